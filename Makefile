@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: demo test lint bench generate check-generated
+
+demo: .venv/installed  ## Bots play whole matches through a real server
+	$(BIN)/gnomes demo
+
+test: .venv/installed-dev
+	$(BIN)/pytest -q -n auto --dist worksteal
+
+lint: .venv/installed-dev check-generated
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint
+	$(BIN)/buf format --diff --exit-code
+
+bench: .venv/installed-dev  ## ONLY=word runs the benchmarks whose name holds the word
+	$(BIN)/python -m tests.benchmarks $(ONLY)
+
+generate: .venv/installed-dev  ## After a change to a .proto file or a rulebook
+	$(BIN)/python proto/generate.py
+
+check-generated: .venv/installed-dev
+	$(BIN)/python proto/generate.py --check
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	@touch $@ .venv/installed

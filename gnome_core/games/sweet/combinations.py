@@ -1,0 +1,76 @@
+"""What three cards may be declared as, what blocks them, and what closes a deal (S14 to S24, S27)."""
+
+from functools import cache
+
+from gnome_core.games.sweet.cards import OPPOSITE, Card, Cards, Element
+from gnome_core.values import Value, Word
+
+
+class Declaration(Word):
+    JOKER = "joker"
+    DOUBLE = "double"
+    ELEMENT = "element"
+    GNOME = "gnome"
+    WILD_ELEMENT = "wild-element"
+    WILD_GNOME = "wild-gnome"
+
+
+class Combination(Value):
+    declaration: Declaration
+    cards: Cards
+    """In the order of S1."""
+
+
+AS_GNOME = (Declaration.GNOME, Declaration.WILD_GNOME, Declaration.DOUBLE)
+AS_ELEMENT = (Declaration.ELEMENT, Declaration.WILD_ELEMENT, Declaration.DOUBLE)
+WITH_JOKER = (Declaration.JOKER, Declaration.WILD_ELEMENT, Declaration.WILD_GNOME)
+COMBINATIONS_TO_CLOSE = 4
+
+
+@cache
+def declarations(cards: Cards, joker: Element) -> tuple[Declaration, ...]:
+    """All that three cards may be declared as, by a seat whose element is `joker`."""
+    elements = {card.element for card in cards}
+    kinds = {card.kind for card in cards}
+    if elements == {joker}:
+        return (Declaration.JOKER,)  # S14
+    if len(elements) == 1:
+        return (Declaration.DOUBLE if len(kinds) == 1 else Declaration.ELEMENT,)  # S15, S16
+    allowed = []
+    if len(kinds) == 1:
+        allowed.append(Declaration.GNOME)  # S17
+    if len(elements) == 2 and [card.element for card in cards].count(joker) == 1:
+        allowed.append(Declaration.WILD_ELEMENT)  # S18
+    if len(kinds) == 2 and _odd_one([card.kind for card in cards], cards).element is joker:
+        allowed.append(Declaration.WILD_GNOME)  # S19
+    return tuple(allowed)
+
+
+def _odd_one(traits: list[str], cards: Cards) -> Card:
+    return next(card for card, trait in zip(cards, traits, strict=True) if traits.count(trait) == 1)
+
+
+@cache
+def blockers(combination: Combination, blockers_joker: Element) -> Cards:
+    """The cards that stop a combination, in the hand of a seat whose element is `blockers_joker`."""
+    declaration = combination.declaration
+    # The wild card is ignored (S22). It is always the odd one out, so the majority speaks for the rest.
+    kinds = [card.kind for card in combination.cards]
+    elements = [card.element for card in combination.cards]
+    kind, element = max(kinds, key=kinds.count), max(elements, key=elements.count)
+    return tuple(
+        card
+        for card in Card
+        if (declaration in AS_GNOME and card.kind is OPPOSITE[kind])  # S22
+        or (declaration in AS_ELEMENT and card.element is element)  # S23
+        or (declaration in WITH_JOKER and card.element is blockers_joker)  # S24
+    )
+
+
+def closes(laid: tuple[Combination, ...]) -> bool:
+    """S27. One double may be the gnome or the element combination, but not both."""
+    if len(laid) < COMBINATIONS_TO_CLOSE:
+        return False
+    gnomes = {i for i, combination in enumerate(laid) if combination.declaration in AS_GNOME}
+    elements = {i for i, combination in enumerate(laid) if combination.declaration in AS_ELEMENT}
+    return bool(gnomes and elements) and len(gnomes | elements) > 1

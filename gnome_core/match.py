@@ -1,0 +1,271 @@
+"""The immutable match that embedders hold."""
+
+import secrets
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Self
+
+import msgspec
+
+from gnome_core import referee
+from gnome_core.bots import bot_move
+from gnome_core.game import AnyGame, Previews
+from gnome_core.games import find_game
+from gnome_core.log import chain, records
+from gnome_core.log.codec import canon, described
+from gnome_core.log.file import read_log, write_log
+from gnome_core.log.records import HOST, Actor, AnyEntry, Header, SeedSource
+from gnome_core.log.report import FaultFound
+from gnome_core.log.verifying import Audit
+from gnome_core.options import resolve
+from gnome_core.position import Position, Prompt, Status, apply, opening, write_header
+from gnome_core.refusal import Code, Refusal, bad_option
+from gnome_core.showing import sentence, shown_events
+from gnome_core.values import Command, Event, Outcome, Seat, Value, Viewer
+
+# The newest entry and the rest. Branches share their past, and appending copies nothing.
+_History = tuple[AnyEntry, "_History"] | None
+
+
+class Match:
+    """A match and its log. It never changes: each command returns a new one, or raises `Refusal`.
+
+    It holds every secret. Give a player only `view`, `events`, `narrate` and `render` for their own seat,
+    and `choices` when the prompt is theirs.
+    """
+
+    __slots__ = ("_history", "_position", "_signature")
+
+    def __init__(self, position: Position, history: _History, signature: str | None = None) -> None:
+        """Use `new_match` or `load`."""
+        self._position = position
+        self._history = history
+        self._signature = signature
+
+    @property
+    def game(self) -> AnyGame:
+        """The game's own functions, such as `notation` and `group`."""
+        return self._position.terms.game
+
+    @property
+    def header(self) -> Header:
+        return self._position.terms.header
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """By seat, and safe to print."""
+        return self._position.names
+
+    @property
+    def seq(self) -> int:
+        """The number of entries."""
+        return self._position.seq
+
+    @property
+    def hash(self) -> str:
+        return self._position.hash.hex()
+
+    @property
+    def status(self) -> Status:
+        return self._position.status
+
+    @property
+    def prompt(self) -> Prompt | None:
+        return self._position.prompt
+
+    @property
+    def choices(self) -> Sequence[Command]:
+        """Legal answers to the prompt."""
+        position = self._position
+        if position.question is None:
+            return ()
+        return (position.question.default,) if position.owes_default else self.game.choices(position.state)
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self._position.outcome
+
+    @property
+    def state(self) -> Any:
+        """The game's whole state, secrets included, for playouts through the game's functions."""
+        return self._position.state
+
+    def entries(self, after: int = 0) -> tuple[AnyEntry, ...]:
+        """The log's entries after that `seq`, secrets included. It costs only as much as it returns."""
+        found, history = [], self._history
+        while history and history[0].seq > after:
+            entry, history = history
+            found.append(entry)
+        return tuple(reversed(found))
+
+    def view(self, seat: Viewer = None) -> Any:
+        """All that a seat may know. None is a spectator."""
+        self._position.check_viewer(seat)
+        return self.game.view(self._position.state, seat)
+
+    def render(self, seat: Viewer = None, *, colour: bool = False) -> str:
+        """The view, drawn for a terminal."""
+        return self.game.render(self.view(seat), self.names, colour)
+
+    def events(self, viewer: Viewer = None, after: int = 0) -> tuple[Event, ...]:
+        """What happened after that `seq`, as the viewer may see it."""
+        self._position.check_viewer(viewer)
+        return tuple(
+            each for entry in self.entries(after) for each in shown_events(self._position, entry, viewer)
+        )
+
+    def narrate(self, viewer: Viewer = None, after: int = 0) -> tuple[str, ...]:
+        """`events`, as sentences."""
+        return tuple(sentence(self._position, event) for event in self.events(viewer, after))
+
+    def validate(self, seat: Seat, command: Command | str) -> Refusal | None:
+        """Why `submit` would refuse, or None if it would not. It neither uses nor reveals a roll."""
+        try:
+            if not self._is_owed_default(seat, command):
+                self.game.check(self.state, seat, referee.read_move(self._position, seat, command))
+        except Refusal as refusal:
+            return refusal
+        return None
+
+    def preview(self, seat: Viewer, command: Command | str) -> Any:
+        """Measurements and odds for a whole or partial command, in a game that has them."""
+        return preview(self._position, seat, command)
+
+    def suggest(self, bot: str = "greedy") -> Command:
+        """A built-in bot's answer to the prompt, from the prompted seat's view alone."""
+        return self.choices[0] if self._position.owes_default else bot_move(bot, self._position)
+
+    def submit(self, seat: Seat, command: Command | str) -> Self:
+        if self._is_owed_default(seat, command):
+            return self._play(HOST, records.Default())
+        return self._play(seat, referee.read_move(self._position, seat, command))
+
+    def join(self, seat: Seat, name: str = "") -> Self:
+        """Needed only after going back to before the start: `new_match` joins every seat."""
+        self._position.check_seat(seat)
+        return self._play(seat, referee.join_command(self._position, name))
+
+    def resign(self, seat: Seat) -> Self:
+        self._position.check_seat(seat)
+        return self._settled()._play(seat, records.Resign())
+
+    def time_out(self) -> Self:
+        """The prompted seat did not answer, so its default is played. Keeping time is up to you."""
+        if self._position.owes_default:
+            return self._settled()
+        return self._play(HOST, records.Timeout(self._position.deadline))
+
+    def at(self, seq: int) -> Self:
+        """The match as it stood after that entry, to look at or play on from."""
+        if type(seq) is not int or not 0 <= seq <= self.seq:
+            raise Refusal(Code.MALFORMED, "", f"There is no entry {seq!r:.20}: the last is {self.seq}.")
+        if seq == self.seq:
+            return self
+        terms = self._position.terms
+        position = opening(terms.header_bytes, terms.seed)
+        for entry in self.entries()[:seq]:
+            position = apply(position, entry)
+        history = self._history
+        while history and history[0].seq > seq:
+            history = history[1]
+        return type(self)(position, history)
+
+    def save(self) -> bytes:
+        """The log so far, for `load`. It holds the seed, so keep it from the players."""
+        terms = self._position.terms
+        return write_log(terms.header_bytes, map(canon, self.entries()), terms.seed, self._signature)
+
+    def export(self) -> bytes:
+        """The log of a match that is over, for anyone to `verify`."""
+        referee.check_over(self._position)
+        return self.save()
+
+    def __eq__(self, other: object) -> bool:
+        """The last hash covers the header, the seed and every entry."""
+        return self._position.hash == other._position.hash if isinstance(other, Match) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._position.hash)
+
+    def __reduce__(self) -> tuple[Callable[[bytes], "Match"], tuple[bytes]]:
+        """Pickling the nested history would overflow the stack."""
+        return load, (self.save(),)
+
+    def __repr__(self) -> str:
+        prompt = self.prompt
+        waiting = f", seat {prompt.seat} to {prompt.kind}" if prompt else ""
+        return (
+            f"<Match of {self.header.game}, {len(self.names)} seats, seq {self.seq}, {self.status}{waiting}>"
+        )
+
+    def _play(self, by: Actor, command: Command) -> Self:
+        history = self._history
+        for step in referee.play(self._position, by, command):
+            history = (step.entry, history)
+        return type(self)(step.position, history)
+
+    def _settled(self) -> Self:
+        """`at` can stop between a resignation and the defaults that went with it."""
+        return self._play(HOST, records.Default()) if self._position.owes_default else self
+
+    def _is_owed_default(self, seat: Seat, command: Command | str) -> bool:
+        position = self._position
+        if not (position.owes_default and position.question and position.question.seat == seat):
+            return False
+        return referee.read_command(position, command) == position.question.default
+
+
+def preview(position: Position, viewer: Viewer, command: Command | str) -> Value:
+    game = position.terms.game
+    position.check_viewer(viewer)
+    view = game.view(position.state, viewer)
+    if not isinstance(game, Previews):
+        raise Refusal(Code.NOT_ALLOWED, "", f"{position.terms.game.title} has no previews: validate instead.")
+    return game.preview(view, viewer, referee.read_command(position, command))
+
+
+def new_match(
+    game: str,
+    seats: int | None = None,
+    *,
+    seed: str | int | None = None,
+    options: Value | Mapping[str, object] | None = None,
+    scenario: str | Mapping[str, object] | None = None,
+    names: Sequence[str] = (),
+    match_id: str | None = None,
+) -> Match:
+    """A match with every seat joined and the set-up done.
+
+    `seats` defaults to the fewest that the game allows. The same `seed` and commands give the same log, and
+    with no seed a secret one is drawn from the OS. `scenario` is a built-in's name or what `read_toml` gave
+    for a file, and `options` overrides it. `names` go by seat.
+    """
+    rules = find_game(game)
+    seats = rules.seat_counts[0] if seats is None else seats
+    complete = resolve(rules, seats, scenario, options)
+    if names and (isinstance(names, str) or len(names) != seats):
+        raise bad_option("names", f"expected a list of {seats}, one for each seat.")
+    secret = secrets.token_bytes(32) if seed is None else chain.seed_from_text(str(seed))
+    source = SeedSource.HOST if seed is None else SeedSource.CREATOR
+    try:
+        position = opening(write_header(rules, seats, complete, secret, source, match_id=match_id), secret)
+    except msgspec.ValidationError as error:
+        raise bad_option("match_id", f"{described(error)}.") from None
+    match = Match(position, None)
+    for seat in range(seats):
+        match = match.join(seat, names[seat] if names else "")
+    return match
+
+
+def load(data: bytes | str) -> Match:
+    """The match in a saved or exported log. Every command is run again, and a faulty log is refused."""
+    audit = Audit(read_log(data), hosted=False)
+    history: _History = None
+    try:
+        for step in audit.steps():
+            history = (step.entry, history)
+    except FaultFound as found:
+        fault = found.fault
+        message = f"Entry {fault.seq}: {fault.message}" if fault.seq else fault.message
+        raise Refusal(Code.BAD_LOG, "", message, {"seq": str(fault.seq), "kind": fault.kind}) from None
+    assert audit.position
+    return Match(audit.position, history, audit.signature)

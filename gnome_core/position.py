@@ -1,0 +1,234 @@
+"""A match at one moment, without its history: all that is needed to judge and seal the next entry."""
+
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from gnome_core.clocks import Timers
+from gnome_core.game import AnyGame
+from gnome_core.games import find_game
+from gnome_core.log import chain, records
+from gnome_core.log.codec import Codec, canon, codec_for
+from gnome_core.log.records import AnyEntry, Clock, Header, Join, SeedSource
+from gnome_core.options import check_seats
+from gnome_core.refusal import Code, Refusal
+from gnome_core.text import printable
+from gnome_core.values import Command, Event, Outcome, Question, Seat, Value, Viewer, Word, put
+
+
+class Status(Word):
+    JOINING = "joining"
+    PLAYING = "playing"
+    PAUSED = "paused"
+    FINISHED = "finished"
+    ABORTED = "aborted"
+
+
+class Prompt(Value):
+    """What a match is waiting for."""
+
+    id: int
+    """The `seq` of the entry that opened it."""
+    hash: str
+    """That entry's hash, which a signed move quotes."""
+    seat: Seat
+    kind: str
+    default: Command
+    deadline: int | None
+
+
+class Terms(Value):
+    """What the header settles for the whole match, and the seed that it commits to."""
+
+    header: Header
+    header_bytes: bytes
+    header_hash: bytes
+    seed: bytes
+    game: AnyGame
+    codec: Codec
+    initial: Any
+
+    def __repr__(self) -> str:
+        return f"<Terms of {self.header.match_id}>"
+
+
+class Position(Value):
+    terms: Terms
+    state: Any
+    seq: int
+    hash: bytes
+    joins: tuple[Join | None, ...]
+    names: tuple[str, ...]
+    """Safe to print, and never empty."""
+    timers: Timers | None
+    at: int = 0
+    chance_key: bytes = b""
+    """Empty until every seat has joined."""
+    question: Question | None = None
+    prompt_id: int = 0
+    prompt_hash: bytes = b""
+    conceded: tuple[Seat, ...] = ()
+    paused_at: int | None = None
+    aborted: bool = False
+    outcome: Outcome | None = None
+
+    def __repr__(self) -> str:
+        return f"<Position of {self.terms.header.match_id} at {self.seq}>"
+
+    @property
+    def over(self) -> bool:
+        return self.aborted or self.outcome is not None
+
+    @property
+    def status(self) -> Status:
+        if self.over:
+            return Status.ABORTED if self.aborted else Status.FINISHED
+        if self.paused_at is not None:
+            return Status.PAUSED
+        return Status.PLAYING if self.chance_key else Status.JOINING
+
+    @property
+    def deadline(self) -> int | None:
+        if self.timers is None or self.question is None or self.paused_at is not None:
+            return None
+        return self.timers.deadline(self.question.seat)
+
+    @property
+    def prompt(self) -> Prompt | None:
+        if (asked := self.question) is None:
+            return None
+        return Prompt(
+            self.prompt_id, self.prompt_hash.hex(), asked.seat, asked.kind, asked.default, self.deadline
+        )
+
+    @property
+    def owes_default(self) -> bool:
+        """Whether the prompted seat has conceded, so that the next entry must be the host's `default`."""
+        return self.question is not None and self.question.seat in self.conceded
+
+    def check_viewer(self, viewer: Viewer) -> None:
+        if viewer is not None:
+            self.check_seat(viewer)
+
+    def check_seat(self, seat: object) -> None:
+        if type(seat) is not int or not 0 <= seat < len(self.joins):
+            message = f"There is no seat {seat!r:.20}: the seats are 0 to {len(self.joins) - 1}."
+            raise Refusal(Code.NO_SUCH_SEAT, "", message)
+
+
+def write_header(
+    game: AnyGame,
+    seats: int,
+    options: Value,
+    seed: bytes,
+    seed_source: SeedSource,
+    *,
+    match_id: str | None = None,
+    host_key: str | None = None,
+    clock: Clock | None = None,
+    meta: dict[str, Any] | None = None,
+) -> bytes:
+    commitment = chain.commitment(seed)
+    header = Header(
+        format=records.FORMAT,
+        version=records.VERSION,
+        match_id=commitment[:32] if match_id is None else match_id,
+        game=game.id,
+        rules=game.revision,
+        seats=seats,
+        options=options,
+        seed_source=seed_source,
+        seed_commitment=commitment,
+        host_key=host_key,
+        clock=clock,
+        meta=meta,
+    )
+    return canon(header)
+
+
+def opening(header_bytes: bytes, seed: bytes) -> Position:
+    """The position before the first entry. Raises Refusal or msgspec.ValidationError for a bad header."""
+    header = msgspec.json.decode(header_bytes, type=Header)
+    game = find_game(header.game, header.rules)
+    header = replace(header, options=msgspec.convert(header.options, game.schema.options))
+    check_seats(game, header.seats)
+    initial = game.initial(header.options, header.seats)
+    hash = chain.header_hash(header_bytes)
+    return Position(
+        terms=Terms(header, header_bytes, hash, seed, game, codec_for(game), initial),
+        state=initial,
+        seq=0,
+        hash=hash,
+        joins=(None,) * header.seats,
+        names=tuple(f"Seat {seat}" for seat in range(header.seats)),
+        timers=Timers(header.clock, (header.clock.bank_ms,) * header.seats) if header.clock else None,
+    )
+
+
+def apply(position: Position, entry: AnyEntry) -> Position:
+    """The position after an entry that is trusted: the reducer for whole matches."""
+    state = position.state
+    evolve = position.terms.game.evolve
+    for event in entry.events:
+        if type(event) not in SHARED_EVENTS:
+            state = evolve(state, event)
+    return with_entry(position, entry, state, bytes.fromhex(entry.hash))
+
+
+def with_entry(position: Position, entry: AnyEntry, state: Any, hash: bytes) -> Position:
+    """`apply`, for a caller that has already run the entry's events through the game."""
+    seq, asked, timers = entry.seq, position.question, position.timers
+    at = position.at if entry.at is None else entry.at
+    question = position.terms.game.prompt(state)
+    after = replace(position, state=state, seq=seq, hash=hash, at=at, question=question)
+    if type(entry.command) in _NOT_ANSWERS:
+        after = _with_join(after, entry)
+    else:
+        if timers and asked:
+            timers = timers.answered(asked.seat, at)
+        after = replace(after, prompt_id=seq, prompt_hash=hash, timers=timers)
+    for event in entry.events:
+        if type(event) in SHARED_EVENTS:
+            after = _with_event(after, event)
+    return after
+
+
+def chance_key_with(position: Position, seat: Seat, join: Join) -> bytes:
+    """The match's chance key if this is the last join, and otherwise nothing."""
+    entropy = [each.entropy for each in put(position.joins, seat, join) if each]
+    return chain.chance_key(position.terms.seed, entropy) if len(entropy) == len(position.joins) else b""
+
+
+def _with_join(position: Position, entry: AnyEntry) -> Position:
+    seat, join = entry.by, entry.command
+    if not (isinstance(join, Join) and isinstance(seat, int)):
+        return position
+    name = printable(join.name.strip()) or position.names[seat]
+    joined = replace(position, joins=put(position.joins, seat, join), names=put(position.names, seat, name))
+    if not (key := chance_key_with(position, seat, join)):
+        return joined
+    timers = position.timers and position.timers.started(position.at)
+    return replace(joined, chance_key=key, prompt_id=position.seq, prompt_hash=position.hash, timers=timers)
+
+
+def _with_event(position: Position, event: Event) -> Position:
+    match event:
+        case records.Resigned(seat) | records.Forfeited(seat):
+            return replace(position, conceded=(*position.conceded, seat))
+        case records.Paused():
+            return replace(position, paused_at=position.at)
+        case records.Resumed() if position.paused_at is not None:
+            timers = position.timers and position.timers.resumed(position.at - position.paused_at)
+            return replace(position, paused_at=None, timers=timers)
+        case records.Aborted():
+            return replace(position, aborted=True, question=None)
+        case records.Ended(outcome):
+            return replace(position, outcome=outcome)
+    return position
+
+
+SHARED_EVENTS = frozenset(records.SharedEvent.__args__)
+_NOT_ANSWERS = frozenset(
+    {Join, records.Resign, records.Forfeit, records.Pause, records.Resume, records.Abort}
+)

@@ -1,0 +1,1 @@
+"""Hosts matches: `hosting` runs them, `store` keeps them, and `rpc` serves them."""
