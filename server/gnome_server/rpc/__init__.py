@@ -1,0 +1,1 @@
+"""gRPC: a thin adapter between the wire contract and hosting."""
