@@ -142,7 +142,7 @@ class Match:
     def join(self, seat: Seat, name: str = "") -> Self:
         """Needed only after going back to before the start: `new_match` joins every seat."""
         self._position.check_seat(seat)
-        return self._play(seat, referee.join_command(self._position, name))
+        return self._play(seat, referee.join_command(self._position, records.Join(name, "")))
 
     def resign(self, seat: Seat) -> Self:
         self._position.check_seat(seat)
@@ -160,8 +160,7 @@ class Match:
             raise Refusal(Code.MALFORMED, "", f"There is no entry {seq!r:.20}: the last is {self.seq}.")
         if seq == self.seq:
             return self
-        terms = self._position.terms
-        position = opening(terms.header_bytes, terms.seed)
+        position = self._position.terms.opening()
         for entry in self.entries()[:seq]:
             position = apply(position, entry)
         history = self._history
@@ -264,8 +263,6 @@ def load(data: bytes | str) -> Match:
         for step in audit.steps():
             history = (step.entry, history)
     except FaultFound as found:
-        fault = found.fault
-        message = f"Entry {fault.seq}: {fault.message}" if fault.seq else fault.message
-        raise Refusal(Code.BAD_LOG, "", message, {"seq": str(fault.seq), "kind": fault.kind}) from None
+        raise found.as_refusal() from None
     assert audit.position
     return Match(audit.position, history, audit.signature)

@@ -52,6 +52,18 @@ class Terms(Value):
     def __repr__(self) -> str:
         return f"<Terms of {self.header.match_id}>"
 
+    def opening(self) -> "Position":
+        seats, clock = self.header.seats, self.header.clock
+        return Position(
+            terms=self,
+            state=self.initial,
+            seq=0,
+            hash=self.header_hash,
+            joins=(None,) * seats,
+            names=tuple(f"Seat {seat}" for seat in range(seats)),
+            timers=Timers(clock, (clock.bank_ms,) * seats) if clock else None,
+        )
+
 
 class Position(Value):
     terms: Terms
@@ -154,16 +166,9 @@ def opening(header_bytes: bytes, seed: bytes) -> Position:
     header = replace(header, options=msgspec.convert(header.options, game.schema.options))
     check_seats(game, header.seats)
     initial = game.initial(header.options, header.seats)
-    hash = chain.header_hash(header_bytes)
-    return Position(
-        terms=Terms(header, header_bytes, hash, seed, game, codec_for(game), initial),
-        state=initial,
-        seq=0,
-        hash=hash,
-        joins=(None,) * header.seats,
-        names=tuple(f"Seat {seat}" for seat in range(header.seats)),
-        timers=Timers(header.clock, (header.clock.bank_ms,) * header.seats) if header.clock else None,
-    )
+    return Terms(
+        header, header_bytes, chain.header_hash(header_bytes), seed, game, codec_for(game), initial
+    ).opening()
 
 
 def apply(position: Position, entry: AnyEntry) -> Position:

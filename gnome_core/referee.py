@@ -46,16 +46,12 @@ def read_command(position: Position, move: Command | str) -> Command:
     return command
 
 
-def join_command(
-    position: Position,
-    name: str,
-    entropy: str = "",
-    header_hash: str | None = None,
-    public_key: str | None = None,
-) -> Command:
-    if isinstance(name, str) and len(name) > records.LONGEST_NAME:
-        raise malformed(f"The name has {len(name):,} characters, and the limit is {records.LONGEST_NAME}.")
-    return position.terms.codec.well_formed(Join(name, entropy, header_hash, public_key))
+def join_command(position: Position, join: Join) -> Command:
+    if isinstance(join.name, str) and len(join.name) > records.LONGEST_NAME:
+        raise malformed(
+            f"The name has {len(join.name):,} characters, and the limit is {records.LONGEST_NAME}."
+        )
+    return position.terms.codec.well_formed(join)
 
 
 def check_over(position: Position) -> None:

@@ -6,7 +6,6 @@ its own: the function takes the written value and its key.
 """
 
 import re
-import tomllib
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from functools import cache
@@ -21,6 +20,8 @@ from gnome_core.text import decoded, hint, printable, quoted
 T = TypeVar("T")
 
 LARGEST_FILE = 1024 * 1024
+DEEPEST = 32
+_DEEP_KEY = r"""(?m)(?:^|[\[{,])(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){32}"""
 _WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,15}")
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
@@ -28,15 +29,28 @@ _type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 def read_toml(data: bytes | str) -> dict[str, Any]:
     """Fractions come back as Decimal, so that no float gets near a rule."""
+    import tomllib  # Most matches read no file, and need not wait for this.
+
     if len(data) > LARGEST_FILE:
         raise malformed(f"The file is larger than the limit of {LARGEST_FILE:,} bytes.")
     text = decoded(data) if isinstance(data, bytes) else data.lstrip("\ufeff")
+    text = re.sub(r"\r+\n?", "\n", text)
+    too_deep = malformed(f"The file is nested deeper than the limit of {DEEPEST}.")
+    if re.search(_DEEP_KEY, text):  # tomllib takes quadratic time over a key's parts.
+        raise too_deep
     try:
-        return tomllib.loads(re.sub(r"\r+\n?", "\n", text), parse_float=Decimal)
+        table = tomllib.loads(text, parse_float=Decimal)
     except RecursionError:
-        raise malformed("The file is nested too deeply.") from None
+        raise too_deep from None
     except (ValueError, ArithmeticError) as error:
         raise malformed(f"The file is not valid TOML: {printable(str(error)[:200])}.") from None
+    level: list[Any] = [table]
+    for _ in range(DEEPEST):
+        inside = (item for each in level for item in (each.values() if isinstance(each, dict) else each))
+        level = [item for item in inside if isinstance(item, dict | list)]
+    if level:
+        raise too_deep
+    return table
 
 
 def plain(word: object) -> str:

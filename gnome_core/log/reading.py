@@ -12,10 +12,10 @@ from gnome_core.log.codec import canon, described
 from gnome_core.log.signatures import Receipt
 from gnome_core.refusal import Code, Refusal
 from gnome_core.text import decoded, quoted
+from gnome_core.written import DEEPEST
 
 LARGEST_LOG = 64 * 1024 * 1024
 LARGEST_RECORD = 4 * 1024 * 1024
-DEEPEST = 32
 LARGEST_NUMBER = 2**53 - 1
 
 _GZIP = b"\x1f\x8b"

@@ -1,5 +1,6 @@
 """What the verifier says of a log."""
 
+from gnome_core.refusal import Code, Refusal
 from gnome_core.values import Outcome, Value, Word
 
 
@@ -82,3 +83,8 @@ class FaultFound(Exception):
     def __init__(self, seq: int, kind: FaultKind, message: str, expected: str = "", found: str = "") -> None:
         super().__init__(message)
         self.fault = Fault(seq, kind, message, expected, found)
+
+    def as_refusal(self) -> Refusal:
+        fault = self.fault
+        message = f"Entry {fault.seq}: {fault.message}" if fault.seq else fault.message
+        return Refusal(Code.BAD_LOG, "", message, {"seq": str(fault.seq), "kind": fault.kind.value})

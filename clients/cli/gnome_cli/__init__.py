@@ -1,0 +1,1 @@
+"""The `gnomes` command: the only place that wires the library, the server and the client together."""

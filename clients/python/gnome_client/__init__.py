@@ -1,0 +1,11 @@
+"""A thin client for a gnome-rules server, sync and asyncio. It knows no rules.
+
+It retries safely, resumes streams, sends entropy, signs moves and keeps receipts.
+"""
+
+from gnome_client.aio import AsyncClient, AsyncSeat
+from gnome_client.errors import CallFailed
+from gnome_client.sync import Client, Seat
+from gnome_client.ticket import Ticket
+
+__all__ = ["AsyncClient", "AsyncSeat", "CallFailed", "Client", "Seat", "Ticket"]

@@ -1,8 +1,9 @@
 """Between the library's Structs and protobuf messages, derived from the two schemas.
 
-A Struct is a message with the same field names. A union is a message with one `oneof`, whose fields are named
-by the tags. The word "fire" of an enum `Element` is ELEMENT_FIRE. A field that may be None, or whose default
-is not protobuf's, is `optional`. Where the schemas disagree, building the converter raises TypeError.
+A Struct is a message with the same field names, where a property may stand for a scalar field that is only
+sent. A union is a message with one `oneof`, whose fields are named by the tags. The word "fire" of an enum
+`Element` is ELEMENT_FIRE. A field that may be None, or whose default is not protobuf's, is `optional`.
+Where the schemas disagree, building the converter raises TypeError.
 """
 
 from collections.abc import Callable
@@ -75,12 +76,15 @@ def _message(kind: inspect.Type, descriptor: Descriptor) -> _Pair:
 
 
 def _struct(kind: inspect.StructType, descriptor: Descriptor) -> _Pair:
-    _agree(sorted(each.name for each in kind.fields), sorted(descriptor.fields_by_name), descriptor.full_name)
+    derived = [name for name in descriptor.fields_by_name if isinstance(getattr(kind.cls, name, 0), property)]
+    names = [*(each.name for each in kind.fields), *derived]
+    _agree(sorted(names), sorted(descriptor.fields_by_name), descriptor.full_name)
     fields = [(each, descriptor.fields_by_name[each.name]) for each in kind.fields]
     pairs = [_field(ours, theirs) for ours, theirs in fields]
     packers = [
         (each.name, attrgetter(each.name), pair.pack) for each, pair in zip(kind.fields, pairs, strict=True)
     ]
+    packers += [(name, attrgetter(name), None) for name in derived]
 
     def pack(value: Any) -> dict[str, Any]:
         packed = {}

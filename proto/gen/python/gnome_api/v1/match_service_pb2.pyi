@@ -418,7 +418,10 @@ class ValidateCommandResponse(_message.Message):
 
     LEGAL_FIELD_NUMBER: _builtins.int
     REFUSAL_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
     legal: _builtins.bool
+    text: _builtins.str
+    """A legal command in the game's notation, for a seat that must sign it."""
     @_builtins.property
     def refusal(self) -> _match_pb2.Refusal:
         """Present unless it is legal."""
@@ -428,10 +431,11 @@ class ValidateCommandResponse(_message.Message):
         *,
         legal: _builtins.bool = ...,
         refusal: _match_pb2.Refusal | None = ...,
+        text: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["refusal", b"refusal"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["legal", b"legal", "refusal", b"refusal"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["legal", b"legal", "refusal", b"refusal", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -616,7 +620,7 @@ Global___PlayRequest: _TypeAlias = PlayRequest  # noqa: Y015
 
 @_typing.final
 class PlayResponse(_message.Message):
-    """Each command gets one receipt or refusal, in the order sent."""
+    """Each command gets one receipt or refusal, in the order sent. A receipt may come before or after its update."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -822,7 +826,7 @@ class InspectMatchResponse(_message.Message):
     SNAPSHOT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___InspectedEntry]:
-        """At most 500, and fewer if they are long. Ask again after the last until none come."""
+        """At most 200, and fewer if they are long. Ask again after the last until none come."""
 
     @_builtins.property
     def snapshot(self) -> _match_pb2.Snapshot:

@@ -1,0 +1,110 @@
+"""`gnomes demo`."""
+
+import asyncio
+import secrets
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from textwrap import fill, indent
+from typing import Any
+
+from gnome_cli.arguments import add_json
+from gnome_cli.bot_runner import remote_bot
+from gnome_cli.commands.verify import describe
+from gnome_cli.output import print_json, use_colour
+from gnome_client import AsyncClient
+from gnome_core import GAME_IDS, Receipt, Report, find_game, verify
+from gnome_core.ansi import Ink, paint
+from gnome_core.game import AnyGame
+from gnome_core.text import counted
+from gnome_server import server
+from gnome_server.logs import configure_logging
+from gnome_server.rpc.messages import receipts as receipt_converter
+
+_NAMES = ("Bramble", "Clover", "Fern", "Moss")
+_OPENING, _ENDING = 16, 6
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("games", nargs="*", metavar="GAME", help="default: all of them")
+    parser.add_argument(
+        "--logs", type=Path, metavar="DIR", help="keep the logs there, and the receipts in DIR/receipts"
+    )
+    parser.add_argument("--full", action="store_true", help="tell the middle of each match too")
+    add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    games = [find_game(id) for id in args.games or GAME_IDS]
+    configure_logging("warning")
+    if args.logs:
+        args.logs.mkdir(parents=True, exist_ok=True)
+    say: Callable[[str], Any] = (lambda _: None) if args.json else print
+    with TemporaryDirectory() as folder:
+        reports = server.run(_demo(games, Path(folder) / "demo.db", args, say))
+    if args.json:
+        print_json({"matches": reports})
+    elif args.logs:
+        say(f"The logs are in {args.logs}. Try `gnomes verify` and `gnomes replay` on them.")
+    else:
+        say("Next: `gnomes demo --logs DIR` keeps the logs, and `gnomes --help` lists the rest.")
+    return 0 if all(reports) else 1
+
+
+async def _demo(games: list[AnyGame], db: Path, args: Namespace, say: Callable[[str], Any]) -> list[Report]:
+    async with (
+        server.serving(await server.open_store(str(db))) as running,
+        AsyncClient(running.address, receipts=args.logs / "receipts" if args.logs else False) as client,
+    ):
+        say(f"A gRPC server is listening on {running.address}, with a SQLite store.\n")
+        reports = []
+        for game in games:
+            say(
+                paint(
+                    f"{game.title}: {counted(game.seat_counts[0], 'bot')} play over gRPC",
+                    Ink.BOLD,
+                    use_colour(),
+                )
+            )
+            match_id, receipts = await _play(client, game, args.full, say)
+            log = await client.export_log(match_id)
+            if args.logs:
+                (args.logs / f"{game.id}-{match_id}.jsonl").write_bytes(log)
+            reports.append(verify(log, receipts, running.host.signer.public_key))
+            say(f"Exported the log and ran every move again: {reports[-1].verdict}")
+            say(indent("\n".join(describe(reports[-1], key_was_known=True)), "  ") + "\n")
+        return reports
+
+
+async def _play(
+    client: AsyncClient, game: AnyGame, full: bool, say: Callable[[str], Any]
+) -> tuple[str, list[Receipt]]:
+    created = await client.create_match(game.id)
+    seats = [
+        await client.join(created.match_id, *each) for each in zip(created.invites, _NAMES, strict=False)
+    ]
+    async with asyncio.TaskGroup() as players:
+        for seat in seats:
+            players.create_task(seat.play(remote_bot(game, "greedy", secrets.token_bytes(8))))
+        players.create_task(_narrate(client, created.match_id, full, say))
+    say("\n" + indent((await client.get_match(created.match_id)).snapshot.text, "  ") + "\n")
+    return created.match_id, [
+        receipt_converter.unpack(receipt) for seat in seats for receipt in seat.receipts
+    ]
+
+
+async def _narrate(client: AsyncClient, match_id: str, full: bool, say: Callable[[str], Any]) -> None:
+    lines: list[str] = []
+    async for update in client.watch(match_id):
+        for event in update.events:
+            lines.append(
+                fill(event.text, 100, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False)
+            )
+            if full or len(lines) <= _OPENING:
+                say(lines[-1])
+    rest = [] if full else lines[_OPENING:]
+    if len(rest) > _ENDING:
+        rest[:-_ENDING] = [f"  … {counted(len(rest) - _ENDING, 'more event')}, which --full tells …"]
+    for line in rest:
+        say(line)

@@ -1,0 +1,5 @@
+"""Kept free of imports, since every run loads it."""
+
+
+class UsageError(Exception):
+    """Bad usage or unreadable input."""

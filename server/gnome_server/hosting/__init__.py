@@ -1,0 +1,1 @@
+"""Runs matches on a store. It knows no transport: gRPC is one adapter over it."""

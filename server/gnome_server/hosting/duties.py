@@ -1,0 +1,53 @@
+"""What the host does in a match by itself: it gives back outages, calls time, and plays its bots."""
+
+import time
+from collections.abc import Sequence
+
+from gnome_core.bots import bot_move
+from gnome_core.log import records
+from gnome_core.log.records import HOST
+from gnome_core.position import Position
+from gnome_core.referee import Step, advance, play
+from gnome_server.hosting.live import bot_to_move
+from gnome_server.store import Outage
+
+_BOT_SLICE_SECONDS = 0.003
+
+
+def give_back(position: Position, outages: Sequence[Outage]) -> list[Step]:
+    """A pause and a resume for the first outage that the running clock has not been spared."""
+    if position.deadline is None or not outages or outages[-1].end <= position.at:
+        return []
+    outage = next(each for each in outages if each.end > position.at)
+    paused = advance(position, HOST, records.Pause("no server was up"), max(outage.start, position.at))
+    return [paused, advance(paused.position, HOST, records.Resume("a server is up again"), outage.end)]
+
+
+def is_overdue(position: Position, bots: tuple[str, ...], now: int) -> bool:
+    """The host's own bots are never late: any delay is the host's."""
+    deadline = position.deadline
+    return deadline is not None and now > deadline and not bot_to_move(position, bots)
+
+
+def call_time(position: Position, now: int) -> list[Step]:
+    return play(position, HOST, records.Timeout(position.deadline), max(now, position.at))
+
+
+def play_bots(bots: tuple[str, ...], position: Position, now: int) -> list[Step]:
+    """Consecutive bot moves share a commit, but only as many as fit a moment, so other matches go on."""
+    steps: list[Step] = []
+    stop = time.perf_counter() + _BOT_SLICE_SECONDS
+    while (bot := bot_to_move(position, bots)) and not (steps and time.perf_counter() > stop):
+        assert position.question
+        at = max(position.at, min(now, position.deadline or now))
+        steps += play(position, position.question.seat, bot_move(bot, position), at)
+        position = steps[-1].position
+    return steps
+
+
+def pause_for_fault(position: Position, now: int) -> list[Step]:
+    """A bug in the rules must not run down anybody's clock."""
+    if position.paused_at is not None or position.over:
+        return []
+    at = max(position.at, min(now, position.deadline or now))
+    return [advance(position, HOST, records.Pause("the server met a fault of its own"), at)]

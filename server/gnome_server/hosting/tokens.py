@@ -1,0 +1,82 @@
+"""Tokens, invites and request ids. All follow from one secret by HMAC, so none is stored."""
+
+import hmac
+import re
+from hashlib import sha256
+
+from gnome_core.refusal import Refusal, malformed
+from gnome_core.values import Seat, Viewer
+from gnome_server.hosting.errors import HostCode
+from gnome_server.store import Request
+
+OWNER, OPERATOR = "owner", "operator"
+
+_SEAT, _INVITE = "seat", "invite"
+_UUID = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}")
+
+
+class Tokens:
+    """A token is its role and a code that binds the role to one match: "seat2-9f86…"."""
+
+    def __init__(self, key: bytes) -> None:
+        self._key = key
+        self.operator = self.make(OPERATOR, "")
+
+    def make(self, role: str, scope: str) -> str:
+        return f"{role}-{self._digest('token', role, scope).hex()[:40]}"
+
+    def for_seat(self, match_id: str, seat: Seat) -> str:
+        return self.make(f"{_SEAT}{seat}", match_id)
+
+    def invite(self, match_id: str, seat: Seat) -> str:
+        return self.make(f"{_INVITE}{seat}", match_id)
+
+    def role(self, token: str, scope: str) -> str:
+        """Refuses a token that is missing, forged or made for another match."""
+        if not token:
+            raise Refusal(HostCode.NO_TOKEN, "", 'This call needs a token, as "authorization: Bearer TOKEN".')
+        role = token.rpartition("-")[0]
+        genuine = self.operator if role == OPERATOR else self.make(role, scope)
+        if not hmac.compare_digest(token.encode(), genuine.encode()):
+            raise wrong_token("The token is not valid here.")
+        return role
+
+    def viewer(self, token: str, match_id: str) -> Viewer:
+        """Anyone but a seat sees what a spectator sees."""
+        role = self.role(token, match_id) if token else ""
+        return int(role.removeprefix(_SEAT)) if role.startswith(_SEAT) else None
+
+    def seat(self, token: str, match_id: str) -> Seat:
+        if not (role := self.role(token, match_id)).startswith(_SEAT):
+            raise wrong_token("This call needs the seat token that JoinMatch gave.")
+        return int(role.removeprefix(_SEAT))
+
+    def invited_seat(self, invite: str, match_id: str) -> Seat:
+        if not invite:
+            raise Refusal(HostCode.NO_TOKEN, "", "Joining needs one of the invites that CreateMatch gave.")
+        if not (role := self.role(invite.strip(), match_id)).startswith(_INVITE):
+            raise wrong_token("This is a token, and joining needs an invite.")
+        return int(role.removeprefix(_INVITE))
+
+    def check_operator(self, token: str, scope: str = "") -> None:
+        if self.role(token, scope) != OPERATOR:
+            raise wrong_token("This call needs the operator's token, which `gnomes keys` shows.")
+
+    def request(self, scope: str, request_id: str, payload: bytes) -> Request:
+        """`scope` is whose request it is, so that two callers' ids can never meet."""
+        if not _UUID.fullmatch(request_id := request_id.lower()):
+            raise malformed("request_id must be a random UUID.")
+        key = self._digest("request", scope, request_id.replace("-", ""))[:16]
+        return Request(key, sha256(key + payload).digest()[:16])
+
+    def _digest(self, *parts: str) -> bytes:
+        return hmac.digest(self._key, "\0".join(parts).encode(), "sha256")
+
+
+def wrong_token(message: str) -> Refusal:
+    return Refusal(HostCode.WRONG_TOKEN, "", message)
+
+
+def check_same(first: bytes, again: Request) -> None:
+    if first != again.fingerprint:
+        raise Refusal(HostCode.REQUEST_REUSED, "", "This request_id was already used for another request.")

@@ -1,0 +1,59 @@
+"""The status that each refusal is sent with."""
+
+from google.protobuf.any_pb2 import Any
+from google.rpc import code_pb2, error_details_pb2, status_pb2
+
+from gnome_core.refusal import Code, Refusal
+from gnome_server.hosting.errors import HostCode, log_fault
+from gnome_server.store import StoreAway
+
+DOMAIN = "gnome-rules"
+
+# A status travels in a header, which clients limit to 8 KiB, and its message is in there twice.
+_LONGEST_MESSAGE = 500
+_LONGEST_DETAIL = 100
+
+_STATUSES: dict[str, int] = {
+    Code.MALFORMED: code_pb2.INVALID_ARGUMENT,
+    Code.BAD_OPTION: code_pb2.INVALID_ARGUMENT,
+    Code.BAD_LOG: code_pb2.INVALID_ARGUMENT,
+    Code.BAD_SIGNATURE: code_pb2.INVALID_ARGUMENT,
+    Code.NO_SUCH_GAME: code_pb2.INVALID_ARGUMENT,
+    Code.NO_SUCH_SEAT: code_pb2.INVALID_ARGUMENT,
+    Code.TOO_LATE: code_pb2.ABORTED,
+    HostCode.PROMPT_CLOSED: code_pb2.ABORTED,
+    HostCode.NO_SUCH_MATCH: code_pb2.NOT_FOUND,
+    HostCode.NO_TOKEN: code_pb2.UNAUTHENTICATED,
+    HostCode.WRONG_TOKEN: code_pb2.PERMISSION_DENIED,
+    HostCode.REQUEST_REUSED: code_pb2.ALREADY_EXISTS,
+    HostCode.TOO_LARGE: code_pb2.RESOURCE_EXHAUSTED,
+    HostCode.TOO_MANY: code_pb2.RESOURCE_EXHAUSTED,
+    HostCode.UNAVAILABLE: code_pb2.UNAVAILABLE,
+    HostCode.HOST_FAULT: code_pb2.INTERNAL,
+}
+
+
+def as_refusal(error: Exception, call: str) -> Refusal:
+    """What the caller is told of any failure. Nothing of an unexpected one reaches them."""
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, StoreAway):
+        return Refusal(HostCode.UNAVAILABLE, "", "The server's store is away. Send the same request again.")
+    log_fault(error, call=call)
+    return Refusal(HostCode.HOST_FAULT, "", "The server met a fault of its own.")
+
+
+def code_of(refusal: Refusal) -> int:
+    """Whatever is not listed is against the rules."""
+    return _STATUSES.get(refusal.code, code_pb2.FAILED_PRECONDITION)
+
+
+def status_of(refusal: Refusal) -> status_pb2.Status:
+    metadata = {key: str(value)[:_LONGEST_DETAIL] for key, value in refusal.details.items()}
+    info = Any()
+    info.Pack(
+        error_details_pb2.ErrorInfo(
+            reason=refusal.code, domain=DOMAIN, metadata=metadata | {"rule": refusal.rule}
+        )
+    )
+    return status_pb2.Status(code=code_of(refusal), message=str(refusal)[:_LONGEST_MESSAGE], details=[info])
