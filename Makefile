@@ -37,3 +37,6 @@ $(BIN)/python:
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	@touch $@ .venv/installed
+
+# The clients in other languages add their own targets.
+-include $(wildcard clients/*/rules.mk)

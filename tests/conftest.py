@@ -1,4 +1,9 @@
+import os
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.servers import ServerProcess
 
 settings.register_profile(
     "seeded",
@@ -9,3 +14,21 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _receipts_stay_out_of_the_home_folder(tmp_path_factory):
+    os.environ["GNOMES_RECEIPTS"] = str(tmp_path_factory.mktemp("receipts"))
+
+
+@pytest.fixture(scope="session")
+def served(tmp_path_factory):
+    """One real server, with its web endpoint, for all the tests that leave it running."""
+    with ServerProcess(tmp_path_factory.mktemp("served"), "--log-level", "debug", web=True) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def client(served):
+    with served.client(patience=0) as client:
+        yield client

@@ -2,18 +2,23 @@
 
 import asyncio
 import sys
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Coroutine, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from gnome_server.hosting.errors import log
 from gnome_server.hosting.host import Host
 from gnome_server.hosting.settings import Settings
 from gnome_server.hosting.timekeeping import SystemTime, Time
+from gnome_server.rpc.calls import Call, calls
 from gnome_server.rpc.grpc_endpoint import GrpcEndpoint
+from gnome_server.rpc.listening import CannotListen
 from gnome_server.store import CannotOpen, Store
 from gnome_server.store.sqlite import SqliteStore
+
+if TYPE_CHECKING:
+    from gnome_server.rpc.web_endpoint import WebEndpoint
 
 T = TypeVar("T")
 
@@ -22,6 +27,7 @@ _GRACE_SECONDS = 3
 
 class Running(NamedTuple):
     address: str
+    web_url: str | None
     host: Host
 
 
@@ -36,22 +42,31 @@ async def serving(
     store: Store,
     host: str = "127.0.0.1",
     port: int = 0,
+    *,
+    web_port: int | None = None,
+    cors_origins: Sequence[str] = (),
     settings: Settings | None = None,
     time: Time | None = None,
 ) -> AsyncIterator[Running]:
-    """Serves until the block ends, and then closes the store. Raises CannotListen."""
+    """Serves until the block ends, and then closes the store. Port 0 is a free one. Raises CannotListen."""
     async with AsyncExitStack() as stack:
         stack.push_async_callback(store.close)
         hosting = Host(store, time or SystemTime(), settings or Settings())
         await hosting.matches.start()
         stack.push_async_callback(hosting.matches.stop)
-        endpoint = GrpcEndpoint(hosting)
+        served = list(calls(hosting))
+        endpoint = GrpcEndpoint(served)
         address = await endpoint.start(host, port)
         stack.push_async_callback(endpoint.stop, _GRACE_SECONDS)
+        web_url = None
+        if web_port is not None:
+            web = _web_endpoint(served, cors_origins)
+            web_url = await web.start(host, web_port)
+            stack.push_async_callback(web.stop, _GRACE_SECONDS)
         stack.callback(hosting.matches.drain)
         stack.callback(log.info, "stopping")
-        log.info("serving", address=address, host_key=hosting.signer.public_key)
-        yield Running(address, hosting)
+        log.info("serving", address=address, web=web_url, host_key=hosting.signer.public_key)
+        yield Running(address, web_url, hosting)
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:
@@ -61,3 +76,11 @@ def run(main: Coroutine[Any, Any, T]) -> T:
     import uvloop
 
     return uvloop.run(main)
+
+
+def _web_endpoint(served: Sequence[Call], cors_origins: Sequence[str]) -> "WebEndpoint":
+    try:
+        from gnome_server.rpc.web_endpoint import WebEndpoint
+    except ModuleNotFoundError:
+        raise CannotListen("The web page needs the `web` extra. In a clone: pip install '.[web]'") from None
+    return WebEndpoint(served, cors_origins)

@@ -4,7 +4,7 @@ from gnome_cli.errors import UsageError
 from gnome_client import CallFailed
 from gnome_core import Refusal
 from gnome_core.text import printable
-from gnome_server.rpc.grpc_endpoint import CannotListen
+from gnome_server.rpc.listening import CannotListen
 from gnome_server.store import CannotOpen, StoreAway
 
 

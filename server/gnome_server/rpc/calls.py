@@ -38,12 +38,13 @@ class Call(NamedTuple):
     handle: Callable[[Any, str], Any]
     """Takes the request, or a stream of them, and the bearer token. Returns a coroutine or a stream."""
 
+    @property
+    def largest_request(self) -> int:
+        return LARGEST_REQUEST_WITH_LOG if "log" in self.method.input_type.fields_by_name else LARGEST_REQUEST
+
     def parse(self, data: bytes) -> Message:
         """Done here and not by the transport, whose own failure would be INTERNAL and name no cause."""
-        name = self.method.input_type.name
-        limit = (
-            LARGEST_REQUEST_WITH_LOG if "log" in self.method.input_type.fields_by_name else LARGEST_REQUEST
-        )
+        name, limit = self.method.input_type.name, self.largest_request
         if len(data) > limit:
             raise Refusal(
                 HostCode.TOO_LARGE, "", f"The {name} has {len(data):,} bytes, and the limit is {limit:,}."

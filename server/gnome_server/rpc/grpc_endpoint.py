@@ -1,7 +1,7 @@
 """Serves the calls over grpc.aio, with health and reflection."""
 
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing
 from typing import Any
 
@@ -10,9 +10,8 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 from grpc_status import rpc_status
 
-from gnome_server.hosting.errors import log
-from gnome_server.hosting.host import Host
-from gnome_server.rpc.calls import LARGEST_REQUEST_WITH_LOG, Call, bearer_token, calls
+from gnome_server.rpc.calls import LARGEST_REQUEST_WITH_LOG, Call, bearer_token
+from gnome_server.rpc.listening import cannot_listen, joined
 from gnome_server.rpc.statuses import as_refusal, status_of
 
 Context = grpc.aio.ServicerContext[Any, Any]
@@ -27,16 +26,12 @@ _OPTIONS = (
 )
 
 
-class CannotListen(Exception):
-    pass
-
-
 class GrpcEndpoint:
-    def __init__(self, host: Host) -> None:
+    def __init__(self, calls: Sequence[Call]) -> None:
         self._server = grpc.aio.server(options=_OPTIONS)
         self._health = health.aio.HealthServicer()
         services: defaultdict[str, dict[str, Any]] = defaultdict(dict)
-        for call in calls(host):
+        for call in calls:
             services[call.method.containing_service.full_name][call.method.name] = _handler(call)
         self._services = list(services)
         self._server.add_generic_rpc_handlers(
@@ -49,17 +44,14 @@ class GrpcEndpoint:
 
     async def start(self, host: str, port: int) -> str:
         """Returns the address, with the port that was picked if it was 0."""
-        name = f"[{host}]" if ":" in host and not host.startswith("[") else host
         try:
-            port = self._server.add_insecure_port(f"{name}:{port}")
+            port = self._server.add_insecure_port(joined(host, port))
         except RuntimeError:
-            raise CannotListen(
-                f"Cannot listen on {name}:{port}. Is it in use, or not this machine's?"
-            ) from None
+            raise cannot_listen(host, port) from None
         await self._server.start()
         for service in ("", *self._services):
             await self._health.set(service, health_pb2.HealthCheckResponse.SERVING)
-        return f"{name}:{port}"
+        return joined(host, port)
 
     async def stop(self, grace_seconds: float) -> None:
         await self._health.enter_graceful_shutdown()
@@ -112,7 +104,5 @@ async def _write(context: Context, data: bytes) -> bool:
 
 
 async def _fail(call: Call, context: Context, error: Exception) -> None:
-    refusal = as_refusal(error, call.method.name)
-    log.debug("refused", call=call.method.name, code=refusal.code)  # The message may name a seat's cards.
-    status = rpc_status.to_status(status_of(refusal))
+    status = rpc_status.to_status(status_of(as_refusal(error, call.method.name)))
     await context.abort(status.code, status.details, status.trailing_metadata)

@@ -4,7 +4,7 @@ from google.protobuf.any_pb2 import Any
 from google.rpc import code_pb2, error_details_pb2, status_pb2
 
 from gnome_core.refusal import Code, Refusal
-from gnome_server.hosting.errors import HostCode, log_fault
+from gnome_server.hosting.errors import HostCode, log, log_fault
 from gnome_server.store import StoreAway
 
 DOMAIN = "gnome-rules"
@@ -36,6 +36,7 @@ _STATUSES: dict[str, int] = {
 def as_refusal(error: Exception, call: str) -> Refusal:
     """What the caller is told of any failure. Nothing of an unexpected one reaches them."""
     if isinstance(error, Refusal):
+        log.debug("refused", call=call, code=error.code)  # The message may name a seat's cards.
         return error
     if isinstance(error, StoreAway):
         return Refusal(HostCode.UNAVAILABLE, "", "The server's store is away. Send the same request again.")

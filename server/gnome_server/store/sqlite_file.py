@@ -24,7 +24,8 @@ MIGRATIONS = (
         )""",
         """CREATE TABLE tournaments (
             number INTEGER PRIMARY KEY, tournament_id TEXT NOT NULL UNIQUE, header BLOB NOT NULL,
-            seed BLOB NOT NULL, fingerprint BLOB NOT NULL, create_time INTEGER NOT NULL, ended INTEGER NOT NULL
+            seed BLOB NOT NULL, fingerprint BLOB NOT NULL, create_time INTEGER NOT NULL,
+            ended INTEGER NOT NULL
         )""",
         "CREATE INDEX matches_by_status ON matches (status, number)",
         "CREATE INDEX matches_due ON matches (wake_at) WHERE wake_at IS NOT NULL",

@@ -25,6 +25,12 @@ def configure(parser: ArgumentParser) -> None:
         "--db", default=DEFAULT_DB, metavar="PATH", help="made if missing; default: %(default)s"
     )
     parser.add_argument(
+        "--web-port", type=whole(0, 65535), metavar="P", help="serve browsers too; 0 picks a free port"
+    )
+    parser.add_argument(
+        "--cors-origin", action="append", default=[], metavar="O", help="admit a frontend from this origin"
+    )
+    parser.add_argument(
         "--log-level", default="info", type=str.lower, choices=("debug", "info", "warning", "error")
     )
 
@@ -40,6 +46,11 @@ async def _serve(args: Namespace) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         with suppress(NotImplementedError):  # On Windows, Ctrl-C cancels this task instead.
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    async with server.serving(await server.open_store(args.db), args.host, args.port) as running:
+    store, origins = await server.open_store(args.db), [each.rstrip("/") for each in args.cors_origin]
+    async with server.serving(
+        store, args.host, args.port, web_port=args.web_port, cors_origins=origins
+    ) as running:
         print(f"listening on {running.address}", flush=True)
+        if running.web_url:
+            print(f"web page at {running.web_url}", flush=True)
         await stop.wait()

@@ -1,0 +1,15 @@
+"""Programs that some tests need and a newcomer may lack."""
+
+import os
+import shutil
+
+import pytest
+
+
+def missing(what):
+    """Skips for a user. In CI, where everything is installed, a skip would hide a test, so it fails."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+def program(name):
+    return shutil.which(name) or missing(f"`{name}` on the PATH")

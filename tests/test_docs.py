@@ -1,0 +1,80 @@
+"""Runs the examples in the README and in docs/.
+
+A page's blocks run from top to bottom in one empty folder, where `examples/` is the repository's.
+
+- ```python blocks are joined into one program, which runs last.
+- ```console blocks are transcripts. Each "$ " line is run by bash, and the lines under it must be in its
+  output in that order, with "…" for any text. Exit codes 0 and 1 pass, and 2 only if a line is expected.
+- A block whose info string has file=NAME is written to that file first.
+- A page that mentions 127.0.0.1:50051 gets a real server on `gnomes.db`, and its address in that one's place.
+- Other blocks, such as ```sh for installing and serving, are not run.
+"""
+
+import os
+import re
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from tests.servers import ServerProcess
+
+ROOT = Path(__file__).parent.parent
+PAGES = sorted(str(page.relative_to(ROOT)) for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
+BLOCK = re.compile(r"^```(\w*)(?: file=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+ADDRESS = "127.0.0.1:50051"
+
+
+def examples(text):
+    return [block for block in BLOCK.findall(text) if block[1] or block[0] in ("python", "console")]
+
+
+def run(command, folder):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    return subprocess.run(
+        command, cwd=folder, env=os.environ | {"PATH": path}, text=True, timeout=200, **pipes
+    )
+
+
+def check_transcript(transcript, folder):
+    for step in re.split(r"^\$ ", transcript.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
+        command, *expected = step.splitlines()
+        ran = run(["bash", "-o", "pipefail", "-c", command], folder)
+        assert ran.returncode in (0, 1, 141) or (ran.returncode == 2 and expected), f"{command}\n{ran.stdout}"
+        assert "Traceback" not in ran.stdout, f"{command}\n{ran.stdout}"
+        output, position = " ".join(ran.stdout.split()), 0
+        for piece in re.split("[…\n]", "\n".join(expected)):
+            position = output.find(" ".join(piece.split()), position)
+            assert position >= 0, f"{command}\nshould print: {piece}\n{ran.stdout}"
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples((ROOT / page).read_text())])
+def test_the_examples_run(page, tmp_path):
+    text = (ROOT / page).read_text()
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    with ExitStack() as stack:
+        if any(ADDRESS in body for _, _, body in examples(text)):
+            text = text.replace(ADDRESS, stack.enter_context(ServerProcess(tmp_path)).address)
+        python = []
+        for language, file, body in examples(text):
+            if file:
+                (tmp_path / file).write_text(body)
+            elif language == "console":
+                check_transcript(body, tmp_path)
+            else:
+                python.append(body)
+        ran = run([sys.executable, "-c", "\n".join(python)], tmp_path)
+        assert ran.returncode == 0, ran.stdout
+
+
+def test_links_lead_somewhere():
+    links = [
+        (page, link)
+        for page in PAGES
+        for link in re.findall(r"\]\((?!\w+://|#)([^)#]+)", BLOCK.sub("", (ROOT / page).read_text()))
+    ]
+    assert links
+    assert [(page, link) for page, link in links if not ((ROOT / page).parent / link).exists()] == []
