@@ -54,6 +54,8 @@ class Matches:
         if self._sweeper:
             self._sweeper.cancel()
             await asyncio.wait([self._sweeper, *self._tasks])
+            with suppress(StoreAway):
+                await self._beat(self._settings.outage_ms)
 
     @contextmanager
     def pinned(self, match_id: str) -> Iterator[LiveMatch]:
