@@ -1,0 +1,66 @@
+"""The format's worked values."""
+
+import json
+from pathlib import Path
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gnome_core.chance import SeededChance
+from gnome_core.log import chain, signatures
+from gnome_core.log.codec import canon
+from gnome_core.log.records import Entry, Join, Joined
+
+V = json.loads((Path(__file__).parent / "vectors.json").read_text())
+SEED = bytes.fromhex(V["seed"])
+
+
+def test_the_seed_and_its_commitment():
+    assert (chain.seed_from_text(V["seed_text"]), chain.commitment(SEED)) == (SEED, V["seed_commitment"])
+
+
+def test_canonical_bytes_of_a_read_entry_and_of_a_typed_one():
+    read = V["entries"][0]
+    join = Join(**{key: value for key, value in read["command"].items() if key != "type"})
+    assert (
+        canon(read).hex()
+        == canon(Entry(1, 1, join, (Joined(),), read["at"])).hex()
+        == V["canon_of_entry_1_hex"]
+    )
+
+
+@given(
+    st.dictionaries(st.text(st.characters(codec="ascii")), st.text() | st.integers(-(2**53) + 1, 2**53 - 1))
+)
+def test_canonical_bytes_agree_with_an_independent_encoder(value):
+    assert (
+        canon(value) == json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode()
+    )
+
+
+def test_the_chain():
+    hashes = [chain.header_hash(canon(V["header"]))]
+    for entry in V["entries"]:
+        hashes.append(chain.entry_hash(hashes[-1], SEED, entry["seq"], canon(entry)))
+    assert (chain.salt(SEED, 1).hex(), [each.hex() for each in hashes]) == (V["salt_1"], V["hashes"])
+
+
+def test_the_signatures():
+    host, seat = (signatures.Signer(bytes.fromhex(V[f"{who}_private_key"])) for who in ("host", "seat"))
+    receipt, move = host.receipt("example", 1, V["hashes"][1]), V["move"]
+    assert (receipt.signature, receipt.host_key) == (V["receipt_1"], V["header"]["host_key"])
+    assert (receipt.is_signed_by(host.public_key), receipt.is_signed_by(seat.public_key)) == (True, False)
+    assert host.sign(signatures.end_message("example", 2, V["hashes"][2])) == V["end_signature"]
+    assert (
+        seat.sign(signatures.move_message(V["hashes"][move["prompt_id"]], move["seat"], move["text"]))
+        == move["signature"]
+    )
+
+
+def test_the_draws_and_that_a_label_is_one_continuing_stream():
+    key = chain.chance_key(SEED, V["entropy_by_seat"])
+    chance, (dice, large, deal) = SeededChance(key), V["draws"]
+    assert key.hex() == V["chance_key"]
+    assert [chance.stream(dice["label"]).die(dice["die"]) for _ in dice["faces"]] == dice["faces"]
+    assert [chance.stream(large["label"]).below(large["below"]) for _ in large["values"]] == large["values"]
+    assert list(chance.stream(deal["label"]).shuffle(deal["shuffle"])) == deal["result"]

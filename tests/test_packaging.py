@@ -1,0 +1,74 @@
+"""What users install works, from anywhere, with nothing but its declared dependencies."""
+
+import os
+import re
+import subprocess
+import sys
+import tomllib
+import venv
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.programs import program
+
+ROOT = Path(__file__).parent.parent
+installs = pytest.mark.skipif(
+    not os.environ.get("CI"), reason="installs from the network; set CI=true to run it"
+)
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=ROOT, check=True
+    )
+    return next(folder.glob("*.whl"))
+
+
+def test_the_wheel_holds_five_typed_packages_and_the_proto_files(wheel):
+    names = set(zipfile.ZipFile(wheel).namelist())
+    packages = {"gnome_api", "gnome_cli", "gnome_client", "gnome_core", "gnome_server"}
+    assert {name.split("/")[0] for name in names if "dist-info" not in name} == packages
+    assert {f"{package}/py.typed" for package in packages} <= names
+    assert {
+        f"gnome_api/{path.relative_to(ROOT)}" for path in ROOT.glob("proto/gnome_api/**/*.proto")
+    } <= names
+
+
+@pytest.mark.parametrize(
+    ("package", "pattern"),
+    [("protobuf", r"Protobuf Python Version: (\S+)"), ("grpcio", r"GRPC_GENERATED_VERSION = '(.+)'")],
+)
+def test_the_declared_floor_is_not_below_what_the_generated_code_demands(package, pattern):
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    (floor,) = [each.split(">=")[1] for each in declared if each.startswith(f"{package}>=")]
+    demands = {
+        found
+        for path in ROOT.glob("proto/gen/python/**/*.py")
+        for found in re.findall(pattern, path.read_text())
+    }
+    assert demands
+    assert all([*map(int, floor.split("."))] >= [*map(int, each.split("."))] for each in demands)
+
+
+@installs
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_install_in_a_clean_environment_runs_the_demo_from_another_folder(source, wheel, tmp_path):
+    venv.create(environment := tmp_path / "venv")
+    target = wheel if source == "wheel" else program("git") and f"git+{ROOT.as_uri()}"
+    pip = [
+        sys.executable,
+        "-m",
+        "pip",
+        "--python",
+        environment / "bin/python",
+        "install",
+        "-q",
+        "--no-compile",
+    ]
+    subprocess.run([*pip, "-c", ROOT / "constraints.txt", target], check=True)
+    demo = subprocess.run([environment / "bin/gnomes", "demo"], cwd=tmp_path, capture_output=True, text=True)
+    assert (demo.returncode, "ran every move again: valid" in demo.stdout) == (0, True), demo.stderr
