@@ -34,7 +34,8 @@ def read_toml(data: bytes | str) -> dict[str, Any]:
     if len(data) > LARGEST_FILE:
         raise malformed(f"The file is larger than the limit of {LARGEST_FILE:,} bytes.")
     text = decoded(data) if isinstance(data, bytes) else data.lstrip("\ufeff")
-    text = re.sub(r"\r+\n?", "\n", text) + "\n"  # With it, a mistake in the last line has a line number.
+    # Text pasted from a page has no-break spaces. The added line end gives the last line a number in errors.
+    text = re.sub(r"\r+\n?", "\n", text).replace("\xa0", " ") + "\n"
     too_deep = malformed(f"The file is nested deeper than the limit of {DEEPEST}.")
     if re.search(_DEEP_KEY, text):  # tomllib takes quadratic time over a key's parts.
         raise too_deep

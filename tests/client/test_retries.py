@@ -33,13 +33,14 @@ class Script:
 
     def stream(self, updates, status, once=lambda: True):
         _, request, rpc = self.channel.take_unary_stream(SERVICE.methods_by_name["WatchMatch"])
+        after_seq = request.after_seq
         for each in updates:
             rpc.send_response(
                 pb.WatchMatchResponse(update=each) if each else pb.WatchMatchResponse(heartbeat={})
             )
         eventually(once)  # A failure discards what the client has not read.
         rpc.terminate((), status, "scripted")
-        return request.after_seq
+        return after_seq
 
 
 @pytest.fixture

@@ -19,6 +19,7 @@ def options_of(file, **options):
         CLEAN.encode("utf-16-be"),
         CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace("\n", "\r").encode(),
+        CLEAN.replace(" ", "\xa0").encode(),
         'Game = " Sweet "\nDEALS = "2"\nteams = "Yes"\nPoints.Wild-Gnome = 4.0',
     ],
 )
