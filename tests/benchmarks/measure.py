@@ -2,9 +2,11 @@
 
 import time
 from dataclasses import dataclass
+from functools import cache
 from statistics import median
 
 import gnome_core as gnomes
+from tests.play import play_on
 
 
 @dataclass
@@ -69,5 +71,29 @@ def random_play(id, matches, **arguments):
                 events = game.decide(state, question.seat, choices[chance.below(len(choices))], chance)
                 commands += 1
         return commands
+
+    return work
+
+
+def in_turns(rounds=5, **measures):
+    """Each one's median. Taking turns spreads the machine's moods over all of them alike."""
+    found = [{name: measure() for name, measure in measures.items()} for _ in range(rounds)]
+    return {name: median(each[name] for each in found) for name in measures}
+
+
+@cache
+def long_match(deals=100):
+    return play_on(gnomes.new_match("sweet", seed="long", options={"deals": deals}))
+
+
+def submitting(played, after, count):
+    """Work for `rate`: submits a stretch of a played match's commands again."""
+    start, entries = played.at(after), played.entries(after)[:count]
+
+    def work():
+        match = start
+        for entry in entries:
+            match = match.submit(entry.by, entry.command)
+        return len(entries)
 
     return work

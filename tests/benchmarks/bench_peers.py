@@ -1,0 +1,148 @@
+"""Us against the peers, in turns within one run. docs/performance.md says where the games differ."""
+
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import gnome_core as gnomes
+from gnome_core.log.codec import canon
+from gnome_server import server
+from gnome_server.hosting.live import LiveMatch, progress
+from gnome_server.store import EntryRow, MatchRow
+from tests.benchmarks import peers
+from tests.benchmarks.load import play_load
+from tests.benchmarks.measure import Figure, in_turns, long_match, random_play, rate, submitting
+from tests.servers import ServerProcess
+
+TABLES, SECONDS = 64, 5
+
+
+def against(name, ours, peer, theirs, times, unit):
+    yield Figure(name, ours, unit)
+    yield Figure(f"  against {peer}", ours / theirs, "times", times)
+
+
+def bench_rules():
+    sweet, awakens, submit = (
+        random_play("sweet", 200),
+        random_play("awakens", 2000),
+        submitting(long_match(), 3, 20_000),
+    )
+    found = in_turns(
+        sweet=lambda: rate(sweet, 1),
+        open_spiel=lambda: peers.figure(peers.python, "open_spiel"),
+        awakens=lambda: rate(awakens, 1),
+        rlcard=lambda: peers.figure(peers.python, "rlcard"),
+        submit=lambda: rate(submit, 1),
+        reducer=lambda: peers.figure(peers.node, "reducer"),
+    )
+    yield Figure("OpenSpiel: gin_rummy from Python", found["open_spiel"], "moves/s")
+    yield Figure("RLCard: gin rummy", found["rlcard"], "moves/s")
+    yield Figure("boardgame.io: reducer", found["reducer"], "moves/s")
+    yield from against(
+        "sweet: random play", found["sweet"], "OpenSpiel", found["open_spiel"], 3, "commands/s"
+    )
+    yield from against(
+        "awakens: random play", found["awakens"], "OpenSpiel", found["open_spiel"], 1, "commands/s"
+    )
+    yield from against(
+        "sweet: Match.submit, sealed",
+        found["submit"],
+        "boardgame.io's reducer",
+        found["reducer"],
+        3,
+        "commands/s",
+    )
+
+
+def bench_rebuilding():
+    match = long_match()
+    position, entries = match._position, match.entries()
+    row = MatchRow(
+        match.header.match_id, "sweet", position.terms.header_bytes, position.terms.seed, ("",) * 3, b"", 0
+    )
+
+    async def rebuild():
+        with TemporaryDirectory() as folder:
+            store = await server.open_store(f"{folder}/db")
+            await store.create(
+                row, [EntryRow(each.seq, canon(each), None) for each in entries], progress(position, row.bots)
+            )
+            start = time.process_time()
+            for _ in range(5):
+                await (live := LiveMatch(row.match_id, store)).load()
+            spent = time.process_time() - start
+            await store.close()
+        assert live.position.state == match.state
+        return 5 * sum(len(entry.events) for entry in entries) / spent
+
+    found = in_turns(
+        ours=lambda: server.run(rebuild()), theirs=lambda: peers.figure(peers.python, "eventsourcing")
+    )
+    yield Figure("eventsourcing: rebuilding from SQLite", found["theirs"], "events/s")
+    yield from against(
+        "sweet: rebuilding from SQLite", found["ours"], "eventsourcing", found["theirs"], 5, "events/s"
+    )
+
+
+@contextmanager
+def listening(*command):
+    """A server that prints its port."""
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+        try:
+            yield int(process.stdout.readline()), process.pid
+        finally:
+            process.kill()
+
+
+def bench_play():
+    cpu = []
+
+    def ours():
+        with TemporaryDirectory() as folder, ServerProcess(folder) as served:
+            load = play_load(served.address, served.process.pid, TABLES, SECONDS)
+        cpu.append(load.cpu_per_move)
+        return load.moves_per_second
+
+    def empty():
+        with listening(sys.executable, "-m", "tests.benchmarks.empty_server") as (port, pid):
+            return play_load(f"127.0.0.1:{port}", pid, TABLES, SECONDS).cpu_per_move
+
+    def boardgame_io(saved):
+        with (
+            TemporaryDirectory() as folder,
+            listening(*peers.node(), "serve", *[folder] * saved) as (port, _),
+        ):
+            return peers.figure(peers.node, "load", port, TABLES, SECONDS)
+
+    found = in_turns(
+        3, ours=ours, files=lambda: boardgame_io(True), empty=empty, memory=lambda: boardgame_io(False)
+    )
+    yield Figure("boardgame.io: 64 matches on its file store", found["files"], "moves/s")
+    yield Figure("boardgame.io: 64 matches in memory, nothing saved", found["memory"], "moves/s")
+    name = "sweet: 64 matches over Play, durable and signed"
+    yield from against(name, found["ours"], "boardgame.io's file store", found["files"], 4, "moves/s")
+    yield Figure("  against boardgame.io in memory", found["ours"] / found["memory"], "times", 1)
+    yield Figure("an empty grpc.aio server's CPU, with the same messages", found["empty"] * 1e6, "µs a move")
+    yield Figure("our server's CPU", sorted(cpu)[1] * 1e6, "µs a move")
+    yield Figure("  against the empty server", sorted(cpu)[1] / found["empty"], "times", at_most=2)
+
+
+def bench_starting():
+    def milliseconds(*command):
+        start = time.perf_counter()
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+        return 1000 * (time.perf_counter() - start)
+
+    found = in_turns(
+        15,
+        bare=lambda: milliseconds(sys.executable, "-c", "pass"),
+        help=lambda: milliseconds(Path(sys.executable).with_name("gnomes"), "--help"),
+        library=lambda: milliseconds(sys.executable, "-c", f"import {gnomes.__name__}"),
+    )
+    yield Figure("starting Python", found["bare"], "ms")
+    yield Figure("gnomes --help, with Python's start", found["help"], "ms", at_most=150)
+    yield Figure("import gnome_core, with Python's start", found["library"], "ms", at_most=100)
