@@ -3,6 +3,7 @@
 isort:skip_file
 What differs from game to game. Each `game` oneof has one arm for each game, named by the game's id."""
 
+from gnome_api.awakens.v1 import awakens_pb2 as _awakens_pb2
 from gnome_api.common.v1 import common_pb2 as _common_pb2
 from gnome_api.sweet.v1 import sweet_pb2 as _sweet_pb2
 from google.protobuf import descriptor as _descriptor
@@ -23,18 +24,22 @@ class Options(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SWEET_FIELD_NUMBER: _builtins.int
+    AWAKENS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def sweet(self) -> _sweet_pb2.Options: ...
+    @_builtins.property
+    def awakens(self) -> _awakens_pb2.Options: ...
     def __init__(
         self,
         *,
         sweet: _sweet_pb2.Options | None = ...,
+        awakens: _awakens_pb2.Options | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "sweet", b"sweet"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["awakens", b"awakens", "game", b"game", "sweet", b"sweet"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "sweet", b"sweet"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["awakens", b"awakens", "game", b"game", "sweet", b"sweet"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["sweet"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["sweet", "awakens"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
@@ -45,18 +50,22 @@ class Command(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SWEET_FIELD_NUMBER: _builtins.int
+    AWAKENS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def sweet(self) -> _sweet_pb2.Command: ...
+    @_builtins.property
+    def awakens(self) -> _awakens_pb2.Command: ...
     def __init__(
         self,
         *,
         sweet: _sweet_pb2.Command | None = ...,
+        awakens: _awakens_pb2.Command | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "sweet", b"sweet"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["awakens", b"awakens", "game", b"game", "sweet", b"sweet"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "sweet", b"sweet"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["awakens", b"awakens", "game", b"game", "sweet", b"sweet"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["sweet"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["sweet", "awakens"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
@@ -67,18 +76,22 @@ class View(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SWEET_FIELD_NUMBER: _builtins.int
+    AWAKENS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def sweet(self) -> _sweet_pb2.View: ...
+    @_builtins.property
+    def awakens(self) -> _awakens_pb2.View: ...
     def __init__(
         self,
         *,
         sweet: _sweet_pb2.View | None = ...,
+        awakens: _awakens_pb2.View | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "sweet", b"sweet"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["awakens", b"awakens", "game", b"game", "sweet", b"sweet"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "sweet", b"sweet"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["awakens", b"awakens", "game", b"game", "sweet", b"sweet"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["sweet"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["sweet", "awakens"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
@@ -91,6 +104,7 @@ class Event(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     COMMON_FIELD_NUMBER: _builtins.int
     SWEET_FIELD_NUMBER: _builtins.int
+    AWAKENS_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """A sentence that tells it."""
     @_builtins.property
@@ -99,18 +113,21 @@ class Event(_message.Message):
 
     @_builtins.property
     def sweet(self) -> _sweet_pb2.Event: ...
+    @_builtins.property
+    def awakens(self) -> _awakens_pb2.Event: ...
     def __init__(
         self,
         *,
         text: _builtins.str = ...,
         common: _common_pb2.Event | None = ...,
         sweet: _sweet_pb2.Event | None = ...,
+        awakens: _awakens_pb2.Event | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["common", b"common", "game", b"game", "sweet", b"sweet"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["awakens", b"awakens", "common", b"common", "game", b"game", "sweet", b"sweet"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["common", b"common", "game", b"game", "sweet", b"sweet", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["awakens", b"awakens", "common", b"common", "game", b"game", "sweet", b"sweet", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["common", "sweet"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["common", "sweet", "awakens"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 

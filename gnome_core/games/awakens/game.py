@@ -1,0 +1,59 @@
+"""The game's functions, gathered to fit the protocol."""
+
+from gnome_core.game import Game, Schema
+from gnome_core.games.awakens import (
+    bot,
+    check,
+    choices,
+    decide,
+    evolve,
+    narration,
+    notation,
+    options,
+    render,
+    set_up,
+    state,
+    view,
+)
+from gnome_core.games.awakens.commands import AwakensCommand
+from gnome_core.games.awakens.events import AwakensEvent, ShownEvent
+from gnome_core.games.awakens.options import Options
+from gnome_core.games.awakens.rulebook import RULEBOOK
+from gnome_core.games.awakens.scenarios import SCENARIOS
+from gnome_core.games.awakens.state import State
+from gnome_core.games.awakens.view import View
+
+
+class Awakens:
+    id = "awakens"
+    title = "The Gnome Awakens"
+    revision = 1
+    seat_counts: tuple[int, ...] = (2, 3, 4)
+    schema = Schema(Options, AwakensCommand, AwakensEvent, ShownEvent, View)
+    rulebook = RULEBOOK
+    scenarios = SCENARIOS
+    choices_complete = True
+
+    read_options = staticmethod(options.read_options)
+    complete = staticmethod(options.complete)
+    initial = staticmethod(state.initial)
+    start = staticmethod(set_up.start)
+    concede = staticmethod(decide.concede)
+    decide = staticmethod(decide.decide)
+    prompt = staticmethod(choices.prompt)
+    choices = staticmethod(choices.choices)
+    check = staticmethod(check.check)
+    evolve = staticmethod(evolve.evolve)
+    outcome = staticmethod(state.outcome)
+    show = staticmethod(view.show)
+    resample = staticmethod(view.resample)
+    view = staticmethod(view.view)
+    parse = staticmethod(notation.parse)
+    group = staticmethod(notation.group)
+    notation = staticmethod(notation.notation)
+    narrate = staticmethod(narration.narrate)
+    render = staticmethod(render.render)
+    greedy = staticmethod(bot.greedy)
+
+
+GAME: Game[Options, State, AwakensCommand, AwakensEvent, ShownEvent, View] = Awakens()
