@@ -11,26 +11,24 @@ from typing import NamedTuple
 
 from gnome_core.chance import Dice
 from gnome_core.games.awakens.board import Direction, Road, Spot, road_between
-from gnome_core.games.awakens.cards import Card
+from gnome_core.games.awakens.cards import Card, Colour
 from gnome_core.games.awakens.commands import AwakensCommand, Chase, Discard, LayPicnic, RaiseWall, SetTrap
 from gnome_core.games.awakens.dice import STEP_DIE
 from gnome_core.games.awakens.movement import Move, Stop, Terrain
 from gnome_core.games.awakens.view import View
 
 _BREACH = 1000
-_LURKING = 100
-"""The danger of a monster that is still on the board once it has moved."""
+_LURKING = 40
+"""The danger of a monster that has moved and is still about, for each step roll that could breach."""
 _CONTENT = -5
 """A little better than no danger, because it scores."""
-_PATIENCE = 4
+_PATIENCE = 2
 """Danger in this round counts so many times more than danger in a later one."""
-_WORTH_A_CARD = 10
-"""A card that gains no more than this is kept for later."""
 
 
 def greedy(view: View, choices: Sequence[AwakensCommand], rng: Dice) -> AwakensCommand:
-    forecast = _Forecast(view)
-    return max(choices, key=forecast.gain)
+    """The default comes first, so it wins unless something gains. A played card is replaced for nothing."""
+    return max(choices, key=_Forecast(view).gain)
 
 
 class _Savings(NamedTuple):
@@ -66,8 +64,8 @@ class _Forecast:
             case Chase():
                 return self._chase_gain(command)
             case Discard():
-                return _WORTH_A_CARD * self._throws + _uselessness(command.card)
-        return _WORTH_A_CARD * self._throws
+                return _uselessness(command.card)
+        return 0
 
     def _moves(self, spot: Spot) -> Iterator[tuple[int, Move]]:
         """Each move that a monster may make from the spot, with the number of throws that give it."""
@@ -75,17 +73,18 @@ class _Forecast:
             for steps in range(1, STEP_DIE + 1):
                 yield faces, self._terrain.walk(spot, direction, steps)
 
-    def _danger_after(self, stop: Stop) -> int:
+    def _danger_after(self, stop: Stop, spot: Spot) -> int:
         if stop is Stop.GNOMOHA:
             return _BREACH
         if stop is Stop.PICNIC:
             return _CONTENT
-        return self._lurking // 2 if stop is Stop.TRAP else self._lurking
+        lurking = self._lurking * max(1, STEP_DIE + 1 - spot.ring)
+        return lurking // 3 if stop is Stop.TRAP else lurking
 
     def _danger(self, spot: Spot) -> int:
         if spot not in self._dangers:
             self._dangers[spot] = sum(
-                faces * self._danger_after(move.stop) for faces, move in self._moves(spot)
+                faces * self._danger_after(move.stop, move.end) for faces, move in self._moves(spot)
             )
         return self._dangers[spot]
 
@@ -95,7 +94,7 @@ class _Forecast:
         assert chase.card.direction
         move = self._terrain.walk(monster.spot, chase.card.direction, chase.steps)
         if move.stop in (Stop.PICNIC, Stop.TRAP):
-            return self._danger(move.start) - self._throws * self._danger_after(move.stop)
+            return self._danger(move.start) - self._throws * self._danger_after(move.stop, move.end)
         return self._danger(move.start) - self._danger(move.end)
 
     @cached_property
@@ -109,20 +108,22 @@ class _Forecast:
 
     def _savings(self, starts: Iterable[Spot]) -> _Savings:
         saved = _Savings(Counter(), Counter(), Counter())
-        walled, trapped = self._danger_after(Stop.WALL), self._danger_after(Stop.TRAP)
         for start, crowd in Counter(starts).items():
             for faces, move in self._moves(start):
-                danger = self._danger_after(move.stop)
+                danger = self._danger_after(move.stop, move.end)
                 for behind, spot in pairwise((start, *move.path)):
+                    walled = self._danger_after(Stop.WALL, behind)
                     saved.walls[road_between(behind, spot)] += crowd * faces * (danger - walled)
-                    saved.traps[spot] += faces * (danger - trapped)
+                    saved.traps[spot] += faces * (danger - self._danger_after(Stop.TRAP, spot))
                     if spot == move.end or not self._terrain.exact_picnics:
                         saved.picnics[spot] += crowd * faces * (danger - _CONTENT)
         return saved
 
 
 def _uselessness(card: Card) -> int:
-    """Above 0 for a card that is worth swapping: an animal that goes inwards, or only a short way."""
-    if card.direction is None:
-        return -1
-    return 3 if card.direction is Direction.IN else 2 - card.number
+    """Above 0 for a card that is worth swapping. Animals earn their place by going sideways, onto picnics."""
+    if card.direction is Direction.IN:
+        return 4
+    if card.direction is Direction.OUT:
+        return 3 if card.number == 1 else 2
+    return int(card.number == 1 and card.colour is not Colour.PINK)
