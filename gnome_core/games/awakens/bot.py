@@ -18,12 +18,14 @@ from gnome_core.games.awakens.movement import Move, Stop, Terrain
 from gnome_core.games.awakens.view import View
 
 _BREACH = 1000
-_LURKING = 40
+_LURKING = 60
 """The danger of a monster that has moved and is still about, for each step roll that could breach."""
 _CONTENT = -5
 """A little better than no danger, because it scores."""
 _PATIENCE = 2
 """Danger in this round counts so many times more than danger in a later one."""
+_WORTH_KEEPING = 40
+"""What an animal that goes sideways must gain, since later it may reach a picnic."""
 
 
 def greedy(view: View, choices: Sequence[AwakensCommand], rng: Dice) -> AwakensCommand:
@@ -62,7 +64,8 @@ class _Forecast:
             case LayPicnic():
                 return self._now.picnics[command.spot]
             case Chase():
-                return self._chase_gain(command)
+                keep = self._rounds_left and command.card.direction is not Direction.OUT
+                return self._chase_gain(command) - (_WORTH_KEEPING * self._throws if keep else 0)
             case Discard():
                 return _uselessness(command.card)
         return 0

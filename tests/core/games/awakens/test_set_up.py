@@ -42,7 +42,13 @@ def test_a4_the_default_deck():
     assert Counter(map(str, deck)) == {
         **{f"out-{steps}": 4 for steps in (1, 2, 3)},
         **{f"{way}-{steps}": 3 for way in ("clockwise", "anticlockwise") for steps in (1, 2, 3)},
-        "trap-2": 4, "trap-3": 4, "trap-4": 2, "wall-1": 4, "wall-2": 5, "wall-3": 3, "picnic": 8,
+        "trap-2": 4,
+        "trap-3": 4,
+        "trap-4": 2,
+        "wall-1": 4,
+        "wall-2": 5,
+        "wall-3": 3,
+        "picnic": 8,
     }
 
 
