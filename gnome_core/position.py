@@ -52,6 +52,9 @@ class Terms(Value):
     def __repr__(self) -> str:
         return f"<Terms of {self.header.match_id}>"
 
+    def __hash__(self) -> int:
+        return hash(self.header_hash)
+
     def opening(self) -> "Position":
         seats, clock = self.header.seats, self.header.clock
         return Position(

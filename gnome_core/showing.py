@@ -5,7 +5,7 @@ from typing import assert_never
 
 from gnome_core.log import records
 from gnome_core.log.records import AnyEntry
-from gnome_core.position import Position
+from gnome_core.position import SHARED_EVENTS, Position
 from gnome_core.text import listed, printable
 from gnome_core.values import Event, Outcome, Viewer
 
@@ -16,7 +16,7 @@ def shown_events(position: Position, entry: AnyEntry, viewer: Viewer) -> list[Ev
         if isinstance(event, records.Joined):
             assert isinstance(entry.command, records.Join)
             shown.append(records.SeatJoined(int(entry.by), entry.command.name))
-        elif isinstance(event, records.SharedEvent):
+        elif type(event) in SHARED_EVENTS:
             shown.append(event)
         elif (seen := position.terms.game.show(event, viewer)) is not None:
             shown.append(seen)

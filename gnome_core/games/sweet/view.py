@@ -1,7 +1,5 @@
 """What a viewer may know (S6), and a guess at the rest."""
 
-from typing import assert_never
-
 from gnome_core.chance import Dice
 from gnome_core.games.sweet import events
 from gnome_core.games.sweet.cards import DECK, Cards, Element, in_order, without
@@ -71,9 +69,8 @@ def show(event: SweetEvent, viewer: Viewer) -> ShownEvent:
             return events.GiftSeen(seat, receiver, len(cards), cards if viewer in (seat, receiver) else ())
         case events.Dealt(deal, starter, hands, upturned):
             return events.DealSeen(deal, starter, () if viewer is None else hands[viewer], upturned)
-    if isinstance(event, PublicEvent):
-        return event
-    assert_never(event)
+    public: PublicEvent = event  # The type checker refuses this line if a secret event has no case above.
+    return public
 
 
 def unseen(view: View) -> Cards:

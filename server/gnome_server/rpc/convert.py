@@ -7,13 +7,14 @@ Where the schemas disagree, building the converter raises TypeError.
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 import msgspec
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
 from msgspec import inspect
 
 from gnome_core.log.codec import described
@@ -25,6 +26,11 @@ _SCALARS: dict[type[inspect.Type], set[int]] = {
     inspect.StrType: {_F.CPPTYPE_STRING},
     inspect.IntType: {_F.CPPTYPE_INT32, _F.CPPTYPE_INT64, _F.CPPTYPE_UINT32, _F.CPPTYPE_UINT64},
 }
+
+
+# Most of a view is the same for every viewer and from move to move, and copying a message costs far less
+# than building it. Values are immutable, so what was made of one stays true.
+_remembered = lru_cache(maxsize=512)
 
 
 class _Pair(NamedTuple):
@@ -136,13 +142,17 @@ def _field(ours: inspect.Field, theirs: FieldDescriptor) -> _Pair:
     _agree(nullable or holes, False, f"{theirs.full_name}, None in a repeated field")
     pack, unpack = _item(item, theirs)
     return _Pair(
-        (lambda items: list(map(pack, items))) if pack else None, lambda items: list(map(unpack, items))
+        _remembered(lambda items: list(map(pack, items))) if pack else None,
+        lambda items: list(map(unpack, items)),
     )
 
 
 def _item(kind: inspect.Type, theirs: FieldDescriptor) -> _Pair:
     if theirs.message_type:
-        return _message(kind, theirs.message_type)
+        pack, unpack = _message(kind, theirs.message_type)
+        assert pack
+        make = GetMessageClass(theirs.message_type)
+        return _Pair(_remembered(lambda value: make(**pack(value))), unpack)
     if isinstance(kind, inspect.EnumType) and theirs.cpp_type != _F.CPPTYPE_STRING:
         return _enum(kind, theirs)
     if isinstance(kind, inspect.EnumType):

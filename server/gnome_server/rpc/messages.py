@@ -1,16 +1,18 @@
 """Builds what a viewer is sent, from what that viewer may see."""
 
+from functools import lru_cache
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from gnome_api.common.v1 import common_pb2
-from gnome_api.v1 import match_pb2
+from gnome_api.v1 import game_pb2, match_pb2
 from gnome_core import Outcome, Receipt, Refusal, Status
-from gnome_core.log.records import AnyEntry, Clock
-from gnome_core.position import Position
+from gnome_core.log.records import AnyEntry, Clock, Join
+from gnome_core.position import Position, Terms
 from gnome_core.showing import sentence, shown_events
-from gnome_core.values import Viewer
+from gnome_core.values import Event, Seat, Viewer
 from gnome_server.rpc.convert import converter
 from gnome_server.rpc.wire import wire_for
 
@@ -30,12 +32,11 @@ class Lens(msgspec.Struct, frozen=True):
     include_text: bool
 
     def update(self, entry: AnyEntry | None, position: Position, now: int, with_prompt: bool) -> Fields:
-        wire = wire_for(position.terms.game)
         shown = shown_events(position, entry, self.viewer) if entry else ()
         return {
             "seq": position.seq,
             "hash": position.hash.hex(),
-            "events": [{"text": sentence(position, event), **wire.event(event)} for event in shown],
+            "events": [_told(position.terms, position.names, event) for event in shown],
             "snapshot": self.snapshot(position, now, with_prompt),
         }
 
@@ -51,14 +52,7 @@ class Lens(msgspec.Struct, frozen=True):
             "clocks": _clocks(position, now),
             "outcome": position.outcome and outcomes.pack(position.outcome),
             "prompt": self._prompt(position) if with_prompt else None,
-            "players": [
-                {
-                    "name": name,
-                    "joined": position.joins[seat] is not None,
-                    "conceded": seat in position.conceded,
-                }
-                for seat, name in enumerate(position.names)
-            ],
+            "players": _players(position.names, position.joins, position.conceded),
         }
 
     def _prompt(self, position: Position) -> Fields | None:
@@ -78,6 +72,24 @@ class Lens(msgspec.Struct, frozen=True):
             prompt["choices"] = list(map(choice, game.choices(position.state)))
             prompt["default"] = choice(question.default)
         return prompt
+
+
+@lru_cache(maxsize=1024)
+def _told(terms: Terms, names: tuple[str, ...], shown: Event) -> game_pb2.Event:
+    """Most events are shown alike to everyone at the table."""
+    return game_pb2.Event(
+        text=sentence(replace(terms.opening(), names=names), shown), **wire_for(terms.game).event(shown)
+    )
+
+
+@lru_cache(maxsize=1024)
+def _players(
+    names: tuple[str, ...], joins: tuple[Join | None, ...], conceded: tuple[Seat, ...]
+) -> list[match_pb2.Player]:
+    return [
+        match_pb2.Player(name=name, joined=joins[seat] is not None, conceded=seat in conceded)
+        for seat, name in enumerate(names)
+    ]
 
 
 def _clocks(position: Position, now: int) -> Fields | None:
