@@ -15,6 +15,8 @@ class LogFile(Value):
     header: dict[str, Any]
     entries: tuple[bytes, ...]
     closing: dict[str, Any] | None
+    last_line: int = 1
+    """Where the last record begins."""
 
     def __repr__(self) -> str:
         return f"<LogFile of {len(self.entries)} entries>"
@@ -27,22 +29,41 @@ def read_log(data: bytes | str) -> LogFile:
     if not line:
         raise unreadable("The file is empty.")
     if header.get("format") != FORMAT:
-        raise unreadable(f'is not the header of a match log, which has "format": "{FORMAT}".', line)
+        instead = "an entry, " if _is_entry(header) else "a receipt, " if _is_receipt(header) else ""
+        raise unreadable(f'is {instead}not the header of a match log, which has "format": "{FORMAT}".', line)
+    if not is_known_version(header):
+        return LogFile(header, (), None)
     entries: list[bytes] = []
     closing = None
-    if header.get("version") != VERSION:
-        return LogFile(header, (), None)
     for line, value, canonical in records:
-        if closing is not None:
-            raise unreadable("comes after the closing line.", line)
-        if "command" in value and ("seq" in value or "hash" in value):
+        if closing is None and _is_entry(value):
             entries.append(canonical)
-        elif "seed" in value or "signature" in value:
+        elif closing is None and ("seed" in value or "signature" in value) and "seq" not in value:
             closing = value
         else:
-            raise unreadable("is neither an entry nor the closing line.", line)
-    return LogFile(header, tuple(entries), closing)
+            raise unreadable(_out_of_place(value, closing is not None), line)
+    return LogFile(header, tuple(entries), closing, line)
 
 
 def write_log(header: bytes, entries: Iterable[bytes], seed: bytes, signature: str | None) -> bytes:
     return b"\n".join((header, *entries, canon(Closing(seed.hex(), signature)), b""))
+
+
+def is_known_version(header: dict[str, Any]) -> bool:
+    return type(header.get("version")) is int and header["version"] == VERSION
+
+
+def _is_entry(record: dict[str, Any]) -> bool:
+    return "command" in record or "events" in record
+
+
+def _is_receipt(record: dict[str, Any]) -> bool:
+    return record.keys() >= {"match_id", "seq", "signature"}
+
+
+def _out_of_place(record: dict[str, Any], closed: bool) -> str:
+    if record.get("format") == FORMAT:
+        return "begins a second log. Give each log a file of its own."
+    if _is_receipt(record):
+        return "is a receipt. Receipts go in a file of their own."
+    return "comes after the closing line." if closed else "is neither an entry nor the closing line."

@@ -5,49 +5,68 @@ from typing import Any
 
 from gnome_core.log.report import FaultFound, FaultKind
 from gnome_core.log.signatures import Receipt
-from gnome_core.text import printable
 
 
 class ReceiptCheck:
     """The receipts for one log. Only those that its host signed count, or anyone could frame a host."""
 
     def __init__(self, receipts: tuple[Receipt, ...], header: dict[str, Any], known_key: str | None) -> None:
-        key = known_key or str(header.get("host_key"))
+        self._match_id, self._key = header.get("match_id"), known_key or header.get("host_key")
         self._hashes: defaultdict[int, list[str]] = defaultdict(list)
-        self._foreign: list[Receipt] = []
+        self._agreed = 0
+        self._stranger: Receipt | None = None
+        """One for another match, or for a hosted match where the log names no host."""
+        self._rival: Receipt | None = None
+        """One that another key signed for this very match."""
         self.checked = self.ignored = 0
-        for receipt in receipts:
-            if receipt.match_id != header.get("match_id"):
-                self._foreign.append(receipt)
-            elif receipt.is_signed_by(key):
+        for receipt in dict.fromkeys(receipts):
+            if receipt.match_id != self._match_id:
+                self._stranger = self._stranger or receipt
+            elif receipt.seq > 0 and receipt.is_signed_by(str(self._key)):
                 self._hashes[receipt.seq].append(receipt.hash)
                 self.checked += 1
             else:
                 self.ignored += 1
-                if not known_key and receipt.is_signed_by(receipt.host_key):
-                    self._foreign.insert(0, receipt)
+                if self._key is None:
+                    self._stranger = receipt
+                if not known_key and receipt.host_key != self._key and receipt.is_signed_by(receipt.host_key):
+                    self._rival = receipt
 
     def check(self, seq: int, hash: str) -> None:
         for promised in self._hashes.get(seq, ()):
             if promised != hash:
-                message = "The host signed a receipt for another history up to this entry."
-                raise FaultFound(
-                    seq, FaultKind.RECEIPT, message, f"hash {printable(promised)}", f"hash {hash}"
+                since = f"after entry {self._agreed}" if self._agreed else "from the header on"
+                message = (
+                    "The host signed a receipt for another history. "
+                    f"Something was changed {since}, up to this entry."
                 )
+                raise FaultFound(seq, FaultKind.RECEIPT, message, f"hash {promised}", f"hash {hash}")
+        if seq in self._hashes:
+            self._agreed = seq
 
     def check_none_after(self, last: int) -> None:
         if later := [seq for seq in self._hashes if seq > last]:
-            message = "The log is cut off: the host signed a receipt for a later entry."
+            message = "The log is cut off: the host signed a receipt for an entry that it lacks."
             raise FaultFound(
-                min(later), FaultKind.RECEIPT, message, f"entry {min(later)}", f"an end at {last}"
+                min(later), FaultKind.RECEIPT, message, f"at least {max(later)} entries", f"only {last}"
             )
 
-    def check_any_applied(self) -> None:
+    def check_they_apply(self) -> None:
         """Otherwise a host could shake off every receipt by renaming the match or changing its key."""
-        if self._foreign and not self.checked:
-            other = self._foreign[0]
+        if self._rival:
+            other = self._rival
             message = (
-                "The receipts are all for another match or from another host key, so they prove nothing."
+                "A receipt for this match is signed by another key than the log's. "
+                "Give the key that the host was known to have, to tell which of the two is false."
             )
-            found = printable(f"match {other.match_id[:64]} under key {other.host_key[:64] or 'unknown'}")
-            raise FaultFound(0, FaultKind.OTHER_RECEIPTS, message, "a receipt for this log", found)
+        elif self._stranger and not self.checked:
+            other = self._stranger
+            message = "None of the receipts is for this log: they are the wrong ones, or the match was renamed."
+        else:
+            return
+        expected, found = _origin(self._match_id, self._key), _origin(other.match_id, other.host_key)
+        raise FaultFound(0, FaultKind.OTHER_RECEIPTS, message, expected, found)
+
+
+def _origin(match_id: object, key: object) -> str:
+    return f"match {match_id}, " + (f"host key {key}" if key else "no host key")

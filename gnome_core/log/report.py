@@ -1,7 +1,10 @@
 """What the verifier says of a log."""
 
 from gnome_core.refusal import Code, Refusal
+from gnome_core.text import printable
 from gnome_core.values import Outcome, Value, Word
+
+_LONGEST_PHRASE = 600
 
 
 class Verdict(Word):
@@ -63,7 +66,7 @@ class Report(Value):
     game: str = ""
     entries: int = 0
     signed_by: str | None = None
-    """The host key whose closing signature holds. It proves something only if you knew it beforehand."""
+    """The host key that sealed the log as it stands, even with a fault. It counts if you knew it beforehand."""
     seats: tuple[SeatMoves, ...] = ()
     outcome: Outcome | None = None
     receipts_checked: int = 0
@@ -82,9 +85,14 @@ class Report(Value):
 class FaultFound(Exception):
     def __init__(self, seq: int, kind: FaultKind, message: str, expected: str = "", found: str = "") -> None:
         super().__init__(message)
-        self.fault = Fault(seq, kind, message, expected, found)
+        self.fault = Fault(seq, kind, *map(fit_to_print, (message, expected, found)))
 
     def as_refusal(self) -> Refusal:
         fault = self.fault
         message = f"Entry {fault.seq}: {fault.message}" if fault.seq else fault.message
         return Refusal(Code.BAD_LOG, "", message, {"seq": str(fault.seq), "kind": fault.kind.value})
+
+
+def fit_to_print(text: str, longest: int = _LONGEST_PHRASE) -> str:
+    """Any part of a fault may quote the log, whose author chose both its length and its characters."""
+    return printable(text[:longest]) + "…" * (len(text) > longest)

@@ -2,23 +2,27 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 
 from gnome_core.log import chain
 from gnome_core.log.codec import canon
-from gnome_core.log.file import LogFile, read_log
+from gnome_core.log.differences import NOTHING, brief
+from gnome_core.log.faults import misread
+from gnome_core.log.file import LogFile, is_known_version, read_log
 from gnome_core.log.reading import read_receipts
 from gnome_core.log.receipts import ReceiptCheck
-from gnome_core.log.records import VERSION, Closing, Join
-from gnome_core.log.report import Fault, FaultFound, FaultKind, Report, SeatMoves, Verdict
-from gnome_core.log.rerun import brief, check_evidence, misread, rerun_entry, rerun_header
+from gnome_core.log.records import VERSION, Closing, Hex32, Hex64, Join
+from gnome_core.log.report import Fault, FaultFound, FaultKind, Report, SeatMoves, Verdict, fit_to_print
+from gnome_core.log.rerun import check_evidence, rerun_entry, rerun_header
 from gnome_core.log.signatures import Receipt, end_message, holds
 from gnome_core.position import Position
 from gnome_core.referee import Step
 from gnome_core.refusal import Refusal, malformed
-from gnome_core.text import printable
+
+_LONGEST_ID = 64
 
 
 def verify(
@@ -68,6 +72,7 @@ class Audit:
     ) -> None:
         """Without `hosted`, times and signatures may be missing, as they are from a what-if branch."""
         self.position: Position | None = None
+        """The last that the rules reached."""
         self.signature: str | None = None
         self._file = file
         self._known_key = host_key
@@ -78,24 +83,22 @@ class Audit:
 
     def steps(self) -> Iterator[Step]:
         """Yields each entry that is sound, and raises FaultFound at the first fault."""
-        header = self._file.header
-        if header.get("version") != VERSION or header["version"] is True:
-            message = f"This release reads format version {VERSION}, not {brief(header.get('version'))}."
+        file = self._file
+        if not is_known_version(file.header):
+            message = f"This release reads format version {VERSION}, not {brief(file.header.get('version', ...))}."
             raise FaultFound(0, FaultKind.UNKNOWN, message)
         self._check_host_key()
         seed = self._open()
-        hash = chain.header_hash(canon(header))
-        for seq, line in enumerate(self._file.entries, 1):
-            hash = self._check_link(seq, line, hash, seed)
+        for seq, (line, hash) in enumerate(zip(file.entries, _links(file, seed, numbered=True), strict=True), 1):
             step = self._rerun(line)
             self._receipts.check(seq, hash.hex())
             if step:
                 yield step
-        self._receipts.check_none_after(len(self._file.entries))
+        self._receipts.check_none_after(len(file.entries))
         if self._obstacle:
             raise self._obstacle
-        self._check_signature()
-        self._receipts.check_any_applied()
+        self._check_closing()
+        self._receipts.check_they_apply()
 
     def report(self, fault: Fault | None) -> Report:
         header, position = self._file.header, self.position
@@ -104,10 +107,10 @@ class Audit:
         return Report(
             verdict=fault.kind.verdict if fault else ended,
             fault=fault,
-            match_id=printable(str(header.get("match_id", ""))[:64]),
-            game=printable(str(header.get("game", ""))[:64]),
+            match_id=fit_to_print(str(header.get("match_id", "")), _LONGEST_ID),
+            game=fit_to_print(str(header.get("game", "")), _LONGEST_ID),
             entries=len(self._file.entries),
-            signed_by=header["host_key"] if self.signature else None,
+            signed_by=header["host_key"] if self.signature or (fault and _is_sealed(self._file)) else None,
             seats=tuple(
                 SeatMoves(name, self._moves[i, True], self._moves[i, False]) for i, name in enumerate(names)
             ),
@@ -124,46 +127,26 @@ class Audit:
     def _check_host_key(self) -> None:
         named = self._file.header.get("host_key", ...)
         if self._known_key not in (None, named):
-            message = "The log does not name the host key that you gave."
-            raise FaultFound(0, FaultKind.HOST_KEY, message, brief(self._known_key), brief(named))
+            message = "The log does not name the host key that you gave, so someone else may have written it."
+            raise FaultFound(0, FaultKind.HOST_KEY, message, _bare(self._known_key), _bare(named))
 
     def _open(self) -> bytes | None:
         """Reads the seed and the header. Returns the seed, if there is one."""
-        header, closing = self._file.header, self._file.closing
-        if closing is None or "seed" not in closing:
-            message = "The log has no closing line with the seed. It may have been cut short."
-            self._put_off(FaultFound(len(self._file.entries), FaultKind.NO_SEED, message))
+        file = self._file
+        if file.closing is None or "seed" not in file.closing:
+            message = f"The file stops at line {file.last_line} without the seed, so it may be cut short."
+            self._put_off(FaultFound(len(file.entries), FaultKind.NO_SEED, message))
             return None
-        try:
-            seed = bytes.fromhex(msgspec.convert({"seed": closing["seed"]}, Closing).seed)
-        except msgspec.ValidationError as error:
-            raise misread(0, FaultKind.SEED, "The closing line", error) from None
-        if (promised := header.get("seed_commitment", ...)) != chain.commitment(seed):
+        seed = _seed(file.closing)
+        if (promised := file.header.get("seed_commitment", ...)) != chain.commitment(seed):
             message = "The seed is not the one that the header committed to before play."
-            raise FaultFound(0, FaultKind.SEED, message, brief(promised), brief(chain.commitment(seed)))
+            commitments = (f"a seed whose commitment is {_bare(each)}" for each in (promised, chain.commitment(seed)))
+            raise FaultFound(0, FaultKind.SEED, message, *commitments)
         try:
-            self.position = rerun_header(header, seed)
+            self.position = rerun_header(file.header, seed)
         except FaultFound as found:
             self._put_off(found)
         return seed
-
-    def _check_link(self, seq: int, line: bytes, previous: bytes, seed: bytes | None) -> bytes:
-        entry: dict[str, Any] = msgspec.json.decode(line)
-        if entry.get("seq") != seq:
-            message = "An entry is missing, repeated or out of order."
-            raise FaultFound(
-                seq, FaultKind.SEQUENCE, message, f"entry {seq}", f"entry {brief(entry.get('seq'))}"
-            )
-        written = entry.pop("hash", ...)
-        hash = chain.entry_hash(previous, seed, seq, canon(entry)) if seed else _unhex(written)
-        if written != hash.hex():
-            message = (
-                f"{'The header or the first entry' if seq == 1 else 'The entry'} was changed after sealing."
-            )
-            raise FaultFound(
-                seq, FaultKind.CHAIN, message, f"hash {hash.hex()}", f"hash {brief(written)}".replace('"', "")
-            )
-        return hash
 
     def _rerun(self, line: bytes) -> Step | None:
         if self._obstacle or self.position is None:
@@ -180,24 +163,76 @@ class Audit:
         self.position = step.position
         return step
 
-    def _check_signature(self) -> None:
-        position = self.position
+    def _check_closing(self) -> None:
+        position, closing = self.position, self._file.closing
         assert position
+        assert closing
         try:
-            signature = msgspec.convert(self._file.closing, Closing).signature
+            signature = msgspec.convert(closing, Closing).signature
         except msgspec.ValidationError as error:
             raise misread(position.seq, FaultKind.SIGNATURE, "The closing line", error) from None
-        header = position.terms.header
-        signed = end_message(header.match_id, position.seq, position.hash.hex())
-        if header.host_key and signature and holds(header.host_key, signed, signature):
+        key = position.terms.header.host_key
+        if _signature_holds(self._file, position.hash):
             self.signature = signature
-        elif position.over and (signature or (header.host_key and self._hosted)):
-            message = (
-                "The host's signature does not cover this log." if signature else "The host did not sign."
-            )
-            found = "another signature" if signature else "none"
-            expected = f"a signature by {header.host_key}" if header.host_key else "none, as no host is named"
+        elif position.over and ("signature" in closing or (key and self._hosted)):
+            message = "The closing signature is not the host's." if signature else "The host did not sign."
+            expected = f"a signature by {key}" if key else "no signature, as no host is named"
+            found = "another signature" if signature else _bare(closing.get("signature", ...))
             raise FaultFound(position.seq, FaultKind.SIGNATURE, message, expected, found)
+
+
+def _seed(closing: dict[str, Any]) -> bytes:
+    try:
+        return bytes.fromhex(msgspec.convert(closing.get("seed"), Hex32))
+    except msgspec.ValidationError:
+        message, expected = "The closing line's seed is not a seed.", "64 hexadecimal digits in lower case"
+        raise FaultFound(0, FaultKind.SEED, message, expected, brief(closing.get("seed", ...))) from None
+
+
+def _links(file: LogFile, seed: bytes | None, numbered: bool) -> Iterator[bytes]:
+    """Each entry's hash, once it is checked. With no seed, hashes can only be taken as they are written."""
+    hash = chain.header_hash(canon(file.header))
+    for seq, line in enumerate(file.entries, 1):
+        entry: dict[str, Any] = msgspec.json.decode(line)
+        if numbered and (type(number := entry.get("seq", ...)) is not int or number != seq):
+            how = "repeated" if type(number) is int and 0 < number < seq else "missing"
+            message = f"An entry is {how} or out of order."
+            found = NOTHING if number is ... else f"entry {brief(number)}"
+            raise FaultFound(seq, FaultKind.SEQUENCE, message, f"entry {seq}", found)
+        written = entry.pop("hash", ...)
+        hash = chain.entry_hash(hash, seed, seq, canon(entry)) if seed else _unhex(written)
+        if written != hash.hex():
+            what = "The header or the first entry" if seq == 1 else "The entry"
+            expected = f"hash {hash.hex()}" if seed else "a hash"
+            message = f"{what} was changed after it was sealed."
+            raise FaultFound(seq, FaultKind.CHAIN, message, expected, f"hash {_bare(written)}")
+        yield hash
+
+
+def _is_sealed(file: LogFile) -> bool:
+    """Whether the named host signed the file as it stands. A fault in such a log is that host's doing."""
+    if file.closing is None or "signature" not in file.closing:
+        return False
+    last = chain.header_hash(canon(file.header))
+    with suppress(FaultFound):
+        for hash in _links(file, _seed(file.closing), numbered=False):
+            last = hash
+        return _signature_holds(file, last)
+    return False
+
+
+def _signature_holds(file: LogFile, last_hash: bytes) -> bool:
+    written = (file.header.get("host_key"), (file.closing or {}).get("signature"))
+    try:
+        key, signature = msgspec.convert(written, tuple[Hex32, Hex64])
+    except msgspec.ValidationError:
+        return False
+    return holds(key, end_message(str(file.header.get("match_id")), len(file.entries), last_hash.hex()), signature)
+
+
+def _bare(value: object) -> str:
+    """A key or a hash, without the quotes of JSON."""
+    return brief(value).strip('"')
 
 
 def _unhex(written: object) -> bytes:

@@ -1,32 +1,99 @@
 """`gnomes replay`."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from itertools import groupby
 
-from gnome_cli.arguments import add_json, read_file, whole
-from gnome_cli.errors import UsageError
+from gnome_cli.arguments import add_json, whole
+from gnome_cli.auditing import Walk, wrapped
 from gnome_cli.output import print_json, use_colour
-from gnome_core import Refusal, load
+from gnome_core.log.telling import said, told, who
+from gnome_core.position import Position
+from gnome_core.text import quoted
+from gnome_core.values import Command, Value, Viewer
+
+
+class Line(Value):
+    seq: int
+    text: str
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE")
-    parser.add_argument(
-        "--at", type=whole(0), metavar="SEQ", help="show the match as it stood after this entry"
-    )
-    parser.add_argument(
-        "--seat", type=whole(0), metavar="N", help="as this seat saw it; default: a spectator"
-    )
+    parser.add_argument("file", metavar="FILE", help="a log, or - for standard input")
+    parser.add_argument("--at", type=whole(0), metavar="SEQ", help="stop after this entry")
+    parser.add_argument("--seat", type=whole(0), metavar="N", help="as this seat saw it; default: a spectator")
     add_json(parser)
+    parser.epilog = "A faulty log is told up to its fault, and the exit code is then 1."
 
 
 def run(args: Namespace) -> int:
-    try:
-        match = load(read_file(args.file))
-    except Refusal as refusal:
-        raise UsageError(f"{args.file}: {refusal}") from None
-    match = match if args.at is None else match.at(args.at)
+    walk, lines = Walk(args.file), []
+    shown: Position | None = None
+    played: Command | None = None
+    for before, step in walk:
+        entry, after = step.entry, step.position
+        after.check_viewer(args.seat)
+        if args.at is None or entry.seq <= args.at:
+            texts = (told(after, entry, event, args.seat) for event in entry.events)
+            lines += [Line(entry.seq, text) for text in texts if text]
+        else:
+            shown = shown or before
+            if played is None and entry.by == args.seat and before.prompt_id == shown.prompt_id:
+                played = entry.command
+    walk.check_has(args.at)
+    if position := shown or walk.last:
+        position.check_viewer(args.seat)
     if args.json:
-        print_json({"seq": match.seq, "narration": match.narrate(args.seat), "view": match.view(args.seat)})
-    else:
-        print(*match.narrate(args.seat), "", match.render(args.seat, colour=use_colour()), sep="\n")
-    return 0
+        print_json({"narration": lines, **_moment(position, args.seat, played), "fault": walk.fault})
+    elif position:
+        print(*_narration(lines), *_scene(position, args.seat, played), sep="\n")
+    return walk.finish()
+
+
+def _choices(position: Position, seat: Viewer) -> list[Command]:
+    """Only the prompted seat's, since choices give a hand away."""
+    asked = position.question
+    if asked is None or asked.seat != seat or position.owes_default:
+        return []
+    return list(position.terms.game.choices(position.state))
+
+
+def _moment(position: Position | None, seat: Viewer, played: Command | None) -> dict[str, object]:
+    if position is None:
+        return {"seq": 0, "status": None, "view": None, "prompt": None, "choices": [], "played": None}
+    prompt, choices = position.prompt, _choices(position, seat)
+    return {
+        "seq": position.seq,
+        "status": position.status,
+        "view": position.terms.game.view(position.state, seat),
+        "prompt": prompt and {name: getattr(prompt, name) for name in ("id", "seat", "kind", "deadline")},
+        "choices": [said(position, choice) for choice in choices],
+        "played": said(position, played) if played and choices else None,
+    }
+
+
+def _narration(lines: list[Line]) -> Iterator[str]:
+    width = len(str(lines[-1].seq)) if lines else 0
+    for seq, of_entry in groupby(lines, lambda line: line.seq):
+        for index, line in enumerate(of_entry):
+            yield wrapped(line.text, f"{'' if index else seq:>{width}}  ")
+
+
+def _scene(position: Position, seat: Viewer, played: Command | None) -> Iterator[str]:
+    game, asked = position.terms.game, position.question
+    viewer = "a spectator" if seat is None else who(position, seat)
+    yield f"\nAfter entry {position.seq}, as {viewer} saw it:\n"
+    yield game.render(game.view(position.state, seat), position.names, use_colour())
+    if asked is None:
+        return
+    paused = " The match is paused." * (position.paused_at is not None)
+    yield f"\nThe prompt {quoted(asked.kind)} ({asked.rule}) is for {who(position, asked.seat)}.{paused}"
+    if not (choices := _choices(position, seat)):
+        if asked.seat != seat:
+            yield f"Add --seat {asked.seat} for what it could have played."
+        return
+    yield "It could have played:" if game.choices_complete else "It could have played, among others:"
+    for choice in choices:
+        yield f"  {said(position, choice)}{' (the default)' * (choice == asked.default)}"
+    if played:
+        yield f"It played: {said(position, played)}"

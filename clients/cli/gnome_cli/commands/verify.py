@@ -2,17 +2,19 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import msgspec
 
 from gnome_cli.arguments import add_json, read_file
+from gnome_cli.auditing import fault_lines
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, with_progress
 from gnome_core import Fault, FaultKind, Receipt, Refusal, Report, Verdict, read_receipts, verify
+from gnome_core.log.verifying import read_key
 from gnome_core.showing import result
-from gnome_core.text import counted, printable
+from gnome_core.text import counted, listed, printable
 
 _SUFFIXES = (".jsonl", ".json", ".gz")
 
@@ -34,11 +36,13 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    receipts = [receipt for path in _files(args.receipts) for receipt in _receipts(path)]
-    paths, codes = _files(args.files), []
+    host_key = None if args.host_key is None else read_key(args.host_key)
+    receipt_files = _files(args.receipts)
+    receipts = [receipt for path in receipt_files for receipt in _receipts(path)]
+    paths, codes = _files(args.files, receipt_files), []
     for path in with_progress(paths, len(paths), "Verifying"):
         try:
-            report = verify(read_file(path), receipts, args.host_key)
+            report = verify(read_file(path), receipts, host_key)
         except OSError as error:
             report = Report(Verdict.CANNOT_CHECK, Fault(0, FaultKind.UNREADABLE, f"{error.strerror}."))
         unreadable = report.fault is not None and report.fault.kind is FaultKind.UNREADABLE
@@ -48,7 +52,8 @@ def run(args: Namespace) -> int:
         elif report.fault and unreadable:
             print(printable(f"{path}: cannot be read. {report.fault.message}"), file=sys.stderr)
         else:
-            print(printable(f"{path}: {report.verdict}"), *describe(report, bool(args.host_key)), sep="\n  ")
+            lines = describe(report, key_was_known=host_key is not None and host_key == report.signed_by)
+            print(printable(f"{path}: {report.verdict}"), *lines, sep="\n  ", flush=True)
     if len(paths) > 1 and not args.json:
         print(f"{codes.count(0):,} of {len(paths):,} logs are valid.")
     return max(codes)
@@ -56,32 +61,25 @@ def run(args: Namespace) -> int:
 
 def describe(report: Report, key_was_known: bool) -> Iterator[str]:
     yield f"{report.game}, match {report.match_id}, {counted(report.entries, 'entry', 'entries')}."
-    if fault := report.fault:
-        yield f"{f'Entry {fault.seq}' if fault.seq else 'The file'} ({fault.kind}): {fault.message}"
-        if fault.expected or fault.found:
-            yield from (f"  expected: {fault.expected}", f"  found:    {fault.found}")
-        return
-    if report.verdict is Verdict.UNFINISHED:
-        yield "Sound so far, but it has no ending."
+    if report.fault:
+        yield from fault_lines(report.fault)
+    elif report.outcome:
+        yield result(report.outcome, [seat.name for seat in report.seats])
     else:
-        yield (
-            result(report.outcome, [seat.name for seat in report.seats])
-            if report.outcome
-            else "It was aborted."
-        )
+        yield "It was aborted." if report.valid else "Sound so far, but it has no ending."
     if report.signed_by:
         yield f"Signed by the host key {report.signed_by}{', as you expected' * key_was_known}."
-    else:
-        yield "No host has signed it, so anyone could have written it."
-    yield (
-        "Signed moves: "
-        + ", ".join(f"{s.name} {s.signed} of {s.signed + s.unsigned}" for s in report.seats)
-        + "."
-    )
-    if report.receipts_checked:
-        yield f"It agrees with {counted(report.receipts_checked, 'receipt')}."
+        if report.verdict is Verdict.INVALID:
+            yield "The signature covers this very file, so it was written by whoever holds that key."
+    elif report.verdict is not Verdict.CANNOT_CHECK:
+        yield "No host's signature covers this file, so anyone could have written it."
+    if not report.fault:
+        counts = (f"{seat.name} {seat.signed} of {seat.signed + seat.unsigned}" for seat in report.seats)
+        yield f"Signed moves: {', '.join(counts)}."
+        if report.receipts_checked:
+            yield f"It agrees with {counted(report.receipts_checked, 'receipt')}."
     if report.receipts_ignored:
-        yield f"Ignored {counted(report.receipts_ignored, 'receipt')} that its host did not sign."
+        yield f"Ignored {counted(report.receipts_ignored, 'receipt')} that the log's host did not sign."
 
 
 def _flat(path: Path, report: Report) -> dict[str, object]:
@@ -96,19 +94,21 @@ def _flat(path: Path, report: Report) -> dict[str, object]:
     }
 
 
-def _files(names: list[str]) -> list[Path]:
-    """A folder stands for the JSON files directly in it."""
-    paths = []
+def _files(names: list[str], besides: Sequence[Path] = ()) -> list[Path]:
+    """A folder stands for the JSON files directly in it, less hidden ones and those in `besides`."""
+    paths, taken = [], {path.resolve() for path in besides}
     for path in map(Path, names):
         if not path.is_dir():
             paths.append(path)
-        elif inside := sorted(
-            each for each in path.iterdir() if each.suffix.lower() in _SUFFIXES and each.is_file()
-        ):
+        elif inside := [each for each in sorted(path.iterdir()) if _is_json(each) and each.resolve() not in taken]:
             paths += inside
         else:
-            raise UsageError(f"{path} holds no {', '.join(_SUFFIXES)} file.")
+            raise UsageError(f"{path} holds no {listed(_SUFFIXES, 'or')} file to check.")
     return paths
+
+
+def _is_json(path: Path) -> bool:
+    return path.suffix.lower() in _SUFFIXES and not path.name.startswith(".") and path.is_file()
 
 
 def _receipts(path: Path) -> tuple[Receipt, ...]:

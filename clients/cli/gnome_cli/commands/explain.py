@@ -1,0 +1,154 @@
+"""`gnomes explain`."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from itertools import groupby
+
+import msgspec
+
+from gnome_cli.arguments import add_json, whole
+from gnome_cli.auditing import Walk, moment, wrapped
+from gnome_cli.dice_summary import summarize
+from gnome_cli.output import print_json
+from gnome_core import FaultKind, Roll
+from gnome_core.explain import Draw, Explanation, Shuffle, Timing, Use, explain
+from gnome_core.log.rerun import read_entry
+from gnome_core.log.telling import seconds, type_of
+from gnome_core.text import counted, listed, printable, quoted
+
+_SWAPS_SHOWN = 3
+_CARDS_SHOWN = 5
+_MARKS = {"P": "printed", "C": "core game", "R": "ruling", "H": "house rule"}
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a log, or - for standard input")
+    parser.add_argument("--at", type=whole(1), metavar="SEQ", help="the entry; default: sum up all the dice")
+    add_json(parser)
+    parser.epilog = "A faulty log is explained up to its fault, and the exit code is then 1."
+
+
+def run(args: Namespace) -> int:
+    walk = Walk(args.file)
+    if args.at is None:
+        summarize(walk, args.json)
+        return walk.finish()
+    explained = _explained(walk, args.at)
+    if args.json:
+        print_json((msgspec.structs.asdict(explained) if explained else {}) | {"fault": walk.fault})
+    elif explained:
+        disputed = walk.fault is not None and (walk.fault.seq, walk.fault.kind) == (args.at, FaultKind.EVENTS)
+        _print(explained, disputed)
+    elif walk.last:
+        print(f"Entry {args.at} cannot be explained: the log is sound only up to entry {walk.last.seq}.")
+    return walk.finish()
+
+
+def _explained(walk: Walk, seq: int) -> Explanation | None:
+    """An entry with false events still has true ones, which are what a dispute about dice needs."""
+    found = [explain(before, step.entry) for before, step in walk if step.entry.seq == seq]
+    walk.check_has(seq)
+    if walk.last and walk.fault and (walk.fault.seq, walk.fault.kind) == (seq, FaultKind.EVENTS):
+        return explain(walk.last, read_entry(walk.last, walk.file.entries[seq - 1]))
+    return found[0] if found else None
+
+
+def _print(entry: Explanation, disputed: bool) -> None:
+    answering = f", answering the prompt {quoted(entry.prompt)}" if entry.prompt else ""
+    print(wrapped(f'Entry {entry.seq}: "{entry.command}" by {entry.who}{answering}.', ""))
+    sections = {
+        "What should have happened" if disputed else "What happened": _events(entry),
+        "Chance": _chance(entry),
+        "Rules applied": _rules(entry),
+        "Signature": _signature(entry),
+        "Timing": _timing(entry),
+    }
+    for heading, section in sections.items():
+        if lines := list(section):
+            print(f"\n{heading}", *lines, sep="\n")
+
+
+def _events(entry: Explanation) -> Iterator[str]:
+    for each in entry.events:
+        text = each.text or f"Unseen by anyone: {type_of(each.event)}."
+        yield wrapped(f"{text} ({', '.join(each.rules)})" if each.rules else text)
+        for roll in each.rolls:
+            yield wrapped(_roll(roll), "    ")
+
+
+def _roll(roll: Roll) -> str:
+    modifier = f" {roll.modifier:+}" if roll.modifier else ""
+    needed = "" if roll.needed is None else f", needing {roll.needed}"
+    dice = f"{len(roll.faces)}d{roll.sides}{modifier}{needed}"
+    return f"{printable(roll.purpose)}: {dice}, shows {listed(roll.faces)}"
+
+
+def _chance(entry: Explanation) -> Iterator[str]:
+    if not entry.chance:
+        yield "  Nothing was rolled or shuffled."
+        return
+    yield f"  key {entry.chance_key}"
+    yield '  Word B.I is the 32-bit word I of HMAC-SHA256(key, label "/" B).'
+    for label, of_label in groupby(entry.chance, lambda each: each.label):
+        yield f"  label {printable(label)}"
+        for each in of_label:
+            yield from _shuffle(each) if isinstance(each, Shuffle) else (_draw(each),)
+
+
+def _draw(draw: Draw) -> str:
+    results = {
+        Use.DIE: f"the d{draw.n} shows {draw.value + 1}",
+        Use.PICK: f"number {draw.value} is picked, counting from 0",
+        Use.SHUFFLE: f"places {draw.n - 1} and {draw.value} swap",
+    }
+    word = f"word {draw.block}.{draw.index} = {draw.word:>10}"
+    return f"    {word}, mod {draw.n} = {draw.value}: {results[draw.use]}"
+
+
+def _shuffle(shuffle: Shuffle) -> Iterator[str]:
+    yield from map(_draw, shuffle.draws[:_SWAPS_SHOWN])
+    if rest := shuffle.draws[_SWAPS_SHOWN:]:
+        yield f"    and {counted(len(rest), 'more swap')}, which --json lists"
+    first = ", ".join(shuffle.order[:_CARDS_SHOWN])
+    yield wrapped(f"The shuffle of {len(shuffle.order)} begins: {first}", "    ")
+
+
+def _rules(entry: Explanation) -> Iterator[str]:
+    for rule in entry.rules:
+        yield f"  {rule.id} ({', '.join(_MARKS.get(mark, mark) for mark in rule.mark.split('/'))})"
+        yield from (f"    {line}".rstrip() for line in rule.text.replace("**", "").splitlines())
+
+
+def _signature(entry: Explanation) -> Iterator[str]:
+    if signed := entry.signature:
+        yield "  The seat signed it, and the signature holds."
+        yield f"  key       {signed.public_key}"
+        yield f"  message   {printable(signed.message)}"
+        yield f"  signature {signed.signature}"
+    elif entry.join:
+        yield "  A join is not signed. Its player should confirm that these are what they sent:"
+        yield f"  key       {entry.join.public_key or 'none'}"
+        yield f"  entropy   {entry.join.entropy or 'none'}"
+    elif isinstance(entry.by, int):
+        yield "  None: the seat joined without a key, so the log does not prove who sent this."
+    else:
+        yield "  None: this is the host's own command."
+
+
+def _timing(entry: Explanation) -> Iterator[str]:
+    if entry.at is None:
+        yield "  The log records no time."
+        return
+    gap = "" if entry.since_last_ms is None else f", {seconds(entry.since_last_ms)} after the entry before"
+    yield f"  Logged at {moment(entry.at)}{gap}."
+    if entry.timing:
+        yield from map(wrapped, _clock(entry.timing, entry.at))
+
+
+def _clock(timing: Timing, at: int) -> Iterator[str]:
+    allowed = f"{seconds(timing.grace_ms)} of grace and {seconds(timing.bank_before_ms)} in its bank"
+    yield f"Seat {timing.seat} had {allowed}, so its deadline was {moment(timing.deadline)}."
+    margin = seconds(abs(timing.deadline - at))
+    verdict = f"in time, with {margin} to spare" if at <= timing.deadline else f"{margin} too long"
+    yield f"Its clock had run for {seconds(timing.used_ms)}: {verdict}."
+    yield f"With the increment, its bank is now {seconds(timing.bank_after_ms)}."

@@ -1,0 +1,158 @@
+"""`gnomes match`."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
+
+from gnome_api.v1 import match_pb2
+from gnome_api.v1 import match_service_pb2 as pb
+from gnome_cli import connecting
+from gnome_cli.arguments import add_json, whole
+from gnome_cli.auditing import moment
+from gnome_cli.errors import UsageError
+from gnome_cli.output import print_json, print_table
+from gnome_client import Client
+from gnome_core import Status
+from gnome_core.log.telling import seconds
+from gnome_core.text import printable, quoted
+
+_RULINGS = {
+    "pause": (pb.PauseMatchRequest, "paused", "stop the clocks and all moves"),
+    "resume": (pb.ResumeMatchRequest, "resumed", "let a paused match go on"),
+    "abort": (pb.AbortMatchRequest, "aborted", "end a match without a result, which reveals its seed"),
+}
+
+
+def configure(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(title="actions", metavar="ACTION", dest="action", required=True)
+
+    def action(name: str, text: str) -> ArgumentParser:
+        added = actions.add_parser(name, help=text, description=f"{text.capitalize()}.")
+        if name != "list":
+            added.add_argument("match_id", type=_text, metavar="MATCH", help="the match's id")
+        connecting.add_server(added)
+        connecting.add_token(added)
+        add_json(added)
+        return added
+
+    listing = action("list", "list matches, newest first, which needs no token")
+    listing.add_argument("--game", default="", type=_text, metavar="GAME")
+    listing.add_argument("--status", type=str.lower, choices=[status.value for status in Status])
+    listing.add_argument("--limit", type=whole(1), default=50, metavar="N", help="default: %(default)s")
+    inspecting = action("inspect", "show a match's commands, times and signatures, but no secret")
+    inspecting.add_argument("--after", type=whole(0), default=0, metavar="SEQ", help="skip up to this entry")
+    for name, (_, _, text) in _RULINGS.items():
+        action(name, text).add_argument(
+            "--reason", default="", type=_text, metavar="TEXT", help="goes into the log for all to read"
+        )
+
+
+def run(args: Namespace) -> int:
+    with connecting.connect(args, receipts=False) as client:
+        if args.action == "list":
+            _list(client, args)
+        elif args.action == "inspect":
+            _inspect(client, args)
+        else:
+            _rule(client, args)
+    return 0
+
+
+def _list(client: Client, args: Namespace) -> None:
+    found = list(islice(_summaries(client, args), args.limit + 1))
+    matches, more = found[: args.limit], len(found) > args.limit
+    if args.json:
+        print_json({"matches": [_plain(each) for each in matches], "more": more})
+        return
+    if not matches:
+        print("There is no such match." if args.game or args.status else "There are no matches.")
+        return
+    rows = [
+        (each.match_id, each.game, _status(each.status), moment(each.create_time), _names(each))
+        for each in matches
+    ]
+    _print_rows(("match", "game", "status", "created", "seats"), rows)
+    if more:
+        print("There are more: raise --limit.")
+
+
+def _summaries(client: Client, args: Namespace) -> Iterator[pb.MatchSummary]:
+    status = f"STATUS_{(args.status or 'unspecified').upper()}"
+    request = pb.ListMatchesRequest(game=args.game, page_size=min(args.limit + 1, 500))
+    request.status = match_pb2.Status.Value(status)
+    while True:
+        page = client.call(request)
+        yield from page.matches
+        if not page.next_page_token:
+            return
+        request.page_token = page.next_page_token
+
+
+def _inspect(client: Client, args: Namespace) -> None:
+    token, entries = connecting.token(args), list[pb.InspectedEntry]()
+    while True:
+        after = entries[-1].seq if entries else args.after
+        page = client.call(pb.InspectMatchRequest(match_id=args.match_id, after_seq=after), token)
+        entries += [entry for entry in page.entries if entry.seq <= page.snapshot.seq]
+        if not page.entries or page.entries[-1].seq >= page.snapshot.seq:
+            break
+    snapshot = page.snapshot
+    if args.json:
+        print_json({"entries": [_plain(each) for each in entries], "snapshot": _plain(snapshot)})
+        return
+    names = [player.name for player in snapshot.players]
+    rows = [
+        (each.seq, moment(each.at), names[each.seat] if each.HasField("seat") else "the host", "yes" if each.signature else "no", each.command)
+        for each in entries
+    ]
+    _print_rows(("entry", "logged", "by", "signed", "command"), rows)
+    print("", *map(printable, [*snapshot.text.split("\n"), "", *_standing(snapshot, names)]), sep="\n")
+
+
+def _standing(snapshot: match_pb2.Snapshot, names: list[str]) -> Iterator[str]:
+    yield f"The match is {_status(snapshot.status)}, after entry {snapshot.seq}."
+    if snapshot.HasField("prompt"):
+        prompt = snapshot.prompt
+        until = f", until {moment(prompt.deadline)}" if prompt.HasField("deadline") else ""
+        yield f"The prompt {quoted(prompt.kind)} is for {names[prompt.seat]} (seat {prompt.seat}){until}."
+    if snapshot.HasField("clocks"):
+        banks = zip(names, snapshot.clocks.banks_ms, strict=True)
+        yield f"Banks: {', '.join(f'{name} {seconds(bank)}' for name, bank in banks)}."
+
+
+def _rule(client: Client, args: Namespace) -> None:
+    request, done, _ = _RULINGS[args.action]
+    receipt = client.call(request(match_id=args.match_id, reason=args.reason), connecting.token(args)).receipt
+    if args.json:
+        print_json(_plain(receipt))
+    else:
+        print(printable(f"Match {receipt.match_id} is {done}, with entry {receipt.seq}."))
+
+
+def _text(typed: str) -> str:
+    try:
+        return typed.encode().decode().strip()
+    except UnicodeEncodeError:
+        raise UsageError(f"{quoted(typed)} is not text in UTF-8.") from None
+
+
+def _status(number: match_pb2.Status.ValueType) -> str:
+    return match_pb2.Status.Name(number).removeprefix("STATUS_").lower()
+
+
+def _names(match: pb.MatchSummary) -> str:
+    return ", ".join(name or "(open)" for name in match.names)
+
+
+def _plain(message: Message) -> dict[str, Any]:
+    """Proto JSON with the fields' own names, in which a receipt is a line of a receipt file."""
+    return MessageToDict(message, always_print_fields_with_no_presence=True, preserving_proto_field_name=True)
+
+
+def _print_rows(headings: tuple[str, ...], rows: list[Any]) -> None:
+    """The server may be anyone's, so its text is made safe here too."""
+    print_table(headings, ([printable(str(cell)) for cell in row] for row in rows), left=len(headings))
