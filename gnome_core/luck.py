@@ -1,4 +1,4 @@
-"""A whole match's dice against what fair dice give. No rule depends on anything here, so it may use floats."""
+"""A whole match's dice against what fair dice give. No rule depends on this, so it may use floats."""
 
 import math
 from collections import Counter, defaultdict

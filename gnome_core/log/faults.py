@@ -9,7 +9,7 @@ from gnome_core.log.codec import canon, described
 from gnome_core.log.differences import NOTHING, brief, difference, first_unequal
 from gnome_core.log.records import AnyEntry
 from gnome_core.log.report import FaultFound, FaultKind
-from gnome_core.log.telling import said, seconds, told, type_of, who
+from gnome_core.log.telling import said, seconds, told, who
 from gnome_core.position import Position
 from gnome_core.referee import Step, advance
 from gnome_core.refusal import Code, Refusal
@@ -90,7 +90,9 @@ def _told_apart(true: Step, entry: AnyEntry, index: int) -> tuple[str, str] | No
 def _or_json(put_in_words: Callable[[], str], value: object) -> str:
     try:
         return put_in_words()
-    except Exception:  # A game words only what can happen, and a forged value may name a seat that is not there.
+    except (
+        Exception
+    ):  # A game words only what can happen, and a forged value may name a seat that is not there.
         return brief(value)
 
 
@@ -139,8 +141,10 @@ def _mistimed(before: Position, entry: AnyEntry, refusal: Refusal) -> FaultFound
         message = f"A move by {name} was let in {seconds(at - deadline)} after the deadline."
         return fault(message, f"an answer within {allowed}, or a time-out", f"an answer after {taken}")
     if isinstance(command, records.Timeout) and command.deadline != deadline:
-        claimed = NOTHING if command.deadline is None else f"a deadline after {seconds(command.deadline - opened)}"
+        claimed = (
+            NOTHING if command.deadline is None else f"a deadline after {seconds(command.deadline - opened)}"
+        )
         message = f"The time-out of {name} does not record the deadline that the clock gives."
         return fault(message, f"a deadline after {allowed}", claimed)
     message = f"The host called time on {name} too soon."
-    return fault(message, f"no {type_of(command)} until {allowed} had passed", f"one after {taken}")
+    return fault(message, f"no time-out until more than {allowed} had passed", f"one after {taken}")

@@ -61,7 +61,9 @@ class ReceiptCheck:
             )
         elif self._stranger and not self.checked:
             other = self._stranger
-            message = "None of the receipts is for this log: they are the wrong ones, or the match was renamed."
+            message = (
+                "None of the receipts is for this log: they are the wrong ones, or the match was renamed."
+            )
         else:
             return
         expected, found = _origin(self._match_id, self._key), _origin(other.match_id, other.host_key)

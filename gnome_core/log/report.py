@@ -66,7 +66,7 @@ class Report(Value):
     game: str = ""
     entries: int = 0
     signed_by: str | None = None
-    """The host key that sealed the log as it stands, even with a fault. It counts if you knew it beforehand."""
+    """The host key that sealed the log, fault and all. It counts only if you knew it beforehand."""
     seats: tuple[SeatMoves, ...] = ()
     outcome: Outcome | None = None
     receipts_checked: int = 0

@@ -33,7 +33,7 @@ def verify(
     `receipts` are those that the seats were given, or a file of them. `host_key` is the key, in hex, that the
     host was known to have: once the seed is public, anyone can rewrite a log under a key of their own.
     """
-    if isinstance(receipts, bytes | str):
+    if isinstance(receipts, bytes | bytearray | str):
         receipts = read_receipts(receipts)
     known_key = None if host_key is None else read_key(host_key)
     try:
@@ -85,11 +85,15 @@ class Audit:
         """Yields each entry that is sound, and raises FaultFound at the first fault."""
         file = self._file
         if not is_known_version(file.header):
-            message = f"This release reads format version {VERSION}, not {brief(file.header.get('version', ...))}."
+            message = (
+                f"This release reads format version {VERSION}, not {brief(file.header.get('version', ...))}."
+            )
             raise FaultFound(0, FaultKind.UNKNOWN, message)
         self._check_host_key()
         seed = self._open()
-        for seq, (line, hash) in enumerate(zip(file.entries, _links(file, seed, numbered=True), strict=True), 1):
+        for seq, (line, hash) in enumerate(
+            zip(file.entries, _links(file, seed, numbered=True), strict=True), 1
+        ):
             step = self._rerun(line)
             self._receipts.check(seq, hash.hex())
             if step:
@@ -140,7 +144,9 @@ class Audit:
         seed = _seed(file.closing)
         if (promised := file.header.get("seed_commitment", ...)) != chain.commitment(seed):
             message = "The seed is not the one that the header committed to before play."
-            commitments = (f"a seed whose commitment is {_bare(each)}" for each in (promised, chain.commitment(seed)))
+            commitments = (
+                f"a seed whose commitment is {_bare(each)}" for each in (promised, chain.commitment(seed))
+            )
             raise FaultFound(0, FaultKind.SEED, message, *commitments)
         try:
             self.position = rerun_header(file.header, seed)
@@ -227,7 +233,9 @@ def _signature_holds(file: LogFile, last_hash: bytes) -> bool:
         key, signature = msgspec.convert(written, tuple[Hex32, Hex64])
     except msgspec.ValidationError:
         return False
-    return holds(key, end_message(str(file.header.get("match_id")), len(file.entries), last_hash.hex()), signature)
+    return holds(
+        key, end_message(str(file.header.get("match_id")), len(file.entries), last_hash.hex()), signature
+    )
 
 
 def _bare(value: object) -> str:

@@ -65,7 +65,13 @@ def _print_luck(luck: Luck, names: Sequence[str]) -> None:
     if luck.tests:
         print("\nDice with a number to reach")
         rows = [
-            (printable(each.purpose), "set-up" if each.seat is None else names[each.seat], each.rolled, each.reached, f"{each.expected:.1f}")
+            (
+                printable(each.purpose),
+                "set-up" if each.seat is None else names[each.seat],
+                each.rolled,
+                each.reached,
+                f"{each.expected:.1f}",
+            )
             for each in luck.tests
         ]
         print_table(("purpose", "on the move of", "rolled", "reached", "expected"), rows, left=2)

@@ -106,7 +106,13 @@ def _inspect(client: Client, args: Namespace) -> None:
         return
     names = [player.name for player in snapshot.players]
     rows = [
-        (each.seq, moment(each.at), names[each.seat] if each.HasField("seat") else "the host", "yes" if each.signature else "no", each.command)
+        (
+            each.seq,
+            moment(each.at),
+            names[each.seat] if each.HasField("seat") else "the host",
+            "yes" if each.signature else "no",
+            each.command,
+        )
         for each in entries
     ]
     _print_rows(("entry", "logged", "by", "signed", "command"), rows)

@@ -21,7 +21,9 @@ class Line(Value):
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a log, or - for standard input")
     parser.add_argument("--at", type=whole(0), metavar="SEQ", help="stop after this entry")
-    parser.add_argument("--seat", type=whole(0), metavar="N", help="as this seat saw it; default: a spectator")
+    parser.add_argument(
+        "--seat", type=whole(0), metavar="N", help="as this seat saw it; default: a spectator"
+    )
     add_json(parser)
     parser.epilog = "A faulty log is told up to its fault, and the exit code is then 1."
 

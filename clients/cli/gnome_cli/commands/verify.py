@@ -100,7 +100,9 @@ def _files(names: list[str], besides: Sequence[Path] = ()) -> list[Path]:
     for path in map(Path, names):
         if not path.is_dir():
             paths.append(path)
-        elif inside := [each for each in sorted(path.iterdir()) if _is_json(each) and each.resolve() not in taken]:
+        elif inside := [
+            each for each in sorted(path.iterdir()) if _is_json(each) and each.resolve() not in taken
+        ]:
             paths += inside
         else:
             raise UsageError(f"{path} holds no {listed(_SUFFIXES, 'or')} file to check.")
