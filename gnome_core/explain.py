@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from gnome_core.chance import Dice, SeededChance, SeededDice
+from gnome_core.game import AnyGame
 from gnome_core.log import records
 from gnome_core.log.differences import brief
 from gnome_core.log.records import Actor, AnyEntry
 from gnome_core.log.signatures import move_message
-from gnome_core.log.telling import said, told, type_of, who
+from gnome_core.log.telling import rolls_in, said, told, who
 from gnome_core.position import Position
 from gnome_core.referee import Step, advance
 from gnome_core.rulebook import Rule, rules_in
@@ -17,7 +18,7 @@ from gnome_core.values import Event, Roll, Seat, Value, Word
 
 T = TypeVar("T")
 
-WORD_RANGE = 2**32
+_WORD_RANGE = 2**32
 _WORDS_IN_A_BLOCK = 8
 
 
@@ -99,15 +100,14 @@ def explain(before: Position, entry: AnyEntry) -> Explanation:
     Raises Refusal if the command should not have been let in.
     """
     step, chance = traced(before, entry)
-    after, answers = step.position, before.question and step.position.prompt_id == entry.seq
-    asked = before.question if answers else None
+    after = step.position
+    asked = before.question if after.prompt_id == entry.seq else None
     viewer = entry.by if isinstance(entry.by, int) else asked.seat if asked else None
     events = tuple(
         Happening(event, told(after, step.entry, event, viewer), event.rules, rolls_in(event))
         for event in step.entry.events
     )
-    rulebook = {rule.id: rule for rule in rules_in(before.terms.game.rulebook)}
-    cited = dict.fromkeys([asked.rule if asked else "", *(id for each in events for id in each.rules)])
+    rules = [asked.rule if asked else "", *(id for each in events for id in each.rules)]
     return Explanation(
         seq=entry.seq,
         by=entry.by,
@@ -115,14 +115,14 @@ def explain(before: Position, entry: AnyEntry) -> Explanation:
         command=said(after, entry.command),
         prompt=asked.kind if asked else "",
         events=events,
-        rules=tuple(rulebook[id] for id in cited if id in rulebook),
+        rules=cited(before.terms.game, rules),
         chance_key=after.chance_key.hex(),
         chance=chance,
         join=entry.command if isinstance(entry.command, records.Join) else None,
         signature=_signature(before, entry),
         at=entry.at,
         since_last_ms=entry.at - before.at if entry.at is not None and before.at else None,
-        timing=_timing(before, after) if asked and type_of(entry.command) != "default" else None,
+        timing=_timing(before, after) if asked and not before.owes_default else None,
     )
 
 
@@ -133,25 +133,24 @@ def traced(before: Position, entry: AnyEntry) -> tuple[Step, tuple[Chanced, ...]
     class TracedChance(SeededChance):
         def stream(self, label: str) -> Dice:
             if label not in self.streams:
-                self.streams[label] = _TracedDice(SeededDice(self._key, label), label, trace)
+                self.streams[label] = TracedDice(self._key, label, trace)
             return self.streams[label]
 
     step = advance(before, entry.by, entry.command, entry.at, entry.signed, TracedChance)
     return step, tuple(trace)
 
 
-def rolls_in(value: object) -> tuple[Roll, ...]:
-    """Wherever in an event they stand."""
-    if isinstance(value, Roll):
-        return (value,)
-    if isinstance(value, Value):
-        value = tuple(getattr(value, name) for name in value.__struct_fields__)
-    return tuple(roll for part in value for roll in rolls_in(part)) if isinstance(value, tuple) else ()
+def cited(game: AnyGame, ids: Iterable[str]) -> tuple[Rule, ...]:
+    """Each rule once, in the order given."""
+    rulebook = {rule.id: rule for rule in rules_in(game.rulebook)}
+    return tuple(rulebook[id] for id in dict.fromkeys(ids) if id in rulebook)
 
 
-class _TracedDice(Dice):
-    def __init__(self, words: Dice, label: str, trace: list[Chanced]) -> None:
-        self._words = words
+class TracedDice(Dice):
+    """Draws as `SeededDice` does, and adds each draw or shuffle to the trace."""
+
+    def __init__(self, key: bytes, label: str, trace: list[Chanced]) -> None:
+        self._words = SeededDice(key, label)
         self._label = label
         self._trace = trace
         self._taken = 0
@@ -166,19 +165,23 @@ class _TracedDice(Dice):
     def shuffle(self, items: Iterable[T]) -> tuple[T, ...]:
         self._swaps = []
         order = super().shuffle(items)
-        names = tuple(printable(str(item)) if isinstance(item, str) else brief(item) for item in order)
-        self._trace.append(Shuffle(self._label, tuple(self._swaps), names))
+        self._trace.append(Shuffle(self._label, tuple(self._swaps), tuple(map(_name, order))))
         self._swaps = None
         return order
 
     def _draw(self, n: int, use: Use) -> int:
-        word = WORD_RANGE
-        while word >= WORD_RANGE - WORD_RANGE % n:
-            word = self._words.below(WORD_RANGE)  # The whole word, which is never passed over.
+        word = _WORD_RANGE
+        while word >= _WORD_RANGE - _WORD_RANGE % n:
+            word = self._words.below(_WORD_RANGE)  # The whole word, which is never passed over.
             self._taken += 1
         draw = Draw(use, self._label, *divmod(self._taken - 1, _WORDS_IN_A_BLOCK), word, n, word % n)
         (self._trace if self._swaps is None else self._swaps).append(draw)
         return draw.value
+
+
+def _name(item: object) -> str:
+    """A shuffled thing's own name if it has one, and otherwise its JSON."""
+    return brief(item) if type(item).__str__ is object.__str__ else printable(str(item))
 
 
 def _signature(before: Position, entry: AnyEntry) -> Signature | None:

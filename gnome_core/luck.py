@@ -4,8 +4,9 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from gnome_core.explain import Draw, Shuffle, Use, rolls_in, traced
+from gnome_core.explain import Draw, Shuffle, Use, traced
 from gnome_core.log.records import AnyEntry
+from gnome_core.log.telling import rolls_in
 from gnome_core.position import Position
 from gnome_core.values import Roll, Seat, Value
 
@@ -57,7 +58,7 @@ class Tally:
             for draw in each.draws if isinstance(each, Shuffle) else (each,):
                 self._add_draw(draw)
         for roll in rolls_in(entry.events):
-            self._add_test(before.question.seat if before.question else None, roll)
+            self.add_roll(before.question.seat if before.question else None, roll)
 
     def luck(self) -> Luck:
         dice = {
@@ -71,7 +72,7 @@ class Tally:
         self._picks += draw.use is Use.PICK
         (self._dice if draw.use is Use.DIE else self._others)[draw.n][draw.value] += 1
 
-    def _add_test(self, seat: Seat | None, roll: Roll) -> None:
+    def add_roll(self, seat: Seat | None, roll: Roll) -> None:
         if roll.needed is None:
             return
         least = roll.needed - roll.modifier

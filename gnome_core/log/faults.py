@@ -9,12 +9,12 @@ from gnome_core.log.codec import canon, described
 from gnome_core.log.differences import NOTHING, brief, difference, first_unequal
 from gnome_core.log.records import AnyEntry
 from gnome_core.log.report import FaultFound, FaultKind
-from gnome_core.log.telling import said, seconds, told, who
+from gnome_core.log.telling import rolled, rolls_in, said, seconds, told, who
 from gnome_core.position import Position
 from gnome_core.referee import Step, advance
 from gnome_core.refusal import Code, Refusal
 from gnome_core.text import quoted
-from gnome_core.values import Viewer
+from gnome_core.values import Event, Viewer
 
 
 def misread(seq: int, kind: FaultKind, what: str, error: msgspec.ValidationError) -> FaultFound:
@@ -55,19 +55,26 @@ def mistold(true: Step, entry: AnyEntry, line: bytes) -> FaultFound:
         message = f"The entry's {place} is not written as the format demands."
         return FaultFound(entry.seq, FaultKind.ENTRY, message, expected, found)
     index = first_unequal(ours["events"], theirs["events"])
+    pair = true.entry.events[index : index + 1], entry.events[index : index + 1]
     place, expected, found = difference(ours["events"], theirs["events"], "events")
-    is_result = any(isinstance(event, records.Ended) for event in _both(true.entry, entry, index))
-    what = "The result is not the one that the play gives" if is_result else (
-        "The log does not tell what the rules and the seed give"
-    )  # fmt: skip
-    message = f"{what} after {_deed(true.position, entry)}."
-    if sentences := _told_apart(true, entry, index):
-        return FaultFound(entry.seq, FaultKind.EVENTS, f"{message} See its {place}.", *sentences)
-    return FaultFound(entry.seq, FaultKind.EVENTS, message, f"{expected} at {place}", found)
+    words = _rolls_apart(*pair)
+    if words:
+        what = "A roll is not the one that the seed gives"
+    elif any(isinstance(event, records.Ended) for events in pair for event in events):
+        what = "The result is not the one that the play gives"
+    else:
+        what = "The log does not tell what the rules and the seed give"
+    words = words or _told_apart(true, entry, index) or (expected, found)
+    message = f"{what}, after {_deed(true.position, entry)}. The first difference is at {place}."
+    return FaultFound(entry.seq, FaultKind.EVENTS, message, *words)
 
 
-def _both(one: AnyEntry, other: AnyEntry, index: int) -> tuple[object, ...]:
-    return one.events[index : index + 1] + other.events[index : index + 1]
+def _rolls_apart(true: tuple[Event, ...], logged: tuple[Event, ...]) -> tuple[str, str] | None:
+    """The first roll whose faces alone were changed."""
+    for ours, theirs in zip(rolls_in(true), rolls_in(logged), strict=False):
+        if ours != theirs and ours == msgspec.structs.replace(theirs, faces=ours.faces):
+            return rolled(ours), rolled(theirs)
+    return None
 
 
 def _told_apart(true: Step, entry: AnyEntry, index: int) -> tuple[str, str] | None:
@@ -88,11 +95,10 @@ def _told_apart(true: Step, entry: AnyEntry, index: int) -> tuple[str, str] | No
 
 
 def _or_json(put_in_words: Callable[[], str], value: object) -> str:
+    """A game has words only for what can happen, and a forged value may name a seat that is not there."""
     try:
         return put_in_words()
-    except (
-        Exception
-    ):  # A game words only what can happen, and a forged value may name a seat that is not there.
+    except Exception:
         return brief(value)
 
 

@@ -1,11 +1,11 @@
-"""Commands, events and durations in words, for whoever holds a log and so may know all its secrets."""
+"""Commands, events, rolls and durations in words, for whoever holds a log and so may know all its secrets."""
 
 from gnome_core.log import records
 from gnome_core.log.records import Actor, AnyEntry
 from gnome_core.position import Position
 from gnome_core.showing import sentence, shown_events
-from gnome_core.text import printable
-from gnome_core.values import Command, Event, Viewer
+from gnome_core.text import listed, printable
+from gnome_core.values import Command, Event, Roll, Value, Viewer
 
 
 def who(position: Position, by: Actor) -> str:
@@ -28,6 +28,21 @@ def told(position: Position, entry: AnyEntry, event: Event, viewer: Viewer) -> s
     """Empty if the viewer is not shown the event. `position` is any from the entry onwards."""
     alone = records.Entry(entry.seq, entry.by, entry.command, (event,))
     return printable(" ".join(sentence(position, each) for each in shown_events(position, alone, viewer)))
+
+
+def rolls_in(value: object) -> tuple[Roll, ...]:
+    """Wherever in an event they stand."""
+    if isinstance(value, Roll):
+        return (value,)
+    if isinstance(value, Value):
+        value = tuple(getattr(value, name) for name in value.__struct_fields__)
+    return tuple(roll for part in value for roll in rolls_in(part)) if isinstance(value, tuple) else ()
+
+
+def rolled(roll: Roll) -> str:
+    modifier = f" {roll.modifier:+}" if roll.modifier else ""
+    needed = "" if roll.needed is None else f", needing {roll.needed},"
+    return f"{printable(roll.purpose)}: {len(roll.faces)}d{roll.sides}{modifier}{needed} shows {listed(roll.faces)}"
 
 
 def type_of(value: Command | Event) -> str:

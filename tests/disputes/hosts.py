@@ -18,6 +18,8 @@ from gnome_core.position import opening, write_header
 NAMES = ("Ada", "Bo", "Cy", "Di")
 START = 1_800_000_000_000
 CLOCK = Clock(bank_ms=60_000, increment_ms=1000, grace_ms=2000, on_timeout=OnTimeout.DEFAULT)
+SHORT = {"sweet": {"deals": 1}}
+"""Options for a game that plays on at length after its seats resign."""
 
 
 def secret(text):
@@ -33,7 +35,7 @@ class Hosted:
     def __init__(self, game, seed="hosted", *, keyed=(0, 1, 2, 3), clock=CLOCK, names=NAMES, **terms):
         rules = gnomes.find_game(game)
         seats, self.seed = rules.seat_counts[0], secret(seed)
-        options = resolve(rules, seats, None, terms.pop("options", None))
+        options = resolve(rules, seats, None, terms.pop("options", SHORT.get(game)))
         terms = {"match_id": "final", "host_key": HOST_KEY.public_key, "clock": clock} | terms
         self.position = opening(
             write_header(rules, seats, options, self.seed, SeedSource.HOST, **terms), self.seed

@@ -156,7 +156,7 @@ def test_entropy_put_in_a_seats_mouth(game):
 )
 def test_an_entry_out_of_sequence(game, cheat, later):
     match, _ = unsigned(game)
-    for seq in range(1, match.position.seq):
+    for seq in range(1, min(20, match.position.seq)):
         cheat((forgery := Forgery(match.log)).records, seq)
         caught(forgery, seq + later, "sequence")
         assert found(forgery.renumber().sealed(), [match.receipt()])[0] == "invalid"

@@ -7,12 +7,15 @@ from collections import defaultdict
 import pytest
 
 import gnome_core as gnomes
+from gnome_api.v1.match_service_pb2 import AbortMatchRequest
 from gnome_core.log import chain
 from gnome_core.log.codec import canon
 from gnome_core.log.file import read_log
 from gnome_core.log.report import FaultFound
 from gnome_core.log.rerun import rerun_entry
 from gnome_core.log.verifying import Audit
+from gnome_server.hosting.tokens import Tokens
+from gnome_server.store.sqlite_file import prepare
 from tests.disputes.hosts import Forgery, eventful, holder, places
 from tests.play import finished
 from tests.servers import Table
@@ -87,12 +90,13 @@ def test_a_hosted_timed_and_signed_log(game):
     check_none_passes(match.log, match.receipt())
 
 
-def test_a_log_from_a_real_server(game, client):
+def test_a_log_from_a_real_server(game, client, served):
     table = Table(client, game, sign=True, seed="fields", clock={"bank_ms": 10**7})
     for _ in range(3):
         table.move()
-    log = table.finish()
-    kept = max((receipt for seat in table.seats for receipt in seat.receipts), key=lambda each: each.seq)
+    operator = Tokens(prepare(served.db).token_key).operator
+    kept = client.call(AbortMatchRequest(match_id=table.id), operator).receipt
+    log = client.export_log(table.id)
     key = Forgery(log).header["host_key"]
     receipt = gnomes.Receipt(kept.match_id, kept.seq, kept.hash, kept.signature, key)
     assert gnomes.verify(log, [receipt], key).valid

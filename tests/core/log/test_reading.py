@@ -14,6 +14,7 @@ import gnome_core as gnomes
 from gnome_core.log import reading
 from gnome_core.log.codec import canon
 from gnome_core.log.reading import LARGEST_LOG, LARGEST_RECORD, read_records
+from gnome_core.log.records import HOST, Abort
 from tests.disputes.hosts import Forgery, Hosted, eventful, found
 
 AWKWARD_NAMES = ('Zoë "Гном" 🍄', "a\u2028b\x85c\r\n", "}{][\\", "\ufeff")
@@ -63,7 +64,7 @@ WAYS = {
 @pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("game", gnomes.GAME_IDS)
 def test_a_log_gets_the_same_report_however_it_was_saved(game, way):
-    match = Hosted(game, names=AWKWARD_NAMES).moves(2).finish()
+    match = Hosted(game, names=AWKWARD_NAMES).moves(4).do(HOST, Abort(AWKWARD_NAMES[1]))
     forgery = Forgery(match.log)
     forgery[5]["events"].pop()
     for log, verdict in [(match.log, "valid"), (forgery.sealed(), "invalid")]:
@@ -152,7 +153,7 @@ def test_values_that_two_readers_could_take_differently_are_refused(value, probl
 
 
 def test_a_log_cut_anywhere_names_its_last_line_and_is_never_called_tampering():
-    log = Hosted("sweet", names=AWKWARD_NAMES).finish().log.rstrip()
+    log = Hosted("sweet", names=AWKWARD_NAMES).moves(1).log.rstrip()
     for end in range(1, len(log), 7):
         report, line = gnomes.verify(log[:end]), log[:end].rstrip(b"\n").count(b"\n") + 1
         assert report.verdict == "cannot_check"

@@ -1,7 +1,7 @@
 """`gnomes explain`."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 import msgspec
@@ -10,11 +10,12 @@ from gnome_cli.arguments import add_json, whole
 from gnome_cli.auditing import Walk, moment, wrapped
 from gnome_cli.dice_summary import summarize
 from gnome_cli.output import print_json
-from gnome_core import FaultKind, Roll
-from gnome_core.explain import Draw, Explanation, Shuffle, Timing, Use, explain
+from gnome_core import FaultKind, Refusal
+from gnome_core.explain import Draw, Explanation, Shuffle, Timing, Use, cited, explain
 from gnome_core.log.rerun import read_entry
-from gnome_core.log.telling import seconds, type_of
-from gnome_core.text import counted, listed, printable, quoted
+from gnome_core.log.telling import rolled, seconds, type_of
+from gnome_core.rulebook import Rule
+from gnome_core.text import counted, printable, quoted
 
 _SWAPS_SHOWN = 3
 _CARDS_SHOWN = 5
@@ -33,33 +34,44 @@ def run(args: Namespace) -> int:
     if args.at is None:
         summarize(walk, args.json)
         return walk.finish()
-    explained = _explained(walk, args.at)
+    explained = None
+    for before, step in walk:
+        if step.entry.seq == args.at:
+            explained = explain(before, step.entry)
+    walk.check_has(args.at)
+    disputed, broken = _faulty(walk, args.at)
     if args.json:
-        print_json((msgspec.structs.asdict(explained) if explained else {}) | {"fault": walk.fault})
+        told = explained or disputed
+        print_json((msgspec.structs.asdict(told) if told else {"rules": broken}) | {"fault": walk.fault})
     elif explained:
-        disputed = walk.fault is not None and (walk.fault.seq, walk.fault.kind) == (args.at, FaultKind.EVENTS)
-        _print(explained, disputed)
+        _print(explained, "What happened")
+    elif disputed:
+        _print(disputed, "What should have happened")
+    elif broken:
+        print(f"Entry {args.at} breaks this rule:", *_rules(broken), sep="\n")
     elif walk.last:
         print(f"Entry {args.at} cannot be explained: the log is sound only up to entry {walk.last.seq}.")
     return walk.finish()
 
 
-def _explained(walk: Walk, seq: int) -> Explanation | None:
-    """An entry with false events still has true ones, which are what a dispute about dice needs."""
-    found = [explain(before, step.entry) for before, step in walk if step.entry.seq == seq]
-    walk.check_has(seq)
-    if walk.last and walk.fault and (walk.fault.seq, walk.fault.kind) == (seq, FaultKind.EVENTS):
-        return explain(walk.last, read_entry(walk.last, walk.file.entries[seq - 1]))
-    return found[0] if found else None
+def _faulty(walk: Walk, seq: int) -> tuple[Explanation | None, tuple[Rule, ...]]:
+    """If this entry is the fault: its true events, or else the rule that its command breaks."""
+    before, fault = walk.last, walk.fault
+    if not (before and fault and fault.seq == seq and fault.kind in (FaultKind.EVENTS, FaultKind.ILLEGAL)):
+        return None, ()
+    try:
+        return explain(before, read_entry(before, walk.file.entries[seq - 1])), ()
+    except Refusal as refusal:
+        return None, cited(before.terms.game, [refusal.rule])
 
 
-def _print(entry: Explanation, disputed: bool) -> None:
+def _print(entry: Explanation, heading_of_events: str) -> None:
     answering = f", answering the prompt {quoted(entry.prompt)}" if entry.prompt else ""
     print(wrapped(f'Entry {entry.seq}: "{entry.command}" by {entry.who}{answering}.', ""))
     sections = {
-        "What should have happened" if disputed else "What happened": _events(entry),
+        heading_of_events: _events(entry),
         "Chance": _chance(entry),
-        "Rules applied": _rules(entry),
+        "Rules applied": _rules(entry.rules),
         "Signature": _signature(entry),
         "Timing": _timing(entry),
     }
@@ -73,14 +85,7 @@ def _events(entry: Explanation) -> Iterator[str]:
         text = each.text or f"Unseen by anyone: {type_of(each.event)}."
         yield wrapped(f"{text} ({', '.join(each.rules)})" if each.rules else text)
         for roll in each.rolls:
-            yield wrapped(_roll(roll), "    ")
-
-
-def _roll(roll: Roll) -> str:
-    modifier = f" {roll.modifier:+}" if roll.modifier else ""
-    needed = "" if roll.needed is None else f", needing {roll.needed}"
-    dice = f"{len(roll.faces)}d{roll.sides}{modifier}{needed}"
-    return f"{printable(roll.purpose)}: {dice}, shows {listed(roll.faces)}"
+            yield wrapped(rolled(roll), "    ")
 
 
 def _chance(entry: Explanation) -> Iterator[str]:
@@ -113,8 +118,8 @@ def _shuffle(shuffle: Shuffle) -> Iterator[str]:
     yield wrapped(f"The shuffle of {len(shuffle.order)} begins: {first}", "    ")
 
 
-def _rules(entry: Explanation) -> Iterator[str]:
-    for rule in entry.rules:
+def _rules(rules: Iterable[Rule]) -> Iterator[str]:
+    for rule in rules:
         yield f"  {rule.id} ({', '.join(_MARKS.get(mark, mark) for mark in rule.mark.split('/'))})"
         yield from (f"    {line}".rstrip() for line in rule.text.replace("**", "").splitlines())
 
