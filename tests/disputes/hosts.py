@@ -50,7 +50,7 @@ class Hosted:
 
     def do(self, by, command, after=500, signed=None):
         self.now += after
-        self.steps = [*self.steps, *referee.play(self.position, by, command, self.now, signed)]
+        self.steps += referee.play(self.position, by, command, self.now, signed)
         self.position = self.steps[-1].position
         return self
 
@@ -143,7 +143,7 @@ class Forgery:
     def reread_header(self):
         """Makes out that the seats joined with the changed header."""
         for entry in self.records[1:-1]:
-            if "header_hash" in entry["command"]:
+            if "header_hash" in (entry["command"] or ()):
                 entry["command"]["header_hash"] = sha256(canon(self.header)).hexdigest()
         return self
 

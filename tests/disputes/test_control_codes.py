@@ -25,7 +25,11 @@ def check_harmless(run, log, *seqs):
 def test_names_reasons_meta_and_signed_text(game, run):
     match = Hosted(game, names=[NASTY] * 4, meta={"\x1b[2J": NASTY})
     asked, hash = match.position.question, match.position.prompt_hash
-    match.do(asked.seat, asked.default, signed=match.sign(asked.seat, hash, f"{match.game.notation(asked.default)}\r"))
+    match.do(
+        asked.seat,
+        asked.default,
+        signed=match.sign(asked.seat, hash, f"{match.game.notation(asked.default)}\r"),
+    )
     match.do(HOST, records.Pause(NASTY)).do(HOST, records.Resume(NASTY)).do(HOST, records.Forfeit(0, NASTY))
     if not match.position.over:
         match.do(HOST, records.Abort(NASTY))
@@ -51,7 +55,15 @@ def test_any_text_in_the_options(game, run):
 def test_faults_that_quote_the_log(run):
     log = Hosted("sweet").moves(1).log
     quoted = [(0, "game"), (0, "match_id"), (0, "version"), (0, "seed_commitment"), (0, "seed_source")]
-    for seq, key in [*quoted, (0, "\x1b[2J"), (4, "seq"), (4, "by"), (4, "hash"), (4, "\x1b[2J"), (5, "seed")]:
+    for seq, key in [
+        *quoted,
+        (0, "\x1b[2J"),
+        (4, "seq"),
+        (4, "by"),
+        (4, "hash"),
+        (4, "\x1b[2J"),
+        (5, "seed"),
+    ]:
         (forgery := Forgery(log))[seq][key] = NASTY
         check_harmless(run, forgery.as_it_is() if key in ("hash", "seed") else forgery.sealed())
     check_harmless(run, NASTY.encode())

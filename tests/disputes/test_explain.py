@@ -33,11 +33,15 @@ def word_by_hand(key, draw):
 def test_every_draw_can_be_worked_out_by_hand_and_every_logged_die_is_among_them(game):
     checked = 0
     for entry in explained(Hosted(game, clock=None, keyed=()).moves(80)):
-        draws = [draw for each in entry.chance for draw in (each.draws if isinstance(each, Shuffle) else [each])]
+        draws = [
+            draw for each in entry.chance for draw in (each.draws if isinstance(each, Shuffle) else [each])
+        ]
         for draw in draws:
             word = word_by_hand(bytes.fromhex(entry.chance_key), draw)
             assert (draw.word, draw.value) == (word, word % draw.n)
-        logged = Counter((roll.sides, face) for each in entry.events for roll in each.rolls for face in roll.faces)
+        logged = Counter(
+            (roll.sides, face) for each in entry.events for roll in each.rolls for face in roll.faces
+        )
         assert logged == Counter((draw.n, draw.value + 1) for draw in draws if draw.use == "die")
         assert {rule.id for rule in entry.rules} >= {id for each in entry.events for id in each.rules}
         checked += len(draws)
@@ -56,7 +60,10 @@ def test_a_shuffle_is_followed_to_the_cards_dealt(run):
     (shuffle,), dealt = explained(MATCH)[2].chance, MATCH.steps[2].entry.events[1]
     assert (shuffle.label, shuffle.order[15:]) == ("deal/1", (dealt.upturned, *dealt.pile))
     first, words = shuffle.draws[0], run("explain", MATCH.log, "--at", 3).words
-    assert f"label deal/1 word 0.0 = {first.word}, mod 80 = {first.value}: places 79 and {first.value} swap" in words
+    assert (
+        f"label deal/1 word 0.0 = {first.word}, mod 80 = {first.value}: places 79 and {first.value} swap"
+        in words
+    )
     assert "S3 (printed) A deal begins with a shuffle" in words
 
 
@@ -113,7 +120,10 @@ def test_an_illegal_move_is_explained_by_the_rule_that_it_breaks(run):
     forgery, seq = Forgery(MATCH.log), MATCH.first(is_move)
     forgery[seq + 1]["command"] = forgery[seq]["command"]
     ran = run("explain", forgery.sealed(), "--at", seq + 1)
-    assert (ran.code, ran.out.splitlines()[:2]) == (1, ["Entry 5 breaks this rule:", "  S4 (printed, ruling)"])
+    assert (ran.code, ran.out.splitlines()[:2]) == (
+        1,
+        ["Entry 5 breaks this rule:", "  S4 (printed, ruling)"],
+    )
     assert "sound only up to entry 4" in run("explain", forgery.sealed(), "--at", 9).out
 
 
@@ -128,7 +138,9 @@ def test_the_summary_counts_every_die_in_the_log(game, run):
         for face, count in enumerate(spread["found"], 1)
     }
     assert +Counter(counts) == Counter((roll.sides, face) for roll in rolls for face in roll.faces)
-    assert sum(each["rolled"] for each in summary["tests"]) == sum(len(r.faces) for r in rolls if r.needed is not None)
+    assert sum(each["rolled"] for each in summary["tests"]) == sum(
+        len(r.faces) for r in rolls if r.needed is not None
+    )
     for spread in filter(None, [*summary["dice"].values(), summary["draws"]]):
         assert sum(spread["expected"]) == pytest.approx(sum(spread["found"]))
     assert "creator chose the seed" in run("explain", match.export()).words

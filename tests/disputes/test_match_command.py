@@ -3,6 +3,7 @@
 import socket
 
 import pytest
+from structlog.testing import capture_logs
 
 import gnome_core as gnomes
 from gnome_cli import connecting
@@ -12,7 +13,8 @@ from tests.servers import ManualTime, ServerThread, Table
 
 @pytest.fixture
 def server(tmp_path):
-    with ServerThread(tmp_path / "gnomes.db", ManualTime()) as server:
+    """Its own log is kept out of the output under test."""
+    with capture_logs(), ServerThread(tmp_path / "gnomes.db", ManualTime()) as server:
         yield server
 
 

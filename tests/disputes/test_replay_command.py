@@ -18,7 +18,9 @@ def test_each_moment_is_what_each_seat_saw_and_could_have_played(game, run):
     for seq in (0, 1, 4, 9, whole.seq):
         then = whole.at(seq)
         for seat in (None, 0, 1):
-            shown = run("replay", hosted.log, "--at", seq, "--json", *["--seat", seat] * (seat is not None)).json
+            shown = run(
+                "replay", hosted.log, "--at", seq, "--json", *["--seat", seat] * (seat is not None)
+            ).json
             prompted = then.prompt is not None and then.prompt.seat == seat
             assert (shown["seq"], shown["status"], shown["fault"]) == (seq, then.status, None)
             assert shown["view"] == json.loads(canon(then.view(seat)))
@@ -28,7 +30,9 @@ def test_each_moment_is_what_each_seat_saw_and_could_have_played(game, run):
 
 def test_the_narration_is_numbered_and_the_move_that_was_played_is_named(run):
     ran = run("replay", MATCH.log, "--at", 3, "--seat", 0)
-    assert ran.out.startswith("1  Ada joins in seat 0.\n2  Bo joins in seat 1.\n3  Cy joins in seat 2.\n   Deal 1")
+    assert ran.out.startswith(
+        "1  Ada joins in seat 0.\n2  Bo joins in seat 1.\n3  Cy joins in seat 2.\n   Deal 1"
+    )
     played = MATCH.game.notation(MATCH.steps[3].entry.command)
     assert ran.words.endswith(f"pick light (the default) pick fire pick sea pick forest It played: {played}")
 

@@ -44,16 +44,25 @@ def test_the_library_the_command_and_the_server_give_one_verdict(game, run, clie
         assert ran.json | {"fault": fields["fault"]} == ran.json | fields
         assert ran.code == (2 if expected[1] == "unreadable" else 0 if report.valid else 1)
 
-        answer = client.verify_log(log, [match_pb2.Receipt(**to_builtins(each)) for each in receipts], key or "")
+        answer = client.verify_log(
+            log, [match_pb2.Receipt(**to_builtins(each)) for each in receipts], key or ""
+        )
         assert replay_service_pb2.Verdict.Name(answer.verdict) == f"VERDICT_{report.verdict.upper()}"
         assert (answer.valid, answer.signed_by) == (report.valid, report.signed_by or "")
         assert answer.fault == replay_service_pb2.Fault(**fault)
-        assert list(answer.seats) == [replay_service_pb2.SeatMoves(**to_builtins(each)) for each in report.seats]
+        assert list(answer.seats) == [
+            replay_service_pb2.SeatMoves(**to_builtins(each)) for each in report.seats
+        ]
 
 
 def test_a_folder_is_checked_to_the_end_whatever_is_in_it(run):
     Path("logs").mkdir()
-    files = {"a.jsonl": b"", "b.JSONL": MATCH.log, "c.gz": gzip.compress(MATCH.log), "d.jsonl": MATCH.at(5).log}
+    files = {
+        "a.jsonl": b"",
+        "b.JSONL": MATCH.log,
+        "c.gz": gzip.compress(MATCH.log),
+        "d.jsonl": MATCH.at(5).log,
+    }
     for name, data in (files | {"._b.jsonl": b"\0\5", "notes.txt": b"hello"}).items():
         Path("logs", name).write_bytes(data)
     ran = run("verify", "logs", "missing.jsonl")

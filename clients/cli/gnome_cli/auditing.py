@@ -61,10 +61,10 @@ class Walk:
 def fault_lines(fault: Fault) -> Iterator[str]:
     at_the_end = fault.kind in (FaultKind.NO_SEED, FaultKind.SIGNATURE)
     place = "The ending" if at_the_end else f"Entry {fault.seq}" if fault.seq else "The file"
-    yield f"{place} ({fault.kind}): {fault.message}"
+    yield from wrapped(f"{place} ({fault.kind}): {fault.message}", "").splitlines()
     if fault.expected or fault.found:
-        yield f"  expected: {fault.expected}"
-        yield f"  found:    {fault.found}"
+        yield from wrapped(fault.expected, "  expected: ").splitlines()
+        yield from wrapped(fault.found, "  found:    ").splitlines()
 
 
 def moment(at: int) -> str:
