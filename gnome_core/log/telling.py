@@ -42,7 +42,8 @@ def rolls_in(value: object) -> tuple[Roll, ...]:
 def rolled(roll: Roll) -> str:
     modifier = f" {roll.modifier:+}" if roll.modifier else ""
     needed = "" if roll.needed is None else f", needing {roll.needed},"
-    return f"{printable(roll.purpose)}: {len(roll.faces)}d{roll.sides}{modifier}{needed} shows {listed(roll.faces)}"
+    dice = f"{len(roll.faces)}d{roll.sides}{modifier}{needed}"
+    return f"{printable(roll.purpose)}: {dice} shows {listed(roll.faces)}"
 
 
 def type_of(value: Command | Event) -> str:
