@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from msgspec import to_builtins
+from msgspec.structs import replace
 
 import gnome_core as gnomes
 from gnome_api.v1 import match_pb2, replay_service_pb2
@@ -78,6 +79,20 @@ def test_receipts_that_lie_among_the_logs_are_not_taken_for_one(run):
     Path("mine.jsonl").write_bytes(canon(MATCH.receipt()))
     ran = run("verify", ".", "--receipts", "mine.jsonl")
     assert (ran.code, ran.out.splitlines()[-1]) == (0, "  It agrees with 1 receipt.")
+
+
+def test_no_receipt_is_passed_over_in_silence(run):
+    receipts = [
+        MATCH.receipt(),
+        MATCH.receipt(),
+        HOST_KEY.receipt("Final", 1, ""),
+        replace(MATCH.receipt(), seq=1),
+    ]
+    assert run("verify", MATCH.log, "--receipts", canon(receipts)).out.splitlines()[-3:] == [
+        "  It agrees with 1 receipt.",
+        "  Ignored 1 receipt that the log's host did not sign.",
+        "  Set aside 1 receipt for other matches.",
+    ]
 
 
 def test_it_says_whether_the_host_can_be_blamed(run):

@@ -38,7 +38,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     host_key = None if args.host_key is None else read_key(args.host_key)
     receipt_files = _files(args.receipts)
-    receipts = [receipt for path in receipt_files for receipt in _receipts(path)]
+    receipts = dict.fromkeys(receipt for path in receipt_files for receipt in _receipts(path))
     paths, codes = _files(args.files, receipt_files), []
     for path in with_progress(paths, len(paths), "Verifying"):
         try:
@@ -52,7 +52,9 @@ def run(args: Namespace) -> int:
         elif report.fault and unreadable:
             print(printable(f"{path}: cannot be read. {report.fault.message}"), file=sys.stderr)
         else:
-            lines = describe(report, key_was_known=host_key is not None and host_key == report.signed_by)
+            lines = list(describe(report, key_was_known=host_key == report.signed_by))
+            if others := len(receipts) - report.receipts_checked - report.receipts_ignored:
+                lines.append(f"Set aside {counted(others, 'receipt')} for other matches.")
             print(printable(f"{path}: {report.verdict}"), *lines, sep="\n  ", flush=True)
     if len(paths) > 1 and not args.json:
         print(f"{codes.count(0):,} of {len(paths):,} logs are valid.")
