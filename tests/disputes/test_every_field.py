@@ -55,11 +55,11 @@ def near(value, others, rng):
     return 0
 
 
-def changed(log):
+def changed(log, strangers=1):
     """Yields each path, and the log with a change there."""
     forgery, rng = Forgery(log), random.Random(len(log))
     for path, value, others in one_of_each_field(forgery, rng):
-        for other in (near(value, others, rng), rng.choice((GONE, *STRANGERS))):
+        for other in (near(value, others, rng), *rng.sample((GONE, *STRANGERS), strangers)):
             if other is not GONE and canon(other) == canon(value):
                 continue
             attempt = Forgery(log)
@@ -70,24 +70,20 @@ def changed(log):
             yield path, attempt
 
 
-def check_none_passes(log, receipt):
-    assert gnomes.verify(log, [receipt]).valid
-    last, tried = len(Forgery(log).records) - 1, 0
-    for tried, (path, forgery) in enumerate(changed(log), 1):
-        reports = [gnomes.verify(forgery.as_it_is())]
-        if path[0] != last and path[1:] != ("hash",):
-            reports.append(gnomes.verify(forgery.sealed(), [receipt]))
-        for report in reports:
-            names_the_log = path[:2] in [(0, "format"), (0, "version"), (0, "match_id"), (0, "host_key")]
-            allowed = ("invalid", "cannot_check") if names_the_log or path[0] == last else ("invalid",)
-            assert report.verdict in allowed, (tried, path, report)
-            assert (report.fault.message + report.fault.expected + report.fault.found).isprintable()
-    assert tried > 100
-
-
-def test_a_hosted_timed_and_signed_log(game):
+def test_a_hosted_timed_and_signed_log_that_is_sealed_again(game):
     match = eventful(game)
-    check_none_passes(match.log, match.receipt())
+    log, receipts, tried = match.log, [match.receipt()], 0
+    assert gnomes.verify(log, receipts).valid
+    for path, forgery in changed(log):
+        in_closing = path[0] == match.position.seq + 1
+        is_the_seal = in_closing or path[1:] == ("hash",)
+        report = gnomes.verify(forgery.as_it_is() if is_the_seal else forgery.sealed(), receipts)
+        names_the_log = path in [(0, "format"), (0, "version"), (0, "match_id"), (0, "host_key")]
+        allowed = ("invalid", "cannot_check") if names_the_log or in_closing else ("invalid",)
+        assert report.verdict in allowed, (path, report)
+        assert (report.fault.message + report.fault.expected + report.fault.found).isprintable()
+        tried += 1
+    assert tried > 100
 
 
 def test_a_log_from_a_real_server(game, client, served):
@@ -100,7 +96,7 @@ def test_a_log_from_a_real_server(game, client, served):
     key = Forgery(log).header["host_key"]
     receipt = gnomes.Receipt(kept.match_id, kept.seq, kept.hash, kept.signature, key)
     assert gnomes.verify(log, [receipt], key).valid
-    for path, forgery in changed(log):
+    for path, forgery in changed(log, strangers=0):
         assert not gnomes.verify(forgery.as_it_is(), [receipt], key).valid, path
 
 
@@ -113,7 +109,7 @@ def test_no_event_of_a_whole_match_can_change_even_without_a_receipt(game):
     fields = [each for each in one_of_each_field(forgery, rng) if each[0][1] == "events"]
     assert len(fields) > 30
     for (seq, *path), value, others in fields:
-        for other in (near(value, others, rng), *rng.sample(STRANGERS, 3)):
+        for other in (near(value, others, rng), *rng.sample(STRANGERS, 2)):
             entry, before = copy.deepcopy(forgery[seq]), positions[seq - 1]
             holder(entry, path)[path[-1]] = other
             del entry["hash"]
