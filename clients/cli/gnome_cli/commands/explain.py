@@ -82,7 +82,7 @@ def _print(entry: Explanation, heading_of_events: str) -> None:
 
 def _events(entry: Explanation) -> Iterator[str]:
     for each in entry.events:
-        text = each.text or f"Unseen by anyone: {type_of(each.event)}."
+        text = each.text or f"The log notes {quoted(type_of(each.event))}, of which nobody is told."
         yield wrapped(f"{text} ({', '.join(each.rules)})" if each.rules else text)
         for roll in each.rolls:
             yield wrapped(rolled(roll), "    ")
