@@ -10,6 +10,7 @@ from gnome_core.text import hint, quoted
 # For each game, the module of each rules revision, oldest first. A released revision is never removed.
 _REVISIONS = {
     "sweet": ("gnome_core.games.sweet",),
+    "wars": ("gnome_core.games.wars",),
 }
 
 GAME_IDS = tuple(_REVISIONS)

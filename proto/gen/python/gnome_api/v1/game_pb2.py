@@ -24,23 +24,24 @@ _sym_db = _symbol_database.Default()
 
 from gnome_api.common.v1 import common_pb2 as gnome__api_dot_common_dot_v1_dot_common__pb2
 from gnome_api.sweet.v1 import sweet_pb2 as gnome__api_dot_sweet_dot_v1_dot_sweet__pb2
+from gnome_api.wars.v1 import wars_pb2 as gnome__api_dot_wars_dot_v1_dot_wars__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17gnome_api/v1/game.proto\x12\x0cgnome_api.v1\x1a gnome_api/common/v1/common.proto\x1a\x1egnome_api/sweet/v1/sweet.proto\"?\n\x07Options\x12,\n\x05sweet\x18\x01 \x01(\x0b\x32\x1b.gnome_api.sweet.v1.OptionsH\x00\x42\x06\n\x04game\"?\n\x07\x43ommand\x12,\n\x05sweet\x18\x01 \x01(\x0b\x32\x1b.gnome_api.sweet.v1.CommandH\x00\x42\x06\n\x04game\"9\n\x04View\x12)\n\x05sweet\x18\x01 \x01(\x0b\x32\x18.gnome_api.sweet.v1.ViewH\x00\x42\x06\n\x04game\"w\n\x05\x45vent\x12\x0c\n\x04text\x18\x01 \x01(\t\x12,\n\x06\x63ommon\x18\x02 \x01(\x0b\x32\x1a.gnome_api.common.v1.EventH\x00\x12*\n\x05sweet\x18\x03 \x01(\x0b\x32\x19.gnome_api.sweet.v1.EventH\x00\x42\x06\n\x04game\"\t\n\x07Previewb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17gnome_api/v1/game.proto\x12\x0cgnome_api.v1\x1a gnome_api/common/v1/common.proto\x1a\x1egnome_api/sweet/v1/sweet.proto\x1a\x1cgnome_api/wars/v1/wars.proto\"k\n\x07Options\x12,\n\x05sweet\x18\x01 \x01(\x0b\x32\x1b.gnome_api.sweet.v1.OptionsH\x00\x12*\n\x04wars\x18\x03 \x01(\x0b\x32\x1a.gnome_api.wars.v1.OptionsH\x00\x42\x06\n\x04game\"k\n\x07\x43ommand\x12,\n\x05sweet\x18\x01 \x01(\x0b\x32\x1b.gnome_api.sweet.v1.CommandH\x00\x12*\n\x04wars\x18\x03 \x01(\x0b\x32\x1a.gnome_api.wars.v1.CommandH\x00\x42\x06\n\x04game\"b\n\x04View\x12)\n\x05sweet\x18\x01 \x01(\x0b\x32\x18.gnome_api.sweet.v1.ViewH\x00\x12\'\n\x04wars\x18\x03 \x01(\x0b\x32\x17.gnome_api.wars.v1.ViewH\x00\x42\x06\n\x04game\"\xa1\x01\n\x05\x45vent\x12\x0c\n\x04text\x18\x01 \x01(\t\x12,\n\x06\x63ommon\x18\x02 \x01(\x0b\x32\x1a.gnome_api.common.v1.EventH\x00\x12*\n\x05sweet\x18\x03 \x01(\x0b\x32\x19.gnome_api.sweet.v1.EventH\x00\x12(\n\x04wars\x18\x05 \x01(\x0b\x32\x18.gnome_api.wars.v1.EventH\x00\x42\x06\n\x04game\"=\n\x07Preview\x12*\n\x04wars\x18\x03 \x01(\x0b\x32\x1a.gnome_api.wars.v1.PreviewH\x00\x42\x06\n\x04gameb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'gnome_api.v1.game_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_OPTIONS']._serialized_start=107
-  _globals['_OPTIONS']._serialized_end=170
-  _globals['_COMMAND']._serialized_start=172
-  _globals['_COMMAND']._serialized_end=235
-  _globals['_VIEW']._serialized_start=237
-  _globals['_VIEW']._serialized_end=294
-  _globals['_EVENT']._serialized_start=296
-  _globals['_EVENT']._serialized_end=415
-  _globals['_PREVIEW']._serialized_start=417
-  _globals['_PREVIEW']._serialized_end=426
+  _globals['_OPTIONS']._serialized_start=137
+  _globals['_OPTIONS']._serialized_end=244
+  _globals['_COMMAND']._serialized_start=246
+  _globals['_COMMAND']._serialized_end=353
+  _globals['_VIEW']._serialized_start=355
+  _globals['_VIEW']._serialized_end=453
+  _globals['_EVENT']._serialized_start=456
+  _globals['_EVENT']._serialized_end=617
+  _globals['_PREVIEW']._serialized_start=619
+  _globals['_PREVIEW']._serialized_end=680
 # @@protoc_insertion_point(module_scope)

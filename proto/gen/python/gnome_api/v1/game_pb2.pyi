@@ -5,16 +5,17 @@ What differs from game to game. Each `game` oneof has one arm for each game, nam
 
 from gnome_api.common.v1 import common_pb2 as _common_pb2
 from gnome_api.sweet.v1 import sweet_pb2 as _sweet_pb2
+from gnome_api.wars.v1 import wars_pb2 as _wars_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 import builtins as _builtins
 import sys
 import typing as _typing
 
-if sys.version_info >= (3, 11):
-    from typing import TypeAlias as _TypeAlias, Never as _Never
+if sys.version_info >= (3, 10):
+    from typing import TypeAlias as _TypeAlias
 else:
-    from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
+    from typing_extensions import TypeAlias as _TypeAlias
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
@@ -23,18 +24,22 @@ class Options(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SWEET_FIELD_NUMBER: _builtins.int
+    WARS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def sweet(self) -> _sweet_pb2.Options: ...
+    @_builtins.property
+    def wars(self) -> _wars_pb2.Options: ...
     def __init__(
         self,
         *,
         sweet: _sweet_pb2.Options | None = ...,
+        wars: _wars_pb2.Options | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "sweet", b"sweet"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "sweet", b"sweet", "wars", b"wars"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "sweet", b"sweet"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "sweet", b"sweet", "wars", b"wars"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["sweet"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["sweet", "wars"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
@@ -45,18 +50,22 @@ class Command(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SWEET_FIELD_NUMBER: _builtins.int
+    WARS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def sweet(self) -> _sweet_pb2.Command: ...
+    @_builtins.property
+    def wars(self) -> _wars_pb2.Command: ...
     def __init__(
         self,
         *,
         sweet: _sweet_pb2.Command | None = ...,
+        wars: _wars_pb2.Command | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "sweet", b"sweet"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "sweet", b"sweet", "wars", b"wars"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "sweet", b"sweet"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "sweet", b"sweet", "wars", b"wars"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["sweet"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["sweet", "wars"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
@@ -67,18 +76,22 @@ class View(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SWEET_FIELD_NUMBER: _builtins.int
+    WARS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def sweet(self) -> _sweet_pb2.View: ...
+    @_builtins.property
+    def wars(self) -> _wars_pb2.View: ...
     def __init__(
         self,
         *,
         sweet: _sweet_pb2.View | None = ...,
+        wars: _wars_pb2.View | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "sweet", b"sweet"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "sweet", b"sweet", "wars", b"wars"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "sweet", b"sweet"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "sweet", b"sweet", "wars", b"wars"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["sweet"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["sweet", "wars"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
@@ -91,6 +104,7 @@ class Event(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     COMMON_FIELD_NUMBER: _builtins.int
     SWEET_FIELD_NUMBER: _builtins.int
+    WARS_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """A sentence that tells it."""
     @_builtins.property
@@ -99,18 +113,21 @@ class Event(_message.Message):
 
     @_builtins.property
     def sweet(self) -> _sweet_pb2.Event: ...
+    @_builtins.property
+    def wars(self) -> _wars_pb2.Event: ...
     def __init__(
         self,
         *,
         text: _builtins.str = ...,
         common: _common_pb2.Event | None = ...,
         sweet: _sweet_pb2.Event | None = ...,
+        wars: _wars_pb2.Event | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["common", b"common", "game", b"game", "sweet", b"sweet"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["common", b"common", "game", b"game", "sweet", b"sweet", "wars", b"wars"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["common", b"common", "game", b"game", "sweet", b"sweet", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["common", b"common", "game", b"game", "sweet", b"sweet", "text", b"text", "wars", b"wars"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["common", "sweet"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["common", "sweet", "wars"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
@@ -122,13 +139,20 @@ class Preview(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    WARS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def wars(self) -> _wars_pb2.Preview: ...
     def __init__(
         self,
+        *,
+        wars: _wars_pb2.Preview | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "wars", b"wars"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "wars", b"wars"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["wars"]  # noqa: Y015
+    _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
 Global___Preview: _TypeAlias = Preview  # noqa: Y015

@@ -1,0 +1,127 @@
+"""Weapons, profiles and the built-in armies (W12, W15, W20, W38)."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from gnome_core.games.wars.geometry import INCH
+from gnome_core.values import Value, Word
+
+Name = Annotated[str, Meta(min_length=1, max_length=32)]
+Needs = Annotated[int, Meta(ge=2, le=6)]
+DiceCount = Annotated[int, Meta(ge=1, le=10)]
+MeleeDie = Annotated[int, Meta(ge=2, le=20)]
+MeleeBonus = Annotated[int, Meta(ge=-10, le=10)]
+Limit = Annotated[int, Meta(ge=1, le=100)]
+
+GNOME_RADIUS = INCH // 2
+BEAR_RADIUS = GUN_RADIUS = INCH
+
+
+class Band(Value):
+    """From the end of the band before it up to `to`, a die hits on `needs` or more (W12)."""
+
+    to: Annotated[int, Meta(ge=1, le=200 * INCH)]
+    needs: Needs
+
+
+class Weapon(Value):
+    name: Name
+    bands: Annotated[tuple[Band, ...], Meta(min_length=1, max_length=8)]
+    """Shortest first."""
+    dice: DiceCount = 1
+    """Default 1."""
+    thrown: bool = False
+    """It works like a Fabergé egg (W15): of its bands, only the last one's range counts."""
+
+    @property
+    def reach(self) -> int:
+        return self.bands[-1].to
+
+
+class Role(Word):
+    """An officer steadies morale and leads (W8, W11). A medic makes the priest's rounds (W24)."""
+
+    TROOPER = "trooper"
+    OFFICER = "officer"
+    MEDIC = "medic"
+
+
+class Profile(Value):
+    """A kind of figure."""
+
+    name: Name
+    weapon: Name | None = None
+    melee_die: MeleeDie = 6
+    """Its number of sides. Default 6."""
+    melee_bonus: MeleeBonus = 0
+    role: Role = Role.TROOPER
+    """Default trooper."""
+    move: Annotated[int, Meta(ge=0, le=36 * INCH)] = 12 * INCH
+    """Default 1,200."""
+    bear: bool = False
+    """It has a 2in base and follows W31 to W37."""
+    needs_officer: bool = False
+    """W11."""
+    close_order: bool = False
+    """W22 and W23."""
+    limit: Limit | None = None
+    """The most that one unit may have."""
+
+    @property
+    def radius(self) -> int:
+        return BEAR_RADIUS if self.bear else GNOME_RADIUS
+
+
+class Roster(Value):
+    """A kind of unit, which exists only in scenario files."""
+
+    name: str
+    figures: tuple[str, ...]
+    gun: bool = False
+
+
+def _bands(*rows: tuple[int, int]) -> tuple[Band, ...]:
+    return tuple(Band(reach * INCH, needs) for reach, needs in rows)
+
+
+def _russian(
+    name: str, weapon: str | None, die: int, role: Role = Role.TROOPER, limit: int | None = None
+) -> Profile:
+    return Profile(name, weapon, die, role=role, needs_officer=True, close_order=True, limit=limit)
+
+
+CANISTER = Weapon("canister", _bands((12, 3), (24, 4)), dice=4)
+"""W27, for each crewman."""
+
+WEAPONS = (
+    Weapon("rifle", _bands((12, 3), (24, 4), (36, 5))),
+    Weapon("pistol", _bands((6, 3), (12, 4)), dice=2),
+    Weapon("carbine", _bands((6, 3), (12, 4), (24, 5))),
+    Weapon("egg", _bands((8, 3)), thrown=True),
+)
+
+PROFILES = (
+    _russian("officer", "pistol", 8, Role.OFFICER),
+    _russian("priest", None, 6, Role.MEDIC),
+    _russian("rifleman", "rifle", 6),
+    _russian("sickle-and-hammer", None, 8),
+    _russian("grenadier", "egg", 6, limit=2),
+    Profile("artilleryman"),
+    Profile("bear-officer", "carbine", 10, 3, Role.OFFICER, bear=True),
+    Profile("bear-musician", "carbine", 10, 2, bear=True),
+    Profile("bear-rider", "carbine", 10, 2, bear=True, limit=4),
+    Profile("regular-officer", "pistol", 8, role=Role.OFFICER),
+    Profile("medic", role=Role.MEDIC),
+    Profile("regular", "rifle"),
+)
+
+ROSTERS = (
+    Roster(
+        "russian-infantry",
+        (*["rifleman"] * 6, "officer", *["sickle-and-hammer"] * 2, *["grenadier"] * 2, "priest"),
+    ),
+    Roster("bear-cavalry", ("bear-officer", "bear-musician", *["bear-rider"] * 4)),
+    Roster("howitzer", ("artilleryman",) * 3, gun=True),
+    Roster("regulars", (*["regular"] * 10, "regular-officer", "medic")),
+)

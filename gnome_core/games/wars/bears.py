@@ -1,0 +1,49 @@
+"""Who is in control of a bear unit (W32, W34)."""
+
+from gnome_core.games.wars import events
+from gnome_core.games.wars.commands import Declare
+from gnome_core.games.wars.events import Temper
+from gnome_core.games.wars.forced import rage, seek_honey
+from gnome_core.games.wars.geometry import INCH
+from gnome_core.games.wars.state import Declaring, Intent, Ordering, Urge
+from gnome_core.games.wars.story import Story, total
+
+CHARGE_DIE = 8
+# What each face does, by the roll's purpose. Any other face leaves the bears free.
+TEMPERS = {
+    "honey": {1: Temper.HONEY},
+    "shot_at": {1: Temper.HALTED, 6: Temper.RAGE},
+    "grumpy": {1: Temper.HALTED},
+}
+
+
+def temper_rolls(honey: bool, shot_at: bool, intent: Intent) -> list[str]:
+    """The rolls to make, in order, until one takes hold."""
+    last = ["shot_at"] if shot_at else [] if intent is Intent.HOLD else ["grumpy"]
+    return ["honey", *last] if honey else last
+
+
+def declare(story: Story, phase: Declaring, command: Declare) -> Ordering | None:
+    """The orders to ask for, or None if the bears have bolted."""
+    unit, label = phase.unit, f"unit/{phase.unit}/temper"
+    story.tell(events.IntentDeclared(unit, command.intent, command.target))
+    for purpose in temper_rolls(bool(story.state.honey), phase.provoked_by is not None, command.intent):
+        roll = story.roll(label, purpose)
+        temper = TEMPERS[purpose].get(total(roll), Temper.FREE)
+        story.tell(
+            events.TemperTested(unit, roll, temper, phase.provoked_by if temper is Temper.RAGE else None)
+        )
+        if temper is Temper.HALTED:
+            return Ordering(unit, Intent.HOLD)
+        if temper is not Temper.FREE:
+            follow_urge(story, unit)
+            return None
+    if command.intent is not Intent.CHARGE:
+        return Ordering(unit, command.intent)
+    roll = story.roll(label, "charge", CHARGE_DIE)
+    story.tell(events.ChargeRolled(unit, roll))
+    return Ordering(unit, Intent.CHARGE, total(roll) * INCH, command.target)
+
+
+def follow_urge(story: Story, unit: int) -> None:
+    (rage if story.state.units[unit].bound is Urge.RAGE else seek_honey)(story, unit)

@@ -1,0 +1,184 @@
+"""The greedy bot. It routes nobody: it imagines the unit as one figure that goes in a straight line."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from gnome_core.chance import Dice
+from gnome_core.games.wars import commands, odds
+from gnome_core.games.wars.armies import CANISTER
+from gnome_core.games.wars.commands import Advance, Bout, WarsCommand
+from gnome_core.games.wars.fire import Aim, aim
+from gnome_core.games.wars.geometry import INCH, Point, distance, toward
+from gnome_core.games.wars.howitzer import GUN_MOVE, aim_canister, under_blast
+from gnome_core.games.wars.melee import CONTACT, melee_dice
+from gnome_core.games.wars.orders import limits_for
+from gnome_core.games.wars.scoring import GUN, HELD_WITHIN, OBJECTIVE, guards, worth
+from gnome_core.games.wars.state import (
+    Declaring,
+    Figure,
+    Intent,
+    Ordering,
+    Pairing,
+    State,
+    nearest,
+    nearest_first,
+)
+from gnome_core.games.wars.tactics import centre_of, cover_spots, destination, fired_at, leaderless
+from gnome_core.games.wars.view import View, state_of
+
+# Values are in thousandths of a victory point.
+POINT = 1000
+_THREATS = 3
+
+
+def greedy(view: View, choices: Sequence[WarsCommand], rng: Dice) -> WarsCommand:
+    state = state_of(view)
+    match phase := state.phase:
+        case Ordering():
+            if phase.target is not None:
+                return choices[-1]
+            return max(choices, key=_Judge(state, phase).order)
+        case Declaring():
+            return max(choices, key=_Judge(state, Ordering(phase.unit, Intent.MOVE)).declaration)
+        case Pairing():
+            pairs = [each for each in choices if isinstance(each, commands.Pair)]
+            return max(pairs, key=lambda pair: sum(_bout_value(state, phase, each) for each in pair.bouts))
+    return choices[min(1, len(choices) - 1)]  # The nearest patient, if there is one.
+
+
+def _points(chance: Fraction) -> int:
+    return POINT * chance.numerator // chance.denominator
+
+
+def _stake(state: State, figure: Figure) -> int:
+    """What its losing a bout or being hit costs its side, thick skin considered."""
+    return POINT * worth(state, figure) // (2 if state.units[figure.unit].bears else 1)
+
+
+def _duel(state: State, one: Figure, foes: Sequence[Figure], starter: int) -> int:
+    """For the side of `one`."""
+    theirs = tuple(melee_dice(state, each, starter) for each in foes)
+    win, _, lose = odds.melee((melee_dice(state, one, starter),), theirs)
+    return (_points(win) * _stake(state, foes[0]) - _points(lose) * _stake(state, one)) // POINT
+
+
+def _bout_value(state: State, phase: Pairing, bout: Bout) -> int:
+    one = state.figures[bout.figure]
+    value = _duel(state, one, [state.figures[id] for id in bout.foes], phase.starter)
+    return value if one.side == phase.starter else -value
+
+
+class _Judge:
+    def __init__(self, state: State, phase: Ordering) -> None:
+        self._state, self._phase = state, phase
+        self._free = state.free(phase.unit)
+        self._centre, self._side = centre_of(self._free), self._free[0].side
+        foes = [
+            figures for unit in state.units if unit.side != self._side and (figures := state.free(unit.id))
+        ]
+        self._foes = sorted(foes, key=lambda figures: distance(self._centre, centre_of(figures)))[:_THREATS]
+        self._prizes = [
+            each.at for each in state.board.options.objectives if not self._held_by_friends(each.at)
+        ]
+
+    def declaration(self, command: WarsCommand) -> int:
+        assert isinstance(command, commands.Declare)
+        if command.target is None:
+            return self._place(self._centre) + 300 * (command.intent is Intent.MOVE)  # It can still stay.
+        return self._attack(command.target, self._state.profile(self._free[0]).move + 3 * INCH)
+
+    def order(self, command: WarsCommand) -> int:
+        state = self._state
+        match command:
+            case commands.Canister():
+                return self._place(self._centre) + self._canister(command)
+            case commands.Shell(at):
+                caught = sum(
+                    _stake(state, e) * (-1 if e.side == self._side else 1) for e in under_blast(state, at)
+                )
+                return self._place(self._centre) + 200 + caught // 8
+            case commands.Assault(target):
+                return self._attack(target, state.profile(self._free[0]).move - INCH)
+            case commands.Hold() | commands.Fire() | Advance() | commands.TakeCover() | commands.Withdraw():
+                end, target = self._end(command), fired_at(command)
+                volley = 0 if target is None else self._volley(self._free, end, state.free(target))
+                return self._place(end) + volley - 20 * (end != self._centre)
+        return self._place(self._centre) + 10  # Forming up is a little better than standing about.
+
+    def _end(self, order: commands.UnitOrder) -> Point:
+        state, centre, first = self._state, self._centre, self._free[0]
+        if isinstance(order, Advance):
+            goal = destination(state, self._free, order)
+        elif isinstance(order, commands.TakeCover):
+            goal = min(cover_spots(state, self._free), key=lambda spot: distance(spot, centre))
+        elif isinstance(order, commands.Withdraw):
+            goal = state.board.home(replace(first, at=centre))
+        else:
+            return centre
+        limits = limits_for(state, self._phase, first, fired_at(order) is not None)
+        length = min(distance(centre, goal), GUN_MOVE if state.gun(first.unit) else limits.allowance)
+        if not (enemies := state.enemies(self._side)):
+            return toward(centre, goal, length)
+        foe = nearest(goal, enemies).at
+        if distance(foe, goal) < 4 * INCH:
+            length = max(min(length, distance(centre, foe) - 4 * INCH), 0)
+        end = toward(centre, goal, length)
+        barred = leaderless(state, first.unit) and distance(end, foe) < distance(centre, foe)
+        return centre if barred else end
+
+    def _held_by_friends(self, at: Point) -> bool:
+        return any(
+            each.side == self._side and each.unit != self._phase.unit for each in guards(self._state, at)
+        )
+
+    def _place(self, at: Point) -> int:
+        """What standing there is worth: the nearest objective, less the fire that it would draw."""
+        state = self._state
+        turns_left = state.board.turns - state.turn
+        gap = min((distance(at, prize) for prize in self._prizes), default=0)
+        if not self._prizes or state.gun(self._phase.unit):
+            gap = min((distance(at, centre_of(foes)) for foes in self._foes), default=0)
+            value = -max(gap - CANISTER.bands[0].to, 0) // 4
+        elif gap <= HELD_WITHIN + INCH:
+            value = OBJECTIVE * POINT // min(turns_left + 1, 3)
+        else:
+            value = (OBJECTIVE * POINT // 4 - gap) * bool(turns_left) // 2
+        stand_in = [replace(self._free[0], at=at)]
+        danger = sum(self._volley(foes, centre_of(foes), stand_in * len(self._free)) for foes in self._foes)
+        return value - danger // 4
+
+    def _volley(self, shooters: Sequence[Figure], at: Point, targets: Sequence[Figure]) -> int:
+        state, value = self._state, 0
+        weapons = [weapon for each in shooters if (weapon := state.weapon(each))]
+        shooter = replace(shooters[0], at=at, moved=at != centre_of(shooters))
+        sample = nearest_first(at, targets)[: len(targets) : max(len(targets) // 2, 1)]
+        for weapon in dict.fromkeys(weapons):
+            for target in sample:
+                if isinstance(shot := aim(state, shooter, weapon, target), Aim):
+                    value += weapons.count(weapon) * _points(odds.shot(shot.dice, shot.face)) // len(sample)
+        return min(value, len(targets) * POINT) * _stake(state, targets[0]) // POINT if targets else 0
+
+    def _attack(self, unit: int, reach: int) -> int:
+        state, targets = self._state, self._state.standing(unit)
+        pairs = [(each, nearest(each.at, targets)) for each in self._free]
+        arriving = [(ours, theirs) for ours, theirs in pairs if ours.gap(theirs) <= reach + CONTACT]
+        if not arriving:
+            return -100 * POINT
+        fighters, doubled = arriving[: len(targets)], max(min(len(arriving) - len(targets), len(targets)), 0)
+        value = (
+            sum(_duel(state, ours, [theirs], self._side) for ours, theirs in fighters) + doubled * POINT // 3
+        )
+        outnumbered = max(min(len(targets), 2 * len(arriving)) - len(arriving), 0)
+        return self._place(centre_of([theirs for _, theirs in arriving])) + value - outnumbered * POINT // 5
+
+    def _canister(self, order: commands.Canister) -> int:
+        shot, targets = aim_canister(self._state, self._phase.unit, order)
+        most = len(targets) * (2 if self._state.units[order.target].bears else 1)
+        hits = sum(
+            min(count, most) * _points(p) for count, p in enumerate(odds.canister(order.crew, shot.face))
+        )
+        # A gun that is lost also loses the shots that it would have had.
+        loss = GUN + len(self._free) + 2 * (self._state.board.turns - self._state.turn)
+        return hits * _stake(self._state, targets[0]) // POINT - loss * _points(odds.explosion(order.crew))

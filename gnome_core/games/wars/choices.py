@@ -1,0 +1,121 @@
+"""A menu of unit orders, from which a sensible battle can be played. Other commands are legal too."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from gnome_core.games.wars import commands
+from gnome_core.games.wars.armies import CANISTER
+from gnome_core.games.wars.bears import CHARGE_DIE
+from gnome_core.games.wars.check import check, prompt
+from gnome_core.games.wars.commands import Advance, Declare, WarsCommand
+from gnome_core.games.wars.geometry import INCH, Length, distance, squared
+from gnome_core.games.wars.howitzer import crew
+from gnome_core.games.wars.medic import patients
+from gnome_core.games.wars.melee import CONTACT, formed_up, melee_dice, paired
+from gnome_core.games.wars.orders import limits_for
+from gnome_core.games.wars.state import Declaring, Figure, Intent, Ordering, Pairing, State, Treating, nearest
+from gnome_core.games.wars.tactics import centre_of, leaderless
+from gnome_core.refusal import Refusal
+
+# So that the menu stays short however large the battle.
+_MOST_UNITS = 6
+_MOST_PLACES = 4
+_MOST_PATIENTS = 8
+
+
+def choices(state: State) -> tuple[WarsCommand, ...]:
+    if not (question := prompt(state)):
+        return ()
+    legal = []
+    for command in dict.fromkeys(_candidates(state)):
+        try:
+            check(state, question.seat, command)
+        except Refusal:
+            continue
+        legal.append(command)
+    return tuple(legal)
+
+
+def _candidates(state: State) -> Iterator[WarsCommand]:
+    """The default comes first."""
+    match phase := state.phase:
+        case Ordering():
+            yield commands.Hold()
+            yield from _orders(state, phase)
+        case Declaring():
+            yield from (Declare(Intent.HOLD), Declare(Intent.MOVE))
+            free = state.free(phase.unit)
+            reach = state.profile(free[0]).move + CHARGE_DIE * INCH + CONTACT
+            foes = enemy_units(state, free)[:_MOST_UNITS]
+            yield from (Declare(Intent.CHARGE, unit) for gap, unit in foes if gap <= reach)
+        case Pairing():
+            yield commands.Pair(paired(phase.own, phase.foes))
+            own, foes_by_strength = (
+                _by_strength(state, phase, phase.own),
+                _by_strength(state, phase, phase.foes),
+            )
+            yield commands.Pair(paired(own, foes_by_strength))
+            yield commands.Pair(paired(own, foes_by_strength[::-1]))
+        case Treating():
+            yield commands.EndRounds()
+            yield from (commands.Treat(each.id) for each in patients(state, phase)[:_MOST_PATIENTS])
+
+
+def _by_strength(state: State, phase: Pairing, ids: tuple[int, ...]) -> list[int]:
+    dice = {id: melee_dice(state, state.figures[id], phase.starter) for id in ids}
+    return sorted(ids, key=lambda id: -dice[id][0] - 2 * dice[id][1])
+
+
+def enemy_units(state: State, free: list[Figure]) -> list[tuple[Length, int]]:
+    """Roughly the gap to each that has someone standing, and its id, nearest first."""
+    centre, found = centre_of(free), []
+    for unit in state.units:
+        if unit.side != free[0].side and (standing := state.standing(unit.id)):
+            foe = nearest(centre, standing)
+            found.append((nearest(foe.at, free).gap(foe), unit.id))
+    return sorted(found)
+
+
+def _orders(state: State, phase: Ordering) -> Iterator[WarsCommand]:
+    if phase.target is not None:
+        yield commands.Charge(phase.target)
+        return
+    free = state.free(phase.unit)
+    foes = enemy_units(state, free)[:_MOST_UNITS]
+    yield from _gunnery(state, phase.unit, [unit for _, unit in foes])
+    reach = max((weapon.reach for each in free if (weapon := state.weapon(each))), default=None)
+    exposed = [(gap, unit) for gap, unit in foes if reach is not None and state.free(unit)]
+    yield from (commands.Fire(unit) for gap, unit in exposed if reach and gap <= reach + 6 * INCH)
+    if phase.intent is Intent.HOLD:
+        return
+    stride = limits_for(state, phase, free[0], firing=True).allowance
+    targets = [unit for gap, unit in exposed if reach and gap <= reach + stride]
+    for target in (None, *targets[:2]):
+        yield from _moves(state, phase.unit, [unit for _, unit in foes], target)
+    move = state.profile(free[0]).move
+    yield from (commands.Assault(unit) for gap, unit in foes if gap <= move + CONTACT)
+    if len(free) >= 3 and state.profile(free[0]).close_order and not formed_up(state, phase.unit):
+        yield commands.FormUp()
+
+
+def _moves(state: State, unit: int, foes: list[int], target: int | None) -> Iterator[WarsCommand]:
+    centre, objectives = centre_of(state.free(unit)), state.board.options.objectives
+    closest = sorted(range(len(objectives)), key=lambda id: squared(centre, objectives[id].at))
+    yield from (Advance(objective=id, fire_at=target) for id in closest[:_MOST_PLACES])
+    if not leaderless(state, unit):
+        yield from (Advance(toward=foe, fire_at=target) for foe in (foes[:2] if target is None else [target]))
+    yield commands.TakeCover(target)
+    yield commands.Withdraw(target)
+
+
+def _gunnery(state: State, unit: int, foes: list[int]) -> Iterator[WarsCommand]:
+    if not (gun := state.gun(unit)):
+        return
+    if not (serving := len(crew(state, unit))):
+        yield Advance(to=gun.at)
+        return
+    for foe in foes:
+        yield from (commands.Canister(foe, count) for count in range(serving, 0, -1))
+    centres = (centre_of(state.standing(foe)) for _, foe in enemy_units(state, [gun]))
+    far = (at for at in centres if distance(gun.at, at) > CANISTER.reach + gun.radius)
+    yield from map(commands.Shell, islice(far, _MOST_UNITS))

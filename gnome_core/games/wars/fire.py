@@ -1,0 +1,92 @@
+"""Aiming and firing small arms (W4, W12 to W15, W31)."""
+
+from gnome_core.games.wars import events
+from gnome_core.games.wars.armies import Weapon
+from gnome_core.games.wars.faults import Fault, fault
+from gnome_core.games.wars.geometry import INCH, Length, clearance, inches
+from gnome_core.games.wars.state import STANDING, Figure, State
+from gnome_core.games.wars.story import Story, successes
+from gnome_core.games.wars.terrain import COVER, PENALTY, Barrier, BarrierKind, Cover
+from gnome_core.refusal import Refusal
+from gnome_core.values import Value
+
+EGG_OVER, EGG_THROUGH = 3, 4
+_OPENINGS = (BarrierKind.DOOR, BarrierKind.WINDOW)
+
+
+class Aim(Value):
+    range: Length
+    cover: Cover
+    dice: int
+    needed: int
+    """Before the modifier. 1 for an egg that cannot miss."""
+    modifier: int
+
+    @property
+    def face(self) -> int:
+        """The lowest that hits."""
+        return self.needed - self.modifier
+
+
+def to_hit(
+    weapon: Weapon, gap: Length, cover: Cover, riding: bool = False, opening: bool = False
+) -> Aim | None:
+    """None if it is out of range. `riding` is for a bear that moves, `opening` for a door or window."""
+    if gap > weapon.reach:
+        return None
+    if weapon.thrown:
+        needed = EGG_THROUGH if opening else 1 if cover is Cover.OPEN else EGG_OVER
+        return Aim(gap, cover, weapon.dice, needed, 0)
+    needed = next(band.needs for band in weapon.bands if gap <= band.to)
+    return Aim(gap, cover, weapon.dice, needed, -PENALTY[cover] - riding)
+
+
+def aim(state: State, shooter: Figure, weapon: Weapon, target: Figure) -> Aim | Refusal:
+    """`shooter` stands where it fires from, with `moved` set if it moves at all this turn."""
+    if target.side == shooter.side:
+        return fault(Fault.BAD_TARGET, "W43", shooter, f"may not aim at {target.name}, who is a friend")
+    if target.status is not STANDING:
+        return fault(
+            Fault.BAD_TARGET, "W43", shooter, f"may not aim at {target.name}, who is {target.status}"
+        )
+    if target.locked:
+        return fault(Fault.LOCKED, "W14", shooter, f"may not aim at {target.name}, who is locked in melee")
+    if (gap := shooter.gap(target)) > weapon.reach:
+        problem = f"is {inches(gap)} from {target.name}, and its {weapon.name} reaches {inches(weapon.reach)}"
+        rule = "W27" if shooter.id < 0 else "W15" if weapon.thrown else "W12"
+        return fault(Fault.OUT_OF_RANGE, rule, shooter, problem, measured=gap, allowed=weapon.reach)
+    crossed = state.board.terrain.crossed(shooter.at, target.at, state.gaps)
+    if any(each.kind is BarrierKind.WALL for each in crossed):
+        return fault(Fault.OUT_OF_SIGHT, "W3", shooter, f"cannot see {target.name} past a building wall")
+    kinds = [each.kind for each in crossed if not _behind(shooter, each) or _behind(target, each)]  # W4
+    cover = max((COVER[kind] for kind in kinds), key=PENALTY.__getitem__, default=Cover.OPEN)
+    riding = shooter.moved and state.units[shooter.unit].bears
+    found = to_hit(weapon, gap, cover, riding, any(kind in _OPENINGS for kind in kinds))
+    assert found
+    if found.face > 6:
+        problem = f"would need {found.face} on a d6 to hit {target.name}, at {inches(gap)} with {cover} cover"
+        return fault(Fault.CANNOT_HIT, "W13", shooter, problem)
+    return found
+
+
+def _behind(figure: Figure, barrier: Barrier) -> bool:
+    return clearance(figure.at, barrier.start, barrier.end, figure.radius + INCH) <= 0
+
+
+def shoot(story: Story, shooter: Figure, target_id: int) -> None:
+    state = story.state
+    weapon, label = state.weapon(shooter), f"unit/{shooter.unit}/fire"
+    assert weapon
+    shot = aim(state, shooter, weapon, state.figures[target_id])
+    if shooter.locked or isinstance(shot, Refusal):
+        story.tell(events.ShotLost(shooter.id, target_id))
+        return
+    if weapon.thrown:
+        throw = story.roll(label, "egg", dice=shot.dice, needed=shot.needed) if shot.needed > 1 else None
+        hits = successes(throw) if throw else shot.dice
+        story.tell(events.EggThrown(shooter.id, target_id, shot.range, throw, hits))
+    else:
+        roll = story.roll(label, "shot", dice=shot.dice, modifier=shot.modifier, needed=shot.needed)
+        hits = successes(roll)
+        story.tell(events.ShotFired(shooter.id, target_id, shot.range, shot.cover, roll, hits))
+    story.wound(label, target_id, hits)

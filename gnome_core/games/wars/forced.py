@@ -1,0 +1,127 @@
+"""The moves that the engine makes: rout, rage and honey (W8, W35, W36, W41)."""
+
+from collections.abc import Callable
+from functools import partial
+from math import isqrt
+
+from msgspec.structs import replace
+
+from gnome_core.games.wars import events
+from gnome_core.games.wars.events import Drive, Move
+from gnome_core.games.wars.geometry import INCH, Length, Path, Point, clearance, squared, toward, within
+from gnome_core.games.wars.melee import loser_of, settle, strike
+from gnome_core.games.wars.paths import Limits, Walker, move_of, trampled
+from gnome_core.games.wars.state import Figure, State, Urge, nearest
+from gnome_core.games.wars.story import Story
+
+QUARTER = INCH // 4
+RAGE_MOVE = 18 * INCH
+HONEY_MOVE = 12 * INCH
+
+
+class _March:
+    """One unit's figures going one at a time. Their moves are told together, unless a brawl comes between."""
+
+    def __init__(self, story: Story, unit: int, cause: Drive) -> None:
+        self._story, self._unit, self._cause = story, unit, cause
+        self._untold: list[Move] = []
+        self._gaps: list[Point] = []
+        self._bases = story.state.bases()
+        self.movers: list[int] = []
+        self.brawled = False
+
+    def run(self, goal_of: Callable[[Figure], Point], limits_of: Callable[[Figure], Limits]) -> None:
+        goals = [(each, goal_of(each)) for each in self._story.state.standing(self._unit)]
+        for figure, goal in sorted(goals, key=lambda pair: squared(pair[0].at, pair[1])):
+            self._step(figure, goal, limits_of(figure))
+        self._tell()
+
+    def _step(self, figure: Figure, goal: Point, limits: Limits) -> None:
+        state = replace(self._story.state, gaps=(*self._story.state.gaps, *self._gaps))
+        walker = Walker(state, figure, limits, self._bases.values())
+        most = min(limits.allowance, isqrt(squared(figure.at, goal))) // QUARTER * QUARTER
+        friend = None
+        if self._cause is Drive.HONEY:
+            most, friend = _first_friend(walker, goal, most)
+        length, path = _longest(walker, goal, most)
+        if path:
+            self._untold.append(move_of(state, figure, path))
+            self._gaps += dict.fromkeys(trampled(state, figure, path))
+            self._bases[figure.id] = replace(figure, at=path[-1])
+            self.movers.append(figure.id)
+        if friend and length == most and not state.board.terrain.walled(self._bases[figure.id].at, friend.at):
+            self._brawl(figure, friend)
+
+    def _brawl(self, bear: Figure, friend: Figure) -> None:
+        self._tell()
+        story, label = self._story, f"unit/{self._unit}/brawl"
+        ours, theirs = (strike(story, label, story.state, each.id, bear.side) for each in (bear, friend))
+        loser = loser_of(ours, [theirs])
+        story.tell(events.Brawled(ours, theirs, loser))
+        if loser is not None:
+            story.wound(label, loser)
+        self._bases, self.brawled = story.state.bases(), True
+
+    def _tell(self) -> None:
+        if self._untold:
+            self._story.tell(events.UnitDriven(self._unit, self._cause, tuple(self._untold)))
+        if self._gaps:
+            self._story.tell(events.GapsOpened(tuple(self._gaps)))
+        self._untold, self._gaps = [], []
+
+
+def _longest(walker: Walker, goal: Point, most: Length) -> tuple[Length, Path]:
+    for length in range(most, 0, -QUARTER):
+        if not walker.fault(path := (toward(walker.base.at, goal, length),)):
+            return length, path
+    return 0, ()
+
+
+def _first_friend(walker: Walker, goal: Point, most: Length) -> tuple[Length, Figure | None]:
+    """How far the bear can go before it would overlap a friend of another unit, and who that is."""
+    bear = walker.base
+    friends = [
+        each for each in walker.others if each.side == bear.side and each.unit != bear.unit and each.id >= 0
+    ]
+    for length in range(0, most, QUARTER):
+        end = toward(bear.at, goal, length + QUARTER)
+        if met := [
+            each for each in friends if clearance(each.at, bear.at, end, bear.radius + each.radius) < 0
+        ]:
+            return length, nearest(bear.at, met)
+    return most, None
+
+
+def rout(story: Story, unit: int) -> None:
+    state, home = story.state, story.state.board.home
+    _March(story, unit, Drive.ROUT).run(home, lambda each: Limits(state.profile(each).move, "W8", "W8"))
+    if fled := tuple(each.id for each in story.state.standing(unit) if within(each.at, home(each), INCH)):
+        story.tell(events.FiguresFled(fled))
+    settle(story)
+
+
+def rage(story: Story, unit: int) -> None:
+    quarry, march = story.state.units[unit].quarry, _March(story, unit, Drive.RAGE)
+    assert quarry is not None
+    if hunted := story.state.standing(quarry):
+        march.run(lambda each: nearest(each.at, hunted).at, lambda _: Limits(RAGE_MOVE, "W35"))
+    if not march.movers:
+        story.tell(events.BearsCalmed(unit, Urge.RAGE))
+    settle(story, march.movers)
+
+
+def seek_honey(story: Story, unit: int) -> None:
+    march, pots = _March(story, unit, Drive.HONEY), story.state.honey
+    march.run(partial(_nearest_honey, story.state), lambda _: Limits(HONEY_MOVE, "W36"))
+    for bear in story.state.standing(unit):
+        if story.state.honey and within(
+            bear.at, pot := _nearest_honey(story.state, bear), bear.radius + INCH
+        ):
+            story.tell(events.HoneyEaten(bear.id, pot))
+    if story.state.honey != pots or not (march.movers or march.brawled):
+        story.tell(events.BearsCalmed(unit, Urge.HONEY))
+    settle(story, march.movers)
+
+
+def _nearest_honey(state: State, bear: Figure) -> Point:
+    return min(state.honey, key=partial(squared, bear.at))

@@ -1,0 +1,135 @@
+"""The borscht howitzer (W26 to W30)."""
+
+from gnome_core.games.wars import events
+from gnome_core.games.wars.armies import CANISTER
+from gnome_core.games.wars.commands import Canister
+from gnome_core.games.wars.events import Flight
+from gnome_core.games.wars.faults import Fault, enemy_unit, fault
+from gnome_core.games.wars.fire import Aim, aim
+from gnome_core.games.wars.geometry import INCH, Length, Point, distance, inches, on_bearing, squared, within
+from gnome_core.games.wars.melee import settle
+from gnome_core.games.wars.state import STANDING, Figure, State, Status, nearest_first
+from gnome_core.games.wars.story import Story, successes, total
+from gnome_core.games.wars.terrain import BLAST_PROOF
+from gnome_core.refusal import Refusal
+
+GUN_MOVE = 6 * INCH
+SOUP_LIMIT = 12
+DEAD_ZONE = 36 * INCH
+LONG_RANGE = 48 * INCH
+BLAST_RADIUS = 150
+SHELTERED = 4
+
+
+def crew(state: State, unit: int) -> list[Figure]:
+    """Those who serve the gun."""
+    gun = state.gun(unit)
+    return [each for each in state.free(unit) if each.near(gun, INCH)] if gun else []
+
+
+def served_gun(state: State, unit: int) -> Figure:
+    if not (gun := state.gun(unit)):
+        raise Refusal(Fault.NO_CREW, "W26", f"Unit {unit} has no gun.")
+    if not crew(state, unit):
+        raise fault(Fault.NO_CREW, "W26", gun, "has no crewman standing, unlocked and within 1in")
+    return gun
+
+
+def aim_canister(state: State, unit: int, order: Canister) -> tuple[Aim, list[Figure]]:
+    """The aim, and whom the hits can fall on, nearest first. Raises Refusal."""
+    gun, serving = served_gun(state, unit), len(crew(state, unit))
+    if not 1 <= order.crew <= serving:
+        raise fault(Fault.NO_CREW, "W27", gun, f"can use from 1 to {serving} crew, not {order.crew}")
+    figures = nearest_first(gun.at, enemy_unit(state, gun.side, order.target, "W27"))
+    shots = [aim(state, gun, CANISTER, each) for each in figures]
+    for shot in shots:
+        if isinstance(shot, Aim):
+            return shot, [each for each, its in zip(figures, shots, strict=True) if isinstance(its, Aim)]
+    assert isinstance(shots[0], Refusal)
+    raise shots[0]
+
+
+def aim_shell(state: State, unit: int, at: Point) -> Length:
+    """The range. Raises Refusal."""
+    gun = served_gun(state, unit)
+    if not state.board.holds(at, 0):
+        raise fault(Fault.OFF_TABLE, "W47", gun, f"may not aim at {at}, which is off the table")
+    gap = distance(gun.at, at) - gun.radius
+    if gap <= CANISTER.reach:
+        problem = f"is {inches(max(gap, 0))} from {at}, and a shell needs over {inches(CANISTER.reach)}"
+        raise fault(Fault.OUT_OF_RANGE, "W29", gun, problem, measured=gap)
+    if state.board.options.howitzer_dead_zone and squared(gun.at, at) < (DEAD_ZONE + gun.radius) ** 2:
+        problem = (
+            f"is {inches(min(gap, DEAD_ZONE - 1))} from {at}, in its dead zone of under {inches(DEAD_ZONE)}"
+        )
+        raise fault(Fault.OUT_OF_RANGE, "W29", gun, problem, measured=gap)
+    if state.board.terrain.walled(gun.at, at):
+        raise fault(Fault.OUT_OF_SIGHT, "W26", gun, f"cannot see {at} past a building wall")
+    return gap
+
+
+def direct_on(gap: Length) -> int:
+    return 5 if gap <= LONG_RANGE else 6
+
+
+def flight_of(face: int, gap: Length) -> Flight:
+    return Flight.DUD if face <= 2 else Flight.DIRECT if face >= direct_on(gap) else Flight.MISS
+
+
+def fire_canister(story: Story, unit: int, order: Canister) -> None:
+    label, gun, serving = f"unit/{unit}/fire", served_gun(story.state, unit), crew(story.state, unit)
+    shot, targets = aim_canister(story.state, unit, order)
+    roll = story.roll(
+        label, "canister", dice=shot.dice * order.crew, modifier=shot.modifier, needed=shot.needed
+    )
+    rerolls = story.roll(label, "soup", dice=roll.faces.count(1)) if 1 in roll.faces else None
+    exploded = rerolls is not None and total(rerolls) >= SOUP_LIMIT
+    hits = 0 if exploded else successes(roll)
+    story.tell(events.CanisterFired(unit, order.target, shot.range, shot.cover, roll, rerolls, hits))
+    for _ in range(hits):
+        if left := [each.id for each in targets if story.state.figures[each.id].status is STANDING]:
+            story.wound(label, left[0])
+    if exploded:
+        story.tell(events.GunExploded(unit))
+        _blast(story, unit, gun.at, serving)
+    settle(story)
+
+
+def fire_shell(story: Story, unit: int, at: Point) -> None:
+    label, gap = f"unit/{unit}/fire", aim_shell(story.state, unit, at)
+    roll = story.roll(label, "shell", needed=direct_on(gap))
+    flight = flight_of(roll.faces[0], gap)
+    if flight is Flight.DUD:
+        story.tell(events.ShellFired(unit, at, gap, roll, flight))
+        return
+    dice, modifier = (1, -1) if flight is Flight.DIRECT else (2, 0)
+    drift = story.roll(label, "drift", dice=dice, modifier=modifier)
+    spinner = story.roll(label, "spinner", 360, modifier=-1)
+    landed = on_bearing(at, total(spinner), total(drift) * INCH)
+    story.tell(events.ShellFired(unit, at, gap, roll, flight, drift, spinner, landed))
+    _blast(story, unit, landed, None)
+    settle(story)
+
+
+def under_blast(state: State, at: Point) -> list[Figure]:
+    return [
+        each for each in state.figures if each.status is not Status.DEAD and within(each.at, at, BLAST_RADIUS)
+    ]
+
+
+def _blast(story: Story, unit: int, at: Point, serving: list[Figure] | None) -> None:
+    """`serving` is the crew in a soup explosion, and None for a shell."""
+    state, label, killed = story.state, f"unit/{unit}/fire", []
+    caught = sorted({each.id for each in (*under_blast(state, at), *(serving or ()))})
+    story.tell(events.BlastStruck(unit, at, tuple(caught), shell=serving is None))
+    for id in caught:
+        between = state.board.terrain.crossed(at, state.figures[id].at) if serving is None else []
+        if any(each.kind in BLAST_PROOF for each in between):
+            roll = story.roll(label, "shelter", needed=SHELTERED)
+            story.tell(events.ShelterTested(id, roll, bool(successes(roll))))
+            if successes(roll):
+                continue
+        if not story.shrugs_off(label, id):
+            killed.append(id)
+    if killed:
+        story.tell(events.FiguresDied(tuple(killed)))

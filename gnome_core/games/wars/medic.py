@@ -1,0 +1,98 @@
+"""The rounds of priests and medics (W24, W25)."""
+
+from msgspec.structs import replace
+
+from gnome_core.games.wars import events
+from gnome_core.games.wars.armies import Role
+from gnome_core.games.wars.commands import Treat
+from gnome_core.games.wars.faults import Fault, fault, find_figure
+from gnome_core.games.wars.geometry import INCH, Length, Path, inches, on_bearing, squared
+from gnome_core.games.wars.melee import contacts_of, in_contact
+from gnome_core.games.wars.paths import Limits, Walker, move_of
+from gnome_core.games.wars.routing import route
+from gnome_core.games.wars.state import Figure, State, Status, Treating, around, nearest_first
+from gnome_core.games.wars.story import Story, successes
+from gnome_core.games.wars.terrain import Gait
+from gnome_core.refusal import Refusal
+
+ROUNDS = 18 * INCH
+TREATMENT = 3 * INCH
+BEDSIDE = INCH // 2
+REVIVAL_DIE, REVIVED = 8, 5
+
+
+def medics(state: State) -> tuple[int, ...]:
+    """In this turn's card order."""
+    free = (each for unit in state.drawn for each in state.free(unit))
+    return tuple(each.id for each in free if state.profile(each).role is Role.MEDIC)
+
+
+def patients(state: State, phase: Treating) -> list[Figure]:
+    """Fallen friends on foot whom a straight walk would reach, nearest first."""
+    medic, walk = state.figures[phase.medic], phase.left - TREATMENT
+    fallen = [each for each in state.figures if each.status is Status.DOWN and each.side == medic.side]
+    close = [each for each in fallen if walk >= 0 and medic.near(each, walk + BEDSIDE)]
+    return nearest_first(medic.at, [each for each in close if state.gait(each) is Gait.FOOT])
+
+
+def way_to(state: State, phase: Treating, command: Treat) -> Path:
+    """The path of a legal treatment. Raises Refusal."""
+    medic, patient, bases = state.figures[phase.medic], find_figure(state, command.patient), state.bases()
+    del bases[medic.id]
+    _check_patient(state, medic, patient, list(bases.values()))
+    if phase.left < TREATMENT:
+        raise fault(Fault.TOO_FAR, "W24", medic, f"has {inches(phase.left)}, and a treatment takes 3in")
+    walker = Walker(state, medic, Limits(phase.left - TREATMENT, "W24", "W24"), bases.values())
+    if command.path:
+        if refusal := _fault(walker, patient, command.path):
+            raise refusal
+        return command.path
+    if not _fault(walker, patient, ()):
+        return ()
+    reach = medic.radius + patient.radius + BEDSIDE - 2
+    spots = [on_bearing(patient.at, degrees, reach) for degrees in range(0, 360, 45)]
+    refusals = []
+    for spot in sorted(spots, key=lambda at: squared(at, medic.at)):
+        if not (refusal := _fault(walker, patient, path := route(state.board, Gait.FOOT, medic.at, spot))):
+            return path
+        refusals.append(refusal)
+    raise refusals[0]
+
+
+def _check_patient(state: State, medic: Figure, patient: Figure, bases: list[Figure]) -> None:
+    if patient.side != medic.side or state.gait(patient) is not Gait.FOOT:
+        raise fault(Fault.BAD_PATIENT, "W24", patient, "is not a friend on foot")
+    if patient.status is not Status.DOWN:
+        raise fault(Fault.BAD_PATIENT, "W24", patient, f"is {patient.status}, not down")
+    for other in around(patient.at, 2 * INCH, bases):
+        if patient.overlaps(other):
+            raise fault(Fault.OVERLAP, "W25", patient, f"would stand overlapping {other.name}")
+    if met := contacts_of(state, patient, state.enemies(patient.side)):
+        raise fault(Fault.CONTACT, "W25", patient, f"would stand in contact with {met[0].name}")
+
+
+def _fault(walker: Walker, patient: Figure, path: Path) -> Refusal | None:
+    medic = replace(walker.base, at=path[-1]) if path else walker.base
+    if path and (refusal := walker.fault(path)):
+        return refusal
+    if (gap := medic.gap(patient)) > BEDSIDE:
+        problem = f"would be {inches(gap)} from {patient.name}, and must be within {inches(BEDSIDE)}"
+        return fault(Fault.OUT_OF_RANGE, "W24", medic, problem, measured=gap, allowed=BEDSIDE)
+    if not in_contact(walker.state, medic, patient, BEDSIDE):
+        return fault(
+            Fault.BLOCKED, "W24", medic, f"would have a building wall between him and {patient.name}"
+        )
+    if medic.overlaps(patient):
+        return fault(Fault.OVERLAP, "W25", patient, f"would stand overlapping {medic.name}")
+    return None
+
+
+def treat(story: Story, phase: Treating, command: Treat) -> Length:
+    """Returns what the medic has left."""
+    state = story.state
+    move = move_of(state, state.figures[phase.medic], way_to(state, phase, command))
+    if move.path:
+        story.tell(events.MedicMoved(move))
+    roll = story.roll(f"treat/{command.patient}", "treatment", REVIVAL_DIE, needed=REVIVED)
+    story.tell(events.FigureTreated(phase.medic, command.patient, roll, bool(successes(roll))))
+    return phase.left - move.cost - TREATMENT

@@ -1,0 +1,167 @@
+"""Contact, drawing in, close order, pairing and the exchange (W16 to W23)."""
+
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+
+from gnome_core.games.wars import events
+from gnome_core.games.wars.armies import BEAR_RADIUS, Role
+from gnome_core.games.wars.commands import Bout
+from gnome_core.games.wars.events import Blow
+from gnome_core.games.wars.faults import Fault, fault, find_figure
+from gnome_core.games.wars.geometry import INCH
+from gnome_core.games.wars.state import STANDING, Contact, Figure, Melee, Pairing, State, Urge, around
+from gnome_core.games.wars.story import Story, total
+from gnome_core.refusal import Refusal
+from gnome_core.values import Seat
+
+CONTACT = 2 * INCH
+DRAWN_IN = 3 * INCH
+
+
+def in_contact(state: State, a: Figure, b: Figure, reach: int = CONTACT) -> bool:
+    return a.near(b, reach) and not state.board.terrain.walled(a.at, b.at)
+
+
+def contacts_of(state: State, figure: Figure, others: Iterable[Figure], reach: int = CONTACT) -> list[Figure]:
+    close = around(figure.at, reach + figure.radius + BEAR_RADIUS, others)
+    return [each for each in close if in_contact(state, figure, each, reach)]
+
+
+def settle(story: Story, movers: Sequence[int] = ()) -> None:
+    """Works out the melees afresh, and frees bears whose urge is over. Only movers make new contacts."""
+    state = story.state
+    figures = state.figures
+    old = sorted((each for melee in state.melees for each in melee.contacts), key=lambda each: each.number)
+    contacts = [c for c in old if figures[c.mover].status is STANDING and figures[c.met].status is STANDING]
+    enemies = state.enemies(figures[movers[0]].side) if movers else []
+    for id in movers:
+        for enemy in contacts_of(state, figures[id], enemies) if figures[id].status is STANDING else ():
+            contacts.append(Contact(id, enemy.id, contacts[-1].number + 1 if contacts else 0))
+    if (melees := _melees(state, contacts)) != state.melees:
+        story.tell(events.MeleesChanged(melees))
+    for unit in state.units:
+        if unit.bound and _urge_is_over(story.state, unit.id):
+            story.tell(events.BearsCalmed(unit.id, unit.bound))
+
+
+def _urge_is_over(state: State, id: int) -> bool:
+    unit = state.units[id]
+    if unit.bound is Urge.HONEY:
+        return not state.honey  # W36
+    assert unit.quarry is not None
+    return not state.standing(unit.quarry) or any(each.locked for each in state.standing(id))  # W35
+
+
+def _melees(state: State, contacts: list[Contact]) -> tuple[Melee, ...]:
+    standing = [each for each in state.figures if each.status is STANDING] if contacts else []
+    groups: dict[int, set[int]] = {}
+    for id in dict.fromkeys(id for each in contacts for id in (each.mover, each.met)):
+        # Its opponents are among those drawn in, since contact is the shorter reach.
+        group = {each.id for each in contacts_of(state, state.figures[id], standing, DRAWN_IN)}
+        group = group.union(*{min(groups[each]): groups[each] for each in group if each in groups}.values())
+        groups.update(dict.fromkeys(group, group))
+    shared: dict[int, list[Contact]] = {}
+    for contact in contacts:
+        shared.setdefault(min(groups[contact.mover]), []).append(contact)
+    return tuple(
+        Melee(state.figures[own[0].mover].side, tuple(sorted(groups[key])), tuple(own))
+        for key, own in shared.items()
+    )
+
+
+def in_close_order(state: State, figure: Figure) -> bool:
+    """W22."""
+    if figure.moved or figure.status is not STANDING or not state.profile(figure).close_order:
+        return False
+    arms = [
+        (each.at.x - figure.at.x, each.at.y - figure.at.y)
+        for each in around(figure.at, INCH + 2 * figure.radius, state.standing(figure.unit))
+        if each.id != figure.id and not each.moved and each.near(figure, INCH)
+    ]
+    return any(
+        2 * (ax * bx + ay * by) ** 2 <= (ax * ax + ay * ay) * (bx * bx + by * by)
+        for (ax, ay), (bx, by) in combinations(arms, 2)
+    )
+
+
+def formed_up(state: State, unit: int) -> bool:
+    """Whether all but its priests are in close order, and they are not all priests (W23)."""
+    ranks = [each for each in state.standing(unit) if state.profile(each).role is not Role.MEDIC]
+    return bool(ranks) and all(in_close_order(state, each) for each in ranks)
+
+
+def next_exchange(state: State, unit: int) -> Pairing | None:
+    """W18. Once a melee has had its exchange, one of its parties has nobody fresh."""
+    for melee in state.melees:
+        figures = [state.figures[id] for id in melee.figures]
+        own = tuple(each.id for each in figures if not each.fought and each.side == melee.starter)
+        foes = tuple(each.id for each in figures if not each.fought and each.side != melee.starter)
+        if own and foes and any(each.unit == unit for each in figures):
+            return Pairing(unit, melee.starter, own, foes)
+    return None
+
+
+def paired(own: Sequence[int], foes: Sequence[int]) -> tuple[Bout, ...]:
+    """Pairs in the order given, and then doubles up in that order (W40)."""
+    few, many = (own, foes) if len(own) <= len(foes) else (foes, own)
+    return tuple(Bout(id, tuple(many[i : 2 * len(few) : len(few)])) for i, id in enumerate(few))
+
+
+def check_pairing(state: State, phase: Pairing, bouts: Sequence[Bout]) -> None:
+    """W19."""
+    fresh, seen = {*phase.own, *phase.foes}, set()
+    for bout in bouts:
+        one = find_figure(state, bout.figure)
+        if not 1 <= len(bout.foes) <= 2:
+            raise fault(Fault.BAD_PAIRING, "W19", one, f"must face one or two foes, not {len(bout.foes)}")
+        for each in (one, *(find_figure(state, id) for id in bout.foes)):
+            if each.id not in fresh:
+                raise fault(Fault.BAD_PAIRING, "W18", each, "is not in this melee, or has fought this turn")
+            if each.id in seen:
+                raise fault(Fault.BAD_PAIRING, "W19", each, "is paired twice")
+            if each is not one and each.side == one.side:
+                raise fault(Fault.BAD_PAIRING, "W19", each, f"is on the same side as {one.name}")
+            seen.add(each.id)
+    few, many = sorted((len(phase.own), len(phase.foes)))
+    if len(bouts) != few or len(seen) != few + min(many, 2 * few):
+        needed = (
+            f"With {few} against {many}, there must be {few} bouts among {few + min(many, 2 * few)} figures"
+        )
+        raise Refusal(Fault.BAD_PAIRING, "W19", f"{needed}, not {len(bouts)} among {len(seen)}.")
+
+
+def melee_dice(state: State, figure: Figure, starter: Seat) -> tuple[int, int]:
+    """The sides of its die, and what it adds (W20, W22)."""
+    profile = state.profile(figure)
+    return profile.melee_die, profile.melee_bonus + (figure.side != starter and in_close_order(state, figure))
+
+
+def exchange(story: Story, starter: Seat, bouts: Sequence[Bout]) -> None:
+    """Close order is judged before anyone falls (W46)."""
+    before = story.state
+    label = f"melee/{min(id for bout in bouts for id in (bout.figure, *bout.foes))}"
+    for bout in bouts:
+        one, *against = (strike(story, label, before, id, starter) for id in (bout.figure, *bout.foes))
+        loser = loser_of(one, against)
+        story.tell(events.BoutFought(one, tuple(against), loser))
+        if loser is not None:
+            story.wound(label, loser)
+    settle(story)
+
+
+def strike(story: Story, label: str, state: State, id: int, starter: Seat) -> Blow:
+    figure = state.figures[id]
+    sides, bonus = melee_dice(state, figure, starter)
+    return Blow(
+        id, story.roll(label, "melee", sides, modifier=bonus), bonus > state.profile(figure).melee_bonus
+    )
+
+
+def loser_of(one: Blow, against: Sequence[Blow]) -> int | None:
+    """W21."""
+    best = max(total(each.roll) for each in against)
+    if total(one.roll) == best:
+        return None
+    if total(one.roll) < best:
+        return one.figure
+    return min(against, key=lambda each: (total(each.roll), -each.figure)).figure

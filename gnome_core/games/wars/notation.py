@@ -1,0 +1,226 @@
+"""Commands as one line, in inches, and back."""
+
+import re
+from collections.abc import Iterator
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from gnome_core.games.wars import commands
+from gnome_core.games.wars.commands import Advance, Bout, FigureOrder, Orders, WarsCommand
+from gnome_core.games.wars.geometry import Path, Point
+from gnome_core.games.wars.scenario import hundredths
+from gnome_core.games.wars.state import Intent
+from gnome_core.refusal import Refusal, malformed
+from gnome_core.text import known_word, listed, quoted, words
+
+_FIRING = " [and fire at unit N]"
+_FORMS = {
+    "hold": "hold",
+    "orders": "orders FIGURE [fire FIGURE] [to X,Y …] [then fire FIGURE]; …; gun to X,Y …",
+    "fire": "fire at unit N",
+    "advance": f"advance to X,Y, to objective N or to unit N{_FIRING}",
+    "take": f"take cover{_FIRING}",
+    "withdraw": f"withdraw{_FIRING}",
+    "form": "form up",
+    "assault": "assault unit N",
+    "charge": "charge unit N",
+    "canister": "canister at unit N with N crew",
+    "shell": "shell X,Y",
+    "declare": "declare hold, declare move, or declare charge unit N",
+    "pair": "pair FIGURE v FIGURE [FIGURE]; …",
+    "treat": "treat FIGURE [via X,Y …]",
+    "done": "done",
+}
+_FILLERS = frozenset({"at", "and", "with", "crew", "on"})
+_NUMBER = re.compile(r"[0-9]{1,6}")
+
+
+def notation(command: WarsCommand) -> str:
+    named = command.unit if isinstance(command, commands.UnitCommand) else None
+    return _plain(command) if named is None else f"unit {named}: {_plain(command)}"
+
+
+def _plain(command: WarsCommand) -> str:
+    match command:
+        case commands.Hold():
+            return "hold"
+        case Orders(figures, gun_path):
+            parts = [*map(_figure_text, figures), *([f"gun{_path_text('to', gun_path)}"] if gun_path else [])]
+            return f"orders {'; '.join(parts)}".strip()
+        case commands.Fire(target):
+            return f"fire at unit {target}"
+        case Advance(to, objective, toward, fire_at):
+            goal = to or (f"unit {toward}" if objective is None else f"objective {objective}")
+            return f"advance to {goal}{_firing_text(fire_at)}"
+        case commands.TakeCover(fire_at):
+            return f"take cover{_firing_text(fire_at)}"
+        case commands.Withdraw(fire_at):
+            return f"withdraw{_firing_text(fire_at)}"
+        case commands.FormUp():
+            return "form up"
+        case commands.Assault(target):
+            return f"assault unit {target}"
+        case commands.Charge(target):
+            return f"charge unit {target}"
+        case commands.Canister(target, crew):
+            return f"canister at unit {target} with {crew} crew"
+        case commands.Shell(at):
+            return f"shell {at}"
+        case commands.Declare(intent, target):
+            return f"declare {intent}" if target is None else f"declare {intent} unit {target}"
+        case commands.Pair(bouts):
+            return "pair " + "; ".join(f"{each.figure} v {' '.join(map(str, each.foes))}" for each in bouts)
+        case commands.Treat(patient, path):
+            return f"treat {patient}{_path_text('via', path)}"
+        case commands.EndRounds():
+            return "done"
+        case _:
+            assert_never(command)
+
+
+def _firing_text(unit: int | None) -> str:
+    return "" if unit is None else f" and fire at unit {unit}"
+
+
+def _path_text(word: str, path: Path) -> str:
+    return f" {word} {' '.join(map(str, path))}" if path else ""
+
+
+def _figure_text(order: FigureOrder) -> str:
+    shot, move = "" if order.target is None else f" fire {order.target}", _path_text("to", order.path)
+    return f"{order.figure}{move} then{shot}" if order.late else f"{order.figure}{shot}{move}"
+
+
+def group(command: WarsCommand) -> str:
+    if isinstance(command, Advance | commands.TakeCover | commands.Withdraw | commands.FormUp):
+        return "move" if isinstance(command, commands.FormUp) or command.fire_at is None else "move and fire"
+    return _plain(command).split()[0]
+
+
+def parse(text: str) -> WarsCommand:
+    spaced = re.sub(r"[:()\[\]]", " ", text).replace(";", " ; ")
+    said = [word for word in words(spaced) if word not in _FILLERS]
+    if said[:1] != ["unit"] or len(said) < 3:
+        return _command(said)
+    command = _command(said[2:])
+    if not isinstance(command, commands.UnitCommand):
+        raise malformed(f"{quoted(said[2])} is not an order for a unit.")
+    return replace(command, unit=_number(said[1]))
+
+
+def _command(said: list[str]) -> WarsCommand:
+    match said:
+        case ["hold"]:
+            return commands.Hold()
+        case ["done"]:
+            return commands.EndRounds()
+        case ["form"] | ["form", "up"] | ["form", "close", "order"]:
+            return commands.FormUp()
+        case ["orders", *rest]:
+            return _orders(rest)
+        case ["advance" | "take" | "withdraw", *_]:
+            return _manoeuvre(said)
+        case ["fire" | "assault" | "charge" as verb, *rest]:
+            kind = (
+                commands.Fire
+                if verb == "fire"
+                else commands.Assault
+                if verb == "assault"
+                else commands.Charge
+            )
+            return kind(_unit(rest, verb))
+        case ["canister", *rest, crew]:
+            return commands.Canister(_unit(rest, "canister"), _number(crew))
+        case ["shell", x, y]:
+            return commands.Shell(*_path([x, y]))
+        case ["declare", word, *rest]:
+            intent = Intent(known_word(word, list(Intent), "something to declare"))
+            return commands.Declare(intent, _unit(rest, "declare") if rest else None)
+        case ["pair", *rest]:
+            return commands.Pair(tuple(map(_bout, _parts(rest))))
+        case ["treat", patient] | ["treat", patient, "via", _, *_]:
+            return commands.Treat(_number(patient), _path(said[3:]))
+        case [verb, *_]:
+            raise _misspoken(verb)
+    raise malformed(f"The command is empty. Expected {listed(_FORMS, 'or')}.")
+
+
+def _manoeuvre(said: list[str]) -> WarsCommand:
+    cut = said.index("fire") if "fire" in said else len(said)
+    fire_at = _unit(said[cut + 1 :], said[0]) if cut < len(said) else None
+    match [word for word in said[:cut] if word not in ("to", "toward", "towards")]:
+        case ["withdraw"]:
+            return commands.Withdraw(fire_at)
+        case ["take", "cover"]:
+            return commands.TakeCover(fire_at)
+        case ["advance", "objective", number]:
+            return Advance(objective=_number(number), fire_at=fire_at)
+        case ["advance", "unit", number]:
+            return Advance(toward=_number(number), fire_at=fire_at)
+        case ["advance", x, y]:
+            return Advance(_path([x, y])[0], fire_at=fire_at)
+    raise _misspoken(said[0])
+
+
+def _orders(said: list[str]) -> Orders:
+    parts = list(_parts(said))
+    guns = [part[2:] for part in parts if part[:2] == ["gun", "to"]]
+    if len(guns) > 1 or [] in guns:
+        raise _misspoken("orders")
+    figures = tuple(_figure_order(part) for part in parts if part[:2] != ["gun", "to"])
+    return Orders(figures, _path(guns[0]) if guns else ())
+
+
+def _figure_order(said: list[str]) -> FigureOrder:
+    figure, target, late = _number(said[0]), None, False
+    match said[1:]:
+        case ["fire", shot, "then", *move] | ["fire", shot, *move]:
+            target = _number(shot)
+        case [*move, "then", "fire", shot] | [*move, "fire", shot]:
+            target, late = _number(shot), True
+        case [*move, "then"]:
+            late = True
+        case move:
+            pass
+    if move and (move[0] != "to" or len(move) == 1):
+        raise _misspoken("orders")
+    return FigureOrder(figure, _path(move[1:]), target, late)
+
+
+def _bout(said: list[str]) -> Bout:
+    if len(said) < 3 or said[1] not in ("v", "vs"):
+        raise _misspoken("pair")
+    return Bout(_number(said[0]), tuple(map(_number, said[2:])))
+
+
+def _parts(said: list[str]) -> Iterator[list[str]]:
+    return (part.split() for part in " ".join(said).split(";") if part.strip())
+
+
+def _unit(said: list[str], verb: str) -> int:
+    match said:
+        case ["unit", number] | [number]:
+            return _number(number)
+    raise _misspoken(verb)
+
+
+def _number(word: str) -> int:
+    if not _NUMBER.fullmatch(word):
+        raise malformed(f"Expected a number such as 3, found {quoted(word)}.")
+    return int(word)
+
+
+def _path(said: list[str]) -> Path:
+    lengths = []
+    for word in said:
+        if (length := hundredths(word)) is None:
+            raise malformed(f"Expected inches with at most two decimals, such as 12.5, found {quoted(word)}.")
+        lengths.append(length)
+    if len(lengths) % 2:
+        raise malformed(f"A point is written X,Y, and {quoted(said[-1])} has no Y.")
+    return tuple(map(Point, lengths[::2], lengths[1::2]))
+
+
+def _misspoken(verb: str) -> Refusal:
+    return malformed(f"Write this command as: {_FORMS[known_word(verb, _FORMS, 'a command')]}.")

@@ -1,0 +1,91 @@
+"""Exact chances, worked out from the tables that the rules themselves use."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache
+from math import comb, prod
+
+from gnome_core.games.wars.armies import CANISTER
+from gnome_core.games.wars.bears import TEMPERS, temper_rolls
+from gnome_core.games.wars.events import Flight, Temper
+from gnome_core.games.wars.geometry import Length
+from gnome_core.games.wars.howitzer import SOUP_LIMIT, flight_of
+from gnome_core.games.wars.state import Intent
+from gnome_core.games.wars.story import HIDE_PIERCED
+
+Die = tuple[int, int]
+"""Its sides, and what is added."""
+
+_SIXTH = Fraction(1, 6)
+
+
+def at_least(face: int, sides: int = 6) -> Fraction:
+    return Fraction(min(max(sides + 1 - face, 0), sides), sides)
+
+
+@cache
+def shot(dice: int, face: int, bear: bool = False) -> Fraction:
+    """That the target goes down, when a die hits on that face or more."""
+    return 1 - (1 - at_least(face) * (at_least(HIDE_PIERCED) if bear else 1)) ** dice
+
+
+@cache
+def melee(ours: tuple[Die, ...], theirs: tuple[Die, ...]) -> tuple[Fraction, Fraction, Fraction]:
+    """Win, tie and lose, before any thick skin."""
+    totals = range(min(bonus for _, bonus in ours) + 1, max(sum(die) for die in ours) + 1)
+    win = tie = Fraction()
+    for best in totals:
+        chance = _at_most(ours, best) - _at_most(ours, best - 1)
+        win += chance * _at_most(theirs, best - 1)
+        tie += chance * (_at_most(theirs, best) - _at_most(theirs, best - 1))
+    return win, tie, 1 - win - tie
+
+
+def _at_most(dice: Sequence[Die], total: int) -> Fraction:
+    return Fraction(prod(1 - at_least(total + 1 - bonus, sides) for sides, bonus in dice))
+
+
+def _binomial(dice: int, count: int, chance: Fraction) -> Fraction:
+    return comb(dice, count) * chance**count * (1 - chance) ** (dice - count)
+
+
+@cache
+def _soup_holds(ones: int, room: int = SOUP_LIMIT - 1) -> Fraction:
+    """That so many rerolls add up to no more than `room`."""
+    if room < 0 or not ones:
+        return Fraction(room >= 0)
+    return _SIXTH * sum(_soup_holds(ones - 1, room - face) for face in range(1, 7))
+
+
+@cache
+def canister(crew: int, face: int) -> tuple[Fraction, ...]:
+    """For each number of hits from 0, that the gun scores them and does not explode."""
+    dice = CANISTER.dice * crew
+    hit = at_least(face) / (1 - _SIXTH)  # Among the dice that are not 1s, which never hit.
+    chances = [Fraction()] * (dice + 1)
+    for ones in range(dice + 1):
+        for hits in range(dice - ones + 1):
+            chances[hits] += (
+                _binomial(dice, ones, _SIXTH) * _soup_holds(ones) * _binomial(dice - ones, hits, hit)
+            )
+    return tuple(chances)
+
+
+def explosion(crew: int) -> Fraction:
+    return 1 - sum(canister(crew, 6), Fraction())
+
+
+def shell(gap: Length) -> dict[Flight, Fraction]:
+    faces = Counter(flight_of(face, gap) for face in range(1, 7))
+    return {flight: faces[flight] * _SIXTH for flight in Flight}
+
+
+def control(honey: bool, shot_at: bool, intent: Intent) -> dict[Temper, Fraction]:
+    chances = dict.fromkeys(Temper, Fraction()) | {Temper.FREE: Fraction(1)}
+    for purpose in temper_rolls(honey, shot_at, intent):
+        each_face = chances[Temper.FREE] * _SIXTH
+        for temper in TEMPERS[purpose].values():
+            chances[temper] += each_face
+            chances[Temper.FREE] -= each_face
+    return chances

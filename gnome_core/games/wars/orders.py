@@ -1,0 +1,147 @@
+"""A unit's exact orders: all that is wrong with them, and carrying them out (W9, W10, W31, W32)."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from gnome_core.games.wars import events
+from gnome_core.games.wars.commands import FigureOrder, Orders
+from gnome_core.games.wars.faults import Fault, fault, find_figure
+from gnome_core.games.wars.fire import aim, shoot
+from gnome_core.games.wars.geometry import INCH
+from gnome_core.games.wars.howitzer import GUN_MOVE, served_gun
+from gnome_core.games.wars.melee import settle
+from gnome_core.games.wars.paths import Limits, Walker, move_of, trampled
+from gnome_core.games.wars.state import STANDING, Figure, Intent, Ordering, State, nearest
+from gnome_core.games.wars.story import Story
+from gnome_core.refusal import Refusal
+
+FIRING_COST = 6 * INCH
+GUN_LIMITS = Limits(GUN_MOVE, "W26")
+
+
+def limits_for(state: State, phase: Ordering, figure: Figure, firing: bool) -> Limits:
+    profile = state.profile(figure)
+    leaderless = profile.needs_officer and not state.has_officer(figure.unit)
+    if not profile.bear:
+        return Limits(max(profile.move - FIRING_COST * firing, 0), "W9", leaderless=leaderless)
+    if phase.intent is Intent.HOLD:
+        return Limits(0, "W34")
+    if phase.target is None:
+        return Limits(profile.move, "W31", "W32", leaderless)
+    return Limits(
+        profile.move + phase.bonus, "W32", "", leaderless, nearest(figure.at, state.standing(phase.target))
+    )
+
+
+def firing_from(figure: Figure, order: FigureOrder) -> Figure:
+    """The figure as it will be when it fires."""
+    if not order.path:
+        return figure
+    return replace(figure, at=order.path[-1] if order.late else figure.at, moved=True)
+
+
+def after_trampling(state: State, orders: tuple[FigureOrder, ...]) -> State:
+    """The table as late shots will find its fences."""
+    gaps = [gap for each in orders for gap in trampled(state, state.figures[each.figure], each.path)]
+    return replace(state, gaps=(*state.gaps, *dict.fromkeys(gaps))) if gaps else state
+
+
+def sound_orders(state: State, unit: int, orders: Orders) -> tuple[tuple[FigureOrder, ...], list[Refusal]]:
+    """The orders that are for figures who can take one, and why the rest are not."""
+    sound: dict[int, FigureOrder] = {}
+    faults = []
+    for order in orders.figures:
+        try:
+            _check_able(find_figure(state, order.figure), unit, order, order.figure in sound)
+            sound[order.figure] = order
+        except Refusal as refusal:
+            faults.append(refusal)
+    return tuple(sound.values()), faults
+
+
+def _check_able(figure: Figure, unit: int, order: FigureOrder, repeated: bool) -> None:
+    if figure.unit != unit:
+        raise fault(Fault.WRONG_UNIT, "W7", figure, f"is in unit {figure.unit}, not unit {unit}")
+    if repeated:
+        raise fault(Fault.ORDERED_TWICE, "W10", figure, "has two orders")
+    if figure.status is not STANDING:
+        raise fault(Fault.NOT_STANDING, "W6", figure, f"is {figure.status}")
+    if figure.locked and (order.path or order.target is not None):
+        raise fault(Fault.LOCKED, "W14", figure, "is locked in melee, and neither moves nor fires")
+
+
+def faults_in(state: State, phase: Ordering, orders: Orders) -> Iterator[Refusal]:
+    """At most one for each path and one for each shot."""
+    sound, faults = sound_orders(state, phase.unit, orders)
+    yield from faults
+    bases = state.bases()
+    for id, path in [(each.figure, each.path) for each in sound] + [(~phase.unit, orders.gun_path)]:
+        if path and id in bases:
+            bases[id] = replace(bases[id], at=path[-1])
+    for order in sound:
+        if order.path and (refusal := _path_fault(state, phase, order, bases)):
+            yield refusal
+    later = after_trampling(state, sound)
+    for order in sound:
+        if refusal := _shot_fault(later if order.late else state, phase, order):
+            yield refusal
+    if orders.gun_path:
+        try:
+            gun = served_gun(state, phase.unit)
+            if refusal := Walker(state, gun, GUN_LIMITS, bases.values()).fault(orders.gun_path):
+                yield refusal
+        except Refusal as unserved:
+            yield unserved
+
+
+def _path_fault(
+    state: State, phase: Ordering, order: FigureOrder, bases: dict[int, Figure]
+) -> Refusal | None:
+    figure = state.figures[order.figure]
+    if phase.intent is Intent.HOLD:
+        return fault(Fault.MAY_NOT_MOVE, "W34", figure, "may not move on this card")
+    limits = limits_for(state, phase, figure, order.target is not None)
+    return Walker(state, figure, limits, bases.values()).fault(order.path)
+
+
+def _shot_fault(state: State, phase: Ordering, order: FigureOrder) -> Refusal | None:
+    figure = state.figures[order.figure]
+    if order.target is None:
+        return None
+    if phase.intent is Intent.CHARGE:
+        return fault(Fault.MAY_NOT_FIRE, "W32", figure, "may not fire in a charge")
+    if not (weapon := state.weapon(figure)):
+        return fault(Fault.MAY_NOT_FIRE, "W38", figure, "has nothing to fire")
+    try:
+        shot = aim(state, firing_from(figure, order), weapon, find_figure(state, order.target))
+    except Refusal as unknown:
+        return unknown
+    return shot if isinstance(shot, Refusal) else None
+
+
+def carry_out(story: Story, unit: int, orders: Orders) -> None:
+    """W10: early shots, all moves, late shots."""
+    state = story.state
+    moves = tuple(
+        move_of(state, state.figures[each.figure], each.path) for each in orders.figures if each.path
+    )
+    if not (moves or orders.gun_path or any(each.target is not None for each in orders.figures)):
+        story.tell(events.UnitHeld(unit))
+    _volley(story, orders, late=False)
+    if orders.gun_path:
+        story.tell(events.GunMoved(unit, served_gun(state, unit).at, orders.gun_path))
+    if moves:
+        story.tell(events.UnitMoved(unit, moves))
+        if gaps := after_trampling(state, orders.figures).gaps[len(state.gaps) :]:
+            story.tell(events.GapsOpened(gaps))
+        settle(story, [move.figure for move in moves])
+    _volley(story, orders, late=True)
+
+
+def _volley(story: Story, orders: Orders, late: bool) -> None:
+    shots = [(each, each.target) for each in orders.figures if each.target is not None and each.late == late]
+    for order, target in shots:
+        shoot(story, firing_from(story.state.figures[order.figure], order), target)
+    if shots:
+        settle(story)

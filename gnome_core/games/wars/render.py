@@ -1,0 +1,159 @@
+"""The table as a text map, with north at the top."""
+
+from collections.abc import Iterator, Sequence
+from string import ascii_uppercase
+from textwrap import wrap
+
+from gnome_core.ansi import Ink, paint
+from gnome_core.games.wars.geometry import INCH, Point, between, decimal, distance, inches
+from gnome_core.games.wars.state import (
+    Declaring,
+    Figure,
+    Finished,
+    Intent,
+    Ordering,
+    Pairing,
+    Status,
+    Treating,
+    Unit,
+)
+from gnome_core.games.wars.terrain import BarrierKind
+from gnome_core.games.wars.view import View
+from gnome_core.text import listed
+
+_COLUMNS, _ROWS, _LINE, _NAME = 72, 24, 80, 20
+_INKS = (Ink.RED, Ink.BLUE)
+_BARRIERS = {
+    BarrierKind.FENCE: "+",
+    BarrierKind.SHRUB: "&",
+    BarrierKind.DITCH: "~",
+    BarrierKind.STONE_WALL: "=",
+    BarrierKind.WALL: "#",
+    BarrierKind.WINDOW: ":",
+    BarrierKind.DOOR: "/",
+}
+_KEY = {sign: kind.noun for kind, sign in _BARRIERS.items()} | {"$": "honey", "@": "gun", "_": "down"}
+
+Cells = dict[tuple[int, int], tuple[str, Ink]]
+
+
+def render(view: View, names: Sequence[str], colour: bool) -> str:
+    names = [name[:_NAME] for name in names]
+    width, depth = view.options.width or 0, view.options.depth or 0
+    # A character is about twice as tall as it is wide.
+    across = max(-(-width // _COLUMNS), -(-depth // (2 * _ROWS)))
+    across = -(-across // 25) * 25
+    cells = _cells(view, across)
+    shown = {sign for sign, _ in cells.values()}
+    lines = [
+        f"{view.options.title or 'Gnome Wars'}: turn {view.turn} of {view.options.turns}"[:_LINE],
+        *_map(cells, width, depth, across, colour),
+        *wrap("  ".join(f"{sign}\xa0{noun}" for sign, noun in _KEY.items() if sign in shown), _LINE),
+    ]
+    for side, name in enumerate(names):
+        lines.append(
+            paint(f"{name} ({view.options.edges[side]}): score {view.scores[side]}", _INKS[side], colour)
+        )
+        lines += [
+            line for unit in view.units if unit.side == side for line in _wrapped(_unit_line(view, unit))
+        ]
+    for number, each in enumerate(view.objectives):
+        held = "" if each.holder is None else f", held by {names[each.holder]}"
+        lines += _wrapped(f"Objective {number}: {each.name} at {each.at}{held}")
+    lines += [line for text in _waiting(view, names) for line in _wrapped(text)]
+    return "\n".join(lines).replace("\xa0", " ")
+
+
+def _wrapped(text: str) -> list[str]:
+    return wrap(text, _LINE, subsequent_indent="    ", break_on_hyphens=False)
+
+
+def _letter(unit: Unit) -> str:
+    letter = ascii_uppercase[unit.id % len(ascii_uppercase)]
+    return letter.lower() if unit.side else letter
+
+
+def _cells(view: View, across: int) -> Cells:
+    """Later marks cover earlier ones."""
+    marks: list[tuple[Point, str, Ink]] = []
+    for barrier in sorted(view.options.barriers, key=lambda each: list(_BARRIERS).index(each.kind)):
+        steps = 2 * distance(barrier.start, barrier.end) // across + 1
+        line = (between(barrier.start, barrier.end, step, steps) for step in range(steps + 1))
+        marks += [(at, _BARRIERS[barrier.kind], Ink.GREEN) for at in line]
+    marks += [(at, " ", Ink.DIM) for at in view.gaps]
+    marks += [(each.at, "_", _INKS[each.side]) for each in view.figures if each.status is Status.DOWN]
+    marks += [(at, "$", Ink.YELLOW) for at in view.honey]
+    marks += [(each.at, str(i) if i < 10 else "*", Ink.YELLOW) for i, each in enumerate(view.objectives)]
+    marks += [
+        (unit.gun.at, "@", _INKS[unit.side]) for unit in view.units if unit.gun and not unit.gun.destroyed
+    ]
+    standing = (each for each in view.figures if each.status is Status.STANDING)
+    marks += [(each.at, _letter(view.units[each.unit]), _INKS[each.side]) for each in standing]
+    east, north = (view.options.width or 0) - 1, (view.options.depth or 0) - 1
+    return {
+        (min(at.x, east) // across, min(at.y, north) // (2 * across)): (sign, ink) for at, sign, ink in marks
+    }
+
+
+def _map(cells: Cells, width: int, depth: int, across: int, colour: bool) -> Iterator[str]:
+    columns, rows = -(-width // across), -(-depth // (2 * across))
+    yield f"     .{'-' * columns}."
+    for row in reversed(range(rows)):
+        label = decimal(row * 2 * across) if row % 4 == 0 else ""
+        signs = (
+            paint(*cells[column, row], colour) if (column, row) in cells else " " for column in range(columns)
+        )
+        yield f"{label:>4} |{''.join(signs)}|"
+    yield f"     '{'-' * columns}'"
+    yield "      " + "".join(f"{column * across // INCH:<8}" for column in range(0, columns, 8)).rstrip()
+
+
+def _unit_line(view: View, unit: Unit) -> str:
+    figures = [view.figures[id] for id in unit.figures]
+    standing = [each for each in figures if each.status is Status.STANDING]
+    counts = {
+        "down": sum(each.status is Status.DOWN for each in figures),
+        "locked": sum(each.locked for each in standing),
+        "in close order": sum(id in view.close_order for id in unit.figures),
+    }
+    notes = [f"{len(standing)}/{len(figures)} standing", *(f"{n} {what}" for what, n in counts.items() if n)]
+    notes += [f"bound by {unit.bound}"] * bool(unit.bound) + ["gun destroyed"] * bool(
+        unit.gun and unit.gun.destroyed
+    )
+    notes += ["card to come"] * (unit.id in view.deck)
+    ids = f"{unit.figures[0]}-{unit.figures[-1]}"
+    return f"  {_letter(unit)} unit {unit.id}, {unit.name} (figures {ids}): {', '.join(notes)}"
+
+
+def _placed(figures: Sequence[Figure]) -> str:
+    return "  " + "; ".join(f"{each.name} at {each.at}".replace(" ", "\xa0") for each in figures)
+
+
+def _waiting(view: View, names: Sequence[str]) -> Iterator[str]:
+    match phase := view.phase:
+        case Declaring() | Ordering():
+            unit = view.units[phase.unit]
+            task = "declare for" if isinstance(phase, Declaring) else "give orders to"
+            yield f"{names[unit.side]} to {task} unit {unit.id}, {unit.name}{_terms(phase)}."
+            yield _placed(
+                [view.figures[id] for id in unit.figures if view.figures[id].status is Status.STANDING]
+            )
+        case Pairing(_, starter, own, foes):
+            ours, theirs = (listed(view.figures[id].name for id in party) for party in (own, foes))
+            yield f"{names[starter]} to pair {ours} against {theirs}."
+        case Treating(id, left):
+            medic = view.figures[id]
+            yield f"{names[medic.side]} to treat with {medic.name} at {medic.at}, who has {inches(left)}."
+            yield _placed(
+                [each for each in view.figures if each.side == medic.side and each.status is Status.DOWN]
+            )
+        case Finished(reason):
+            yield f"The battle is over: {reason}."
+
+
+def _terms(phase: Declaring | Ordering) -> str:
+    if isinstance(phase, Declaring):
+        return "" if phase.provoked_by is None else f", shot at by unit {phase.provoked_by}"
+    if phase.intent is Intent.CHARGE:
+        return f", charging unit {phase.target} with {inches(phase.bonus)} more"
+    return ", which may not move" if phase.intent is Intent.HOLD else ""

@@ -1,0 +1,48 @@
+"""Objectives and victory (W39, W40)."""
+
+from gnome_core.games.wars.armies import BEAR_RADIUS
+from gnome_core.games.wars.geometry import INCH, Point, within
+from gnome_core.games.wars.state import STANDING, Figure, Finished, State, Status, around
+from gnome_core.values import Outcome, Seat
+
+GNOME, BEAR, GUN, OBJECTIVE = 1, 3, 3, 5
+HELD_WITHIN = 3 * INCH
+
+
+def worth(state: State, figure: Figure) -> int:
+    return BEAR if state.units[figure.unit].bears else GNOME
+
+
+def guards(state: State, at: Point) -> list[Figure]:
+    close = around(at, HELD_WITHIN + BEAR_RADIUS, state.figures)
+    return [
+        each for each in close if each.status is STANDING and within(each.at, at, HELD_WITHIN + each.radius)
+    ]
+
+
+def holder(state: State, at: Point) -> Seat | None:
+    sides = {each.side for each in guards(state, at)}
+    return sides.pop() if len(sides) == 1 else None
+
+
+def scores(state: State) -> tuple[int, ...]:
+    points = [0, 0]
+    for figure in state.figures:
+        if figure.status is Status.DEAD:
+            points[1 - figure.side] += worth(state, figure)
+    for unit in state.units:
+        if unit.gun and unit.gun.destroyed:
+            points[1 - unit.side] += GUN
+    for objective in state.board.options.objectives:
+        if (side := holder(state, objective.at)) is not None:
+            points[side] += OBJECTIVE
+    return tuple(points)
+
+
+def outcome(state: State) -> Outcome | None:
+    if not isinstance(phase := state.phase, Finished):
+        return None
+    points = scores(state)
+    losers = phase.losers or [side for side in (0, 1) if points[side] <= points[1 - side]]
+    winners = tuple(side for side in (0, 1) if side not in losers)
+    return Outcome(tuple(1 + (1 - side in winners) for side in (0, 1)), points, winners, phase.reason)

@@ -1,0 +1,58 @@
+"""The events of one command, gathered while the state keeps step with them."""
+
+from gnome_core.chance import Chance
+from gnome_core.games.wars import events
+from gnome_core.games.wars.events import WarsEvent
+from gnome_core.games.wars.evolve import evolve
+from gnome_core.games.wars.state import State
+from gnome_core.values import Roll
+
+HIDE_PIERCED = 4
+
+
+class Story:
+    def __init__(self, state: State, chance: Chance) -> None:
+        self.state = state
+        self.events: list[WarsEvent] = []
+        self._chance = chance
+
+    def tell(self, event: WarsEvent) -> None:
+        self.events.append(event)
+        self.state = evolve(self.state, event)
+
+    def roll(
+        self,
+        label: str,
+        purpose: str,
+        sides: int = 6,
+        *,
+        dice: int = 1,
+        modifier: int = 0,
+        needed: int | None = None,
+    ) -> Roll:
+        """`label` is the part of the chance label that follows the turn."""
+        faces = tuple(self.below(label, sides) + 1 for _ in range(dice))
+        return Roll(sides, faces, modifier, needed, purpose)
+
+    def below(self, label: str, n: int) -> int:
+        return self._chance.stream(f"turn/{self.state.turn}/{label}").below(n)
+
+    def shrugs_off(self, label: str, figure: int, hits: int = 1) -> bool:
+        """W37. Only a bear rolls."""
+        if not self.state.units[self.state.figures[figure].unit].bears:
+            return False
+        roll = self.roll(label, "thick_skin", dice=hits, needed=HIDE_PIERCED)
+        self.tell(events.HideTested(figure, roll, not successes(roll)))
+        return not successes(roll)
+
+    def wound(self, label: str, figure: int, hits: int = 1) -> None:
+        if hits and not self.shrugs_off(label, figure, hits):
+            self.tell(events.FigureFell(figure))
+
+
+def successes(roll: Roll) -> int:
+    return sum(face + roll.modifier >= (roll.needed or 0) for face in roll.faces)
+
+
+def total(roll: Roll) -> int:
+    return sum(roll.faces) + roll.modifier * len(roll.faces)

@@ -1,0 +1,84 @@
+"""The table as every viewer sees it, which is all of it (W42)."""
+
+from gnome_core.chance import Dice
+from gnome_core.games.wars.events import Awaited, ShownEvent, WarsEvent
+from gnome_core.games.wars.geometry import Point
+from gnome_core.games.wars.melee import in_close_order
+from gnome_core.games.wars.options import Options
+from gnome_core.games.wars.scoring import holder, scores
+from gnome_core.games.wars.state import Figure, Melee, Phase, State, Unit, board_for
+from gnome_core.values import Seat, Value, Viewer
+
+
+class ObjectiveView(Value):
+    name: str
+    at: Point
+    holder: Seat | None
+    """The side that would score it now."""
+
+
+class View(Value):
+    """Every viewer sees the same table. Lengths are hundredths of an inch."""
+
+    viewer: Viewer
+    """Absent for a spectator."""
+    options: Options
+    """The table's size, its barriers and the profiles. Its units and honey are as they started."""
+    phase: Phase
+    turn: int
+    """From 1."""
+    drawn: tuple[int, ...]
+    """The units whose cards have been drawn this turn, in order."""
+    deck: tuple[int, ...]
+    """The units still to be drawn, in rising order."""
+    units: tuple[Unit, ...]
+    figures: tuple[Figure, ...]
+    """By id, the dead among them."""
+    close_order: tuple[int, ...]
+    """The figures that are in close order now (W22)."""
+    melees: tuple[Melee, ...]
+    """Oldest first."""
+    gaps: tuple[Point, ...]
+    """The middle of each 1in gap in a fence or shrub (W33)."""
+    honey: tuple[Point, ...]
+    objectives: tuple[ObjectiveView, ...]
+    scores: tuple[int, ...]
+    """By side, if the battle were to end now."""
+
+
+def view(state: State, viewer: Viewer) -> View:
+    options = state.board.options
+    return View(
+        viewer=viewer,
+        options=options,
+        phase=state.phase,
+        turn=state.turn,
+        drawn=state.drawn,
+        deck=state.deck(),
+        units=state.units,
+        figures=state.figures,
+        close_order=tuple(each.id for each in state.figures if in_close_order(state, each)),
+        melees=state.melees,
+        gaps=state.gaps,
+        honey=state.honey,
+        objectives=tuple(
+            ObjectiveView(each.name, each.at, holder(state, each.at)) for each in options.objectives
+        ),
+        scores=scores(state),
+    )
+
+
+def show(event: WarsEvent, viewer: Viewer) -> ShownEvent | None:
+    return None if isinstance(event, Awaited) else event
+
+
+def state_of(view: View) -> State:
+    board = board_for(view.options)
+    return State(
+        board, view.figures, view.units, view.honey, view.phase, view.turn, view.drawn, view.melees, view.gaps
+    )
+
+
+def resample(view: View, rng: Dice) -> State:
+    """There is nothing to guess, since a card is chosen only as it is drawn."""
+    return state_of(view)
