@@ -173,9 +173,8 @@ def _order(state: State, phase: Ordering, order: Order) -> Preview:
     if isinstance(order, Orders):
         return _exact(state, phase, order)
     if refusals := _objections(check_order, state, phase, order):
-        return replace(
-            _exact(state, Ordering(phase.unit, phase.intent), Orders()), refusals=refusals, orders=None
-        )
+        sound = phase if phase is state.phase else replace(phase, target=None)
+        return replace(_exact(state, sound, Orders()), refusals=refusals, orders=None)
     serving = tuple(each.id for each in crew(state, phase.unit))
     if isinstance(order, commands.Canister):
         shot, targets = aim_canister(state, phase.unit, order)

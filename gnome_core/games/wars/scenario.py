@@ -174,7 +174,7 @@ def read_options(table: Mapping[str, object]) -> Options:
         Weapon(each.name, tuple(Band(band.to, band.needs) for band in each.bands), each.dice, each.thrown)
         for each in file.weapons
     ]
-    known = _by_name(armies.WEAPONS, weapons)
+    known = by_name(armies.WEAPONS, weapons)
     profiles = [_profile(each, known, f"profiles[{i}].weapon") for i, each in enumerate(file.profiles)]
     return Options(
         title=file.title,
@@ -185,7 +185,7 @@ def read_options(table: Mapping[str, object]) -> Options:
         howitzer_dead_zone=file.howitzer_dead_zone,
         weapons=tuple(weapons),
         profiles=tuple(profiles),
-        units=_units(file, _by_name(armies.PROFILES, profiles)),
+        units=_units(file, by_name(armies.PROFILES, profiles)),
         barriers=_barriers(file),
         honey=file.honey,
         objectives=tuple(Objective(each.name, each.at) for each in file.objectives),
@@ -221,7 +221,7 @@ def _with_built_ins(
     return (*own, *(each for each in built_in if each.name in wanted))
 
 
-def _by_name(built_in: Iterable[Named], own: Iterable[Named]) -> dict[str, Named]:
+def by_name(built_in: Iterable[Named], own: Iterable[Named]) -> dict[str, Named]:
     return {plain(each.name): each for each in (*built_in, *own)}
 
 
@@ -247,7 +247,7 @@ def _units(file: _File, profiles: Mapping[str, Profile]) -> tuple[Deployment, ..
         Roster(each.name, _spelled_out(each.figures, profiles, f"rosters[{i}].figures"), each.gun)
         for i, each in enumerate(file.rosters)
     ]
-    rosters, chosen = _by_name(armies.ROSTERS, own), []
+    rosters, chosen = by_name(armies.ROSTERS, own), []
     for i, unit in enumerate(file.units):
         roster = _find(unit.roster, rosters, f"units[{i}].roster") if unit.roster else Roster("", ())
         if unit.figures:

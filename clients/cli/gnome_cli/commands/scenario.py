@@ -1,0 +1,141 @@
+"""`gnomes scenario`."""
+
+import re
+from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping
+
+from gnome_cli.arguments import add_json, read_file, read_scenario, whole
+from gnome_cli.errors import UsageError
+from gnome_cli.output import print_json, print_table, use_colour
+from gnome_core import GAME_IDS, Refusal, find_game, read_toml
+from gnome_core.game import AnyGame
+from gnome_core.options import resolve
+from gnome_core.text import hint, listed, printable, quoted
+from gnome_core.values import Value
+from gnome_core.written import LARGEST_FILE, plain
+
+
+def configure(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
+    listing = actions.add_parser("list", help="name the built-in scenarios")
+    show = actions.add_parser("show", help="print a built-in scenario as TOML, to copy and change")
+    show.add_argument("name", metavar="NAME")
+    check = actions.add_parser("check", help="say whether a file can be played, or what is wrong with it")
+    check.add_argument("file", metavar="FILE", help="a TOML file, - for standard input, or a built-in's name")
+    check.add_argument("--seats", type=whole(1), metavar="N", help="default: the fewest that it works for")
+    check.add_argument("--draw", action="store_true", help="draw the table too, as it is before play")
+    check.epilog = "Exits with 0 if it can be played, 1 if it has a mistake, and 2 if it cannot be read."
+    for action, work in ((listing, _list), (show, _show), (check, _check)):
+        action.add_argument("--game", metavar="GAME", help=", ".join(GAME_IDS))
+        add_json(action)
+        action.set_defaults(work=work)
+
+
+def run(args: Namespace) -> int:
+    games = [find_game(id) for id in ([args.game] if args.game else GAME_IDS)]
+    code: int = args.work(args, games)
+    return code
+
+
+def _list(args: Namespace, games: list[AnyGame]) -> int:
+    rows = [(game.id, name, _about(text)) for game in games for name, text in game.scenarios.items()]
+    if args.json:
+        print_json(
+            {"scenarios": [{"game": game, "name": name, "about": about} for game, name, about in rows]}
+        )
+    else:
+        print_table(("game", "name", "about"), rows, left=3)
+    return 0
+
+
+def _about(text: str) -> str:
+    """The first sentence of the opening comment."""
+    opening = re.match(r"(?:#.*\n)*", text)
+    comment = " ".join(opening[0].replace("#", " ").split()) if opening else ""
+    return re.split(r"(?<=\.) ", comment)[0]
+
+
+def _show(args: Namespace, games: list[AnyGame]) -> int:
+    game, name = _built_in(args.name, games)
+    if args.json:
+        print_json({"game": game.id, "name": name, "toml": game.scenarios[name]})
+    else:
+        print(game.scenarios[name], end="")
+    return 0
+
+
+def _built_in(typed: str, games: list[AnyGame]) -> tuple[AnyGame, str]:
+    known = [(game, name) for game in games for name in game.scenarios]
+    found = [(game, name) for game, name in known if plain(name) == plain(typed)]
+    if not found:
+        advice = hint(typed.lower(), [name for _, name in known]) if known else "This game has none built in."
+        raise UsageError(f"There is no scenario {quoted(typed)}. {advice}")
+    if len(found) > 1:
+        raise UsageError(
+            f"{quoted(typed)} is a scenario of {listed(game.id for game, _ in found)}. Add --game."
+        )
+    return found[0]
+
+
+def _check(args: Namespace, games: list[AnyGame]) -> int:
+    table = read_toml(read_file("-", LARGEST_FILE)) if args.file == "-" else read_scenario(args.file)
+    if isinstance(table, str):
+        game, name = _built_in(table, games)
+        games, table = [game], read_toml(game.scenarios[name])
+    report: dict[str, object] = {"file": args.file}
+    try:
+        game = games[0] if len(games) == 1 else _game_of(table, games)
+        report["game"] = game.id
+        seats, options = _playable(game, table, args.seats)
+    except Refusal as refusal:
+        if args.json:
+            fault = {"key": refusal.details.get("field"), "rule": refusal.rule, "message": refusal.message}
+            print_json(report | {"valid": False} | fault)
+        else:
+            print(printable(f"{args.file}: {refusal}"))
+        return 1
+    if args.json:
+        print_json(report | {"valid": True, "seats": seats, "options": options})
+        return 0
+    print(printable(f"{args.file}: a valid scenario of {game.title}, for {seats} seat{'s' * (seats > 1)}."))
+    if args.draw:
+        view = game.view(game.initial(options, seats), None)
+        print(game.render(view, [f"Seat {seat}" for seat in range(seats)], use_colour()))
+    return 0
+
+
+def _game_of(table: Mapping[str, object], games: list[AnyGame]) -> AnyGame:
+    """The game that the file names, or else the one that has most of its keys."""
+    keys = {plain(key): value for key, value in table.items()}
+    if "game" in keys:
+        return find_game(str(keys["game"]))
+    known = [len(keys.keys() & set(game.schema.options.__struct_encode_fields__)) for game in games]
+    likely = [game for game, count in zip(games, known, strict=True) if count == max(known)]
+    if len(likely) > 1:
+        likely = [game for game in likely if keys and _reads(game, table)]
+    if len(likely) != 1:
+        raise UsageError(
+            'Cannot tell which game the file is for. Add a line such as game = "wars", or use --game.'
+        )
+    return likely[0]
+
+
+def _reads(game: AnyGame, table: Mapping[str, object]) -> bool:
+    try:
+        game.read_options(table)
+    except Refusal:
+        return False
+    return True
+
+
+def _playable(game: AnyGame, table: Mapping[str, object], seats: int | None) -> tuple[int, Value]:
+    """If no number of seats will do, the refusal is that for the fewest."""
+    refusals = []
+    for count in [seats] if seats else game.seat_counts:
+        try:
+            options = resolve(game, count, table)
+            game.initial(options, count)
+            return count, options
+        except Refusal as refusal:
+            refusals.append(refusal)
+    raise refusals[0]

@@ -1,0 +1,62 @@
+"""`gnomes scenario`."""
+
+import json
+
+import pytest
+
+import gnome_core as gnomes
+from gnome_cli.main import main
+
+BUILT_IN = [(id, name) for id in gnomes.GAME_IDS for name in gnomes.find_game(id).scenarios]
+
+
+@pytest.fixture
+def check(tmp_path, capsys):
+    def run(text, *flags):
+        (tmp_path / "mine.toml").write_text(text)
+        code = main(["scenario", "check", str(tmp_path / "mine.toml"), *flags])
+        return code, "".join(capsys.readouterr())
+
+    return run
+
+
+def test_list_names_every_games_scenarios(capsys):
+    assert main(["scenario", "list", "--json"]) == 0
+    listed = json.loads(capsys.readouterr().out)["scenarios"]
+    assert [(each["game"], each["name"]) for each in listed] == BUILT_IN
+
+
+@pytest.mark.parametrize(("game", "name"), BUILT_IN)
+def test_check_accepts_what_show_prints(game, name, check, capsys):
+    assert main(["scenario", "show", name.upper()]) == 0
+    code, output = check(capsys.readouterr().out, "--json")
+    assert (code, json.loads(output)["game"]) == (0, game)
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "game", "seats"),
+    [
+        ("Teams = true", (), "sweet", 4),
+        ("Width = 40", (), "wars", 2),
+        ("buildings = []", (), "wars", 2),
+        ('GAME = "Sweet"', (), "sweet", 3),
+        ("", ("--game", "wars"), "wars", 2),
+    ],
+)
+def test_the_game_and_the_seats_are_worked_out(check, text, flags, game, seats):
+    report = json.loads(check(text, "--json", *flags)[1])
+    assert (report["valid"], report["game"], report["seats"]) == (True, game, seats)
+
+
+def test_a_mistake_is_a_no_and_an_unreadable_file_is_bad_usage(check):
+    code, output = check("width = 40\ndepht = 30", "--json")
+    assert (code, json.loads(output)["key"]) == (1, "depht")
+    assert check('game = "sweet"', "--game", "wars")[0] == 1
+    for text, message in (("width = ", "not valid TOML"), ("", "Cannot tell which game")):
+        code, output = check(text)
+        assert (code, message in output) == (2, True)
+    assert main(["scenario", "show", "skirmsh"]) == main(["scenario", "check", "absent.toml"]) == 2
+
+
+def test_draw_shows_the_table(check):
+    assert "Objective 1: Crossroads at 18,18" in check("width = 40", "--draw")[1]
