@@ -86,7 +86,7 @@ def bench_greedy():
 
 def bench_thousands_of_random_battles():
     count, kinds, start = 2000, Counter(), time.process_time()
-    for _, events in random_battles(count):
+    for _, events in random_battles(range(count)):
         kinds.update(set(map(type, events)))
     yield Figure(f"wars: {count:,} random battles, all played out", time.process_time() - start, "s")
     yield Figure(

@@ -46,8 +46,8 @@ def test_a_previews_exact_orders_can_be_submitted(client, battle):
         found = seat.preview(game_pb2.Command(wars={"advance": {"objective": 1}})).wars
         if found.on_turn and not found.refusals:
             break
-        seat.submit(prompt, twin.game.notation(twin.choices[1]))
-        twin = twin.submit(twin.prompt.seat, twin.choices[1])
+        seat.submit(prompt, twin.game.notation(twin.prompt.default))
+        twin = twin.submit(twin.prompt.seat, twin.prompt.default)
     seat.submit(prompt, game_pb2.Command(wars={"orders": found.orders}))
     figures = client.get_match(id).snapshot.view.wars.figures
     moved = [each for each in found.figures if each.path]

@@ -99,8 +99,8 @@ class _Judge:
                     _stake(state, e) * (-1 if e.side == self._side else 1) for e in under_blast(state, at)
                 )
                 return self._place(self._centre) + 200 + caught // 8
-            case commands.Assault(target):
-                return self._attack(target, state.profile(self._free[0]).move - INCH)
+            case commands.Assault(foe):
+                return self._attack(foe, state.profile(self._free[0]).move - INCH)
             case commands.Hold() | commands.Fire() | Advance() | commands.TakeCover() | commands.Withdraw():
                 end, target = self._end(command), fired_at(command)
                 volley = 0 if target is None else self._volley(self._free, end, state.free(target))

@@ -74,9 +74,8 @@ units = [
     { name = "First Paws", side = 0, roster = "bear-cavalry", at = [4, 8] },
     { name = "Second Paws", side = 0, roster = "bear-cavalry", at = [4, 28] },
     { name = "Foragers", side = 0, roster = "russian-infantry", at = [10, 10] },
-    { name = "Garrison", side = 1, roster = "regulars", at = [33, 18] },
-    { name = "Relief", side = 1, roster = "regulars", at = [44, 29] },
-    { name = "Farmhands", side = 1, roster = "regulars", at = [43, 10] },
+    { name = "Garrison", side = 1, figures = { regular = 6, regular-officer = 1 }, at = [33, 18] },
+    { name = "Farmhands", side = 1, figures = { regular = 5, regular-officer = 1 }, at = [44, 29] },
 ]
 """
 
@@ -113,7 +112,7 @@ units = [
     { name = "Beetroot", side = 0, roster = "howitzer", at = [10, 25] },
     { name = "Cabbage", side = 0, roster = "howitzer", at = [20, 4] },
     { name = "Line", side = 1, roster = "regulars", at = [57.5, 15] },
-    { name = "Reserve", side = 1, roster = "regulars", at = [64, 6] },
+    { name = "Reserve", side = 1, figures = { regular = 5, regular-officer = 1 }, at = [64, 6] },
     { name = "Jaegers", side = 1, roster = "jaegers", at = [58, 25] },
     { name = "Captured Gun", side = 1, roster = "howitzer", at = [66, 20] },
 ]
@@ -174,8 +173,8 @@ units = [
     { name = "Cabbage", side = 0, roster = "howitzer", at = [43, 5] },
     { name = "First Foot", side = 1, roster = "regulars", at = [10, 44] },
     { name = "Second Foot", side = 1, roster = "regulars", at = [26, 44] },
-    { name = "Third Foot", side = 1, roster = "regulars", at = [42, 44] },
-    { name = "Fourth Foot", side = 1, roster = "regulars", at = [62, 44] },
+    { name = "Turncoats", side = 1, roster = "russian-infantry", at = [42, 44] },
+    { name = "Renegades", side = 1, roster = "russian-infantry", at = [62, 44] },
     { name = "Captured Gun", side = 1, roster = "howitzer", at = [34, 43] },
     { name = "Scout", side = 1, figures = ["regular"], at = [54, 42] },
 ]

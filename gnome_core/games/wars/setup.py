@@ -12,7 +12,7 @@ from gnome_core.games.wars.melee import CONTACT, in_contact
 from gnome_core.games.wars.options import MOST_IN_A_UNIT, Deployment, Options, check_counts
 from gnome_core.games.wars.state import STANDING, Board, Figure, Gun, State, Unit, board_for
 from gnome_core.refusal import bad_option
-from gnome_core.text import hint, quoted
+from gnome_core.text import hint, printable, quoted
 from gnome_core.written import invalid, plain
 
 MOST_CREW = 3
@@ -72,7 +72,7 @@ def check_on_table(at: Point, width: int, depth: int, key: str) -> None:
 
 
 def _check_names(options: Options) -> None:
-    if not options.title.isprintable():
+    if printable(options.title) != options.title:
         raise bad_option("title", f"{quoted(options.title)} holds a character that cannot be printed.")
     for key in ("weapons", "profiles", "units", "objectives"):
         check_distinct(key, [each.name for each in getattr(options, key)])
@@ -90,7 +90,7 @@ def _check_names(options: Options) -> None:
 def check_distinct(key: str, names: Sequence[str]) -> None:
     seen = set()
     for i, name in enumerate(names):
-        if not name.isprintable() or not name.strip():
+        if printable(name) != name or not name.strip():
             raise bad_option(f"{key}[{i}].name", f"{quoted(name)} is blank or cannot be printed.")
         if plain(name) in seen:
             raise bad_option(f"{key}[{i}].name", f"{quoted(name)} is used twice.")

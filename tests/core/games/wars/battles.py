@@ -10,10 +10,10 @@ from tests.play import evolved, play_on, playout
 EVENT_KINDS = frozenset(GAME.schema.events.__args__)
 
 
-def random_battles(count):
-    """Takes the scenarios in turn, and yields each battle's opening state and events."""
+def random_battles(numbers):
+    """A number picks the scenario and the seed. Yields each battle's opening state and events."""
     openings = [gnomes.new_match("wars", scenario=name).at(0).state for name in GAME.scenarios]
-    for number in range(count):
+    for number in numbers:
         chance, opening = gnomes.QuickChance(number), openings[number % len(openings)]
         events = list(GAME.start(opening, chance))
         for state, _, _, happened in playout(GAME, evolved(GAME, opening, events), chance):

@@ -1,5 +1,7 @@
 """Whole battles."""
 
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -15,7 +17,8 @@ from tests.play import finished
 
 def test_random_battles_end_and_fire_every_kind_of_event():
     seen = set()
-    for opening, happened in random_battles(32):
+    # Random play seldom keeps a battered unit in close order, and battle 55 is the first in which it does.
+    for opening, happened in random_battles([*range(12), 55]):
         seen |= set(map(type, happened))
         for shown in filter(None, (GAME.show(event, None) for event in happened)):
             assert GAME.narrate(shown, opening, ["Ada", "Bo"]).isprintable()
@@ -50,9 +53,13 @@ def test_any_exact_orders_are_refused_or_leave_a_sound_table(data):
         check_pieces(match.submit(seat, command).state)
 
 
+def test_a_recorded_battle_still_verifies():
+    assert gnomes.verify(Path(__file__).with_name("honey-farm.jsonl").read_bytes()).valid
+
+
 def test_the_map_shows_terrain_figures_and_whose_turn_it_is():
     drawn = gnomes.new_match("wars", seed="map", scenario="honey-farm", names=["Ada", "Bo"]).render()
     rows = "".join(line for line in drawn.splitlines() if line.endswith("|"))
-    assert set("ABCdef012$+&~=#:/") <= set(rows)
+    assert set("ABCde012$+&~=#:/") <= set(rows)
     assert "Ada (west): score 0" in drawn
     assert "Objective 0: Farmhouse at 35,18, held by Bo" in drawn
