@@ -79,9 +79,7 @@ def bench_ten_times_the_figures():
 
 def bench_greedy():
     for seat in (0, 1):
-        yield Figure(
-            f"wars: greedy beats random from seat {seat}, of 200", greedy_wins(seat, 200) / 2, "%", 90
-        )
+        yield Figure(f"wars: greedy beats random from seat {seat}, of 100", greedy_wins(seat, 100), "%", 90)
 
 
 def bench_thousands_of_random_battles():

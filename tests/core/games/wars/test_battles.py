@@ -17,8 +17,8 @@ from tests.play import finished
 
 def test_random_battles_end_and_fire_every_kind_of_event():
     seen = set()
-    # Random play seldom keeps a battered unit in close order, and battle 55 is the first in which it does.
-    for opening, happened in random_battles([*range(12), 55]):
+    # Battle 30 is the first in which a wall stops a blast, and 55 the first in which a unit stands firm.
+    for opening, happened in random_battles([*range(16), 30, 55]):
         seen |= set(map(type, happened))
         for shown in filter(None, (GAME.show(event, None) for event in happened)):
             assert GAME.narrate(shown, opening, ["Ada", "Bo"]).isprintable()
