@@ -1,7 +1,12 @@
-"""The greedy bot. It routes nobody: it imagines the unit as one figure that goes in a straight line."""
+"""The greedy bot.
+
+It guesses at each order by imagining the unit as one figure that goes in a straight line, and routes only the
+few that look best.
+"""
 
 from collections.abc import Sequence
 from fractions import Fraction
+from heapq import nlargest
 
 from msgspec.structs import replace
 
@@ -10,10 +15,10 @@ from gnome_core.games.wars import commands, odds
 from gnome_core.games.wars.armies import CANISTER
 from gnome_core.games.wars.commands import Advance, Bout, WarsCommand
 from gnome_core.games.wars.fire import Aim, aim
-from gnome_core.games.wars.geometry import INCH, Point, distance, toward
+from gnome_core.games.wars.geometry import INCH, Point, distance, middle, toward, within
 from gnome_core.games.wars.howitzer import GUN_MOVE, aim_canister, under_blast
 from gnome_core.games.wars.melee import CONTACT, melee_dice
-from gnome_core.games.wars.orders import limits_for
+from gnome_core.games.wars.orders import firing_from, limits_for
 from gnome_core.games.wars.scoring import GUN, HELD_WITHIN, OBJECTIVE, guards, worth
 from gnome_core.games.wars.state import (
     Declaring,
@@ -25,12 +30,14 @@ from gnome_core.games.wars.state import (
     nearest,
     nearest_first,
 )
-from gnome_core.games.wars.tactics import centre_of, cover_spots, destination, fired_at, leaderless
+from gnome_core.games.wars.tactics import centre_of, cover_spots, destination, expand, fired_at, leaderless
 from gnome_core.games.wars.view import View, state_of
 
 # Values are in thousandths of a victory point.
 POINT = 1000
 _THREATS = 3
+_SHORT_LIST = 5
+_Plain = commands.Hold | commands.Fire | Advance | commands.TakeCover | commands.Withdraw
 
 
 def greedy(view: View, choices: Sequence[WarsCommand], rng: Dice) -> WarsCommand:
@@ -39,7 +46,8 @@ def greedy(view: View, choices: Sequence[WarsCommand], rng: Dice) -> WarsCommand
         case Ordering():
             if phase.target is not None:
                 return choices[-1]
-            return max(choices, key=_Judge(state, phase).order)
+            judge = _Judge(state, phase)
+            return max(nlargest(_SHORT_LIST, choices, key=judge.order), key=judge.worked_out)
         case Declaring():
             return max(choices, key=_Judge(state, Ordering(phase.unit, Intent.MOVE)).declaration)
         case Pairing():
@@ -107,6 +115,26 @@ class _Judge:
                 return self._place(end) + volley - 20 * (end != self._centre)
         return self._place(self._centre) + 10  # Forming up is a little better than standing about.
 
+    def worked_out(self, command: WarsCommand) -> int:
+        """Like `order`, but from each figure's real path and shot."""
+        state = self._state
+        if not isinstance(command, _Plain) or state.gun(self._phase.unit):
+            return self.order(command)
+        ends, unharmed = {each.id: each.at for each in self._free}, dict[int, int]()
+        for order in expand(state, self._phase, command).figures:
+            figure = state.figures[order.figure]
+            ends[figure.id] = order.path[-1] if order.path else figure.at
+            if order.target is not None and (weapon := state.weapon(figure)):
+                shot = aim(state, firing_from(figure, order), weapon, state.figures[order.target])
+                miss = POINT - _points(odds.shot(shot.dice, shot.face)) if isinstance(shot, Aim) else POINT
+                unharmed[order.target] = unharmed.get(order.target, POINT) * miss // POINT
+        volley = (
+            sum((POINT - left) * _stake(state, state.figures[id]) for id, left in unharmed.items()) // POINT
+        )
+        reach = HELD_WITHIN + self._free[0].radius
+        held = sum(any(within(at, prize, reach) for at in ends.values()) for prize in self._prizes)
+        return self._place(middle(list(ends.values())), held) + volley
+
     def _end(self, order: commands.UnitOrder) -> Point:
         state, centre, first = self._state, self._centre, self._free[0]
         if isinstance(order, Advance):
@@ -133,7 +161,7 @@ class _Judge:
             each.side == self._side and each.unit != self._phase.unit for each in guards(self._state, at)
         )
 
-    def _place(self, at: Point) -> int:
+    def _place(self, at: Point, held: int | None = None) -> int:
         """What standing there is worth: the nearest objective, less the fire that it would draw."""
         state = self._state
         turns_left = state.board.turns - state.turn
@@ -141,8 +169,8 @@ class _Judge:
         if not self._prizes or state.gun(self._phase.unit):
             gap = min((distance(at, centre_of(foes)) for foes in self._foes), default=0)
             value = -max(gap - CANISTER.bands[0].to, 0) // 4
-        elif gap <= HELD_WITHIN + INCH:
-            value = OBJECTIVE * POINT // min(turns_left + 1, 3)
+        elif held or (held is None and gap <= HELD_WITHIN + INCH):
+            value = (held or 1) * OBJECTIVE * POINT // min(turns_left + 1, 3)
         else:
             value = (OBJECTIVE * POINT // 4 - gap) * bool(turns_left) // 2
         stand_in = [replace(self._free[0], at=at)]
