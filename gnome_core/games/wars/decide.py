@@ -85,7 +85,7 @@ def _obey(story: Story, phase: Ordering, order: Order) -> None:
 
 def _draw(story: Story, deck: tuple[int, ...]) -> Phase | None:
     before = story.state
-    unit = before.units[deck[story.below(f"card/{len(before.drawn) + 1}", len(deck))]]
+    unit = before.units[deck[story.stream(f"card/{len(before.drawn) + 1}").below(len(deck))]]
     story.tell(events.CardDrawn(unit.id))
     if not _keeps_its_nerve(story, before, unit.id):
         rout(story, unit.id)

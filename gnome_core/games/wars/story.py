@@ -1,6 +1,6 @@
 """The events of one command, gathered while the state keeps step with them."""
 
-from gnome_core.chance import Chance
+from gnome_core.chance import Chance, Dice
 from gnome_core.games.wars import events
 from gnome_core.games.wars.events import WarsEvent
 from gnome_core.games.wars.evolve import evolve
@@ -31,11 +31,12 @@ class Story:
         needed: int | None = None,
     ) -> Roll:
         """`label` is the part of the chance label that follows the turn."""
-        faces = tuple(self.below(label, sides) + 1 for _ in range(dice))
+        stream = self.stream(label)
+        faces = tuple(stream.die(sides) for _ in range(dice))
         return Roll(sides, faces, modifier, needed, purpose)
 
-    def below(self, label: str, n: int) -> int:
-        return self._chance.stream(f"turn/{self.state.turn}/{label}").below(n)
+    def stream(self, label: str) -> Dice:
+        return self._chance.stream(f"turn/{self.state.turn}/{label}")
 
     def shrugs_off(self, label: str, figure: int, hits: int = 1) -> bool:
         """W37. Only a bear rolls."""
