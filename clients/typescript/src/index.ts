@@ -1,0 +1,9 @@
+/** The client. Message types are in `gnome-rules-client/api/…`, and the checker in `gnome-rules-client/log`. */
+
+export { Code } from "@connectrpc/connect";
+export type { CallOptions, Connection, ConnectionOptions } from "./caller.js";
+export { Client, type ClientOptions, type JoinOptions, type WatchOptions } from "./client.js";
+export { CallFailed } from "./errors.js";
+export { receiptFile } from "./receipts.js";
+export type { Decide, Move, PlayOptions, Seat } from "./seat.js";
+export type { Ticket } from "./ticket.js";
