@@ -15,4 +15,5 @@ const seat = await client.join(matchId, invite, { name: "TypeScript" });
 await seat.play(({ choices }) => choices[Math.floor(Math.random() * choices.length)]);
 
 const { receipts, ticket } = seat;
-console.log(JSON.stringify(checkLog(await client.exportLog(matchId), { receipts, hostKey: ticket.hostKey })));
+const report = await checkLog(await client.exportLog(matchId), { receipts, hostKey: ticket.hostKey });
+console.log(JSON.stringify(report));

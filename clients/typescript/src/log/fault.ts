@@ -1,7 +1,25 @@
+/** The format's kinds of fault that can be told without a game's rules, and the verdict that each brings. */
+export const VERDICTS = {
+  unreadable: "cannot_check",
+  unknown: "cannot_check",
+  no_seed: "cannot_check",
+  other_receipts: "cannot_check",
+  host_key: "invalid",
+  seed: "invalid",
+  header: "invalid",
+  sequence: "invalid",
+  chain: "invalid",
+  entry: "invalid",
+  illegal: "invalid",
+  signed_move: "invalid",
+  receipt: "invalid",
+  signature: "invalid",
+} as const;
+
 export interface Fault {
   /** 0 for the header, or the file as a whole. */
   seq: number;
-  kind: "malformed" | "unknown" | "no_seed" | "commitment" | "chain" | "signature" | "receipt" | "host_key";
+  kind: keyof typeof VERDICTS;
   message: string;
 }
 

@@ -2,9 +2,9 @@
 
 import type { ReceiptFields } from "../receipts.js";
 import { Found } from "./fault.js";
+import { textOf } from "./file.js";
 import { isObject, readObjects, type Json, type JsonObject } from "./json.js";
 
-export type Header = { match_id: string; seed_commitment: string; host_key?: string };
 export type Entry = {
   seq: number;
   by: number | "host";
@@ -13,23 +13,21 @@ export type Entry = {
   signed?: { text: string; signature: string };
   hash: string;
 };
-export type Closing = { seed: string; signature?: string };
 
+/** As it was read. No field can be trusted to be there, or of the right kind. */
 export interface Log {
-  header: Header;
-  entries: Entry[];
-  closing?: Closing;
-  /** The first field that the format does not have. It matters only if nothing else is wrong. */
-  unknown?: Found;
+  header: JsonObject;
+  entries: JsonObject[];
+  closing: JsonObject;
 }
 
 type Test = (value: Json | undefined) => boolean;
-type Shape = Record<string, Test>;
+export type Shape = Record<string, Test>;
 
 const anything: Test = () => true;
 const number: Test = (value) => typeof value === "number";
 const text: Test = (value) => typeof value === "string";
-const hex = (bytes: number): Test => {
+export const hex = (bytes: number): Test => {
   const pattern = new RegExp(`^[0-9a-f]{${2 * bytes}}$`);
   return (value) => typeof value === "string" && pattern.test(value);
 };
@@ -42,7 +40,7 @@ const having =
   (value) =>
     isObject(value) && misfit(value, shape) === undefined;
 
-const HEADER: Shape = {
+export const HEADER: Shape = {
   format: text,
   version: number,
   match_id: text,
@@ -56,7 +54,7 @@ const HEADER: Shape = {
   clock: anything,
   meta: anything,
 };
-const ENTRY: Shape = {
+export const ENTRY: Shape = {
   seq: number,
   by: (value) => number(value) || value === "host",
   at: optional(number),
@@ -65,35 +63,36 @@ const ENTRY: Shape = {
   signed: optional(having({ text, signature: hex(64) })),
   hash: hex(32),
 };
-const CLOSING: Shape = { seed: hex(32), signature: optional(hex(64)) };
+export const CLOSING: Shape = { seed: hex(32), signature: optional(hex(64)) };
 const RECEIPT: Shape = { match_id: text, seq: number, hash: text, signature: text, host_key: text };
 
-export function readLog(file: Uint8Array | string): Log {
-  const [header, ...entries] = readObjects(file);
-  if (header?.format !== "gnome-log") throw new Found("malformed", 0, "The file is not a match log.");
+export async function readLog(file: Uint8Array | string): Promise<Log> {
+  const [header, ...entries] = readObjects(await textOf(file));
+  if (header?.format !== "gnome-log") throw new Found("unreadable", 0, "The file is not a match log.");
   if (header.version !== 1) throw new Found("unknown", 0, "This checker knows only version 1 of the format.");
-  const closing = entries.at(-1)?.seed === undefined ? undefined : entries.pop();
-  let unknown: Found | undefined;
-  const read = <T>(record: JsonObject, shape: Shape, seq: number, name: string): T => {
-    const wrong = misfit(record, shape);
-    if (wrong) throw new Found("malformed", seq, `${name} has no "${wrong}" of the right kind.`);
-    const extra = Object.keys(record).find((key) => !Object.hasOwn(shape, key));
-    if (extra !== undefined) {
-      unknown ??= new Found("unknown", seq, `${name} has the unknown field ${JSON.stringify(extra)}.`);
-    }
-    return record as T;
-  };
-  return {
-    header: read<Header>(header, HEADER, 0, "The header"),
-    entries: entries.map((entry, index) => read<Entry>(entry, ENTRY, index + 1, `Entry ${index + 1}`)),
-    closing: closing && read<Closing>(closing, CLOSING, entries.length, "The closing line"),
-    unknown,
-  };
+  const has = (record: JsonObject, ...keys: string[]) => keys.some((key) => key in record);
+  const closes = (record: JsonObject) =>
+    has(record, "seed", "signature") && !has(record, "seq", "command", "events");
+  const closing = closes(entries.at(-1) ?? {}) ? entries.pop()! : {};
+  if (entries.some(closes)) throw new Found("unreadable", 0, "Something follows the closing line.");
+  return { header, entries, closing };
+}
+
+/** Why a record cannot be checked, if it has a field that the format has not. */
+export function unknownField(record: JsonObject, shape: Shape, seq: number): Found | undefined {
+  const extra = Object.keys(record).find((key) => !Object.hasOwn(shape, key));
+  if (extra === undefined) return undefined;
+  return new Found("unknown", seq, `The field ${JSON.stringify(extra)} is unknown to this checker.`);
+}
+
+export function checkShape(record: JsonObject, shape: Shape, kind: "header" | "entry", seq: number): void {
+  const wrong = misfit(record, shape);
+  if (wrong) throw new Found(kind, seq, `The ${kind} has no "${wrong}" of the right kind.`);
 }
 
 /** Reads what `receiptFile`, or the Python client, wrote. Throws an Error that names the place. */
-export function readReceipts(file: Uint8Array | string): ReceiptFields[] {
-  return readObjects(file).map((record, index) => {
+export async function readReceipts(file: Uint8Array | string): Promise<ReceiptFields[]> {
+  return readObjects(await textOf(file)).map((record, index) => {
     const wrong = misfit(record, RECEIPT);
     if (wrong) throw new Error(`Receipt ${index + 1} has no "${wrong}" of the right kind.`);
     const { match_id: matchId, seq, hash, signature, host_key: hostKey } = record;
