@@ -15,6 +15,7 @@ from gnome_cli.errors import UsageError
 
 COMMANDS = {
     "demo": "watch bots play each game through a real server, and verify the logs",
+    "play": "play in the terminal, against bots or friends",
     "serve": "run the gRPC server",
     "simulate": "play many matches between bots, and count the results",
     "verify": "check logs: the chain, the dice, every move and every signature",

@@ -1,0 +1,1 @@
+"""The terminal frontend. It knows no game: it shows what a game draws, and offers what a game allows."""

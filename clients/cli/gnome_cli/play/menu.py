@@ -1,0 +1,76 @@
+"""A prompt's choices: grouped, numbered, searched and completed."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from gnome_core.ansi import Ink, paint
+from gnome_core.game import AnyGame
+from gnome_core.text import words
+from gnome_core.values import Command, Value
+
+_MOST_LINES = 14
+"""A longer menu would push the view off the screen, so its largest groups are folded."""
+
+
+class Item(Value):
+    number: int
+    group: str
+    text: str
+
+
+class Menu:
+    def __init__(self, game: AnyGame, choices: Sequence[Command]) -> None:
+        groups: dict[str, list[str]] = {}
+        for choice in choices:
+            groups.setdefault(game.group(choice), []).append(game.notation(choice))
+        pairs = ((group, text) for group, texts in groups.items() for text in texts)
+        self.items = [Item(number, *pair) for number, pair in enumerate(pairs, 1)]
+
+    def numbered(self, typed: str) -> str | None:
+        return next((item.text for item in self.items if str(item.number) == typed.lstrip("0")), None)
+
+    def starting(self, typed: str) -> list[Item]:
+        """The choices whose text or heading begins with those words."""
+        given = words(typed)
+        return [
+            item
+            for item in self.items
+            if given in (words(item.text)[: len(given)], words(item.group)[: len(given)])
+        ]
+
+    def lines(self, width: int, colour: bool, only: Sequence[Item] | None = None) -> list[str]:
+        """Those that were asked for by `only` are never folded."""
+        groups = [list(items) for _, items in groupby(only or self.items, lambda item: item.group)]
+        indent = max(len(items[0].group) for items in groups)
+        digits = len(str(len(self.items)))
+        blocks = [list(_rows(items, width - indent - 2, digits, colour)) for items in groups]
+        while not only and sum(map(len, blocks)) > _MOST_LINES and len(longest := max(blocks, key=len)) > 1:
+            items = groups[blocks.index(longest)]
+            span = paint(f"{items[0].number:{digits}}–{items[-1].number}", Ink.BOLD, colour)
+            longest[:] = [f'{span} type "{items[0].group}" to list them']
+        return [
+            f"{paint(('' if index else items[0].group).ljust(indent), Ink.CYAN, colour)}  {row}".rstrip()
+            for items, block in zip(groups, blocks, strict=True)
+            for index, row in enumerate(block)
+        ]
+
+
+def next_words(typed: str, lines: Iterable[str]) -> list[str]:
+    """The words that can finish the last one typed, on the way to one of these lines."""
+    *done, begun = words(f"{typed}\0")
+    fitting = (line.split() for line in lines if words(line)[: len(done)] == done)
+    following = (each[len(done)] for each in fitting if len(each) > len(done))
+    return list(dict.fromkeys(word for word in following if word.lower().startswith(begun[:-1])))
+
+
+def _rows(items: Sequence[Item], width: int, digits: int, colour: bool) -> Iterator[str]:
+    """The heading stands to the left, so a choice that begins with it shows only the rest."""
+    rests = [f"{item.text} ".removeprefix(f"{item.group} ").strip() for item in items]
+    widest = max(map(len, rests))
+    cells = [
+        f"{paint(f'{item.number:{digits}}', Ink.BOLD, colour)} {rest:{widest or 1}}"
+        for item, rest in zip(items, rests, strict=True)
+    ]
+    across = max(1, (width + 1) // (digits + widest + 3))
+    for first in range(0, len(cells), across):
+        yield "  ".join(cells[first : first + across])

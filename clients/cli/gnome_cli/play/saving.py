@@ -1,0 +1,49 @@
+"""The file that a match is kept in."""
+
+import os
+import shlex
+import tempfile
+from pathlib import Path
+from time import strftime
+
+from platformdirs import user_data_path
+
+from gnome_cli.errors import UsageError
+
+
+class SaveFile:
+    """It holds the seed or a seat's token, so only its owner may read it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def __str__(self) -> str:
+        """As it is typed in a shell."""
+        return shlex.quote(str(self.path))
+
+    def write(self, data: bytes) -> None:
+        """A crash leaves the old file or the new one, and never half of either."""
+        handle, draft = tempfile.mkstemp(dir=self.path.parent, prefix=".gnomes-")
+        try:
+            with os.fdopen(handle, "wb") as file:
+                file.write(data)
+            Path(draft).replace(self.path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+
+
+def new_file(name: str | Path | None) -> SaveFile:
+    """Checked before a seat is taken or a move is made. With no name, it is in the user's data folder."""
+    if name is None:
+        folder = user_data_path("gnome-rules", False) / "saves"
+        folder.mkdir(parents=True, exist_ok=True)
+        name = folder / f"{strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.jsonl"
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises for an unknown ~user.)
+    try:
+        path.touch(exist_ok=False)
+    except FileExistsError:
+        raise UsageError(
+            f"{path} exists already. Pick another name, or play on from it with --resume."
+        ) from None
+    path.unlink()
+    return SaveFile(path)

@@ -1,0 +1,182 @@
+"""The conversation with the people at the keyboard."""
+
+import msgspec
+from rich.pretty import pretty_repr
+
+from gnome_cli.errors import UsageError
+from gnome_cli.mistakes import explained
+from gnome_cli.play import reference
+from gnome_cli.play.menu import Menu
+from gnome_cli.play.saving import SaveFile, new_file
+from gnome_cli.play.table import Asked, Table, Waiting
+from gnome_cli.play.terminal import Terminal
+from gnome_core import QuickChance, Refusal
+from gnome_core.bots import greedy
+from gnome_core.game import Previews
+from gnome_core.refusal import Code
+from gnome_core.rulebook import rules_in
+from gnome_core.values import Seat, Value, Viewer
+from gnome_server.hosting.errors import HostCode
+
+# After these the prompt is gone, so asking again would be of no use.
+_OVERTAKEN = (HostCode.PROMPT_CLOSED, Code.TOO_LATE, Code.PAUSED, Code.MATCH_OVER, Code.CONCEDED)
+
+
+class Session:
+    def __init__(self, table: Table, file: SaveFile) -> None:
+        self._table = table
+        self._game = table.game
+        self._file = file
+        self._terminal = Terminal()
+        self._hot_seat = len(table.people) > 1
+        self._viewer: Viewer = table.people[0] if len(table.people) == 1 else None
+        self._secret_on_screen = False
+        self._completions = [form.split()[0] for form in reference.own_words(self._game)]
+        self._completions += [f"rule {rule.id}" for rule in rules_in(self._game.rulebook)]
+
+    def run(self) -> None:
+        """Until the match is over or the player leaves. Either way the file is up to date."""
+        self._terminal.say(f'{self._game.title}. Type a move or its number, or "help".')
+        self._save()
+        try:
+            self._play()
+        except (EOFError, KeyboardInterrupt) as leaving:
+            self._save()
+            if self._secret_on_screen:
+                self._terminal.wipe()
+            print(f"To play on: gnomes play --resume {self._file}")
+            if isinstance(leaving, KeyboardInterrupt):
+                raise
+        else:
+            self._save()
+            print(f"\nTo check the log: gnomes verify {self._file}")
+
+    def _play(self) -> None:
+        notice = ""
+        while standing := self._table.standing():
+            if isinstance(standing, Asked):
+                self._turn(standing)
+                notice = ""
+                continue
+            if not self._hot_seat:  # There, each is told on their own turn, when the screen is theirs.
+                self._tell()
+            notice = self._wait(standing, notice)
+        self._tell()
+        print("", self._drawn(self._table.view(None if self._hot_seat else self._viewer)), sep="\n")
+
+    def _wait(self, waiting: Waiting, last_notice: str) -> str:
+        if waiting.notice not in ("", last_notice):
+            self._terminal.say(waiting.notice)
+        self._table.wait()
+        return waiting.notice
+
+    def _turn(self, asked: Asked) -> None:
+        self._save()
+        if self._hot_seat:
+            self._give_screen_to(asked)
+        self._tell()
+        menu = Menu(self._game, asked.turn.choices)
+        self._show(asked, menu)
+        completions = [*(item.text for item in menu.items), *self._completions]
+        while True:
+            line = self._terminal.read(asked.seat, self._table.names[asked.seat], completions)
+            try:
+                if self._obey(line, asked, menu):
+                    return
+            except Refusal as refusal:
+                self._terminal.say(f"{refusal.message} {_see(refusal.rule)}")
+                if refusal.code in _OVERTAKEN:
+                    return
+
+    def _give_screen_to(self, asked: Asked) -> None:
+        """In a game where nobody has anything to hide, people just take turns."""
+        has_secret = self._is_secret(asked.turn.view)
+        if asked.seat != self._viewer:
+            if has_secret or self._secret_on_screen:
+                self._terminal.hand_over(self._table.names[asked.seat])
+            self._viewer, self._secret_on_screen = asked.seat, False
+        self._secret_on_screen |= has_secret
+
+    def _is_secret(self, view: Value) -> bool:
+        return self._drawn(view) != self._drawn(self._table.view(None))
+
+    def _obey(self, line: str, asked: Asked, menu: Menu) -> bool:
+        """Whether the line was the seat's answer."""
+        word, _, rest = line.replace("\t", " ").partition(" ")
+        match word.lower(), rest.strip():
+            case "", _:
+                pass
+            case "quit" | "exit", "":
+                raise EOFError
+            case "resign", "":
+                self._table.resign(asked.seat)
+                return True
+            case "help" | "?", _:
+                self._terminal.markdown(reference.help_page(self._game))
+            case "rule" | "rules", which:
+                self._terminal.markdown(reference.rule_page(self._game, which))
+            case "view", "":
+                self._show(asked, menu)
+            case "choices", "":
+                print(*menu.lines(self._terminal.width, self._terminal.colour, menu.items), sep="\n")
+            case "hint", "":
+                move = greedy(self._game, asked.turn, QuickChance(0))
+                self._terminal.say(f"The greedy bot would type: {self._game.notation(move)}")
+            case "preview", move_text if isinstance(self._game, Previews):
+                self._preview(asked, menu.numbered(move_text) or move_text)
+            case "save", name:
+                self._save_as(name)
+            case _:
+                return self._move(line, asked.seat, menu)
+        return False
+
+    def _move(self, line: str, seat: Seat, menu: Menu) -> bool:
+        text = menu.numbered(line) if line.isdecimal() else line
+        if text is None:
+            self._terminal.say(f"The choices are numbered from 1 to {len(menu.items)}.")
+            return False
+        try:
+            self._table.submit(seat, text)
+        except Refusal as refusal:
+            if refusal.code != Code.MALFORMED or not (begun := menu.starting(text)):
+                raise
+            print(*menu.lines(self._terminal.width, self._terminal.colour, begun), sep="\n")
+            return False
+        return True
+
+    def _preview(self, asked: Asked, text: str) -> None:
+        command = self._game.parse(text)
+        assert isinstance(self._game, Previews)
+        found = self._game.preview(asked.turn.view, asked.seat, command)
+        print(pretty_repr(msgspec.to_builtins(found), max_width=self._terminal.width))
+
+    def _save_as(self, name: str) -> None:
+        try:
+            if name and name != str(self._file.path):
+                self._file = new_file(name.strip("\"'"))
+            self._save()
+            print(f"Saved. To play on: gnomes play --resume {self._file}")
+        except (OSError, UsageError) as error:
+            self._terminal.say(explained(error))
+
+    def _save(self) -> None:
+        self._file.write(self._table.saved())
+
+    def _tell(self) -> None:
+        for sentence in self._table.news(self._viewer):
+            self._terminal.say(sentence)
+
+    def _show(self, asked: Asked, menu: Menu) -> None:
+        print("", self._drawn(asked.turn.view), "", sep="\n")
+        print(*menu.lines(self._terminal.width, self._terminal.colour), sep="\n")
+        if not self._game.choices_complete:
+            self._terminal.say('These are suggestions. Any legal move can be typed: see "help".')
+        if asked.seconds_left is not None:
+            self._terminal.say(f"You have {asked.seconds_left // 60}:{asked.seconds_left % 60:02} to answer.")
+
+    def _drawn(self, view: Value) -> str:
+        return self._game.render(view, self._table.names, self._terminal.colour)
+
+
+def _see(rule: str) -> str:
+    return f'See "rule {rule}".' if rule else ""
