@@ -7,6 +7,7 @@ A page's blocks run from top to bottom in one empty folder, where `examples/` is
   output in that order, with "…" for any text. Exit codes 0 and 1 pass, and 2 only if a line is expected.
 - A block whose info string has file=NAME is written to that file first.
 - A page that mentions 127.0.0.1:50051 gets a real server on `gnomes.db`, and its address in that one's place.
+- A page whose examples name one of EXTRA_PROGRAMS is skipped for a user who lacks it.
 - Other blocks, such as ```sh for installing and serving, are not run.
 """
 
@@ -19,12 +20,14 @@ from pathlib import Path
 
 import pytest
 
+from tests.programs import program
 from tests.servers import ServerProcess
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted(str(page.relative_to(ROOT)) for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 BLOCK = re.compile(r"^```(\w*)(?: file=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 ADDRESS = "127.0.0.1:50051"
+EXTRA_PROGRAMS = re.compile(r"\b(grpcurl|jq|node|ruby) ")
 
 
 def examples(text):
@@ -54,6 +57,8 @@ def check_transcript(transcript, folder):
 @pytest.mark.parametrize("page", [page for page in PAGES if examples((ROOT / page).read_text())])
 def test_the_examples_run(page, tmp_path):
     text = (ROOT / page).read_text()
+    for name in EXTRA_PROGRAMS.findall("".join(body for _, _, body in examples(text))):
+        program(name)
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     with ExitStack() as stack:
         if any(ADDRESS in body for _, _, body in examples(text)):

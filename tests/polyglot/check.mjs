@@ -1,0 +1,9 @@
+// Prints the checker's report for each case in a JSON file.
+import { readFileSync } from "node:fs";
+import { checkLog, readReceipts } from "gnome-rules-client/log";
+
+const reports = [];
+for (const { log, receipts, hostKey } of JSON.parse(readFileSync(process.argv[2], "utf8"))) {
+  reports.push(await checkLog(Buffer.from(log, "base64"), { receipts: await readReceipts(receipts), hostKey }));
+}
+console.log(JSON.stringify(reports));

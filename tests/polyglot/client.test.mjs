@@ -1,0 +1,173 @@
+// The installed package against a real server, over both protocols. test_typescript.py runs it.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+import { describe, test } from "node:test";
+import { inspect } from "node:util";
+import { CallFailed, Client, Code } from "gnome-rules-client";
+import { Element } from "gnome-rules-client/api/sweet/v1/sweet";
+import { Status } from "gnome-rules-client/api/v1/match";
+import { MatchService } from "gnome-rules-client/api/v1/match_service";
+import { ReplayService } from "gnome-rules-client/api/v1/replay_service";
+import { RulesService } from "gnome-rules-client/api/v1/rules_service";
+import { checkLog } from "gnome-rules-client/log";
+import { grpc } from "gnome-rules-client/node";
+
+// As on a page served over plain http.
+for (const name of ["subtle", "randomUUID"]) Object.defineProperty(crypto, name, { value: undefined });
+
+const { GRPC_PORT, WEB_PORT, OPERATOR } = process.env;
+const SOLO = { game: "sweet", bots: ["", "passive", "passive"], base: { case: "optionsText", value: "deals = 1" } };
+const PICK_FIRE = { game: { case: "sweet", value: { kind: { case: "pick", value: { element: Element.FIRE } } } } };
+
+/** Stands between a client and the server. `cut` drops every connection, and `lose` the next answer too. */
+async function relay(t, port) {
+  const sockets = new Set();
+  const line = { cuts: 0, lose: null, cut: () => (line.cuts++, sockets.forEach((each) => each.destroy())) };
+  const server = createServer({ noDelay: true }, (near) => {
+    const far = connect({ port, host: "127.0.0.1", noDelay: true });
+    for (const socket of [near, far]) {
+      sockets.add(socket.on("error", () => {}).on("close", () => (near.destroy(), far.destroy())));
+    }
+    near.pipe(far);
+    far.on("data", (data) => {
+      if (!line.lose || !data.includes(line.lose)) return near.write(data);
+      line.lose = null;
+      line.cut();
+    });
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  line.port = server.address().port;
+  line.close = () => (server.close(), line.cut());
+  t.after(line.close);
+  return line;
+}
+
+async function seated(client, request = SOLO, options = {}) {
+  const { matchId, invites } = await client.createMatch(request);
+  return client.join(matchId, invites[0], options);
+}
+
+for (const [protocol, port, reach] of [
+  ["Connect", WEB_PORT, (port) => `http://127.0.0.1:${port}`],
+  ["gRPC", GRPC_PORT, (port) => grpc(`127.0.0.1:${port}`)],
+]) {
+  describe(protocol, { timeout: 100_000 }, () => {
+    const client = new Client(reach(port));
+
+    test("a seat plays on through cuts, sees each entry once, and is told that it is reconnecting", async (t) => {
+      const [line, states, seqs, saved] = [await relay(t, port), [], [], []];
+      const onReceipt = (receipt) => saved.push(receipt);
+      const seat = await seated(new Client(reach(line.port), { onConnection: (s) => states.push(s), onReceipt }));
+      const onUpdate = ({ seq, events }) => {
+        if (events.length) seqs.push(seq);
+        if (events.length && seq % 25 === 4) line.cut();
+      };
+      const last = await seat.play((prompt) => prompt.default, { onUpdate });
+      assert.equal(last.status, Status.FINISHED);
+      assert.deepEqual(seqs, Array.from({ length: last.seq }, (_, index) => index + 1));
+      assert.match(states.join(" "), /^(reconnecting connected ?)+$/);
+      assert.deepEqual(saved, seat.receipts);
+      const log = await client.exportLog(seat.ticket.matchId);
+      const report = await checkLog(log, { receipts: saved });
+      assert.deepEqual([report.verdict, report.signedMoves], ["intact", saved.length - 1]);
+      assert.match(new TextDecoder().decode(log), /"entropy":"[0-9a-f]{64}"/);
+    });
+
+    test("a join and a move whose answers were lost happen once, and still get their receipts", async (t) => {
+      const line = await relay(t, port);
+      const { matchId, invites } = await client.createMatch({ game: "sweet" });
+      await Promise.all(invites.slice(1).map((invite) => client.join(matchId, invite)));
+      // A receipt opens with its match's id as field 1, and no other answer here has those bytes.
+      const receipt = Buffer.from([0x0a, matchId.length, ...Buffer.from(matchId)]);
+      line.lose = receipt;
+      const seat = await new Client(reach(line.port)).join(matchId, invites[0]);
+      const { prompt } = await seat.snapshot();
+      line.lose = receipt;
+      assert.equal((await seat.submit(prompt, "pick fire")).seq, 4);
+      assert.deepEqual([line.cuts, (await seat.snapshot()).seq], [2, 4]);
+    });
+
+    test("a server that stays away fails a call and a stream, and never looks like an ending", async (t) => {
+      const line = await relay(t, port);
+      line.close();
+      const away = new Client(reach(line.port), { patienceMs: 50 });
+      await assert.rejects(away.getMatch("any"), { status: Code.Unavailable, code: "" });
+      await assert.rejects(away.watch("any").next(), { status: Code.Unavailable });
+    });
+
+    test("a refusal comes at once, with its code and rule", async () => {
+      const seat = await seated(client);
+      const { prompt } = await seat.snapshot();
+      const wrongPhase = { name: "CallFailed", status: Code.FailedPrecondition, code: "WRONG_PHASE", rule: "S4" };
+      await assert.rejects(seat.submit(prompt, "draw"), wrongPhase);
+      await assert.rejects(seat.play(() => "draw"), wrongPhase);
+      await assert.rejects(seat.submit(prompt, { game: { case: "sweet", value: { kind: { case: "draw", value: {} } } } }), wrongPhase);
+      await assert.rejects(client.watch("nowhere").next(), { status: Code.NotFound, code: "NO_SUCH_MATCH" });
+      await seat.submit(prompt, PICK_FIRE);
+      const late = await seat.submit(prompt, "pick sea").catch((error) => error);
+      assert.deepEqual([late.overtaken, late.details.why], [true, "answered"]);
+    });
+
+    test("any call of any service can be made, and aborted", async () => {
+      assert.equal((await client.call(RulesService.method.listGames, {})).games[0].id, "sweet");
+      const { matchId, ownerToken } = await client.createMatch({ game: "sweet" });
+      const signal = AbortSignal.timeout(100);
+      await assert.rejects(async () => {
+        for await (const _ of client.watch(matchId, { signal }));
+      }, { name: "TimeoutError" });
+      await client.call(MatchService.method.abortMatch, { matchId, reason: "Rain" }, { token: ownerToken });
+      const replay = client.stream(ReplayService.method.replayMatch, { source: { case: "matchId", value: matchId } });
+      assert.equal((await replay.next()).value.update.events[0].text, "The match is aborted: Rain.");
+      await replay.return();
+    });
+  });
+}
+
+describe("a seat", { timeout: 100_000 }, () => {
+  const url = `http://127.0.0.1:${WEB_PORT}`;
+  const client = new Client(url);
+
+  test("is taken again from its ticket, and prints no secret", async () => {
+    const seat = await seated(client);
+    const again = new Client(url).rejoin(JSON.parse(JSON.stringify(seat.ticket)));
+    assert.equal((await again.resign()).seq, 4);
+    assert.ok(!(inspect(seat) + JSON.stringify(seat.receipts)).includes(seat.ticket.token));
+  });
+
+  test("is taken again from its invite, but only with the same storage", async () => {
+    const kept = new Map();
+    const storage = { getItem: (key) => kept.get(key) ?? null, setItem: kept.set.bind(kept), removeItem: kept.delete.bind(kept) };
+    const { matchId, invites: [invite] } = await client.createMatch(SOLO);
+    await assert.rejects(client.join(matchId, invite, { storage, name: "x".repeat(65) }), /limit is 64/);
+    const first = await client.join(matchId, invite, { storage, name: "Ada" });
+    assert.deepEqual((await new Client(url).join(matchId, invite, { storage })).ticket, first.ticket);
+    await assert.rejects(client.join(matchId, invite), { status: Code.PermissionDenied });
+  });
+
+  test("answers again after a pause overtook its move, and sends no entropy for a chosen seed", async () => {
+    const seat = await seated(client, { ...SOLO, seed: "chosen" }, { sign: false });
+    const [{ matchId }, asked, stop] = [seat.ticket, [], new AbortController()];
+    const operate = (name) => client.call(MatchService.method[name], { matchId }, { token: OPERATOR });
+    const decide = async (prompt) => {
+      if (asked.push(prompt.id) === 1) await operate("pauseMatch");
+      if (asked.length === 3) stop.abort();
+      return prompt.default.command;
+    };
+    const onUpdate = ({ snapshot }) => snapshot.status === Status.PAUSED && operate("resumeMatch");
+    await assert.rejects(seat.play(decide, { onUpdate, signal: stop.signal }), { name: "AbortError" });
+    assert.deepEqual([asked.slice(0, 2), seat.receipts.length], [[3, 3], 2]);
+  });
+
+  test("refuses a receipt that the header's host did not sign", async () => {
+    const { ticket } = await seated(client);
+    const deceived = client.rejoin({ ...ticket, hostKey: ticket.headerHash });
+    await assert.rejects(deceived.resign(), { status: Code.DataLoss });
+    assert.deepEqual(deceived.receipts, []);
+  });
+
+  test("does not take a caller's mistake for a broken connection", async () => {
+    await assert.rejects(client.createMatch({ seats: -1 }), (error) => !(error instanceof CallFailed));
+    assert.throws(() => new Client("127.0.0.1:50051"), /pass grpc\(/);
+  });
+});
