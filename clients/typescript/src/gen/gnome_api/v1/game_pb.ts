@@ -6,6 +6,8 @@
 
 import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { Command as Command$2, Event as Event$3, Options as Options$2, View as View$2 } from "../awakens/v1/awakens_pb.js";
+import { file_gnome_api_awakens_v1_awakens } from "../awakens/v1/awakens_pb.js";
 import type { Event as Event$1 } from "../common/v1/common_pb.js";
 import { file_gnome_api_common_v1_common } from "../common/v1/common_pb.js";
 import type { Command as Command$1, Event as Event$2, Options as Options$1, View as View$1 } from "../sweet/v1/sweet_pb.js";
@@ -16,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file gnome_api/v1/game.proto.
  */
 export const file_gnome_api_v1_game: GenFile = /*@__PURE__*/
-  fileDesc("Chdnbm9tZV9hcGkvdjEvZ2FtZS5wcm90bxIMZ25vbWVfYXBpLnYxIj8KB09wdGlvbnMSLAoFc3dlZXQYASABKAsyGy5nbm9tZV9hcGkuc3dlZXQudjEuT3B0aW9uc0gAQgYKBGdhbWUiPwoHQ29tbWFuZBIsCgVzd2VldBgBIAEoCzIbLmdub21lX2FwaS5zd2VldC52MS5Db21tYW5kSABCBgoEZ2FtZSI5CgRWaWV3EikKBXN3ZWV0GAEgASgLMhguZ25vbWVfYXBpLnN3ZWV0LnYxLlZpZXdIAEIGCgRnYW1lIncKBUV2ZW50EgwKBHRleHQYASABKAkSLAoGY29tbW9uGAIgASgLMhouZ25vbWVfYXBpLmNvbW1vbi52MS5FdmVudEgAEioKBXN3ZWV0GAMgASgLMhkuZ25vbWVfYXBpLnN3ZWV0LnYxLkV2ZW50SABCBgoEZ2FtZSIJCgdQcmV2aWV3YgZwcm90bzM", [file_gnome_api_common_v1_common, file_gnome_api_sweet_v1_sweet]);
+  fileDesc("Chdnbm9tZV9hcGkvdjEvZ2FtZS5wcm90bxIMZ25vbWVfYXBpLnYxInEKB09wdGlvbnMSLAoFc3dlZXQYASABKAsyGy5nbm9tZV9hcGkuc3dlZXQudjEuT3B0aW9uc0gAEjAKB2F3YWtlbnMYAiABKAsyHS5nbm9tZV9hcGkuYXdha2Vucy52MS5PcHRpb25zSABCBgoEZ2FtZSJxCgdDb21tYW5kEiwKBXN3ZWV0GAEgASgLMhsuZ25vbWVfYXBpLnN3ZWV0LnYxLkNvbW1hbmRIABIwCgdhd2FrZW5zGAIgASgLMh0uZ25vbWVfYXBpLmF3YWtlbnMudjEuQ29tbWFuZEgAQgYKBGdhbWUiaAoEVmlldxIpCgVzd2VldBgBIAEoCzIYLmdub21lX2FwaS5zd2VldC52MS5WaWV3SAASLQoHYXdha2VucxgCIAEoCzIaLmdub21lX2FwaS5hd2FrZW5zLnYxLlZpZXdIAEIGCgRnYW1lIqcBCgVFdmVudBIMCgR0ZXh0GAEgASgJEiwKBmNvbW1vbhgCIAEoCzIaLmdub21lX2FwaS5jb21tb24udjEuRXZlbnRIABIqCgVzd2VldBgDIAEoCzIZLmdub21lX2FwaS5zd2VldC52MS5FdmVudEgAEi4KB2F3YWtlbnMYBCABKAsyGy5nbm9tZV9hcGkuYXdha2Vucy52MS5FdmVudEgAQgYKBGdhbWUiCQoHUHJldmlld2IGcHJvdG8z", [file_gnome_api_awakens_v1_awakens, file_gnome_api_common_v1_common, file_gnome_api_sweet_v1_sweet]);
 
 /**
  * @generated from message gnome_api.v1.Options
@@ -31,6 +33,12 @@ export type Options = Message<"gnome_api.v1.Options"> & {
      */
     value: Options$1;
     case: "sweet";
+  } | {
+    /**
+     * @generated from field: gnome_api.awakens.v1.Options awakens = 2;
+     */
+    value: Options$2;
+    case: "awakens";
   } | { case: undefined; value?: undefined };
 };
 
@@ -54,6 +62,12 @@ export type Command = Message<"gnome_api.v1.Command"> & {
      */
     value: Command$1;
     case: "sweet";
+  } | {
+    /**
+     * @generated from field: gnome_api.awakens.v1.Command awakens = 2;
+     */
+    value: Command$2;
+    case: "awakens";
   } | { case: undefined; value?: undefined };
 };
 
@@ -77,6 +91,12 @@ export type View = Message<"gnome_api.v1.View"> & {
      */
     value: View$1;
     case: "sweet";
+  } | {
+    /**
+     * @generated from field: gnome_api.awakens.v1.View awakens = 2;
+     */
+    value: View$2;
+    case: "awakens";
   } | { case: undefined; value?: undefined };
 };
 
@@ -115,6 +135,12 @@ export type Event = Message<"gnome_api.v1.Event"> & {
      */
     value: Event$2;
     case: "sweet";
+  } | {
+    /**
+     * @generated from field: gnome_api.awakens.v1.Event awakens = 4;
+     */
+    value: Event$3;
+    case: "awakens";
   } | { case: undefined; value?: undefined };
 };
 
