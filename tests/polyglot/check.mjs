@@ -4,6 +4,8 @@ import { checkLog, readReceipts } from "gnome-rules-client/log";
 
 const reports = [];
 for (const { log, receipts, hostKey } of JSON.parse(readFileSync(process.argv[2], "utf8"))) {
-  reports.push(await checkLog(Buffer.from(log, "base64"), { receipts: await readReceipts(receipts), hostKey }));
+  reports.push(
+    await checkLog(Buffer.from(log, "base64"), { receipts: await readReceipts(receipts), hostKey }),
+  );
 }
 console.log(JSON.stringify(reports));

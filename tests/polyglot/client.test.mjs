@@ -17,24 +17,30 @@ import { grpc } from "gnome-rules-client/node";
 for (const name of ["subtle", "randomUUID"]) Object.defineProperty(crypto, name, { value: undefined });
 
 const { GRPC_PORT, WEB_PORT, OPERATOR } = process.env;
-const SOLO = { game: "sweet", bots: ["", "passive", "passive"], base: { case: "optionsText", value: "deals = 1" } };
-const PICK_FIRE = { game: { case: "sweet", value: { kind: { case: "pick", value: { element: Element.FIRE } } } } };
+const SOLO = {
+  game: "sweet",
+  bots: ["", "passive", "passive"],
+  base: { case: "optionsText", value: "deals = 1" },
+};
+const PICK_FIRE = {
+  game: { case: "sweet", value: { kind: { case: "pick", value: { element: Element.FIRE } } } },
+};
 
-/** Stands between a client and the server. `cut` drops every connection, and `lose` the next answer too. */
+/** Stands between a client and the server. A request that holds `muteAfter` gets no answer until the `cut`. */
 async function relay(t, port) {
   const sockets = new Set();
-  const line = { cuts: 0, lose: null, cut: () => (line.cuts++, sockets.forEach((each) => each.destroy())) };
+  const line = { muteAfter: null, cut: () => sockets.forEach((each) => each.destroy()) };
   const server = createServer({ noDelay: true }, (near) => {
     const far = connect({ port, host: "127.0.0.1", noDelay: true });
     for (const socket of [near, far]) {
       sockets.add(socket.on("error", () => {}).on("close", () => (near.destroy(), far.destroy())));
     }
-    near.pipe(far);
-    far.on("data", (data) => {
-      if (!line.lose || !data.includes(line.lose)) return near.write(data);
-      line.lose = null;
-      line.cut();
+    near.on("data", (data) => {
+      if (!line.muteAfter || !data.includes(line.muteAfter)) return;
+      line.muteAfter = null;
+      far.unpipe(near);
     });
+    near.pipe(far).pipe(near);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   line.port = server.address().port;
@@ -58,14 +64,19 @@ for (const [protocol, port, reach] of [
     test("a seat plays on through cuts, sees each entry once, and is told that it is reconnecting", async (t) => {
       const [line, states, seqs, saved] = [await relay(t, port), [], [], []];
       const onReceipt = (receipt) => saved.push(receipt);
-      const seat = await seated(new Client(reach(line.port), { onConnection: (s) => states.push(s), onReceipt }));
+      const seat = await seated(
+        new Client(reach(line.port), { onConnection: (s) => states.push(s), onReceipt }),
+      );
       const onUpdate = ({ seq, events }) => {
         if (events.length) seqs.push(seq);
         if (events.length && seq % 25 === 4) line.cut();
       };
       const last = await seat.play((prompt) => prompt.default, { onUpdate });
       assert.equal(last.status, Status.FINISHED);
-      assert.deepEqual(seqs, Array.from({ length: last.seq }, (_, index) => index + 1));
+      assert.deepEqual(
+        seqs,
+        Array.from({ length: last.seq }, (_, index) => index + 1),
+      );
       assert.match(states.join(" "), /^(reconnecting connected ?)+$/);
       assert.deepEqual(saved, seat.receipts);
       const log = await client.exportLog(seat.ticket.matchId);
@@ -78,14 +89,23 @@ for (const [protocol, port, reach] of [
       const line = await relay(t, port);
       const { matchId, invites } = await client.createMatch({ game: "sweet" });
       await Promise.all(invites.slice(1).map((invite) => client.join(matchId, invite)));
-      // A receipt opens with its match's id as field 1, and no other answer here has those bytes.
-      const receipt = Buffer.from([0x0a, matchId.length, ...Buffer.from(matchId)]);
-      line.lose = receipt;
-      const seat = await new Client(reach(line.port)).join(matchId, invites[0]);
+      const states = [];
+      const unheard = async (marker, seq, call) => {
+        line.muteAfter = marker;
+        const answer = call();
+        while ((await client.getMatch(matchId)).snapshot.seq < seq);
+        line.cut();
+        return answer;
+      };
+      const far = new Client(reach(line.port), { onConnection: (state) => states.push(state) });
+      const seat = await unheard(invites[0], 3, () => far.join(matchId, invites[0]));
       const { prompt } = await seat.snapshot();
-      line.lose = receipt;
-      assert.equal((await seat.submit(prompt, "pick fire")).seq, 4);
-      assert.deepEqual([line.cuts, (await seat.snapshot()).seq], [2, 4]);
+      await unheard("pick fire", 4, () => seat.submit(prompt, "pick fire"));
+      assert.deepEqual(
+        [...seat.receipts, await seat.snapshot()].map(({ seq }) => seq),
+        [3, 4, 4],
+      );
+      assert.deepEqual(states, ["reconnecting", "connected", "reconnecting", "connected"]);
     });
 
     test("a server that stays away fails a call and a stream, and never looks like an ending", async (t) => {
@@ -99,10 +119,21 @@ for (const [protocol, port, reach] of [
     test("a refusal comes at once, with its code and rule", async () => {
       const seat = await seated(client);
       const { prompt } = await seat.snapshot();
-      const wrongPhase = { name: "CallFailed", status: Code.FailedPrecondition, code: "WRONG_PHASE", rule: "S4" };
+      const wrongPhase = {
+        name: "CallFailed",
+        status: Code.FailedPrecondition,
+        code: "WRONG_PHASE",
+        rule: "S4",
+      };
       await assert.rejects(seat.submit(prompt, "draw"), wrongPhase);
-      await assert.rejects(seat.play(() => "draw"), wrongPhase);
-      await assert.rejects(seat.submit(prompt, { game: { case: "sweet", value: { kind: { case: "draw", value: {} } } } }), wrongPhase);
+      await assert.rejects(
+        seat.play(() => "draw"),
+        wrongPhase,
+      );
+      await assert.rejects(
+        seat.submit(prompt, { game: { case: "sweet", value: { kind: { case: "draw", value: {} } } } }),
+        wrongPhase,
+      );
       await assert.rejects(client.watch("nowhere").next(), { status: Code.NotFound, code: "NO_SUCH_MATCH" });
       await seat.submit(prompt, PICK_FIRE);
       const late = await seat.submit(prompt, "pick sea").catch((error) => error);
@@ -113,11 +144,16 @@ for (const [protocol, port, reach] of [
       assert.equal((await client.call(RulesService.method.listGames, {})).games[0].id, "sweet");
       const { matchId, ownerToken } = await client.createMatch({ game: "sweet" });
       const signal = AbortSignal.timeout(100);
-      await assert.rejects(async () => {
-        for await (const _ of client.watch(matchId, { signal }));
-      }, { name: "TimeoutError" });
+      await assert.rejects(
+        async () => {
+          for await (const _ of client.watch(matchId, { signal }));
+        },
+        { name: "TimeoutError" },
+      );
       await client.call(MatchService.method.abortMatch, { matchId, reason: "Rain" }, { token: ownerToken });
-      const replay = client.stream(ReplayService.method.replayMatch, { source: { case: "matchId", value: matchId } });
+      const replay = client.stream(ReplayService.method.replayMatch, {
+        source: { case: "matchId", value: matchId },
+      });
       assert.equal((await replay.next()).value.update.events[0].text, "The match is aborted: Rain.");
       await replay.return();
     });
@@ -137,8 +173,15 @@ describe("a seat", { timeout: 100_000 }, () => {
 
   test("is taken again from its invite, but only with the same storage", async () => {
     const kept = new Map();
-    const storage = { getItem: (key) => kept.get(key) ?? null, setItem: kept.set.bind(kept), removeItem: kept.delete.bind(kept) };
-    const { matchId, invites: [invite] } = await client.createMatch(SOLO);
+    const storage = {
+      getItem: (key) => kept.get(key) ?? null,
+      setItem: kept.set.bind(kept),
+      removeItem: kept.delete.bind(kept),
+    };
+    const {
+      matchId,
+      invites: [invite],
+    } = await client.createMatch(SOLO);
     await assert.rejects(client.join(matchId, invite, { storage, name: "x".repeat(65) }), /limit is 64/);
     const first = await client.join(matchId, invite, { storage, name: "Ada" });
     assert.deepEqual((await new Client(url).join(matchId, invite, { storage })).ticket, first.ticket);

@@ -30,7 +30,7 @@ class Session:
         self._terminal = Terminal()
         self._hot_seat = len(table.people) > 1
         self._viewer: Viewer = table.people[0] if len(table.people) == 1 else None
-        self._secret_on_screen = False
+        self._hiding = False
         self._completions = [form.split()[0] for form in reference.own_words(self._game)]
         self._completions += [f"rule {rule.id}" for rule in rules_in(self._game.rulebook)]
 
@@ -42,7 +42,7 @@ class Session:
             self._play()
         except (EOFError, KeyboardInterrupt) as leaving:
             self._save()
-            if self._secret_on_screen:
+            if self._hiding:
                 self._terminal.wipe()
             print(f"To play on: gnomes play --resume {self._file}")
             if isinstance(leaving, KeyboardInterrupt):
@@ -58,7 +58,7 @@ class Session:
                 self._turn(standing)
                 notice = ""
                 continue
-            if not self._hot_seat:  # There, each is told on their own turn, when the screen is theirs.
+            if not self._hiding:  # Otherwise each is told on their own turn, when the screen is theirs.
                 self._tell()
             notice = self._wait(standing, notice)
         self._tell()
@@ -89,16 +89,11 @@ class Session:
                     return
 
     def _give_screen_to(self, asked: Asked) -> None:
-        """In a game where nobody has anything to hide, people just take turns."""
-        has_secret = self._is_secret(asked.turn.view)
-        if asked.seat != self._viewer:
-            if has_secret or self._secret_on_screen:
-                self._terminal.hand_over(self._table.names[asked.seat])
-            self._viewer, self._secret_on_screen = asked.seat, False
-        self._secret_on_screen |= has_secret
-
-    def _is_secret(self, view: Value) -> bool:
-        return self._drawn(view) != self._drawn(self._table.view(None))
+        """Until someone has something to hide, people just take turns, and are told what a spectator is."""
+        self._hiding = self._hiding or _facts(asked.turn.view) != _facts(self._table.view(None))
+        if self._hiding and asked.seat != self._viewer:
+            self._terminal.hand_over(self._table.names[asked.seat])
+            self._viewer = asked.seat
 
     def _obey(self, line: str, asked: Asked, menu: Menu) -> bool:
         """Whether the line was the seat's answer."""
@@ -176,6 +171,11 @@ class Session:
 
     def _drawn(self, view: Value) -> str:
         return self._game.render(view, self._table.names, self._terminal.colour)
+
+
+def _facts(view: Value) -> dict[str, object]:
+    """Whose view it is, is no secret."""
+    return msgspec.structs.asdict(view) | {"viewer": None}
 
 
 def _see(rule: str) -> str:
