@@ -78,7 +78,7 @@ def pythons_summary(log, receipts, key):
 
 @pytest.fixture(scope="module")
 def hosted(client):
-    """A short log whose seats signed, with a resignation in the middle of another's prompt, and its receipts."""
+    """A signed log, with a resignation during another seat's prompt, and its receipts."""
     table = Table(client, sign=True)
     table.move()
     table.seats[2].resign()
@@ -169,8 +169,17 @@ def test_each_kind_of_fault_is_found_where_the_format_and_the_python_verifier_pu
         "another host": ((good, receipt_file([forged]), None), ("cannot_check", "other_receipts", 0)),
         "another match": ((lines(local), receipts, None), ("cannot_check", "other_receipts", 0)),
     }
-    for flaw in (b'"seq": 1, "seq": 1', b'"seq": 1.0', b'"seq": 1e0', b'"seq": -0', b'"seq": 9007199254740992',
-                 rb'"seq": "\ud800"', '"é": 1'.encode(), b'"seq": ' + b"[" * 32 + b"]" * 32, b'"seq": "\xff"'):  # fmt: skip
+    values = (
+        b'1, "seq": 1',
+        b'1, "\xc3\xa9": 1',
+        b"1.0",
+        b"1e0",
+        b"-0",
+        b"%d" % 2**53,
+        rb'"\ud800"',
+        b'"\xff"',
+    )
+    for flaw in (b'"seq": ' + value for value in (*values, b"[" * 32 + b"]" * 32)):
         cases[flaw] = ((good.replace(b'"seq": 1', flaw, 1), "", None), unreadable)
     for whole in (
         b"",
