@@ -112,6 +112,13 @@ def test_a_mistake_is_explained_and_costs_nothing(play):
     assert saved().seq == 3
 
 
+def test_a_long_group_is_folded_until_its_heading_or_first_words_are_typed(play):
+    folded, whole, some = play("1\nTake One\ntake one sea-sword-shield\n", *SWEET).split("Seat 0> ")[1:4]
+    assert '2–21 type "take one" to list them' in folded
+    assert re.findall(r"\d+", whole) == [str(number) for number in range(2, 22)]
+    assert re.findall(r"\d+ (\S+)", some) == ["sea-sword-shield"] * 4
+
+
 def test_input_reads_the_same_however_it_was_typed_or_saved(play):
     play("pick fire\ndraw\nend\n", *SWEET, "--save", "clean.jsonl")
     play("\ufeff PICK\tFire \r\n\r\n01\r\nEnd", *SWEET, "--save", "game.jsonl")

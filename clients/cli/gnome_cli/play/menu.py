@@ -29,6 +29,13 @@ class Menu:
     def numbered(self, typed: str) -> str | None:
         return next((item.text for item in self.items if str(item.number) == typed.lstrip("0")), None)
 
+    def is_heading(self, typed: str) -> bool:
+        """Whether it names a group, and is not one of the choices too."""
+        given = words(typed)
+        return any(words(item.group) == given for item in self.items) and not any(
+            words(item.text) == given for item in self.items
+        )
+
     def starting(self, typed: str) -> list[Item]:
         """The choices whose text or heading begins with those words."""
         given = words(typed)

@@ -2,34 +2,27 @@
 
 import re
 
-from gnome_core.game import AnyGame, Previews
+from gnome_core.game import AnyGame
 from gnome_core.rulebook import rules_in
 from gnome_core.text import quoted
 
-_WORDS = {
+OWN_WORDS = {
     "choices": "list every choice. The first words of some list only those",
     "view": "draw the game again",
     "hint": "ask what the greedy bot would do",
-    "preview MOVE": "measure a move and its odds, without making it",
     "rule ID": "show a rule, or all the rules that have a word",
     "save FILE": "keep the match in this file from now on",
     "resign": "give up your seat",
     "quit": "leave. The match is saved after every move",
     "help": "show this",
 }
-
-
-def own_words(game: AnyGame) -> dict[str, str]:
-    """The frontend's commands, as opposed to the game's, with what each does."""
-    return {
-        form: does for form, does in _WORDS.items() if isinstance(game, Previews) or "preview" not in form
-    }
+"""The frontend's commands, as opposed to the game's."""
 
 
 def help_page(game: AnyGame) -> str:
     """The rulebook's own section on notation, and then the frontend's commands."""
     notation = re.search(r"^## Notation\n(.*?)(?=^## |\Z)", game.rulebook, re.MULTILINE | re.DOTALL)
-    commands = "\n".join(f"- `{form}`: {does}" for form, does in own_words(game).items())
+    commands = "\n".join(f"- `{form}`: {does}" for form, does in OWN_WORDS.items())
     return (
         f"{notation[1] if notation else ''}\nType a move or its number. Tab completes a word.\n\n{commands}"
     )

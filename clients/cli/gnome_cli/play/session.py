@@ -1,18 +1,18 @@
 """The conversation with the people at the keyboard."""
 
+from collections.abc import Sequence
+
 import msgspec
-from rich.pretty import pretty_repr
 
 from gnome_cli.errors import UsageError
 from gnome_cli.mistakes import explained
 from gnome_cli.play import reference
-from gnome_cli.play.menu import Menu
+from gnome_cli.play.menu import Item, Menu
 from gnome_cli.play.saving import SaveFile, new_file
 from gnome_cli.play.table import Asked, Table, Waiting
 from gnome_cli.play.terminal import Terminal
 from gnome_core import QuickChance, Refusal
 from gnome_core.bots import greedy
-from gnome_core.game import Previews
 from gnome_core.refusal import Code
 from gnome_core.rulebook import rules_in
 from gnome_core.values import Seat, Value, Viewer
@@ -31,7 +31,7 @@ class Session:
         self._hot_seat = len(table.people) > 1
         self._viewer: Viewer = table.people[0] if len(table.people) == 1 else None
         self._hiding = False
-        self._completions = [form.split()[0] for form in reference.own_words(self._game)]
+        self._completions = [form.split()[0] for form in reference.OWN_WORDS]
         self._completions += [f"rule {rule.id}" for rule in rules_in(self._game.rulebook)]
 
     def run(self) -> None:
@@ -113,14 +113,14 @@ class Session:
             case "view", "":
                 self._show(asked, menu)
             case "choices", "":
-                print(*menu.lines(self._terminal.width, self._terminal.colour, menu.items), sep="\n")
+                self._list(menu, menu.items)
             case "hint", "":
                 move = greedy(self._game, asked.turn, QuickChance(0))
                 self._terminal.say(f"The greedy bot would type: {self._game.notation(move)}")
-            case "preview", move_text if isinstance(self._game, Previews):
-                self._preview(asked, menu.numbered(move_text) or move_text)
             case "save", name:
                 self._save_as(name)
+            case _ if menu.is_heading(line):
+                self._list(menu, menu.starting(line))
             case _:
                 return self._move(line, asked.seat, menu)
         return False
@@ -135,15 +135,9 @@ class Session:
         except Refusal as refusal:
             if refusal.code != Code.MALFORMED or not (begun := menu.starting(text)):
                 raise
-            print(*menu.lines(self._terminal.width, self._terminal.colour, begun), sep="\n")
+            self._list(menu, begun)
             return False
         return True
-
-    def _preview(self, asked: Asked, text: str) -> None:
-        command = self._game.parse(text)
-        assert isinstance(self._game, Previews)
-        found = self._game.preview(asked.turn.view, asked.seat, command)
-        print(pretty_repr(msgspec.to_builtins(found), max_width=self._terminal.width))
 
     def _save_as(self, name: str) -> None:
         try:
@@ -163,11 +157,14 @@ class Session:
 
     def _show(self, asked: Asked, menu: Menu) -> None:
         print("", self._drawn(asked.turn.view), "", sep="\n")
-        print(*menu.lines(self._terminal.width, self._terminal.colour), sep="\n")
+        self._list(menu)
         if not self._game.choices_complete:
             self._terminal.say('These are suggestions. Any legal move can be typed: see "help".')
         if asked.seconds_left is not None:
             self._terminal.say(f"You have {asked.seconds_left // 60}:{asked.seconds_left % 60:02} to answer.")
+
+    def _list(self, menu: Menu, only: Sequence[Item] | None = None) -> None:
+        print(*menu.lines(self._terminal.width, self._terminal.colour, only), sep="\n")
 
     def _drawn(self, view: Value) -> str:
         return self._game.render(view, self._table.names, self._terminal.colour)
