@@ -119,9 +119,17 @@ def test_a_long_group_is_folded_until_its_heading_or_first_words_are_typed(play)
     assert re.findall(r"\d+ (\S+)", some) == ["sea-sword-shield"] * 4
 
 
-def test_input_reads_the_same_however_it_was_typed_or_saved(play):
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "\ufeff PICK\tFire \r\n\r\n01\r\nEnd",
+        "pick fire\rdraw\rend\r",
+        "pick fire\r\ndraw\r\nend".encode("utf-16"),
+    ],
+)
+def test_input_reads_the_same_however_it_was_typed_or_saved(typed, play):
     play("pick fire\ndraw\nend\n", *SWEET, "--save", "clean.jsonl")
-    play("\ufeff PICK\tFire \r\n\r\n01\r\nEnd", *SWEET, "--save", "game.jsonl")
+    play(typed, *SWEET, "--save", "game.jsonl")
     assert saved() == saved("clean.jsonl")
     assert saved().seq > 7
 
@@ -172,7 +180,7 @@ def test_people_take_the_seats_that_the_bots_leave(flags, names, play):
         (("--resume", "broken.jsonl"), "", "broken.jsonl: "),
         (("sweet", "--resume", "over.jsonl", "--seed", 1), "", "leave out GAME and --seed"),
         (("sweet",), "x" * 70_000, "longer than the limit"),
-        (("sweet",), "pick fire\n".encode("utf-16"), "not UTF-8"),
+        (("sweet",), "\n".encode("utf-16-be") * 2**20, "limited to 1 MiB"),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -182,6 +190,17 @@ def test_bad_usage_gets_one_line_and_harms_no_file(flags, typed, message, play, 
     (tmp_path / "broken.jsonl").write_bytes(over[:-200])
     assert message in play(typed, *flags, code=2).splitlines()[-1]
     assert (tmp_path / "over.jsonl").read_bytes() == over
+
+
+def test_a_seat_on_a_server_is_resumed_from_a_file_saved_again_by_an_editor(play, served):
+    play("pick fire\n", *SWEET, "--server", served.address, "--save", "seat.jsonl")
+    seats = json.loads(Path("seat.jsonl").read_text())
+    Path("seat.jsonl").write_text(json.dumps(seats, indent=2), "utf-16")
+    assert "Seat 0 draws " in play("draw\nresign\n", "--resume", "seat.jsonl")
+    assert saved("seat.jsonl").outcome
+    seats["tickets"][0]["private_key"] = "oops"
+    Path("damaged.jsonl").write_text(json.dumps(seats))
+    assert "a key or token in it is damaged" in play("", "--resume", "damaged.jsonl", code=2)
 
 
 def test_names_and_typed_text_cannot_drive_the_terminal(play):

@@ -106,7 +106,10 @@ def _resumed(args: Namespace, connection: ExitStack) -> Table:
     except (msgspec.DecodeError, Refusal):
         return _loaded(args, data)
     args.server = args.server or saved.server
-    return RemoteTable(connection.enter_context(connecting.connect(args)), saved, resumed=True)
+    try:
+        return RemoteTable(connection.enter_context(connecting.connect(args)), saved, resumed=True)
+    except ValueError:
+        raise UsageError(f"{args.resume}: a key or token in it is damaged.") from None
 
 
 def _loaded(args: Namespace, data: bytes) -> Table:

@@ -17,8 +17,9 @@ from gnome_cli.errors import UsageError
 from gnome_cli.output import use_colour
 from gnome_cli.play.menu import next_words
 from gnome_core.log.records import LONGEST_TEXT
-from gnome_core.text import printable
+from gnome_core.text import decoded, printable
 from gnome_core.values import Seat
+from gnome_core.written import LARGEST_FILE
 
 _WIPE = "\x1b[H\x1b[2J\x1b[3J"  # The last code empties the scrollback.
 _WIDEST = 110
@@ -28,6 +29,7 @@ class Terminal:
     def __init__(self) -> None:
         self.colour = use_colour()
         self.interactive = sys.stdin.isatty() and sys.stdout.isatty()
+        self._piped = _piped_lines()
         # The moves that a seat tried can name its cards, so no other seat may recall them.
         self._histories: dict[Seat, InMemoryHistory] = defaultdict(InMemoryHistory)
 
@@ -53,14 +55,12 @@ class Terminal:
             )
             return session.prompt(f"{name}> ").strip()
         print(f"{name}> ", end="", flush=True)
-        try:
-            line = _piped_line()
-        except EOFError:
+        if (line := next(self._piped, None)) is None:
             print()
-            raise
+            raise EOFError
         if not sys.stdin.isatty():
             print(printable(line))
-        return line
+        return line.strip()
 
     def hand_over(self, name: str) -> None:
         """Leaves nothing on the screen of the last player's, and shows nothing until the next is there."""
@@ -85,11 +85,15 @@ class _NextWord(Completer):
             yield Completion(word, -len(begun))
 
 
-def _piped_line() -> str:
-    if not (line := sys.stdin.buffer.readline(LONGEST_TEXT + 1)):
-        raise EOFError
-    if len(line) > LONGEST_TEXT:
-        raise UsageError(f"A line of input is longer than the limit of {LONGEST_TEXT:,} bytes.")
-    if b"\0" in line:
-        raise UsageError("The input is not UTF-8 text. If it is UTF-16, save it as UTF-8.")
-    return line.decode("utf-8-sig", "replace").strip()
+def _piped_lines() -> Iterator[str]:
+    """Each is read only when it is wanted, so that a program can answer what it was shown."""
+    while data := sys.stdin.buffer.readline(LONGEST_TEXT + 1):
+        if len(data) > LONGEST_TEXT:
+            raise UsageError(f"A line of input is longer than the limit of {LONGEST_TEXT:,} bytes.")
+        if b"\0" in data:  # A file in UTF-16, which cannot be cut at a byte.
+            data += sys.stdin.buffer.read(LARGEST_FILE)
+            if sys.stdin.buffer.read(1):
+                raise UsageError("Input in UTF-16 is limited to 1 MiB.")
+            yield from decoded(data).splitlines()
+        else:
+            yield from data.decode("utf-8-sig", "replace").splitlines()
