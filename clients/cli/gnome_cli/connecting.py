@@ -55,7 +55,7 @@ def connect_async(args: Namespace, **options: Any) -> AsyncClient:
 def token(args: Namespace) -> str:
     """What the flags of `add_token` give. Raises UsageError if that is nothing."""
     if args.db:
-        if not Path(args.db).is_file():
+        if not (Path(args.db).is_file() and Path(args.db).stat().st_size):  # `prepare` would make one.
             raise UsageError(f"There is no database {args.db}.")
         return Tokens(prepare(Path(args.db)).token_key).operator
     if not (given := _secret(args.token, "GNOMES_TOKEN", "token")):
