@@ -1,15 +1,14 @@
 """From a scenario and some overrides to the complete options that a log's header holds."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
-import msgspec
 from msgspec import structs
 
 from gnome_core.game import AnyGame
 from gnome_core.refusal import bad_option
 from gnome_core.text import hint, listed, quoted
 from gnome_core.values import Value
-from gnome_core.written import invalid, plain, read_toml
+from gnome_core.written import plain, read_toml, validated
 
 Written = Mapping[str, object]
 
@@ -20,18 +19,25 @@ def check_seats(game: AnyGame, seats: int) -> None:
 
 
 def resolve(
-    game: AnyGame, seats: int, scenario: str | Written | None = None, options: Value | Written | None = None
+    game: AnyGame,
+    seats: int,
+    scenario: str | Written | None = None,
+    options: Value | Written | None = None,
+    named: Collection[str] = (),
 ) -> Value:
-    """`scenario` is a built-in's name or a file's table. Whatever `options` sets overrides it."""
+    """`scenario` is a built-in's name or a file's table. Whatever `options` sets overrides it.
+
+    Typed options cannot tell which fields were set, so those that differ from the default count, and `named`.
+    """
     check_seats(game, seats)
     table = _scenario_table(game, scenario)
     if isinstance(options, Value):
-        chosen = _overridden(game.read_options(table), options)
+        chosen = _overridden(game.read_options(table), options, named)
     elif options is None or isinstance(options, Mapping):
         chosen = game.read_options(_merged(table, options or {}))
     else:
         raise bad_option("options", f"expected a table of keys and values, found {quoted(options)}.")
-    complete: Value = game.complete(_validated(game, chosen), seats)
+    complete: Value = game.complete(validated(chosen), seats)
     return complete
 
 
@@ -62,19 +68,13 @@ def _merged(base: Written, overrides: Written) -> Written:
     return merged
 
 
-def _overridden(base: Value, options: Value) -> Value:
+def _overridden(base: Value, options: Value, named: Collection[str]) -> Value:
     if type(options) is not type(base):
         raise bad_option("options", "these are another game's options.")
     defaults = structs.asdict(type(options)())
-    changed = {name: value for name, value in structs.asdict(options).items() if value != defaults[name]}
+    changed = {
+        name: value
+        for name, value in structs.asdict(options).items()
+        if value != defaults[name] or name in named
+    }
     return structs.replace(base, **changed)
-
-
-def _validated(game: AnyGame, options: Value) -> Value:
-    """A Struct's constructor checks nothing, so the options go through JSON, as they will in the log."""
-    try:
-        return msgspec.json.decode(msgspec.json.encode(options), type=game.schema.options)
-    except msgspec.ValidationError as error:
-        raise invalid(error) from None
-    except (TypeError, ValueError, OverflowError):
-        raise bad_option("options", "they hold a value that a log cannot store.") from None

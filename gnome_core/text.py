@@ -23,6 +23,10 @@ def quoted(text: object) -> str:
     return f'"{printable(whole[:_LONGEST_QUOTE])}{"…" if len(whole) > _LONGEST_QUOTE else ""}"'
 
 
+def shortened(text: str, width: int) -> str:
+    return text if len(text) <= width else f"{text[: width - 1]}…"
+
+
 def listed(items: Iterable[object], last: str = "and") -> str:
     """Such as "a, b and c"."""
     *most, final = [str(item) for item in items] or ["nothing"]

@@ -63,6 +63,16 @@ def read(written: object, kind: type[T], key: str = "") -> T:
     return cast(T, _read(written, _type_info(kind), key))
 
 
+def validated(options: T) -> T:
+    """A Struct's constructor checks nothing, so the options go through JSON, as they will in the log."""
+    try:
+        return msgspec.json.decode(msgspec.json.encode(options), type=type(options))
+    except msgspec.ValidationError as error:
+        raise invalid(error) from None
+    except (TypeError, ValueError, OverflowError):
+        raise bad_option("options", "they hold a value that a log cannot store.") from None
+
+
 def invalid(error: msgspec.ValidationError) -> Refusal:
     """A strict conversion's error, as a refusal that names the key."""
     problem, _, place = str(error).partition(" - at `$")

@@ -27,7 +27,11 @@ def test_by_default_a_seat_sends_entropy_signs_and_saves_its_receipts(served):
         log = client.export_log(created.match_id)
     report = gnomes.verify(log, seat.receipt_file.read_bytes())
     assert (report.valid, report.receipts_checked, report.seats[0].unsigned) == (True, len(seat.receipts), 0)
-    assert len(gnomes.load(log).entries()[2].command.entropy) == 64
+    join, saved = (
+        gnomes.load(log).entries()[2].command,
+        json.loads(seat.receipt_file.read_text().splitlines()[0]),
+    )
+    assert (len(join.entropy), join.entropy, join.public_key) == (64, saved["entropy"], saved["public_key"])
 
 
 def test_a_ticket_takes_the_seat_again_from_elsewhere_and_prints_no_secret(served, client):

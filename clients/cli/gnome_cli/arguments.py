@@ -31,8 +31,8 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print only JSON on stdout")
 
 
-def add_table(parser: ArgumentParser) -> None:
-    parser.add_argument("game", metavar="GAME", help=", ".join(GAME_IDS))
+def add_table(parser: ArgumentParser, needs_game: bool = True) -> None:
+    parser.add_argument("game", nargs=None if needs_game else "?", metavar="GAME", help=", ".join(GAME_IDS))
     parser.add_argument(
         "--seats", type=whole(1), metavar="N", help="default: one for each bot named, or the fewest"
     )

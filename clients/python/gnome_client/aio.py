@@ -82,7 +82,7 @@ class AsyncClient:
         application = Application(match_id, (await self.get_match(match_id)).header, invite, name, sign)
         joined = await self.call(application.request)
         seat = AsyncSeat(self, application.ticket(joined), folder)
-        seat._keep(joined.receipt)
+        seat._keep(joined.receipt, **application.notes)
         return seat
 
     def rejoin(self, ticket: Ticket) -> "AsyncSeat":

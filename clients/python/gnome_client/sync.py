@@ -80,7 +80,7 @@ class Client:
         application = Application(match_id, self.get_match(match_id).header, invite, name, sign)
         joined = self.call(application.request)
         seat = Seat(self, application.ticket(joined), folder)
-        seat._keep(joined.receipt)
+        seat._keep(joined.receipt, **application.notes)
         return seat
 
     def rejoin(self, ticket: Ticket) -> "Seat":

@@ -54,6 +54,11 @@ class Application:
             public_key=bytes(self._key.verify_key).hex() if self._key else "",
         )
 
+    @property
+    def notes(self) -> dict[str, str]:
+        """Saved with the join's receipt. A join is not signed, so only the player can tell what they sent."""
+        return {"entropy": self.request.entropy, "public_key": self.request.public_key}
+
     def ticket(self, joined: pb.JoinMatchResponse) -> Ticket:
         key = bytes(self._key).hex() if self._key else ""
         request, host_key = self.request, self._header["host_key"]
@@ -118,7 +123,7 @@ class SeatBase:
         message = f"gnome/1/move/{hash}/{self.ticket.seat}/{text}".encode()
         return self._key.sign(message).signature.hex() if self._key else ""
 
-    def _keep(self, receipt: Receipt) -> Receipt:
+    def _keep(self, receipt: Receipt, **notes: str) -> Receipt:
         """A receipt that does not hold would prove nothing later, so the time to complain is now."""
         match_id, seq, hash = self.ticket.match_id, receipt.seq, receipt.hash
         try:
@@ -133,7 +138,7 @@ class SeatBase:
         if self.receipt_file:
             line = {"match_id": match_id, "seq": seq, "hash": hash, "signature": receipt.signature}
             with self.receipt_file.open("a", encoding="utf-8") as file:
-                file.write(json.dumps(line | {"host_key": self.ticket.host_key}) + "\n")
+                file.write(json.dumps(line | {"host_key": self.ticket.host_key} | notes) + "\n")
         return receipt
 
 

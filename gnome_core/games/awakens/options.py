@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Annotated
 
-import msgspec
 from msgspec import Meta, structs
 
 from gnome_core import written
@@ -103,11 +102,8 @@ def complete(options: Options, seats: int) -> Options:
 
 
 def checked(options: Options, seats: int) -> Options:
-    """Complete and within bounds, wherever they came from. A Struct's constructor checks nothing."""
-    try:
-        options = complete(msgspec.convert(msgspec.to_builtins(options), Options), seats)
-    except msgspec.ValidationError as error:
-        raise written.invalid(error) from None
+    """Complete and within bounds, wherever they came from."""
+    options = complete(written.validated(options), seats)
     _check_arrow_die(options.arrow_die)
     for index, copies in enumerate(options.deck):
         _check_copies(copies, f"deck[{index}]")

@@ -25,10 +25,7 @@ _FOR_A_NEW_MATCH = ("game", "seats", "scenario", "option", "bots", "seed")
 
 
 def configure(parser: ArgumentParser) -> None:
-    arguments.add_table(parser)
-    # A match that is resumed or joined has its game already.
-    game = next(action for action in parser._actions if action.dest == "game")
-    game.nargs, game.required = "?", False
+    arguments.add_table(parser, needs_game=False)  # A match that is resumed or joined has its game already.
     parser.add_argument(
         "--bots",
         metavar="A,B",
