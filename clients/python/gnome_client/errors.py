@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from typing import Any
 
 import grpc
-from google.rpc import error_details_pb2, status_pb2
+from google.rpc.error_details_pb2 import ErrorInfo
+from google.rpc.status_pb2 import Status
 
 from gnome_api.v1.match_service_pb2 import PlayResponse
 
@@ -50,10 +51,10 @@ def unless_overtaken() -> Iterator[None]:
 
 def from_rpc(error: Any) -> CallFailed:
     """Takes the error of a sync or an asyncio call."""
-    info = error_details_pb2.ErrorInfo()
+    info = ErrorInfo()
     for key, value in error.trailing_metadata() or ():
         if key == "grpc-status-details-bin":
-            for detail in status_pb2.Status.FromString(value).details:
+            for detail in Status.FromString(value).details:
                 detail.Unpack(info)
     return CallFailed(error.code(), error.details() or "", info.reason, dict(info.metadata))
 
