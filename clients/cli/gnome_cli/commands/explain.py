@@ -1,0 +1,159 @@
+"""`gnomes explain`."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+import msgspec
+
+from gnome_cli.arguments import add_json, whole
+from gnome_cli.auditing import Walk, moment, wrapped
+from gnome_cli.dice_summary import summarize
+from gnome_cli.output import print_json
+from gnome_core import FaultKind, Refusal
+from gnome_core.explain import Draw, Explanation, Shuffle, Timing, Use, cited, explain
+from gnome_core.log.rerun import read_entry
+from gnome_core.log.telling import rolled, seconds, type_of
+from gnome_core.rulebook import Rule
+from gnome_core.text import counted, printable, quoted
+
+_SWAPS_SHOWN = 3
+_CARDS_SHOWN = 5
+_MARKS = {"P": "printed", "C": "core game", "R": "ruling", "H": "house rule"}
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a log, or - for standard input")
+    parser.add_argument("--at", type=whole(1), metavar="SEQ", help="the entry; default: sum up all the dice")
+    add_json(parser)
+    parser.epilog = "A faulty log is explained up to its fault, and the exit code is then 1."
+
+
+def run(args: Namespace) -> int:
+    walk = Walk(args.file)
+    if args.at is None:
+        summarize(walk, args.json)
+        return walk.finish()
+    explained = None
+    for before, step in walk:
+        if step.entry.seq == args.at:
+            explained = explain(before, step.entry)
+    walk.check_has(args.at)
+    disputed, broken = _faulty(walk, args.at)
+    if args.json:
+        told = explained or disputed
+        print_json((msgspec.structs.asdict(told) if told else {"rules": broken}) | {"fault": walk.fault})
+    elif explained:
+        _print(explained, "What happened")
+    elif disputed:
+        _print(disputed, "What should have happened")
+    elif broken:
+        print(f"Entry {args.at} breaks this rule:", *_rules(broken), sep="\n")
+    elif walk.last:
+        print(f"Entry {args.at} cannot be explained: the log is sound only up to entry {walk.last.seq}.")
+    return walk.finish()
+
+
+def _faulty(walk: Walk, seq: int) -> tuple[Explanation | None, tuple[Rule, ...]]:
+    """If this entry is the fault: its true events, or else the rule that its command breaks."""
+    before, fault = walk.last, walk.fault
+    if not (before and fault and fault.seq == seq and fault.kind in (FaultKind.EVENTS, FaultKind.ILLEGAL)):
+        return None, ()
+    try:
+        return explain(before, read_entry(before, walk.file.entries[seq - 1])), ()
+    except Refusal as refusal:
+        return None, cited(before.terms.game, [refusal.rule])
+
+
+def _print(entry: Explanation, heading_of_events: str) -> None:
+    answering = f", answering the prompt {quoted(entry.prompt)}" if entry.prompt else ""
+    print(wrapped(f'Entry {entry.seq}: "{entry.command}" by {entry.who}{answering}.', ""))
+    sections = {
+        heading_of_events: _events(entry),
+        "Chance": _chance(entry),
+        "Rules applied": _rules(entry.rules),
+        "Signature": _signature(entry),
+        "Timing": _timing(entry),
+    }
+    for heading, section in sections.items():
+        if lines := list(section):
+            print(f"\n{heading}", *lines, sep="\n")
+
+
+def _events(entry: Explanation) -> Iterator[str]:
+    for each in entry.events:
+        text = each.text or f"The log notes {quoted(type_of(each.event))}, of which nobody is told."
+        yield wrapped(f"{text} ({', '.join(each.rules)})" if each.rules else text)
+        for roll in each.rolls:
+            yield wrapped(rolled(roll), "    ")
+
+
+def _chance(entry: Explanation) -> Iterator[str]:
+    if not entry.chance:
+        yield "  Nothing was rolled or shuffled."
+        return
+    yield f"  key {entry.chance_key}"
+    yield '  Word B.I is the 32-bit word I of HMAC-SHA256(key, label "/" B).'
+    for label, of_label in groupby(entry.chance, lambda each: each.label):
+        yield f"  label {printable(label)}"
+        for each in of_label:
+            yield from _shuffle(each) if isinstance(each, Shuffle) else (_draw(each),)
+
+
+def _draw(draw: Draw) -> str:
+    results = {
+        Use.DIE: f"the d{draw.n} shows {draw.value + 1}",
+        Use.PICK: f"number {draw.value} is picked, counting from 0",
+        Use.SHUFFLE: f"places {draw.n - 1} and {draw.value} swap",
+    }
+    word = f"word {draw.block}.{draw.index} = {draw.word:>10}"
+    return f"    {word}, mod {draw.n} = {draw.value}: {results[draw.use]}"
+
+
+def _shuffle(shuffle: Shuffle) -> Iterator[str]:
+    yield from map(_draw, shuffle.draws[:_SWAPS_SHOWN])
+    if rest := shuffle.draws[_SWAPS_SHOWN:]:
+        yield f"    and {counted(len(rest), 'more swap')}, which --json lists"
+    first = ", ".join(shuffle.order[:_CARDS_SHOWN])
+    yield wrapped(f"The shuffle of {len(shuffle.order)} begins: {first}", "    ")
+
+
+def _rules(rules: Iterable[Rule]) -> Iterator[str]:
+    for rule in rules:
+        yield f"  {rule.id} ({', '.join(_MARKS.get(mark, mark) for mark in rule.mark.split('/'))})"
+        yield from (f"    {line}".rstrip() for line in rule.text.replace("**", "").splitlines())
+
+
+def _signature(entry: Explanation) -> Iterator[str]:
+    if signed := entry.signature:
+        yield "  The seat signed it, and the signature holds."
+        yield f"  key       {signed.public_key}"
+        yield f"  message   {printable(signed.message)}"
+        yield f"  signature {signed.signature}"
+    elif entry.join:
+        yield "  A join is not signed. Its player should confirm that these are what they sent:"
+        yield f"  key       {entry.join.public_key or 'none'}"
+        yield f"  entropy   {entry.join.entropy or 'none'}"
+    elif isinstance(entry.by, int):
+        yield "  None: the seat joined without a key, so the log does not prove who sent this."
+    else:
+        yield "  None: this is the host's own command."
+
+
+def _timing(entry: Explanation) -> Iterator[str]:
+    if entry.at is None:
+        yield "  The log records no time."
+        return
+    gap = "" if entry.since_last_ms is None else f", {seconds(entry.since_last_ms)} after the entry before"
+    yield f"  Logged at {moment(entry.at)}{gap}."
+    if entry.timing:
+        yield from map(wrapped, _clock(entry.timing, entry.at))
+
+
+def _clock(timing: Timing, at: int) -> Iterator[str]:
+    allowed = f"{seconds(timing.grace_ms)} of grace and {seconds(timing.bank_before_ms)} in its bank"
+    yield f"Seat {timing.seat} had {allowed}, so its deadline was {moment(timing.deadline)}."
+    margin = seconds(abs(timing.deadline - at))
+    verdict = f"in time, with {margin} to spare" if at <= timing.deadline else f"{margin} too long"
+    yield f"Its clock had run for {seconds(timing.used_ms)}: {verdict}."
+    yield f"With the increment, its bank is now {seconds(timing.bank_after_ms)}."
