@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test lint bench generate check-generated
+.PHONY: demo test lint bench soak generate check-generated
 
 demo: .venv/installed  ## Bots play whole matches through a real server
 	$(BIN)/gnomes demo
@@ -20,6 +20,9 @@ lint: .venv/installed-dev check-generated
 
 bench: .venv/installed-dev  ## ONLY=word runs the benchmarks whose name holds the word
 	$(BIN)/python -m tests.benchmarks $(ONLY)
+
+soak: .venv/installed-dev  ## Plays through faults, and checks that nothing was lost. Try SOAK=--help
+	$(BIN)/python -m tests.soak $(SOAK)
 
 generate: .venv/installed-dev  ## After a change to a .proto file or a rulebook
 	$(BIN)/python proto/generate.py

@@ -1,12 +1,14 @@
 """Real servers on loopback: as a process of its own, or on a thread with a clock that tests turn."""
 
 import asyncio
+import os
 import subprocess
 import sys
 import threading
 import time
 from concurrent.futures import Future
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from gnome_client import Client
 from gnome_server import server
@@ -34,23 +36,28 @@ def eventually(look, seconds=30):
 class ServerProcess:
     """`gnomes serve`. It comes back on the same ports after `kill` or `stop` and `start`."""
 
-    def __init__(self, folder, *flags, db=None, web=False):
+    def __init__(self, folder, *flags, db=None, web=False, metrics=False, env=None):
         self.db = db or Path(folder) / "gnomes.db"
         self.stderr = Path(folder) / f"server-{id(self)}.log"
         self.address, self.web_url = "127.0.0.1:0", "http://127.0.0.1:0" if web else None
-        self._flags = flags
+        self.metrics_url = "http://127.0.0.1:0/metrics" if metrics else None
+        self._flags, self._env = flags, os.environ | (env or {})
 
     def start(self):
         ports = ["--port", self.address.rpartition(":")[2]]
         ports += ["--web-port", self.web_url.rpartition(":")[2]] if self.web_url else []
+        ports += ["--metrics-port", str(urlsplit(self.metrics_url).port)] if self.metrics_url else []
         with self.stderr.open("a") as stderr:
             command = [*GNOMES, "serve", "--db", str(self.db), *ports, *map(str, self._flags)]
-            self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr, text=True)
+            self.process = subprocess.Popen(
+                command, stdout=subprocess.PIPE, stderr=stderr, text=True, env=self._env
+            )
         with self.process.stdout as stdout:
             line = stdout.readline()
             assert line.startswith("listening on "), self.stderr.read_text()
             self.address = line.split()[-1]
             self.web_url = self.web_url and stdout.readline().split()[-1]
+            self.metrics_url = self.metrics_url and stdout.readline().split()[-1]
         return self
 
     def kill(self):
@@ -103,8 +110,9 @@ class ManualTime:
 class ServerThread:
     """The same server in this process, where a test can reach `host` and give it a `ManualTime`."""
 
-    def __init__(self, db, time=None, **settings):
-        self.db, self.time = db, time
+    def __init__(self, db, time=None, serving=None, **settings):
+        """`serving` has further arguments for `server.serving`."""
+        self.db, self.time, self._serving = db, time, serving or {}
         # A jump of the manual clock is time passing, not an outage.
         self._settings = Settings(**({"outage_ms": 2**50} if time else {}) | settings)
 
@@ -115,7 +123,9 @@ class ServerThread:
             self.loop, self._stop = asyncio.get_running_loop(), asyncio.Event()
             try:
                 store = await server.open_store(str(self.db))
-                async with server.serving(store, settings=self._settings, time=self.time) as running:
+                async with server.serving(
+                    store, settings=self._settings, time=self.time, **self._serving
+                ) as running:
                     started.set_result(running)
                     await self._stop.wait()
             except Exception as error:
@@ -123,7 +133,7 @@ class ServerThread:
 
         self._thread = threading.Thread(target=server.run, args=(serve(),), daemon=True)
         self._thread.start()
-        running = started.result(30)
+        self.running = running = started.result(30)
         self.address, self.host = running.address, running.host
         self.client = Client(self.address, receipts=False, patience=0)
         return self

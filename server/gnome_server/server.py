@@ -4,18 +4,20 @@ import asyncio
 import sys
 from collections.abc import AsyncIterator, Coroutine, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from gnome_server.hosting.errors import log
 from gnome_server.hosting.host import Host
 from gnome_server.hosting.settings import Settings
 from gnome_server.hosting.timekeeping import SystemTime, Time
+from gnome_server.rpc.access import Access
 from gnome_server.rpc.calls import Call, calls
+from gnome_server.rpc.gate import Gate
 from gnome_server.rpc.grpc_endpoint import GrpcEndpoint
-from gnome_server.rpc.listening import CannotListen
-from gnome_server.store import CannotOpen, Store
-from gnome_server.store.sqlite import SqliteStore
+from gnome_server.rpc.listening import CannotListen, is_loopback
+from gnome_server.rpc.metrics_endpoint import MetricsEndpoint
+from gnome_server.store import Store
+from gnome_server.store.databases import open_store as open_store
 
 if TYPE_CHECKING:
     from gnome_server.rpc.web_endpoint import WebEndpoint
@@ -29,12 +31,7 @@ class Running(NamedTuple):
     address: str
     web_url: str | None
     host: Host
-
-
-async def open_store(db: str) -> Store:
-    if "://" in db or db in ("", ":memory:"):
-        raise CannotOpen("The database must be the path of a SQLite file.")
-    return SqliteStore(Path(db))
+    metrics_url: str | None = None
 
 
 @asynccontextmanager
@@ -44,29 +41,37 @@ async def serving(
     port: int = 0,
     *,
     web_port: int | None = None,
+    metrics_port: int | None = None,
     cors_origins: Sequence[str] = (),
+    access: Access | None = None,
     settings: Settings | None = None,
     time: Time | None = None,
 ) -> AsyncIterator[Running]:
     """Serves until the block ends, and then closes the store. Port 0 is a free one. Raises CannotListen."""
     async with AsyncExitStack() as stack:
         stack.push_async_callback(store.close)
+        access = access or Access()
+        access.check_fit_for(host)
         hosting = Host(store, time or SystemTime(), settings or Settings())
         await hosting.matches.start()
         stack.push_async_callback(hosting.matches.stop)
         served = list(calls(hosting))
-        endpoint = GrpcEndpoint(served)
+        gate = Gate(hosting, access, is_loopback(host))
+        endpoint = GrpcEndpoint(served, gate)
         address = await endpoint.start(host, port)
         stack.push_async_callback(endpoint.stop, _GRACE_SECONDS)
-        web_url = None
+        web_url = metrics_url = None
+        if metrics_port is not None:
+            metrics = stack.enter_context(MetricsEndpoint(gate, host, metrics_port))
+            metrics_url = metrics.url
         if web_port is not None:
-            web = _web_endpoint(served, cors_origins)
+            web = _web_endpoint(served, gate, cors_origins)
             web_url = await web.start(host, web_port)
             stack.push_async_callback(web.stop, _GRACE_SECONDS)
         stack.callback(hosting.matches.drain)
         stack.callback(log.info, "stopping")
         log.info("serving", address=address, web=web_url, host_key=hosting.signer.public_key)
-        yield Running(address, web_url, hosting)
+        yield Running(address, web_url, hosting, metrics_url)
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:
@@ -78,9 +83,9 @@ def run(main: Coroutine[Any, Any, T]) -> T:
     return uvloop.run(main)
 
 
-def _web_endpoint(served: Sequence[Call], cors_origins: Sequence[str]) -> "WebEndpoint":
+def _web_endpoint(served: Sequence[Call], gate: Gate, cors_origins: Sequence[str]) -> "WebEndpoint":
     try:
         from gnome_server.rpc.web_endpoint import WebEndpoint
     except ModuleNotFoundError:
         raise CannotListen("The web page needs the `web` extra. In a clone: pip install '.[web]'") from None
-    return WebEndpoint(served, cors_origins)
+    return WebEndpoint(served, gate, cors_origins)

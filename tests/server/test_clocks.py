@@ -88,7 +88,7 @@ def test_time_with_no_server_up_is_given_back_and_the_clock_then_runs_on(db):
         table, untimed, start = Table(server.client, clock=CLOCK), Table(server.client), time.now()
         time.set(start + 4000)
     time.set(start + 64_000)
-    with ServerThread(db, time, sweep_ms=10) as server:
+    with ServerThread(db, time, sweep_ms=10, outage_ms=30_000) as server:
         for each in (table, untimed):
             each.client, each.seats = (
                 server.client,

@@ -12,7 +12,7 @@ from tests.servers import gnomes_command
 def test_writes_share_commits_and_one_conflict_fails_no_other(tmp_path):
     async def write():
         store, statements = SqliteStore(tmp_path / "db"), []
-        store._writer._db.set_trace_callback(statements.append)
+        store._writer.set_trace_callback(statements.append)
         await asyncio.gather(
             *(store.append(f"match {n}", [EntryRow(1, b"first", None)], None) for n in range(50))
         )
@@ -28,7 +28,7 @@ def test_writes_share_commits_and_one_conflict_fails_no_other(tmp_path):
             [b"first"],
             [b"first", b"second"],
         ]
-        assert store._writer._db.execute("PRAGMA synchronous").fetchone() == (2,), "FULL"
+        assert store._writer.execute("PRAGMA synchronous").fetchone() == (2,), "FULL"
         await store.close()
 
     asyncio.run(write())

@@ -22,6 +22,7 @@ COMMANDS = {
     "scenario": "list, show or check scenarios and option files",
     "odds": "work out exact chances in Gnome Wars",
     "keys": "show a database's host key and operator's token",
+    "db": "back up a database, or copy it from SQLite to PostgreSQL",
 }
 
 

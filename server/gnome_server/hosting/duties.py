@@ -1,4 +1,4 @@
-"""What the host does in a match by itself: it gives back outages, calls time, and plays its bots."""
+"""What the host does in a match by itself: it gives back outages, calls time, expires it, and plays bots."""
 
 import time
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from gnome_core.bots import bot_move
 from gnome_core.log import records
 from gnome_core.log.records import HOST
-from gnome_core.position import Position
+from gnome_core.position import Position, Status
 from gnome_core.referee import Step, advance, play
 from gnome_server.hosting.live import bot_to_move
 from gnome_server.store import Outage
@@ -31,6 +31,14 @@ def is_overdue(position: Position, bots: tuple[str, ...], now: int) -> bool:
 
 def call_time(position: Position, now: int) -> list[Step]:
     return play(position, HOST, records.Timeout(position.deadline), max(now, position.at))
+
+
+def expire(position: Position, expire_time: int | None, now: int) -> list[Step]:
+    if position.chance_key or expire_time is None or now < expire_time:
+        return []
+    if position.status is not Status.JOINING:  # Aborted already, or paused by the operator.
+        return []
+    return play(position, HOST, records.Abort("not every seat joined in time"), max(now, position.at))
 
 
 def play_bots(bots: tuple[str, ...], position: Position, now: int) -> list[Step]:

@@ -14,6 +14,7 @@ log = structlog.get_logger()
 class HostCode(RefusalCode):
     NO_SUCH_MATCH = auto()
     HIDDEN = auto()
+    BAD_API_KEY = auto()
     NO_TOKEN = auto()
     WRONG_TOKEN = auto()
     PROMPT_CLOSED = auto()
@@ -26,6 +27,10 @@ class HostCode(RefusalCode):
 
 def shutting_down() -> Refusal:
     return Refusal(HostCode.UNAVAILABLE, "", "The server is shutting down. Try again.")
+
+
+def too_many(message: str) -> Refusal:
+    return Refusal(HostCode.TOO_MANY, "", f"{message} Try again later.")
 
 
 def log_fault(error: BaseException, **context: str) -> None:

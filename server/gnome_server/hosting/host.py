@@ -19,6 +19,8 @@ from gnome_server.hosting.closed import prompt_closed
 from gnome_server.hosting.errors import HostCode, log, shutting_down
 from gnome_server.hosting.live import PAGE, lines_after, progress, rows
 from gnome_server.hosting.matches import Decide, Matches
+from gnome_server.hosting.metrics import Metrics
+from gnome_server.hosting.room import Room
 from gnome_server.hosting.settings import Settings
 from gnome_server.hosting.timekeeping import Time
 from gnome_server.hosting.tokens import Tokens, check_same, wrong_token
@@ -46,10 +48,28 @@ class Host:
         self.time = time
         self.tokens = Tokens(store.secrets.token_key)
         self.signer = Signer(store.secrets.host_key)
-        self.matches = Matches(store, time, settings)
+        self.settings = settings
+        self.metrics = Metrics()
+        self.matches = Matches(store, time, settings, self.metrics)
         self.verifier = Verifier(settings.verifications)
+        self._room = Room(store, time, settings)
 
-    async def create(self, request: Request, new: NewMatch) -> MatchRow:
+    @property
+    def healthy(self) -> bool:
+        return self.matches.pulse.store_up and not self.matches.closing
+
+    async def create_for_caller(self, request: Request, new: NewMatch) -> MatchRow:
+        """`create`, within the limit on live matches, for a match that expires unless it starts."""
+        try:
+            async with self._room.for_one_more():
+                return await self.create(request, new, self.time.now() + self.settings.expire_ms)
+        except Refusal as refusal:
+            if refusal.code != HostCode.TOO_MANY or not (first := await self.store.match(request.key.hex())):
+                raise
+        check_same(first.fingerprint, request)
+        return first
+
+    async def create(self, request: Request, new: NewMatch, expire_time: int | None = None) -> MatchRow:
         """The match's id follows from the request's, which is what makes a retry find it."""
         if self.matches.closing:
             raise shutting_down()
@@ -67,14 +87,14 @@ class Host:
             host_key=self.signer.public_key,
             clock=new.clock,
         )
-        row = MatchRow(match_id, new.game.id, header, seed, bots, request.fingerprint, now)
+        row = MatchRow(match_id, new.game.id, header, seed, bots, request.fingerprint, now, expire_time)
         position, steps = opening(header, seed), []
         for seat, bot in enumerate(bots):
             if bot:
                 steps.append(referee.advance(position, seat, records.Join(f"{bot}-{seat}", ""), now))
                 position = steps[-1].position
         with suppress(Conflict):
-            await self.store.create(row, rows(steps), progress(position, bots))
+            await self.store.create(row, rows(steps), progress(position, bots, expire_time))
             log.info("match created", match=match_id, game=new.game.id, seats=new.seats)
             if position.question:
                 self.matches.wake(match_id)

@@ -1,17 +1,19 @@
 """One match in memory. It is never ahead of the store."""
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import AsyncIterator, Sequence
 
 from gnome_core.log.codec import canon
-from gnome_core.position import Position, apply, opening
+from gnome_core.position import Position, Status, apply, opening
 from gnome_core.referee import Step
 from gnome_core.refusal import Refusal
 from gnome_core.text import quoted
 from gnome_server.hosting.errors import HostCode, log
+from gnome_server.hosting.metrics import Metrics
 from gnome_server.hosting.timekeeping import Alarm
-from gnome_server.store import EntryRow, Progress, Request, Store
+from gnome_server.store import Conflict, EntryRow, Progress, Request, Store
 
 PAGE = 200
 _RECENT = 12
@@ -22,13 +24,20 @@ class LiveMatch:
 
     position: Position
     bots: tuple[str, ...]
+    expire_time: int | None
 
-    def __init__(self, match_id: str, store: Store) -> None:
+    def __init__(self, match_id: str, store: Store, metrics: Metrics) -> None:
         self.id = match_id
         self.lock = asyncio.Lock()
         self.loaded = False
         self.doubtful = False
-        """A commit failed in a way that leaves open whether the store has it."""
+        """The store may have more, as after a commit that failed."""
+        self.hinted = False
+        """Another server has said, since the last look at the store began, that there is more."""
+        self.looks = 0
+        """How many looks at the store have begun."""
+        self.following = False
+        """The last entry came from another server, which therefore plays the bots."""
         self.users = 0
         self.used_at = 0
         self.alarm: Alarm | None = None
@@ -37,30 +46,45 @@ class LiveMatch:
         self.recent: deque[Step] = deque(maxlen=_RECENT)
         """For watchers that keep up. The others read the log, so a stalled one costs no memory."""
         self._store = store
+        self._metrics = metrics
+
+    @property
+    def wake_at(self) -> int | None:
+        return _wake_at(self.position, self.bots, self.expire_time)
 
     async def load(self) -> None:
         row = await self._store.match(self.id)
         if row is None:
             raise no_such_match(self.id)
         self.position, self.bots = opening(row.header, row.seed), row.bots
+        self.expire_time = row.expire_time
         await self.catch_up()
-        self.loaded = True
+        self.loaded, self.following = True, False
 
     async def catch_up(self) -> bool:
         """Whether the store had more."""
+        self.doubtful, self.hinted = True, False
+        self.looks += 1
         newest: deque[Step] = deque(maxlen=_RECENT)
         async for step in steps_after(self._store, self.position):
             newest.append(step)
-        self._move_on(newest)
+        self._move_on(newest, following=True)
         return bool(newest)
 
     async def commit(self, steps: Sequence[Step], request: Request | None = None) -> None:
         """Raises Conflict or StoreAway. Nobody hears of the steps until they are durable."""
         after = steps[-1].position
-        new, old = progress(after, self.bots), progress(self.position, self.bots)
-        self.doubtful = True
-        await self._store.append(self.id, rows(steps, request), None if new == old else new)
-        self._move_on(steps)
+        new = progress(after, self.bots, self.expire_time)
+        old = progress(self.position, self.bots, self.expire_time)
+        self.doubtful, began = True, time.perf_counter()
+        try:
+            await self._store.append(self.id, rows(steps, request), None if new == old else new)
+        except Conflict:
+            self._metrics.conflicts.inc()
+            raise
+        self._move_on(steps, following=False)
+        self._metrics.commit_seconds.observe(time.perf_counter() - began)
+        self._metrics.entries.inc(len(steps))
         if new.status != old.status:
             log.info(f"match {new.status}", match=self.id, seq=after.seq)
 
@@ -68,10 +92,10 @@ class LiveMatch:
         self.news.set()
         self.news = asyncio.Event()
 
-    def _move_on(self, steps: Sequence[Step]) -> None:
+    def _move_on(self, steps: Sequence[Step], following: bool) -> None:
         self.doubtful = False
         if steps:
-            self.position = steps[-1].position
+            self.position, self.following = steps[-1].position, following
             self.recent.extend(steps)
             self.tell_watchers()
 
@@ -99,18 +123,20 @@ def rows(steps: Sequence[Step], request: Request | None = None) -> list[EntryRow
     ]
 
 
-def progress(position: Position, bots: tuple[str, ...]) -> Progress:
+def progress(position: Position, bots: tuple[str, ...], expire_time: int | None = None) -> Progress:
     names = tuple([name if join else "" for name, join in zip(position.names, position.joins, strict=True)])
-    return Progress(position.status, names, position.outcome, wake_at(position, bots))
+    return Progress(position.status, names, position.outcome, _wake_at(position, bots, expire_time))
 
 
 def bot_to_move(position: Position, bots: tuple[str, ...]) -> str:
     return bots[position.question.seat] if position.question and position.paused_at is None else ""
 
 
-def wake_at(position: Position, bots: tuple[str, ...]) -> int | None:
+def _wake_at(position: Position, bots: tuple[str, ...], expire_time: int | None) -> int | None:
     if bot_to_move(position, bots):
         return 0
+    if not position.chance_key:
+        return expire_time if position.status is Status.JOINING else None
     return None if (deadline := position.deadline) is None else deadline + 1
 
 

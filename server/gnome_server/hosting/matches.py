@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from itertools import count
+from itertools import count, filterfalse, islice
 from typing import Any, TypeVar
 
 from gnome_core.log.records import AnyEntry
@@ -13,33 +13,41 @@ from gnome_core.referee import Step
 from gnome_core.refusal import Refusal
 from gnome_server.hosting import duties
 from gnome_server.hosting.errors import HostCode, log, log_fault, shutting_down
-from gnome_server.hosting.live import LiveMatch, bot_to_move, wake_at
+from gnome_server.hosting.live import LiveMatch, bot_to_move
+from gnome_server.hosting.metrics import Metrics
+from gnome_server.hosting.pulse import Pulse
 from gnome_server.hosting.settings import Settings
 from gnome_server.hosting.timekeeping import Time
 from gnome_server.hosting.tokens import check_same
-from gnome_server.store import Conflict, Outage, Request, Store, StoreAway
+from gnome_server.store import Conflict, Request, Store, StoreAway
 
 T = TypeVar("T")
 Decide = Callable[[Position, int], list[Step]]
 """From a position and a time to the steps of one commit. Raises Refusal."""
 
-_MOST_DUE = 1000
+_MOST_DUE = 20_000
+_MOST_WOKEN = 1000
 
 
 class Matches:
-    def __init__(self, store: Store, time: Time, settings: Settings) -> None:
+    def __init__(self, store: Store, time: Time, settings: Settings, metrics: Metrics) -> None:
         self.closing = False
+        self.pulse = Pulse(store, time, settings)
         self._store = store
         self._time = time
         self._settings = settings
         self._live: dict[str, LiveMatch] = {}
-        self._outages: list[Outage] = []
+        self._metrics = metrics
+        self._busy_elsewhere: set[str] = set()
+        """The matches that other servers have added to since the last sweep."""
         self._tasks: set[asyncio.Task[Any]] = set()
         self._sweeper: asyncio.Task[None] | None = None
+        metrics.cached.set_function(lambda: len(self._live))
+        metrics.store_up.set_function(lambda: self.pulse.store_up)
 
     async def start(self) -> None:
-        # With no other server, any gap since the last beat was an outage.
-        await self._beat(self._settings.outage_ms if self._store.shared else 0)
+        await self.pulse.start()
+        self._store.listen(self._hear)
         self._sweeper = asyncio.create_task(self._sweep_for_ever())
 
     def drain(self) -> None:
@@ -54,15 +62,15 @@ class Matches:
         if self._sweeper:
             self._sweeper.cancel()
             await asyncio.wait([self._sweeper, *self._tasks])
-            with suppress(StoreAway):
-                await self._beat(self._settings.outage_ms)
+            await self.pulse.stop()
 
     @contextmanager
     def pinned(self, match_id: str) -> Iterator[LiveMatch]:
         """Keeps a match in memory, perhaps not yet loaded."""
         if self.closing:
             raise shutting_down()
-        live = self._live.get(match_id) or self._live.setdefault(match_id, LiveMatch(match_id, self._store))
+        if (live := self._live.get(match_id)) is None:
+            live = self._live[match_id] = LiveMatch(match_id, self._store, self._metrics)
         live.users += 1
         try:
             yield live
@@ -72,11 +80,16 @@ class Matches:
             if not (live.users or live.loaded):
                 del self._live[match_id]
 
+    def cached(self, match_id: str) -> LiveMatch | None:
+        """Costs nothing, and may be stale."""
+        live = self._live.get(match_id)
+        return live if live and live.loaded else None
+
     async def read(self, match_id: str) -> Position:
         """The match as the store has it now."""
         with self.pinned(match_id) as live:
             if self._store.shared or live.doubtful or not live.loaded:
-                await self._to_the_end(self._refresh(match_id))
+                await self._to_the_end(self._refresh(match_id, live.looks))
             return live.position
 
     async def act(self, match_id: str, request: Request, arrived: int, decide: Decide) -> AnyEntry:
@@ -86,7 +99,16 @@ class Matches:
     def wake(self, match_id: str) -> None:
         """Has the host do whatever is due in the match."""
         if not self.closing:
-            self._spawn(self._do_duties(match_id))
+            self._spawn(self._do_duties(match_id, look_first=self._store.shared))
+
+    def _hear(self, match_id: str, seq: int) -> None:
+        """Only a match that is in use catches up now. Any other does so when it is next asked for."""
+        self._busy_elsewhere.add(match_id)
+        live = self._live.get(match_id)
+        if live and not live.hinted and not (live.loaded and seq <= live.position.seq):
+            live.hinted = True
+            if live.users and not self.closing:
+                self._spawn(self._refresh(match_id, live.looks))
 
     async def _act(self, match_id: str, request: Request, arrived: int, decide: Decide) -> AnyEntry:
         with self.pinned(match_id) as live:
@@ -114,38 +136,42 @@ class Matches:
                 if isinstance(error, Refusal) and not (self._store.shared and await live.catch_up()):
                     raise
 
-    async def _refresh(self, match_id: str) -> None:
+    async def _refresh(self, match_id: str, looks: int) -> None:
+        """A look that began after the caller came serves it too, so a crowd of readers costs one or two."""
         with self.pinned(match_id) as live:
             async with live.lock:
                 try:
-                    live.doubtful |= self._store.shared
+                    live.doubtful |= self._store.shared and live.looks == looks
                     await self._settle(live, 0)
                 finally:
                     self._set_alarm(live)
 
-    async def _do_duties(self, match_id: str) -> None:
+    async def _do_duties(self, match_id: str, look_first: bool) -> None:
         """If the store is away, no alarm is set: the next sweep finds the match due and tries again."""
         now = self._time.now()
         with suppress(Refusal, StoreAway), self.pinned(match_id) as live:
             async with live.lock:
-                live.doubtful |= self._store.shared
+                live.doubtful |= look_first
                 await self._settle(live, now)
                 if bot_to_move(live.position, live.bots):
                     steps = await self._guarded(live, partial(duties.play_bots, live.bots), now)
-                    with suppress(Conflict):
+                    try:
                         await live.commit(steps)
+                    except Conflict:
+                        await live.catch_up()
                 self._set_alarm(live)
 
     async def _settle(self, live: LiveMatch, now: int) -> None:
-        """Brings the match up to `now`: what the store has, then outages, then a deadline that has passed."""
+        """Brings the match up to `now`: what the store has, then outages, then a time that has run out."""
         if not live.loaded:
             await live.load()
         while True:
-            if live.doubtful:
+            if live.doubtful or live.hinted:
                 await live.catch_up()
-            if duties.is_overdue(live.position, live.bots, now):
-                await self._beat(self._settings.outage_ms)  # The lateness may be this server's own.
-            steps = duties.give_back(live.position, self._outages)
+            if live.position.deadline is not None and self.pulse.lapsed:
+                await self.pulse.beat()  # The time that has passed may be nobody's but the host's.
+            steps = duties.give_back(live.position, self.pulse.outages)
+            steps = steps or duties.expire(live.position, live.expire_time, now)
             if not steps and duties.is_overdue(live.position, live.bots, now):
                 steps = await self._guarded(live, duties.call_time, now)
             if not steps:
@@ -175,12 +201,15 @@ class Matches:
         if live.alarm:
             live.alarm.cancel()
             live.alarm = None
-        if live.loaded and not self.closing and (at := wake_at(live.position, live.bots)) is not None:
+        if not live.loaded or self.closing or (at := live.wake_at) is None:
+            return
+        if not (live.following and bot_to_move(live.position, live.bots)):  # A sweep takes over if need be.
             live.alarm = self._time.call_at(at, lambda: self._ring(live))
 
     def _ring(self, live: LiveMatch) -> None:
         live.alarm = None
-        self.wake(live.id)
+        if not self.closing:  # No look first: if the match is stale, its commit conflicts.
+            self._spawn(self._do_duties(live.id, look_first=False))
 
     def _spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         task = asyncio.create_task(work)
@@ -201,30 +230,57 @@ class Matches:
         """A caller who hangs up must not stop a commit halfway to the watchers."""
         return await asyncio.shield(self._spawn(work))
 
-    async def _beat(self, longest_gap: int) -> None:
-        self._outages = await self._store.beat(self._time.now(), longest_gap)
-
     async def _sweep_for_ever(self) -> None:
-        settings = self._settings
         for sweep in count(1):
             try:
-                await self._sweep(heartbeat=sweep % max(1, settings.heartbeat_ms // settings.sweep_ms) == 0)
+                self._evict()
+                await self.pulse.check()
+                self._send_heartbeats(sweep)
+                busy, self._busy_elsewhere = self._busy_elsewhere, set()
+                if self.pulse.store_up:
+                    await self._poll()
+                    await self._wake_due(busy)
             except StoreAway as error:
-                log.warning("store away", error=str(error))
-            await asyncio.sleep(settings.sweep_ms / 1000)
+                log.warning("sweep failed", error=str(error))
+            except Exception as error:  # Clocks and health depend on the next sweep.
+                log_fault(error)
+            await asyncio.sleep(self._settings.sweep_ms / 1000)
 
-    async def _sweep(self, heartbeat: bool) -> None:
-        now = self._time.now()
+    def _evict(self) -> None:
+        idle_since = self._time.now() - self._settings.idle_ms
         for live in list(self._live.values()):
-            if heartbeat:
-                live.tell_watchers()
-            if not live.users and (live.position.over or now - live.used_at > self._settings.idle_ms):
+            if not live.users and (live.used_at < idle_since or live.position.over):
                 if live.alarm:
                     live.alarm.cancel()
                 del self._live[live.id]
-            elif live.doubtful and not live.lock.locked():
-                self.wake(live.id)
-        await self._beat(self._settings.outage_ms)
-        for match_id in await self._store.due(now + 2 * self._settings.sweep_ms, _MOST_DUE):
-            if not ((cached := self._live.get(match_id)) and (cached.alarm or cached.lock.locked())):
-                self.wake(match_id)
+
+    def _send_heartbeats(self, sweep: int) -> None:
+        """A share of the matches each sweep, spread over it, so that moves never wait behind them all."""
+        settings, loop = self._settings, asyncio.get_running_loop()
+        shares = 1 if self.pulse.cut_off else max(1, settings.heartbeat_ms // settings.sweep_ms)
+        share = [live for live in self._live.values() if live.users and (hash(live.id) + sweep) % shares == 0]
+        for n, live in enumerate(share):
+            loop.call_later(n / len(share) * settings.sweep_ms / 1000, live.tell_watchers)
+
+    async def _poll(self) -> None:
+        """Finds for watchers what a lost hint, or a commit whose answer was lost, has kept from them."""
+        watched = {
+            live.id: live.position.seq
+            for live in self._live.values()
+            if live.users and live.loaded and (self._store.shared or live.doubtful)
+        }
+        for match_id in await self._store.ahead_of(watched):
+            if (live := self.cached(match_id)) and live.position.seq == watched[match_id]:
+                self._spawn(self._refresh(match_id, live.looks))
+
+    async def _wake_due(self, busy_elsewhere: set[str]) -> None:
+        """Takes up the matches that no alarm covers: out of memory, stale, or left by another server."""
+        soon = self._time.now() + 2 * self._settings.sweep_ms
+
+        def covered(match_id: str) -> bool:
+            if (live := self._live.get(match_id)) and live.lock.locked():
+                return True
+            return match_id in busy_elsewhere or bool(live and live.alarm and (live.wake_at or 0) <= soon)
+
+        for match_id in islice(filterfalse(covered, await self._store.due(soon, _MOST_DUE)), _MOST_WOKEN):
+            self.wake(match_id)

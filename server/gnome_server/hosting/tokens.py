@@ -35,11 +35,15 @@ class Tokens:
         """Refuses a token that is missing, forged or made for another match."""
         if not token:
             raise Refusal(HostCode.NO_TOKEN, "", 'This call needs a token, as "authorization: Bearer TOKEN".')
+        if not self.is_genuine(token, scope):
+            raise wrong_token("The token is not valid here.")
+        return token.rpartition("-")[0]
+
+    def is_genuine(self, token: str, scope: str) -> bool:
+        """In constant time. The operator's token holds in every scope."""
         role = token.rpartition("-")[0]
         genuine = self.operator if role == OPERATOR else self.make(role, scope)
-        if not hmac.compare_digest(token.encode(), genuine.encode()):
-            raise wrong_token("The token is not valid here.")
-        return role
+        return hmac.compare_digest(token.encode(), genuine.encode())
 
     def viewer(self, token: str, match_id: str) -> Viewer:
         """Anyone but a seat sees what a spectator sees."""

@@ -7,8 +7,8 @@ from contextlib import contextmanager, suppress
 
 import msgspec
 
-from gnome_core import Receipt, Refusal, Report
-from gnome_server.hosting.errors import HostCode
+from gnome_core import Receipt, Report
+from gnome_server.hosting.errors import too_many
 
 _WORKER = """
 import sys, msgspec, gnome_core as gnomes
@@ -25,9 +25,7 @@ class Verifier:
     @contextmanager
     def slot(self) -> Iterator[None]:
         if self._running >= self._at_once:
-            raise Refusal(
-                HostCode.TOO_MANY, "", f"The server checks {self._at_once} logs at once. Try again."
-            )
+            raise too_many(f"The server checks {self._at_once} logs at once.")
         self._running += 1
         try:
             yield

@@ -10,7 +10,7 @@ from gnome_core.values import Value
 from gnome_server.hosting.errors import shutting_down
 from gnome_server.hosting.live import LiveMatch, steps_after
 from gnome_server.hosting.matches import Matches
-from gnome_server.store import Store
+from gnome_server.store import Store, StoreAway
 
 
 class Moment(Value):
@@ -35,6 +35,8 @@ async def watch(
         while not seen.over:
             if matches.closing:
                 raise shutting_down()
+            if matches.pulse.cut_off:
+                raise StoreAway("this server cannot tell what the others commit")
             if seen.seq == live.position.seq:
                 await live.news.wait()
                 if seen.seq == live.position.seq:

@@ -9,7 +9,6 @@ from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 
 from gnome_api.v1 import match_service_pb2
-from gnome_core.log.reading import LARGEST_LOG
 from gnome_core.refusal import Refusal, malformed
 from gnome_server.hosting.errors import HostCode
 from gnome_server.hosting.host import Host
@@ -20,9 +19,6 @@ from gnome_server.rpc.replay_service import ReplayService
 from gnome_server.rpc.rules_service import RulesService
 from gnome_server.rpc.seat_calls import SeatCalls
 from gnome_server.rpc.stream_calls import StreamCalls
-
-LARGEST_REQUEST = 1024 * 1024
-LARGEST_REQUEST_WITH_LOG = LARGEST_LOG + LARGEST_REQUEST
 
 
 class MatchService(LobbyCalls, SeatCalls, StreamCalls, OperatorCalls):
@@ -37,10 +33,7 @@ class Call(NamedTuple):
     request_type: type[Message]
     handle: Callable[[Any, str], Any]
     """Takes the request, or a stream of them, and the bearer token. Returns a coroutine or a stream."""
-
-    @property
-    def largest_request(self) -> int:
-        return LARGEST_REQUEST_WITH_LOG if "log" in self.method.input_type.fields_by_name else LARGEST_REQUEST
+    largest_request: int
 
     def parse(self, data: bytes) -> Message:
         """Done here and not by the transport, whose own failure would be INTERNAL and name no cause."""
@@ -60,7 +53,9 @@ def calls(host: Host) -> Iterator[Call]:
     for service in (RulesService(), MatchService(host), ReplayService(host)):
         for method in service.DESCRIPTOR.methods:
             name = re.sub(r"(?<!^)(?=[A-Z])", "_", method.name).lower()
-            yield Call(method, GetMessageClass(method.input_type), getattr(service, name))
+            log_bytes = host.settings.log_bytes if "log" in method.input_type.fields_by_name else 0
+            largest = host.settings.request_bytes + log_bytes
+            yield Call(method, GetMessageClass(method.input_type), getattr(service, name), largest)
 
 
 def bearer_token(authorization: str) -> str:

@@ -1,5 +1,10 @@
 """Addresses to listen on."""
 
+import ipaddress
+import re
+import socket
+from collections.abc import Sequence
+
 
 class CannotListen(Exception):
     """The message tells the host what to do about it."""
@@ -7,6 +12,28 @@ class CannotListen(Exception):
 
 def joined(host: str, port: int) -> str:
     return f"[{host.strip('[]')}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def is_loopback(host: str) -> bool:
+    """No name but "localhost" counts, since what DNS says of a name can change."""
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def is_known_host(header: str, names: Sequence[str] | None) -> bool:
+    """A site that points its own name at loopback still sends that name as `Host`. None takes any."""
+    host = re.sub(r":\d*$", "", header).lower()
+    return names is None or is_loopback(host) or host in names or header.lower() in names
+
+
+def listening_socket(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:  # On "::" gRPC takes IPv4 too, and so do the other ports.
+        return socket.create_server((host.strip("[]"), port), family=family, dualstack_ipv6=host == "::")
+    except (OSError, ValueError):
+        raise cannot_listen(host, port) from None
 
 
 def cannot_listen(host: str, port: int) -> CannotListen:

@@ -24,7 +24,7 @@ class LobbyCalls:
     async def create_match(self, request: pb.CreateMatchRequest, token: str) -> pb.CreateMatchResponse:
         tokens = self.host.tokens
         once = tokens.request("create", request.request_id, fields.payload(request))
-        row = await self.host.create(once, _new_match(request))
+        row = await self.host.create_for_caller(once, _new_match(request))
         return pb.CreateMatchResponse(
             match_id=row.match_id,
             invites=["" if bot else tokens.invite(row.match_id, seat) for seat, bot in enumerate(row.bots)],

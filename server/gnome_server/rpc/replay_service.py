@@ -7,7 +7,6 @@ from contextlib import aclosing
 from gnome_api.v1 import replay_service_pb2 as pb
 from gnome_core import Refusal, Report
 from gnome_core.log.file import read_log
-from gnome_core.log.reading import LARGEST_LOG
 from gnome_core.log.report import FaultFound
 from gnome_core.log.verifying import Audit, read_key
 from gnome_core.referee import Step
@@ -39,7 +38,7 @@ class ReplayService:
     async def verify_log(self, request: pb.VerifyLogRequest, token: str) -> pb.VerifyLogResponse:
         receipts = [messages.receipts.unpack(receipt) for receipt in request.receipts]
         host_key = read_key(request.host_key) if request.host_key else None
-        report = await self.host.verifier.verify(_within_limit(request.log), receipts, host_key)
+        report = await self.host.verifier.verify(self._within_limit(request.log), receipts, host_key)
         reports = converter(Report, pb.VerifyLogResponse.DESCRIPTOR)
         return pb.VerifyLogResponse(**reports.pack(report))
 
@@ -70,7 +69,7 @@ class ReplayService:
 
     async def _from_log(self, log: bytes) -> AsyncGenerator[Step, None]:
         with self.host.verifier.slot():
-            file = await asyncio.to_thread(read_log, _within_limit(log))
+            file = await asyncio.to_thread(read_log, self._within_limit(log))
             try:
                 for step in Audit(file, hosted=False).steps():
                     yield step
@@ -78,10 +77,9 @@ class ReplayService:
             except FaultFound as found:
                 raise found.as_refusal() from None
 
-
-def _within_limit(log: bytes) -> bytes:
-    if len(log) > LARGEST_LOG:
-        raise Refusal(
-            HostCode.TOO_LARGE, "", f"The log is larger than the limit of {LARGEST_LOG // 2**20} MiB."
-        )
-    return log
+    def _within_limit(self, log: bytes) -> bytes:
+        if len(log) > (limit := self.host.settings.log_bytes):
+            raise Refusal(
+                HostCode.TOO_LARGE, "", f"The log is larger than the limit of {limit / 2**20:g} MiB."
+            )
+        return log

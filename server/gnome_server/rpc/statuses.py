@@ -4,7 +4,7 @@ from google.protobuf.any_pb2 import Any
 from google.rpc import code_pb2, error_details_pb2, status_pb2
 
 from gnome_core.refusal import Code, Refusal
-from gnome_server.hosting.errors import HostCode, log, log_fault
+from gnome_server.hosting.errors import HostCode, log_fault
 from gnome_server.store import StoreAway
 
 DOMAIN = "gnome-rules"
@@ -23,6 +23,7 @@ _STATUSES: dict[str, int] = {
     Code.TOO_LATE: code_pb2.ABORTED,
     HostCode.PROMPT_CLOSED: code_pb2.ABORTED,
     HostCode.NO_SUCH_MATCH: code_pb2.NOT_FOUND,
+    HostCode.BAD_API_KEY: code_pb2.UNAUTHENTICATED,
     HostCode.NO_TOKEN: code_pb2.UNAUTHENTICATED,
     HostCode.WRONG_TOKEN: code_pb2.PERMISSION_DENIED,
     HostCode.REQUEST_REUSED: code_pb2.ALREADY_EXISTS,
@@ -33,14 +34,13 @@ _STATUSES: dict[str, int] = {
 }
 
 
-def as_refusal(error: Exception, call: str) -> Refusal:
+def as_refusal(error: Exception, **context: str) -> Refusal:
     """What the caller is told of any failure. Nothing of an unexpected one reaches them."""
     if isinstance(error, Refusal):
-        log.debug("refused", call=call, code=error.code)  # The message may name a seat's cards.
         return error
     if isinstance(error, StoreAway):
         return Refusal(HostCode.UNAVAILABLE, "", "The server's store is away. Send the same request again.")
-    log_fault(error, call=call)
+    log_fault(error, **context)
     return Refusal(HostCode.HOST_FAULT, "", "The server met a fault of its own.")
 
 

@@ -1,7 +1,6 @@
 """Serves the same calls to browsers with the Connect protocol, and the web page beside them."""
 
 import asyncio
-import socket
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import aclosing, contextmanager
 from pathlib import Path
@@ -20,46 +19,60 @@ from protobuf.wkt import Any as Packed
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from gnome_server.rpc.calls import Call, bearer_token
-from gnome_server.rpc.listening import cannot_listen, joined
-from gnome_server.rpc.statuses import as_refusal, status_of
+from gnome_core.refusal import Refusal
+from gnome_server.rpc.calls import Call
+from gnome_server.rpc.gate import Caller, Gate
+from gnome_server.rpc.listening import is_loopback, joined, listening_socket
+from gnome_server.rpc.statuses import status_of
+from gnome_server.rpc.web_guard import WebGuard
 
 PAGE = Path(__file__).parent.parent / "page"
 
 
 class WebEndpoint:
-    def __init__(self, calls: Sequence[Call], cors_origins: Sequence[str]) -> None:
+    def __init__(self, calls: Sequence[Call], gate: Gate, cors_origins: Sequence[str]) -> None:
+        self._gate = gate
         # A browser cannot stream requests, so it uses WatchMatch and SubmitCommand in place of Play.
-        served = [_ConnectCall(call) for call in calls if not call.method.client_streaming]
+        served = [_ConnectCall(call, gate) for call in calls if not call.method.client_streaming]
         routes: list[BaseRoute] = [Route(each.path, each) for each in served]
+        routes.append(Route("/healthz", self._health))
         if PAGE.is_dir():
             routes.append(Mount("/", StaticFiles(directory=PAGE, html=True)))
         cors = Middleware(
             CORSMiddleware, allow_origins=cors_origins, allow_methods=["POST"], allow_headers=["*"]
         )
-        app = Starlette(routes=routes, middleware=[cors])
-        self._config = uvicorn.Config(
-            app, lifespan="off", log_config=None, access_log=False, proxy_headers=False
-        )
-        self._server = _Server(self._config)
+        self._app = Starlette(routes=routes, middleware=[cors])
 
     async def start(self, host: str, port: int) -> str:
         """Returns the page's URL."""
-        try:
-            family = socket.AF_INET6 if ":" in host else socket.AF_INET
-            listener = socket.create_server((host.strip("[]"), port), family=family)
-        except OSError:
-            raise cannot_listen(host, port) from None
+        access, listener = self._gate.access, listening_socket(host, port)
+        tls = access.tls
+        self._config = uvicorn.Config(
+            WebGuard(self._app, PAGE / "index.html", access.host_names if is_loopback(host) else None),
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            ssl_context_factory=(lambda *_: tls.context) if tls else None,
+        )
+        self._server = _Server(self._config)
         self._serving = asyncio.create_task(self._server.serve([listener]))
-        return f"http://{joined(host, listener.getsockname()[1])}"
+        return f"{access.scheme}://{joined(host, listener.getsockname()[1])}"
 
     async def stop(self, grace_seconds: int) -> None:
         self._config.timeout_graceful_shutdown = grace_seconds
         self._server.should_exit = True
         await self._serving
+
+    async def _health(self, request: Request) -> PlainTextResponse:
+        status, text = self._gate.health()
+        return PlainTextResponse(text, status)
 
 
 class _Server(uvicorn.Server):
@@ -72,8 +85,9 @@ class _Server(uvicorn.Server):
 class _ConnectCall(ConnectASGIApplication[Call]):
     """One application for each call, because each has its own size limit."""
 
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: Call, gate: Gate) -> None:
         self._call = call
+        self._gate = gate
         method = call.method
         info: MethodInfo[Any, Any] = MethodInfo(
             name=method.name,
@@ -100,24 +114,28 @@ class _ConnectCall(ConnectASGIApplication[Call]):
         return f"/{self._call.method.containing_service.full_name}/{self._call.method.name}"
 
     async def _unary(self, request: Any, context: RequestContext[Any, Any]) -> Any:
-        with self._failures():
-            return await self._call.handle(request, _token(context))
+        with _refusals():
+            return await self._gate.answer(self._call, _caller(context), request)
 
     async def _stream(self, request: Any, context: RequestContext[Any, Any]) -> AsyncIterator[Any]:
-        with self._failures():
-            async with aclosing(self._call.handle(request, _token(context))) as responses:
+        with _refusals():
+            async with aclosing(self._gate.stream(self._call, _caller(context), request)) as responses:
                 async for response in responses:
                     yield response
 
-    @contextmanager
-    def _failures(self) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:
-            status = status_of(as_refusal(error, self._call.method.name))
-            details = [Packed(type_url=detail.type_url, value=detail.value) for detail in status.details]
-            raise ConnectError(Code[code_pb2.Code.Name(status.code)], status.message, details) from None
+
+@contextmanager
+def _refusals() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        status = status_of(refusal)
+        details = [Packed(type_url=detail.type_url, value=detail.value) for detail in status.details]
+        raise ConnectError(Code[code_pb2.Code.Name(status.code)], status.message, details) from None
 
 
-def _token(context: RequestContext[Any, Any]) -> str:
-    return bearer_token(context.request_headers.get("authorization", ""))
+def _caller(context: RequestContext[Any, Any]) -> Caller:
+    header = context.request_headers.get
+    return Caller(
+        "web", header("authorization", ""), header("x-api-key", ""), lambda: context.client_address or ""
+    )

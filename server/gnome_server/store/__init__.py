@@ -1,10 +1,14 @@
 """The store is the truth: whatever it has committed happened, and nothing else did."""
 
-from collections.abc import Sequence
-from typing import Protocol
+import secrets
+from collections.abc import Callable, Mapping, Sequence
+from typing import Protocol, Self
 
 from gnome_core.position import Status
 from gnome_core.values import Outcome, Value
+
+Hear = Callable[[str, int], None]
+"""Takes the id of a match or a tournament, and the `seq` that its log has reached."""
 
 
 class Conflict(Exception):
@@ -19,11 +23,22 @@ class CannotOpen(Exception):
     """The message tells the host what to do about it."""
 
 
+def check_version(database: str, found: int, known: int) -> None:
+    if found > known:
+        raise CannotOpen(
+            f"{database} has schema version {found}, and this release knows {known}. Use a later release."
+        )
+
+
 class Secrets(Value):
     """Made once for each database."""
 
     host_key: bytes
     token_key: bytes
+
+    @classmethod
+    def new(cls) -> Self:
+        return cls(secrets.token_bytes(32), secrets.token_bytes(32))
 
     def __repr__(self) -> str:
         return "<Secrets>"
@@ -46,6 +61,8 @@ class MatchRow(Value):
     fingerprint: bytes
     """Of the request that created it."""
     create_time: int
+    expire_time: int | None = None
+    """When it is aborted if it has not started. None for the host's own matches, which no limit touches."""
 
     def __repr__(self) -> str:
         return f"<MatchRow {self.match_id}>"
@@ -71,7 +88,7 @@ class Progress(Value):
     names: tuple[str, ...]
     outcome: Outcome | None
     wake_at: int | None
-    """When the host must next act by itself: for a bot, or at a deadline."""
+    """When the host must next act by itself: for a bot, at a deadline, or to expire the match."""
 
 
 class EntryRow(Value):
@@ -109,6 +126,12 @@ class Store(Protocol):
     async def append(self, match_id: str, entries: Sequence[EntryRow], progress: Progress | None) -> None:
         """All or nothing. Raises Conflict. `progress` is None if it has not changed."""
 
+    def listen(self, hear: Hear) -> None:
+        """Tells one listener of other servers' appends. It is only a hint: any may be lost."""
+
+    async def ahead_of(self, known: Mapping[str, int]) -> list[str]:
+        """Of these matches, those whose log goes on past the given `seq`."""
+
     async def match(self, match_id: str) -> MatchRow | None: ...
 
     async def entries(self, match_id: str, after: int, limit: int) -> list[bytes]: ...
@@ -120,6 +143,9 @@ class Store(Protocol):
         self, game: str | None, status: Status | None, before: int | None, limit: int
     ) -> list[Listing]:
         """Newest first, among those numbered below `before`."""
+
+    async def count_live(self) -> int:
+        """How many matches are not over."""
 
     async def due(self, by: int, limit: int) -> list[str]:
         """The matches whose `wake_at` has come by then, earliest first."""

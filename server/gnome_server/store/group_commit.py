@@ -1,64 +1,47 @@
-"""One thread that writes to SQLite, so that many writes share one sync and the event loop never waits."""
+"""Lets many writes share one commit, and so one sync of the disk."""
 
 import asyncio
-import sqlite3
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from typing import Any, TypeVar
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, Generic, TypeVar
 
-from gnome_server.store import Conflict, StoreAway
+from gnome_server.store import StoreAway
 
-T = TypeVar("T")
-Work = Callable[[sqlite3.Connection], Any]
+W = TypeVar("W")
+
+_LARGEST_GROUP = 512
 
 
-class GroupCommit:
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
-        self._thread = ThreadPoolExecutor(1, "sqlite-writer")
-        self._waiting: list[tuple[Work, asyncio.Future[Any]]] = []
+class GroupCommit(Generic[W]):
+    def __init__(self, commit: Callable[[list[W]], Awaitable[Sequence[Any]]]) -> None:
+        """`commit` gives each write's result or exception, in order. If it raises, every write fails."""
+        self._commit = commit
+        self._waiting: list[tuple[W, asyncio.Future[Any]]] = []
         self._draining: asyncio.Task[None] | None = None
 
-    def write(self, work: Callable[[sqlite3.Connection], T]) -> asyncio.Future[T]:
-        """`work` runs in a transaction, perhaps twice. Its future is done once that is on disk."""
-        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._waiting.append((work, done))
+    def write(self, write: W) -> asyncio.Future[Any]:
+        """The future is done once the write is on disk. Cancelling it does not stop the write."""
+        done: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
+        self._waiting.append((write, done))
         self._draining = self._draining or asyncio.create_task(self._drain())
         return done
 
-    async def close(self) -> None:
+    async def finish(self) -> None:
         if self._draining:
             await self._draining
-        self._thread.shutdown()
-        self._db.close()
 
     async def _drain(self) -> None:
         """Whatever arrives during one commit makes up the next."""
-        loop = asyncio.get_running_loop()
         try:
             while self._waiting:
-                group, self._waiting = self._waiting, []
-                results = await loop.run_in_executor(self._thread, self._commit, [work for work, _ in group])
+                group, self._waiting = self._waiting[:_LARGEST_GROUP], self._waiting[_LARGEST_GROUP:]
+                try:
+                    results = await self._commit([write for write, _ in group])
+                except StoreAway as error:
+                    results = [StoreAway(*error.args) for _ in group]
+                except Exception as error:
+                    results = [error] * len(group)
                 for (_, done), result in zip(group, results, strict=True):
                     if not done.cancelled():
                         (done.set_exception if isinstance(result, Exception) else done.set_result)(result)
         finally:
             self._draining = None
-
-    def _commit(self, group: list[Work]) -> list[Any]:
-        try:
-            self._db.execute("BEGIN IMMEDIATE")
-            results = [work(self._db) for work in group]
-            self._db.execute("COMMIT")
-            return results
-        except Exception as error:
-            with suppress(sqlite3.Error):  # Some failures have rolled back already.
-                self._db.execute("ROLLBACK")
-            if isinstance(error, sqlite3.OperationalError):
-                return [StoreAway(str(error)) for _ in group]
-            if len(group) > 1:  # One write's fault must not fail its neighbours.
-                return [self._commit([work])[0] for work in group]
-            if isinstance(error, sqlite3.IntegrityError):
-                return [Conflict()]
-            return [StoreAway(str(error)) if isinstance(error, sqlite3.Error) else error]

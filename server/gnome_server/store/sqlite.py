@@ -1,133 +1,58 @@
-"""The embedded store: one file, and one server."""
+"""The embedded store: one file, and one server. Threads of its own keep the event loop from waiting."""
 
 import asyncio
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any
 
-import filelock
-import msgspec
-
-from gnome_core.position import Status
-from gnome_server.store import (
-    CannotOpen,
-    EntryRow,
-    Listing,
-    MatchRow,
-    Outage,
-    Progress,
-    Request,
-    StoreAway,
-    TournamentRow,
-)
+from gnome_server.store import Conflict, EntryRow, Hear, MatchRow, Outage, Progress, StoreAway, sql
 from gnome_server.store.group_commit import GroupCommit
-from gnome_server.store.sqlite_file import connect, prepare
+from gnome_server.store.sqlite_file import connect, owned, secrets_in
+
+Work = Callable[[sqlite3.Connection], Any]
+"""It runs in a transaction, perhaps twice."""
 
 
-class SqliteStore:
+class SqliteStore(sql.SqlStore):
     shared = False
 
     def __init__(self, path: Path) -> None:
         """Raises CannotOpen."""
-        self.secrets = prepare(path)
-        self._lock = filelock.FileLock(f"{path.resolve()}.lock", blocking=False, thread_local=False)
-        try:
-            self._lock.acquire()
-        except filelock.Timeout:
-            raise CannotOpen(f"Another server is using {path}. A SQLite file has one server.") from None
-        except OSError as error:
-            raise CannotOpen(f"Cannot lock {path}: {error.strerror}.") from None
-        self._writer = GroupCommit(connect(path))
-        self._reader = connect(path)
-        self._reading = ThreadPoolExecutor(1, "sqlite-reader")
-
-    async def create(self, match: MatchRow, entries: Sequence[EntryRow], progress: Progress) -> None:
-        fixed = (
-            match.match_id,
-            match.game,
-            match.header,
-            match.seed,
-            ",".join(match.bots),
-            match.fingerprint,
+        with ExitStack() as stack:
+            self._writer = stack.enter_context(owned(path))
+            self.secrets = secrets_in(self._writer)
+            self._reader = stack.enter_context(closing(connect(path)))
+            self._writing = stack.enter_context(ThreadPoolExecutor(1, "sqlite-writer"))
+            self._reading = stack.enter_context(ThreadPoolExecutor(1, "sqlite-reader"))
+            self._held = stack.pop_all()
+        self._commits = GroupCommit[Work](
+            lambda group: asyncio.get_running_loop().run_in_executor(self._writing, self._commit, group)
         )
 
+    async def create(self, match: MatchRow, entries: Sequence[EntryRow], progress: Progress) -> None:
         def work(db: sqlite3.Connection) -> None:
-            values = (*fixed, match.create_time, *_columns(progress))
-            db.execute("INSERT INTO matches VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, FALSE)", values)
+            db.execute(sql.INSERT_MATCH, sql.match_columns(match, progress))
             _insert(db, match.match_id, entries)
 
-        await self._writer.write(work)
+        await self._commits.write(work)
 
     async def append(self, match_id: str, entries: Sequence[EntryRow], progress: Progress | None) -> None:
         def work(db: sqlite3.Connection) -> None:
             _insert(db, match_id, entries)
             if progress:
                 update = "UPDATE matches SET status = ?, wake_at = ?, progress = ? WHERE match_id = ?"
-                db.execute(update, (*_columns(progress), match_id))
+                db.execute(update, (*sql.progress_columns(progress), match_id))
 
-        await self._writer.write(work)
+        await self._commits.write(work)
 
-    async def match(self, match_id: str) -> MatchRow | None:
-        query = "SELECT game, header, seed, bots, fingerprint, create_time FROM matches WHERE match_id = ?"
-        for game, header, seed, bots, fingerprint, create_time in await self._read(query, match_id):
-            return MatchRow(match_id, game, header, seed, tuple(bots.split(",")), fingerprint, create_time)
-        return None
+    def listen(self, hear: Hear) -> None:
+        """There is no other server to hear from."""
 
-    async def entries(self, match_id: str, after: int, limit: int) -> list[bytes]:
-        query = "SELECT line FROM entries WHERE match_id = ? AND seq > ? ORDER BY seq LIMIT ?"
-        return [line for (line,) in await self._read(query, match_id, after, limit)]
-
-    async def entry_for(self, match_id: str, key: bytes) -> EntryRow | None:
-        query = "SELECT seq, line, fingerprint FROM entries WHERE match_id = ? AND request = ?"
-        for seq, line, fingerprint in await self._read(query, match_id, key):
-            return EntryRow(seq, line, Request(key, fingerprint))
-        return None
-
-    async def listings(
-        self, game: str | None, status: Status | None, before: int | None, limit: int
-    ) -> list[Listing]:
-        tests = {"game = ?": game, "status = ?": status and status.value, "number < ?": before}
-        given = {test: value for test, value in tests.items() if value is not None}
-        query = f"""SELECT number, match_id, game, create_time, progress FROM matches
-            WHERE {" AND ".join(given) or "TRUE"} ORDER BY number DESC LIMIT ?"""
-        return [
-            Listing(number, match_id, game, create_time, msgspec.json.decode(progress, type=Progress))
-            for number, match_id, game, create_time, progress in await self._read(
-                query, *given.values(), limit
-            )
-        ]
-
-    async def due(self, by: int, limit: int) -> list[str]:
-        query = "SELECT match_id FROM matches WHERE wake_at <= ? ORDER BY wake_at LIMIT ?"
-        return [match_id for (match_id,) in await self._read(query, by, limit)]
-
-    async def reveal(self, match_ids: Sequence[str]) -> None:
-        update = "UPDATE matches SET revealed = TRUE WHERE match_id = ?"
-        await self._writer.write(lambda db: db.executemany(update, [(each,) for each in match_ids]).close())
-
-    async def is_revealed(self, match_id: str) -> bool:
-        return bool(await self._read("SELECT 1 FROM matches WHERE match_id = ? AND revealed", match_id))
-
-    async def create_tournament(self, tournament: TournamentRow) -> None:
-        insert = "INSERT INTO tournaments VALUES (NULL, ?, ?, ?, ?, ?, FALSE)"
-        await self._writer.write(lambda db: db.execute(insert, msgspec.structs.astuple(tournament)).close())
-
-    async def tournament(self, tournament_id: str) -> TournamentRow | None:
-        query = "SELECT header, seed, fingerprint, create_time FROM tournaments WHERE tournament_id = ?"
-        return next(
-            (TournamentRow(tournament_id, *row) for row in await self._read(query, tournament_id)), None
-        )
-
-    async def tournaments(self, running: bool, before: int | None, limit: int) -> list[tuple[int, str]]:
-        query = """SELECT number, tournament_id FROM tournaments
-            WHERE NOT (? AND ended) AND number < coalesce(?, number + 1) ORDER BY number DESC LIMIT ?"""
-        return await self._read(query, running, before, limit)
-
-    async def end_tournament(self, tournament_id: str) -> None:
-        update = "UPDATE tournaments SET ended = TRUE WHERE tournament_id = ?"
-        await self._writer.write(lambda db: db.execute(update, (tournament_id,)).close())
+    async def ahead_of(self, known: Mapping[str, int]) -> list[str]:
+        return [match_id for match_id, seq in known.items() if await self.entries(match_id, seq, 1)]
 
     async def beat(self, now: int, longest_gap: int) -> list[Outage]:
         def work(db: sqlite3.Connection) -> list[Outage]:
@@ -136,17 +61,14 @@ class SqliteStore:
                 (now, now - longest_gap),
             )
             db.execute("UPDATE host SET alive_at = max(coalesce(alive_at, 0), ?)", (now,))
-            return [
-                Outage(*row) for row in db.execute("SELECT start_at, end_at FROM outages ORDER BY end_at")
-            ]
+            return [Outage(*row) for row in db.execute(sql.ALL_OUTAGES)]
 
-        return await self._writer.write(work)
+        outages: list[Outage] = await self._commits.write(work)
+        return outages
 
     async def close(self) -> None:
-        self._reading.shutdown()
-        self._reader.close()
-        await self._writer.close()
-        self._lock.release()
+        await self._commits.finish()
+        self._held.close()
 
     async def _read(self, query: str, *values: object) -> list[Any]:
         try:
@@ -156,19 +78,27 @@ class SqliteStore:
         except sqlite3.Error as error:
             raise StoreAway(str(error)) from None
 
+    async def _write(self, statement: str, *values: object) -> None:
+        await self._commits.write(lambda db: db.execute(statement, values).close())
 
-def _columns(progress: Progress) -> tuple[str, int | None, str]:
-    return progress.status.value, progress.wake_at, msgspec.json.encode(progress).decode()
+    def _commit(self, group: list[Work]) -> list[Any]:
+        try:
+            self._writer.execute("BEGIN IMMEDIATE")
+            results = [work(self._writer) for work in group]
+            self._writer.execute("COMMIT")
+            return results
+        except Exception as error:
+            with suppress(sqlite3.Error):  # Some failures have rolled back already.
+                self._writer.execute("ROLLBACK")
+            if isinstance(error, sqlite3.OperationalError):
+                return [StoreAway(str(error)) for _ in group]
+            if len(group) > 1:  # One write's fault must not fail its neighbours.
+                return [self._commit([work])[0] for work in group]
+            if isinstance(error, sqlite3.IntegrityError):
+                return [Conflict()]
+            return [StoreAway(str(error)) if isinstance(error, sqlite3.Error) else error]
 
 
 def _insert(db: sqlite3.Connection, match_id: str, entries: Sequence[EntryRow]) -> None:
-    rows = [
-        (
-            match_id,
-            entry.seq,
-            entry.line,
-            *(msgspec.structs.astuple(entry.request) if entry.request else (None, None)),
-        )
-        for entry in entries
-    ]
+    rows = [(match_id, *sql.entry_columns(entry)) for entry in entries]
     db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", rows)

@@ -1,0 +1,106 @@
+"""The statements that SQLite and PostgreSQL take alike. Both have the same tables and columns."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from gnome_core.position import Status
+from gnome_server.store import EntryRow, Listing, MatchRow, Progress, Request, TournamentRow
+
+TABLES = ("host", "outages", "matches", "tournaments", "entries")
+INSERT_MATCH = """INSERT INTO matches
+    (match_id, game, header, seed, bots, fingerprint, create_time, expire_time, status, wake_at, progress)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+ALL_OUTAGES = "SELECT start_at, end_at FROM outages ORDER BY end_at"
+
+
+class SqlStore(ABC):
+    @abstractmethod
+    async def _read(self, query: str, *values: object) -> list[Any]: ...
+
+    @abstractmethod
+    async def _write(self, statement: str, *values: object) -> None: ...
+
+    async def match(self, match_id: str) -> MatchRow | None:
+        query = """SELECT game, header, seed, bots, fingerprint, create_time, expire_time
+            FROM matches WHERE match_id = ?"""
+        for game, header, seed, bots, *rest in await self._read(query, match_id):
+            return MatchRow(match_id, game, header, seed, tuple(bots.split(",")), *rest)
+        return None
+
+    async def entries(self, match_id: str, after: int, limit: int) -> list[bytes]:
+        query = "SELECT line FROM entries WHERE match_id = ? AND seq > ? ORDER BY seq LIMIT ?"
+        return [line for (line,) in await self._read(query, match_id, after, limit)]
+
+    async def entry_for(self, match_id: str, key: bytes) -> EntryRow | None:
+        query = "SELECT seq, line, fingerprint FROM entries WHERE match_id = ? AND request = ?"
+        for seq, line, fingerprint in await self._read(query, match_id, key):
+            return EntryRow(seq, line, Request(key, fingerprint))
+        return None
+
+    async def listings(
+        self, game: str | None, status: Status | None, before: int | None, limit: int
+    ) -> list[Listing]:
+        tests = {"game = ?": game, "status = ?": status and status.value, "number < ?": before}
+        rows = await self._newest("match_id, game, create_time, progress FROM matches", tests, limit)
+        return [
+            Listing(number, match_id, game, create_time, msgspec.json.decode(progress, type=Progress))
+            for number, match_id, game, create_time, progress in rows
+        ]
+
+    async def count_live(self) -> int:
+        query = "SELECT count(*) FROM matches WHERE status IN ('joining', 'playing', 'paused')"
+        return int((await self._read(query))[0][0])
+
+    async def due(self, by: int, limit: int) -> list[str]:
+        query = "SELECT match_id FROM matches WHERE wake_at <= ? ORDER BY wake_at LIMIT ?"
+        return [match_id for (match_id,) in await self._read(query, by, limit)]
+
+    async def reveal(self, match_ids: Sequence[str]) -> None:
+        if match_ids:
+            places = ", ".join("?" * len(match_ids))
+            await self._write(f"UPDATE matches SET revealed = TRUE WHERE match_id IN ({places})", *match_ids)
+
+    async def is_revealed(self, match_id: str) -> bool:
+        return bool(await self._read("SELECT 1 FROM matches WHERE match_id = ? AND revealed", match_id))
+
+    async def create_tournament(self, tournament: TournamentRow) -> None:
+        insert = """INSERT INTO tournaments (tournament_id, header, seed, fingerprint, create_time)
+            VALUES (?, ?, ?, ?, ?)"""
+        await self._write(insert, *msgspec.structs.astuple(tournament))
+
+    async def tournament(self, tournament_id: str) -> TournamentRow | None:
+        query = "SELECT header, seed, fingerprint, create_time FROM tournaments WHERE tournament_id = ?"
+        for row in await self._read(query, tournament_id):
+            return TournamentRow(tournament_id, *row)
+        return None
+
+    async def tournaments(self, running: bool, before: int | None, limit: int) -> list[tuple[int, str]]:
+        tests: dict[str, Any] = {"ended = ?": False if running else None, "number < ?": before}
+        return await self._newest("tournament_id FROM tournaments", tests, limit)
+
+    async def end_tournament(self, tournament_id: str) -> None:
+        await self._write("UPDATE tournaments SET ended = TRUE WHERE tournament_id = ?", tournament_id)
+
+    async def _newest(self, columns_from: str, tests: dict[str, Any], limit: int) -> list[Any]:
+        """A test whose value is None is left out."""
+        given = {test: value for test, value in tests.items() if value is not None}
+        where = " AND ".join(given) or "TRUE"
+        query = f"SELECT number, {columns_from} WHERE {where} ORDER BY number DESC LIMIT ?"
+        return await self._read(query, *given.values(), limit)
+
+
+def match_columns(match: MatchRow, progress: Progress) -> tuple[object, ...]:
+    fixed = (match.match_id, match.game, match.header, match.seed, ",".join(match.bots), match.fingerprint)
+    return (*fixed, match.create_time, match.expire_time, *progress_columns(progress))
+
+
+def progress_columns(progress: Progress) -> tuple[str, int | None, bytes]:
+    return progress.status.value, progress.wake_at, msgspec.json.encode(progress)
+
+
+def entry_columns(entry: EntryRow) -> tuple[int, bytes, bytes | None, bytes | None]:
+    request = entry.request
+    return entry.seq, entry.line, request.key if request else None, request.fingerprint if request else None
