@@ -29,7 +29,8 @@ class Faults:
         server.start()
 
     def server_drained(self):
-        assert (server := self.rng.choice(self.servers)).stop() == 0
+        server = self.rng.choice(self.servers)
+        assert server.stop() == 0
         server.start()
 
     def server_frozen(self):
