@@ -1,6 +1,7 @@
 """A PostgreSQL of our own: in a temporary folder, and reached only by a socket in that folder."""
 
 import os
+import pwd
 import shutil
 import signal
 import subprocess
@@ -25,12 +26,14 @@ class Cluster:
     def __enter__(self):
         self.folder = Path(tempfile.mkdtemp(prefix="gnomes-pg-"))
         self._numbers = count()
-        self._as = {"cwd": self.folder}
-        if os.geteuid() == 0:  # PostgreSQL will not run as root.
-            shutil.chown(self.folder, "nobody")
-            self._as |= {"user": "nobody", "extra_groups": []}
+        self._as = []
+        if os.geteuid() == 0:
+            # PostgreSQL will not run as root, and Popen's `user` forks, which gRPC's threads can crash.
+            nobody = pwd.getpwnam("nobody")
+            shutil.chown(self.folder, nobody.pw_uid)
+            self._as = ["setpriv", f"--reuid={nobody.pw_uid}", f"--regid={nobody.pw_gid}", "--clear-groups"]
         initdb = [programs() / "initdb", "data", "-U", "gnomes", "-A", "trust", "-E", "UTF8", "--no-locale"]
-        subprocess.run([*initdb, "--no-sync"], check=True, stdout=subprocess.DEVNULL, **self._as)
+        subprocess.run([*self._as, *initdb, "-N"], check=True, stdout=subprocess.DEVNULL, cwd=self.folder)
         self.start()
         return self
 
@@ -41,7 +44,7 @@ class Cluster:
     def start(self):
         command = [programs() / "postgres", "-D", "data", "-k", self.folder, "-c", "listen_addresses="]
         with (self.folder / "log").open("a") as log:
-            self.process = subprocess.Popen(command, stdout=log, stderr=log, **self._as)
+            self.process = subprocess.Popen([*self._as, *command], stdout=log, stderr=log, cwd=self.folder)
         eventually(self._answers, 120)
 
     def stop(self, how=signal.SIGINT):
@@ -58,7 +61,10 @@ class Cluster:
         return self.url(name)
 
     def _answers(self):
-        assert self.process.poll() is None, (self.folder / "log").read_text()
+        assert self.process.poll() is None, (
+            self.process.returncode,
+            (self.folder / "log").read_text()[-2000:],
+        )
         try:
             return ask(self.url("postgres"), "SELECT 1")
         except psycopg.OperationalError:

@@ -4,9 +4,10 @@ from contextlib import closing
 
 import pytest
 
-from gnome_server.store import CannotOpen, Conflict, EntryRow
+from gnome_server.store import CannotOpen, Conflict, EntryRow, sqlite_file
 from gnome_server.store.sqlite import SqliteStore
-from tests.servers import gnomes_command
+from tests.server.asking import command, status
+from tests.servers import ServerThread, Table, gnomes_command
 
 
 def test_writes_share_commits_and_one_conflict_fails_no_other(tmp_path):
@@ -48,6 +49,33 @@ def test_a_foreign_or_newer_database_is_refused_untouched(tmp_path, script, word
     with pytest.raises(CannotOpen, match=words):
         SqliteStore(path)
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
+
+
+def test_only_the_server_that_holds_the_file_migrates_it(tmp_path, monkeypatch):
+    old = SqliteStore(path := tmp_path / "db")
+    monkeypatch.setattr(sqlite_file, "MIGRATIONS", (*sqlite_file.MIGRATIONS, ("CREATE TABLE later (n)",)))
+    with pytest.raises(CannotOpen, match="Another server"):
+        SqliteStore(path)
+    assert old._reader.execute("PRAGMA user_version").fetchone() == (len(sqlite_file.MIGRATIONS) - 1,)
+    asyncio.run(old.close())
+    new = SqliteStore(path)
+    assert (new.secrets, new._reader.execute("SELECT * FROM later").fetchall()) == (old.secrets, [])
+    asyncio.run(new.close())
+
+
+def test_a_full_disk_refuses_moves_until_there_is_room_again(tmp_path):
+    with ServerThread(tmp_path / "db") as server:
+        table, write = Table(server.client), server.host.store._write
+        seat, prompt = table.prompted()
+        request = command(table, prompt, text="pick sea")
+        server.run(write("CREATE TABLE ballast (bytes)"))
+        heavy = "INSERT INTO ballast VALUES (zeroblob(9000))"
+        server.run(write(f"CREATE TRIGGER heavy AFTER INSERT ON entries BEGIN {heavy}; END"))
+        server.run(write("PRAGMA max_page_count = 1"))  # SQLite then fails just as it does on ENOSPC.
+        assert status(server.client.call, request, seat.ticket.token) == "UNAVAILABLE"
+        assert table.snapshot().seq == 3
+        server.run(write("PRAGMA max_page_count = 1000000"))
+        assert server.client.call(request, seat.ticket.token).receipt.seq == 4
 
 
 def test_a_second_server_gets_neither_the_file_nor_the_port(served, tmp_path):

@@ -96,7 +96,7 @@ class Host:
         with suppress(Conflict):
             await self.store.create(row, rows(steps), progress(position, bots, expire_time))
             log.info("match created", match=match_id, game=new.game.id, seats=new.seats)
-            if position.question:
+            if position.question or expire_time is None:  # The limits know the host's own by the cache.
                 self.matches.wake(match_id)
             return row
         first = await self.store.match(match_id)

@@ -1,7 +1,7 @@
 """The limit on each caller's requests a second."""
 
 import ipaddress
-import time
+from time import monotonic
 from urllib.parse import unquote
 
 _BURST_SECONDS = 2
@@ -16,7 +16,7 @@ class Rate:
         self._tidy_at = 0.0
 
     def allows(self, caller: str) -> bool:
-        now = time.monotonic()
+        now = monotonic()
         if now >= self._tidy_at:
             self._full_at = {each: at for each, at in self._full_at.items() if at > now}
             self._tidy_at = now + _BURST_SECONDS

@@ -25,7 +25,8 @@ _WAIT_SECONDS = 3
 _STATEMENT_SECONDS = 15
 _RETRY_SECONDS = 0.25
 
-_CREATE = f"WITH made AS ({sql.INSERT_MATCH} RETURNING match_id) SELECT add_entries(match_id, ?) FROM made"
+_CREATE = f"""WITH made AS ({sql.INSERT_MATCH} ON CONFLICT (match_id) DO NOTHING RETURNING match_id)
+    SELECT add_entries(match_id, ?) FROM made"""
 # The subquery makes each a look-up by key, however the planner would rather join.
 _AHEAD = """SELECT key FROM json_each_text(?)
     WHERE (SELECT TRUE FROM entries WHERE match_id = key AND seq = value::bigint + 1)"""
@@ -67,7 +68,8 @@ class PostgresStore(sql.SqlStore):
 
     async def create(self, match: MatchRow, entries: Sequence[EntryRow], progress: Progress) -> None:
         rows = _json([sql.entry_columns(entry) for entry in entries])
-        await self._write(_CREATE, *sql.match_columns(match, progress), rows)
+        if not await self._read(_CREATE, *sql.match_columns(match, progress), rows):
+            raise Conflict
 
     async def append(self, match_id: str, entries: Sequence[EntryRow], progress: Progress | None) -> None:
         # Any user of the database can hear a notification, and it holds under 8,000 bytes: so no entry.
