@@ -11,6 +11,7 @@ from gnome_server.hosting.errors import log
 from gnome_server.hosting.host import Host
 from gnome_server.hosting.settings import Settings
 from gnome_server.hosting.timekeeping import SystemTime, Time
+from gnome_server.hosting.tournaments import Tournaments
 from gnome_server.rpc.calls import Call, calls
 from gnome_server.rpc.grpc_endpoint import GrpcEndpoint
 from gnome_server.rpc.listening import CannotListen
@@ -29,6 +30,7 @@ class Running(NamedTuple):
     address: str
     web_url: str | None
     host: Host
+    tournaments: Tournaments
 
 
 async def open_store(db: str) -> Store:
@@ -54,7 +56,10 @@ async def serving(
         hosting = Host(store, time or SystemTime(), settings or Settings())
         await hosting.matches.start()
         stack.push_async_callback(hosting.matches.stop)
-        served = list(calls(hosting))
+        tournaments = Tournaments(hosting)
+        await tournaments.start()
+        stack.push_async_callback(tournaments.stop)
+        served = list(calls(hosting, tournaments))
         endpoint = GrpcEndpoint(served)
         address = await endpoint.start(host, port)
         stack.push_async_callback(endpoint.stop, _GRACE_SECONDS)
@@ -64,9 +69,10 @@ async def serving(
             web_url = await web.start(host, web_port)
             stack.push_async_callback(web.stop, _GRACE_SECONDS)
         stack.callback(hosting.matches.drain)
+        stack.callback(tournaments.drain)
         stack.callback(log.info, "stopping")
         log.info("serving", address=address, web=web_url, host_key=hosting.signer.public_key)
-        yield Running(address, web_url, hosting)
+        yield Running(address, web_url, hosting, tournaments)
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:

@@ -19,6 +19,8 @@ COMMANDS = {
     "simulate": "play many matches between bots, and count the results",
     "verify": "check logs: the chain, the dice, every move and every signature",
     "replay": "tell a logged match, or show one moment of it",
+    "tournament": "run, check and rule on tournaments between bots",
+    "bot": "check a program bot, or connect it to a tournament",
     "scenario": "list, show or check scenarios and option files",
     "odds": "work out exact chances in Gnome Wars",
     "keys": "show a database's host key and operator's token",

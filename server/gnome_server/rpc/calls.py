@@ -14,12 +14,14 @@ from gnome_core.refusal import Refusal, malformed
 from gnome_server.hosting.errors import HostCode
 from gnome_server.hosting.host import Host
 from gnome_server.hosting.tokens import wrong_token
+from gnome_server.hosting.tournaments import Tournaments
 from gnome_server.rpc.lobby_calls import LobbyCalls
 from gnome_server.rpc.operator_calls import OperatorCalls
 from gnome_server.rpc.replay_service import ReplayService
 from gnome_server.rpc.rules_service import RulesService
 from gnome_server.rpc.seat_calls import SeatCalls
 from gnome_server.rpc.stream_calls import StreamCalls
+from gnome_server.rpc.tournament_service import TournamentService
 
 LARGEST_REQUEST = 1024 * 1024
 LARGEST_REQUEST_WITH_LOG = LARGEST_LOG + LARGEST_REQUEST
@@ -55,9 +57,9 @@ class Call(NamedTuple):
             raise malformed(f"The bytes are not a {name}.") from None
 
 
-def calls(host: Host) -> Iterator[Call]:
+def calls(host: Host, tournaments: Tournaments) -> Iterator[Call]:
     """From the descriptors, so that a call without its code stops the server from starting."""
-    for service in (RulesService(), MatchService(host), ReplayService(host)):
+    for service in (RulesService(), MatchService(host), ReplayService(host), TournamentService(tournaments)):
         for method in service.DESCRIPTOR.methods:
             name = re.sub(r"(?<!^)(?=[A-Z])", "_", method.name).lower()
             yield Call(method, GetMessageClass(method.input_type), getattr(service, name))
