@@ -10,7 +10,7 @@ from gnome_core.refusal import Code, Refusal, RefusalCode, malformed
 from gnome_core.text import quoted
 from gnome_core.tournament import events, knockout, schedules, swiss
 from gnome_core.tournament.ledger import Fixture, Ledger
-from gnome_core.tournament.plan import Format, Table
+from gnome_core.tournament.plan import Format, Kind, Table
 from gnome_core.tournament.seating import seated
 from gnome_core.tournament.tally import survivors, tallies
 
@@ -98,7 +98,10 @@ def _scheduled(ledger: Ledger, field: Table, round: int) -> Draw:
         seats = {entrant for table in tables for entrant in table}
         return [table for table in tables if _still_in(ledger, table)], tuple(sorted(set(field) - seats))
     if ledger.plan.format is Format.GAUNTLET:
-        return schedules.gauntlet(field, ledger.plan.sizes[0], round) if 0 in field else [], ()
+        tables = schedules.gauntlet(field, ledger.plan.sizes[0], round) if 0 in field else []
+        # In a field that has shrunk, a remote bot must still never hold two hands.
+        remote = [each for each in field if ledger.plan.entrants[each].kind is Kind.REMOTE]
+        return [table for table in tables if all(table.count(each) < 2 for each in remote)], ()
     return [table for table in tables if _still_in(ledger, table)], ()
 
 

@@ -63,8 +63,8 @@ class Ledger:
         self.finished = False
         self.spent: list[int] = []
         """The started matches whose seed no match needs any more, in the order that it came to be so."""
-        self.trial = plan.sprt and sprt.judge(plan.sprt, {})
         self._samples: Counter[Fraction] = Counter()
+        self.trial = self._judged()
         self._deals: dict[str, list[int]] = {}
         self._unsettled: Counter[str] = Counter()
 
@@ -160,13 +160,14 @@ class Ledger:
                 old = (fixture := self.fixtures[number]).result
                 result = Result(ranks, scores, bool(old and old.any_winner), ())
                 self.fixtures[number] = replace(fixture, result=result, amended=True)
-                self.trial, self._samples = self.plan.sprt and sprt.judge(self.plan.sprt, {}), Counter()
+                self._samples.clear()
+                self.trial = self._judged()
             case _:
                 assert_never(ruling)
 
     def _test(self) -> None:
         """Rounds are taken in the order paired, never as they end: quick wins must not count first."""
-        while self.plan.sprt and self.trial and not self.trial.decided:
+        while self.trial and not self.trial.decided:
             upcoming = self.rounds[self.trial.rounds : self.trial.rounds + 1]
             numbers = upcoming[0].matches if upcoming else ()
             if not numbers or any(each in self.waiting or each in self.playing for each in numbers):
@@ -182,4 +183,8 @@ class Ledger:
             if not duels:
                 return
             self._samples[sum(duels, Fraction(0)) / len(duels)] += 1
-            self.trial = sprt.judge(self.plan.sprt, self._samples)
+            self.trial = self._judged()
+
+    def _judged(self) -> sprt.Trial | None:
+        plan = self.plan
+        return sprt.judge(plan.sprt, plan.entrants[0].name, self._samples) if plan.sprt else None

@@ -27,7 +27,9 @@ def gauntlet(field: Table, size: int, round: int) -> list[Table]:
     """The first entrant against each run of the others. Too few of them, and they take several seats each."""
     challenger, *others = field
     return [
-        rotated((challenger, *(others[(first + n) % len(others)] for n in range(size - 1))), round - 1 + first)
+        rotated(
+            (challenger, *(others[(first + n) % len(others)] for n in range(size - 1))), round - 1 + first
+        )
         for first in range(len(others))
     ]
 

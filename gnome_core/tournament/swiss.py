@@ -36,7 +36,7 @@ def pair(records: Mapping[int, Record], sizes: Sequence[int], lot: Dice) -> tupl
     """Tables from the top down, not yet in seat order, and byes."""
     order = sorted(lot.shuffle(sorted(records)), key=lambda entrant: -records[entrant].points)
     room = table_sizes(len(order), sizes)
-    by_claim = sorted(reversed(order), key=lambda entrant: records[entrant].byes)
+    by_claim = sorted(order[::-1], key=lambda entrant: records[entrant].byes)
     byes = by_claim[: len(order) - sum(room)]
     if sizes[0] == 2:
         # A small field leaves the bye to the matching, where it can spare a rematch.

@@ -54,7 +54,9 @@ def shares(ledger: Ledger, fixture: Fixture) -> Iterator[Share]:
             earned, won = Fraction(0) if out else score, result.any_winner and not out
         else:
             worth = points.awarded(plan.points_by_rank, places)
-            earned = worth[seats[0]] if len(seats) == 1 else sum(worth[n] for n in seats) / Fraction(len(seats))
+            earned = (
+                worth[seats[0]] if len(seats) == 1 else sum(worth[n] for n in seats) / Fraction(len(seats))
+            )
             won = place == 1 and max(places) > 1
         yield Share(entrant, earned, score, place, won, any(seat in result.out for seat in seats))
 
@@ -84,11 +86,13 @@ def _add_played(tally: Tally, share: Share, parts: Iterable[Share]) -> None:
     for other in parts:
         if other is not share:
             tally.met[other.entrant] += 1
-            tally.beat[other.entrant] = points.beats(share.place, other.place) + tally.beat.get(other.entrant, 0)
+            tally.beat[other.entrant] = points.beats(share.place, other.place) + tally.beat.get(
+                other.entrant, 0
+            )
 
 
 def finishing_orders(ledger: Ledger, round: Round) -> list[list[int]]:
-    """For each table of a knockout round: by points, then fewer forfeits, then score, then the better seed."""
+    """For each table of a knockout: by points, then fewer forfeits, then score, then the better seed."""
     parts: dict[int, list[Share]] = {entrant: [] for table in round.tables for entrant in table}
     for number in round.matches:
         for share in shares(ledger, ledger.fixtures[number]):
@@ -108,12 +112,15 @@ def finishing_orders(ledger: Ledger, round: Round) -> list[list[int]]:
 
 
 def survivors(ledger: Ledger) -> list[int]:
-    """Who is still in a knockout once its latest round has ended. One who has left makes room for the next."""
+    """Who is still in a knockout after its latest round. One who has left makes room for the next."""
     if not ledger.rounds:
         return [each for each in range(len(ledger.plan.entrants)) if each not in ledger.withdrawn]
     round = ledger.rounds[-1]
     through = knockout.going_through(list(map(len, round.tables)), len(round.byes), ledger.plan.sizes)
-    groups = [*zip(finishing_orders(ledger, round), through, strict=True), (list(round.byes), len(round.byes))]
+    groups = [
+        *zip(finishing_orders(ledger, round), through, strict=True),
+        (list(round.byes), len(round.byes)),
+    ]
     return [
         entrant
         for order, count in groups

@@ -37,7 +37,9 @@ def replay(data: bytes, host_key: str | None = None, rerun: bool = True) -> tupl
     if not found or found[0][1].get("format") != log.FORMAT:
         raise unreadable(f'The file is not a tournament log, which begins with "format": "{log.FORMAT}".')
     if found[0][1].get("version") != log.VERSION:
-        raise FaultFound(0, FaultKind.UNKNOWN, f"This release reads tournament logs of version {log.VERSION}.")
+        raise FaultFound(
+            0, FaultKind.UNKNOWN, f"This release reads tournament logs of version {log.VERSION}."
+        )
     if "signature" not in found[-1][1]:
         raise FaultFound(len(found) - 1, FaultKind.SIGNATURE, "It has no signature, so it was cut short.")
     first, *lines, last = (canonical for _, _, canonical in found)
@@ -118,7 +120,9 @@ def _check_event(ledger: Ledger, entry: log.Entry, rerun: bool) -> None:
         try:
             decider.check(ledger, entry.event)
         except Refusal as refusal:
-            raise FaultFound(entry.seq, FaultKind.ILLEGAL, f"It should have been refused: {refusal}") from None
+            raise FaultFound(
+                entry.seq, FaultKind.ILLEGAL, f"It should have been refused: {refusal}"
+            ) from None
     elif rerun and (due := decider.next_step(ledger)) != entry.event:
         _, ours, theirs = difference(*(msgspec.json.decode(canon(each)) for each in (due, entry.event)))
         message = "It is not what the plan, the seed and the results give."

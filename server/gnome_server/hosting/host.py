@@ -36,6 +36,9 @@ class NewMatch(Value):
     clock: Clock | None = None
     seed: bytes | None = None
     seed_source: SeedSource = SeedSource.HOST
+    bot_names: tuple[str, ...] = ()
+    """By seat, if the host's bots are not to be named for their kind."""
+    meta: dict[str, object] | None = None
 
 
 class Host:
@@ -66,12 +69,14 @@ class Host:
             match_id=match_id,
             host_key=self.signer.public_key,
             clock=new.clock,
+            meta=new.meta,
         )
         row = MatchRow(match_id, new.game.id, header, seed, bots, request.fingerprint, now)
         position, steps = opening(header, seed), []
         for seat, bot in enumerate(bots):
             if bot:
-                steps.append(referee.advance(position, seat, records.Join(f"{bot}-{seat}", ""), now))
+                name = new.bot_names[seat] if new.bot_names else f"{bot}-{seat}"
+                steps.append(referee.advance(position, seat, records.Join(name, ""), now))
                 position = steps[-1].position
         with suppress(Conflict):
             await self.store.create(row, rows(steps), progress(position, bots))

@@ -315,6 +315,7 @@ class SequentialTest(_message.Message):
     UPPER_FIELD_NUMBER: _builtins.int
     ELO0_FIELD_NUMBER: _builtins.int
     ELO1_FIELD_NUMBER: _builtins.int
+    CHALLENGER_FIELD_NUMBER: _builtins.int
     verdict: _builtins.str
     """"accepted" (the challenger is stronger), "rejected" or "undecided"."""
     rounds: _builtins.int
@@ -325,6 +326,8 @@ class SequentialTest(_message.Message):
     upper: _builtins.float
     elo0: _builtins.float
     elo1: _builtins.float
+    challenger: _builtins.str
+    """The name of the entrant being tested."""
     def __init__(
         self,
         *,
@@ -335,10 +338,11 @@ class SequentialTest(_message.Message):
         upper: _builtins.float = ...,
         elo0: _builtins.float = ...,
         elo1: _builtins.float = ...,
+        challenger: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["elo0", b"elo0", "elo1", b"elo1", "llr", b"llr", "lower", b"lower", "rounds", b"rounds", "upper", b"upper", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["challenger", b"challenger", "elo0", b"elo0", "elo1", b"elo1", "llr", b"llr", "lower", b"lower", "rounds", b"rounds", "upper", b"upper", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

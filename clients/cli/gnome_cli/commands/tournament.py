@@ -1,0 +1,160 @@
+"""`gnomes tournament`. Each action imports what it needs, so that `check` does not wait for gRPC."""
+
+import asyncio
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from pathlib import Path
+
+from gnome_cli.arguments import add_json, whole
+from gnome_cli.output import print_json
+from gnome_cli.tournament import telling
+from gnome_cli.tournament.source import Source, read_source
+from gnome_core.log.verifying import read_key
+from gnome_core.text import counted, printable
+from gnome_core.tournament import forecast
+
+_ACTIONS = {
+    "run": "play a tournament file; the same command resumes it",
+    "check": "check a tournament file, and say how large and how long the event is",
+    "verify": "check every log in a results folder, and recount the standings",
+    "status": "show where a tournament stands",
+    "invite": "show the remote entrants' tokens",
+    "pause": "start no more matches until it is resumed",
+    "resume": "go on after a pause",
+    "withdraw": "take an entrant out, keeping its results",
+    "disqualify": "take an entrant out, and put it last in every match that it played",
+    "amend": "replace the result of a match",
+}
+
+
+def configure(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(title="actions", metavar="ACTION", dest="action", required=True)
+    for name, text in _ACTIONS.items():
+        action = actions.add_parser(name, help=text, description=f"{text[0].upper()}{text[1:]}.")
+        if name in ("run", "check"):
+            action.add_argument("file", metavar="FILE.toml")
+        if name == "run":
+            _add_run(action)
+        elif name == "verify":
+            action.add_argument("folder", type=Path, metavar="DIR", help="what `run --out` wrote")
+            action.add_argument("--host-key", metavar="HEX", help="the key that the host was known to have")
+        elif name != "check":
+            _add_officiating(action, name)
+        add_json(action)
+
+
+def run(args: Namespace) -> int:
+    if args.action == "check":
+        return _check(_checked(args.file), args.json)
+    if args.action == "verify":
+        return _verify(args)
+    source = _checked(args.file) if args.action == "run" else None
+    from gnome_cli.tournament import officiating
+    from gnome_server.logs import configure_logging
+
+    configure_logging("warning")
+    if source:
+        return _run(source, args)
+    actions = {"status": officiating.status, "invite": officiating.invite}
+    asyncio.run(actions.get(args.action, officiating.rule)(args))
+    return 0
+
+
+def _add_run(parser: ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, metavar="DIR", help="write the logs, standings and a page there")
+    parser.add_argument("--host", default="127.0.0.1", metavar="H", help="default: %(default)s")
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--port", type=whole(0, 65535), metavar="P", help="default: a free one")
+    where.add_argument("--server", metavar="ADDR", help="use this server, and start none")
+    _add_access(parser)
+
+
+def _add_officiating(parser: ArgumentParser, action: str) -> None:
+    parser.add_argument("tournament", nargs="?", metavar="TOURNAMENT", help="its file, name or id")
+    if action == "invite":
+        parser.add_argument("entrant", nargs="?", metavar="NAME", help="print only this entrant's token")
+    if action in ("withdraw", "disqualify"):
+        parser.add_argument("entrant", metavar="NAME")
+    if action == "amend":
+        parser.add_argument("--match", type=whole(1), required=True, metavar="N", help="its number")
+        parser.add_argument("--ranks", type=_numbers(1), metavar="1,2,…", help="by seat, with 1 for the best")
+        parser.add_argument("--scores", type=_numbers(-(10**9)), metavar="A,B,…", help="by seat")
+    if action not in ("status", "invite"):
+        parser.add_argument(
+            "--reason", type=printable, required=True, help="for the log, which anyone may read"
+        )
+    parser.add_argument("--server", metavar="ADDR", help="the server that hosts it")
+    _add_access(parser)
+
+
+def _add_access(parser: ArgumentParser) -> None:
+    parser.add_argument("--db", metavar="PATH|URL", help="default: the file's name with .db, in this folder")
+    parser.add_argument("--token", help="the operator's, for --server; default: $GNOMES_OPERATOR_TOKEN")
+
+
+def _numbers(least: int) -> Callable[[str], list[int]]:
+    return lambda text: [whole(least, 10**9)(each) for each in text.replace(",", " ").split()]
+
+
+def _checked(name: str) -> Source:
+    source = read_source(name)
+    source.check_programs()
+    for note in source.definition.notes:
+        print(printable(f"{name}: {note}"), file=sys.stderr)
+    return source
+
+
+def _check(source: Source, as_json: bool) -> int:
+    plan = source.definition.plan
+    matches, longest = forecast.matches(plan), forecast.longest(plan)
+    if as_json:
+        facts = {"name": plan.name, "game": plan.game, "format": plan.format, "entrants": len(plan.entrants)}
+        sizes = {"rounds": plan.rounds, "matches": matches, "longest_seconds": -(-longest.ms // 1000)}
+        print_json({"valid": True, **facts, **sizes, "prompts_allowed_for": longest.prompts})
+        return 0
+    print(f"{plan.name}: {plan.game}, {plan.format}, {counted(len(plan.entrants), 'entrant')}.")
+    size = f"{counted(plan.rounds, 'round')} and {counted(matches, 'match', 'matches')}"
+    print(f"{size}{', unless the test stops it sooner' * bool(plan.sprt)}.")
+    proviso = f", if no match has more than {longest.prompts:,} prompts" if longest.prompts else ""
+    print(
+        f"The clocks allow at most {telling.span(longest.ms)}, playing {plan.concurrency:,} at a time{proviso}."
+    )
+    return 0
+
+
+def _run(source: Source, args: Namespace) -> int:
+    from gnome_cli.tournament import running
+
+    try:
+        summary = asyncio.run(running.run(source, args))
+    except (KeyboardInterrupt, asyncio.CancelledError):
+        print("Stopped. The same command resumes it.", file=sys.stderr)
+        return 130
+    if args.json:
+        print_json(summary)
+        return 0
+    telling.print_summary(summary)
+    if args.out:
+        print("\n" + printable(f"The logs and standings are in {args.out}. Open {args.out / 'index.html'}."))
+    return 0
+
+
+def _verify(args: Namespace) -> int:
+    from gnome_cli.tournament.auditing import audit
+
+    found = audit(args.folder, None if args.host_key is None else read_key(args.host_key))
+    summary, valid = found.summary, not found.problems
+    if args.json:
+        recount = {
+            "signed_by": summary and summary.host_key,
+            "standings": summary.standings if summary else (),
+        }
+        print_json({"valid": valid, "logs": found.logs, "problems": found.problems, **recount})
+    elif summary and valid:
+        telling.print_summary(summary)
+        print(f"\nvalid: the pairings, {counted(found.logs, 'match log')} and the standings all agree.")
+        print(f"Signed by the host key {summary.host_key}{', as you expected' * bool(args.host_key)}.")
+    else:
+        print("invalid:", *(printable(f"{each.file}: {each.message}") for each in found.problems), sep="\n  ")
+    return 0 if valid else 1

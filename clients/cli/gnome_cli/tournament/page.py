@@ -1,0 +1,88 @@
+"""index.html: one file, with no script, that needs no network."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+from itertools import groupby
+from math import ceil, floor
+
+import jinja2
+
+from gnome_cli.tournament import results, telling
+from gnome_core import find_game
+from gnome_core.tournament.ledger import Ledger
+from gnome_core.tournament.plan import Format
+from gnome_core.tournament.standings import Standing
+from gnome_core.tournament.summary import MatchLine, Summary
+from gnome_core.tournament.tally import shares, tallies
+from gnome_core.values import Value
+
+MOST_CHARTED = 64
+"""A cross-table grows with the square of the field, so it and the plot show only the leaders."""
+
+
+class Cell(Value):
+    text: str = ""
+    title: str = ""
+    tone: int | None = None
+    """From 0 for the worst to 4 for the best."""
+
+
+def match_link(match: MatchLine) -> str:
+    """Where the page's one link for a match leads."""
+    return results.log_path(match)
+
+
+def page(summary: Summary, ledger: Ledger) -> str:
+    environment = jinja2.Environment(
+        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
+    )
+    template = environment.from_string(files(__package__).joinpath("page.html").read_text("utf-8"))
+    leaders = summary.standings[:MOST_CHARTED]
+    numbers = {each.name: entrant for entrant, each in enumerate(ledger.plan.entrants)}
+    order = [numbers[each.name] for each in leaders]
+    league = ledger.plan.format is Format.LEAGUE
+    low = 5 * floor(min(each.rating - 2 * each.rating_sigma for each in leaders) / 5)
+    high = 5 * ceil(max(each.rating + 2 * each.rating_sigma for each in leaders) / 5)
+    by_round = sorted(summary.matches, key=lambda match: match.round)
+    return template.render(
+        summary=summary,
+        title=find_game(summary.game).title,
+        telling=telling,
+        leaders=leaders,
+        league=league,
+        cross=_by_seed(ledger, order) if league else _by_opponent(ledger, order, leaders),
+        ticks=range(low, high + 1, 5),
+        along=lambda rating: f"{100 * (rating - low) / (high - low):.2f}%",
+        rounds=[(round, list(matches)) for round, matches in groupby(by_round, lambda match: match.round)],
+        match_link=match_link,
+    )
+
+
+def _by_opponent(ledger: Ledger, order: list[int], leaders: Sequence[Standing]) -> list[list[Cell]]:
+    found = tallies(ledger)
+
+    def cell(row: int, column: int) -> Cell:
+        tally, other = found[order[row]], order[column]
+        if not (met := tally.met[other]):
+            return Cell()
+        above = telling.figure(float(tally.beat[other]))
+        title = f"{leaders[row].name} finished above {leaders[column].name} in {above} of {met}"
+        return Cell(f"{above}/{met}", title, round(4 * tally.beat[other] / met))
+
+    return [[cell(row, column) for column in range(len(order))] for row in range(len(order))]
+
+
+def _by_seed(ledger: Ledger, order: list[int]) -> list[list[Cell]]:
+    rows: dict[int, list[Cell]] = {entrant: [] for entrant in order}
+    for number, round_ in enumerate(ledger.rounds[:MOST_CHARTED], 1):
+        scores = {
+            s.entrant: s.points for each in round_.matches for s in shares(ledger, ledger.fixtures[each])
+        }
+        worst, best = min(scores.values(), default=0), max(scores.values(), default=0)
+        for entrant, row in rows.items():
+            if (score := scores.get(entrant)) is None:
+                row.append(Cell())
+            else:
+                tone = round(4 * (score - worst) / (best - worst)) if best > worst else 2
+                row.append(Cell(telling.figure(float(score)), f"Seed {number}", tone))
+    return list(rows.values())

@@ -1,0 +1,116 @@
+"""`gnomes tournament run`: finds or starts a server, plays the program entrants, and collects the results."""
+
+import asyncio
+import re
+import signal
+from argparse import Namespace
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager, closing, suppress
+from pathlib import Path
+
+from gnome_api.v1 import tournament_pb2
+from gnome_api.v1 import tournament_service_pb2 as pb
+from gnome_cli.errors import UsageError
+from gnome_cli.tournament import results
+from gnome_cli.tournament.desk import Desk, address_file, connect, database, operator_token
+from gnome_cli.tournament.progress import Progress, say
+from gnome_cli.tournament.source import Source
+from gnome_client import AsyncClient
+from gnome_client.entrant import attend, play_program, resumed
+from gnome_client.program import Program
+from gnome_client.reaper import Reaper
+from gnome_core.text import counted, quoted
+from gnome_core.tournament.summary import Summary
+from gnome_core.tournament.verifying import replay
+from gnome_server import server
+
+
+async def run(source: Source, args: Namespace) -> Summary:
+    if task := asyncio.current_task():
+        with suppress(NotImplementedError):  # Windows has no such signal.
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+    async with _server(source, args) as (address, token), connect(address) as client:
+        desk = Desk(client, token)
+        id = await _begin(desk, source, args.out, address)
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(_show_progress(client, id))
+            if any(source.definition.commands):
+                stderr = args.out / "stderr" if args.out else Path(f"{source.path.stem}.stderr")
+                tasks.create_task(_play_programs(client, token, id, source, stderr))
+        log = await desk.export(id)
+        header, ledger = await asyncio.to_thread(replay, log, rerun=False)
+        summary = await asyncio.to_thread(results.in_full, header, ledger)
+        if args.out:
+            await results.write(args.out, log, summary, ledger, client)
+        return summary
+
+
+@asynccontextmanager
+async def _server(source: Source, args: Namespace) -> AsyncIterator[tuple[str, str]]:
+    """Its address and the operator's token."""
+    if args.server:
+        yield args.server, await operator_token(args)
+        return
+    db = database(args, source)
+    async with server.serving(await server.open_store(db), args.host, args.port or 0) as own:
+        address = own.address.replace("0.0.0.0:", "127.0.0.1:").replace("[::]:", "[::1]:")
+        if file := address_file(db):
+            file.write_text(address)
+        try:
+            yield address, own.host.tokens.operator
+        finally:
+            if file:
+                file.unlink(missing_ok=True)
+
+
+async def _begin(desk: Desk, source: Source, out: Path | None, address: str) -> str:
+    """Creates the tournament or finds it again, once nothing stands in its way."""
+    plan, foreseen = source.definition.plan, await desk.create(source, validate_only=True)
+    id = foreseen.tournament_id
+    unfinished = await desk.call(pb.ListTournamentsRequest(unfinished=True, page_size=100))
+    if any(each.name == plan.name and each.tournament_id != id for each in unfinished.tournaments):
+        raise UsageError(
+            f"{source.path} has changed since the unfinished tournament {quoted(plan.name)} began. Change it "
+            "back to resume, or start anew with another `name` or another --db."
+        )
+    if out:
+        results.prepare(out, id)
+    await desk.create(source)
+    found = (await desk.call(pb.GetTournamentRequest(tournament_id=id, top=1))).tournament
+    say(f"{plan.name}: {plan.game}, {plan.format}, {counted(len(plan.entrants), 'entrant')}, id {id}")
+    if found.status == tournament_pb2.TOURNAMENT_STATUS_FINISHED:
+        say("It has already been played. To play it again, use another `name` or another --db.")
+    elif foreseen.tokens:
+        say(f"Remote entrants connect to {address}. `gnomes tournament invite` shows their tokens.")
+    return id
+
+
+async def _show_progress(client: AsyncClient, id: str) -> None:
+    request = pb.WatchStandingsRequest(tournament_id=id, top=10)
+    with closing(Progress()) as progress:
+        async with aclosing(resumed(client, request)) as responses:
+            async for response in responses:
+                if response.HasField("tournament"):
+                    progress.show(response.tournament)
+
+
+async def _play_programs(client: AsyncClient, token: str, id: str, source: Source, stderr: Path) -> None:
+    plan = source.definition.plan
+    commands = {
+        each.name: command for each, command in zip(plan.entrants, source.definition.commands, strict=True)
+    }
+
+    async def play(seat: tournament_pb2.Assignment) -> None:
+        name = re.sub(r"[^\w-]+", "_", seat.entrant)[:40]
+        file = stderr / f"match-{seat.number:05}-seat{seat.seat}-{name}.txt"
+        conduct = await play_program(
+            client, seat, Program(commands[seat.entrant], source.folder, file), reaper
+        )
+        if conduct.forfeit and conduct.refused:
+            answer, why = conduct.refused[-1]
+            say(f"Match {seat.number}: {seat.entrant} last answered {quoted(answer)}. {why}")
+        if conduct.forfeit and file.exists():
+            say(f"Match {seat.number}: the standard error of {seat.entrant} is in {file}")
+
+    with closing(Reaper()) as reaper:
+        await attend(client, token, play, id)

@@ -1,0 +1,79 @@
+"""A tournament file on this machine: the one place where its commands and its scenario file are looked at."""
+
+import os
+import shutil
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from gnome_cli.arguments import read_file, read_scenario
+from gnome_cli.errors import UsageError
+from gnome_core import Refusal, read_toml, written
+from gnome_core.log.records import LONGEST_NAME
+from gnome_core.text import printable, quoted
+from gnome_core.tournament.file import Definition, read_definition
+from gnome_core.tournament.plan import Kind
+
+_to_json = msgspec.json.Encoder(decimal_format="number").encode
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    definition: Definition
+    for_server: str
+    """The file's keys as JSON, without its commands and with its scenario file's contents."""
+
+    @property
+    def folder(self) -> Path:
+        return self.path.absolute().parent
+
+    @property
+    def request_id(self) -> str:
+        """The same for the same event, which is what makes the same command resume it."""
+        return str(uuid.UUID(bytes=self.definition.digest[:16]))
+
+    def check_programs(self) -> None:
+        for index, entrant in enumerate(self.definition.plan.entrants):
+            command = self.definition.commands[index]
+            if entrant.kind is Kind.PROGRAM and not command:
+                raise UsageError(f"{self.path}: entrants[{index}].command: missing.")
+            if command and (problem := cannot_run(command, self.folder)):
+                raise UsageError(f"{self.path}: entrants[{index}].command: {problem}")
+
+
+def read_source(name: str) -> Source:
+    path = Path(name)
+    try:
+        table = read_toml(read_file(path, written.LARGEST_FILE))
+        for key, value in table.items():
+            if written.plain(key) == "scenario" and isinstance(value, str):
+                beside = path.parent / value.strip()
+                table[key] = read_scenario(str(beside)) if beside.suffix or beside.is_file() else value
+        definition = read_definition(table, printable(path.stem)[:LONGEST_NAME].strip() or "tournament")
+    except Refusal as refusal:
+        raise UsageError(f"{name}: {refusal}") from None
+    return Source(path, definition, _to_json(_for_server(table, definition)).decode())
+
+
+def cannot_run(command: tuple[str, ...], folder: Path) -> str:
+    """Why not, or nothing."""
+    program = command[0]
+    if os.sep not in program and "/" not in program:
+        advice = f' For the file beside it, write "./{program}".' if (folder / program).is_file() else ""
+        return "" if shutil.which(program) else f"there is no program {quoted(program)} on the PATH.{advice}"
+    if not (folder / program).is_file():
+        return f"there is no file {folder / program}."
+    return "" if shutil.which(folder / program) else f"{folder / program} is not executable."
+
+
+def _for_server(table: dict[str, Any], definition: Definition) -> dict[str, Any]:
+    kinds = {Kind.PROGRAM: {"program": True}, Kind.REMOTE: {"remote": True}}
+    entrants = [
+        {"name": each.name, **kinds.get(each.kind, {"bot": each.bot})} for each in definition.plan.entrants
+    ]
+    kept = {written.plain(key): value for key, value in table.items()}
+    return kept | {"name": definition.plan.name, "entrants": entrants}
