@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 
+import grpc
 import pytest
 
 import gnome_core as gnomes
@@ -9,11 +10,13 @@ from gnome_api.v1 import match_pb2
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1.replay_service_pb2 import VerifyLogRequest
 from gnome_api.v1.rules_service_pb2 import ListGamesRequest
+from gnome_api.v1.tournament_service_pb2 import CreateTournamentRequest, WatchAssignmentsRequest
 from gnome_core.games import sweet
 from gnome_server.hosting.host import NewMatch
 from gnome_server.rpc import rate
 from tests.server.asking import at_once, command, failure, new_id, play_stream, status
 from tests.server.endpoints import endpoint_of
+from tests.server.test_tokens import DEFINITION
 from tests.servers import ManualTime, ServerThread, Table, eventually
 
 FULL = "RESOURCE_EXHAUSTED"
@@ -69,9 +72,8 @@ def test_a_seat_has_its_own_allowance_which_commands_on_a_stream_use_too(tmp_pat
         eventually(lambda: endpoint_of(server, "grpc").status(ListGamesRequest()) == FULL)
         requests = [pb.PlayRequest(open={"match_id": table.id})]
         requests += [pb.PlayRequest(command=command(table, prompt, text="nonsense")) for _ in range(20)]
-        stream, refusals = play_stream(server.client, table.seats[0].ticket.token, iter(requests)), []
-        with pytest.raises(Exception, match="4 requests a second"):
-            refusals += (each for each in stream if each.HasField("refusal"))
+        with pytest.raises(grpc.RpcError, match="4 requests a second"):
+            list(play_stream(server.client, table.seats[0].ticket.token, iter(requests)))
         assert table.seats[1].snapshot().seq == 3
 
 
@@ -144,10 +146,23 @@ def test_no_limit_touches_the_seats_of_the_hosts_own_matches(tmp_path, seconds):
         watch = pb.WatchMatchRequest(match_id=client.create_match("sweet", bots=["random"]).match_id)
         assert crowd.enter_context(endpoint.open(watch)) == "OK"
         assert endpoint.status(ListGamesRequest()) == FULL
-        id = hosts_own_match(server)
+        server.run(server.host.matches.read(id := hosts_own_match(server)))  # As its steward does.
         seats = [client.join(id, server.host.tokens.invite(id, seat)) for seat in range(3)]
         streams = [seat.watch(after_seq=3) for seat in seats]
         for _ in range(20):
             prompts = [next(stream).snapshot.prompt for stream in streams]
             receipt = seats[asked := prompts[0].seat].submit(prompts[asked], prompts[asked].default)
         assert (receipt.seq, status(client.get_match, id)) == (23, FULL)
+
+
+def test_an_entrant_gets_its_assignments_through_a_crowd(tmp_path, seconds):
+    with limited(tmp_path, rate=1, streams=1, live_matches=1) as server:
+        client, endpoint = server.client, endpoint_of(server, "grpc")
+        watch = pb.WatchMatchRequest(match_id=client.create_match("sweet").match_id)
+        with endpoint.open(watch) as first:
+            assert (first, endpoint.status(ListGamesRequest())) == ("OK", FULL)
+            event = client.call(CreateTournamentRequest(definition=DEFINITION), server.host.tokens.operator)
+            for entrant in event.tokens:
+                stream = client.stream(WatchAssignmentsRequest(), entrant.token)
+                seat = next(each.assignment for each in stream if each.HasField("assignment"))
+                assert client.join(seat.match_id, seat.invite).ticket.token == seat.seat_token

@@ -10,6 +10,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 import gnome_core as gnomes
 from gnome_api.v1 import match_service_pb2 as pb
+from gnome_api.v1 import tournament_service_pb2 as tournament_pb
 from gnome_client import Client
 from gnome_client.transport import CHANNEL_OPTIONS
 from gnome_core.log import records
@@ -21,6 +22,9 @@ from tests.servers import ManualTime, ServerProcess, ServerThread, Table, eventu
 
 NEVER = 3_600_000
 LONG_BOT_MATCH = {"bots": ["random"] * 3, "options": {"sweet": {"deals": 5}}}
+TOURNAMENT = 'game = "sweet"\nformat = "swiss"\nseats = 3\nrounds = 6\noptions = {deals = 1}\n' + "".join(
+    f'[[entrants]]\nname = "{name}"\nbot = "random"\n' for name in "abcdef"
+)
 
 
 @contextmanager
@@ -171,3 +175,23 @@ def test_while_the_database_is_down_health_says_so_streams_end_and_clocks_stop(c
         eventually(lambda: health() == ("SERVING", 200))
         assert table.snapshot().prompt.deadline == prompt.deadline + 60_000
         assert seat.submit(prompt, prompt.default).seq == 6
+
+
+def test_a_tournament_driven_by_two_servers_outlives_one_and_counts_each_match_once(url, tmp_path):
+    with ServerProcess(tmp_path, db=url) as doomed, doomed.client() as client, ServerThread(url) as survivor:
+        request = tournament_pb.CreateTournamentRequest(definition=TOURNAMENT)
+        id = client.call(request, survivor.host.tokens.operator).tournament_id
+
+        def now():
+            return survivor.client.call(tournament_pb.GetTournamentRequest(tournament_id=id)).tournament
+
+        eventually(lambda: survivor.tournaments._directors and now().matches_played)
+        doomed.kill()
+        assert now().matches_played < now().matches_planned
+        *_, last = survivor.client.stream(tournament_pb.WatchStandingsRequest(tournament_id=id))
+        matches = survivor.client.call(pb.ListMatchesRequest()).matches
+        assert len(matches) == last.tournament.matches_played == last.tournament.matches_planned
+        assert [(each.played, each.forfeits) for each in last.tournament.standings] == [
+            (len(matches) // 2, 0)
+        ] * 6
+        assert all(gnomes.verify(survivor.client.export_log(each.match_id)).valid for each in matches)

@@ -38,6 +38,9 @@ class NewMatch(Value):
     clock: Clock | None = None
     seed: bytes | None = None
     seed_source: SeedSource = SeedSource.HOST
+    bot_names: tuple[str, ...] = ()
+    """By seat, if the host's bots are not to be named for their kind."""
+    meta: dict[str, object] | None = None
 
 
 class Host:
@@ -86,17 +89,19 @@ class Host:
             match_id=match_id,
             host_key=self.signer.public_key,
             clock=new.clock,
+            meta=new.meta,
         )
         row = MatchRow(match_id, new.game.id, header, seed, bots, request.fingerprint, now, expire_time)
         position, steps = opening(header, seed), []
         for seat, bot in enumerate(bots):
             if bot:
-                steps.append(referee.advance(position, seat, records.Join(f"{bot}-{seat}", ""), now))
+                name = new.bot_names[seat] if new.bot_names else f"{bot}-{seat}"
+                steps.append(referee.advance(position, seat, records.Join(name, ""), now))
                 position = steps[-1].position
         with suppress(Conflict):
             await self.store.create(row, rows(steps), progress(position, bots, expire_time))
             log.info("match created", match=match_id, game=new.game.id, seats=new.seats)
-            if position.question or expire_time is None:  # The limits know the host's own by the cache.
+            if position.question:
                 self.matches.wake(match_id)
             return row
         first = await self.store.match(match_id)

@@ -3,7 +3,9 @@
 import asyncio
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from subprocess import DEVNULL, PIPE, Popen
 
 import msgspec
 
@@ -21,6 +23,7 @@ class Verifier:
     def __init__(self, at_once: int) -> None:
         self._at_once = at_once
         self._running = 0
+        self._waiting = ThreadPoolExecutor(at_once, "verifier")
 
     @contextmanager
     def slot(self) -> Iterator[None]:
@@ -33,15 +36,15 @@ class Verifier:
             self._running -= 1
 
     async def verify(self, log: bytes, receipts: Sequence[Receipt], host_key: str | None) -> Report:
-        pipe = asyncio.subprocess.PIPE
+        job = msgspec.msgpack.encode((log, receipts, host_key))
         with self.slot():
-            # -P keeps the server's working folder off the import path.
-            worker = await asyncio.create_subprocess_exec(
-                sys.executable, "-P", "-c", _WORKER, stdin=pipe, stdout=pipe
-            )
+            # -P keeps the server's working folder off the import path. Unlike the loop's own subprocesses,
+            # Popen does not fork, which is slow in a large process and unsafe beside gRPC's threads.
+            worker = Popen([sys.executable, "-P", "-c", _WORKER], stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
             try:
-                answer, _ = await worker.communicate(msgspec.msgpack.encode((log, receipts, host_key)))
+                answer, _ = await asyncio.get_running_loop().run_in_executor(
+                    self._waiting, worker.communicate, job
+                )
             finally:
-                with suppress(ProcessLookupError):
-                    worker.kill()
+                worker.kill()
         return msgspec.msgpack.decode(answer, type=Report)

@@ -4,7 +4,7 @@ import asyncio
 import re
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from functools import cache
 from http import HTTPStatus
 from typing import Any, NamedTuple
@@ -16,14 +16,16 @@ from gnome_api.v1 import match_service_pb2 as pb
 from gnome_core.position import Status
 from gnome_core.refusal import Refusal, malformed
 from gnome_server.hosting.errors import log, too_many
-from gnome_server.hosting.host import Host
 from gnome_server.hosting.settings import RATE_BEYOND_LOOPBACK
+from gnome_server.hosting.tokens import OPERATOR
+from gnome_server.hosting.tournaments import Tournaments
 from gnome_server.rpc.access import Access
 from gnome_server.rpc.calls import Call, bearer_token
 from gnome_server.rpc.rate import Rate, network_of
 from gnome_server.rpc.statuses import as_refusal, code_of
 
 _OPENING_SECONDS = 10
+_ENTRANT = "entrant"
 _OUR_ID = re.compile(r"[0-9a-f]{32}")
 
 
@@ -37,9 +39,10 @@ class Caller(NamedTuple):
 class Gate:
     """`answer` and `stream` take a request or its bytes, and raise nothing but Refusal."""
 
-    def __init__(self, host: Host, access: Access, on_loopback: bool) -> None:
-        self.host = host
+    def __init__(self, tournaments: Tournaments, access: Access, on_loopback: bool) -> None:
+        self.host = host = tournaments.host
         self.access = access
+        self._tournaments = tournaments
         if (rate := host.settings.rate) is None:
             rate = 0 if on_loopback else RATE_BEYOND_LOOPBACK
         self._rate = Rate(rate) if rate else None
@@ -113,7 +116,7 @@ class Gate:
     async def _is_spared(self, request: Message, token: str) -> bool:
         """No crowd may lock the operator out, or cost a tournament's entrant a game."""
         match_id, genuine = _field(request, "match_id"), self._genuine(request, token)
-        if genuine and (genuine == self.host.tokens.operator or not match_id):
+        if genuine.startswith((OPERATOR, _ENTRANT)):
             return True
         if live := self.host.matches.cached(match_id):
             # Before it joins, an entrant reads the header, for which it has no token.
@@ -125,8 +128,12 @@ class Gate:
     def _genuine(self, request: Message, token: str) -> str:
         """The token or invite, if this host made it for what the request is about."""
         given = token or _field(request, "invite").strip()
-        scope = _field(request, "match_id") or _field(request, "tournament_id")
-        return given if given and self.host.tokens.is_genuine(given, scope) else ""
+        if given and self.host.tokens.is_genuine(given, _field(request, "match_id")):
+            return given
+        with suppress(Refusal):
+            self._tournaments.entrant(token)
+            return token
+        return ""
 
 
 def _parsed(call: Call, data: bytes | Message) -> Message:

@@ -37,8 +37,7 @@ async def open_store(db: str) -> Store:
 async def read_secrets(db: str) -> Secrets:
     """Changes nothing, so servers may be running."""
     if not is_postgres(db):
-        with sqlite_file.existing(Path(db)) as file:
-            return sqlite_file.secrets_in(file)
+        return sqlite_file.prepare(Path(db))
     from gnome_server.store import postgres_schema
 
     async with postgres_schema.connected(db) as connection:

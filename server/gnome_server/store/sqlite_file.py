@@ -91,6 +91,12 @@ def existing(path: Path) -> Iterator[sqlite3.Connection]:
         yield db
 
 
+def prepare(path: Path) -> Secrets:
+    """The keys of a file that a server may be using. It changes nothing."""
+    with existing(path) as db:
+        return secrets_in(db)
+
+
 def secrets_in(db: sqlite3.Connection) -> Secrets:
     with failing_as("Cannot read the database's keys"):
         return Secrets(*db.execute("SELECT host_key, token_key FROM host").fetchone())
