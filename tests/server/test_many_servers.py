@@ -185,7 +185,7 @@ def test_a_tournament_driven_by_two_servers_outlives_one_and_counts_each_match_o
         def now():
             return survivor.client.call(tournament_pb.GetTournamentRequest(tournament_id=id)).tournament
 
-        eventually(lambda: survivor.tournaments._directors and now().matches_played)
+        eventually(lambda: survivor.running.tournaments._directors and now().matches_played)
         doomed.kill()
         assert now().matches_played < now().matches_planned
         *_, last = survivor.client.stream(tournament_pb.WatchStandingsRequest(tournament_id=id))

@@ -39,5 +39,5 @@ for store in [args.store] if args.store else ["postgres", "sqlite"]:
     for name, number in sorted(result.tally.items()):
         print(f"  {name:24}{number:>10,}")
     print("\n".join(result.problems) or "Nothing was lost, applied twice or seen out of order.", flush=True)
-    failed |= bool(result.problems)
+    failed |= bool(result.problems) or result.tally["faults"] < args.faults
 sys.exit(failed)

@@ -19,7 +19,7 @@ from gnome_client import transport
 from gnome_client.errors import from_play, from_rpc
 
 PATIENCE_SECONDS = 120
-LONGEST_MATCH = 250
+LONGEST_MATCH = 400
 TOO_LATE = {"PROMPT_CLOSED", "MATCH_OVER"}
 
 
@@ -67,7 +67,8 @@ class Table:
         rng, ask = self.rng, self.network.ask
         request = pb.CreateMatchRequest(
             request_id=self.new_id(),
-            game=rng.choice([*gnomes.GAME_IDS, *["sweet"] * 6]),
+            game=(game := rng.choice([*gnomes.GAME_IDS, *["sweet"] * 6])),
+            options={"sweet": {"deals": 1}} if game == "sweet" else None,
             bots=["random"] * (rng.random() < 0.2),
             clock={"grace_ms": 400} if rng.random() < 0.3 else None,
         )

@@ -6,17 +6,19 @@ The seed fixes the order of the faults and each client's dice. Where they fall i
 import asyncio
 import json
 import random
+import signal
 from contextlib import ExitStack
 from itertools import count, islice
 from typing import NamedTuple
 
 from gnome_client import Client
+from gnome_server.server import run
 from tests.servers import ServerProcess, gnomes_command
 from tests.soak.audit import problems
 from tests.soak.faults import Faults
 from tests.soak.players import Network, Table
 
-TABLES_AT_ONCE = 12
+TABLES_AT_ONCE = 16
 
 
 class Result(NamedTuple):
@@ -32,7 +34,7 @@ def soak(folder, cluster, seed, faults, commands, report=lambda tally: None):
     with ExitStack() as stack:
         servers = [stack.enter_context(ServerProcess(folder, db=db)) for _ in range(3 if cluster else 1)]
         coming = islice(Faults(random.Random(seed), servers, cluster), faults)
-        tally, tables = asyncio.run(play(servers, list(coming), seed, commands, report))
+        tally, tables = run(play(servers, list(coming), seed, commands, report))
 
         for server in servers:  # So that the logs are read from the disk, and from nobody's memory.
             server.kill()
@@ -59,6 +61,7 @@ async def play(servers, faults, seed, commands, report):
         count(),
     )
     tally = network.tally
+    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, hurry.set)  # It then audits what it has.
 
     async def keep_playing():
         while not hurry.is_set():
@@ -67,7 +70,7 @@ async def play(servers, faults, seed, commands, report):
 
     async def after_commands(more):
         enough = tally["commands"] + more
-        while tally["commands"] < enough:
+        while tally["commands"] < enough and not hurry.is_set():
             await asyncio.sleep(0.02)
 
     async with asyncio.TaskGroup() as group:
@@ -75,6 +78,8 @@ async def play(servers, faults, seed, commands, report):
             group.create_task(keep_playing())
         for n, fault in enumerate(faults):  # Each meets play in full swing.
             await after_commands(max(30, (commands - tally["commands"]) // (len(faults) - n + 1)))
+            if hurry.is_set():
+                break
             await asyncio.to_thread(fault)
             tally.update(["faults", fault.__name__.replace("_", " ")])
             report(tally)
