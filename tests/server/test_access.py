@@ -152,18 +152,15 @@ def test_a_bad_tls_file_is_named(pems):
             Tls(*(pems / name for name in files))
 
 
-def test_the_page_needs_no_key_runs_only_its_own_script_and_answers_only_to_known_names(
-    tmp_path, monkeypatch
-):
+def test_the_page_needs_no_key_cannot_be_framed_and_answers_only_to_known_names(tmp_path, monkeypatch):
     (tmp_path / "page").mkdir()
-    (tmp_path / "page" / "index.html").write_text("<script type=module>alert('Hello, world.');</script>")
+    (tmp_path / "page" / "index.html").write_text("<title>Gnomes</title>")
     monkeypatch.setattr(web_endpoint, "PAGE", tmp_path / "page")
     serving = {"access": Access(KEY, host_names=("games.example",)), "web_port": 0, "metrics_port": 0}
     with ServerThread(tmp_path / "db", serving=serving) as server:
         url = server.running.web_url
         page = fetch(url)
         policy = page.headers["content-security-policy"]
-        assert "script-src 'sha256-qznLcsROx4GACP2dm0UCKCzCG+HiZ1guq6ZZDob/Tng=';" in policy
         assert (page.status, page.headers["x-content-type-options"], "frame-ancestors 'none'" in policy) == (
             200,
             "nosniff",

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 import gnome_core as gnomes
@@ -110,6 +112,29 @@ def test_a_server_that_froze_gives_the_time_back_before_it_calls_time(db):
         table = Table(server.client, clock=CLOCK)
         seat, prompt = table.prompted()
         time.set(prompt.deadline + 60_000)
+        assert seat.submit(prompt, prompt.default).seq == 6
+
+
+def test_a_beat_that_hung_through_an_outage_does_not_hide_it(db, monkeypatch):
+    with ServerThread(db, time := ManualTime(), outage_ms=3000, sweep_ms=10) as server:
+        table, beat, hanging, go = (
+            Table(server.client, clock=CLOCK),
+            server.host.store.beat,
+            [],
+            asyncio.Event(),
+        )
+        seat, prompt = table.prompted()
+
+        async def slow(*arguments):
+            hanging.append(True)
+            await go.wait()
+            return await beat(*arguments)
+
+        monkeypatch.setattr(server.host.store, "beat", slow)
+        eventually(lambda: hanging)
+        time.set(prompt.deadline + 60_000)
+        eventually(server.host.matches.cached(table.id).lock.locked)  # Its alarm has rung, and waits.
+        server.loop.call_soon_threadsafe(go.set)
         assert seat.submit(prompt, prompt.default).seq == 6
 
 

@@ -1,5 +1,6 @@
 import asyncio
 
+import psycopg
 import pytest
 
 from gnome_server.server import open_store
@@ -76,6 +77,21 @@ def test_writes_share_commits_and_two_servers_groups_do_not_deadlock(url):
     results = asyncio.run(race())
     assert (results.count(Conflict), results.count(type(None))) == (1000, 1000)
     assert ask(url, "SELECT count(DISTINCT xmin::text) FROM gnomes.entries") == [(5,)]
+
+
+def test_a_crowd_of_slow_readers_holds_up_no_move_and_no_beat(url):
+    async def crowd():
+        store = await open_store(url)
+        with psycopg.connect(url) as other:
+            other.execute("LOCK gnomes.tournaments")
+            readers = asyncio.gather(*(store.tournament("t") for _ in range(30)))
+            await asyncio.sleep(0)
+            await store.append("m", [EntryRow(1, b"", None)], None)
+            assert (await store.beat(1, 1), readers.done()) == ([], False)
+        assert await readers == [None] * 30
+        await store.close()
+
+    asyncio.run(crowd())
 
 
 @pytest.mark.parametrize(

@@ -168,8 +168,9 @@ class Matches:
         while True:
             if live.doubtful or live.hinted:
                 await live.catch_up()
-            if live.position.deadline is not None and self.pulse.lapsed:
-                await self.pulse.beat()  # The time that has passed may be nobody's but the host's.
+            # The time that has passed may be the host's. A beat that began before it does not tell.
+            while now and live.position.deadline is not None and self.pulse.lapsed:
+                await self.pulse.beat()
             steps = duties.give_back(live.position, self.pulse.outages)
             steps = steps or duties.expire(live.position, live.expire_time, now)
             if not steps and duties.is_overdue(live.position, live.bots, now):

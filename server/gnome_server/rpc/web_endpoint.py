@@ -53,7 +53,7 @@ class WebEndpoint:
         access, listener = self._gate.access, listening_socket(host, port)
         tls = access.tls
         self._config = uvicorn.Config(
-            WebGuard(self._app, PAGE / "index.html", access.host_names if is_loopback(host) else None),
+            WebGuard(self._app, access.host_names if is_loopback(host) else None),
             lifespan="off",
             log_config=None,
             access_log=False,

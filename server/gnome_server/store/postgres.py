@@ -20,7 +20,6 @@ from gnome_server.store.group_commit import GroupCommit
 Append = tuple[Any, ...]
 """As the database's `append` function takes it."""
 
-_CONNECTIONS = 8
 _WAIT_SECONDS = 3
 _STATEMENT_SECONDS = 15
 _RETRY_SECONDS = 0.25
@@ -46,24 +45,15 @@ class PostgresStore(sql.SqlStore):
         self._name = secrets.token_hex(8)
         self._commits = GroupCommit[Append](self._commit)
         self._listener: asyncio.Task[None] | None = None
-        self._pool = AsyncConnectionPool(
-            conninfo,
-            kwargs={"autocommit": True},
-            configure=schema.configure,
-            min_size=2,
-            max_size=_CONNECTIONS,
-            timeout=_WAIT_SECONDS,
-            # The pool doubles its pause for as long as it keeps trying, and would sleep through the
-            # database's return. Once it gives up, the next request has it try afresh.
-            reconnect_timeout=_RETRY_SECONDS,
-            open=False,
-        )
+        # A crowd of readers, as when a server's watchers come over, must not hold up moves or beats.
+        self._pool, self._urgent = _new_pool(conninfo, 6), _new_pool(conninfo, 2)
 
     @classmethod
     async def open(cls, url: str) -> Self:
         """Raises CannotOpen."""
         store = cls(schema.conninfo(url), await schema.prepare(url))
         await store._pool.open()
+        await store._urgent.open()
         return store
 
     async def create(self, match: MatchRow, entries: Sequence[EntryRow], progress: Progress) -> None:
@@ -87,8 +77,8 @@ class PostgresStore(sql.SqlStore):
         return [match_id for (match_id,) in await self._read(_AHEAD, _json(known))] if known else []
 
     async def beat(self, now: int, longest_gap: int) -> list[Outage]:
-        await self._write(_BEAT, now, now, now - longest_gap)
-        return [Outage(*row) for row in await self._read(sql.ALL_OUTAGES)]
+        await _run(self._urgent, _BEAT, (now, now, now - longest_gap))
+        return [Outage(*row) for row in await _run(self._urgent, sql.ALL_OUTAGES, ())]
 
     async def close(self) -> None:
         if self._listener:
@@ -96,18 +86,10 @@ class PostgresStore(sql.SqlStore):
             await asyncio.wait([self._listener])
         await self._commits.finish()
         await self._pool.close()
+        await self._urgent.close()
 
     async def _read(self, query: str, *values: object) -> list[Any]:
-        try:
-            async with asyncio.timeout(_STATEMENT_SECONDS), self._pool.connection() as db:
-                found = await db.execute(query.replace("?", "%s"), values, binary=True)
-                return await found.fetchall() if found.rownumber is not None else []
-        except psycopg.errors.UniqueViolation:
-            raise Conflict from None
-        except psycopg.Error as error:
-            raise StoreAway(schema.reason(error)) from None
-        except TimeoutError:
-            raise StoreAway(f"no answer in {_STATEMENT_SECONDS} s") from None
+        return await _run(self._pool, query, values)
 
     async def _write(self, statement: str, *values: object) -> None:
         await self._read(statement, *values)
@@ -115,7 +97,7 @@ class PostgresStore(sql.SqlStore):
     async def _commit(self, group: list[Append]) -> list[bool]:
         """Every server takes its matches in the same order, so that two groups cannot deadlock."""
         order = sorted(range(len(group)), key=lambda n: group[n][0])
-        results = await self._read("SELECT append(?)", _json([group[n] for n in order]))
+        results = await _run(self._urgent, "SELECT append(?)", [_json([group[n] for n in order])])
         return [won for _, (won,) in sorted(zip(order, results, strict=True))]
 
     async def _listen_for_ever(self, hear: Hear) -> None:
@@ -128,9 +110,38 @@ class PostgresStore(sql.SqlStore):
                             case name, seq, match_id if name != self._name:
                                 with suppress(ValueError):
                                     hear(match_id, int(seq))
-            # Whatever broke this connection broke the pool's, and each would fail one request to show it.
+            # Whatever broke this connection broke the pools', and each would fail one request to show it.
+            await self._urgent.check()
             await self._pool.check()
             await asyncio.sleep(_RETRY_SECONDS)
+
+
+def _new_pool(conninfo: str, size: int) -> AsyncConnectionPool:
+    return AsyncConnectionPool(
+        conninfo,
+        kwargs={"autocommit": True},
+        configure=schema.configure,
+        min_size=1,
+        max_size=size,
+        timeout=_WAIT_SECONDS,
+        # The pool doubles its pause for as long as it keeps trying, and would sleep through the
+        # database's return. Once it gives up, the next request has it try afresh.
+        reconnect_timeout=_RETRY_SECONDS,
+        open=False,
+    )
+
+
+async def _run(pool: AsyncConnectionPool, query: str, values: Sequence[object]) -> list[Any]:
+    try:
+        async with asyncio.timeout(_STATEMENT_SECONDS), pool.connection() as db:
+            found = await db.execute(query.replace("?", "%s"), values, binary=True)
+            return await found.fetchall() if found.rownumber is not None else []
+    except psycopg.errors.UniqueViolation:
+        raise Conflict from None
+    except psycopg.Error as error:
+        raise StoreAway(schema.reason(error)) from None
+    except TimeoutError:
+        raise StoreAway(f"no answer in {_STATEMENT_SECONDS} s") from None
 
 
 def _json(value: object) -> str:

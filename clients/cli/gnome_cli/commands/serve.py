@@ -122,9 +122,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    values = {flag.name.replace("-", "_"): flag.value(args) for flags in FLAGS.values() for flag in flags}
-    args = Namespace(**values)
-    access = _access(args)
+    args = _complete(args, *FLAGS)
+    access = access_from(args)
     access.check_fit_for(args.host)  # Before a database is made for a server that will not start.
     configure_logging(args.log_level)
     _tune_process()
@@ -132,8 +131,14 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _access(args: Namespace) -> Access:
-    tls = None
+def _complete(args: Namespace, *groups: str) -> Namespace:
+    flags = [flag for group in groups for flag in FLAGS[group]]
+    return Namespace(**{flag.name.replace("-", "_"): flag.value(args) for flag in flags})
+
+
+def access_from(args: Namespace) -> Access:
+    """For any command that serves. Where its parser lacks one of these flags, the variable still counts."""
+    args, tls = _complete(args, "access"), None
     if args.tls_cert and args.tls_key:
         tls = Tls(args.tls_cert, args.tls_key, args.tls_client_ca)
     elif args.tls_cert or args.tls_key or args.tls_client_ca:
