@@ -43,7 +43,7 @@ def script(moves):
     match, rng, lines = gnomes.new_match("sweet", seed=SEED), random.Random(1), []
     while len(lines) < moves:
         choice = rng.choice(match.choices)
-        lines.append((match.prompt.seat, match.prompt.id, match.game.notation(choice)))
+        lines.append((match.prompt.seat, match.game.notation(choice)))
         match = match.submit(match.prompt.seat, choice)
     return lines
 
@@ -54,15 +54,16 @@ class Scripted:
         self, created = cls(), await client.create_match("sweet", seed=SEED, **fields)
         joins = [pb.JoinMatchRequest(match_id=created.match_id, invite=each) for each in created.invites]
         self.id, self.lines = created.match_id, iter(lines)
-        self.tokens = [(await client.call(join)).seat_token for join in joins]
+        joined = [await client.call(join) for join in joins]
+        self.tokens, self.seq = [each.seat_token for each in joined], joined[-1].receipt.seq
         return self
 
     async def move(self, *clients):
-        seat, prompt, text = next(self.lines)
+        seat, text = next(self.lines)
         request = pb.SubmitCommandRequest(
-            request_id=str(uuid.uuid4()), match_id=self.id, prompt_id=prompt, text=text
+            request_id=str(uuid.uuid4()), match_id=self.id, prompt_id=self.seq, text=text
         )
-        await clients[seat % len(clients)].call(request, self.tokens[seat])
+        self.seq = (await clients[seat % len(clients)].call(request, self.tokens[seat])).receipt.seq
 
 
 async def in_parallel(work, items, width=50):
@@ -76,9 +77,10 @@ async def in_parallel(work, items, width=50):
     return results
 
 
-async def watching(client, match, seat, after):
+async def watching(client, match, seat):
     """Returns once the stream is open, with a task that keeps reading it."""
-    stream = client.stream(pb.WatchMatchRequest(match_id=match.id, after_seq=after), match.tokens[seat])
+    request = pb.WatchMatchRequest(match_id=match.id, after_seq=match.seq)
+    stream = client.stream(request, match.tokens[seat])
     await anext(stream)
 
     async def read():
@@ -98,12 +100,15 @@ async def stop_watching(watchers):
 def bench_many_matches_and_watchers():
     async def load(server):
         async with AsyncClient(server.address, patience=0) as client:
+
+            async def played_and_watched(match):
+                for _ in range(9):  # With the joins, this fills the match's store of recent positions.
+                    await match.move(client)
+                return [await watching(client, match, seat) for seat in (0, 1)]
+
             lines, clock = script(30), {"bank_ms": 3_600_000}
             matches = await in_parallel(lambda _: Scripted.started(client, lines, clock=clock), range(5000))
-            for _ in range(9):  # With the joins, this fills each match's store of recent positions.
-                await in_parallel(lambda match: match.move(client), matches)
-            pairs = [(match, seat) for match in matches for seat in (0, 1)]
-            watchers = await in_parallel(lambda pair: watching(client, *pair, after=12), pairs)
+            watchers = [each for pair in await in_parallel(played_and_watched, matches) for each in pair]
             gc.freeze()  # The client's own pauses are not the server's.
 
             async def timed(match, due):
@@ -139,7 +144,7 @@ def bench_memory_stays_level():
 
             async def one_match(_):
                 match = await Scripted.started(client, ())
-                await stop_watching([await watching(client, match, n % 3, after=3) for n in range(5)])
+                await stop_watching([await watching(client, match, n % 3) for n in range(5)])
                 await client.call(pb.AbortMatchRequest(match_id=match.id), operator)
 
             for _ in range(5):
@@ -192,9 +197,7 @@ def bench_cpu_per_move():
     async def play(servers, pids):
         clients, lines = [AsyncClient(each.address, patience=0) for each in servers], script(moves)
         matches = await in_parallel(lambda _: Scripted.started(clients[0], lines), range(100))
-        watchers = [
-            await watching(clients[n % len(clients)], each, n, 3) for each in matches for n in range(3)
-        ]
+        watchers = [await watching(clients[n % len(clients)], each, n) for each in matches for n in range(3)]
 
         async def play_out(match):
             for _ in lines:
