@@ -15,14 +15,14 @@ from gnome_client import Client
 from gnome_client.transport import CHANNEL_OPTIONS
 from gnome_core.log import records
 from gnome_server.store.postgres import PostgresStore
-from tests.server.asking import at_once, command, status
+from tests.server.asking import at_once, command, new_id, status
 from tests.server.cluster import ask, cut_connections
 from tests.server.endpoints import fetch
 from tests.servers import ManualTime, ServerProcess, ServerThread, Table, eventually
 
 NEVER = 3_600_000
 LONG_BOT_MATCH = {"bots": ["random"] * 3, "options": {"sweet": {"deals": 5}}}
-TOURNAMENT = 'game = "sweet"\nformat = "swiss"\nseats = 3\nrounds = 6\noptions = {deals = 1}\n' + "".join(
+TOURNAMENT = 'game = "sweet"\nformat = "swiss"\nseats = 3\nrounds = 6\noptions = {deals = 2}\n' + "".join(
     f'[[entrants]]\nname = "{name}"\nbot = "random"\n' for name in "abcdef"
 )
 
@@ -122,7 +122,7 @@ def test_a_clock_runs_out_on_a_server_that_last_saw_the_match_before_it_started(
 
 
 def test_one_server_plays_a_matchs_bots_while_the_other_follows(url):
-    with two(url) as (one, other):
+    with two(url, sweep_ms=NEVER) as (one, other):
         id = one.client.create_match("sweet", **LONG_BOT_MATCH).match_id
         seqs = [update.seq for update in other.client.watch(id)]
         assert seqs == list(range(1, len(seqs) + 1))
@@ -143,7 +143,8 @@ def test_a_follower_takes_over_the_bots_of_a_server_that_has_gone(url, tmp_path)
 def test_after_sigterm_a_client_with_two_addresses_resumes_on_the_other(url, tmp_path):
     with ServerProcess(tmp_path, db=url) as draining, ServerThread(url) as other:
         table = Table(other.client)
-        channel = grpc.insecure_channel(f"ipv4:{draining.address},{other.address}", CHANNEL_OPTIONS)
+        options = (*CHANNEL_OPTIONS, ("grpc.happy_eyeballs_connection_attempt_delay_ms", 2000))
+        channel = grpc.insecure_channel(f"ipv4:{draining.address},{other.address}", options)
         with Client(channel, receipts=False) as client:
             updates = client.watch(table.id)
             heard = [next(updates).seq for _ in range(3)]
@@ -179,13 +180,16 @@ def test_while_the_database_is_down_health_says_so_streams_end_and_clocks_stop(c
 
 def test_a_tournament_driven_by_two_servers_outlives_one_and_counts_each_match_once(url, tmp_path):
     with ServerProcess(tmp_path, db=url) as doomed, doomed.client() as client, ServerThread(url) as survivor:
-        request = tournament_pb.CreateTournamentRequest(definition=TOURNAMENT)
-        id = client.call(request, survivor.host.tokens.operator).tournament_id
+        request = tournament_pb.CreateTournamentRequest(request_id=new_id(), definition=TOURNAMENT)
+        (id,) = {  # Each server that is asked takes it up at once.
+            each.call(request, survivor.host.tokens.operator).tournament_id
+            for each in (client, survivor.client)
+        }
 
         def now():
             return survivor.client.call(tournament_pb.GetTournamentRequest(tournament_id=id)).tournament
 
-        eventually(lambda: survivor.running.tournaments._directors and now().matches_played)
+        eventually(lambda: now().matches_played)
         doomed.kill()
         assert now().matches_played < now().matches_planned
         *_, last = survivor.client.stream(tournament_pb.WatchStandingsRequest(tournament_id=id))

@@ -53,16 +53,15 @@ def test_a_refusal_is_logged_with_its_call_and_match_but_a_misplaced_token_is_no
 
 
 def test_variables_set_what_no_flag_does(tmp_path):
-    env = {"GNOMES_MAX_MATCHES": " 1 ", "GNOMES_PORT": "tcp://overridden", "GNOMES_API_KEY": ""}
+    env = {"GNOMES_MAX_REQUEST_BYTES": " 1024 ", "GNOMES_PORT": "tcp://overridden", "GNOMES_API_KEY": ""}
     env |= {
         "GNOMES_EXPIRE_SECONDS": "1",
         "GNOMES_INSECURE": "No",
         "GNOMES_ALLOW_HOST": "a.example, B.example",
     }
     with ServerProcess(tmp_path, web=True, env=env) as server, server.client() as client:
-        Table(client).finish()
         id = client.create_match("sweet").match_id
-        assert status(client.create_match, "sweet") == "RESOURCE_EXHAUSTED"
+        assert status(client.get_match, "m" * 1024) == "RESOURCE_EXHAUSTED"
         assert fetch(f"{server.web_url}/healthz", host="b.example").status == 200
         eventually(lambda: client.get_match(id).snapshot.seq == 1)
 
