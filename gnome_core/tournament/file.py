@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import cache
 from hashlib import sha256
+from math import comb
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -106,17 +107,27 @@ def read_definition(table: Mapping[str, object], name: str = "tournament") -> De
     )
     _check_format(file, plan)
     _check_secrecy(plan)
+    _check_field(plan)
     plan = replace(plan, rounds=forecast.fixed_rounds(plan) or file.rounds or _usual_rounds(plan))
     check_size(plan)
     return Definition(plan, _seed(file.seed), roster.read_commands(file.entrants), tuple(_notes(file, plan)))
 
 
 def check_size(plan: Plan) -> None:
+    _check_field(plan)
     if plan.format is Format.SWISS and plan.rounds > MOST_SWISS_ROUNDS:
         raise bad_option("rounds", f"a Swiss has at most {MOST_SWISS_ROUNDS}, not {plan.rounds:,}.")
     if (matches := forecast.matches(plan)) > MOST_MATCHES:
         problem = f"this {plan.format} would have {matches:,} matches, and the limit is {MOST_MATCHES:,}."
         raise bad_option("entrants" if forecast.fixed_rounds(plan) else "rounds", problem)
+
+
+def _check_field(plan: Plan) -> None:
+    """Spares working out the schedule of a round robin that is plainly too large."""
+    fewest = comb(len(plan.entrants), 2) // comb(plan.sizes[0], 2)
+    if plan.format is Format.ROUND_ROBIN and fewest > MOST_MATCHES:
+        problem = f"this round-robin would have {fewest:,} matches or more, and the limit is {MOST_MATCHES:,}"
+        raise bad_option("entrants", f"{problem}. Try a Swiss.")
 
 
 @cache

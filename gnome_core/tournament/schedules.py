@@ -1,6 +1,7 @@
 """The formats whose tables do not depend on results: round robin, gauntlet and league."""
 
 from functools import lru_cache
+from math import inf
 
 from gnome_core.tournament.plan import Format, Plan, Table
 from gnome_core.tournament.seating import rotated
@@ -62,7 +63,7 @@ def _patterns(field: int, size: int) -> tuple[Table, ...]:
     while 0 in used[1:]:
         pattern = [0]
         while len(pattern) < size:
-            best = (field**2, 0)
+            best = (inf, 0)
             for offset in range(1, field):
                 if offset not in pattern and not (best := min(best, (strain(pattern, offset), offset)))[0]:
                     break

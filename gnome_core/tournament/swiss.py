@@ -36,7 +36,8 @@ def pair(records: Mapping[int, Record], sizes: Sequence[int], lot: Dice) -> tupl
     """Tables from the top down, not yet in seat order, and byes."""
     order = sorted(lot.shuffle(sorted(records)), key=lambda entrant: -records[entrant].points)
     room = table_sizes(len(order), sizes)
-    by_claim = sorted(order[::-1], key=lambda entrant: records[entrant].byes)
+    place = {entrant: n for n, entrant in enumerate(order)}
+    by_claim = sorted(order, key=lambda entrant: (records[entrant].byes, -place[entrant]))
     byes = by_claim[: len(order) - sum(room)]
     if sizes[0] == 2:
         # A small field leaves the bye to the matching, where it can spare a rematch.
@@ -45,11 +46,9 @@ def pair(records: Mapping[int, Record], sizes: Sequence[int], lot: Dice) -> tupl
         tables = [table for a, b in pairwise(edges) for table in _matched(pool[a:b], records, lot)]
     else:
         tables = _grouped([each for each in order if each not in byes], room, records, lot)
-    place = {entrant: n for n, entrant in enumerate(order)}
-    for table in tables:
-        place.update(dict.fromkeys(table, min(place[entrant] for entrant in table)))
+    tables.sort(key=lambda table: min(place[entrant] for entrant in table))
     playing = {entrant for table in tables for entrant in table}
-    return sorted(tables, key=lambda table: place[table[0]]), tuple(sorted(set(order) - playing))
+    return tables, tuple(sorted(set(order) - playing))
 
 
 def _matched(block: Sequence[int], records: Mapping[int, Record], lot: Dice) -> list[Table]:

@@ -116,10 +116,9 @@ def _check(source: Source, as_json: bool) -> int:
     print(f"{plan.name}: {plan.game}, {plan.format}, {counted(len(plan.entrants), 'entrant')}.")
     size = f"{counted(plan.rounds, 'round')} and {counted(matches, 'match', 'matches')}"
     print(f"{size}{', unless the test stops it sooner' * bool(plan.sprt)}.")
+    pace = f"playing {plan.concurrency:,} at a time"
     proviso = f", if no match has more than {longest.prompts:,} prompts" if longest.prompts else ""
-    print(
-        f"The clocks allow at most {telling.span(longest.ms)}, playing {plan.concurrency:,} at a time{proviso}."
-    )
+    print(f"The clocks allow at most {telling.span(longest.ms)}, {pace}{proviso}.")
     return 0
 
 

@@ -1,0 +1,39 @@
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from gnome_core.tournament import decider
+from tests.benchmarks.measure import Figure, seconds
+from tests.core.tournament.events import after_round, by_chance, plan, play
+from tests.servers import GNOMES
+from tests.tournaments.hosts import field, write
+
+
+def bench_swiss_pairing():
+    for entrants, target in ((1024, 5), (4096, None)):
+        for sizes, tables in (((2,), "two seats"), ((4, 3), "tables of four")):
+            ledger = play(plan("swiss", entrants, sizes, 7), by_chance(1), after_round(6))
+            took = seconds(lambda ledger=ledger: decider.next_step(ledger), 3)
+            yield Figure(
+                f"tournament: pair Swiss round 7 of {entrants:,}, {tables}", took, "s", at_most=target
+            )
+
+
+def bench_event():
+    name = "tournament: 64 bots, 7 rounds of sweet, with --out"
+    with TemporaryDirectory() as folder:
+        entrants = field(32, "greedy") | field(32, "random")
+        write(Path(folder), 'game = "sweet"\nformat = "swiss"\nrounds = 7\n', entrants)
+        began, quiet = time.perf_counter(), {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        run = subprocess.Popen(
+            [*GNOMES, "tournament", "run", "event.toml", "--out", "out"], cwd=folder, **quiet
+        )
+        _, run.returncode, used = os.wait4(run.pid, 0)
+        assert run.returncode == 0
+        yield Figure(f"{name}: elapsed", time.perf_counter() - began, "s", at_most=30)
+    yield Figure(f"{name}: CPU", used.ru_utime + used.ru_stime, "s")
+    megabytes = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    yield Figure(f"{name}: memory", megabytes, "MB", at_most=300)

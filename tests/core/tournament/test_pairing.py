@@ -1,0 +1,185 @@
+from collections import Counter
+from itertools import combinations
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gnome_core import QuickChance
+from gnome_core.tournament import events, forecast, swiss
+from gnome_core.tournament.ledger import Ledger
+from gnome_core.tournament.seating import table_sizes
+from gnome_core.tournament.standings import standings
+from tests.core.tournament.events import after_round, by_chance, plan, play, played, rule
+
+SIZES = st.sampled_from([(2,), (3,), (4,), (4, 3)])
+
+
+def meetings(tables):
+    return Counter(pair for table in tables for pair in combinations(sorted(table), 2))
+
+
+def splits(field, room):
+    """Every way to seat the field, by brute force."""
+    if not room:
+        yield []
+        return
+    for table in combinations(field, room[0]):
+        for rest in splits([each for each in field if each not in table], room[1:]):
+            if not rest or len(rest[0]) != len(table) or table < rest[0]:
+                yield [table, *rest]
+
+
+@st.composite
+def histories(draw, least, most):
+    field = draw(st.integers(least, most))
+    met = {pair: draw(st.sampled_from([0, 0, 1, 1, 2])) for pair in combinations(range(field), 2)}
+    return {
+        one: swiss.Record(
+            draw(st.integers(0, 6)),
+            draw(st.integers(0, 1)),
+            draw(st.integers(-2, 2)),
+            {other: met[min(one, other), max(one, other)] for other in range(field) if other != one},
+        )
+        for one in range(field)
+    }
+
+
+def costs(records, tables):
+    pairs = [(records[a], records[b], b) for a, b in meetings(tables)]
+    return sum(one.met[b] for one, _, b in pairs), sum(
+        (one.points - two.points) ** 2 for one, two, _ in pairs
+    )
+
+
+@given(histories(2, 9))
+def test_swiss_pairs_are_the_best_that_brute_force_finds(records):
+    lowest = min(each.points for each in records.values())
+
+    def cost(tables):
+        resting = [records[each] for each in records if not any(each in table for table in tables)]
+        rematches, gaps = costs(records, tables)
+        leans = [(records[a].lean, records[b].lean) for a, b in tables]
+        return (
+            sum(each.byes for each in resting),
+            rematches,
+            gaps + sum((each.points - lowest) ** 2 for each in resting),
+            sum(min(abs(a), abs(b)) for a, b in leans if a * b > 0),
+        )
+
+    tables, byes = swiss.pair(records, (2,), QuickChance(1))
+    assert sorted([*byes, *(each for table in tables for each in table)]) == sorted(records)
+    assert cost(tables) == min(map(cost, splits(list(records), [2] * (len(records) // 2))))
+
+
+@given(histories(4, 10), st.sampled_from([(4, 3), (3,), (4,)]))
+def test_swiss_tables_are_the_best_that_brute_force_finds(records, sizes):
+    tables, byes = swiss.pair(records, sizes, QuickChance(1))
+    room, seated = table_sizes(len(records), sizes), [each for each in records if each not in byes]
+    assert sorted(map(len, tables)) == sorted(room)
+    assert all(records[bye].byes <= records[each].byes for bye in byes for each in seated)
+    assert costs(records, tables) == min(costs(records, split) for split in splits(seated, room))
+
+
+@pytest.mark.parametrize(
+    ("field", "sizes", "tables"),
+    [
+        (39, (4, 3), [4] * 9 + [3]),
+        (5, (4, 3), [4]),
+        (6, (4, 3), [3, 3]),
+        (9, (4, 3), [3] * 3),
+        (7, (4,), [4]),
+    ],
+)
+def test_tables_are_the_largest_filled_out_with_the_next_size(field, sizes, tables):
+    assert table_sizes(field, sizes) == tables
+
+
+@pytest.mark.parametrize(("field", "sizes", "rounds"), [(39, (4, 3), 5), (64, (4, 3), 7), (301, (2,), 6)])
+def test_a_large_swiss_has_no_rematch_and_no_second_bye(field, sizes, rounds):
+    ledger = play(plan("swiss", field, sizes, rounds), by_chance(1))
+    assert max(meetings(played(ledger)).values()) == 1
+    assert max(each.byes for each in standings(ledger)) <= 1
+
+
+def test_a_swiss_gives_every_entrant_both_sides():
+    ledger = play(plan("swiss", 32, rounds=6), by_chance(2))
+    assert set(Counter(first for first, _ in played(ledger)).values()) <= {2, 3, 4}
+
+
+@pytest.mark.parametrize("field", range(2, 12))
+def test_a_round_robin_of_two_seats_has_each_pair_once_and_even_sides(field):
+    tables = played(play(plan("round-robin", field)))
+    assert meetings(tables) == Counter(combinations(range(field), 2))
+    firsts = Counter(first for first, _ in tables)
+    assert all(abs(2 * firsts[each] - (field - 1)) <= 1 for each in range(field))
+
+
+@pytest.mark.parametrize("size", [3, 4])
+@pytest.mark.parametrize("field", [4, 5, 6, 7, 8, 12, 13, 20, 39])
+def test_a_round_robin_of_larger_tables_is_balanced(field, size):
+    tables = played(play(plan("round-robin", field, (size,))))
+    met, seats = meetings(tables), Counter(place for table in tables for place in enumerate(table))
+    assert len(met) == field * (field - 1) // 2
+    assert max(met.values()) - min(met.values()) <= 2
+    assert (len(seats), len(set(seats.values()))) == (field * size, 1)
+    assert len(tables) <= field * (2 + field // (size * (size - 1)))
+
+
+def test_thirteen_entrants_meet_exactly_once_at_tables_of_four():
+    assert set(meetings(played(play(plan("round-robin", 13, (4,))))).values()) == {1}
+
+
+def test_a_knockout_gives_its_byes_to_the_top_seeds_who_meet_in_the_final():
+    ledger = play(plan("knockout", 6))
+    drawn = [([tuple(sorted(table)) for table in each.tables], each.byes) for each in ledger.rounds]
+    assert drawn == [([(2, 5), (3, 4)], (0, 1)), ([(0, 3), (1, 2)], ()), ([(0, 1)], ())]
+
+
+@given(st.integers(4, 70), SIZES)
+def test_the_strongest_wins_a_knockout_alone_after_one_final_table(field, sizes):
+    ledger = play(plan("knockout", field, sizes))
+    assert (len(ledger.rounds[-1].tables), ledger.rounds[-1].byes) == (1, ())
+    assert [each.name for each in standings(ledger) if each.rank == 1] == ["e0"]
+
+
+def test_a_drawn_knockout_match_goes_to_the_better_seed():
+    assert standings(play(plan("knockout", 4), lambda _: [0, 0]))[0].name == "e0"
+
+
+def test_a_gauntlet_seats_the_challenger_everywhere_and_copies_a_lone_opponent():
+    assert played(play(plan("gauntlet", 2, (3,), games_per_pairing=3))) == [(0, 1, 1), (1, 1, 0), (1, 0, 1)]
+
+
+FORMATS = st.sampled_from(["swiss", "round-robin", "knockout", "gauntlet"])
+
+
+@given(FORMATS, st.integers(4, 14), SIZES, st.integers(1, 3), st.integers(1, 9))
+def test_the_forecast_is_what_is_played_and_byes_are_spread(format, field, sizes, games, at_once):
+    planned = plan(format, field, sizes, 4, games_per_pairing=games, concurrency=at_once)
+    ledger = play(planned, by_chance(field))
+    assert (len(played(ledger)), len(ledger.rounds)) == (forecast.matches(planned), planned.rounds)
+    byes = [each.byes for each in standings(ledger)]
+    assert max(byes) - min(byes) <= 1 or format == "knockout"
+
+
+@settings(max_examples=150)
+@given(FORMATS, st.integers(4, 12), SIZES, st.sets(st.integers(0, 3), min_size=1), st.integers(0, 9))
+def test_an_entrant_who_has_left_starts_no_match_and_the_event_still_ends(
+    format, field, sizes, leavers, when
+):
+    ledger = Ledger(plan(format, field, sizes, 4, concurrency=2), b"seed")
+    play(ledger, by_chance(when), lambda now: len(played(now)) >= when or now.finished)
+    before = {each.number for each in ledger.fixtures.values() if each.started}
+    for leaver in () if ledger.finished else sorted(leavers):
+        rule(ledger, (events.Withdrawn if leaver % 2 else events.Disqualified)(leaver, "gone"))
+    play(ledger, by_chance(when))
+    later = [each for each in ledger.fixtures.values() if each.started and each.number not in before]
+    assert not leavers & {entrant for each in later for entrant in each.entrants}
+    assert len(standings(ledger)) == field
+
+
+def test_the_seed_decides_the_first_round():
+    planned = plan("swiss", 16)
+    drawn = [play(Ledger(planned, seed), until=after_round(1)).rounds for seed in (b"a", b"a", b"b")]
+    assert drawn[0] == drawn[1] != drawn[2]

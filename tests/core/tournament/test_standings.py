@@ -1,0 +1,185 @@
+"""Figures worked out on paper, and the rulings that change them."""
+
+from collections import Counter
+from fractions import Fraction as F
+from math import log
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gnome_core import QuickChance, Refusal
+from gnome_core.tournament import decider, events, points, sprt, statistics
+from gnome_core.tournament.figures import read_points
+from gnome_core.tournament.ledger import Ledger
+from gnome_core.tournament.plan import Sprt, Tiebreak
+from gnome_core.tournament.standings import standings
+from tests.core.tournament.events import after_round, by_name, outcome, plan, play, played, rule
+
+TEST = Sprt("0", "100", "1/20", "1/20")
+
+
+def started(planned):
+    return play(planned, until=lambda ledger: ledger.playing)
+
+
+def test_a_place_is_worth_the_share_of_the_table_that_it_beat():
+    usual = read_points(None, 4)
+    assert points.scale(usual, 4) == (1, F(2, 3), F(1, 3), 0)
+    assert points.scale(usual, 3) == (1, F(1, 2), 0)
+    assert points.awarded(usual, (1, 1, 3, 4)) == (F(5, 6), F(5, 6), F(1, 3), 0)
+
+
+@given(st.lists(st.integers(-9, 99), min_size=4, max_size=4).filter(lambda each: len(set(each)) > 1))
+def test_the_average_seat_earns_the_same_at_every_size_of_table(worth):
+    given = tuple(map(str, sorted(worth, reverse=True)))
+    three = points.scale(given, 3)
+    assert (sum(three) / 3, list(three)) == (F(sum(worth), 4), sorted(three, reverse=True))
+
+
+def test_seats_that_forfeit_all_get_last_places_points_whatever_they_scored():
+    ledger = started(plan("swiss", 4, (4,)))
+    forfeits = (events.Forfeit(0, "hung"), events.Forfeit(1, "hung"))
+    rule(ledger, events.MatchEnded(1, "", outcome([9, 8, 2, 1]), forfeits))
+    found = [by_name(ledger)[f"e{each}"] for each in ledger.fixtures[1].entrants]
+    assert [(each.points, each.wins, each.forfeits) for each in found] == [
+        (0, 0, 1),
+        (0, 0, 1),
+        (1, 1, 0),
+        (0.6667, 0, 0),
+    ]
+
+
+def test_tiebreaks_on_paper():
+    """e0 beats e1 and e2, e1 beats e2 and e3, e2 beats e3, and e3 beats e0."""
+    beats = {(0, 1), (0, 2), (1, 2), (1, 3), (2, 3), (3, 0)}
+    planned = plan("round-robin", 4, tiebreaks=tuple(Tiebreak))
+    ledger = play(planned, lambda pair: [5, 1] if pair in beats else [1, 5])
+    assert [(each.rank, each.name, each.points, each.tiebreaks) for each in standings(ledger)] == [
+        (1, "e0", 2, (4, 3, 1, 2, 11)),
+        (2, "e1", 2, (4, 2, -1, 2, 11)),
+        (3, "e3", 1, (5, 2, -1, 1, 7)),
+        (4, "e2", 1, (5, 1, 1, 1, 7)),
+    ]
+
+
+def test_entrants_whom_nothing_separates_share_a_rank_and_a_draw_is_no_win():
+    found = standings(play(plan("round-robin", 3), lambda _: [0, 0]))
+    assert [(each.rank, each.points, each.wins) for each in found] == [(1, 1, 0)] * 3
+
+
+def test_a_swiss_bye_is_a_win_that_is_not_played():
+    (rested,) = [each for each in standings(play(plan("swiss", 3))) if each.byes]
+    assert (rested.points, rested.played, rested.wins) == (1, 0, 0)
+
+
+def test_a_league_adds_up_scores_on_one_seed_a_round():
+    ledger = play(plan("league", 3, rounds=2), lambda seats: [10 * seats[0]] * 2)
+    assert [(each.name, each.points) for each in standings(ledger)] == [("e2", 40), ("e1", 20), ("e0", 0)]
+    assert [each.deal for each in ledger.fixtures.values()] == ["1"] * 3 + ["2"] * 3
+
+
+def test_ratings_follow_strength_and_grow_surer():
+    short, long = (standings(play(plan("round-robin", 5, (4,), games_per_pairing=n))) for n in (1, 8))
+    assert [each.rating for each in long] == sorted((each.rating for each in long), reverse=True)
+    assert all(b.rating_sigma < a.rating_sigma < 25 / 3 for a, b in zip(short, long, strict=True))
+
+
+def test_intervals_on_paper():
+    assert statistics.wilson(8, 10) == pytest.approx((0.4902, 0.9433), abs=1e-4)
+    assert statistics.mean_and_margin([F(1), F(3)]) == pytest.approx((2, 1.96), abs=1e-3)
+
+
+def test_for_wins_and_losses_the_llr_is_walds():
+    p = 1 / (1 + 10**-0.25)
+    walds = 30 * log(p / 0.5) + 20 * log((1 - p) / 0.5)
+    assert sprt.judge(TEST, "", {F(1): 30, F(0): 20}).llr == pytest.approx(walds, abs=1e-5)
+
+
+@pytest.mark.parametrize(("strength", "wrong"), [(0.5, "accepted"), (1 / (1 + 10**-0.25), "rejected")])
+def test_the_sprt_errs_about_as_often_as_it_promises(strength, wrong):
+    dice, verdicts = QuickChance(1), Counter()
+    for _ in range(200):
+        samples = Counter()
+        while not (trial := sprt.judge(TEST, "", samples)).decided:
+            samples[F(sum(dice.below(10_000) < 10_000 * strength for _ in range(2)), 2)] += 1
+        verdicts[trial.verdict] += 1
+    assert 1 <= verdicts[wrong] <= 17  # 5% of 200 is 10, with a standard deviation of 3.
+
+
+def test_a_test_stops_the_gauntlet_early_and_counts_rounds_in_order():
+    planned = plan("gauntlet", 2, rounds=500, sprt=TEST, games_per_pairing=2, concurrency=4)
+    ledger = play(planned, until=lambda now: len(now.playing) == 4)
+    for number in (3, 4):
+        rule(
+            ledger,
+            events.MatchEnded(number, "", outcome([-each for each in ledger.fixtures[number].entrants]), ()),
+        )
+    assert ledger.trial.rounds == 0
+    assert (play(ledger).trial.verdict, ledger.trial.rounds) == ("accepted", 12)  # 12 ln(0.64 / 0.5) > ln 19
+    assert len(ledger.rounds) <= 14
+
+
+def test_paired_matches_share_a_seed_which_is_spent_only_when_all_have_ended():
+    ledger = play(plan("swiss", 2, paired_seeds=True, games_per_pairing=4), until=played)
+    assert ([each.deal[-1] for each in ledger.fixtures.values()], ledger.spent) == (list("0011"), [])
+    assert play(ledger, until=lambda now: len(played(now)) == 3).spent == [1, 2]
+
+
+def test_an_aborted_match_is_played_again_on_a_new_seed_and_costs_nobody():
+    ledger = started(plan("swiss", 2))
+    rule(ledger, events.MatchEnded(1, "", None, ()))
+    first, again = play(ledger).fixtures.values()
+    assert (again.entrants, again.deal != first.deal) == (first.entrants, True)
+    assert [(each.points, each.played) for each in standings(ledger)] == [(1, 1), (0, 1)]
+
+
+def test_nothing_starts_during_a_pause():
+    ledger = Ledger(plan("swiss", 4), b"")
+    rule(ledger, events.Paused("lunch"))
+    assert decider.next_step(ledger) is None
+    rule(ledger, events.Resumed("fed"))
+    assert isinstance(decider.next_step(ledger), events.RoundPaired)
+
+
+def test_in_a_round_robin_a_leavers_matches_are_walkovers():
+    ledger = Ledger(plan("round-robin", 3), b"")
+    rule(ledger, events.Withdrawn(0, "ill"))
+    found = [(each.name, each.points, each.played, each.status) for each in standings(play(ledger))]
+    assert found == [("e1", 2, 1, "active"), ("e2", 1, 1, "active"), ("e0", 0, 0, "withdrawn")]
+
+
+def test_disqualifying_puts_an_entrant_last_in_every_match_even_after_the_end():
+    ledger = play(plan("round-robin", 3))
+    rule(ledger, events.Disqualified(0, "read the database"))
+    assert [(each.name, each.points) for each in standings(ledger)] == [("e1", 2), ("e2", 1), ("e0", 0)]
+
+
+def test_an_amendment_changes_who_goes_through_until_the_next_round_is_drawn():
+    ledger = play(plan("knockout", 4), until=after_round(1))
+    upset = events.Amended(
+        1, tuple(2 if each == 0 else 1 for each in ledger.fixtures[1].entrants), (0, 0), "why"
+    )
+    rule(ledger, upset)
+    assert sorted(play(ledger).rounds[1].tables[0]) == [1, 3]
+    with pytest.raises(Refusal, match="next round was drawn"):
+        rule(ledger, upset)
+
+
+@pytest.mark.parametrize(
+    ("event", "words"),
+    [
+        (events.Paused(" "), "needs a reason"),
+        (events.Paused("x" * 257), "up to 256"),
+        (events.Resumed("why"), "not paused"),
+        (events.Withdrawn(9, "why"), "no entrant 9"),
+        (events.Amended(9, (1, 2), (0, 0), "why"), "no match 9"),
+        (events.Amended(2, (1, 2), (0, 0), "why"), "no result"),
+        (events.Amended(1, (1, 3), (0, 0), "why"), "ranks from 1 to 2"),
+        (events.MatchEnded(1, "", outcome([1, 0]), ()), "not being played"),
+        (events.MatchEnded(2, "", outcome([1, 0, 0]), ()), "does not fit"),
+    ],
+)
+def test_what_is_refused(event, words):
+    with pytest.raises(Refusal, match=words):
+        decider.check(play(plan("swiss", 4), until=played), event)
