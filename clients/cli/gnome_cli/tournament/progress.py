@@ -1,6 +1,7 @@
 """A tournament as it goes, on stderr: a live table on a terminal, and a few plain lines anywhere else."""
 
 import sys
+import time
 from typing import TYPE_CHECKING
 
 from gnome_api.v1.tournament_pb2 import TOURNAMENT_STATUS_PAUSED, Tournament
@@ -8,6 +9,8 @@ from gnome_core.text import printable
 
 if TYPE_CHECKING:
     from rich.live import Live
+
+_QUIET_SECONDS = 10
 
 
 def say(line: str) -> None:
@@ -18,6 +21,7 @@ class Progress:
     def __init__(self) -> None:
         self._live: Live | None = None
         self._said: tuple[int, int] | None = None
+        self._said_at = 0.0
         self._told: set[int] = set()
 
     def show(self, now: Tournament) -> None:
@@ -35,8 +39,8 @@ class Progress:
         stage = 10 * now.matches_played // now.matches_planned, now.status == TOURNAMENT_STATUS_PAUSED
         if sys.stderr.isatty():
             self._draw(now, line)
-        elif stage != self._said:
-            self._said = stage
+        elif stage != self._said or time.monotonic() > self._said_at + _QUIET_SECONDS:
+            self._said, self._said_at = stage, time.monotonic()
             say(line)
 
     def close(self) -> None:
