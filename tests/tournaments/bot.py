@@ -10,7 +10,7 @@ from pathlib import Path
 mode = sys.argv[1]
 Path("pids").mkdir(exist_ok=True)
 Path("pids", str(os.getpid())).touch()
-print(f"I am {mode}, token {os.environ.get('GNOMES_OPERATOR_TOKEN')}", file=sys.stderr, flush=True)
+print(f"I am {mode}, token {os.environ.get('GNOMES_TOKEN')}", file=sys.stderr, flush=True)
 if mode == "hang":
     Path("pids", str(subprocess.Popen(["sleep", "120"]).pid)).touch()
 for count, line in enumerate(sys.stdin):

@@ -33,7 +33,7 @@ def test_each_misbehaviour_forfeits_with_its_reason_and_leaves_no_process(tmp_pa
     (tmp_path / "junk").chmod(0o755)
     entrants = {mode: bot(mode) for mode in modes} | {"junk": ["./junk"], "absent": None} | field(2)
     write(tmp_path, SWISS + "rounds = 1\nclock = { grace_ms = 4000 }\njoin_timeout = 0.3", entrants)
-    secret = os.environ | {"GNOMES_OPERATOR_TOKEN": "secret"}
+    secret = os.environ | {"GNOMES_TOKEN": "secret"}
     summary = tournament(tmp_path, "run", "event.toml", "--out", "out", env=secret)
     assert forfeits(summary) == {
         "exit": "it exited with status 3",
@@ -132,4 +132,5 @@ def test_the_javascript_example_passes_bot_check_in_every_game():
 def test_a_missing_program_is_found_before_anything_starts(tmp_path):
     (tmp_path / "event.toml").write_text(toml(SWISS, {"lost": ["./nowhere"]} | field(2)))
     assert "entrants[0].command: there is no file" in tournament(tmp_path, "run", "event.toml", code=2)
+    assert tournament(tmp_path, "check", "event.toml", code=1)["key"] == "entrants[0].command"
     assert [each.name for each in tmp_path.iterdir()] == ["event.toml"]

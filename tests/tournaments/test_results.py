@@ -160,6 +160,7 @@ def test_rulings_reach_a_run_that_is_going_on_and_a_changed_file_does_not_resume
     write(tmp_path, KEYS, {"far": None} | field(3))
     with in_background(tmp_path, "tournament", "run", "event.toml") as run:
         eventually(lambda: run.stderr.readline().startswith("Round"))
+        address = (tmp_path / "event.db.address").read_text()
         tournament(tmp_path, "pause", "event.toml", "--reason", "lunch")
         tournament(tmp_path, "withdraw", "event.toml", "far", "--reason", "ill")
         eventually(lambda: tournament(tmp_path, "status", "event.toml")["matches_played"])
@@ -167,7 +168,10 @@ def test_rulings_reach_a_run_that_is_going_on_and_a_changed_file_does_not_resume
     assert "has changed since" in tournament(tmp_path, "run", "event.toml", code=2)
     edit(tmp_path / "event.toml", "rounds = 3", "rounds = 2")
     tournament(tmp_path, "resume", "event.toml", "--reason", "fed")
-    summary = tournament(tmp_path, "run", "event.toml")
+    with in_background(tmp_path, "tournament", "run", "event.toml", "--json") as run:
+        printed, said = run.communicate(timeout=60)
+    summary = json.loads(printed)
+    assert f"connect to {address}." in said
     assert [each["kind"] for each in summary["rulings"]] == ["paused", "withdrawn", "resumed"]
     assert [len(each["names"]) for each in summary["matches"]] == [4, 3]
 

@@ -16,7 +16,6 @@ STDERR_KEPT = 1024 * 1024
 _STDERR_TAIL = 16 * 1024
 _LAST_WORDS_SECONDS = 0.5
 _OUR_SHORTAGES = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM)
-_OUR_SECRETS = ("GNOMES_OPERATOR_TOKEN", "GNOMES_TOKEN", "GNOMES_API_KEY")
 
 
 @dataclass(frozen=True)
@@ -146,7 +145,8 @@ async def running(program: Program, reaper: Reaper) -> AsyncIterator[Bot]:
     A program that cannot be started fails at its first prompt, unless this machine is to blame: then OSError.
     """
     bot = Bot(program)
-    environment = {name: value for name, value in os.environ.items() if name not in _OUR_SECRETS}
+    # Our own variables can hold a token, a key or a database's password.
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GNOMES_")}
     reaper.start()
     try:
         transport, _ = await asyncio.get_running_loop().subprocess_exec(

@@ -1,7 +1,6 @@
 """`gnomes bot`."""
 
 import asyncio
-import os
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from pathlib import Path
@@ -13,7 +12,7 @@ from gnome_api.v1.tournament_pb2 import Assignment
 from gnome_cli.arguments import add_json, whole
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json
-from gnome_cli.tournament.desk import connect
+from gnome_cli.tournament.desk import connect, given_token
 from gnome_cli.tournament.progress import say
 from gnome_cli.tournament.source import cannot_run
 from gnome_client import AsyncClient
@@ -55,7 +54,9 @@ def configure(parser: ArgumentParser) -> None:
         "--seconds", type=whole(1, 3600), default=5, metavar="N", help="for each answer; default: %(default)s"
     )
     bridge = actions.add_parser("connect", help="play a remote entrant's matches with a program bot")
-    bridge.add_argument("address", metavar="ADDR", help="the server, as HOST:PORT")
+    bridge.add_argument(
+        "address", metavar="ADDR", help="the server, as HOST:PORT, or https://HOST:PORT for TLS"
+    )
     bridge.add_argument("--token", help="the entrant's, from the host; default: $GNOMES_TOKEN")
     bridge.add_argument(
         "--stderr",
@@ -136,8 +137,7 @@ def _told(finding: Finding) -> str:
 
 
 async def _connect(command: tuple[str, ...], args: Namespace) -> int:
-    token = (args.token or os.environ.get("GNOMES_TOKEN", "")).strip()
-    if not (token and token.isascii() and token.isprintable()):
+    if not (token := given_token(args)):
         raise UsageError("Give the token that the host sent you, in --token or GNOMES_TOKEN.")
     played: list[dict[str, object]] = []
 

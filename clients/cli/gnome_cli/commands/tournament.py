@@ -9,7 +9,7 @@ from pathlib import Path
 from gnome_cli.arguments import add_json, whole
 from gnome_cli.output import print_json
 from gnome_cli.tournament import telling
-from gnome_cli.tournament.source import Source, read_source
+from gnome_cli.tournament.source import BadFile, Source, read_source
 from gnome_core.log.verifying import read_key
 from gnome_core.text import counted, printable
 from gnome_core.tournament import forecast
@@ -46,7 +46,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     if args.action == "check":
-        return _check(_checked(args.file), args.json)
+        return _check(args.file, args.json)
     if args.action == "verify":
         return _verify(args)
     source = _checked(args.file) if args.action == "run" else None
@@ -63,9 +63,8 @@ def run(args: Namespace) -> int:
 
 def _add_run(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="DIR", help="write the logs, standings and a page there")
-    parser.add_argument("--host", default="127.0.0.1", metavar="H", help="default: %(default)s")
     where = parser.add_mutually_exclusive_group()
-    where.add_argument("--port", type=whole(0, 65535), metavar="P", help="default: a free one")
+    where.add_argument("--port", type=whole(0, 65535), metavar="P", help="on 127.0.0.1; default: a free one")
     where.add_argument("--server", metavar="ADDR", help="use this server, and start none")
     _add_access(parser)
 
@@ -90,7 +89,7 @@ def _add_officiating(parser: ArgumentParser, action: str) -> None:
 
 def _add_access(parser: ArgumentParser) -> None:
     parser.add_argument("--db", metavar="PATH|URL", help="default: the file's name with .db, in this folder")
-    parser.add_argument("--token", help="the operator's, for --server; default: $GNOMES_OPERATOR_TOKEN")
+    parser.add_argument("--token", help="the operator's, for --server; default: $GNOMES_TOKEN")
 
 
 def _numbers(least: int) -> Callable[[str], list[int]]:
@@ -105,8 +104,15 @@ def _checked(name: str) -> Source:
     return source
 
 
-def _check(source: Source, as_json: bool) -> int:
-    plan = source.definition.plan
+def _check(name: str, as_json: bool) -> int:
+    try:
+        plan = _checked(name).definition.plan
+    except BadFile as bad:
+        if as_json:
+            print_json({"valid": False, "key": bad.refusal.details["field"], "message": bad.refusal.message})
+        else:
+            print(printable(str(bad)))
+        return 1
     matches, longest = forecast.matches(plan), forecast.longest(plan)
     if as_json:
         facts = {"name": plan.name, "game": plan.game, "format": plan.format, "entrants": len(plan.entrants)}

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import grpc
 from google.protobuf.message import Message
 
 from gnome_api.v1 import tournament_service_pb2 as pb
@@ -25,7 +26,7 @@ from gnome_server.rpc.calls import calls
 from gnome_server.store import CannotOpen, Store
 from gnome_server.store.sqlite_file import prepare
 
-TOKEN_VARIABLE = "GNOMES_OPERATOR_TOKEN"
+TOKEN_VARIABLE = "GNOMES_TOKEN"
 
 
 class AtRest:
@@ -82,14 +83,27 @@ def address_file(db: str) -> Path | None:
 
 
 def connect(address: str, patience: float = 30.0, receipts: bool = False) -> AsyncClient:
-    api_key = os.environ.get("GNOMES_API_KEY", "")
-    return AsyncClient(address, api_key=api_key, receipts=receipts, patience=patience)
+    """HOST:PORT, or https://HOST:PORT for TLS."""
+    scheme, _, target = address.strip().rstrip("/").rpartition("://")
+    credentials = None
+    if scheme.lower() == "https":
+        authority = os.environ.get("GNOMES_TLS_CA")
+        credentials = grpc.ssl_channel_credentials(Path(authority).read_bytes() if authority else None)
+    api_key = os.environ.get("GNOMES_API_KEY", "").strip()
+    return AsyncClient(target, api_key=api_key, credentials=credentials, receipts=receipts, patience=patience)
+
+
+def given_token(args: Namespace) -> str:
+    token: str = (args.token or os.environ.get(TOKEN_VARIABLE, "")).strip()
+    if not (token.isascii() and token.isprintable()):
+        raise UsageError("The token has a character that no token has. Copy it again.")
+    return token
 
 
 async def operator_token(args: Namespace) -> str:
     """For --server. Empty if nothing gives one."""
     if args.token or not args.db:
-        return str(args.token or os.environ.get(TOKEN_VARIABLE, "")).strip()
+        return given_token(args)
     if "://" not in args.db:
         return Tokens(prepare(_existing(args.db)).token_key).operator
     store = await server.open_store(args.db)

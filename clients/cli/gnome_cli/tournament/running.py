@@ -20,6 +20,7 @@ from gnome_client.entrant import attend, play_program, resumed
 from gnome_client.program import Program
 from gnome_client.reaper import Reaper
 from gnome_core.text import counted, quoted
+from gnome_core.tournament.plan import Kind
 from gnome_core.tournament.summary import Summary
 from gnome_core.tournament.verifying import replay
 from gnome_server import server
@@ -52,14 +53,19 @@ async def _server(source: Source, args: Namespace) -> AsyncIterator[tuple[str, s
         yield args.server, await operator_token(args)
         return
     db = database(args, source)
-    async with server.serving(await server.open_store(db), args.host, args.port or 0) as own:
-        address = own.address.replace("0.0.0.0:", "127.0.0.1:").replace("[::]:", "[::1]:")
-        if file := address_file(db):
-            file.write_text(address)
+    file, port = address_file(db), args.port
+    # Remote entrants must find a resumed event where they left it, or its crash would be their loss.
+    keep_port = any(each.kind is Kind.REMOTE for each in source.definition.plan.entrants)
+    if port is None and keep_port and file and file.is_file():
+        port = int(found[1]) if (found := re.search(r":(\d{1,5})$", file.read_text())) else None
+    async with server.serving(await server.open_store(db), port=port or 0) as own:
+        if file:
+            file.write_text(own.address)
         try:
-            yield address, own.host.tokens.operator
+            yield own.address, own.host.tokens.operator
+            keep_port = False
         finally:
-            if file:
+            if file and not keep_port:
                 file.unlink(missing_ok=True)
 
 

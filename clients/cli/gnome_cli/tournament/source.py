@@ -13,11 +13,20 @@ from gnome_cli.arguments import read_file, read_scenario
 from gnome_cli.errors import UsageError
 from gnome_core import Refusal, read_toml, written
 from gnome_core.log.records import LONGEST_NAME
+from gnome_core.refusal import Code, bad_option
 from gnome_core.text import printable, quoted
 from gnome_core.tournament.file import Definition, read_definition
 from gnome_core.tournament.plan import Kind
 
 _to_json = msgspec.json.Encoder(decimal_format="number").encode
+
+
+class BadFile(UsageError):
+    """The file can be read, but one of its keys is wrong."""
+
+    def __init__(self, path: Path, refusal: Refusal) -> None:
+        super().__init__(f"{path}: {refusal}")
+        self.refusal = refusal
 
 
 @dataclass(frozen=True)
@@ -40,9 +49,9 @@ class Source:
         for index, entrant in enumerate(self.definition.plan.entrants):
             command = self.definition.commands[index]
             if entrant.kind is Kind.PROGRAM and not command:
-                raise UsageError(f"{self.path}: entrants[{index}].command: missing.")
+                raise BadFile(self.path, bad_option(f"entrants[{index}].command", "missing."))
             if command and (problem := cannot_run(command, self.folder)):
-                raise UsageError(f"{self.path}: entrants[{index}].command: {problem}")
+                raise BadFile(self.path, bad_option(f"entrants[{index}].command", problem))
 
 
 def read_source(name: str) -> Source:
@@ -55,6 +64,8 @@ def read_source(name: str) -> Source:
                 table[key] = read_scenario(str(beside)) if beside.suffix or beside.is_file() else value
         definition = read_definition(table, printable(path.stem)[:LONGEST_NAME].strip() or "tournament")
     except Refusal as refusal:
+        if refusal.code == Code.BAD_OPTION:
+            raise BadFile(path, refusal) from None
         raise UsageError(f"{name}: {refusal}") from None
     return Source(path, definition, _to_json(_for_server(table, definition)).decode())
 
