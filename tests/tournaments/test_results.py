@@ -80,7 +80,7 @@ def test_the_page_in_a_browser(finished):
 @pytest.mark.parametrize(
     ("file", "old", "new", "words"),
     [
-        ("standings.json", '"played": 2', '"played": 3', 'standings[0].played is "3", but the logs give "2"'),
+        ("standings.json", '"played": 2', '"played": 3', "standings[0].played is 3, but the logs give 2"),
         ("standings.csv", "\n1,", "\n2,", "The rank of"),
         ("tournament.jsonl", '"rounds":2', '"rounds":3', "changed after sealing"),
         ("tournament.jsonl", '"ranks":[', '"ranks":[1,', "changed after sealing"),

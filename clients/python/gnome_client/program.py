@@ -101,7 +101,7 @@ class Bot(asyncio.SubprocessProtocol):
 
     async def _find_why_it_stopped(self) -> None:
         """Its exit and its last line come by separate ways, in either order."""
-        await _briefly(self.exited)
+        await _briefly(self.exited, 4 * _LAST_WORDS_SECONDS)
         await _briefly(self.silent)
         code = self._transport.get_returncode() if self._transport else None
         if b"\n" in self._heard.lstrip() or (self._heard.strip() and 1 not in self._open):
@@ -174,7 +174,7 @@ async def running(program: Program, reaper: Reaper) -> AsyncIterator[Bot]:
             bot.end_stderr()
 
 
-async def _briefly(event: asyncio.Event) -> None:
+async def _briefly(event: asyncio.Event, seconds: float = _LAST_WORDS_SECONDS) -> None:
     with suppress(TimeoutError):
-        async with asyncio.timeout(_LAST_WORDS_SECONDS):
+        async with asyncio.timeout(seconds):
             await event.wait()

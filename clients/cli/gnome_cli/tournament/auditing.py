@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,12 +19,13 @@ from gnome_core import Refusal
 from gnome_core.log.report import FaultFound
 from gnome_core.refusal import malformed
 from gnome_core.text import decoded, printable, quoted
+from gnome_core.tournament.plan import name_key
 from gnome_core.tournament.summary import Summary
 from gnome_core.tournament.verifying import check_match, replay
 from gnome_core.values import Value
 
 _LARGEST_SUMMARY = 256 * 1024 * 1024
-_CSV_FIGURES = ("rank", "points", "played")
+_FIGURE = re.compile(r"[+-]?[0-9]*[.,]?[0-9]+([eE][+-]?[0-9]+)?")
 
 
 class Problem(Value):
@@ -94,7 +96,8 @@ def _compare(counted: Any, written: Any, place: str) -> None:
     elif counted != written and not (
         isinstance(counted, float) and isinstance(written, int | float) and abs(counted - written) < 0.00015
     ):
-        raise malformed(f"{place or 'The file'} is {quoted(written)}, but the logs give {quoted(counted)}.")
+        found, given = (json.dumps(each)[:100] for each in (written, counted))
+        raise malformed(f"{place or 'The file'} is {found}, but the logs give {given}.")
 
 
 def _compare_csv(summary: Summary, text: str) -> None:
@@ -105,11 +108,16 @@ def _compare_csv(summary: Summary, text: str) -> None:
     table = csv.reader(io.StringIO("\n".join(lines[top:])), delimiter=separator, skipinitialspace=True)
     headings = [cell.strip().lower() for cell in next(table, [])]
     rows = [dict(zip(headings, map(str.strip, row), strict=False)) for row in table if "".join(row).strip()]
-    by_name = {row.get("name"): row for row in rows}
+    for column in ("name", "rank", "points", "played"):
+        if column not in headings:
+            raise malformed(f"It has no column {quoted(column)}.")
+    by_name = {name_key(row.get("name", "")): row for row in rows}
     _compare(len(summary.standings), len(rows), "The number of rows")
     for each in summary.standings:
-        if not (row := by_name.get(results.as_text(each.name)) or by_name.get(each.name)):
+        if not (row := by_name.get(name_key(results.as_text(each.name))) or by_name.get(name_key(each.name))):
             raise malformed(f"It has no row for {quoted(each.name)}.")
-        for column in _CSV_FIGURES:
-            if not abs(float(row.get(column, "nan").replace(",", ".")) - getattr(each, column)) <= 0.0051:
-                _compare(getattr(each, column), row.get(column), f"The {column} of {quoted(each.name)}")
+        for column, counted in msgspec.structs.asdict(each).items():
+            if column in headings and isinstance(counted, int | float):
+                cell = row.get(column, "")
+                if not (_FIGURE.fullmatch(cell) and abs(float(cell.replace(",", ".")) - counted) <= 0.0051):
+                    _compare(counted, cell, f"The {column} of {quoted(each.name)}")
