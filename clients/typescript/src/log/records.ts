@@ -1,0 +1,105 @@
+/** The records of a log and of a receipt file, as far as hashes and signatures depend on them. */
+
+import type { ReceiptFields } from "../receipts.js";
+import { Found } from "./fault.js";
+import { textOf } from "./file.js";
+import { isObject, readObjects, type Json, type JsonObject } from "./json.js";
+
+export type Entry = {
+  seq: number;
+  by: number | "host";
+  command: { type: string; header_hash?: string; public_key?: string };
+  events: { type: string }[];
+  signed?: { text: string; signature: string };
+  hash: string;
+};
+
+/** As it was read. No field can be trusted to be there, or of the right kind. */
+export interface Log {
+  header: JsonObject;
+  entries: JsonObject[];
+  closing: JsonObject;
+}
+
+type Test = (value: Json | undefined) => boolean;
+export type Shape = Record<string, Test>;
+
+const anything: Test = () => true;
+const number: Test = (value) => typeof value === "number";
+const text: Test = (value) => typeof value === "string";
+export const hex = (bytes: number): Test => {
+  const pattern = new RegExp(`^[0-9a-f]{${2 * bytes}}$`);
+  return (value) => typeof value === "string" && pattern.test(value);
+};
+const optional =
+  (test: Test): Test =>
+  (value) =>
+    value === undefined || test(value);
+const having =
+  (shape: Shape): Test =>
+  (value) =>
+    isObject(value) && misfit(value, shape) === undefined;
+
+export const HEADER: Shape = {
+  format: text,
+  version: number,
+  match_id: text,
+  game: text,
+  rules: number,
+  seats: number,
+  options: isObject,
+  seed_source: text,
+  seed_commitment: hex(32),
+  host_key: optional(hex(32)),
+  clock: anything,
+  meta: anything,
+};
+export const ENTRY: Shape = {
+  seq: number,
+  by: (value) => number(value) || value === "host",
+  at: optional(number),
+  command: having({ type: text, header_hash: optional(hex(32)), public_key: optional(hex(32)) }),
+  events: (value) => Array.isArray(value) && value.every(having({ type: text })),
+  signed: optional(having({ text, signature: hex(64) })),
+  hash: hex(32),
+};
+export const CLOSING: Shape = { seed: hex(32), signature: optional(hex(64)) };
+const RECEIPT: Shape = { match_id: text, seq: number, hash: text, signature: text, host_key: text };
+
+export async function readLog(file: Uint8Array | string): Promise<Log> {
+  const [header, ...entries] = readObjects(await textOf(file));
+  if (header?.format !== "gnome-log") throw new Found("unreadable", 0, "The file is not a match log.");
+  if (header.version !== 1) throw new Found("unknown", 0, "This checker knows only version 1 of the format.");
+  const has = (record: JsonObject, ...keys: string[]) => keys.some((key) => key in record);
+  const closes = (record: JsonObject) =>
+    has(record, "seed", "signature") && !has(record, "seq", "command", "events");
+  const closing = closes(entries.at(-1) ?? {}) ? entries.pop()! : {};
+  if (entries.some(closes)) throw new Found("unreadable", 0, "Something follows the closing line.");
+  return { header, entries, closing };
+}
+
+/** Why a record cannot be checked, if it has a field that the format has not. */
+export function unknownField(record: JsonObject, shape: Shape, seq: number): Found | undefined {
+  const extra = Object.keys(record).find((key) => !Object.hasOwn(shape, key));
+  if (extra === undefined) return undefined;
+  return new Found("unknown", seq, `The field ${JSON.stringify(extra)} is unknown to this checker.`);
+}
+
+export function checkShape(record: JsonObject, shape: Shape, kind: "header" | "entry", seq: number): void {
+  const wrong = misfit(record, shape);
+  if (wrong) throw new Found(kind, seq, `The ${kind} has no "${wrong}" of the right kind.`);
+}
+
+/** Reads what `receiptFile`, or the Python client, wrote. Throws an Error that names the place. */
+export async function readReceipts(file: Uint8Array | string): Promise<ReceiptFields[]> {
+  return readObjects(await textOf(file)).map((record, index) => {
+    const wrong = misfit(record, RECEIPT);
+    if (wrong) throw new Error(`Receipt ${index + 1} has no "${wrong}" of the right kind.`);
+    const { match_id: matchId, seq, hash, signature, host_key: hostKey } = record;
+    return { matchId, seq, hash, signature, hostKey } as ReceiptFields;
+  });
+}
+
+function misfit(record: JsonObject, shape: Shape): string | undefined {
+  return Object.keys(shape).find((key) => !shape[key]!(record[key]));
+}
