@@ -189,6 +189,13 @@ def test_a_run_killed_again_and_again_plays_and_counts_each_pairing_once(tmp_pat
     assert problems(tmp_path) == []
 
 
+def test_of_two_absent_seats_neither_wins_though_the_game_ends_at_the_first_forfeit(tmp_path):
+    write(tmp_path, 'game = "wars"\nformat = "knockout"\njoin_timeout = 0.1\n', {"a": None, "b": None})
+    summary = tournament(tmp_path, "run", "event.toml", "--out", "out")
+    assert [(each["points"], each["forfeits"]) for each in summary["standings"]] == [(0, 1)] * 2
+    assert problems(tmp_path) == []
+
+
 def test_a_scenario_file_lies_beside_the_tournament_file(tmp_path):
     (inner := tmp_path / "inner").mkdir()
     (inner / "short.toml").write_text("deals = 2")

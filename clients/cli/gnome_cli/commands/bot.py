@@ -1,6 +1,7 @@
 """`gnomes bot`."""
 
 import asyncio
+import os
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from pathlib import Path
@@ -9,10 +10,10 @@ from textwrap import indent
 
 from gnome_api.v1.match_pb2 import ON_TIMEOUT_FORFEIT
 from gnome_api.v1.tournament_pb2 import Assignment
+from gnome_cli import connecting
 from gnome_cli.arguments import add_json, whole
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json
-from gnome_cli.tournament.desk import connect, given_token
 from gnome_cli.tournament.progress import say
 from gnome_cli.tournament.source import cannot_run
 from gnome_client import AsyncClient
@@ -54,9 +55,7 @@ def configure(parser: ArgumentParser) -> None:
         "--seconds", type=whole(1, 3600), default=5, metavar="N", help="for each answer; default: %(default)s"
     )
     bridge = actions.add_parser("connect", help="play a remote entrant's matches with a program bot")
-    bridge.add_argument(
-        "address", metavar="ADDR", help="the server, as HOST:PORT, or https://HOST:PORT for TLS"
-    )
+    bridge.add_argument("server", metavar="ADDR", help="the server, as HOST:PORT")
     bridge.add_argument("--token", help="the entrant's, from the host; default: $GNOMES_TOKEN")
     bridge.add_argument(
         "--stderr",
@@ -72,6 +71,8 @@ def configure(parser: ArgumentParser) -> None:
         metavar="N",
         help="seconds to wait for the server; default: %(default)s",
     )
+    connecting.add_access(bridge)
+    bridge.set_defaults(db=None)
     for action in (check, bridge):
         add_json(action)
         action.add_argument(
@@ -97,7 +98,10 @@ def run(args: Namespace) -> int:
 
 
 async def _check(program: Program, games: list[AnyGame], seconds: int, db: Path) -> list[Finding]:
-    async with server.serving(await server.open_store(str(db))) as own, connect(own.address) as client:
+    async with (
+        server.serving(await server.open_store(str(db))) as own,
+        AsyncClient(own.address, receipts=False) as client,
+    ):
         with closing(Reaper()) as reaper:
             return [await _trial(client, program, game, seconds, reaper) for game in games]
 
@@ -137,8 +141,9 @@ def _told(finding: Finding) -> str:
 
 
 async def _connect(command: tuple[str, ...], args: Namespace) -> int:
-    if not (token := given_token(args)):
+    if not (args.token or os.environ.get("GNOMES_TOKEN")):
         raise UsageError("Give the token that the host sent you, in --token or GNOMES_TOKEN.")
+    token = connecting.token(args)
     played: list[dict[str, object]] = []
 
     async def play(seat: Assignment) -> None:
@@ -154,8 +159,8 @@ async def _connect(command: tuple[str, ...], args: Namespace) -> int:
         )
         say(f"Match {seat.number}, seat {seat.seat}: {seat.entrant} {ending}.")
 
-    say(f"Waiting for matches from {args.address}.")
-    async with connect(args.address, args.patience, receipts=True) as client:
+    say(f"Waiting for matches from {args.server}.")
+    async with connecting.connect_async(args, patience=args.patience) as client:
         with closing(Reaper()) as reaper:
             await attend(client, token, play)
     if args.json:

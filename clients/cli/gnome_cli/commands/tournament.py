@@ -1,4 +1,4 @@
-"""`gnomes tournament`. Each action imports what it needs, so that `check` does not wait for gRPC."""
+"""`gnomes tournament`. The server is imported only by the actions that need it."""
 
 import asyncio
 import sys
@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from gnome_cli.arguments import add_json, whole
+from gnome_cli.connecting import add_access
 from gnome_cli.output import print_json
 from gnome_cli.tournament import telling
 from gnome_cli.tournament.source import BadFile, Source, read_source
@@ -66,7 +67,7 @@ def _add_run(parser: ArgumentParser) -> None:
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--port", type=whole(0, 65535), metavar="P", help="on 127.0.0.1; default: a free one")
     where.add_argument("--server", metavar="ADDR", help="use this server, and start none")
-    _add_access(parser)
+    _add_database(parser)
 
 
 def _add_officiating(parser: ArgumentParser, action: str) -> None:
@@ -84,12 +85,13 @@ def _add_officiating(parser: ArgumentParser, action: str) -> None:
             "--reason", type=printable, required=True, help="for the log, which anyone may read"
         )
     parser.add_argument("--server", metavar="ADDR", help="the server that hosts it")
-    _add_access(parser)
+    _add_database(parser)
 
 
-def _add_access(parser: ArgumentParser) -> None:
+def _add_database(parser: ArgumentParser) -> None:
     parser.add_argument("--db", metavar="PATH|URL", help="default: the file's name with .db, in this folder")
     parser.add_argument("--token", help="the operator's, for --server; default: $GNOMES_TOKEN")
+    add_access(parser)
 
 
 def _numbers(least: int) -> Callable[[str], list[int]]:

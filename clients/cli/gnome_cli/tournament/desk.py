@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import grpc
 from google.protobuf.message import Message
 
 from gnome_api.v1 import tournament_service_pb2 as pb
+from gnome_cli import connecting
 from gnome_cli.errors import UsageError
 from gnome_cli.tournament.source import Source
 from gnome_client import AsyncClient
@@ -25,8 +25,6 @@ from gnome_server.hosting.tournaments import Tournaments
 from gnome_server.rpc.calls import calls
 from gnome_server.store import CannotOpen, Store
 from gnome_server.store.sqlite_file import prepare
-
-TOKEN_VARIABLE = "GNOMES_TOKEN"
 
 
 class AtRest:
@@ -54,8 +52,8 @@ class Desk:
     async def operate(self, request: Message) -> Any:
         if not self.token:
             raise UsageError(
-                f"This needs the operator's token, which `gnomes keys` shows. Set {TOKEN_VARIABLE} to it, "
-                "or name the server's database with --db."
+                "This needs the operator's token: give --token or --db, or set GNOMES_TOKEN. "
+                "See `gnomes keys`."
             )
         return await self.call(request)
 
@@ -82,47 +80,23 @@ def address_file(db: str) -> Path | None:
     return None if "://" in db else Path(f"{db}.address")
 
 
-def connect(address: str, patience: float = 30.0, receipts: bool = False) -> AsyncClient:
-    """HOST:PORT, or https://HOST:PORT for TLS."""
-    scheme, _, target = address.strip().rstrip("/").rpartition("://")
-    credentials = None
-    if scheme.lower() == "https":
-        authority = os.environ.get("GNOMES_TLS_CA")
-        credentials = grpc.ssl_channel_credentials(Path(authority).read_bytes() if authority else None)
-    api_key = os.environ.get("GNOMES_API_KEY", "").strip()
-    return AsyncClient(target, api_key=api_key, credentials=credentials, receipts=receipts, patience=patience)
-
-
-def given_token(args: Namespace) -> str:
-    token: str = (args.token or os.environ.get(TOKEN_VARIABLE, "")).strip()
-    if not (token.isascii() and token.isprintable()):
-        raise UsageError("The token has a character that no token has. Copy it again.")
-    return token
-
-
-async def operator_token(args: Namespace) -> str:
-    """For --server. Empty if nothing gives one."""
-    if args.token or not args.db:
-        return given_token(args)
-    if "://" not in args.db:
-        return Tokens(prepare(_existing(args.db)).token_key).operator
-    store = await server.open_store(args.db)
-    await store.close()
-    return Tokens(store.secrets.token_key).operator
+def operator_token(args: Namespace) -> str:
+    """For --server. Empty if nothing gives one, which is enough for looking."""
+    return connecting.token(args) if args.token or args.db or os.environ.get("GNOMES_TOKEN") else ""
 
 
 @asynccontextmanager
 async def open_desk(args: Namespace, source: Source | None, may_create: bool = False) -> AsyncIterator[Desk]:
     if args.server:
-        async with connect(args.server, patience=3) as client:
-            yield Desk(client, await operator_token(args))
+        async with connecting.connect_async(args, receipts=False) as client:
+            yield Desk(client, operator_token(args))
         return
     db = database(args, source)
-    if not may_create and "://" not in db:
-        _existing(db)
+    if not (may_create or "://" in db or Path(db).exists()):
+        raise UsageError(f"There is no database {db}. Name the one that the tournament was run with in --db.")
     found = await _store_or_address(db)
     if isinstance(found, str):
-        async with connect(found, patience=3) as client:
+        async with AsyncClient(found, receipts=False, patience=3) as client:
             yield Desk(client, Tokens(prepare(Path(db)).token_key).operator)
         return
     try:
@@ -140,9 +114,3 @@ async def _store_or_address(db: str) -> Store | str:
             return file.read_text().strip()
         advice = " Add --server with its address." * str(error).startswith("Another server")
         raise UsageError(f"{error}{advice}") from None
-
-
-def _existing(db: str) -> Path:
-    if not Path(db).exists():
-        raise UsageError(f"There is no database {db}. Name the one that the tournament was run with in --db.")
-    return Path(db)

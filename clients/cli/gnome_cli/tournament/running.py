@@ -10,9 +10,10 @@ from pathlib import Path
 
 from gnome_api.v1 import tournament_pb2
 from gnome_api.v1 import tournament_service_pb2 as pb
+from gnome_cli.connecting import connect_async
 from gnome_cli.errors import UsageError
 from gnome_cli.tournament import results
-from gnome_cli.tournament.desk import Desk, address_file, connect, database, operator_token
+from gnome_cli.tournament.desk import Desk, address_file, database, operator_token
 from gnome_cli.tournament.progress import Progress, say
 from gnome_cli.tournament.source import Source
 from gnome_client import AsyncClient
@@ -25,12 +26,14 @@ from gnome_core.tournament.summary import Summary
 from gnome_core.tournament.verifying import replay
 from gnome_server import server
 
+_PATIENCE_SECONDS = 30
+
 
 async def run(source: Source, args: Namespace) -> Summary:
     if task := asyncio.current_task():
         with suppress(NotImplementedError):  # Windows has no such signal.
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-    async with _server(source, args) as (address, token), connect(address) as client:
+    async with _server(source, args) as (client, address, token):
         desk = Desk(client, token)
         id = await _begin(desk, source, args.out, address)
         async with asyncio.TaskGroup() as tasks:
@@ -47,10 +50,11 @@ async def run(source: Source, args: Namespace) -> Summary:
 
 
 @asynccontextmanager
-async def _server(source: Source, args: Namespace) -> AsyncIterator[tuple[str, str]]:
-    """Its address and the operator's token."""
+async def _server(source: Source, args: Namespace) -> AsyncIterator[tuple[AsyncClient, str, str]]:
+    """A client for it, its address and the operator's token."""
     if args.server:
-        yield args.server, await operator_token(args)
+        async with connect_async(args, receipts=False, patience=_PATIENCE_SECONDS) as client:
+            yield client, args.server, operator_token(args)
         return
     db = database(args, source)
     file, port = address_file(db), args.port
@@ -62,7 +66,8 @@ async def _server(source: Source, args: Namespace) -> AsyncIterator[tuple[str, s
         if file:
             file.write_text(own.address)
         try:
-            yield own.address, own.host.tokens.operator
+            async with AsyncClient(own.address, receipts=False) as client:
+                yield client, own.address, own.host.tokens.operator
             keep_port = False
         finally:
             if file and not keep_port:
