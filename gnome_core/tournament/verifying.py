@@ -6,11 +6,12 @@ import msgspec
 
 from gnome_core.log import chain, records
 from gnome_core.log.codec import canon
+from gnome_core.log.differences import brief, difference
+from gnome_core.log.faults import misread
 from gnome_core.log.file import read_log
 from gnome_core.log.reading import read_records, unreadable
 from gnome_core.log.records import AnyEntry
 from gnome_core.log.report import FaultFound, FaultKind
-from gnome_core.log.rerun import brief, difference, misread
 from gnome_core.log.signatures import holds
 from gnome_core.log.verifying import Audit
 from gnome_core.refusal import Refusal
