@@ -11,6 +11,7 @@ from gnome_core.text import hint, quoted
 _REVISIONS = {
     "sweet": ("gnome_core.games.sweet",),
     "awakens": ("gnome_core.games.awakens",),
+    "wars": ("gnome_core.games.wars",),
 }
 
 GAME_IDS = tuple(_REVISIONS)

@@ -16,7 +16,6 @@ STDERR_KEPT = 1024 * 1024
 _STDERR_TAIL = 16 * 1024
 _LAST_WORDS_SECONDS = 0.5
 _OUR_SHORTAGES = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM)
-_OUR_SECRETS = ("GNOMES_OPERATOR_TOKEN", "GNOMES_TOKEN", "GNOMES_API_KEY")
 
 
 @dataclass(frozen=True)
@@ -102,7 +101,7 @@ class Bot(asyncio.SubprocessProtocol):
 
     async def _find_why_it_stopped(self) -> None:
         """Its exit and its last line come by separate ways, in either order."""
-        await _briefly(self.exited)
+        await _briefly(self.exited, 4 * _LAST_WORDS_SECONDS)
         await _briefly(self.silent)
         code = self._transport.get_returncode() if self._transport else None
         if b"\n" in self._heard.lstrip() or (self._heard.strip() and 1 not in self._open):
@@ -146,7 +145,8 @@ async def running(program: Program, reaper: Reaper) -> AsyncIterator[Bot]:
     A program that cannot be started fails at its first prompt, unless this machine is to blame: then OSError.
     """
     bot = Bot(program)
-    environment = {name: value for name, value in os.environ.items() if name not in _OUR_SECRETS}
+    # Our own variables can hold a token, a key or a database's password.
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GNOMES_")}
     reaper.start()
     try:
         transport, _ = await asyncio.get_running_loop().subprocess_exec(
@@ -174,7 +174,7 @@ async def running(program: Program, reaper: Reaper) -> AsyncIterator[Bot]:
             bot.end_stderr()
 
 
-async def _briefly(event: asyncio.Event) -> None:
+async def _briefly(event: asyncio.Event, seconds: float = _LAST_WORDS_SECONDS) -> None:
     with suppress(TimeoutError):
-        async with asyncio.timeout(_LAST_WORDS_SECONDS):
+        async with asyncio.timeout(seconds):
             await event.wait()
