@@ -92,7 +92,7 @@ def existing(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def prepare(path: Path) -> Secrets:
-    """The keys of a file that a server may be using. It changes nothing."""
+    """The keys of a file that a server may be using. It makes and changes nothing."""
     with existing(path) as db:
         return secrets_in(db)
 
