@@ -1,6 +1,6 @@
 """What a game must offer: a few facts and a handful of pure functions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from gnome_core.chance import Chance, Dice
@@ -26,6 +26,20 @@ class Schema(Value):
     """The union of events that `show` returns."""
     view: type[Value]
     preview: type[Value] | None = None
+
+
+class Lookahead(Value):
+    """How the `search` bot is to weigh one decision."""
+
+    candidates: Sequence[Command]
+    """The few choices that deserve playouts. The first is played unless another proves clearly better."""
+    playout: Callable[[Any, Any, Callable[[Any, Any], Any]], int]
+    """Given a resampled state, a candidate and `play`: how well things turn out for the deciding seat.
+
+    `play(state, command)` gives the next state, and spends one command of the budget.
+    """
+    budget: int
+    """The default number of commands to simulate, which should take well under a tenth of a second."""
 
 
 class Game(Protocol[OptionsT, StateT, CommandT, EventT, ShownT, ViewT]):
@@ -104,6 +118,9 @@ class Game(Protocol[OptionsT, StateT, CommandT, EventT, ShownT, ViewT]):
 
     def greedy(self, view: ViewT, choices: Sequence[CommandT], rng: Dice) -> CommandT:
         """The heuristic bot's answer."""
+
+    def lookahead(self, view: ViewT, choices: Sequence[CommandT], rng: Dice) -> Lookahead:
+        """What the `search` bot needs to know of this game."""
 
 
 @runtime_checkable

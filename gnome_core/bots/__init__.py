@@ -1,14 +1,21 @@
 """The built-in bots. Each gets its seat's view and choices, and never the state or the seed."""
 
 import hmac
+import re
 from collections.abc import Callable, Sequence
+from functools import partial
 
+from gnome_core.bots.monte_carlo import best_candidate
 from gnome_core.chance import Dice, SeededDice
 from gnome_core.game import AnyGame
 from gnome_core.position import Position
 from gnome_core.refusal import Code, Refusal, bad_option
 from gnome_core.text import hint, quoted
 from gnome_core.values import Command, Value
+
+MOST_BUDGET = 100_000
+MOST_TIMES_DEFAULT = 25
+"""Names come from strangers too, and one game's commands cost a hundred times as much as another's."""
 
 
 class Turn(Value):
@@ -35,14 +42,46 @@ def greedy(game: AnyGame, turn: Turn, rng: Dice) -> Command:
     return command
 
 
-BOTS: dict[str, Bot] = {"passive": passive, "random": random, "greedy": greedy}
+def search(game: AnyGame, turn: Turn, rng: Dice, budget: int | None = None) -> Command:
+    """`budget` is the most commands to simulate. None is the game's default."""
+    if len(turn.choices) == 1:
+        return turn.choices[0]
+    lookahead = game.lookahead(turn.view, turn.choices, rng)
+    budget = lookahead.budget if budget is None else min(budget, MOST_TIMES_DEFAULT * lookahead.budget)
+    return best_candidate(game, turn.view, lookahead, budget, rng)
+
+
+BOTS: dict[str, Bot] = {"passive": passive, "random": random, "greedy": greedy, "search": search}
 
 
 def bot_name(typed: str) -> str:
-    name = typed.strip().lower()
+    """The one spelling of a name in `BOTS`, or of "search:N". Refuses any other."""
+    name, budget = _read_name(typed)
+    return name if budget is None else f"{name}:{budget}"
+
+
+def find_bot(typed: str) -> Bot:
+    name, budget = _read_name(typed)
+    return BOTS[name] if budget is None else partial(search, budget=budget)
+
+
+def is_slow(name: str) -> bool:
+    """Whether a move can take long enough to hold up an event loop."""
+    return _read_name(name)[0] == "search"
+
+
+def _read_name(typed: str) -> tuple[str, int | None]:
+    name, colon, budget = (part.strip() for part in typed.lower().partition(":"))
     if name not in BOTS:
         raise bad_option("bots", f"there is no bot {quoted(typed)}. {hint(name, BOTS)}")
-    return name
+    if not colon:
+        return name, None
+    if name != "search":
+        raise bad_option("bots", f"{quoted(name)} takes no budget: only search does.")
+    if not (re.fullmatch("[0-9]{1,9}", budget) and 1 <= int(budget) <= MOST_BUDGET):
+        expected = f"a whole number from 1 to {MOST_BUDGET}"
+        raise bad_option("bots", f"the budget in search:N is {expected}, not {quoted(budget)}.")
+    return name, int(budget)
 
 
 def bot_move(name: str, position: Position) -> Command:
@@ -53,4 +92,4 @@ def bot_move(name: str, position: Position) -> Command:
     turn = Turn(game.view(position.state, question.seat), game.choices(position.state), question.default)
     # The bot's key comes from the seed through a one-way function, and says nothing of the match's dice.
     key = hmac.digest(position.terms.seed, b"gnome/1/bot", "sha256")
-    return BOTS[bot_name(name)](game, turn, SeededDice(key, str(position.prompt_id)))
+    return find_bot(name)(game, turn, SeededDice(key, str(position.prompt_id)))

@@ -3,13 +3,13 @@
 from gnome_api.v1.match_pb2 import Update
 from gnome_client.ticket import Decide
 from gnome_core import QuickChance
-from gnome_core.bots import BOTS, Turn
+from gnome_core.bots import Turn, find_bot
 from gnome_core.game import AnyGame
 from gnome_server.rpc.wire import wire_for
 
 
 def remote_bot(game: AnyGame, name: str, seed: str | bytes) -> Decide:
-    wire, rng = wire_for(game), QuickChance(seed)
+    bot, wire, rng = find_bot(name), wire_for(game), QuickChance(seed)
 
     def decide(update: Update) -> str:
         prompt = update.snapshot.prompt
@@ -17,6 +17,6 @@ def remote_bot(game: AnyGame, name: str, seed: str | bytes) -> Decide:
         turn = Turn(
             wire.view.unpack(update.snapshot.view), choices, wire.command.unpack(prompt.default.command)
         )
-        return game.notation(BOTS[name](game, turn, rng))
+        return game.notation(bot(game, turn, rng))
 
     return decide

@@ -6,7 +6,9 @@ from gnome_core.games.awakens import (
     check,
     choices,
     decide,
+    encoding,
     evolve,
+    lookahead,
     narration,
     notation,
     options,
@@ -54,6 +56,8 @@ class Awakens:
     narrate = staticmethod(narration.narrate)
     render = staticmethod(render.render)
     greedy = staticmethod(bot.greedy)
+    lookahead = staticmethod(lookahead.lookahead)
+    encoding = staticmethod(encoding.Encoding)
 
 
 GAME: Game[Options, State, AwakensCommand, AwakensEvent, ShownEvent, View] = Awakens()

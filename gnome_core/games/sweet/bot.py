@@ -25,10 +25,10 @@ def greedy(view: View, choices: Sequence[SweetCommand], rng: Dice) -> SweetComma
     assert seat is not None
     if len(choices) == 1:
         return choices[0]
-    return max(choices, key=lambda command: _worth(view, seat, command))
+    return max(choices, key=lambda command: worth(view, seat, command))
 
 
-def _worth(view: View, seat: Seat, command: SweetCommand) -> int:
+def worth(view: View, seat: Seat, command: SweetCommand) -> int:
     """What the seat would have after the command: its hand's promise, and what it scores or prevents."""
     hand, joker = view.hand, view.seats[seat].joker
     if isinstance(command, commands.Pick):

@@ -9,7 +9,9 @@ from gnome_core.games.sweet import (
     check,
     choices,
     decide,
+    encoding,
     evolve,
+    lookahead,
     narration,
     notation,
     options,
@@ -56,6 +58,8 @@ class Sweet:
     narrate = staticmethod(narration.narrate)
     render = staticmethod(render.render)
     greedy = staticmethod(bot.greedy)
+    lookahead = staticmethod(lookahead.lookahead)
+    encoding = staticmethod(encoding.Encoding)
 
 
 GAME: Game[Options, State, SweetCommand, SweetEvent, ShownEvent, View] = Sweet()

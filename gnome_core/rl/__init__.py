@@ -1,0 +1,11 @@
+"""PettingZoo environments, for the games whose choices can be numbered. They need the extra `rl`."""
+
+try:
+    from gnome_core.rl.environment import Environment, env
+except ModuleNotFoundError as error:
+    if error.name not in ("gymnasium", "numpy", "pettingzoo"):
+        raise
+    message = f"gnome_core.rl needs {error.name}: pip install 'gnome-rules[rl]'"
+    raise ModuleNotFoundError(message, name=error.name) from None
+
+__all__ = ["Environment", "env"]
