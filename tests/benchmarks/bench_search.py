@@ -30,7 +30,9 @@ class Trial:
         """The percentage of first place that search takes from greedy, playing the seed from every seat."""
         shares = []
         for seat in range(seats):
-            ranks = self.outcome(seed, ["search" if each == seat else "greedy" for each in range(seats)]).ranks
+            ranks = self.outcome(
+                seed, ["search" if each == seat else "greedy" for each in range(seats)]
+            ).ranks
             shares.append(100 * (ranks[seat] == 1) / ranks.count(1))
         return fmean(shares)
 

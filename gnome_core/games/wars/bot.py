@@ -56,7 +56,12 @@ def greedy(view: View, choices: Sequence[WarsCommand], rng: Dice) -> WarsCommand
     return choices[min(1, len(choices) - 1)]  # The nearest patient, if there is one.
 
 
-def _points(chance: Fraction) -> int:
+def ranked(state: State, phase: Ordering, orders: Sequence[WarsCommand]) -> list[WarsCommand]:
+    """Best first, at a glance."""
+    return sorted(orders, key=_Judge(state, phase).order, reverse=True)
+
+
+def points(chance: Fraction) -> int:
     return POINT * chance.numerator // chance.denominator
 
 
@@ -69,7 +74,7 @@ def _duel(state: State, one: Figure, foes: Sequence[Figure], starter: int) -> in
     """For the side of `one`."""
     theirs = tuple(melee_dice(state, each, starter) for each in foes)
     win, _, lose = odds.melee((melee_dice(state, one, starter),), theirs)
-    return (_points(win) * _stake(state, foes[0]) - _points(lose) * _stake(state, one)) // POINT
+    return (points(win) * _stake(state, foes[0]) - points(lose) * _stake(state, one)) // POINT
 
 
 def _bout_value(state: State, phase: Pairing, bout: Bout) -> int:
@@ -126,7 +131,7 @@ class _Judge:
             ends[figure.id] = order.path[-1] if order.path else figure.at
             if order.target is not None and (weapon := state.weapon(figure)):
                 shot = aim(state, firing_from(figure, order), weapon, state.figures[order.target])
-                miss = POINT - _points(odds.shot(shot.dice, shot.face)) if isinstance(shot, Aim) else POINT
+                miss = POINT - points(odds.shot(shot.dice, shot.face)) if isinstance(shot, Aim) else POINT
                 unharmed[order.target] = unharmed.get(order.target, POINT) * miss // POINT
         volley = (
             sum((POINT - left) * _stake(state, state.figures[id]) for id, left in unharmed.items()) // POINT
@@ -185,7 +190,7 @@ class _Judge:
         for weapon in dict.fromkeys(weapons):
             for target in sample:
                 if isinstance(shot := aim(state, shooter, weapon, target), Aim):
-                    value += weapons.count(weapon) * _points(odds.shot(shot.dice, shot.face)) // len(sample)
+                    value += weapons.count(weapon) * points(odds.shot(shot.dice, shot.face)) // len(sample)
         return min(value, len(targets) * POINT) * _stake(state, targets[0]) // POINT if targets else 0
 
     def _attack(self, unit: int, reach: int) -> int:
@@ -205,8 +210,8 @@ class _Judge:
         shot, targets = aim_canister(self._state, self._phase.unit, order)
         most = len(targets) * (2 if self._state.units[order.target].bears else 1)
         hits = sum(
-            min(count, most) * _points(p) for count, p in enumerate(odds.canister(order.crew, shot.face))
+            min(count, most) * points(p) for count, p in enumerate(odds.canister(order.crew, shot.face))
         )
         # A gun that is lost also loses the shots that it would have had.
         loss = GUN + len(self._free) + 2 * (self._state.board.turns - self._state.turn)
-        return hits * _stake(self._state, targets[0]) // POINT - loss * _points(odds.explosion(order.crew))
+        return hits * _stake(self._state, targets[0]) // POINT - loss * points(odds.explosion(order.crew))

@@ -9,6 +9,7 @@ from gnome_core.games.wars import (
     choices,
     decide,
     evolve,
+    lookahead,
     narration,
     notation,
     preview,
@@ -59,6 +60,7 @@ class Wars:
     narrate = staticmethod(narration.narrate)
     render = staticmethod(render.render)
     greedy = staticmethod(bot.greedy)
+    lookahead = staticmethod(lookahead.lookahead)
 
 
 GAME: Game[Options, State, WarsCommand, WarsEvent, ShownEvent, View] = Wars()

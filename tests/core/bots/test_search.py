@@ -110,3 +110,14 @@ print(play_on(gnomes.new_match({id!r}, seed=5), "search", until=20).hash)
     environment = os.environ | {"PYTHONHASHSEED": "1"}
     ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, env=environment)
     assert ran.stdout.strip() == play_on(gnomes.new_match(id, seed=5), "search", until=20).hash, ran.stderr
+
+
+def test_in_sweet_it_outscores_greedy_in_the_same_seat():
+    """Only a guard against a broken playout. `make bench ONLY=search` measures the strength."""
+
+    def lead(bot, seed):
+        match = gnomes.new_match("sweet", seed=seed, options={"deals": 1})
+        ours, *others = play_on(match, [bot, "greedy", "greedy"]).outcome.scores
+        return 2 * ours - sum(others)
+
+    assert sum(lead("search:400", seed) - lead("greedy", seed) for seed in range(10)) > 0

@@ -1,0 +1,212 @@
+"""What a table, or a shot at it, is worth to one side: the search bot's judgement.
+
+Values are in thousandths of a victory point. A figure is worth its points and the harm that it has yet to do.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from gnome_core.games.wars import commands, odds
+from gnome_core.games.wars.armies import CANISTER, Role, Weapon
+from gnome_core.games.wars.bot import POINT, points
+from gnome_core.games.wars.fire import Aim, aim
+from gnome_core.games.wars.geometry import INCH, Point, distance, toward, within
+from gnome_core.games.wars.howitzer import GUN_MOVE, aim_canister, crew, under_blast
+from gnome_core.games.wars.melee import melee_dice
+from gnome_core.games.wars.orders import FIRING_COST, firing_from
+from gnome_core.games.wars.scoring import GUN, HELD_WITHIN, OBJECTIVE, guards, worth
+from gnome_core.games.wars.state import (
+    Declaring,
+    Figure,
+    Finished,
+    Ordering,
+    State,
+    Status,
+    nearest,
+    nearest_first,
+)
+from gnome_core.games.wars.tactics import centre_of
+from gnome_core.values import Seat
+
+# The harm that a figure does in a turn.
+_UNARMED, _ARMED, _SPECIALIST, _BEAR, _GUNNER = 80, 300, 450, 500, 600
+
+# Percentages.
+_UNHEALED = 70
+"""Of the gnomes put down on a side that has a medic."""
+_THEIR_THREATS, _OUR_THREATS = 70, 40
+"""A threat may never be carried out, and ours can be made again from elsewhere."""
+_CLAIM_FIRING, _CLAIM_RUNNING = 75, 45
+"""Of an objective that a unit can reach in time, while it fires and only if it does not."""
+_SPLITTING = 40
+"""Of a second objective that a unit can reach."""
+
+_NEAREST_FOES = 3
+_SAFE_CREW = 2
+"""The most that a gun is expected to use (W28)."""
+
+
+class Appraisal:
+    def __init__(self, state: State, side: Seat) -> None:
+        """`state` is where the search starts, and settles what each figure is worth."""
+        self._state, self._side = state, side
+        healed = {
+            each.side
+            for each in state.figures
+            if each.status is Status.STANDING and state.profile(each).role is Role.MEDIC
+        }
+        self._lives = [self._life(each) for each in state.figures]
+        self.hits = [
+            life * _UNHEALED // 100 if each.side in healed and not state.units[each.unit].bears else life
+            for each, life in zip(state.figures, self._lives, strict=True)
+        ]
+        """What it is worth to put each figure down, by id."""
+        for objective in state.board.options.objectives if state.turn == state.board.turns else ():
+            holders = [each for each in guards(state, objective.at) if each.side != side]
+            for each in holders:  # The fewer they are, the likelier that all of them fall.
+                self.hits[each.id] += OBJECTIVE * POINT // len(holders) ** 2
+
+    def table(self, state: State) -> int:
+        value = sum(self._signed(each, self._loss(each)) for each in state.figures)
+        value += self._claims(state, self._side) - self._claims(state, 1 - self._side)
+        for unit in state.units:
+            if _cards_left(state, unit.id) and (free := state.free(unit.id)):
+                share = _OUR_THREATS if unit.side == self._side else -_THEIR_THREATS
+                value += share * self._threat(state, free) // 100
+        for melee in state.melees:
+            value += self._melee(state, [state.figures[id] for id in melee.figures], melee.starter)
+        return value
+
+    def volley(self, orders: commands.Orders) -> int:
+        state, down = self._state, Counter[int]()
+        for order in orders.figures:
+            shooter = firing_from(state.figures[order.figure], order)
+            if order.target is not None and (weapon := state.weapon(shooter)):
+                chance = chance_of(state, shooter, weapon, state.figures[order.target])
+                down[order.target] += (POINT - down[order.target]) * chance // POINT
+        return sum(chance * self.hits[target] for target, chance in down.items()) // POINT
+
+    def gunfire(self, unit: int, order: commands.Canister | commands.Shell) -> int:
+        state = self._state
+        if isinstance(order, commands.Shell):  # It may drift onto whoever is near, or be a dud.
+            return sum(self._signed(each, self._lives[each.id]) for each in under_blast(state, order.at)) // 6
+        shot, targets = aim_canister(state, unit, order)
+        hides = 2 if state.units[order.target].bears else 1
+        worths = [self.hits[each.id] // hides for each in targets * hides]
+        harm = sum(
+            points(p) * sum(worths[:hits]) for hits, p in enumerate(odds.canister(order.crew, shot.face))
+        )
+        loss = GUN * POINT + sum(self._lives[each.id] for each in crew(state, unit))
+        return (harm - points(odds.explosion(order.crew)) * loss) // POINT
+
+    def _life(self, figure: Figure) -> int:
+        state, profile = self._state, self._state.profile(figure)
+        harm = _SPECIALIST if profile.role is not Role.TROOPER else _ARMED if profile.weapon else _UNARMED
+        harm = _GUNNER if state.gun(figure.unit) else _BEAR if profile.bear else harm
+        return POINT * worth(state, figure) + harm * _cards_left(state, figure.unit)
+
+    def _loss(self, figure: Figure) -> int:
+        if figure.status is Status.STANDING:
+            return 0
+        return (self.hits if figure.status is Status.DOWN else self._lives)[figure.id]
+
+    def _signed(self, figure: Figure, loss: int) -> int:
+        return -loss if figure.side == self._side else loss
+
+    def _claims(self, state: State, side: Seat) -> int:
+        """The objectives that the side can hope to stand on at the end."""
+        dangers = sum(_cards_left(state, each.id) for each in state.units if each.side != side)
+        claims = [
+            (*_claim(state, standing, objective.at, dangers), unit.id, place)
+            for unit in state.units
+            if unit.side == side and (standing := state.standing(unit.id))
+            for place, objective in enumerate(state.board.options.objectives)
+        ]
+        total = 0
+        while claims:
+            claim, _, busy, taken = max(claims)
+            total += claim
+            claims = [
+                (claim * _SPLITTING // 100 if unit == busy and not there else claim, there, unit, place)
+                for claim, there, unit, place in claims
+                if place != taken
+            ]
+        return total
+
+    def _threat(self, state: State, free: list[Figure]) -> int:
+        """The most harm that the unit could do by firing on its next card."""
+        centre = centre_of(free)
+        foes = [each for unit in state.units if unit.side != free[0].side and (each := state.free(unit.id))]
+        foes.sort(key=lambda figures: distance(centre, figures[0].at))
+        return max((self._harm(state, free, targets) for targets in foes[:_NEAREST_FOES]), default=0)
+
+    def _harm(self, state: State, free: list[Figure], targets: list[Figure]) -> int:
+        centre, first = centre_of(free), free[0]
+        targets = nearest_first(centre, targets)
+        if gun := state.gun(first.unit):
+            dice = CANISTER.dice * min(len(crew(state, first.unit)), _SAFE_CREW)
+            hits = dice * chance_of(state, gun, replace(CANISTER, dice=1), targets[0])
+        else:
+            # Bears are taken to stay, since riding spoils their aim.
+            stride = 0 if state.units[first.unit].bears else state.profile(first).move - FIRING_COST
+            stride = max(min(stride, distance(centre, targets[0].at) - 5 * INCH), 0)
+            shooter = replace(first, at=toward(centre, targets[0].at, stride), moved=False)
+            sample = targets[:: max(len(targets) * 2 // 3, 1)]
+            weapons = Counter(weapon for each in free if (weapon := state.weapon(each)))
+            hits = sum(
+                count * chance_of(state, shooter, weapon, target) // len(sample)
+                for weapon, count in weapons.items()
+                for target in sample
+            )
+        most = len(targets) * POINT
+        mean = sum(self.hits[each.id] for each in targets) // len(targets)
+        return min(hits, (hits + 2 * most) // 4, most) * mean // POINT
+
+    def _melee(self, state: State, figures: Sequence[Figure], starter: Seat) -> int:
+        """One exchange, in which each of the smaller party faces one foe, or two if there are enough."""
+        fresh = [each for each in figures if not each.fought]
+        few, many = sorted(([each for each in fresh if each.side == side] for side in (0, 1)), key=len)
+        value = 0
+        for place, one in enumerate(few):
+            foes = many[place :: len(few)][:2]
+            dice = tuple(melee_dice(state, each, starter) for each in foes)
+            win, _, lose = odds.melee((melee_dice(state, one, starter),), dice)
+            for loser, chance in ((foes[0], win), (one, lose)):
+                hides = 2 if state.units[loser.unit].bears else 1
+                value += self._signed(loser, points(chance) * self.hits[loser.id] // (hides * POINT))
+        return value
+
+
+def _cards_left(state: State, unit: int) -> int:
+    """With the one that is waiting for orders."""
+    if isinstance(phase := state.phase, Finished):
+        return 0
+    waiting = isinstance(phase, Ordering | Declaring) and phase.unit == unit
+    return state.board.turns - state.turn + (waiting or unit not in state.drawn)
+
+
+def chance_of(state: State, shooter: Figure, weapon: Weapon, target: Figure) -> int:
+    """In thousandths, that the target goes down."""
+    if not shooter.near(target, weapon.reach) or not isinstance(
+        shot := aim(state, shooter, weapon, target), Aim
+    ):
+        return 0
+    return points(odds.shot(shot.dice, shot.face, state.units[target.unit].bears))
+
+
+def _claim(state: State, standing: list[Figure], at: Point, dangers: int) -> tuple[int, bool]:
+    """Its worth, and whether the unit is there. `dangers` is the number of cards that the enemy has left."""
+    first, unit = nearest(at, standing), state.units[standing[0].unit]
+    gap = distance(first.at, at) - first.radius - HELD_WITHIN
+    cards, move = 0 if first.locked else _cards_left(state, unit.id), state.profile(first).move
+    firing, running = (0, GUN_MOVE) if state.gun(unit.id) else (move - FIRING_COST * (not unit.bears), move)
+    if gap <= 0:
+        share, standing = 100, [each for each in standing if within(each.at, at, HELD_WITHIN + each.radius)]
+    elif gap <= cards * firing:
+        share = _CLAIM_FIRING
+    else:
+        share = _CLAIM_RUNNING if gap <= cards * running else 0
+    strength = len(standing) * (6 if unit.bears else 3)
+    return OBJECTIVE * POINT * share * strength // (100 * (strength + dangers)), gap <= 0

@@ -1,0 +1,91 @@
+"""Exact orders that the menu lacks: each figure picks its own target, and a unit splits up for objectives."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from heapq import nlargest
+
+from msgspec.structs import replace
+
+from gnome_core.games.wars.bot import POINT
+from gnome_core.games.wars.bot_appraisal import chance_of
+from gnome_core.games.wars.commands import FigureOrder, Orders
+from gnome_core.games.wars.geometry import INCH, Path, Point, distance, within
+from gnome_core.games.wars.orders import firing_from, limits_for
+from gnome_core.games.wars.paths import Walker
+from gnome_core.games.wars.routing import go
+from gnome_core.games.wars.scoring import HELD_WITHIN
+from gnome_core.games.wars.state import Figure, Ordering, State, nearest_first
+from gnome_core.games.wars.tactics import centre_of
+
+_TARGETS = 9
+_DETACHMENT = 3
+"""The most figures sent to one objective."""
+
+
+def tempting_targets(state: State, unit: int, worths: Sequence[int]) -> list[Figure]:
+    """The few enemies that are worth most for their distance. `worths` go by figure."""
+    free = state.free(unit)
+    centre, exposed = centre_of(free), [each for each in state.enemies(free[0].side) if not each.locked]
+
+    def appeal(enemy: Figure) -> int:
+        hides = 2 if state.units[enemy.unit].bears else 1
+        return worths[enemy.id] * INCH // (hides * (distance(centre, enemy.at) + 6 * INCH))
+
+    return nlargest(_TARGETS, exposed, key=appeal)
+
+
+def aimed(
+    state: State,
+    unit: int,
+    paths: dict[int, Path],
+    running: Collection[int],
+    targets: Sequence[Figure],
+    worths: Sequence[int],
+) -> Orders:
+    """Each figure that is not running takes the shot, early or late, that adds most to those before it."""
+    orders, down = [], Counter[int]()
+    for figure in state.free(unit):
+        order = FigureOrder(figure.id, paths.get(figure.id, ()))
+        if figure.id not in running and (weapon := state.weapon(figure)):
+            shots = []
+            for late in (False, True) if order.path else (False,):
+                shooter = firing_from(figure, replace(order, late=late))
+                for target in targets:
+                    chance = chance_of(state, shooter, weapon, target) * (POINT - down[target.id]) // POINT
+                    shots.append((chance * worths[target.id], chance, late, target.id))
+            value, chance, late, chosen = max(shots, default=(0, 0, False, 0))
+            if value:
+                order = replace(order, target=chosen, late=late)
+                down[chosen] += chance
+        if order.path or order.target is not None:
+            orders.append(order)
+    return Orders(tuple(orders))
+
+
+def detachments(state: State, phase: Ordering) -> tuple[dict[int, Path], list[int]]:
+    """Paths that take a few figures to each objective in reach, and which of those figures have to run."""
+    bases, idle = state.bases(), state.free(phase.unit)
+    centre, paths, running = centre_of(idle), {}, []
+    goals = [each.at for each in state.board.options.objectives]
+    goals = [goal for goal in goals if any(_may_reach(state, each, goal) for each in idle)]
+    share = max(min(_DETACHMENT, len(idle) // max(len(goals), 1)), 1)
+    # The farthest objective has the fewest figures that can reach it, so it chooses first.
+    for goal in sorted(goals, key=lambda goal: -distance(centre, goal)):
+        for figure in nearest_first(goal, idle)[:share]:
+            for firing in (True, False):
+                limits = replace(limits_for(state, phase, figure, firing), shun="W48")
+                path = () if _holds(figure, goal) else go(Walker(state, figure, limits, bases.values()), goal)
+                if _holds(arrived := replace(figure, at=path[-1]) if path else figure, goal):
+                    paths[figure.id], bases[figure.id] = path, arrived
+                    running += [] if firing else [figure.id]
+                    idle.remove(figure)
+                    break
+    return paths, running
+
+
+def _may_reach(state: State, figure: Figure, goal: Point) -> bool:
+    return within(figure.at, goal, state.profile(figure).move + HELD_WITHIN + figure.radius)
+
+
+def _holds(figure: Figure, goal: Point) -> bool:
+    return within(figure.at, goal, HELD_WITHIN + figure.radius)
