@@ -32,7 +32,7 @@ class Lookahead(Value):
     """How the `search` bot is to weigh one decision."""
 
     candidates: Sequence[Command]
-    """The few choices that deserve playouts. The first is played unless another proves clearly better."""
+    """The few legal commands that deserve playouts. The first is played unless another proves clearly better."""
     playout: Callable[[Any, Any, Callable[[Any, Any], Any]], int]
     """Given a resampled state, a candidate and `play`: how well things turn out for the deciding seat.
 

@@ -23,6 +23,7 @@ CONTENT = -5
 TRAPPED = 3
 """A trapped monster is so many times less dangerous."""
 _CERTAIN = 1000
+"""Chances are in thousandths too."""
 _PATIENCE = 2
 """Danger in this round counts so many times more than danger in a later one."""
 

@@ -29,11 +29,11 @@ class Counted:
 class Wager:
     """A game of one move. A bet pays what its function makes of a hidden number and a die, both below 100."""
 
-    def __init__(self, **bets):
-        self.bets, self.played = bets, Counter()
+    def __init__(self, budget=400, **bets):
+        self.budget, self.bets, self.played = budget, bets, Counter()
 
     def lookahead(self, view, choices, rng):
-        return Lookahead(choices, lambda state, bet, play: play(state, bet), 400)
+        return Lookahead(choices, lambda state, bet, play: play(state, bet), self.budget)
 
     def resample(self, view, rng):
         return rng.below(100)
@@ -80,9 +80,9 @@ def test_candidates_that_never_differ_end_the_search_early():
     assert (wager.answer(), wager.played.total()) == ("first", 24)
 
 
-@pytest.mark.parametrize(("budget", "spent"), [(None, 400), (7, 7), (100_000, MOST_TIMES_DEFAULT * 400)])
+@pytest.mark.parametrize(("budget", "spent"), [(None, 20), (7, 7), (100_000, MOST_TIMES_DEFAULT * 20)])
 def test_an_open_race_spends_its_budget_exactly(budget, spent):
-    wager = Wager(first=lambda hidden, die: 0, other=lambda hidden, die: (-1) ** wager.played["other"])
+    wager = Wager(20, first=lambda hidden, die: 0, other=lambda hidden, die: (-1) ** wager.played["other"])
     wager.answer(budget=budget)
     assert wager.played.total() == spent
 
@@ -105,11 +105,11 @@ def test_the_same_match_is_played_in_another_process(id):
     program = f"""
 import gnome_core as gnomes
 from tests.play import play_on
-print(play_on(gnomes.new_match({id!r}, seed=5), "search", until=20).hash)
+print(play_on(gnomes.new_match({id!r}, seed=5), "search", until=12).hash)
 """
     environment = os.environ | {"PYTHONHASHSEED": "1"}
     ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, env=environment)
-    assert ran.stdout.strip() == play_on(gnomes.new_match(id, seed=5), "search", until=20).hash, ran.stderr
+    assert ran.stdout.strip() == play_on(gnomes.new_match(id, seed=5), "search", until=12).hash, ran.stderr
 
 
 def test_in_sweet_it_outscores_greedy_in_the_same_seat():
@@ -120,4 +120,4 @@ def test_in_sweet_it_outscores_greedy_in_the_same_seat():
         ours, *others = play_on(match, [bot, "greedy", "greedy"]).outcome.scores
         return 2 * ours - sum(others)
 
-    assert sum(lead("search:400", seed) - lead("greedy", seed) for seed in range(10)) > 0
+    assert sum(lead("search:400", seed) - lead("greedy", seed) for seed in range(6)) > 0

@@ -177,6 +177,7 @@ def test_a_bad_action_is_refused_and_changes_nothing(action):
     ("mistake", "message"),
     [
         (lambda: rl.env("swet"), 'Did you mean "sweet"'),
+        (lambda: rl.env("wars"), "has no environment"),
         (lambda: rl.env("sweet", 2), "is for 3 or 4"),
         (lambda: rl.env("sweet", options={"deal": 1}), 'Did you mean "deals"'),
         (lambda: rl.env("sweet", render_mode="ascii"), "render_mode: there is no mode"),
