@@ -115,7 +115,9 @@ class Match:
 
     def narrate(self, viewer: Viewer = None, after: int = 0) -> tuple[str, ...]:
         """`events`, as sentences."""
-        return tuple(sentence(self._position, event) for event in self.events(viewer, after))
+        return tuple(
+            sentence(self._position.terms, self.names, event) for event in self.events(viewer, after)
+        )
 
     def validate(self, seat: Seat, command: Command | str) -> Refusal | None:
         """Why `submit` would refuse, or None if it would not. It neither uses nor reveals a roll."""

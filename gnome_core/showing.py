@@ -5,7 +5,7 @@ from typing import assert_never
 
 from gnome_core.log import records
 from gnome_core.log.records import AnyEntry
-from gnome_core.position import SHARED_EVENTS, Position
+from gnome_core.position import SHARED_EVENTS, Position, Terms
 from gnome_core.text import listed, printable
 from gnome_core.values import Event, Outcome, Viewer
 
@@ -23,11 +23,9 @@ def shown_events(position: Position, entry: AnyEntry, viewer: Viewer) -> list[Ev
     return shown
 
 
-def sentence(position: Position, shown: Event) -> str:
-    """`position` is any from the event's entry onwards."""
-    names = position.names
+def sentence(terms: Terms, names: Sequence[str], shown: Event) -> str:
     if not isinstance(shown, records.ShownSharedEvent):
-        return position.terms.game.narrate(shown, position.terms.initial, names)
+        return terms.game.narrate(shown, terms.initial, names)
     match shown:
         case records.SeatJoined(seat):
             return f"{names[seat]} joins{'' if names[seat] == f'Seat {seat}' else f' in seat {seat}'}."

@@ -8,6 +8,7 @@ from functools import partial
 from gnome_core.bots.monte_carlo import best_candidate
 from gnome_core.chance import Dice, SeededDice
 from gnome_core.game import AnyGame
+from gnome_core.games import find_game
 from gnome_core.position import Position
 from gnome_core.refusal import Code, Refusal, bad_option
 from gnome_core.text import hint, quoted
@@ -86,10 +87,19 @@ def _read_name(typed: str) -> tuple[str, int | None]:
 
 def bot_move(name: str, position: Position) -> Command:
     """The same position always gives the same move, so a bot needs no memory to survive a restart."""
+    return bot_task(name, position)()
+
+
+def bot_task(name: str, position: Position) -> Callable[[], Command]:
+    """`bot_move`, put off. It holds only what the bot may know, and can be pickled for another process."""
     game, question = position.terms.game, position.question
     if question is None:
         raise Refusal(Code.NOT_ALLOWED, "", "No seat is prompted.")
     turn = Turn(game.view(position.state, question.seat), game.choices(position.state), question.default)
     # The bot's key comes from the seed through a one-way function, and says nothing of the match's dice.
     key = hmac.digest(position.terms.seed, b"gnome/1/bot", "sha256")
-    return find_bot(name)(game, turn, SeededDice(key, str(position.prompt_id)))
+    return partial(_answer, name, game.id, game.revision, turn, SeededDice(key, str(position.prompt_id)))
+
+
+def _answer(name: str, game: str, revision: int, turn: Turn, rng: Dice) -> Command:
+    return find_bot(name)(find_game(game, revision), turn, rng)

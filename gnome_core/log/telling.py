@@ -27,7 +27,11 @@ def said(position: Position, command: Command) -> str:
 def told(position: Position, entry: AnyEntry, event: Event, viewer: Viewer) -> str:
     """Empty if the viewer is not shown the event. `position` is any from the entry onwards."""
     alone = records.Entry(entry.seq, entry.by, entry.command, (event,))
-    return printable(" ".join(sentence(position, each) for each in shown_events(position, alone, viewer)))
+    return printable(
+        " ".join(
+            sentence(position.terms, position.names, each) for each in shown_events(position, alone, viewer)
+        )
+    )
 
 
 def rolls_in(value: object) -> tuple[Roll, ...]:

@@ -78,6 +78,11 @@ def test_the_header_spells_out_typed_and_written_options(client):
     assert (header["match_id"], header["seed_source"]) == (created.match_id, "host")
 
 
+def test_a_typed_option_overrides_a_written_one_even_with_its_default(client):
+    created = client.create_match("sweet", options_text="deals = 9", options={"sweet": {"deals": 3}})
+    assert json.loads(client.get_match(created.match_id).header)["options"]["deals"] == 3
+
+
 def test_seats_join_in_any_order_and_the_last_starts_play(client):
     created = client.create_match("sweet")
     for seat in (2, 0, 1):

@@ -168,3 +168,17 @@ def test_the_hosts_own_bots_never_run_out_of_time(client):
     assert list(client.watch(created.match_id))[-1].snapshot.HasField("outcome")
     log = client.export_log(created.match_id)
     assert (gnomes.verify(log).valid, b'timeout"}' in log) == (True, False)
+
+
+def test_a_late_bot_of_the_hosts_costs_the_next_seat_no_time(server, monkeypatch):
+    start, think = server.time.now(), server.host.matches._thinkers.move
+
+    async def slowly(*arguments):
+        server.time.set(start + 60_000)
+        return await think(*arguments)
+
+    monkeypatch.setattr(server.host.matches._thinkers, "move", slowly)
+    table = Table(server.client, bots=["search:1"], clock=CLOCK, options={"sweet": {"deals": 1}})
+    eventually(lambda: table.snapshot().prompt.seat == 1)
+    assert (table.snapshot().prompt.deadline, table.snapshot().clocks.banks_ms[1]) == (start + 70_500, 10_000)
+    assert logged(table)[1].command == records.Pause("the host's bot was late")

@@ -3,24 +3,25 @@
 import time
 from collections.abc import Sequence
 
-from gnome_core.bots import bot_move
+from gnome_core.bots import bot_move, is_slow
 from gnome_core.log import records
 from gnome_core.log.records import HOST
 from gnome_core.position import Position, Status
 from gnome_core.referee import Step, advance, play
+from gnome_core.values import Command
 from gnome_server.hosting.live import bot_to_move
 from gnome_server.store import Outage
 
 _BOT_SLICE_SECONDS = 0.003
 
 
-def give_back(position: Position, outages: Sequence[Outage]) -> list[Step]:
+def give_back(position: Position, outages: Sequence[Outage], why: str = "no server was up") -> list[Step]:
     """A pause and a resume for the first outage that the running clock has not been spared."""
     if position.deadline is None or not outages or outages[-1].end <= position.at:
         return []
     outage = next(each for each in outages if each.end > position.at)
-    paused = advance(position, HOST, records.Pause("no server was up"), max(outage.start, position.at))
-    return [paused, advance(paused.position, HOST, records.Resume("a server is up again"), outage.end)]
+    paused = advance(position, HOST, records.Pause(why), max(outage.start, position.at))
+    return [paused, advance(paused.position, HOST, records.Resume("the time is given back"), outage.end)]
 
 
 def is_overdue(position: Position, bots: tuple[str, ...], now: int) -> bool:
@@ -41,21 +42,32 @@ def expire(position: Position, expire_time: int | None, now: int) -> list[Step]:
     return play(position, HOST, records.Abort("not every seat joined in time"), max(now, position.at))
 
 
-def play_bots(bots: tuple[str, ...], position: Position, now: int) -> list[Step]:
-    """Consecutive bot moves share a commit, but only as many as fit a moment, so other matches go on."""
+def play_bots(bots: tuple[str, ...], thought: Command | None, position: Position, now: int) -> list[Step]:
+    """Consecutive bot moves share a commit, but only as many as fit a moment, so other matches go on.
+
+    `thought` is the first move, if it is a slow bot's.
+    """
     steps: list[Step] = []
     stop = time.perf_counter() + _BOT_SLICE_SECONDS
-    while (bot := bot_to_move(position, bots)) and not (steps and time.perf_counter() > stop):
+    while bot := bot_to_move(position, bots):
+        if steps and (is_slow(bot) or time.perf_counter() > stop):
+            return steps
         assert position.question
-        at = max(position.at, min(now, position.deadline or now))
-        steps += play(position, position.question.seat, bot_move(bot, position), at)
+        move, thought = thought or bot_move(bot, position), None
+        steps += play(position, position.question.seat, move, _in_time(position, now))
         position = steps[-1].position
-    return steps
+    # A late bot's move is dated at its deadline, and the next seat must not pay for the difference.
+    return steps + give_back(position, [Outage(position.at, now)], "the host's bot was late")
 
 
 def pause_for_fault(position: Position, now: int) -> list[Step]:
     """A bug in the rules must not run down anybody's clock."""
     if position.paused_at is not None or position.over:
         return []
-    at = max(position.at, min(now, position.deadline or now))
-    return [advance(position, HOST, records.Pause("the server met a fault of its own"), at)]
+    return [
+        advance(position, HOST, records.Pause("the server met a fault of its own"), _in_time(position, now))
+    ]
+
+
+def _in_time(position: Position, now: int) -> int:
+    return max(position.at, min(now, position.deadline or now))

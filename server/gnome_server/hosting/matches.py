@@ -5,8 +5,9 @@ from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count, filterfalse, islice
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
+from gnome_core.bots import is_slow
 from gnome_core.log.records import AnyEntry
 from gnome_core.position import Position
 from gnome_core.referee import Step
@@ -17,6 +18,7 @@ from gnome_server.hosting.live import LiveMatch, bot_to_move
 from gnome_server.hosting.metrics import Metrics
 from gnome_server.hosting.pulse import Pulse
 from gnome_server.hosting.settings import Settings
+from gnome_server.hosting.thinking import Thinkers
 from gnome_server.hosting.timekeeping import Time
 from gnome_server.hosting.tokens import check_same
 from gnome_server.store import Conflict, Request, Store, StoreAway
@@ -38,6 +40,7 @@ class Matches:
         self._settings = settings
         self._live: dict[str, LiveMatch] = {}
         self._metrics = metrics
+        self._thinkers = Thinkers()
         self._busy_elsewhere: set[str] = set()
         """The matches that other servers have added to since the last sweep."""
         self._tasks: set[asyncio.Task[Any]] = set()
@@ -61,6 +64,7 @@ class Matches:
         self.drain()
         if self._sweeper:
             self._sweeper.cancel()
+            await self._thinkers.stop()
             await asyncio.wait([self._sweeper, *self._tasks])
             await self.pulse.stop()
 
@@ -153,13 +157,22 @@ class Matches:
             async with live.lock:
                 live.doubtful |= look_first
                 await self._settle(live, now)
-                if bot_to_move(live.position, live.bots):
-                    steps = await self._guarded(live, partial(duties.play_bots, live.bots), now)
-                    try:
-                        await live.commit(steps)
-                    except Conflict:
-                        await live.catch_up()
+                if bot := bot_to_move(live.position, live.bots):
+                    await self._play_bots(live, bot)
                 self._set_alarm(live)
+
+    async def _play_bots(self, live: LiveMatch, first: str) -> None:
+        try:
+            thought = await self._thinkers.move(first, live.position) if is_slow(first) else None
+        except Exception as error:
+            if isinstance(error, Refusal) and error.code == HostCode.UNAVAILABLE:
+                raise
+            await self._contain(live, error, self._time.now(), pause=True)
+        steps = await self._guarded(live, partial(duties.play_bots, live.bots, thought), self._time.now())
+        try:
+            await live.commit(steps)
+        except Conflict:
+            await live.catch_up()
 
     async def _settle(self, live: LiveMatch, now: int) -> None:
         """Brings the match up to `now`: what the store has, then outages, then a time that has run out."""
@@ -192,8 +205,11 @@ class Matches:
         except Exception as error:
             if for_caller and isinstance(error, Refusal):
                 raise
-            log_fault(error, match=live.id)
-        if (live.position.timers or not for_caller) and (steps := duties.pause_for_fault(live.position, now)):
+            await self._contain(live, error, now, pause=bool(live.position.timers) or not for_caller)
+
+    async def _contain(self, live: LiveMatch, error: Exception, now: int, pause: bool) -> NoReturn:
+        log_fault(error, match=live.id)
+        if pause and (steps := duties.pause_for_fault(live.position, now)):
             with suppress(Conflict):
                 await live.commit(steps)
         raise Refusal(HostCode.HOST_FAULT, "", "The server met a fault of its own. Nothing was played.")

@@ -72,13 +72,14 @@ def _new_match(request: pb.CreateMatchRequest) -> NewMatch:
     seats = request.seats or game.seat_counts[0]
     scenario = read_toml(request.options_text) if request.options_text else request.scenario or None
     options = wire_for(game).options.unpack(request.options) if request.options.WhichOneof("game") else None
+    named = [field.name for field, _ in getattr(request.options, game.id).ListFields()]
     seed = fields.text(request.seed, "seed", _LONGEST_SEED) if request.HasField("seed") else None
     if seed == "":
         raise bad_option("seed", "it is empty. Leave it out for a secret one.")
     return NewMatch(
         game=game,
         seats=seats,
-        options=resolve(game, seats, scenario, options),
+        options=resolve(game, seats, scenario, options, named),
         bots=tuple(request.bots),
         clock=read_clock(request.clock) if request.HasField("clock") else None,
         seed=chain.seed_from_text(seed) if seed else None,

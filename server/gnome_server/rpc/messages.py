@@ -4,7 +4,6 @@ from functools import lru_cache
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
 
 from gnome_api.common.v1 import common_pb2
 from gnome_api.v1 import game_pb2, match_pb2
@@ -77,9 +76,7 @@ class Lens(msgspec.Struct, frozen=True):
 @lru_cache(maxsize=1024)
 def _told(terms: Terms, names: tuple[str, ...], shown: Event) -> game_pb2.Event:
     """Most events are shown alike to everyone at the table."""
-    return game_pb2.Event(
-        text=sentence(replace(terms.opening(), names=names), shown), **wire_for(terms.game).event(shown)
-    )
+    return game_pb2.Event(text=sentence(terms, names, shown), **wire_for(terms.game).event(shown))
 
 
 @lru_cache(maxsize=1024)

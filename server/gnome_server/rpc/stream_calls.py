@@ -63,7 +63,7 @@ class _Seated:
     """The two halves of a Play stream. Both wait while the client does not read, so nothing piles up."""
 
     def __init__(self, host: Host, opening: pb.WatchMatchRequest, seat: Seat) -> None:
-        self.outbox: asyncio.Queue[pb.PlayResponse | Exception | None] = asyncio.Queue(1)
+        self.outbox: asyncio.Queue[pb.PlayResponse | Exception | None] = asyncio.Queue(8)
         self._host = host
         self._opening = opening
         self._seat = seat
