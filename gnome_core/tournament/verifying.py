@@ -107,7 +107,7 @@ def _chain(header: log.Header, first: bytes, lines: list[bytes], closing: log.Cl
         except msgspec.ValidationError as error:
             raise misread(seq, FaultKind.ENTRY, "The entry", error) from None
         if entry != log.sealed(hash, seq, entry.at, entry.event):
-            raise FaultFound(seq, FaultKind.CHAIN, "It, or what comes before it, was changed after sealing.")
+            raise FaultFound(seq, FaultKind.CHAIN, "It, or an earlier line, was changed after it was sealed.")
         hash = bytes.fromhex(entry.hash)
         entries.append(entry)
     signed = log.head_message(header.tournament_id, len(lines), hash.hex())

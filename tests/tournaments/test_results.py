@@ -12,10 +12,11 @@ from msgspec.structs import replace
 
 from gnome_cli.tournament.auditing import audit
 from gnome_cli.tournament.results import as_text
+from gnome_cli.tournament.source import read_source
 from gnome_core.log import chain
 from gnome_core.log.codec import canon
 from gnome_core.log.signatures import Signer
-from gnome_core.tournament import events, log
+from gnome_core.tournament import events, forecast, log
 from gnome_server.store.sqlite_file import prepare
 from tests.programs import program
 from tests.servers import eventually
@@ -82,10 +83,10 @@ def test_the_page_in_a_browser(finished):
     [
         ("standings.json", '"played": 2', '"played": 3', "standings[0].played is 3, but the logs give 2"),
         ("standings.csv", "\n1,", "\n2,", "The rank of"),
-        ("tournament.jsonl", '"rounds":2', '"rounds":3', "changed after sealing"),
-        ("tournament.jsonl", '"ranks":[', '"ranks":[1,', "changed after sealing"),
+        ("tournament.jsonl", '"rounds":2', '"rounds":3', "after it was sealed"),
+        ("tournament.jsonl", '"ranks":[', '"ranks":[1,', "after it was sealed"),
         ("tournament.jsonl", '{"seed":', "{", "not valid JSON"),
-        ("logs/match-00002.jsonl", "pick", "peck", "changed after sealing"),
+        ("logs/match-00002.jsonl", "pick", "peck", "after it was sealed"),
     ],
 )
 def test_verify_finds_an_edit(folder, file, old, new, words):
@@ -141,7 +142,6 @@ def test_results_still_verify_after_windows_has_saved_them(folder):
 
 def test_rulings_after_the_end_are_recounted_from_the_log(folder):
     winner = tournament(folder, "status", "--db", "event.db")["standings"][0]["name"]
-    assert "is over" in tournament(folder, "pause", "event.toml", "--reason", "late", code=2)
     tournament(folder, "disqualify", "event.toml", winner, "--reason", "<b>peeked</b>")
     tournament(folder, "amend", "event.toml", "--match", 1, "--scores", "1,2,3,4", "--reason", "miscount")
     summary = tournament(folder, "run", "event.toml", "--out", "out")
@@ -206,8 +206,8 @@ def test_a_scenario_file_lies_beside_the_tournament_file(tmp_path):
 
 # The docs run the others.
 @pytest.mark.parametrize("name", ["knockout", "league", "round-robin"])
-def test_an_example_plays_what_check_foresees(tmp_path, name):
+def test_an_example_plays_what_was_forecast(tmp_path, name):
     file = EXAMPLES / f"tournaments/{name}.toml"
     summary = tournament(tmp_path, "run", file, "--out", "out")
-    assert summary["matches_played"] == tournament(tmp_path, "check", file)["matches"]
+    assert summary["matches_played"] == forecast.matches(read_source(str(file)).definition.plan)
     assert problems(tmp_path) == []

@@ -131,6 +131,8 @@ def test_an_open_seat_is_sent_again_and_a_withdrawal_forfeits_it(server):
     seed = json.loads(exported(server, id).splitlines()[-1])["seed"]
     assert not any(secret in f"{so_far}{first}{last}" for secret in (seed, "the secret"))
     assert not replay(so_far)[1].finished
+    late = pb.PauseTournamentRequest(tournament_id=id, reason="late")
+    assert failure(server.operate, late).code == "TOURNAMENT_OVER"
 
 
 def test_a_leagues_matches_stay_hidden_until_everyone_has_played_the_seed(server):
