@@ -32,7 +32,7 @@ class Lookahead(Value):
     """How the `search` bot is to weigh one decision."""
 
     candidates: Sequence[Command]
-    """The few legal commands that deserve playouts. The first is played unless another proves clearly better."""
+    """The few legal commands that deserve playouts. The first is played unless another does better."""
     playout: Callable[[Any, Any, Callable[[Any, Any], Any]], int]
     """Given a resampled state, a candidate and `play`: how well things turn out for the deciding seat.
 
@@ -89,7 +89,7 @@ class Game(Protocol[OptionsT, StateT, CommandT, EventT, ShownT, ViewT]):
         """A resignation or forfeit. It either ends the game or leaves the prompt as it is."""
 
     def evolve(self, state: StateT, event: EventT) -> StateT:
-        """The only way a state changes: no checks, no chance."""
+        """The reducer. It trusts the event, and draws nothing."""
 
     def outcome(self, state: StateT) -> Outcome | None: ...
 

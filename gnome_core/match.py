@@ -102,9 +102,9 @@ class Match:
         self._position.check_viewer(seat)
         return self.game.view(self._position.state, seat)
 
-    def render(self, seat: Viewer = None, *, colour: bool = False) -> str:
+    def render(self, viewer: Viewer = None, *, colour: bool = False) -> str:
         """The view, drawn for a terminal."""
-        return self.game.render(self.view(seat), self.names, colour)
+        return self.game.render(self.view(viewer), self.names, colour)
 
     def events(self, viewer: Viewer = None, after: int = 0) -> tuple[Event, ...]:
         """What happened after that `seq`, as the viewer may see it."""
@@ -128,9 +128,9 @@ class Match:
             return refusal
         return None
 
-    def preview(self, seat: Viewer, command: Command | str) -> Any:
+    def preview(self, viewer: Viewer, command: Command | str) -> Any:
         """Measurements and odds for a whole or partial command, in a game that has them."""
-        return preview(self._position, seat, command)
+        return preview(self._position, viewer, command)
 
     def suggest(self, bot: str = "greedy") -> Command:
         """A built-in bot's answer to the prompt, from the prompted seat's view alone."""

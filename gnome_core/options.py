@@ -48,6 +48,10 @@ def _scenario_table(game: AnyGame, scenario: str | Written | None) -> Written:
             advice = hint(scenario, game.scenarios) if names else "It has none built in."
             raise bad_option("scenario", f"{game.title} has no scenario {quoted(scenario)}. {advice}")
         scenario = read_toml(game.scenarios[names[plain(scenario)]])
+    if not isinstance(scenario, Mapping | None):
+        raise bad_option(
+            "scenario", "expected a built-in's name, or read_toml(path.read_bytes()) for a file."
+        )
     table = {}
     for key, value in (scenario or {}).items():
         if plain(key) != "game":

@@ -83,6 +83,8 @@ class Position(Value):
     question: Question | None = None
     prompt_id: int = 0
     prompt_hash: bytes = b""
+    answers: int = 0
+    """How many prompts have closed. Unlike `prompt_id`, it does not count pauses."""
     conceded: tuple[Seat, ...] = ()
     paused_at: int | None = None
     aborted: bool = False
@@ -195,7 +197,7 @@ def with_entry(position: Position, entry: AnyEntry, state: Any, hash: bytes) -> 
     else:
         if timers and asked:
             timers = timers.answered(asked.seat, at)
-        after = replace(after, prompt_id=seq, prompt_hash=hash, timers=timers)
+        after = replace(after, prompt_id=seq, prompt_hash=hash, timers=timers, answers=position.answers + 1)
     for event in entry.events:
         if type(event) in SHARED_EVENTS:
             after = _with_event(after, event)

@@ -61,6 +61,15 @@ def known_word(word: str, known: Collection[str], what: str) -> str:
     return word
 
 
+def check_contents(data: object) -> None:
+    """The library opens no files, which is easy to forget."""
+    if not isinstance(data, bytes | bytearray | memoryview | str):
+        found = type(data).__name__
+        raise TypeError(
+            f"Expected a file's contents, as from path.read_bytes() or match.export(), not a {found}."
+        )
+
+
 def decoded(data: bytes) -> str:
     """A file's text, be it UTF-8 or UTF-16, with or without a byte order mark."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

@@ -15,7 +15,7 @@ import msgspec
 from msgspec import inspect
 
 from gnome_core.refusal import Refusal, bad_option, malformed
-from gnome_core.text import decoded, hint, printable, quoted
+from gnome_core.text import check_contents, decoded, hint, printable, quoted
 
 T = TypeVar("T")
 
@@ -31,9 +31,10 @@ def read_toml(data: bytes | str) -> dict[str, Any]:
     """Fractions come back as Decimal, so that no float gets near a rule."""
     import tomllib  # Most matches read no file, and need not wait for this.
 
+    check_contents(data)
     if len(data) > LARGEST_FILE:
         raise malformed(f"The file is larger than the limit of {LARGEST_FILE:,} bytes.")
-    text = decoded(data) if isinstance(data, bytes) else data.lstrip("\ufeff")
+    text = data.lstrip("\ufeff") if isinstance(data, str) else decoded(bytes(data))
     # Text pasted from a page has no-break spaces. The added line end gives the last line a number in errors.
     text = re.sub(r"\r+\n?", "\n", text).replace("\xa0", " ") + "\n"
     too_deep = malformed(f"The file is nested deeper than the limit of {DEEPEST}.")

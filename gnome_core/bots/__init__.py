@@ -98,7 +98,10 @@ def bot_task(name: str, position: Position) -> Callable[[], Command]:
     turn = Turn(game.view(position.state, question.seat), game.choices(position.state), question.default)
     # The bot's key comes from the seed through a one-way function, and says nothing of the match's dice.
     key = hmac.digest(position.terms.seed, b"gnome/1/bot", "sha256")
-    return partial(_answer, name, game.id, game.revision, turn, SeededDice(key, str(position.prompt_id)))
+    rng = SeededDice(
+        key, str(len(position.joins) + position.answers)
+    )  # A pause must not change a bot's mind.
+    return partial(_answer, name, game.id, game.revision, turn, rng)
 
 
 def _answer(name: str, game: str, revision: int, turn: Turn, rng: Dice) -> Command:

@@ -20,7 +20,7 @@ def header_hash(header: bytes) -> bytes:
 
 
 def salt(seed: bytes, seq: int) -> bytes:
-    """Lets a hash be published during play: without it, a seat could try out cards until the hash fits."""
+    """Keeps a seat from trying out cards against a live match's hashes until one fits."""
     return hmac.digest(seed, b"gnome/1/salt/%d" % seq, "sha256")
 
 

@@ -19,7 +19,11 @@ from gnome_core.values import Event, Viewer
 
 def misread(seq: int, kind: FaultKind, what: str, error: msgspec.ValidationError) -> FaultFound:
     if str(error).startswith("Object contains unknown field"):
-        return FaultFound(seq, FaultKind.UNKNOWN, f"{what} may be from a later release: {described(error)}.")
+        return FaultFound(
+            seq,
+            FaultKind.UNKNOWN,
+            f"{what} may be from a later release: {described(error)}. No rule was checked from here on.",
+        )
     return FaultFound(seq, kind, f"{what} does not fit the format: {described(error)}.")
 
 

@@ -10,7 +10,7 @@ import msgspec
 from gnome_core.log.codec import canon, described
 from gnome_core.log.signatures import Receipt
 from gnome_core.refusal import Code, Refusal
-from gnome_core.text import decoded, quoted
+from gnome_core.text import check_contents, decoded, quoted
 from gnome_core.written import DEEPEST
 
 LARGEST_LOG = 64 * 1024 * 1024
@@ -19,6 +19,7 @@ LARGEST_NUMBER = 2**53 - 1
 MOST_RECORDS = 500_000
 """More than the largest log can hold of real entries."""
 
+_PROTO_JSON = {"matchId": "match_id", "hostKey": "host_key"}
 _GZIP = b"\x1f\x8b"
 _OTHER_FILES = {
     b"PK\x03\x04": "a zip archive or an office document",
@@ -78,7 +79,9 @@ def read_receipts(data: bytes | str) -> tuple[Receipt, ...]:
         if "format" in value:
             raise unreadable("is the header of a log, not a receipt.", line)
         try:
-            receipts.append(msgspec.convert(value, Receipt))
+            receipts.append(
+                msgspec.convert({_PROTO_JSON.get(key, key): each for key, each in value.items()}, Receipt)
+            )
         except msgspec.ValidationError as error:
             raise unreadable(f"is not a receipt: {described(error)}.", line) from None
     return tuple(receipts)
@@ -86,6 +89,7 @@ def read_receipts(data: bytes | str) -> tuple[Receipt, ...]:
 
 def _as_utf8(data: bytes | str) -> bytes:
     """UTF-8 stays as it is: as a str, one emoji would make the whole file four times the size."""
+    check_contents(data)
     if isinstance(data, str):
         data = data[: LARGEST_LOG + 1].encode(errors="surrogatepass")
     elif len(data) <= LARGEST_LOG and data[:2] == _GZIP:

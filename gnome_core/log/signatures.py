@@ -40,6 +40,12 @@ def holds(public_key: str, message: bytes, signature: str) -> bool:
     return True
 
 
+def can_sign(public_key: str) -> bool:
+    from nacl.bindings import crypto_core_ed25519_is_valid_point
+
+    return crypto_core_ed25519_is_valid_point(bytes.fromhex(public_key))
+
+
 class Signer:
     def __init__(self, private_key: bytes) -> None:
         from nacl.signing import SigningKey

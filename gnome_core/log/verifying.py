@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from gnome_core.log import chain
-from gnome_core.log.codec import canon
+from gnome_core.log.codec import canon, described
 from gnome_core.log.differences import NOTHING, brief
 from gnome_core.log.faults import misread
 from gnome_core.log.file import LogFile, is_known_version, read_log
@@ -26,21 +26,22 @@ _LONGEST_ID = 64
 
 
 def verify(
-    log: bytes | str, receipts: Iterable[Receipt] | bytes | str = (), host_key: str | None = None
+    log: bytes | str, receipts: Iterable[Receipt] | bytes | str | None = None, host_key: str | None = None
 ) -> Report:
     """Checks a log, trusting nothing in it. Any log gets a report, even one that cannot be read.
 
     `receipts` are those that the seats were given, or a file of them. `host_key` is the key, in hex, that the
-    host was known to have: once the seed is public, anyone can rewrite a log under a key of their own.
+    host was known to have: a finished log shows its seed, so a forger can rebuild it under another key.
     """
     if isinstance(receipts, bytes | bytearray | str):
         receipts = read_receipts(receipts)
+    given = tuple(map(_as_receipt, receipts or ()))
     known_key = None if host_key is None else read_key(host_key)
     try:
         file = read_log(log)
     except Refusal as refusal:
         return Report(Verdict.CANNOT_CHECK, Fault(0, FaultKind.UNREADABLE, refusal.message))
-    audit = Audit(file, tuple(receipts), known_key)
+    audit = Audit(file, given, known_key)
     try:
         for _ in audit.steps():
             pass
@@ -49,8 +50,16 @@ def verify(
     return audit.report(None)
 
 
+def _as_receipt(given: object) -> Receipt:
+    """A client's protobuf message or a dict has the same fields, and does as well."""
+    try:
+        return msgspec.convert(given, Receipt, from_attributes=True)
+    except msgspec.ValidationError as error:
+        raise malformed(f"This is not a receipt: {described(error)}.") from None
+
+
 def read_key(typed: str) -> str:
-    key = typed.strip().lower().removeprefix("0x")
+    key = str(typed).strip().lower().removeprefix("0x")
     if len(key) != 64 or key.strip("0123456789abcdef"):
         raise malformed("A host key is 64 hexadecimal digits.")
     return key

@@ -5,6 +5,7 @@ import json
 from dataclasses import asdict
 
 import pytest
+from google.protobuf.json_format import MessageToJson
 
 import gnome_core as gnomes
 from gnome_api.v1 import match_service_pb2 as pb
@@ -109,3 +110,17 @@ def test_the_async_client_raises_refusals_from_calls_streams_and_play(served):
             assert (await seat.resign()).seq > 4
 
     asyncio.run(play())
+
+
+def test_verify_warns_if_the_logged_join_is_not_what_the_player_sent(served, tmp_path):
+    with served.client(receipts=tmp_path) as client:
+        created = client.create_match("sweet", bots=["", "passive", "passive"], options=SHORT)
+        seat = client.join(created.match_id, created.invites[0])
+        seat.play(default)
+        (log := tmp_path / "log.jsonl").write_bytes(client.export_log(created.match_id))
+    assert gnomes.verify(log.read_bytes(), seat.receipts).receipts_checked == len(seat.receipts)
+    assert gnomes.verify(log.read_bytes(), MessageToJson(seat.receipts[-1])).receipts_checked == 1
+    assert "Warning" not in gnomes_command("verify", log, "--receipts", seat.receipt_file).stdout
+    seat.receipt_file.write_text(seat.receipt_file.read_text().replace('"entropy": "', '"entropy": "00'))
+    verified = gnomes_command("verify", log, "--receipts", seat.receipt_file)
+    assert (verified.returncode, "Warning: the entropy in entry 3" in verified.stdout) == (0, True)

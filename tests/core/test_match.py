@@ -8,8 +8,10 @@ import sys
 import pytest
 
 import gnome_core as gnomes
+from gnome_core.bots import bot_move
 from gnome_core.games import sweet
 from gnome_core.log import records
+from gnome_core.referee import advance
 from tests.play import finished, play_on
 
 
@@ -169,3 +171,23 @@ def test_a_long_match_can_be_pickled_copied_and_dropped():
     assert match.seq > 3 * sys.getrecursionlimit()
     assert pickle.loads(pickle.dumps(match)) == copy.deepcopy(match) == match
     assert pickle.loads(pickle.dumps(refusal(match.at, -1))).code == "MALFORMED"
+
+
+def test_a_path_in_place_of_its_contents_is_told_what_to_pass(tmp_path):
+    for call in (gnomes.verify, gnomes.load, gnomes.read_toml, gnomes.read_receipts):
+        with pytest.raises(TypeError, match="read_bytes"):
+            call(tmp_path)
+    assert "read_bytes" in refusal(gnomes.new_match, "sweet", scenario=tmp_path).message
+
+
+def test_a_pause_does_not_change_what_a_bot_plays():
+    def moves(position):
+        while position.question:
+            command = bot_move("random", position)
+            position = advance(position, position.question.seat, command).position
+            yield command
+
+    start = paused = gnomes.new_match("sweet", seed="pause", options={"deals": 1})._position
+    for command in (records.Pause(""), records.Resume("")):
+        paused = advance(paused, "host", command).position
+    assert list(moves(paused)) == list(moves(start))

@@ -93,6 +93,7 @@ def test_a_bad_match(client, fields, words):
         ({"entropy": "abc"}, "INVALID_ARGUMENT", "entropy must be up to 32 bytes"),
         ({"entropy": "ab"}, "INVALID_ARGUMENT", "hash of the header"),
         ({"header_hash": "0" * 64}, "FAILED_PRECONDITION", "another header"),
+        ({"public_key": "00" * 32}, "INVALID_ARGUMENT", "not an Ed25519 key"),
         ({"invite": ""}, "UNAUTHENTICATED", "invites"),
         ({"invite": "invite0-00"}, "PERMISSION_DENIED", "not valid"),
     ],

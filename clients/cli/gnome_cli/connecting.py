@@ -1,9 +1,9 @@
 """The flags for reaching a server, and the operator's token."""
 
+import asyncio
 import os
 import ssl
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 from typing import Any
 
 import grpc
@@ -12,7 +12,7 @@ from gnome_cli.arguments import read_file
 from gnome_cli.errors import UsageError
 from gnome_client import AsyncClient, Client
 from gnome_server.hosting.tokens import Tokens
-from gnome_server.store.sqlite_file import prepare
+from gnome_server.store.databases import read_secrets
 
 DEFAULT_SERVER = "127.0.0.1:50051"
 
@@ -40,7 +40,7 @@ def add_access(parser: ArgumentParser) -> None:
 def add_token(parser: ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--token", help="the operator's token; default: $GNOMES_TOKEN")
-    source.add_argument("--db", metavar="PATH", help="read that token from the server's database")
+    source.add_argument("--db", metavar="PATH|URL", help="read that token from the server's database")
 
 
 def connect(args: Namespace, **options: Any) -> Client:
@@ -55,9 +55,7 @@ def connect_async(args: Namespace, **options: Any) -> AsyncClient:
 def token(args: Namespace) -> str:
     """What the flags of `add_token` give. Raises UsageError if that is nothing."""
     if args.db:
-        if not (Path(args.db).is_file() and Path(args.db).stat().st_size):  # `prepare` would make one.
-            raise UsageError(f"There is no database {args.db}.")
-        return Tokens(prepare(Path(args.db)).token_key).operator
+        return Tokens(asyncio.run(read_secrets(args.db)).token_key).operator
     if not (given := _secret(args.token, "GNOMES_TOKEN", "token")):
         raise UsageError("This needs a token: give --token or --db, or set GNOMES_TOKEN. See `gnomes keys`.")
     return given

@@ -3,10 +3,10 @@
 RULEBOOK = """\
 # The Gnome Awakens (`awakens`)
 
-A cooperative board game for 2 to 4 seats. Monsters come out of the parking lots in search of a picnic, and
+Two to four players join forces. Monsters come out of the parking lots in search of a picnic, and
 the seats use animals, traps and illusions to keep them from stumbling on Gnomoha, the gnomes' hidden town.
-The published text names no author, and describes neither the components nor how the game ends. This version
-is unofficial. If you own the printed game, [enter its components](#your-own-components).
+The game is by shooti, on itch.io. Its published text describes neither the components nor how the game ends.
+This version is unofficial. If you own the printed game, [enter its components](#your-own-components).
 
 Each rule is marked **P** (printed in that text), **R** (our ruling on an unclear passage) or **H** (a house
 rule of ours, where the text gives nothing). A name in `code` is an [option](#options).
@@ -95,8 +95,8 @@ rule of ours, where the text gives nothing). A name in `code` is an [option](#op
 
 ## When a seat does not answer
 
-- **A24 H** The defaults are to keep the hand and to end the turn. A seat that resigns or forfeits plays
-  them for the rest of the match.
+- **A24 H** The defaults are to keep the hand and to end the turn. Whoever resigns or forfeits has
+  them played for the rest of the match.
 - **A25 H** Such a seat still counts for A10, and wins, loses and scores with the others. Every seat has
   rank 1, and the winners are all of them or none.
 

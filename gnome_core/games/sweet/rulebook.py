@@ -3,7 +3,7 @@
 RULEBOOK = """\
 # Gnome sweet Gnome (`sweet`)
 
-A card game for 3 or 4 seats. Hands are hidden, and anyone may spend a card to block a rival's combination.
+Three or four players lay combinations from hidden hands, and may spend a card to block a rival's.
 It is a print-and-play game whose published text names no author. This version is unofficial.
 
 Each rule is marked **P** (printed in that text), **R** (our ruling on an unclear passage) or **H** (a house
@@ -85,7 +85,7 @@ A combination is three cards and a declared type. Where the cards fit two types,
 ## When a seat does not answer
 
 - **S31 H** The defaults are to pick the first free element, draw, end the turn, not block, and keep nothing.
-  A seat that resigns or forfeits plays them for the rest of the match and comes last, and its team loses.
+  Whoever resigns or forfeits has them played for the rest of the match and comes last, and their team loses.
   If several do, they share last place.
 - **S32 H** Partners always share a rank. If every seat or team has resigned or forfeited, all share one rank
   and nobody wins.

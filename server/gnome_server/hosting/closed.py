@@ -7,7 +7,12 @@ from gnome_core.log.records import AnyEntry
 from gnome_core.refusal import Refusal
 from gnome_server.hosting.errors import HostCode
 
-_REASONS = {"timed_out": "its time ran out", "answered": "it was answered", "match_over": "the match ended"}
+_REASONS = {
+    "timed_out": "its time ran out",
+    "answered": "it was answered",
+    "conceded": "its seat had conceded",
+    "match_over": "the match ended",
+}
 
 
 def prompt_closed(prompt_id: int, arrived: int, later_entries: Iterable[AnyEntry]) -> Refusal:
@@ -24,6 +29,8 @@ def prompt_closed(prompt_id: int, arrived: int, later_entries: Iterable[AnyEntry
 def _why(entry: AnyEntry) -> str | None:
     if isinstance(entry.command, records.Timeout):
         return "timed_out"
-    if isinstance(entry.command, records.Default) or not isinstance(entry.command, records.SharedCommand):
+    if isinstance(entry.command, records.Default):
+        return "conceded"
+    if not isinstance(entry.command, records.SharedCommand):
         return "answered"
     return "match_over" if isinstance(entry.events[-1], records.Ended | records.Aborted) else None

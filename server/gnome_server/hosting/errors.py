@@ -13,6 +13,7 @@ log = structlog.get_logger()
 
 class HostCode(RefusalCode):
     NO_SUCH_MATCH = auto()
+    NO_SUCH_TOURNAMENT = auto()
     HIDDEN = auto()
     BAD_API_KEY = auto()
     NO_TOKEN = auto()

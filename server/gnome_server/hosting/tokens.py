@@ -58,6 +58,8 @@ class Tokens:
     def invited_seat(self, invite: str, match_id: str) -> Seat:
         if not invite:
             raise Refusal(HostCode.NO_TOKEN, "", "Joining needs one of the invites that CreateMatch gave.")
+        if not self.is_genuine(invite.strip(), match_id):
+            raise wrong_token("The invite is not valid for this match_id.")
         if not (role := self.role(invite.strip(), match_id)).startswith(_INVITE):
             raise wrong_token("This is a token, and joining needs an invite.")
         return int(role.removeprefix(_INVITE))

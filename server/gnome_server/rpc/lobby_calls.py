@@ -5,6 +5,7 @@ from gnome_api.v1 import match_service_pb2 as pb
 from gnome_core import find_game, read_toml
 from gnome_core.log import chain
 from gnome_core.log.records import Clock, Join, SeedSource
+from gnome_core.log.signatures import can_sign
 from gnome_core.options import resolve
 from gnome_core.refusal import bad_option, malformed
 from gnome_server.hosting.host import Host, NewMatch
@@ -63,6 +64,8 @@ class LobbyCalls:
             fields.hex_digits(request.header_hash, "header_hash", 32) or None,
             fields.hex_digits(request.public_key, "public_key", 32) or None,
         )
+        if join.public_key and not can_sign(join.public_key):
+            raise malformed("public_key is not an Ed25519 key, so the seat could never sign a move.")
         receipt = messages.receipt(await self.host.join(match_id, seat, once, join))
         return pb.JoinMatchResponse(seat=seat, seat_token=tokens.for_seat(match_id, seat), receipt=receipt)
 

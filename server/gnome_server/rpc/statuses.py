@@ -24,6 +24,7 @@ _STATUSES: dict[str, int] = {
     HostCode.PROMPT_CLOSED: code_pb2.ABORTED,
     HostCode.NO_SUCH_MATCH: code_pb2.NOT_FOUND,
     HostCode.BAD_API_KEY: code_pb2.UNAUTHENTICATED,
+    HostCode.NO_SUCH_TOURNAMENT: code_pb2.NOT_FOUND,
     HostCode.NO_TOKEN: code_pb2.UNAUTHENTICATED,
     HostCode.WRONG_TOKEN: code_pb2.PERMISSION_DENIED,
     HostCode.REQUEST_REUSED: code_pb2.ALREADY_EXISTS,

@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -12,6 +13,8 @@ from gnome_cli.auditing import fault_lines
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, with_progress
 from gnome_core import Fault, FaultKind, Receipt, Refusal, Report, Verdict, read_receipts, verify
+from gnome_core.log.file import read_log
+from gnome_core.log.reading import read_records
 from gnome_core.log.verifying import read_key
 from gnome_core.showing import result
 from gnome_core.text import counted, listed, printable
@@ -38,24 +41,28 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     host_key = None if args.host_key is None else read_key(args.host_key)
     receipt_files = _files(args.receipts)
-    receipts = dict.fromkeys(receipt for path in receipt_files for receipt in _receipts(path))
+    read = [_receipts(path) for path in receipt_files]
+    receipts = dict.fromkeys(receipt for found, _ in read for receipt in found)
+    sent = [note for _, notes in read for note in notes]
     paths, codes = _files(args.files, receipt_files), []
     for path in with_progress(paths, len(paths), "Verifying"):
         try:
-            report = verify(read_file(path), receipts, host_key)
+            report = verify(log := read_file(path), receipts, host_key)
+            doubts = list(_swapped_joins(log, report, sent))
         except OSError as error:
             report = Report(Verdict.CANNOT_CHECK, Fault(0, FaultKind.UNREADABLE, f"{error.strerror}."))
+            doubts = []
         unreadable = report.fault is not None and report.fault.kind is FaultKind.UNREADABLE
         codes.append(2 if unreadable else int(not report.valid))
         if args.json:
-            print_json(_flat(path, report))
+            print_json(_flat(path, report) | {"warnings": doubts})
         elif report.fault and unreadable:
             print(printable(f"{path}: cannot be read. {report.fault.message}"), file=sys.stderr)
         else:
             lines = list(describe(report, key_was_known=host_key == report.signed_by))
             if others := len(receipts) - report.receipts_checked - report.receipts_ignored:
                 lines.append(f"Set aside {counted(others, 'receipt')} for other matches.")
-            print(printable(f"{path}: {report.verdict}"), *lines, sep="\n  ", flush=True)
+            print(printable(f"{path}: {report.verdict}"), *lines, *doubts, sep="\n  ", flush=True)
     if len(paths) > 1 and not args.json:
         print(f"{codes.count(0):,} of {len(paths):,} logs are valid.")
     return max(codes)
@@ -71,7 +78,9 @@ def describe(report: Report, key_was_known: bool) -> Iterator[str]:
         yield "It was aborted." if report.valid else "Sound so far, but it has no ending."
     if report.signed_by:
         yield f"Signed by the host key {report.signed_by}{', as you expected' * key_was_known}."
-        if report.verdict is Verdict.INVALID:
+        if report.verdict is Verdict.UNFINISHED:
+            yield "That key signed an ending for a match that had not ended."
+        elif report.fault:
             yield "The signature covers this very file, so it was written by whoever holds that key."
     elif report.verdict is not Verdict.CANNOT_CHECK:
         yield "No host's signature covers this file, so anyone could have written it."
@@ -115,11 +124,24 @@ def _is_json(path: Path) -> bool:
     return path.suffix.lower() in _SUFFIXES and not path.name.startswith(".") and path.is_file()
 
 
-def _receipts(path: Path) -> tuple[Receipt, ...]:
+def _receipts(path: Path) -> tuple[tuple[Receipt, ...], list[dict[str, Any]]]:
+    """The receipts, and the lines on which a client noted what it sent with its join."""
     try:
-        receipts = read_receipts(read_file(path))
+        receipts = read_receipts(data := read_file(path))
     except Refusal as refusal:
         raise UsageError(f"{path}: {refusal}") from None
     if not receipts:
         raise UsageError(f"{path} holds no receipts.")
-    return receipts
+    return receipts, [line for _, line, _ in read_records(data) if "entropy" in line]
+
+
+def _swapped_joins(log: bytes, report: Report, sent: list[dict[str, Any]]) -> Iterator[str]:
+    """Joins are unsigned, so this is the player's word against the host's, and changes no verdict."""
+    notes = [note for note in sent if note.get("match_id") == report.match_id and not report.fault]
+    entries = read_log(log).entries if notes else ()
+    for note in notes:
+        if 1 <= (seq := note["seq"]) <= len(entries):
+            join = msgspec.json.decode(entries[seq - 1])["command"]
+            for field in ("entropy", "public_key"):
+                if note.get(field, "") != join.get(field, ""):
+                    yield f"Warning: the {field} in entry {seq} is not what its receipt says was sent."

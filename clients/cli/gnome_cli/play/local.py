@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 
 from gnome_cli.play.seating import HUMAN
 from gnome_cli.play.table import Asked, Waiting
@@ -14,6 +15,7 @@ class LocalTable:
     def __init__(self, match: Match, players: Sequence[str], told: int = 0) -> None:
         """Nobody is told of the entries up to `told`."""
         self.game = match.game
+        self.receipt_files: Sequence[Path] = ()
         self.people = tuple(seat for seat, player in enumerate(players) if player == HUMAN)
         self._match = match
         self._players = players

@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 import grpc
@@ -37,6 +38,9 @@ class RemoteTable:
         self._saved = saved
         self._seats = {ticket.seat: client.rejoin(ticket) for ticket in saved.tickets}
         self.people = tuple(self._seats)
+        self.receipt_files: Sequence[Path] = [
+            each.receipt_file for each in self._seats.values() if each.receipt_file
+        ]
         self._lead = self.people[0] if self.people else None
         found = client.get_match(saved.match_id, self._token(self._lead))
         header = json.loads(found.header)

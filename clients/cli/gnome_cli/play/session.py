@@ -1,6 +1,8 @@
 """The conversation with the people at the keyboard."""
 
+import shlex
 from collections.abc import Sequence
+from pathlib import Path
 
 import msgspec
 
@@ -49,7 +51,8 @@ class Session:
                 raise
         else:
             self._save()
-            print(f"\nTo check the log: gnomes verify {self._file}")
+            receipts = "".join(f" --receipts {shlex.quote(str(path))}" for path in self._table.receipt_files)
+            print(f"\nTo check the log: gnomes verify {self._file}{receipts}")
 
     def _play(self) -> None:
         notice = ""
@@ -141,7 +144,7 @@ class Session:
 
     def _save_as(self, name: str) -> None:
         try:
-            if name and name != str(self._file.path):
+            if name and Path(name.strip("\"'")).resolve() != self._file.path.resolve():
                 self._file = new_file(name.strip("\"'"))
             self._save()
             print(f"Saved. To play on: gnomes play --resume {self._file}")

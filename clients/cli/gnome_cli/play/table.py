@@ -1,6 +1,7 @@
 """What the frontend needs of a match, wherever it is played."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Protocol
 
 from gnome_core.bots import Turn
@@ -27,6 +28,7 @@ class Table(Protocol):
     game: AnyGame
     people: tuple[Seat, ...]
     """The seats that are played from this keyboard."""
+    receipt_files: Sequence[Path]
 
     @property
     def names(self) -> Sequence[str]: ...

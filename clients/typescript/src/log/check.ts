@@ -13,7 +13,7 @@ import * as records from "./records.js";
 export interface CheckOptions {
   /** Only those that the log's host signed for this match can make it invalid. */
   receipts?: Iterable<ReceiptFields>;
-  /** The key that the host was known to have. Once the seed is public, anyone can rewrite a log under theirs. */
+  /** The key that the host was known to have. Without it, a log rebuilt under a forger's key passes too. */
   hostKey?: string;
 }
 

@@ -225,4 +225,4 @@ class Tournaments:
 
 
 def no_such_tournament(id: str) -> Refusal:
-    return Refusal(HostCode.NO_SUCH_MATCH, "", f"There is no tournament {quoted(id)}.")
+    return Refusal(HostCode.NO_SUCH_TOURNAMENT, "", f"There is no tournament {quoted(id)}.")

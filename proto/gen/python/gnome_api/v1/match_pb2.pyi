@@ -122,7 +122,7 @@ class Snapshot(_message.Message):
     hash: _builtins.str
     status: Global___Status.ValueType
     text: _builtins.str
-    """The view drawn for a terminal. Streams send it only when asked to."""
+    """A picture of the view in 80 columns of text. On a stream it needs `include_text`."""
     @_builtins.property
     def view(self) -> _game_pb2.View: ...
     @_builtins.property
@@ -204,7 +204,7 @@ class Prompt(_message.Message):
     CHOICES_FIELD_NUMBER: _builtins.int
     DEFAULT_FIELD_NUMBER: _builtins.int
     id: _builtins.int
-    """The `seq` of the entry that opened it. A pause or another seat's resignation does not change it."""
+    """The `seq` of the entry that opened it. It stays the same through pauses and others' resignations."""
     hash: _builtins.str
     """That entry's hash, which a signed move quotes."""
     seat: _builtins.int

@@ -170,7 +170,7 @@ class MatchServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def WatchMatch(self, request, context):
-        """Ends with OK only when the match is over. After any other end, resume with `after_seq`.
+        """Status OK means that the match is over. After any other end, resume with `after_seq`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -50,7 +50,7 @@ class MatchServiceStub:
     ResignMatch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.ResignMatchRequest, _match_service_pb2.ResignMatchResponse]
     """Needs a seat's token."""
     WatchMatch: _grpc.UnaryStreamMultiCallable[_match_service_pb2.WatchMatchRequest, _match_service_pb2.WatchMatchResponse]
-    """Ends with OK only when the match is over. After any other end, resume with `after_seq`."""
+    """Status OK means that the match is over. After any other end, resume with `after_seq`."""
     Play: _grpc.StreamStreamMultiCallable[_match_service_pb2.PlayRequest, _match_service_pb2.PlayResponse]
     """WatchMatch and SubmitCommand on one stream. A refusal does not end it. Needs a seat's token."""
     AbortMatch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.AbortMatchRequest, _match_service_pb2.AbortMatchResponse]
@@ -84,7 +84,7 @@ class MatchServiceAsyncStub(MatchServiceStub):
     ResignMatch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.ResignMatchRequest, _match_service_pb2.ResignMatchResponse]  # type: ignore[assignment]
     """Needs a seat's token."""
     WatchMatch: _aio.UnaryStreamMultiCallable[_match_service_pb2.WatchMatchRequest, _match_service_pb2.WatchMatchResponse]  # type: ignore[assignment]
-    """Ends with OK only when the match is over. After any other end, resume with `after_seq`."""
+    """Status OK means that the match is over. After any other end, resume with `after_seq`."""
     Play: _aio.StreamStreamMultiCallable[_match_service_pb2.PlayRequest, _match_service_pb2.PlayResponse]  # type: ignore[assignment]
     """WatchMatch and SubmitCommand on one stream. A refusal does not end it. Needs a seat's token."""
     AbortMatch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.AbortMatchRequest, _match_service_pb2.AbortMatchResponse]  # type: ignore[assignment]
@@ -169,7 +169,7 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _match_service_pb2.WatchMatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_match_service_pb2.WatchMatchResponse], _abc.AsyncIterator[_match_service_pb2.WatchMatchResponse]]:
-        """Ends with OK only when the match is over. After any other end, resume with `after_seq`."""
+        """Status OK means that the match is over. After any other end, resume with `after_seq`."""
 
     @_abc_1.abstractmethod
     def Play(

@@ -95,7 +95,7 @@ class VerifyLogRequest(_message.Message):
     log: _builtins.bytes
     """The file, up to 64 MiB."""
     host_key: _builtins.str
-    """The key that the host was known to have. Once the seed is public, anyone can rewrite a log under theirs."""
+    """The key that the host was known to have. Without it, a log rebuilt under a forger's key passes too."""
     @_builtins.property
     def receipts(self) -> _containers.RepeatedCompositeFieldContainer[_match_pb2.Receipt]: ...
     def __init__(

@@ -84,7 +84,7 @@ export type Snapshot = Message<"gnome_api.v1.Snapshot"> & {
   view?: View | undefined;
 
   /**
-   * The view drawn for a terminal. Streams send it only when asked to.
+   * A picture of the view in 80 columns of text. On a stream it needs `include_text`.
    *
    * @generated from field: string text = 5;
    */
@@ -164,7 +164,7 @@ export const PlayerSchema: GenMessage<Player> = /*@__PURE__*/
  */
 export type Prompt = Message<"gnome_api.v1.Prompt"> & {
   /**
-   * The `seq` of the entry that opened it. A pause or another seat's resignation does not change it.
+   * The `seq` of the entry that opened it. It stays the same through pauses and others' resignations.
    *
    * @generated from field: uint32 id = 1;
    */

@@ -1061,7 +1061,7 @@ export const MatchService: GenService<{
     output: typeof ResignMatchResponseSchema;
   },
   /**
-   * Ends with OK only when the match is over. After any other end, resume with `after_seq`.
+   * Status OK means that the match is over. After any other end, resume with `after_seq`.
    *
    * @generated from rpc gnome_api.v1.MatchService.WatchMatch
    */

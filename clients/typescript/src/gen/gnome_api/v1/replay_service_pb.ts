@@ -69,7 +69,7 @@ export type VerifyLogRequest = Message<"gnome_api.v1.VerifyLogRequest"> & {
   receipts: Receipt[];
 
   /**
-   * The key that the host was known to have. Once the seed is public, anyone can rewrite a log under theirs.
+   * The key that the host was known to have. Without it, a log rebuilt under a forger's key passes too.
    *
    * @generated from field: string host_key = 3;
    */
