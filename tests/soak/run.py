@@ -85,6 +85,7 @@ async def play(servers, faults, seed, commands, report):
             report(tally)
         await after_commands(max(30, commands - tally["commands"]))
         hurry.set()
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # uvloop would leave it ignored.
     for channel in network.channels:
         await channel.close()
     return tally, tables
