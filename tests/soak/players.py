@@ -20,6 +20,8 @@ from gnome_client.errors import from_play, from_rpc
 
 PATIENCE_SECONDS = 120
 LONGEST_MATCH = 400
+BROKEN = "Internal error from Core"
+"""The status that grpc.aio itself gives a stream which breaks during a write."""
 TOO_LATE = {"PROMPT_CLOSED", "MATCH_OVER"}
 
 
@@ -104,7 +106,7 @@ class Client:
             try:
                 over = await self.follow(call, playing)
             except grpc.RpcError as error:
-                if not (failure := from_rpc(error)).may_pass:
+                if not ((failure := from_rpc(error)).may_pass or (playing and failure.message == BROKEN)):
                     raise failure from None
                 await asyncio.sleep(self.rng.uniform(0.02, 0.2))
             finally:
