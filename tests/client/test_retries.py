@@ -64,10 +64,10 @@ def test_a_retry_is_the_very_same_request(script):
     done = script.start(script.seat.submit, match_pb2.Prompt(id=3), "draw")
     sent = [
         script.answer("SubmitCommand", status=each)
-        for each in (UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED)
+        for each in (UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.INTERNAL)
     ]
     sent.append(script.answer("SubmitCommand", accepted(4)))
-    assert (done.result(10).seq, sent, len(sent[0].request_id)) == (4, [sent[0]] * 3, 36)
+    assert (done.result(10).seq, sent, len(sent[0].request_id)) == (4, [sent[0]] * 4, 36)
     assert {("authorization", "Bearer token"), ("x-api-key", "key")} <= set(script.metadata)
 
 

@@ -15,7 +15,7 @@ from gnome_core.log.report import FaultFound
 from gnome_core.log.rerun import rerun_entry
 from gnome_core.log.verifying import Audit
 from gnome_server.hosting.tokens import Tokens
-from gnome_server.store.sqlite_file import prepare
+from gnome_server.store.sqlite_file import read_secrets
 from tests.disputes.hosts import Forgery, eventful, holder, places
 from tests.play import finished
 from tests.servers import Table
@@ -90,7 +90,7 @@ def test_a_log_from_a_real_server(game, client, served):
     table = Table(client, game, sign=True, seed="fields", clock={"bank_ms": 10**7})
     for _ in range(3):
         table.move()
-    operator = Tokens(prepare(served.db).token_key).operator
+    operator = Tokens(read_secrets(served.db).token_key).operator
     kept = client.call(AbortMatchRequest(match_id=table.id), operator).receipt
     log = client.export_log(table.id)
     key = Forgery(log).header["host_key"]

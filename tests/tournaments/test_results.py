@@ -17,7 +17,7 @@ from gnome_core.log import chain
 from gnome_core.log.codec import canon
 from gnome_core.log.signatures import Signer
 from gnome_core.tournament import events, forecast, log
-from gnome_server.store.sqlite_file import prepare
+from gnome_server.store.sqlite_file import read_secrets
 from tests.programs import program
 from tests.servers import eventually
 from tests.tournaments.hosts import EXAMPLES, SHORT, field, in_background, tournament, write
@@ -129,7 +129,7 @@ def test_verify_catches_the_host_itself_signing_a_lie(folder, forge, words):
         entry = log.sealed(hash, entry.seq, entry.at, forge(entry.event))
         lines[index], hash = canon(entry), bytes.fromhex(entry.hash)
     message = log.head_message(log.read_header(header).tournament_id, len(lines), hash.hex())
-    signature = Signer(prepare(folder / "event.db").host_key).sign(message)
+    signature = Signer(read_secrets(folder / "event.db").host_key).sign(message)
     path.write_bytes(b"\n".join([header, *lines, canon(log.Closing(signature, json.loads(closing)["seed"]))]))
     assert words in problems(folder)[0]
 

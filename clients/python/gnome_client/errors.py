@@ -36,7 +36,9 @@ class CallFailed(Exception):
     @property
     def may_pass(self) -> bool:
         """Whether the same request is worth sending again."""
-        return self.status in _PASSING
+        # gRPC itself says INTERNAL, with no code of ours, when a connection breaks during a write.
+        broken = self.status is grpc.StatusCode.INTERNAL and not self.code
+        return broken or self.status in _PASSING or self.code == "TOO_MANY"
 
 
 @contextmanager

@@ -37,7 +37,7 @@ async def open_store(db: str) -> Store:
 async def read_secrets(db: str) -> Secrets:
     """Changes nothing, so servers may be running."""
     if not is_postgres(db):
-        return sqlite_file.prepare(Path(db))
+        return sqlite_file.read_secrets(Path(db))
     from gnome_server.store import postgres_schema
 
     async with postgres_schema.connected(db) as connection:

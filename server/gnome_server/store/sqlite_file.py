@@ -91,7 +91,7 @@ def existing(path: Path) -> Iterator[sqlite3.Connection]:
         yield db
 
 
-def prepare(path: Path) -> Secrets:
+def read_secrets(path: Path) -> Secrets:
     """The keys of a file that a server may be using. It makes and changes nothing."""
     with existing(path) as db:
         return secrets_in(db)

@@ -24,7 +24,7 @@ from gnome_server.hosting.tokens import Tokens
 from gnome_server.hosting.tournaments import Tournaments
 from gnome_server.rpc.calls import calls
 from gnome_server.store import CannotOpen, Store
-from gnome_server.store.sqlite_file import prepare
+from gnome_server.store.databases import read_secrets
 
 
 class AtRest:
@@ -97,7 +97,7 @@ async def open_desk(args: Namespace, source: Source | None, may_create: bool = F
     found = await _store_or_address(db)
     if isinstance(found, str):
         async with AsyncClient(found, receipts=False, patience=3) as client:
-            yield Desk(client, Tokens(prepare(Path(db)).token_key).operator)
+            yield Desk(client, Tokens((await read_secrets(db)).token_key).operator)
         return
     try:
         host = Host(found, SystemTime(), Settings())
