@@ -20,8 +20,6 @@ from gnome_client.errors import from_play, from_rpc
 
 PATIENCE_SECONDS = 120
 LONGEST_MATCH = 400
-BROKEN = "Internal error from Core"
-"""The status that grpc.aio itself gives a stream which breaks during a write."""
 TOO_LATE = {"PROMPT_CLOSED", "MATCH_OVER"}
 
 
@@ -106,7 +104,7 @@ class Client:
             try:
                 over = await self.follow(call, playing)
             except grpc.RpcError as error:
-                if not ((failure := from_rpc(error)).may_pass or (playing and failure.message == BROKEN)):
+                if not (failure := from_rpc(error)).may_pass:
                     raise failure from None
                 await asyncio.sleep(self.rng.uniform(0.02, 0.2))
             finally:
