@@ -1,0 +1,2 @@
+# The browser that tests/web drives.
+apt_install chromium

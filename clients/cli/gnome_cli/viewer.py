@@ -1,0 +1,85 @@
+"""The web page's dispute viewer, as files that need no server. clients/web/src/viewer/offline.ts reads them."""
+
+import gzip
+import re
+from base64 import b64encode
+from collections.abc import Iterable, Iterator
+from importlib.resources import files
+from pathlib import Path
+
+from google.protobuf.message import Message
+from google.protobuf.wrappers_pb2 import BytesValue
+
+from gnome_api.v1.match_pb2 import Update
+from gnome_api.v1.replay_service_pb2 import VerifyLogResponse
+from gnome_core import Receipt, Refusal, Report, verify
+from gnome_core.log.file import read_log
+from gnome_core.log.report import FaultFound
+from gnome_core.log.verifying import Audit, read_key
+from gnome_core.referee import Step
+from gnome_server.rpc.convert import converter
+from gnome_server.rpc.messages import Lens
+
+_PAGE_NAME, _DATA_FOLDER = "viewer.html", "replays"
+
+
+def viewer_html(log: bytes, receipts: Iterable[Receipt] = (), host_key: str | None = None) -> str:
+    """One page with the verdict and every seat's view. A faulty log is shown up to its first fault.
+
+    It shows every hand, as the log does. Write it as UTF-8.
+    """
+    return _page(_packed(log, tuple(receipts), host_key))
+
+
+def write_viewers(logs: Iterable[Path], folder: Path, host_key: str | None = None) -> dict[Path, str]:
+    """Writes the page once, and a small file for each log. Returns each log's link, relative to `folder`."""
+    (folder / _DATA_FOLDER).mkdir(parents=True, exist_ok=True)
+    (folder / _PAGE_NAME).write_bytes(_page("").encode())
+    links, taken = {}, set[str]()
+    for log in logs:
+        name = re.sub(r"[^a-z0-9_-]", "_", log.stem.lower())
+        while name in taken:
+            name += "_"
+        taken.add(name)
+        script = f'gnomesReplay("{_packed(log.read_bytes(), (), host_key)}");\n'
+        (folder / _DATA_FOLDER / f"{name}.js").write_bytes(script.encode())
+        links[log] = f"{_PAGE_NAME}#/{name}"
+    return links
+
+
+def _page(data: str) -> str:
+    page = (files("gnome_server") / "page" / "index.html").read_text(encoding="utf-8")
+    return page.replace("<!--offline-->", f'<script id="offline" type="text/plain">{data}</script>')
+
+
+def _packed(log: bytes, receipts: tuple[Receipt, ...], host_key: str | None) -> str:
+    """The report, then for each entry the spectator's update and each seat's: framed, gzipped, in base64."""
+    report, steps = _audit(log, receipts, host_key)
+    verdict = VerifyLogResponse(**converter(Report, VerifyLogResponse.DESCRIPTOR).pack(report))
+    lenses = [Lens(viewer, False) for viewer in (None, *range(len(report.seats)))]
+    framed = _framed(verdict) + b"".join(map(_framed, _updates(steps, lenses)))
+    return b64encode(gzip.compress(framed, 6, mtime=0)).decode()
+
+
+def _audit(log: bytes, receipts: tuple[Receipt, ...], host_key: str | None) -> tuple[Report, list[Step]]:
+    try:
+        file = read_log(log)
+    except Refusal:
+        return verify(log), []
+    audit, steps = Audit(file, receipts, None if host_key is None else read_key(host_key)), []
+    try:
+        for step in audit.steps():
+            steps.append(step)
+    except FaultFound as found:
+        return audit.report(found.fault), steps
+    return audit.report(None), steps
+
+
+def _updates(steps: list[Step], lenses: list[Lens]) -> Iterator[Update]:
+    for step in steps:
+        for lens in lenses:
+            yield Update(**lens.update(step.entry, step.position, step.position.at, True))
+
+
+def _framed(message: Message) -> bytes:
+    return BytesValue(value=message.SerializeToString()).SerializeToString()

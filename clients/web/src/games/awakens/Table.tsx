@@ -1,0 +1,150 @@
+/** The board, with the tally and everyone's open hands beside it. */
+
+import type { View } from "gnome-rules-client/api/awakens/v1/awakens";
+import { Gnome } from "../../ui/Gnome";
+import { useStateFor } from "../../ui/hooks";
+import { counted, listed } from "../../ui/words";
+import { ActionBar } from "../ActionBar";
+import { arm, type TableProps, type Turn } from "../game";
+import { Board } from "./Board";
+import { CardFace, cardName, thingOf } from "./Card";
+import { ColourDie } from "./dice";
+import { offerOf, targetsOf, type Offer } from "./targets";
+
+interface Picked {
+  /** An index into the viewer's hand. */
+  place?: number;
+  monster?: number;
+}
+
+export function Table({ snapshot, events, animate, turn, idle }: TableProps) {
+  const view = arm(snapshot.view?.game, "awakens")!;
+  const [picked, pick] = useStateFor<Picked>(turn?.prompt.id, {});
+  const offers = turn?.prompt.choices.map(offerOf) ?? [];
+  const card = view.seats[view.viewer ?? -1]?.hand[picked.place ?? -1];
+  const withCard = card ? offers.filter((offer) => offer.card === cardName(card)) : [];
+  const targets = turn
+    ? targetsOf(withCard, picked.monster, turn.play, (monster) => pick({ ...picked, monster }))
+    : [];
+  return (
+    <>
+      <div class="felt awakens">
+        <Board
+          board={view.board!}
+          events={events.flatMap(({ game }) => arm(game, "awakens") ?? [])}
+          acting={animate ? snapshot.seq : undefined}
+          targets={targets}
+        />
+        <div class="beside">
+          <Tally view={view} />
+          {snapshot.players.map(({ name }, seat) => (
+            <OpenHand
+              view={view}
+              seat={seat}
+              name={name}
+              {...(seat === view.viewer && { offers, picked, pick })}
+            />
+          ))}
+        </div>
+      </div>
+      {turn ? <Actions turn={turn} offers={offers} withCard={withCard} picked={picked} /> : idle}
+    </>
+  );
+}
+
+function Tally({ view: { round, breaches, score, deckSize, options } }: { view: View }) {
+  const figures = [
+    ["Round", `${round}/${options?.rounds}`],
+    ["Breaches", `${breaches}/${options?.breaches}`],
+    ["Score", score],
+    ["Deck", deckSize],
+  ];
+  return (
+    <dl class="tally">
+      {figures.map(([name, figure]) => (
+        <div>
+          <dt>{name}</dt>
+          <dd>{figure}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+interface HandProps {
+  view: View;
+  seat: number;
+  name: string;
+  offers?: Offer[];
+  picked?: Picked;
+  pick?: (picked: Picked) => void;
+}
+
+function OpenHand({ view, seat, name, offers = [], picked, pick }: HandProps) {
+  const phase = view.phase?.kind;
+  const active = view.active === seat && (phase?.case === "opening" || phase?.case === "playing");
+  const colours = active ? arm(phase, "playing")?.colours : undefined;
+  return (
+    <section class={`place ${active ? "active" : ""} ${pick ? "own" : ""}`} aria-label={name}>
+      <header>
+        <Gnome seat={seat} />
+        <b class="name">{name}</b>
+        {colours ? (
+          <span class="tray">
+            <small>{listed(colours.map(thingOf)) || "blank"}</small>
+            <ColourDie colours={colours} />
+          </span>
+        ) : (
+          active && <span class="tag lit">turn</span>
+        )}
+      </header>
+      <div class={`hand ${offers.length ? "narrowing" : ""}`} role="group" aria-label={pick && "Hand"}>
+        {view.seats[seat]!.hand.map((card, place) => {
+          const usable = offers.some((offer) => offer.card === cardName(card));
+          const chosen = picked?.place === place;
+          return (
+            <button
+              class={`bare ${usable && !chosen ? "usable" : ""}`}
+              aria-pressed={chosen}
+              disabled={!usable}
+              onClick={() => pick?.(chosen ? {} : { place })}
+            >
+              <CardFace card={card} />
+            </button>
+          );
+        })}
+      </div>
+    </section>
+  );
+}
+
+function Actions(props: { turn: Turn; offers: Offer[]; withCard: Offer[]; picked: Picked }) {
+  const { turn, offers, withCard, picked } = props;
+  const ready = withCard.filter(({ spot, road, monster }) => !spot && !road && monster === picked.monster);
+  const swapping = turn.prompt.kind === "discard";
+  return (
+    <ActionBar
+      turn={turn}
+      hint={swapping ? "You may swap one card before you roll." : hint(offers, withCard[0], picked)}
+    >
+      {ready.map(({ choice, card, steps }) => (
+        <button class="primary" onClick={() => turn.play(choice)}>
+          {steps ? counted(steps, "step") : `Swap ${card} and roll`}
+        </button>
+      ))}
+      {offers
+        .filter(({ card }) => !card)
+        .map(({ choice }) => (
+          <button key={choice.text} onClick={() => turn.play(choice)}>
+            {swapping ? "Keep my hand and roll" : "End turn"}
+          </button>
+        ))}
+    </ActionBar>
+  );
+}
+
+function hint(offers: Offer[], example: Offer | undefined, picked: Picked): string {
+  if (picked.monster) return `How far is monster ${picked.monster} chased?`;
+  if (example) return `Point at a ${example.monster ? "monster" : example.road ? "road" : "spot"}.`;
+  return offers.some(({ card }) => card) ? "Pick a card to play." : "You have no card to play.";
+}

@@ -1,0 +1,65 @@
+/** What lies in front of one seat. */
+
+import { Declaration, type Combination, type View } from "gnome-rules-client/api/sweet/v1/sweet";
+import { Gnome } from "../../ui/Gnome";
+import { counted, spoken } from "../../ui/words";
+import { CardBack, CardFace, ElementBadge } from "./Card";
+
+interface Props {
+  view: View;
+  seat: number;
+  name: string;
+  /** What the seat has just done, in a word or two. */
+  says?: string;
+}
+
+export function Place({ view, seat, name, says }: Props) {
+  const { joker, handSize, laid, scores } = view.seats[seat]!;
+  const active = view.active === seat && view.phase?.kind.case !== "finished";
+  return (
+    <section class={`place ${active ? "active" : ""}`} aria-label={name}>
+      <header>
+        <Gnome seat={seat} />
+        <b class="name">{name}</b>
+        {active && <span class="tag lit">turn</span>}
+        <span class="score" title={`By deal: ${scores.join(", ") || "none yet"}`}>
+          {scores.reduce((sum, score) => sum + score, 0)} <small>pts</small>
+        </span>
+      </header>
+      <div class="holding">
+        {joker !== undefined && <ElementBadge element={joker} />}
+        {seat !== view.viewer && (
+          <span class="backs" role="img" aria-label={`${counted(handSize, "card")} in hand`}>
+            {Array.from({ length: Math.min(handSize, 9) }, () => (
+              <CardBack />
+            ))}
+            <b>{handSize}</b>
+          </span>
+        )}
+      </div>
+      <div class="laid">
+        {laid.map((combination) => (
+          <Trio combination={combination} />
+        ))}
+      </div>
+      {says && (
+        <span key={says} class="says">
+          {says}
+        </span>
+      )}
+    </section>
+  );
+}
+
+export function Trio({ combination: { cards, declaration } }: { combination: Combination }) {
+  return (
+    <figure class="trio">
+      <div>
+        {cards.map((card) => (
+          <CardFace card={card} />
+        ))}
+      </div>
+      <figcaption>{spoken(Declaration[declaration])}</figcaption>
+    </figure>
+  );
+}

@@ -1,0 +1,143 @@
+/** The card table, seen from the viewer's chair. */
+
+import type { Card, Element, Event } from "gnome-rules-client/api/sweet/v1/sweet";
+import { useStateFor } from "../../ui/hooks";
+import { ActionBar } from "../ActionBar";
+import { arm, type TableProps, type Turn } from "../game";
+import { CardFace, cardName, ElementBadge, isOf } from "./Card";
+import { Piles, Spotlight } from "./Middle";
+import { buttons, offerOf, uses, type Offer } from "./offers";
+import { Place } from "./Place";
+
+/** By the prompt's kind: with cards to point at, and without. */
+const HINTS: Record<string, [string, string]> = {
+  pick: ["", "Pick the element of your jokers."],
+  open: ["Draw, or pick two cards to pay for discards.", "Draw."],
+  lay: ["Pick three cards to lay.", "You have nothing to lay."],
+  block: ["Spend a card to block?", "None of your cards blocks this."],
+  keep: ["You may keep one of the three.", ""],
+};
+
+export function Table({ snapshot, events: all, turn, idle }: TableProps) {
+  const view = arm(snapshot.view?.game, "sweet")!;
+  const events = all.flatMap(({ game }) => arm(game, "sweet") ?? []);
+  const names = snapshot.players.map(({ name }) => name);
+  const offers = turn?.prompt.choices.map(offerOf) ?? [];
+  const [places, setPlaces] = useStateFor<number[]>(turn?.prompt.id, []);
+  const blocked = turn && arm(view.phase?.kind, "salvaging")?.combination?.cards;
+  const picked = places.map((place) => (blocked ?? view.hand)[place]!);
+  const picking = { offers, places, picked, onPlaces: setPlaces };
+  const draw = offers.find(({ choice }) => arm(choice.command?.game, "sweet")?.kind.case === "draw");
+
+  const near = view.viewer ?? 0;
+  const says = Object.fromEntries(events.flatMap(remarks));
+  const place = (seat: number) => (
+    <Place key={seat} view={view} seat={seat} name={names[seat]!} says={says[seat]} />
+  );
+  return (
+    <>
+      <div class="felt sweet">
+        <div class="rivals">{names.slice(1).map((_, step) => place((near + step + 1) % names.length))}</div>
+        <div class="middle">
+          <p class="round">
+            Deal <b>{view.deal}</b> of {view.options?.deals}
+          </p>
+          <Piles view={view} onDraw={draw && (() => turn?.play(draw.choice))} />
+          <Spotlight
+            view={view}
+            events={events}
+            names={names}
+            salvage={blocked && <Hand cards={blocked} {...picking} />}
+          />
+        </div>
+        <div class="near">
+          {place(near)}
+          {view.viewer !== undefined && (
+            <Hand cards={view.hand} joker={view.seats[near]?.joker} label="Hand" {...(!blocked && picking)} />
+          )}
+        </div>
+      </div>
+      {turn ? <Actions turn={turn} offers={offers} picked={picked} /> : idle}
+    </>
+  );
+}
+
+interface HandProps {
+  cards: Card[];
+  label?: string;
+  joker?: Element;
+  offers?: Offer[];
+  /** Indexes into `cards`, in the order of pointing. */
+  places?: number[];
+  picked?: Card[];
+  onPlaces?: (places: number[]) => void;
+}
+
+function Hand({ cards, label, joker, offers = [], places = [], picked = [], onPlaces }: HandProps) {
+  const narrowing = offers.some((offer) => offer.cards.length);
+  return (
+    <div class={`hand ${narrowing ? "narrowing" : ""}`} role="group" aria-label={label}>
+      {cards.map((card, place) => {
+        const chosen = places.includes(place);
+        const fits = offers.some((offer) => uses(offer, [...picked, card]));
+        const usable = offers.some((offer) => uses(offer, [card]));
+        // A card that does not go with those picked starts a new pick.
+        const next = chosen ? places.filter((each) => each !== place) : fits ? [...places, place] : [place];
+        return (
+          <button
+            key={`${card}/${place - cards.indexOf(card)}`}
+            class={`bare ${fits && !chosen ? "usable" : ""}`}
+            style={{ "--turn": place - (cards.length - 1) / 2 }}
+            aria-label={cardName(card) + (isOf(card, joker) ? ", joker" : "")}
+            aria-pressed={chosen}
+            disabled={!usable}
+            onClick={() => onPlaces?.(next)}
+          >
+            <CardFace card={card} />
+            {isOf(card, joker) && <span class="tag lit">★ joker</span>}
+          </button>
+        );
+      })}
+    </div>
+  );
+}
+
+function Actions({ turn, offers, picked }: { turn: Turn; offers: Offer[]; picked: Card[] }) {
+  const hint = HINTS[turn.prompt.kind]?.[offers.some(({ cards }) => cards.length) ? 0 : 1];
+  return (
+    <ActionBar turn={turn} hint={hint || "Your move."}>
+      {buttons(offers, picked).map(({ choice, label, cards, element }) => (
+        <button
+          key={choice.text}
+          class={cards.length ? "primary offer" : ""}
+          onClick={() => turn.play(choice)}
+        >
+          {label}
+          {element && <ElementBadge element={element} />}
+          {cards.map((card) => (
+            <CardFace card={card} />
+          ))}
+        </button>
+      ))}
+    </ActionBar>
+  );
+}
+
+function remarks({ kind }: Event): [seat: number, words: string][] {
+  switch (kind.case) {
+    case "drawSeen":
+      return [[kind.value.seat, `Draws ${kind.value.count}`]];
+    case "discardsTaken":
+      return [[kind.value.seat, `Takes ${kind.value.taken.length}`]];
+    case "giftSeen":
+      return [[kind.value.receiver, `Gets ${kind.value.count}`]];
+    case "combinationAllowed":
+      return [[kind.value.seat, "No block"]];
+    case "combinationBlocked":
+      return [[kind.value.blocker, "Block!"]];
+    case "combinationStood":
+      return [[kind.value.seat, `+${kind.value.points}`]];
+    default:
+      return [];
+  }
+}

@@ -1,0 +1,41 @@
+/** The front page: pick a game, set a table, or look in on what is being played. */
+
+import { useState } from "preact/hooks";
+import { useServer } from "../app/server";
+import { DRAWINGS } from "../games";
+import { TournamentList } from "../standings/TournamentList";
+import { MatchList } from "./MatchList";
+import { NewMatch } from "./NewMatch";
+import "./lobby.css";
+
+export function Lobby() {
+  const { games } = useServer();
+  const [chosen, setChosen] = useState(games[0]!);
+  return (
+    <div class="lobby">
+      <h1>
+        Pull up a toadstool.
+        <small>Play friends or bots. Every shuffle and roll can be checked afterwards.</small>
+      </h1>
+      <div class="boxes" role="group" aria-label="Games">
+        {games.map((game) => {
+          const drawing = DRAWINGS[game.id];
+          return (
+            <button class="bare box" aria-pressed={game === chosen} onClick={() => setChosen(game)}>
+              {drawing && <drawing.Cover />}
+              <span>
+                <b>{game.title}</b>
+                {drawing?.blurb}
+              </span>
+            </button>
+          );
+        })}
+      </div>
+      <NewMatch key={chosen.id} game={chosen} />
+      <div class="stack">
+        <MatchList />
+        <TournamentList />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,104 @@
+/** The form that sets a table: who sits where, the clock and the options. */
+
+import { useState } from "preact/hooks";
+import type { Game } from "gnome-rules-client/api/v1/rules_service";
+import { link } from "../app/route";
+import { useServer } from "../app/server";
+import { keep, setting, storage } from "../app/storage";
+import { NameField } from "../match/JoinPage";
+import { fresh } from "../match/MatchPage";
+import { Gnome } from "../ui/Gnome";
+import { useAction } from "../ui/hooks";
+import { Problem } from "../ui/Problem";
+import { OptionFields, optionsFrom } from "./OptionFields";
+
+const [ME, FRIEND] = ["(me)", "(friend)"];
+
+const CLOCKS = {
+  "No clock": undefined,
+  "3 min + 2 s a move": { bankMs: 180_000n, incrementMs: 2000n },
+  "10 min + 5 s a move": { bankMs: 600_000n, incrementMs: 5000n },
+  "45 min + 15 s a move": { bankMs: 2_700_000n, incrementMs: 15_000n },
+};
+
+export function NewMatch({ game }: { game: Game }) {
+  const { client } = useServer();
+  const [name, setName] = useState(setting("name").get);
+  const [seats, setSeats] = useState(game.seatCounts[0]!);
+  const { run, busy, error } = useAction();
+  const start = async (form: FormData) => {
+    const sitters = form.getAll("sitter") as string[];
+    const { matchId, invites, ownerToken } = await client.createMatch({
+      game: game.id,
+      seats,
+      bots: sitters.map((sitter) => (sitter === ME || sitter === FRIEND ? "" : sitter)),
+      clock: CLOCKS[form.get("clock") as keyof typeof CLOCKS],
+      ...optionsFrom(game, form),
+    });
+    keep(matchId, { invites, ownerToken });
+    for (const [seat, invite] of invites.entries()) {
+      if (sitters[seat] === ME) await client.join(matchId, invite, { name: name.trim(), storage });
+    }
+    fresh.add(matchId);
+    location.hash = link(["match", matchId]);
+  };
+  return (
+    <form
+      class="panel"
+      onSubmit={(event) => (event.preventDefault(), run(() => start(new FormData(event.currentTarget))))}
+    >
+      <h2>A table for {game.title}</h2>
+      <div class="fields">
+        <NameField name={name} onName={setName} />
+        <label>
+          Seats
+          <select value={seats} onChange={(event) => setSeats(Number(event.currentTarget.value))}>
+            {game.seatCounts.map((count) => (
+              <option>{count}</option>
+            ))}
+          </select>
+        </label>
+        <label>
+          Clock
+          <select name="clock">
+            {Object.keys(CLOCKS).map((clock) => (
+              <option>{clock}</option>
+            ))}
+          </select>
+        </label>
+      </div>
+      <div class="fields">
+        {Array.from({ length: seats }, (_, seat) => (
+          <Sitter key={seat} seat={seat} />
+        ))}
+      </div>
+      <OptionFields game={game} />
+      <Problem error={error} />
+      <button class="primary" disabled={busy}>
+        Start the match
+      </button>
+    </form>
+  );
+}
+
+function Sitter({ seat }: { seat: number }) {
+  const { bots } = useServer();
+  const [sitter, setSitter] = useState(seat ? (bots.find((bot) => bot === "greedy") ?? FRIEND) : ME);
+  return (
+    <label class="inline">
+      <Gnome seat={seat} />
+      <select
+        name="sitter"
+        aria-label={`Seat ${seat}`}
+        value={sitter}
+        onChange={(event) => setSitter(event.currentTarget.value)}
+      >
+        <option value={ME}>Me</option>
+        <option value={FRIEND}>A friend, by link</option>
+        {bots.map((bot) => (
+          <option value={bot}>Bot: {bot}</option>
+        ))}
+      </select>
+    </label>
+  );
+}

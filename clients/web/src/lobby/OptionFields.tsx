@@ -1,0 +1,96 @@
+/** A game's options, made from their descriptor so that a new option needs no change here. */
+
+import { fromJson, ScalarType, type DescField } from "@bufbuild/protobuf";
+import { OptionsSchema } from "gnome-rules-client/api/v1/game";
+import type { Game } from "gnome-rules-client/api/v1/rules_service";
+import { spoken, titled } from "../ui/words";
+
+export function OptionFields({ game }: { game: Game }) {
+  return (
+    <details>
+      <summary>Options</summary>
+      <div class="fields">
+        {game.scenarios.length > 0 && (
+          <Choose label="Scenario" name="scenario" options={game.scenarios.map((name) => [name, name])} />
+        )}
+        {simpleFields(game).map((field) => (
+          <Field field={field} />
+        ))}
+        <label class="wide">
+          Your own scenario or options, as TOML
+          <textarea name="toml" rows={2} spellcheck={false} />
+        </label>
+      </div>
+    </details>
+  );
+}
+
+/** The fields of a CreateMatchRequest. What was left blank is left to the server. */
+export function optionsFrom(game: Game, form: FormData) {
+  const given = (name: string) => String(form.get(name) ?? "").trim();
+  const set = simpleFields(game)
+    .filter(({ name }) => given(`option.${name}`))
+    .map(({ name }) => [name, JSON.parse(given(`option.${name}`).replace(/^0+(?=\d)/, ""))]);
+  const [toml, scenario] = [given("toml"), given("scenario")];
+  if (toml && scenario) throw new Error("Choose a scenario or write your own, but not both.");
+  return {
+    options: fromJson(OptionsSchema, { [game.id]: Object.fromEntries(set) }),
+    ...(toml && { base: { case: "optionsText", value: toml } as const }),
+    ...(scenario && { base: { case: "scenario", value: scenario } as const }),
+  };
+}
+
+/** Numbers, switches and words. Anything richer is written as TOML. */
+function simpleFields(game: Game): DescField[] {
+  const fields = OptionsSchema.fields.find(({ name }) => name === game.id)?.message?.fields ?? [];
+  return fields.filter(
+    (field) =>
+      field.fieldKind === "enum" || (field.fieldKind === "scalar" && field.scalar !== ScalarType.STRING),
+  );
+}
+
+function Field({ field }: { field: DescField }) {
+  const [label, name] = [titled(field.name), `option.${field.name}`];
+  if (field.enum) {
+    const values = field.enum.values.filter(({ number }) => number);
+    return (
+      <Choose
+        label={label}
+        name={name}
+        options={values.map((each) => [`${each.number}`, spoken(each.localName)])}
+      />
+    );
+  }
+  if (field.scalar === ScalarType.BOOL) {
+    return (
+      <Choose
+        label={label}
+        name={name}
+        options={[
+          ["true", "yes"],
+          ["false", "no"],
+        ]}
+      />
+    );
+  }
+  return (
+    <label>
+      {label}
+      <input type="number" min={0} max={1e9} name={name} placeholder="default" />
+    </label>
+  );
+}
+
+function Choose({ label, name, options }: { label: string; name: string; options: [string, string][] }) {
+  return (
+    <label>
+      {label}
+      <select name={name}>
+        <option value="">default</option>
+        {options.map(([value, text]) => (
+          <option value={value}>{text}</option>
+        ))}
+      </select>
+    </label>
+  );
+}

@@ -1,0 +1,57 @@
+/** The server's sentences for the latest entries, with their dice. */
+
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import type { Update } from "gnome-rules-client/api/v1/match";
+import { DRAWINGS, gameOf } from "../games";
+import { Dice, rollsIn } from "../ui/Dice";
+
+/** Enough to look back over a few rounds. The viewer's timeline reaches the rest. */
+const ENTRIES = 40;
+
+interface Props {
+  updates: Update[];
+  /** The index of the last one to tell. */
+  until: number;
+  onPick?: (seq: number) => void;
+}
+
+export function Narration({ updates, until, onPick }: Props) {
+  const box = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => void (box.current!.scrollTop = box.current!.scrollHeight), [until]);
+  const told = updates
+    .slice(Math.max(0, until + 1 - ENTRIES), until + 1)
+    .filter(({ events }) => events.length);
+  return (
+    <div ref={box} class="panel narration" role="log" aria-label="What has happened" tabindex={0}>
+      {told.map((update) => (
+        <Entry key={update.seq} update={update} onPick={onPick} />
+      ))}
+    </div>
+  );
+}
+
+function Entry({ update, onPick }: { update: Update; onPick: Props["onPick"] }) {
+  return useMemo(() => {
+    const { seq, events, snapshot } = update;
+    const ownDice = DRAWINGS[gameOf(snapshot!)]?.dice;
+    return (
+      <div class="entry">
+        {onPick && (
+          <button
+            class="bare seq"
+            aria-label={`Go to entry ${seq}`}
+            tabindex={-1}
+            onClick={() => onPick(seq)}
+          >
+            {seq}
+          </button>
+        )}
+        {events.map((event) => (
+          <p>
+            {event.text} {ownDice?.(event, snapshot!) ?? rollsIn(event).map((roll) => <Dice roll={roll} />)}
+          </p>
+        ))}
+      </div>
+    );
+  }, [update, onPick]);
+}

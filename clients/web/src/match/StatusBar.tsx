@@ -1,0 +1,53 @@
+/** Under the table while the viewer has nothing to answer: whom the match waits for, or how it ended. */
+
+import { Status, type Snapshot } from "gnome-rules-client/api/v1/match";
+import { link } from "../app/route";
+import { kept } from "../app/storage";
+import { listed, spoken } from "../ui/words";
+
+interface Props {
+  matchId: string;
+  snapshot: Snapshot;
+  /** How many entries have yet to be shown. */
+  behind: number;
+  onSkip: () => void;
+}
+
+export function StatusBar({ matchId, snapshot, behind, onSkip }: Props) {
+  const over = snapshot.status === Status.FINISHED || snapshot.status === Status.ABORTED;
+  const alsoMine = !behind && kept(matchId).tickets.find(({ seat }) => seat === snapshot.prompt?.seat);
+  return (
+    <section class={`panel actions ${over ? "over" : ""}`} aria-label={over ? "Result" : "Status"}>
+      <div class="row">
+        <b class="hint">{headline(snapshot, behind)}</b>
+        {behind > 0 && <button onClick={onSkip}>Skip ahead</button>}
+        {alsoMine && kept(matchId).tickets.length > 1 && (
+          <a class="button" href={link(["match", matchId], { seat: alsoMine.seat })}>
+            Take seat {alsoMine.seat}
+          </a>
+        )}
+        {over && (
+          <>
+            <a class="button" href={link(["replay", matchId])}>
+              Replay and check
+            </a>
+            <a class="button primary" href="#/">
+              Play again
+            </a>
+          </>
+        )}
+      </div>
+    </section>
+  );
+}
+
+function headline({ status, outcome, players, prompt }: Snapshot, behind: number): string {
+  if (outcome) {
+    const winners = outcome.winners.map((seat) => players[seat]!.name);
+    const who = winners.length ? `${listed(winners)} win${winners.length > 1 ? "" : "s"}!` : "Nobody wins.";
+    return `${who} (${spoken(outcome.reason)})`;
+  }
+  if (status === Status.ABORTED) return "The match was aborted.";
+  if (status === Status.PAUSED) return "The host has paused the match.";
+  return prompt && !behind ? `Waiting for ${players[prompt.seat]?.name}…` : "Play goes on…";
+}

@@ -1,0 +1,3 @@
+export function StandingsPage(_: { tournamentId: string }) {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function TournamentList() {
+  return null;
+}

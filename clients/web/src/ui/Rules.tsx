@@ -1,0 +1,61 @@
+/** The server's own rulebook text. */
+
+import { useState } from "preact/hooks";
+import type { Rule } from "gnome-rules-client/api/v1/rules_service";
+
+const MARKS: Record<string, string> = { P: "printed", C: "core game", R: "our ruling", H: "house rule" };
+
+export function RuleText({ rule }: { rule: Rule }) {
+  const source = rule.mark.split("/").map((mark) => MARKS[mark] ?? mark);
+  return (
+    <div class="rule">
+      <b>{rule.id}</b> <small>{source.join(", ")}</small> {rule.text.split(/\n\n+|\n(?=- )/).map(block)}
+    </div>
+  );
+}
+
+export function Rulebook({ rules }: { rules: Rule[] }) {
+  const [search, setSearch] = useState("");
+  const found = rules.filter(({ id, text }) =>
+    `${id} ${text}`.toLowerCase().includes(search.trim().toLowerCase()),
+  );
+  return (
+    <details class="panel">
+      <summary>Rules</summary>
+      <input
+        type="search"
+        aria-label="Search the rules"
+        placeholder="Search"
+        onInput={(event) => setSearch(event.currentTarget.value)}
+      />
+      <div class="scroll" tabindex={0}>
+        {found.map((rule) => (
+          <RuleText key={rule.id} rule={rule} />
+        ))}
+      </div>
+    </details>
+  );
+}
+
+/** Rules use only paragraphs, lists, tables and `code` of Markdown. */
+function block(text: string) {
+  if (!text.startsWith("|")) return <p>{inline(text.replace(/^- /, "• "))}</p>;
+  const rows = text.split("\n").filter((row) => !/^[|\s:-]+$/.test(row));
+  const cells = (row: string) => row.trim().split("|").slice(1, -1);
+  return (
+    <table>
+      {rows.map((row) => (
+        <tr>
+          {cells(row).map((cell) => (
+            <td>{inline(cell)}</td>
+          ))}
+        </tr>
+      ))}
+    </table>
+  );
+}
+
+function inline(text: string) {
+  const plain = text.replace(/\[(.*?)\]\(.*?\)/g, "$1").replaceAll("**", "");
+  return plain.split("`").map((part, index) => (index % 2 ? <code>{part}</code> : part));
+}

@@ -1,0 +1,25 @@
+/** Names of the API, made fit to read. */
+
+/** "WILD_GNOME" and "wildGnome" both give "wild gnome". */
+export function spoken(name = ""): string {
+  return name
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replace(/[_-]/g, " ")
+    .toLowerCase();
+}
+
+export function titled(name = ""): string {
+  return spoken(name).replace(/^./, (first) => first.toUpperCase());
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}
+
+export function percent(share: number): string {
+  return `${Math.round(share * 100)}%`;
+}
+
+export function listed(items: string[]): string {
+  return new Intl.ListFormat("en-GB").format(items);
+}
