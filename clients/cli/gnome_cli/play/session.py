@@ -1,18 +1,18 @@
 """The conversation with the people at the keyboard."""
 
+from collections.abc import Sequence
+
 import msgspec
-from rich.pretty import pretty_repr
 
 from gnome_cli.errors import UsageError
 from gnome_cli.mistakes import explained
 from gnome_cli.play import reference
-from gnome_cli.play.menu import Menu
+from gnome_cli.play.menu import Item, Menu
 from gnome_cli.play.saving import SaveFile, new_file
 from gnome_cli.play.table import Asked, Table, Waiting
 from gnome_cli.play.terminal import Terminal
 from gnome_core import QuickChance, Refusal
 from gnome_core.bots import greedy
-from gnome_core.game import Previews
 from gnome_core.refusal import Code
 from gnome_core.rulebook import rules_in
 from gnome_core.values import Seat, Value, Viewer
@@ -30,8 +30,8 @@ class Session:
         self._terminal = Terminal()
         self._hot_seat = len(table.people) > 1
         self._viewer: Viewer = table.people[0] if len(table.people) == 1 else None
-        self._secret_on_screen = False
-        self._completions = [form.split()[0] for form in reference.own_words(self._game)]
+        self._hiding = False
+        self._completions = [form.split()[0] for form in reference.OWN_WORDS]
         self._completions += [f"rule {rule.id}" for rule in rules_in(self._game.rulebook)]
 
     def run(self) -> None:
@@ -42,7 +42,7 @@ class Session:
             self._play()
         except (EOFError, KeyboardInterrupt) as leaving:
             self._save()
-            if self._secret_on_screen:
+            if self._hiding:
                 self._terminal.wipe()
             print(f"To play on: gnomes play --resume {self._file}")
             if isinstance(leaving, KeyboardInterrupt):
@@ -58,7 +58,7 @@ class Session:
                 self._turn(standing)
                 notice = ""
                 continue
-            if not self._hot_seat:  # There, each is told on their own turn, when the screen is theirs.
+            if not self._hiding:  # Otherwise each is told on their own turn, when the screen is theirs.
                 self._tell()
             notice = self._wait(standing, notice)
         self._tell()
@@ -89,16 +89,11 @@ class Session:
                     return
 
     def _give_screen_to(self, asked: Asked) -> None:
-        """In a game where nobody has anything to hide, people just take turns."""
-        has_secret = self._is_secret(asked.turn.view)
-        if asked.seat != self._viewer:
-            if has_secret or self._secret_on_screen:
-                self._terminal.hand_over(self._table.names[asked.seat])
-            self._viewer, self._secret_on_screen = asked.seat, False
-        self._secret_on_screen |= has_secret
-
-    def _is_secret(self, view: Value) -> bool:
-        return self._drawn(view) != self._drawn(self._table.view(None))
+        """Until someone has something to hide, people just take turns, and are told what a spectator is."""
+        self._hiding = self._hiding or _facts(asked.turn.view) != _facts(self._table.view(None))
+        if self._hiding and asked.seat != self._viewer:
+            self._terminal.hand_over(self._table.names[asked.seat])
+            self._viewer = asked.seat
 
     def _obey(self, line: str, asked: Asked, menu: Menu) -> bool:
         """Whether the line was the seat's answer."""
@@ -118,14 +113,14 @@ class Session:
             case "view", "":
                 self._show(asked, menu)
             case "choices", "":
-                print(*menu.lines(self._terminal.width, self._terminal.colour, menu.items), sep="\n")
+                self._list(menu, menu.items)
             case "hint", "":
                 move = greedy(self._game, asked.turn, QuickChance(0))
                 self._terminal.say(f"The greedy bot would type: {self._game.notation(move)}")
-            case "preview", move_text if isinstance(self._game, Previews):
-                self._preview(asked, menu.numbered(move_text) or move_text)
             case "save", name:
                 self._save_as(name)
+            case _ if menu.is_heading(line):
+                self._list(menu, menu.starting(line))
             case _:
                 return self._move(line, asked.seat, menu)
         return False
@@ -140,15 +135,9 @@ class Session:
         except Refusal as refusal:
             if refusal.code != Code.MALFORMED or not (begun := menu.starting(text)):
                 raise
-            print(*menu.lines(self._terminal.width, self._terminal.colour, begun), sep="\n")
+            self._list(menu, begun)
             return False
         return True
-
-    def _preview(self, asked: Asked, text: str) -> None:
-        command = self._game.parse(text)
-        assert isinstance(self._game, Previews)
-        found = self._game.preview(asked.turn.view, asked.seat, command)
-        print(pretty_repr(msgspec.to_builtins(found), max_width=self._terminal.width))
 
     def _save_as(self, name: str) -> None:
         try:
@@ -168,14 +157,22 @@ class Session:
 
     def _show(self, asked: Asked, menu: Menu) -> None:
         print("", self._drawn(asked.turn.view), "", sep="\n")
-        print(*menu.lines(self._terminal.width, self._terminal.colour), sep="\n")
+        self._list(menu)
         if not self._game.choices_complete:
             self._terminal.say('These are suggestions. Any legal move can be typed: see "help".')
         if asked.seconds_left is not None:
             self._terminal.say(f"You have {asked.seconds_left // 60}:{asked.seconds_left % 60:02} to answer.")
 
+    def _list(self, menu: Menu, only: Sequence[Item] | None = None) -> None:
+        print(*menu.lines(self._terminal.width, self._terminal.colour, only), sep="\n")
+
     def _drawn(self, view: Value) -> str:
         return self._game.render(view, self._table.names, self._terminal.colour)
+
+
+def _facts(view: Value) -> dict[str, object]:
+    """Whose view it is, is no secret."""
+    return msgspec.structs.asdict(view) | {"viewer": None}
 
 
 def _see(rule: str) -> str:
