@@ -6,7 +6,7 @@ import { DRAWINGS, gameOf } from "../games";
 import { Dice, rollsIn } from "../ui/Dice";
 
 /** Enough to look back over a few rounds. The viewer's timeline reaches the rest. */
-const ENTRIES = 40;
+const SENTENCES = 60;
 
 interface Props {
   updates: Update[];
@@ -18,9 +18,9 @@ interface Props {
 export function Narration({ updates, until, onPick }: Props) {
   const box = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => void (box.current!.scrollTop = box.current!.scrollHeight), [until]);
-  const told = updates
-    .slice(Math.max(0, until + 1 - ENTRIES), until + 1)
-    .filter(({ events }) => events.length);
+  let [from, sentences] = [until + 1, 0];
+  while (from > 0 && sentences < SENTENCES) sentences += updates[--from]!.events.length;
+  const told = updates.slice(from, until + 1).filter(({ events }) => events.length);
   return (
     <div ref={box} class="panel narration" role="log" aria-label="What has happened" tabindex={0}>
       {told.map((update) => (

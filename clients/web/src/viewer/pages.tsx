@@ -107,10 +107,10 @@ export function FilesPage({ route }: { route: Route }) {
   );
 }
 
-async function read<T>(file: File, parse: (bytes: Uint8Array<ArrayBuffer>) => T): Promise<T> {
+async function read<T>(file: File, parse: (bytes: Uint8Array<ArrayBuffer>) => T | Promise<T>): Promise<T> {
   try {
     if (file.size > LARGEST_FILE) throw new Error("It is larger than the limit of 64 MiB.");
-    return parse(new Uint8Array(await file.arrayBuffer()));
+    return await parse(new Uint8Array(await file.arrayBuffer()));
   } catch (error) {
     throw new Error(`${file.name}: ${(error as Error).message}`);
   }

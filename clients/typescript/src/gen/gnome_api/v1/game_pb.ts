@@ -12,13 +12,15 @@ import type { Event as Event$1 } from "../common/v1/common_pb.js";
 import { file_gnome_api_common_v1_common } from "../common/v1/common_pb.js";
 import type { Command as Command$1, Event as Event$2, Options as Options$1, View as View$1 } from "../sweet/v1/sweet_pb.js";
 import { file_gnome_api_sweet_v1_sweet } from "../sweet/v1/sweet_pb.js";
+import type { Command as Command$3, Event as Event$4, Options as Options$3, Preview as Preview$1, View as View$3 } from "../wars/v1/wars_pb.js";
+import { file_gnome_api_wars_v1_wars } from "../wars/v1/wars_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file gnome_api/v1/game.proto.
  */
 export const file_gnome_api_v1_game: GenFile = /*@__PURE__*/
-  fileDesc("Chdnbm9tZV9hcGkvdjEvZ2FtZS5wcm90bxIMZ25vbWVfYXBpLnYxInEKB09wdGlvbnMSLAoFc3dlZXQYASABKAsyGy5nbm9tZV9hcGkuc3dlZXQudjEuT3B0aW9uc0gAEjAKB2F3YWtlbnMYAiABKAsyHS5nbm9tZV9hcGkuYXdha2Vucy52MS5PcHRpb25zSABCBgoEZ2FtZSJxCgdDb21tYW5kEiwKBXN3ZWV0GAEgASgLMhsuZ25vbWVfYXBpLnN3ZWV0LnYxLkNvbW1hbmRIABIwCgdhd2FrZW5zGAIgASgLMh0uZ25vbWVfYXBpLmF3YWtlbnMudjEuQ29tbWFuZEgAQgYKBGdhbWUiaAoEVmlldxIpCgVzd2VldBgBIAEoCzIYLmdub21lX2FwaS5zd2VldC52MS5WaWV3SAASLQoHYXdha2VucxgCIAEoCzIaLmdub21lX2FwaS5hd2FrZW5zLnYxLlZpZXdIAEIGCgRnYW1lIqcBCgVFdmVudBIMCgR0ZXh0GAEgASgJEiwKBmNvbW1vbhgCIAEoCzIaLmdub21lX2FwaS5jb21tb24udjEuRXZlbnRIABIqCgVzd2VldBgDIAEoCzIZLmdub21lX2FwaS5zd2VldC52MS5FdmVudEgAEi4KB2F3YWtlbnMYBCABKAsyGy5nbm9tZV9hcGkuYXdha2Vucy52MS5FdmVudEgAQgYKBGdhbWUiCQoHUHJldmlld2IGcHJvdG8z", [file_gnome_api_awakens_v1_awakens, file_gnome_api_common_v1_common, file_gnome_api_sweet_v1_sweet]);
+  fileDesc("Chdnbm9tZV9hcGkvdjEvZ2FtZS5wcm90bxIMZ25vbWVfYXBpLnYxIp0BCgdPcHRpb25zEiwKBXN3ZWV0GAEgASgLMhsuZ25vbWVfYXBpLnN3ZWV0LnYxLk9wdGlvbnNIABIwCgdhd2FrZW5zGAIgASgLMh0uZ25vbWVfYXBpLmF3YWtlbnMudjEuT3B0aW9uc0gAEioKBHdhcnMYAyABKAsyGi5nbm9tZV9hcGkud2Fycy52MS5PcHRpb25zSABCBgoEZ2FtZSKdAQoHQ29tbWFuZBIsCgVzd2VldBgBIAEoCzIbLmdub21lX2FwaS5zd2VldC52MS5Db21tYW5kSAASMAoHYXdha2VucxgCIAEoCzIdLmdub21lX2FwaS5hd2FrZW5zLnYxLkNvbW1hbmRIABIqCgR3YXJzGAMgASgLMhouZ25vbWVfYXBpLndhcnMudjEuQ29tbWFuZEgAQgYKBGdhbWUikQEKBFZpZXcSKQoFc3dlZXQYASABKAsyGC5nbm9tZV9hcGkuc3dlZXQudjEuVmlld0gAEi0KB2F3YWtlbnMYAiABKAsyGi5nbm9tZV9hcGkuYXdha2Vucy52MS5WaWV3SAASJwoEd2FycxgDIAEoCzIXLmdub21lX2FwaS53YXJzLnYxLlZpZXdIAEIGCgRnYW1lItEBCgVFdmVudBIMCgR0ZXh0GAEgASgJEiwKBmNvbW1vbhgCIAEoCzIaLmdub21lX2FwaS5jb21tb24udjEuRXZlbnRIABIqCgVzd2VldBgDIAEoCzIZLmdub21lX2FwaS5zd2VldC52MS5FdmVudEgAEi4KB2F3YWtlbnMYBCABKAsyGy5nbm9tZV9hcGkuYXdha2Vucy52MS5FdmVudEgAEigKBHdhcnMYBSABKAsyGC5nbm9tZV9hcGkud2Fycy52MS5FdmVudEgAQgYKBGdhbWUiPQoHUHJldmlldxIqCgR3YXJzGAMgASgLMhouZ25vbWVfYXBpLndhcnMudjEuUHJldmlld0gAQgYKBGdhbWViBnByb3RvMw", [file_gnome_api_awakens_v1_awakens, file_gnome_api_common_v1_common, file_gnome_api_sweet_v1_sweet, file_gnome_api_wars_v1_wars]);
 
 /**
  * @generated from message gnome_api.v1.Options
@@ -39,6 +41,12 @@ export type Options = Message<"gnome_api.v1.Options"> & {
      */
     value: Options$2;
     case: "awakens";
+  } | {
+    /**
+     * @generated from field: gnome_api.wars.v1.Options wars = 3;
+     */
+    value: Options$3;
+    case: "wars";
   } | { case: undefined; value?: undefined };
 };
 
@@ -68,6 +76,12 @@ export type Command = Message<"gnome_api.v1.Command"> & {
      */
     value: Command$2;
     case: "awakens";
+  } | {
+    /**
+     * @generated from field: gnome_api.wars.v1.Command wars = 3;
+     */
+    value: Command$3;
+    case: "wars";
   } | { case: undefined; value?: undefined };
 };
 
@@ -97,6 +111,12 @@ export type View = Message<"gnome_api.v1.View"> & {
      */
     value: View$2;
     case: "awakens";
+  } | {
+    /**
+     * @generated from field: gnome_api.wars.v1.View wars = 3;
+     */
+    value: View$3;
+    case: "wars";
   } | { case: undefined; value?: undefined };
 };
 
@@ -141,6 +161,12 @@ export type Event = Message<"gnome_api.v1.Event"> & {
      */
     value: Event$3;
     case: "awakens";
+  } | {
+    /**
+     * @generated from field: gnome_api.wars.v1.Event wars = 5;
+     */
+    value: Event$4;
+    case: "wars";
   } | { case: undefined; value?: undefined };
 };
 
@@ -157,6 +183,16 @@ export const EventSchema: GenMessage<Event> = /*@__PURE__*/
  * @generated from message gnome_api.v1.Preview
  */
 export type Preview = Message<"gnome_api.v1.Preview"> & {
+  /**
+   * @generated from oneof gnome_api.v1.Preview.game
+   */
+  game: {
+    /**
+     * @generated from field: gnome_api.wars.v1.Preview wars = 3;
+     */
+    value: Preview$1;
+    case: "wars";
+  } | { case: undefined; value?: undefined };
 };
 
 /**

@@ -1,0 +1,149 @@
+/** Figures and guns, with the objectives and honey that they fight over. */
+
+import { useMemo } from "preact/hooks";
+import type { Move } from "gnome-rules-client/api/wars/v1/events";
+import { Edge } from "gnome-rules-client/api/wars/v1/scenario";
+import { Status, type Figure } from "gnome-rules-client/api/wars/v1/table";
+import type { View } from "gnome-rules-client/api/wars/v1/wars";
+import { Piece } from "../../ui/pieces";
+import { spoken } from "../../ui/words";
+import { Flag, Honey, Howitzer } from "./art";
+import { drawn, moveTo, through } from "./plane";
+import { mould } from "./Terrain";
+
+export const MARCH_MS = 700;
+
+const FACING = {
+  [Edge.UNSPECIFIED]: 0,
+  [Edge.SOUTH]: 0,
+  [Edge.NORTH]: 180,
+  [Edge.WEST]: 90,
+  [Edge.EAST]: 270,
+};
+
+interface Props {
+  view: View;
+  moves: Move[];
+  /** The entry whose moves are to be acted out, if any. */
+  acting?: number;
+  /** The figures that are wanted for the open prompt. */
+  called: number[];
+  /** Whether figures and guns are buttons. The field handles their events, by `data-figure` and `data-gun`. */
+  pointable: boolean;
+}
+
+export function Armies({ view, moves, acting, called, pointable }: Props) {
+  const { figures, units, options } = view;
+  const journeyOf = (id: number) => {
+    const own = acting ? moves.filter(({ figure }) => figure === id) : [];
+    const points = own.flatMap(({ start, path }) => [start!, ...path]).map(drawn);
+    return own.length ? { id: acting!, points, delayMs: 0, ms: MARCH_MS } : undefined;
+  };
+  // The fallen lie under the standing. Within each, a steady order spares the browser from moving nodes.
+  const layers = [Status.DEAD, Status.DOWN, Status.STANDING].map((status) =>
+    figures.filter((each) => each.status === status).reverse(),
+  );
+  return (
+    <>
+      <Prizes view={view} />
+      <path
+        class="grave"
+        d={layers[0]!.map(({ at }) => `${through([at!])}m-20-20 40 40m0-40-40 40`).join("")}
+      />
+      <path
+        class="melee"
+        d={view.melees
+          .flatMap(({ contacts }) =>
+            contacts.map(({ mover, met }) => through([figures[mover]!.at!, figures[met]!.at!])),
+          )
+          .join("")}
+      />
+      {units.map(
+        ({ id, name, gun, side, figures: crew }) =>
+          gun &&
+          !gun.destroyed && (
+            <g
+              key={id}
+              transform={moveTo(gun.at!)}
+              aria-label={`Gun of ${name}`}
+              {...(crew.some((each) => called.includes(each)) &&
+                pointable && { "data-gun": id, class: "called", role: "button", tabindex: 0 })}
+            >
+              <Howitzer side={side} facing={FACING[options!.edges[side]!]} />
+            </g>
+          ),
+      )}
+      {[...layers[1]!, ...layers[2]!].map((figure) => (
+        <Piece key={figure.id} at={drawn(figure.at!)} journey={journeyOf(figure.id)}>
+          <Soldier view={view} figure={figure} called={called.includes(figure.id)} pointable={pointable} />
+        </Piece>
+      ))}
+    </>
+  );
+}
+
+export function mouldOf({ options }: View, { side, profile }: Figure): string {
+  return `#${mould(
+    side,
+    options!.profiles.findIndex(({ name }) => name === profile),
+  )}`;
+}
+
+function Soldier({
+  view,
+  figure,
+  called,
+  pointable,
+}: {
+  view: View;
+  figure: Figure;
+  called: boolean;
+  pointable: boolean;
+}) {
+  const { id, profile, unit, status, locked, radius } = figure;
+  const down = status === Status.DOWN;
+  const notes = [down && "down", locked && "in melee", view.closeOrder.includes(id) && "in close order"];
+  const label = [`Figure ${id}`, `${spoken(profile)} of ${view.units[unit]!.name}`, ...notes]
+    .filter(Boolean)
+    .join(", ");
+  return useMemo(
+    () => (
+      <g
+        data-figure={id}
+        class={called ? "called" : ""}
+        role={pointable ? "button" : "img"}
+        tabindex={pointable ? (called ? 0 : -1) : undefined}
+      >
+        <title>{label}</title>
+        {(called || locked) && <circle class={called ? "glow" : "locked"} r={radius + 14} />}
+        <use href={mouldOf(view, figure)} {...(down && { transform: "rotate(90)", opacity: 0.6 })} />
+      </g>
+    ),
+    [label, called, pointable],
+  );
+}
+
+function Prizes({ view: { objectives, honey, gaps } }: { view: View }) {
+  return (
+    <>
+      {gaps.map((at) => (
+        <circle transform={moveTo(at)} r="50" fill="#a8b069" />
+      ))}
+      {objectives.map(({ name, at, holder }) => (
+        <g transform={moveTo(at!)}>
+          <circle r="70" fill="#f0dfae" opacity=".7" />
+          <Flag holder={holder} />
+          <text class="note" y="150">
+            {name}
+          </text>
+        </g>
+      ))}
+      {honey.map((at) => (
+        <g transform={moveTo(at)}>
+          <title>honey</title>
+          <Honey />
+        </g>
+      ))}
+    </>
+  );
+}

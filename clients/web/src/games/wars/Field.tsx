@@ -1,0 +1,86 @@
+/** The battlefield, which zooms inside a frame that scrolls. */
+
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Event, View } from "gnome-rules-client/api/wars/v1/wars";
+import { Aftermath, movesIn, Tracks } from "./Aftermath";
+import { Armies } from "./Armies";
+import { useGestures } from "./gestures";
+import type { Planning } from "./planning";
+import { Plans } from "./Plans";
+import { Terrain } from "./Terrain";
+
+const [ZOOM_STEP, MOST_ZOOM] = [1.5, 8];
+/** Room for the hats of those who stand at the edge. */
+const MARGIN = 40;
+
+interface Props {
+  view: View;
+  events: Event[];
+  acting?: number;
+  planning?: Planning;
+}
+
+export function Field({ view, events, acting, planning }: Props) {
+  const { width = 0, depth = 0 } = view.options!;
+  // On a phone, a figure would be too small for a finger.
+  const [zoom, setZoom] = useState(matchMedia("(max-width: 600px)").matches ? ZOOM_STEP ** 2 : 1);
+  const terrain = useMemo(() => <Terrain options={view.options!} />, []);
+  const frame = useRef<HTMLDivElement>(null);
+  const [moves, called] = [events.flatMap(movesIn), calledIn(view)];
+  const focus = planning ? called[0] : (moves[0]?.figure ?? called[0]);
+  useLayoutEffect(() => {
+    const piece = zoom > 1 && frame.current!.querySelector(`[data-figure="${focus}"]`);
+    if (!piece) return;
+    const [inner, outer] = [piece.getBoundingClientRect(), frame.current!.getBoundingClientRect()];
+    frame.current!.scrollBy(inner.x - outer.x - outer.width / 2, inner.y - outer.y - outer.height / 2);
+  }, [zoom, focus]);
+  return (
+    <div class="field">
+      <div ref={frame} class="frame">
+        <svg
+          class={planning ? "planning" : ""}
+          style={{ "--zoom": zoom, "--letter": `${Math.max(55, width / 62 / Math.sqrt(zoom))}px` }}
+          viewBox={`${-MARGIN} ${-depth - MARGIN} ${width + 2 * MARGIN} ${depth + 2 * MARGIN}`}
+          role="group"
+          aria-label="Battlefield"
+          {...useGestures(view, planning)}
+        >
+          {terrain}
+          <Tracks moves={moves} />
+          <Armies view={view} moves={moves} acting={acting} called={called} pointable={Boolean(planning)} />
+          {!planning?.touched && planning?.selected === undefined && (
+            <Aftermath key={acting} view={view} events={events} />
+          )}
+          {planning && <Plans view={view} planning={planning} />}
+        </svg>
+      </div>
+      <div class="zoom">
+        <button aria-label="Zoom in" disabled={zoom >= MOST_ZOOM} onClick={() => setZoom(zoom * ZOOM_STEP)}>
+          +
+        </button>
+        <button
+          aria-label="Zoom out"
+          disabled={zoom <= 1}
+          onClick={() => setZoom(Math.max(1, zoom / ZOOM_STEP))}
+        >
+          −
+        </button>
+      </div>
+    </div>
+  );
+}
+
+/** The figures that the game is waiting on. */
+function calledIn({ phase, units }: View): number[] {
+  switch (phase?.kind.case) {
+    case "ordering":
+    case "declaring":
+      return units[phase.kind.value.unit]!.figures;
+    case "pairing":
+      return [...phase.kind.value.own, ...phase.kind.value.foes];
+    case "treating":
+      return [phase.kind.value.medic];
+    default:
+      return [];
+  }
+}
