@@ -2,18 +2,22 @@
 
 import asyncio
 import secrets
+import webbrowser
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from textwrap import fill, indent
 from typing import Any
 
+from gnome_api.v1.match_pb2 import Update
 from gnome_cli.arguments import add_json
 from gnome_cli.bot_runner import remote_bot
 from gnome_cli.commands.verify import describe
+from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, use_colour
-from gnome_client import AsyncClient
+from gnome_client import AsyncClient, AsyncSeat
 from gnome_core import GAME_IDS, Receipt, Report, find_game, verify
 from gnome_core.ansi import Ink, paint
 from gnome_core.game import AnyGame
@@ -24,6 +28,8 @@ from gnome_server.rpc.messages import receipts as receipt_converter
 
 _NAMES = ("Bramble", "Clover", "Fern", "Moss")
 _OPENING, _ENDING = 16, 6
+# So that people can follow: a bot on the web page waits this long, and more after an eventful move.
+_PAUSE_SECONDS, _SECONDS_AN_EVENT, _LONGEST_PAUSE = 0.7, 0.2, 3.0
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,12 +38,19 @@ def configure(parser: ArgumentParser) -> None:
         "--logs", type=Path, metavar="DIR", help="keep the logs there, and the receipts in DIR/receipts"
     )
     parser.add_argument("--full", action="store_true", help="tell the middle of each match too")
+    parser.add_argument("--web", action="store_true", help="watch in a browser; needs the `web` extra")
     add_json(parser)
 
 
 def run(args: Namespace) -> int:
     games = [find_game(id) for id in args.games or GAME_IDS]
     configure_logging("warning")
+    if args.web:
+        if args.logs or args.full or args.json:
+            raise UsageError("--web does not go with --logs, --full or --json. The page can save a log.")
+        with TemporaryDirectory() as folder, suppress(KeyboardInterrupt):
+            server.run(_show(games, Path(folder) / "demo.db"))
+        return 0
     if args.logs:
         args.logs.mkdir(parents=True, exist_ok=True)
     say: Callable[[str], Any] = (lambda _: None) if args.json else print
@@ -77,19 +90,51 @@ async def _demo(games: list[AnyGame], db: Path, args: Namespace, say: Callable[[
         return reports
 
 
+async def _show(games: list[AnyGame], db: Path) -> None:
+    """Serves the page until Ctrl-C, with a live match of each game, and opens the first."""
+    async with (
+        server.serving(await server.open_store(str(db)), web_port=0) as running,
+        AsyncClient(running.address, receipts=False) as client,
+        asyncio.TaskGroup() as players,
+    ):
+        links = []
+        for game in games:
+            match_id, seats = await _seat_bots(client, game)
+            links.append(f"{running.web_url}/#/match/{match_id}")
+            print(f"{game.title}: {links[-1]}")
+            for seat in seats:
+                players.create_task(_play_slowly(seat, game))
+        print(f"Play them yourself at {running.web_url}\nCtrl-C stops the server.", flush=True)
+        await asyncio.to_thread(webbrowser.open, links[0])
+        await asyncio.Event().wait()
+
+
+async def _play_slowly(seat: AsyncSeat, game: AnyGame) -> None:
+    decide = remote_bot(game, "greedy", secrets.token_bytes(8))
+
+    async def ponder(update: Update) -> Any:
+        await asyncio.sleep(min(_LONGEST_PAUSE, _PAUSE_SECONDS + _SECONDS_AN_EVENT * len(update.events)))
+        return decide(update)
+
+    await seat.play(ponder)
+
+
+async def _seat_bots(client: AsyncClient, game: AnyGame) -> tuple[str, list[AsyncSeat]]:
+    created = await client.create_match(game.id)
+    invited = zip(created.invites, _NAMES, strict=False)
+    return created.match_id, [await client.join(created.match_id, *each) for each in invited]
+
+
 async def _play(
     client: AsyncClient, game: AnyGame, full: bool, say: Callable[[str], Any]
 ) -> tuple[str, list[Receipt]]:
-    created = await client.create_match(game.id)
-    seats = [
-        await client.join(created.match_id, *each) for each in zip(created.invites, _NAMES, strict=False)
-    ]
+    match_id, seats = await _seat_bots(client, game)
     async with asyncio.TaskGroup() as players:
         for seat in seats:
             players.create_task(seat.play(remote_bot(game, "greedy", secrets.token_bytes(8))))
-        players.create_task(_narrate(client, created.match_id, full, say))
-    say("\n" + indent((await client.get_match(created.match_id)).snapshot.text, "  ") + "\n")
-    return created.match_id, [
+        players.create_task(_narrate(client, match_id, full, say))
+    say("\n" + indent((await client.get_match(match_id)).snapshot.text, "  ") + "\n")
+    return match_id, [
         receipt_converter.unpack(receipt) for seat in seats for receipt in seat.receipts
     ]
 

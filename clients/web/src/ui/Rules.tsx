@@ -15,12 +15,13 @@ export function RuleText({ rule }: { rule: Rule }) {
 }
 
 export function Rulebook({ rules }: { rules: Rule[] }) {
+  const [open, setOpen] = useState(false);
   const [search, setSearch] = useState("");
-  const found = rules.filter(({ id, text }) =>
+  const found = (open ? rules : []).filter(({ id, text }) =>
     `${id} ${text}`.toLowerCase().includes(search.trim().toLowerCase()),
   );
   return (
-    <details class="panel">
+    <details class="panel" onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>Rules</summary>
       <input
         type="search"

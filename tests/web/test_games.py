@@ -1,0 +1,128 @@
+"""Each game, played by pointing. What was played is read back from the server's log."""
+
+import re
+
+from playwright.sync_api import expect
+
+import gnome_core as gnomes
+from tests.web import browser as web
+from tests.web.browser import button, region, your_move
+
+FIELD = """
+width = 36
+depth = 24
+turns = {turns}
+rosters = [
+    {{ name = "patrol", figures = {{ russian-officer = 1, priest = 1, rifleman = 2 }} }},
+]
+units = [
+    {{ name = "Reds", side = 0, roster = "patrol", at = [18, 6], ranks = 1 }},
+    {{ name = "Blues", side = 1, roster = "patrol", at = [18, 16], ranks = 1 }},
+]
+"""
+
+
+def played(client, created):
+    """Seat 0's moves in a match that is over."""
+    log = client.export_log(created.match_id)
+    report = gnomes.verify(log)
+    assert report.valid
+    assert report.seats[0].unsigned == 0
+    match = gnomes.load(log)
+    return [match.game.notation(entry.command) for entry in match.entries(len(match.names)) if entry.by == 0]
+
+
+def test_sweet_is_played_to_its_end_by_pointing_at_cards(seated, client):
+    page, created = seated("sweet", seed="SWEETSEED", bots=["", "greedy", "greedy"], options_text="deals = 1")
+    for bar in web.prompts(page):
+        web.answer_sweet(page, bar)
+    assert {text.split()[0] for text in played(client, created)} >= {"pick", "take", "lay", "block"}
+    expect(region(page, "Result")).to_contain_text("win")
+
+
+def test_the_second_card_pointed_at_ends_on_top_of_the_pile(seated):
+    page, _ = seated("sweet", web.PHONE, seed="order", bots=["", "passive", "passive"])
+    button(your_move(page), "fire").tap()
+    expect(your_move(page)).to_contain_text("pay for discards")
+    cards = page.get_by_role("group", name="Hand").get_by_role("button")
+    first = cards.first.get_attribute("aria-label").removesuffix(", joker")
+    cards.last.tap()
+    cards.first.tap()
+    button(page, re.compile("Take the top discard")).tap()
+    expect(page.get_by_role("log")).to_contain_text("Ada takes")
+    expect(page.locator(".discards .card").last).to_have_attribute("aria-label", first)
+    assert web.fits(page)
+
+
+def test_awakens_is_played_to_its_end_by_pointing_at_the_board(seated, client):
+    deck = [
+        '{ colour = "yellow", direction = "clockwise", number = 2, count = 4 }',
+        *(f'{{ colour = "{colour}", number = 1, count = 4 }}' for colour in ("blue", "green", "pink")),
+    ]
+    options = f'rounds = 3\nbreaches = 9\ncolour_die = ["blue + green + pink"]\ndeck = [{", ".join(deck)}]'
+    page, created = seated("awakens", seed="board", bots=["", "passive"], options_text=options)
+    for bar in web.prompts(page):
+        web.answer_awakens(page, bar)
+    cards = {text.split()[1] for text in played(client, created) if text.startswith("play")}
+    assert cards == {"clockwise-2", "trap-1", "wall-1", "picnic"}
+    expect(page.get_by_role("log").get_by_role("img", name="The arrow die shows").first).to_be_attached()
+
+
+def figure(page, id):
+    return page.locator(f"[data-figure='{id}']")
+
+
+def test_a_dragged_path_is_measured_refused_mended_and_played(seated, client):
+    page, created = seated("wars", seed="drag", bots=["", "passive"], options_text=FIELD.format(turns=1))
+    expect(your_move(page)).to_contain_text("Reds")
+    start = gnomes.new_match("wars", scenario=FIELD.format(turns=1)).view().figures[2].at
+    x, y = start.x / 100, start.y / 100
+
+    web.drag(page, (x, y), (x - 14, y))
+    expect(web.measured(page)).to_contain_text("too far")
+    expect(page.get_by_role("alert")).to_contain_text("W9")
+
+    web.drag(page, (x, y), (x, y - 3))
+    expect(web.measured(page)).to_contain_text("left")
+    figure(page, 6).click()
+    expect(web.measured(page)).to_contain_text("in the open · hits on 3+ · 67% to fell it")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    button(page, "Give the order").click()
+    region(page, "Result").wait_for()
+    (order,) = played(client, created)
+    end = re.fullmatch(r"orders 2 to ([\d.]+),([\d.]+) then fire 6", order).groups()
+    assert abs(float(end[0]) - x) + abs(float(end[1]) - (y - 3)) < 0.15
+
+
+def test_a_figure_is_moved_by_keyboard(seated, client):
+    page, created = seated("wars", seed="keys", bots=["", "passive"], options_text=FIELD.format(turns=1))
+    your_move(page).wait_for()
+    for _ in range(3):
+        figure(page, 0).press("ArrowDown")
+    expect(web.measured(page)).to_contain_text("10.5″ left")
+    button(page, "Give the order").press("Enter")
+    region(page, "Result").wait_for()
+    assert re.fullmatch(r"orders 0 to [\d.]+,4.5", *played(client, created))
+
+
+def test_a_battle_is_fought_to_its_end_by_pointing(seated, client):
+    page, created = seated("wars", seed="WARSEED", bots=["", "passive"], options_text=FIELD.format(turns=2))
+    for number, bar in enumerate(web.prompts(page)):
+        if number == 0:
+            page.mouse.click(*web.on_field(page, 18, 10))
+            figure(page, 7).click()
+            expect(web.measured(page)).to_contain_text("shots at")
+        elif "Reds" in bar.inner_text():
+            page.locator("[data-figure]:not(.called)").last.click()
+            button(bar, "Assault Blues").click()
+        elif "Pair the melee" in bar.inner_text():
+            ids = sorted(int(each.get_attribute("data-figure")) for each in page.locator(".called").all())
+            parties = sorted(([id for id in ids if id < 4], [id for id in ids if id >= 4]), key=len)
+            for index, foe in enumerate(parties[1][: 2 * len(parties[0])]):
+                figure(page, parties[0][index % len(parties[0])]).press("Enter")
+                figure(page, foe).press("Enter")
+            expect(page.get_by_label("Order", exact=True)).to_contain_text("Pair, as drawn")
+        button(bar, "Give the order").click()
+    moves = played(client, created)
+    assert len(moves) >= 3
+    assert moves[2].startswith("pair")
