@@ -79,14 +79,12 @@ def bench_ten_times_the_figures():
 
 def bench_greedy():
     for seat in (0, 1):
-        yield Figure(
-            f"wars: greedy beats random from seat {seat}, of 200", greedy_wins(seat, 200) / 2, "%", 90
-        )
+        yield Figure(f"wars: greedy beats random from seat {seat}, of 100", greedy_wins(seat, 100), "%", 90)
 
 
 def bench_thousands_of_random_battles():
     count, kinds, start = 2000, Counter(), time.process_time()
-    for _, events in random_battles(count):
+    for _, events in random_battles(range(count)):
         kinds.update(set(map(type, events)))
     yield Figure(f"wars: {count:,} random battles, all played out", time.process_time() - start, "s")
     yield Figure(

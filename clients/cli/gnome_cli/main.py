@@ -22,6 +22,8 @@ COMMANDS = {
     "replay": "tell a logged match, or show one moment of it",
     "tournament": "run, check and rule on tournaments between bots",
     "bot": "check a program bot, or connect it to a tournament",
+    "explain": "explain one entry of a log, or sum up its dice",
+    "match": "list, inspect, pause, resume or abort matches on a server",
     "scenario": "list, show or check scenarios and option files",
     "odds": "work out exact chances in Gnome Wars",
     "keys": "show a database's host key and operator's token",

@@ -25,10 +25,7 @@ _FOR_A_NEW_MATCH = ("game", "seats", "scenario", "option", "bots", "seed")
 
 
 def configure(parser: ArgumentParser) -> None:
-    arguments.add_table(parser)
-    # A match that is resumed or joined has its game already.
-    game = next(action for action in parser._actions if action.dest == "game")
-    game.nargs, game.required = "?", False
+    arguments.add_table(parser, needs_game=False)  # A match that is resumed or joined has its game already.
     parser.add_argument(
         "--bots",
         metavar="A,B",
@@ -106,7 +103,10 @@ def _resumed(args: Namespace, connection: ExitStack) -> Table:
     except (msgspec.DecodeError, Refusal):
         return _loaded(args, data)
     args.server = args.server or saved.server
-    return RemoteTable(connection.enter_context(connecting.connect(args)), saved, resumed=True)
+    try:
+        return RemoteTable(connection.enter_context(connecting.connect(args)), saved, resumed=True)
+    except ValueError:
+        raise UsageError(f"{args.resume}: a key or token in it is damaged.") from None
 
 
 def _loaded(args: Namespace, data: bytes) -> Table:
