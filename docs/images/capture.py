@@ -13,22 +13,29 @@ from playwright.sync_api import Page
 import gnome_core as gnomes
 from gnome_api.v1.match_pb2 import Prompt
 from gnome_api.v1.tournament_service_pb2 import CreateTournamentRequest
+from tests.disputes.hosts import Forgery
 from tests.play import play_on
 from tests.servers import ServerProcess
 from tests.tournaments.hosts import toml
 from tests.web import browser as web
 
 SEED = "picture"
+NAMES = ("Ada", "Bramble", "Clover", "Fern")
 
 
 def play_until(
-    server: ServerProcess, page: Page, game: str, seats: int, there: Callable[[gnomes.Match], bool], **base: str
+    server: ServerProcess,
+    page: Page,
+    game: str,
+    seats: int,
+    there: Callable[[gnomes.Match], bool],
+    **base: str,
 ) -> gnomes.Match:
     """Plays as the bot would, which a local twin of the match tells, and then seats the page in seat 0."""
     twin = gnomes.new_match(game, seats, seed=SEED, **base)
     with server.client() as client:
         created = client.create_match(game, seats, seed=SEED, clock={"bank_ms": 600_000}, **base)
-        invited = zip(created.invites, ("Ada", "Bramble", "Clover", "Fern"), strict=False)
+        invited = zip(created.invites, NAMES, strict=False)
         players = [client.join(created.match_id, *each, sign=False) for each in invited]
         while (seat := twin.prompt.seat) or not there(twin):
             text = twin.game.notation(twin.suggest("greedy"))
@@ -41,7 +48,12 @@ def play_until(
 def sweet(server: ServerProcess, page: Page) -> None:
     def there(match: gnomes.Match) -> bool:
         laid = sum(len(seat.laid) for seat in match.view(0).seats)
-        return match.prompt.kind == "block" and len(match.choices) > 1 and laid > 3
+        return (
+            match.prompt.kind == "block"
+            and len(match.choices) > 1
+            and laid > 3
+            and len(match.view(0).hand) > 4
+        )
 
     play_until(server, page, "sweet", 4, there)
     web.usable_cards(page).first.click()
@@ -58,22 +70,30 @@ def awakens(server: ServerProcess, page: Page) -> None:
 def wars(server: ServerProcess, page: Page) -> None:
     def there(match: gnomes.Match) -> bool:
         view = match.view(0)
-        return view.turn > 1 and match.prompt.kind == "orders" and len(view.units[view.phase.unit].figures) > 9
+        return (
+            view.turn > 1 and match.prompt.kind == "orders" and len(view.units[view.phase.unit].figures) > 9
+        )
 
     twin = play_until(server, page, "wars", 2, there, scenario="battle")
     orders = page.get_by_label("Order", exact=True)
     orders.select_option(index=twin.choices.index(twin.suggest("greedy")))
     web.measured(page).wait_for()
-    page.locator(".called").nth(3).press("Enter")
+    for _ in range(2):
+        web.button(page, "Zoom in").click()
+    aiming = twin.preview(0, twin.suggest("greedy")).orders.figures
+    page.locator(f"[data-figure='{[each.figure for each in aiming if each.target][-1]}']").click()
+    page.locator(".frame").evaluate("frame => frame.scrollBy(0, -170)")
 
 
 def viewer(server: ServerProcess, page: Page) -> None:
-    match = play_on(gnomes.new_match("sweet", seed=SEED, names=("Ada", "Bramble", "Clover")), "greedy")
-    lines = match.export().splitlines(keepends=True)
-    seq = next(seq for seq, line in enumerate(lines) if seq > 60 and b"combination_blocked" in line)
-    lines[seq + 1] = lines[seq + 1].replace(b'"at":', b'"at":1', 1).replace(b'"by":', b'"by":1', 1)
-    page.goto(f"{server.web_url}/#/log?seat=1")
-    page.get_by_label("Log").set_input_files({"name": "a.jsonl", "mimeType": "text/plain", "buffer": b"".join(lines)})
+    """A host that rigs one monster's step die, and seals the log again."""
+    match = play_on(gnomes.new_match("awakens", 3, seed=SEED, names=NAMES[:3]), "greedy")
+    forgery = Forgery(match.export())
+    moves = [event for entry in forgery.records[1:-1] for event in entry["events"] if "monster" in event]
+    move = next(event["move"] for event in moves[20:] if event["move"].get("rolls"))
+    move["rolls"][1]["faces"] = [move["rolls"][1]["faces"][0] % 4 + 1]
+    page.goto(f"{server.web_url}/#/log")
+    web.give(page, "Log", forgery.sealed())
     web.button(page, "Go to the first fault").click()
 
 
@@ -81,7 +101,10 @@ def standings(server: ServerProcess, page: Page) -> None:
     kinds = {"Bramble": "greedy", "Clover": "greedy", "Fern": "random", "Moss": "greedy", "Nettle": "random"}
     keys = 'name = "Toadstool Cup"\ngame = "sweet"\nformat = "round-robin"\noptions = { deals = 1 }\n'
     with server.client() as client:
-        created = client.call(CreateTournamentRequest(definition=toml(keys, kinds | {"Sorrel": "passive"})), web.operator(server))
+        created = client.call(
+            CreateTournamentRequest(definition=toml(keys, kinds | {"Sorrel": "passive"})),
+            web.operator(server),
+        )
     page.goto(f"{server.web_url}/#/tournament/{created.tournament_id}")
     page.get_by_text("finished", exact=True).wait_for()
 
@@ -92,7 +115,9 @@ def lobby(server: ServerProcess, page: Page) -> None:
 
 def main(folder: str | None = None, *only: str) -> None:
     screens = {"": web.LAPTOP} | ({"-phone": web.PHONE} if folder else {})
-    scenes = [each for each in (standings, sweet, awakens, wars, viewer, lobby) if not only or each.__name__ in only]
+    scenes = [
+        each for each in (standings, sweet, awakens, wars, viewer, lobby) if not only or each.__name__ in only
+    ]
     with TemporaryDirectory() as db, ServerProcess(db, web=True) as server, web.chromium() as browser:
         for suffix, screen in screens.items():
             for scene in scenes:

@@ -73,6 +73,11 @@ def region(page, name):
     return page.get_by_role("region", name=name, exact=True)
 
 
+def give(page, label, content):
+    file = {"name": "a.jsonl", "mimeType": "text/plain", "buffer": content}
+    page.get_by_label(label, exact=True).set_input_files(file)
+
+
 def your_move(page):
     return page.locator("[data-prompt]")
 
@@ -102,7 +107,9 @@ def answer_awakens(page, bar):
     if usable_cards(page).count():
         usable_cards(page).first.click()
         if (places := page.get_by_role("group", name="Board").get_by_role("button")).count():
-            several_distances = places.last.locator(".halo").count() and "Point at a monster" in bar.inner_text()
+            several_distances = (
+                places.last.locator(".halo").count() and "Point at a monster" in bar.inner_text()
+            )
             number = bar.get_attribute("data-prompt")
             places.last.click()
             if several_distances and (steps := page.locator(f"[data-prompt='{number}'] .primary")).count():

@@ -13,7 +13,7 @@ width = 36
 depth = 24
 turns = {turns}
 rosters = [
-    {{ name = "patrol", figures = {{ russian-officer = 1, priest = 1, rifleman = 2 }} }},
+    {{ name = "patrol", figures = {{ officer = 1, priest = 1, rifleman = 2 }} }},
 ]
 units = [
     {{ name = "Reds", side = 0, roster = "patrol", at = [18, 6], ranks = 1 }},

@@ -1,15 +1,15 @@
 """Setting a table, inviting, watching, and coming back."""
 
+import os
 import re
 import signal
 import subprocess
 import sys
-import os
 
 from playwright.sync_api import expect
 
-from gnome_api.v1.tournament_service_pb2 import CreateTournamentRequest, ListEntrantTokensRequest
 from gnome_api.v1 import tournament_service_pb2 as tournaments
+from gnome_api.v1.tournament_service_pb2 import CreateTournamentRequest
 from tests.servers import GNOMES, ServerProcess, eventually
 from tests.tournaments.hosts import SHORT, toml
 from tests.web import browser as web

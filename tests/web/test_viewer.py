@@ -12,7 +12,7 @@ from gnome_cli.viewer import viewer_html, write_viewers
 from tests.play import finished, play_on
 from tests.servers import gnomes_command
 from tests.web import browser as web
-from tests.web.browser import button, region
+from tests.web.browser import button, give, region
 
 NAMES = ("</script><!--offline-->", "Bramble", "Clover")
 MATCH = play_on(gnomes.new_match("sweet", seed="viewer", options={"deals": 1}, names=NAMES), "greedy")
@@ -31,10 +31,6 @@ def expect_hand(page, seq, seat):
     )
 
 
-def give(page, label, content):
-    page.get_by_label(label).first.set_input_files({"name": "a.jsonl", "mimeType": "", "buffer": content})
-
-
 @pytest.fixture(params=["served", "offline"])
 def open_log(request, visit, served, tmp_path):
     def open_log(log, query=""):
@@ -42,7 +38,7 @@ def open_log(request, visit, served, tmp_path):
             (tmp_path / "a.html").write_bytes(viewer_html(log).encode())
             return visit(f"{(tmp_path / 'a.html').as_uri()}#/{query}")
         page = visit(f"{served.web_url}/#/log{query}")
-        give(page, re.compile("^Log$"), log)
+        give(page, "Log", log)
         return page
 
     return open_log
@@ -82,7 +78,7 @@ def test_a_dropped_log_is_held_against_receipts_and_a_key(visit, served):
         dataTransfer.items.add(new File([text], "a.jsonl"));
         zone.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
     }"""
-    give(page, "Your receipts", b'{"seq": 1}')
+    give(page, "Your receipts, if you have any", b'{"seq": 1}')
     page.locator(".drop").evaluate(drop, MATCH.export().decode())
     expect(page.get_by_role("alert")).to_contain_text("a.jsonl: Receipt 1")
     page.get_by_label("Your receipts").set_input_files([])

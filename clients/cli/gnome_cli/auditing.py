@@ -24,7 +24,8 @@ class Walk:
 
     def __init__(self, name: str) -> None:
         try:
-            self.file = read_log(read_file(name))
+            self.log = read_file(name)
+            self.file = read_log(self.log)
         except Refusal as refusal:
             raise UsageError(f"{name}: {refusal}") from None
         self.fault: Fault | None = None

@@ -4,7 +4,10 @@ import gzip
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from importlib.resources import files
+from multiprocessing import get_context
 from pathlib import Path
 
 from google.protobuf.message import Message
@@ -12,6 +15,7 @@ from google.protobuf.wrappers_pb2 import BytesValue
 
 from gnome_api.v1.match_pb2 import Update
 from gnome_api.v1.replay_service_pb2 import VerifyLogResponse
+from gnome_cli.arguments import read_file
 from gnome_core import Receipt, Refusal, Report, verify
 from gnome_core.log.file import read_log
 from gnome_core.log.report import FaultFound
@@ -21,6 +25,7 @@ from gnome_server.rpc.convert import converter
 from gnome_server.rpc.messages import Lens
 
 _PAGE_NAME, _DATA_FOLDER = "viewer.html", "replays"
+_WORTH_PROCESSES = 16
 
 
 def viewer_html(log: bytes, receipts: Iterable[Receipt] = (), host_key: str | None = None) -> str:
@@ -35,16 +40,30 @@ def write_viewers(logs: Iterable[Path], folder: Path, host_key: str | None = Non
     """Writes the page once, and a small file for each log. Returns each log's link, relative to `folder`."""
     (folder / _DATA_FOLDER).mkdir(parents=True, exist_ok=True)
     (folder / _PAGE_NAME).write_bytes(_page("").encode())
-    links, taken = {}, set[str]()
+    names = _names(logs)
+    scripts = [folder / _DATA_FOLDER / f"{name}.js" for name in names.values()]
+    write = partial(_write_script, host_key=host_key)
+    if len(names) < _WORTH_PROCESSES:
+        list(map(write, names, scripts))
+    else:
+        with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+            list(pool.map(write, names, scripts, chunksize=4))
+    return {log: f"{_PAGE_NAME}#/{name}" for log, name in names.items()}
+
+
+def _names(logs: Iterable[Path]) -> dict[Path, str]:
+    """Each is safe in a link, and unique even on a disk that ignores letter case."""
+    logs_by_name: dict[str, Path] = {}
     for log in logs:
         name = re.sub(r"[^a-z0-9_-]", "_", log.stem.lower())
-        while name in taken:
+        while name in logs_by_name:
             name += "_"
-        taken.add(name)
-        script = f'gnomesReplay("{_packed(log.read_bytes(), (), host_key)}");\n'
-        (folder / _DATA_FOLDER / f"{name}.js").write_bytes(script.encode())
-        links[log] = f"{_PAGE_NAME}#/{name}"
-    return links
+        logs_by_name[name] = log
+    return {log: name for name, log in logs_by_name.items()}
+
+
+def _write_script(log: Path, script: Path, host_key: str | None) -> None:
+    script.write_bytes(f'gnomesReplay("{_packed(read_file(log), (), host_key)}");\n'.encode())
 
 
 def _page(data: str) -> str:

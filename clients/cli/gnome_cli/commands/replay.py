@@ -3,9 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from itertools import groupby
+from pathlib import Path
+from urllib.parse import urlencode
 
 from gnome_cli.arguments import add_json, whole
 from gnome_cli.auditing import Walk, wrapped
+from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, use_colour
 from gnome_core.log.telling import said, told, who
 from gnome_core.position import Position
@@ -24,12 +27,17 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--seat", type=whole(0), metavar="N", help="as this seat saw it; default: a spectator"
     )
+    parser.add_argument(
+        "--html", type=Path, metavar="OUT", help="write a page with every moment and seat, for a browser"
+    )
     add_json(parser)
     parser.epilog = "A faulty log is told up to its fault, and the exit code is then 1."
 
 
 def run(args: Namespace) -> int:
     walk, lines = Walk(args.file), []
+    if args.html:
+        return _write_page(walk, args)
     shown: Position | None = None
     played: Command | None = None
     for before, step in walk:
@@ -49,6 +57,26 @@ def run(args: Namespace) -> int:
         print_json({"narration": lines, **_moment(position, args.seat, played), "fault": walk.fault})
     elif position:
         print(*_narration(lines), *_scene(position, args.seat, played), sep="\n")
+    return walk.finish()
+
+
+def _write_page(walk: Walk, args: Namespace) -> int:
+    # Only this needs the server's messages, which take a while to import.
+    from gnome_cli.viewer import viewer_html
+
+    page: Path = args.html
+    if args.file != "-" and page.exists() and page.samefile(args.file):
+        raise UsageError(f"--html {page} would overwrite the log.")
+    for _, step in walk:
+        step.position.check_viewer(args.seat)
+    walk.check_has(args.at)
+    page.write_bytes(viewer_html(walk.log).encode())
+    moment = urlencode({key: value for key in ("at", "seat") if (value := getattr(args, key)) is not None})
+    link = page.resolve().as_uri() + (f"#/?{moment}" if moment else "")
+    if args.json:
+        print_json({"link": link, "fault": walk.fault})
+    else:
+        print(link)
     return walk.finish()
 
 

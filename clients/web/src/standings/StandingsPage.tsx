@@ -56,6 +56,7 @@ export function StandingsPage({ tournamentId }: { tournamentId: string }) {
       </header>
       <section class="panel" aria-label="Standings">
         <Ranking tournament={tournament} />
+        <small>Bars are 95% intervals. The columns after the rating break ties, in order.</small>
         {tournament.standings.length < tournament.entrants && (
           <button onClick={() => setTop(top * 5)}>Show more</button>
         )}
@@ -90,15 +91,7 @@ function Ranking({ tournament: { standings, tiebreaks } }: { tournament: Tournam
       <table>
         <thead>
           <tr>
-            {[
-              "Rank",
-              "Entrant",
-              "Points",
-              "Won",
-              "Win rate, with 95% interval",
-              "Rating",
-              ...tiebreaks.map(titled),
-            ].map((heading) => (
+            {["Rank", "Entrant", "Points", "Won", "Win rate", "Rating", ...tiebreaks].map((heading) => (
               <th scope="col">{heading}</th>
             ))}
           </tr>

@@ -39,7 +39,8 @@ export function Die(props: { label: string; failed?: boolean; children: Componen
 }
 
 export function Dice({ roll: { sides, faces, modifier, needed } }: { roll: Roll }) {
-  const terms = [modifier && `${modifier > 0 ? "+" : "−"}${Math.abs(modifier)}`, needed && `needs ${needed}`];
+  const bonus = modifier ? `${modifier > 0 ? "+" : "−"}${Math.abs(modifier)}` : "";
+  const terms = needed === undefined ? bonus : `${needed - modifier}+`;
   return (
     <span class="dice">
       {faces.map((face) => (
@@ -55,7 +56,7 @@ export function Dice({ roll: { sides, faces, modifier, needed } }: { roll: Roll 
           )}
         </Die>
       ))}
-      {terms.some(Boolean) && <small>{terms.filter(Boolean).join(", ")}</small>}
+      {terms && <small>{terms}</small>}
     </span>
   );
 }

@@ -34,7 +34,7 @@ export function Board({ board, events, acting, targets }: Props) {
     <svg class="board" viewBox="-505 -505 1010 1010" role="group" aria-label="Board">
       {ground}
       {lots.map(([name, spot]) => (
-        <g transform={placed(layout.point(spot, 62), 1)} {...pressable(`Parking lot at ${name}`, undefined)}>
+        <g transform={placed(layout.point(spot, 74), 1)} {...pressable(`Parking lot at ${name}`, undefined)}>
           <LotArt numbers={board.lots.flatMap((lot, index) => (spotName(lot) === name ? [index + 1] : []))} />
         </g>
       ))}
@@ -52,8 +52,10 @@ export function Board({ board, events, acting, targets }: Props) {
           </g>
         </g>
       ))}
+      <Monsters board={board} layout={layout} events={events} acting={acting} targets={targets} />
       {board.walls.map(({ road, counter }) => (
         <g
+          pointer-events="none"
           {...pressable(
             `Wall ${counter} between ${spotName(road!.first!)} and ${spotName(road!.second!)}`,
             undefined,
@@ -67,7 +69,6 @@ export function Board({ board, events, acting, targets }: Props) {
           </g>
         </g>
       ))}
-      <Monsters board={board} layout={layout} events={events} acting={acting} targets={targets} />
       {targets.map(
         ({ label, press, spot, road }) =>
           (spot || road) && (
@@ -155,7 +156,7 @@ function huddle(monster: Monster, all: Monster[], layout: Layout): { point: Poin
   const { x, y } = layout.point(monster.spot!);
   if (together.length === 1) return { point: { x, y }, scale: layout.scale };
   const angle = (together.indexOf(monster) / together.length) * 2 * Math.PI;
-  const reach = (15 + together.length * 4) * layout.scale;
+  const reach = (14 + together.length * 3) * layout.scale;
   return {
     point: { x: x + reach * Math.cos(angle), y: y + reach * Math.sin(angle) },
     scale: layout.scale * 0.78,

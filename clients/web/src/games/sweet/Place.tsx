@@ -27,7 +27,12 @@ export function Place({ view, seat, name, says }: Props) {
         </span>
       </header>
       <div class="holding">
-        {joker !== undefined && <ElementBadge element={joker} />}
+        {joker !== undefined && (
+          <span class="element">
+            <ElementBadge element={joker} />
+            <small>jokers</small>
+          </span>
+        )}
         {seat !== view.viewer && (
           <span class="backs" role="img" aria-label={`${counted(handSize, "card")} in hand`}>
             {Array.from({ length: Math.min(handSize, 9) }, () => (

@@ -20,9 +20,9 @@ export const sweet: Drawing = {
   lingerMs: (events) =>
     Math.max(...events.map(({ game }) => LINGER_MS[arm(game, "sweet")?.kind.case ?? ""] ?? 700)),
   Cover: () => (
-    <svg viewBox="-160 -15 320 180" preserveAspectRatio="xMidYMid slice" aria-hidden="true">
+    <svg viewBox="-190 -22 380 200" preserveAspectRatio="xMidYMid slice" aria-hidden="true">
       {COVER.map((card, place) => (
-        <g transform={`rotate(${place * 13 - 19.5} 0 330)`}>
+        <g transform={`rotate(${place * 12 - 18} 0 450)`}>
           <svg x="-50" width="100" height="140">
             <CardFace card={card} />
           </svg>

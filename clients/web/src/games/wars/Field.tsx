@@ -10,6 +10,8 @@ import { Plans } from "./Plans";
 import { Terrain } from "./Terrain";
 
 const [ZOOM_STEP, MOST_ZOOM] = [1.5, 8];
+/** How much of the table a phone shows at first. */
+const PHONE_SPAN = 2400;
 /** Room for the hats of those who stand at the edge. */
 const MARGIN = 40;
 
@@ -23,7 +25,9 @@ interface Props {
 export function Field({ view, events, acting, planning }: Props) {
   const { width = 0, depth = 0 } = view.options!;
   // On a phone, a figure would be too small for a finger.
-  const [zoom, setZoom] = useState(matchMedia("(max-width: 600px)").matches ? ZOOM_STEP ** 2 : 1);
+  const [zoom, setZoom] = useState(
+    matchMedia("(max-width: 600px)").matches ? Math.max(1, width / PHONE_SPAN) : 1,
+  );
   const terrain = useMemo(() => <Terrain options={view.options!} />, []);
   const frame = useRef<HTMLDivElement>(null);
   const [moves, called] = [events.flatMap(movesIn), calledIn(view)];
@@ -39,7 +43,11 @@ export function Field({ view, events, acting, planning }: Props) {
       <div ref={frame} class="frame">
         <svg
           class={planning ? "planning" : ""}
-          style={{ "--zoom": zoom, "--letter": `${Math.max(55, width / 62 / Math.sqrt(zoom))}px` }}
+          style={{
+            "--zoom": zoom,
+            "--ratio": (width + 2 * MARGIN) / (depth + 2 * MARGIN),
+            "--letter": `${Math.max(55, width / 62 / Math.sqrt(zoom))}px`,
+          }}
           viewBox={`${-MARGIN} ${-depth - MARGIN} ${width + 2 * MARGIN} ${depth + 2 * MARGIN}`}
           role="group"
           aria-label="Battlefield"
