@@ -80,7 +80,7 @@ def test_the_page_in_a_browser(finished):
 @pytest.mark.parametrize(
     ("file", "old", "new", "words"),
     [
-        ("standings.json", '"played": 2', '"played": 3', 'standings[0].played is "3", but the logs give "2"'),
+        ("standings.json", '"played": 2', '"played": 3', "standings[0].played is 3, but the logs give 2"),
         ("standings.csv", "\n1,", "\n2,", "The rank of"),
         ("tournament.jsonl", '"rounds":2', '"rounds":3', "changed after sealing"),
         ("tournament.jsonl", '"ranks":[', '"ranks":[1,', "changed after sealing"),
@@ -160,6 +160,7 @@ def test_rulings_reach_a_run_that_is_going_on_and_a_changed_file_does_not_resume
     write(tmp_path, KEYS, {"far": None} | field(3))
     with in_background(tmp_path, "tournament", "run", "event.toml") as run:
         eventually(lambda: run.stderr.readline().startswith("Round"))
+        address = (tmp_path / "event.db.address").read_text()
         tournament(tmp_path, "pause", "event.toml", "--reason", "lunch")
         tournament(tmp_path, "withdraw", "event.toml", "far", "--reason", "ill")
         eventually(lambda: tournament(tmp_path, "status", "event.toml")["matches_played"])
@@ -167,7 +168,10 @@ def test_rulings_reach_a_run_that_is_going_on_and_a_changed_file_does_not_resume
     assert "has changed since" in tournament(tmp_path, "run", "event.toml", code=2)
     edit(tmp_path / "event.toml", "rounds = 3", "rounds = 2")
     tournament(tmp_path, "resume", "event.toml", "--reason", "fed")
-    summary = tournament(tmp_path, "run", "event.toml")
+    with in_background(tmp_path, "tournament", "run", "event.toml", "--json") as run:
+        printed, said = run.communicate(timeout=60)
+    summary = json.loads(printed)
+    assert f"connect to {address}." in said
     assert [each["kind"] for each in summary["rulings"]] == ["paused", "withdrawn", "resumed"]
     assert [len(each["names"]) for each in summary["matches"]] == [4, 3]
 
@@ -182,6 +186,13 @@ def test_a_run_killed_again_and_again_plays_and_counts_each_pairing_once(tmp_pat
     assert [each["played"] for each in summary["standings"]] == [2] * 7
     with closing(sqlite3.connect(tmp_path / "event.db")) as db:
         assert db.execute("SELECT count(*) FROM matches").fetchone() == (4,)
+    assert problems(tmp_path) == []
+
+
+def test_of_two_absent_seats_neither_wins_though_the_game_ends_at_the_first_forfeit(tmp_path):
+    write(tmp_path, 'game = "wars"\nformat = "knockout"\njoin_timeout = 0.1\n', {"a": None, "b": None})
+    summary = tournament(tmp_path, "run", "event.toml", "--out", "out")
+    assert [(each["points"], each["forfeits"]) for each in summary["standings"]] == [(0, 1)] * 2
     assert problems(tmp_path) == []
 
 
