@@ -25,9 +25,10 @@ def chromium():
 
 
 @contextmanager
-def visitor(browser, url, screen=LAPTOP, pace="instant", **context_options):
+def visitor(browser, url, screen=LAPTOP, pace="instant"):
     """A page in a browser profile of its own. It must throw nothing, and ask nothing of another host."""
-    with browser.new_context(reduced_motion="reduce", **screen, **context_options) as context:
+    motion = "reduce" if pace == "instant" else "no-preference"
+    with browser.new_context(reduced_motion=motion, **screen) as context:
         context.set_default_timeout(PATIENCE_MS)
         context.add_init_script(f"if (location.host) localStorage.setItem('gnomes/pace', {json.dumps(pace)})")
         page, thrown, asked = context.new_page(), [], []
@@ -107,12 +108,9 @@ def answer_awakens(page, bar):
     if usable_cards(page).count():
         usable_cards(page).first.click()
         if (places := page.get_by_role("group", name="Board").get_by_role("button")).count():
-            several_distances = (
-                places.last.locator(".halo").count() and "Point at a monster" in bar.inner_text()
-            )
             number = bar.get_attribute("data-prompt")
             places.last.click()
-            if several_distances and (steps := page.locator(f"[data-prompt='{number}'] .primary")).count():
+            if (steps := page.locator(f"[data-prompt='{number}'] .primary")).count():
                 steps.last.click()
             return
     bar.get_by_role("button").first.click()

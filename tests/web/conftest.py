@@ -22,9 +22,9 @@ def visit(browser):
 def seated(visit, served, client):
     """Creates a match, and takes seat 0 in a page. Returns the page and the match."""
 
-    def seated(game, *screen, pace="instant", **fields):
+    def seated(game, *screen, **fields):
         created = client.create_match(game, **fields)
-        page = visit(invite_link(served, created), *screen, pace=pace)
+        page = visit(invite_link(served, created), *screen)
         take_seat(page)
         return page, created
 

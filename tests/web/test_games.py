@@ -1,6 +1,7 @@
 """Each game, played by pointing. What was played is read back from the server's log."""
 
 import re
+import tomllib
 
 from playwright.sync_api import expect
 
@@ -11,15 +12,17 @@ from tests.web.browser import button, region, your_move
 FIELD = """
 width = 36
 depth = 24
-turns = {turns}
+turns = 1
 rosters = [
-    {{ name = "patrol", figures = {{ officer = 1, priest = 1, rifleman = 2 }} }},
+    { name = "patrol", figures = { officer = 1, priest = 1, rifleman = 2 } },
+    { name = "alone", figures = { priest = 1 } },
 ]
 units = [
-    {{ name = "Reds", side = 0, roster = "patrol", at = [18, 6], ranks = 1 }},
-    {{ name = "Blues", side = 1, roster = "patrol", at = [18, 16], ranks = 1 }},
+    { name = "Reds", side = 0, roster = "patrol", at = [18, 6], ranks = 1 },
+    { name = "Blues", side = 1, roster = "patrol", at = [18, 16], ranks = 1 },
 ]
 """
+WITH_CHAPLAIN = FIELD.removesuffix("]\n") + '{ name = "Chaplain", side = 0, roster = "alone", at = [12, 5] }]'
 
 
 def played(client, created):
@@ -73,9 +76,9 @@ def figure(page, id):
 
 
 def test_a_dragged_path_is_measured_refused_mended_and_played(seated, client):
-    page, created = seated("wars", seed="drag", bots=["", "passive"], options_text=FIELD.format(turns=1))
+    page, created = seated("wars", seed="drag", bots=["", "passive"], options_text=FIELD)
     expect(your_move(page)).to_contain_text("Reds")
-    start = gnomes.new_match("wars", scenario=FIELD.format(turns=1)).view().figures[2].at
+    start = gnomes.new_match("wars", scenario=tomllib.loads(FIELD)).view().figures[2].at
     x, y = start.x / 100, start.y / 100
 
     web.drag(page, (x, y), (x - 14, y))
@@ -95,7 +98,7 @@ def test_a_dragged_path_is_measured_refused_mended_and_played(seated, client):
 
 
 def test_a_figure_is_moved_by_keyboard(seated, client):
-    page, created = seated("wars", seed="keys", bots=["", "passive"], options_text=FIELD.format(turns=1))
+    page, created = seated("wars", seed="keys", bots=["", "passive"], options_text=FIELD)
     your_move(page).wait_for()
     for _ in range(3):
         figure(page, 0).press("ArrowDown")
@@ -105,24 +108,31 @@ def test_a_figure_is_moved_by_keyboard(seated, client):
     assert re.fullmatch(r"orders 0 to [\d.]+,4.5", *played(client, created))
 
 
-def test_a_battle_is_fought_to_its_end_by_pointing(seated, client):
-    page, created = seated("wars", seed="WARSEED", bots=["", "passive"], options_text=FIELD.format(turns=2))
-    for number, bar in enumerate(web.prompts(page)):
-        if number == 0:
-            page.mouse.click(*web.on_field(page, 18, 10))
+def test_a_unit_is_ordered_by_pointing_at_a_place_and_an_enemy(seated, client):
+    page, created = seated("wars", seed="unit", bots=["", "passive"], options_text=FIELD)
+    your_move(page).wait_for()
+    page.mouse.click(*web.on_field(page, 18, 9))
+    figure(page, 7).click()
+    expect(web.measured(page)).to_contain_text("3 shots at")
+    button(page, "Give the order").click()
+    region(page, "Result").wait_for()
+    assert re.fullmatch(r"advance to \S+ and fire at unit 1", *played(client, created))
+
+
+def test_a_melee_is_joined_paired_and_tended_by_pointing(seated, client):
+    page, created = seated("wars", seed="fight3", bots=["", "passive"], options_text=WITH_CHAPLAIN)
+    for bar in web.prompts(page):
+        hint = bar.locator(".hint").inner_text()
+        if hint.startswith("Reds"):
             figure(page, 7).click()
-            expect(web.measured(page)).to_contain_text("shots at")
-        elif "Reds" in bar.inner_text():
-            page.locator("[data-figure]:not(.called)").last.click()
             button(bar, "Assault Blues").click()
-        elif "Pair the melee" in bar.inner_text():
-            ids = sorted(int(each.get_attribute("data-figure")) for each in page.locator(".called").all())
-            parties = sorted(([id for id in ids if id < 4], [id for id in ids if id >= 4]), key=len)
-            for index, foe in enumerate(parties[1][: 2 * len(parties[0])]):
-                figure(page, parties[0][index % len(parties[0])]).press("Enter")
-                figure(page, foe).press("Enter")
-            expect(page.get_by_label("Order", exact=True)).to_contain_text("Pair, as drawn")
+        elif hint.startswith("Pair"):
+            for id in (0, 7, 1, 6, 2, 5, 3, 4):
+                figure(page, id).press("Enter")
+        elif "fallen" in hint:
+            button(page, re.compile("of Reds, down")).first.press("Enter")
+            expect(web.measured(page)).to_contain_text("revived: 50%")
         button(bar, "Give the order").click()
     moves = played(client, created)
-    assert len(moves) >= 3
-    assert moves[2].startswith("pair")
+    assert {"assault unit 1", "pair 0 v 7; 1 v 6; 2 v 5; 3 v 4"} < set(moves)
+    assert moves[-1].startswith("treat")

@@ -9,7 +9,6 @@ import sys
 from playwright.sync_api import expect
 
 from gnome_api.v1 import tournament_service_pb2 as tournaments
-from gnome_api.v1.tournament_service_pb2 import CreateTournamentRequest
 from tests.servers import GNOMES, ServerProcess, eventually
 from tests.tournaments.hosts import SHORT, toml
 from tests.web import browser as web
@@ -129,7 +128,9 @@ def test_an_address_that_leads_nowhere_says_so(visit, served):
 def test_standings_follow_a_tournament_as_it_goes(visit, served, client):
     entrants = {MARKUP: "greedy", "Fern": "passive", "Moss": "passive", "Absent": None}
     definition = toml(f'name = "Toadstool Cup"\nformat = "round-robin"\n{SHORT}', entrants)
-    id = client.call(CreateTournamentRequest(definition=definition), web.operator(served)).tournament_id
+    id = client.call(
+        tournaments.CreateTournamentRequest(definition=definition), web.operator(served)
+    ).tournament_id
     page = visit(served.web_url, web.PHONE)
     region(page, "Tournaments").locator(f"[href$='{id}']").click()
     expect(page.get_by_text("running", exact=True)).to_be_visible()

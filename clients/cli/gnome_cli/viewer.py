@@ -1,4 +1,4 @@
-"""The web page's dispute viewer, as files that need no server. clients/web/src/viewer/offline.ts reads them."""
+"""The web page's dispute viewer, as files that need no server. The page's offline.ts reads them."""
 
 import gzip
 import re

@@ -48,7 +48,7 @@ export function Verdict({ report, onFault, children }: Props) {
         </button>
       )}
       <details>
-        <summary>Evidence</summary>
+        <summary>Evidence{children && ", and a link to this moment"}</summary>
         <div class="stack">
           <Signatures report={report} />
           {children}

@@ -11,6 +11,9 @@ import type { Point } from "../../ui/pieces";
 import { arm, type Turn } from "../game";
 import { command, commandOf, firingAt, paired, planOf, quarryOf, replanned, type Mover } from "./draft";
 
+/** Keeps a drag well under a server's rate limit, however near the server is. */
+const PREVIEW_EVERY_MS = 40;
+
 interface Intentions {
   /** Absent until something is pointed at or chosen, when the prompt's default stands in. */
   draft?: Command;
@@ -124,13 +127,18 @@ function usePreview(turn: Turn | undefined, draft: Command | undefined) {
   useEffect(() => {
     if (!turn || !draft || asking.current || last.draft === draft) return;
     asking.current = new AbortController();
+    const rested = new Promise((done) => setTimeout(done, PREVIEW_EVERY_MS));
     void turn
       .preview(move(draft), asking.current.signal)
       .then(
         ({ game }) => ({ preview: arm(game, "wars") }),
         (error: unknown) => ({ error }),
       )
-      .then((answer) => ((asking.current = undefined), setLast({ prompt, draft, ...answer })));
+      .then(async (answer) => {
+        await rested;
+        asking.current = undefined;
+        setLast({ prompt, draft, ...answer });
+      });
   }, [draft, last]);
   return { ...(last.prompt === prompt && last), current: last.draft === draft };
 }
