@@ -85,7 +85,7 @@ def test_a_dragged_path_is_measured_refused_mended_and_played(seated, client):
     expect(web.measured(page)).to_contain_text("too far")
     expect(page.get_by_role("alert")).to_contain_text("W9")
 
-    web.drag(page, (x, y), (x, y - 3))
+    web.drag(page, (x, y), (x, y - 2))
     expect(web.measured(page)).to_contain_text("left")
     figure(page, 6).click()
     expect(web.measured(page)).to_contain_text("in the open · hits on 3+ · 67% to fell it")
@@ -94,7 +94,7 @@ def test_a_dragged_path_is_measured_refused_mended_and_played(seated, client):
     region(page, "Result").wait_for()
     (order,) = played(client, created)
     end = re.fullmatch(r"orders 2 to ([\d.]+),([\d.]+) then fire 6", order).groups()
-    assert abs(float(end[0]) - x) + abs(float(end[1]) - (y - 3)) < 0.15
+    assert abs(float(end[0]) - x) + abs(float(end[1]) - (y - 2)) < 0.15
 
 
 def test_a_figure_is_moved_by_keyboard(seated, client):

@@ -1,12 +1,12 @@
 /** The server's sentences for the latest entries, with their dice. */
 
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { Update } from "gnome-rules-client/api/v1/match";
 import { DRAWINGS, gameOf } from "../games";
 import { Dice, rollsIn } from "../ui/Dice";
 
 /** Enough to look back over a few rounds. The viewer's timeline reaches the rest. */
-const SENTENCES = 60;
+const SENTENCES = 40;
 
 interface Props {
   updates: Update[];
@@ -16,16 +16,22 @@ interface Props {
 }
 
 export function Narration({ updates, until, onPick }: Props) {
-  const box = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => void (box.current!.scrollTop = box.current!.scrollHeight), [until]);
   let [from, sentences] = [until + 1, 0];
   while (from > 0 && sentences < SENTENCES) sentences += updates[--from]!.events.length;
   const told = updates.slice(from, until + 1).filter(({ events }) => events.length);
   return (
-    <div ref={box} class="panel narration" role="log" aria-label="What has happened" tabindex={0}>
-      {told.map((update) => (
-        <Entry key={update.seq} update={update} onPick={onPick} />
-      ))}
+    <div
+      class={`panel narration ${onPick ? "numbered" : ""}`}
+      role="log"
+      aria-label="What has happened"
+      tabindex={0}
+    >
+      <div>
+        {" "}
+        {told.map((update) => (
+          <Entry key={update.seq} update={update} onPick={onPick} />
+        ))}
+      </div>
     </div>
   );
 }

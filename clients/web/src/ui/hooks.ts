@@ -1,6 +1,7 @@
 /** Work that takes time, tied to the life of a component. */
 
-import { useEffect, useRef, useState } from "preact/hooks";
+import type { RefObject } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 /** Runs `work` whenever `inputs` change, and aborts the run before. Returns what the newest run threw. */
 export function useTask(work: (signal: AbortSignal) => Promise<void>, inputs: unknown[]): unknown {
@@ -77,4 +78,18 @@ export function useTitle(title: string): void {
     document.title = `${title} · Gnome rules`;
     return () => void (document.title = "Gnome rules");
   }, [title]);
+}
+
+/** An element's outer size, which its scroll bars do not change. */
+export function useSize(element: RefObject<HTMLElement | null>) {
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  useLayoutEffect(() => {
+    const box = element.current!;
+    const measure = () => setSize({ width: box.offsetWidth - 1, height: box.offsetHeight - 1 });
+    const observer = new ResizeObserver(measure);
+    measure();
+    observer.observe(box, { box: "border-box" });
+    return () => observer.disconnect();
+  }, []);
+  return size;
 }

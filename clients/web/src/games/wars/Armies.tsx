@@ -9,7 +9,7 @@ import { Piece } from "../../ui/pieces";
 import { spoken } from "../../ui/words";
 import { Flag, Honey, Howitzer } from "./art";
 import { drawn, moveTo, through } from "./plane";
-import { mould } from "./Terrain";
+import { Sprite } from "./Sprite";
 
 export const MARCH_MS = 700;
 
@@ -82,13 +82,6 @@ export function Armies({ view, moves, acting, called, pointable }: Props) {
   );
 }
 
-export function mouldOf({ options }: View, { side, profile }: Figure): string {
-  return `#${mould(
-    side,
-    options!.profiles.findIndex(({ name }) => name === profile),
-  )}`;
-}
-
 function Soldier({
   view,
   figure,
@@ -110,13 +103,13 @@ function Soldier({
     () => (
       <g
         data-figure={id}
-        class={called ? "called" : ""}
+        class={called && pointable ? "called" : undefined}
         role={pointable ? "button" : "img"}
         tabindex={pointable ? (called ? 0 : -1) : undefined}
       >
         <title>{label}</title>
         {(called || locked) && <circle class={called ? "glow" : "locked"} r={radius + 14} />}
-        <use href={mouldOf(view, figure)} {...(down && { transform: "rotate(90)", opacity: 0.6 })} />
+        <Sprite view={view} figure={figure} fallen={down} />
       </g>
     ),
     [label, called, pointable],

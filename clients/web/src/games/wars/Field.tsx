@@ -2,6 +2,7 @@
 
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Event, View } from "gnome-rules-client/api/wars/v1/wars";
+import { useSize } from "../../ui/hooks";
 import { Aftermath, movesIn, Tracks } from "./Aftermath";
 import { Armies } from "./Armies";
 import { useGestures } from "./gestures";
@@ -14,6 +15,7 @@ const [ZOOM_STEP, MOST_ZOOM] = [1.5, 8];
 const PHONE_SPAN = 2400;
 /** Room for the hats of those who stand at the edge. */
 const MARGIN = 40;
+const LETTER_PX = 13;
 
 interface Props {
   view: View;
@@ -30,6 +32,9 @@ export function Field({ view, events, acting, planning }: Props) {
   );
   const terrain = useMemo(() => <Terrain options={view.options!} />, []);
   const frame = useRef<HTMLDivElement>(null);
+  const room = useSize(frame);
+  const [across, down] = [width + 2 * MARGIN, depth + 2 * MARGIN];
+  const scale = zoom * Math.min(room.width / across, room.height / down);
   const [moves, called] = [events.flatMap(movesIn), calledIn(view)];
   const focus = planning ? called[0] : (moves[0]?.figure ?? called[0]);
   useLayoutEffect(() => {
@@ -37,18 +42,16 @@ export function Field({ view, events, acting, planning }: Props) {
     if (!piece) return;
     const [inner, outer] = [piece.getBoundingClientRect(), frame.current!.getBoundingClientRect()];
     frame.current!.scrollBy(inner.x - outer.x - outer.width / 2, inner.y - outer.y - outer.height / 2);
-  }, [zoom, focus]);
+  }, [scale, focus]);
   return (
     <div class="field">
       <div ref={frame} class="frame">
         <svg
           class={planning ? "planning" : ""}
-          style={{
-            "--zoom": zoom,
-            "--ratio": (width + 2 * MARGIN) / (depth + 2 * MARGIN),
-            "--letter": `${Math.max(55, width / 62 / Math.sqrt(zoom))}px`,
-          }}
-          viewBox={`${-MARGIN} ${-depth - MARGIN} ${width + 2 * MARGIN} ${depth + 2 * MARGIN}`}
+          width={Math.floor(scale * across)}
+          height={Math.floor(scale * down)}
+          style={{ "--letter": `${Math.max(55, LETTER_PX / (scale || 1))}px` }}
+          viewBox={`${-MARGIN} ${-depth - MARGIN} ${across} ${down}`}
           role="group"
           aria-label="Battlefield"
           {...useGestures(view, planning)}

@@ -4,10 +4,10 @@ import type { FigurePreview, Odds, TargetPreview, View } from "gnome-rules-clien
 import type { Point } from "../../ui/pieces";
 import { percent } from "../../ui/words";
 import { arm } from "../game";
-import { mouldOf } from "./Armies";
 import { planOf } from "./draft";
 import { inches, moveTo, through } from "./plane";
 import type { Planning } from "./planning";
+import { Sprite } from "./Sprite";
 
 /** Odds over more heads than this would hide the figures. */
 const LABELLED = 14;
@@ -94,7 +94,9 @@ function FigurePlan(props: Props) {
       {path.length > 0 && (
         <>
           <path class="route" d={through([figure.at!, ...path])} />
-          <use class="ghost" data-ghost={figure.id} href={mouldOf(view, figure)} transform={moveTo(end)} />
+          <g class="ghost" data-ghost={figure.id} transform={moveTo(end)}>
+            <Sprite view={view} figure={figure} />
+          </g>
         </>
       )}
       {measured.contacts.map((id) => (

@@ -1,10 +1,9 @@
-/** What never moves: the ground, the barriers, and the miniatures' moulds. */
+/** What never moves: the ground and the barriers. */
 
 import { BarrierKind, type Barrier } from "gnome-rules-client/api/wars/v1/scenario";
 import type { Options } from "gnome-rules-client/api/wars/v1/wars";
 import type { Point } from "../../ui/pieces";
 import { spoken } from "../../ui/words";
-import { Miniature } from "./art";
 import { INCH, through } from "./plane";
 
 type Stroke = [colour: string, width: number, dashes?: string, round?: boolean];
@@ -45,15 +44,7 @@ const STROKES: Record<BarrierKind, Stroke[]> = {
   ],
 };
 
-export function mould(side: number, profile: number): string {
-  return `miniature-${side}-${profile}`;
-}
-
-export function Terrain({
-  options: { width = 0, depth = 0, barriers, profiles, weapons },
-}: {
-  options: Options;
-}) {
+export function Terrain({ options: { width = 0, depth = 0, barriers } }: { options: Options }) {
   return (
     <>
       <defs>
@@ -73,17 +64,6 @@ export function Terrain({
             stroke-linecap="round"
           />
         </pattern>
-        {[0, 1].flatMap((side) =>
-          profiles.map((profile, index) => (
-            <g id={mould(side, index)}>
-              <Miniature
-                side={side}
-                profile={profile}
-                weapon={weapons.find(({ name }) => name === profile.weapon)}
-              />
-            </g>
-          )),
-        )}
       </defs>
       <rect y={-depth} width={width} height={depth} fill="url(#grass)" />
       {floors(barriers).map((corners) => (

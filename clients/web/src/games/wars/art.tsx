@@ -1,4 +1,4 @@
-/** The miniatures. Each is defined once and then used, which keeps a big battle quick to draw. */
+/** The miniatures, at the table's scale and around the origin. */
 
 import { Role, type Profile, type Weapon } from "gnome-rules-client/api/wars/v1/scenario";
 import { GnomeShape, SEAT_COLOURS } from "../../ui/Gnome";
