@@ -13,13 +13,14 @@ from playwright.sync_api import Page
 import gnome_core as gnomes
 from gnome_api.v1.match_pb2 import Prompt
 from gnome_api.v1.tournament_service_pb2 import CreateTournamentRequest
+from gnome_core.values import Command
 from tests.disputes.hosts import Forgery
 from tests.play import play_on
 from tests.servers import ServerProcess
 from tests.tournaments.hosts import toml
 from tests.web import browser as web
 
-SEED = "picture"
+SEED = "picture 12"
 NAMES = ("Ada", "Bramble", "Clover", "Fern")
 
 
@@ -68,21 +69,23 @@ def awakens(server: ServerProcess, page: Page) -> None:
 
 
 def wars(server: ServerProcess, page: Page) -> None:
-    def there(match: gnomes.Match) -> bool:
-        view = match.view(0)
-        return (
-            view.turn > 1 and match.prompt.kind == "orders" and len(view.units[view.phase.unit].figures) > 9
-        )
+    def firefight(match: gnomes.Match) -> Command | None:
+        """An advance in which many fire."""
+        advances = (each for each in match.choices if match.game.group(each) == "move and fire")
+        return next((each for each in advances if len(shooters(match, each)) > 5), None)
 
-    twin = play_until(server, page, "wars", 2, there, scenario="battle")
-    orders = page.get_by_label("Order", exact=True)
-    orders.select_option(index=twin.choices.index(twin.suggest("greedy")))
+    def shooters(match: gnomes.Match, order: Command) -> list[int]:
+        return [each.figure for each in match.preview(0, order).orders.figures if each.target is not None]
+
+    twin = play_until(
+        server, page, "wars", 2, lambda now: now.view().turn > 1 and bool(firefight(now)), scenario="battle"
+    )
+    order = firefight(twin)
+    page.get_by_label("Order", exact=True).select_option(str(twin.choices.index(order)))
     web.measured(page).wait_for()
-    for _ in range(2):
-        web.button(page, "Zoom in").click()
-    aiming = twin.preview(0, twin.suggest("greedy")).orders.figures
-    page.locator(f"[data-figure='{[each.figure for each in aiming if each.target][-1]}']").click()
-    page.locator(".frame").evaluate("frame => frame.scrollBy(0, -170)")
+    web.button(page, "Zoom in").click()
+    page.locator(f"[data-figure='{shooters(twin, order)[-1]}']").click()
+    page.locator(".frame").evaluate("frame => frame.scrollBy(0, -200)")
 
 
 def viewer(server: ServerProcess, page: Page) -> None:

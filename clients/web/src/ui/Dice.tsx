@@ -50,7 +50,7 @@ export function Dice({ roll: { sides, faces, modifier, needed } }: { roll: Roll 
               <circle cx={((at % 3) - 1) * 6} cy={(Math.floor(at / 3) - 1) * 6} r="2.3" />
             ))
           ) : (
-            <text y="5.5" font-size="16" text-anchor="middle">
+            <text y={face > 99 ? 4 : 5.5} font-size={face > 99 ? 11 : 16} text-anchor="middle">
               {face}
             </text>
           )}

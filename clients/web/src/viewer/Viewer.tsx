@@ -100,8 +100,9 @@ function useAddress(fragment: string | undefined): void {
 }
 
 function faultNote({ fault }: VerifyLogResponse, seq: number): string {
-  const where = fault!.seq > seq ? `This is the last sound moment. Entry ${fault!.seq} comes next: ` : "";
-  return where + fault!.message;
+  return fault!.seq > seq
+    ? `This is the last sound moment. Entry ${fault!.seq} comes next, and has the fault.`
+    : fault!.message;
 }
 
 function Eyes(props: {

@@ -15,7 +15,9 @@ interface Props {
 
 export function Place({ view, seat, name, says }: Props) {
   const { joker, handSize, laid, scores } = view.seats[seat]!;
-  const active = view.active === seat && view.phase?.kind.case !== "finished";
+  const playing = view.phase?.kind.case !== "finished";
+  const active = view.active === seat && playing;
+  const standing = playing ? laid.reduce((sum, each) => sum + worth(view, each), 0) : 0;
   return (
     <section class={`place ${active ? "active" : ""}`} aria-label={name}>
       <header>
@@ -24,6 +26,12 @@ export function Place({ view, seat, name, says }: Props) {
         {active && <span class="tag lit">turn</span>}
         <span class="score" title={`By deal: ${scores.join(", ") || "none yet"}`}>
           {scores.reduce((sum, score) => sum + score, 0)} <small>pts</small>
+          {standing > 0 && (
+            <span class="standing" title="Standing in this deal">
+              {" "}
+              +{standing}
+            </span>
+          )}
         </span>
       </header>
       <div class="holding">
@@ -67,4 +75,10 @@ export function Trio({ combination: { cards, declaration } }: { combination: Com
       <figcaption>{spoken(Declaration[declaration])}</figcaption>
     </figure>
   );
+}
+
+/** As the match's options list it. */
+function worth({ options }: View, { declaration }: Combination): number {
+  const listed = Object.entries(options?.points ?? {});
+  return Number(listed.find(([name]) => spoken(name) === spoken(Declaration[declaration]))?.[1] ?? 0);
 }

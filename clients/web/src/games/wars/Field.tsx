@@ -42,7 +42,7 @@ export function Field({ view, events, acting, planning }: Props) {
     if (!piece) return;
     const [inner, outer] = [piece.getBoundingClientRect(), frame.current!.getBoundingClientRect()];
     frame.current!.scrollBy(inner.x - outer.x - outer.width / 2, inner.y - outer.y - outer.height / 2);
-  }, [scale, focus]);
+  }, [zoom, focus, scale > 0]);
   return (
     <div class="field">
       <div ref={frame} class="frame">
