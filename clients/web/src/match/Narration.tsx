@@ -1,0 +1,63 @@
+/** The server's sentences for the latest entries, with their dice. */
+
+import { useMemo } from "preact/hooks";
+import type { Update } from "gnome-rules-client/api/v1/match";
+import { DRAWINGS, gameOf } from "../games";
+import { Dice, rollsIn } from "../ui/Dice";
+
+/** Enough to look back over a few rounds. The viewer's timeline reaches the rest. */
+const SENTENCES = 40;
+
+interface Props {
+  updates: Update[];
+  /** The index of the last one to tell. */
+  until: number;
+  onPick?: (seq: number) => void;
+}
+
+export function Narration({ updates, until, onPick }: Props) {
+  let [from, sentences] = [until + 1, 0];
+  while (from > 0 && sentences < SENTENCES) sentences += updates[--from]!.events.length;
+  const told = updates.slice(from, until + 1).filter(({ events }) => events.length);
+  return (
+    <div
+      class={`panel narration ${onPick ? "numbered" : ""}`}
+      role="log"
+      aria-label="What has happened"
+      tabindex={0}
+    >
+      <div>
+        {" "}
+        {told.map((update) => (
+          <Entry key={update.seq} update={update} onPick={onPick} />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+function Entry({ update, onPick }: { update: Update; onPick: Props["onPick"] }) {
+  return useMemo(() => {
+    const { seq, events, snapshot } = update;
+    const ownDice = DRAWINGS[gameOf(snapshot!)]?.dice;
+    return (
+      <div class="entry">
+        {onPick && (
+          <button
+            class="bare seq"
+            aria-label={`Go to entry ${seq}`}
+            tabindex={-1}
+            onClick={() => onPick(seq)}
+          >
+            {seq}
+          </button>
+        )}
+        {events.map((event) => (
+          <p>
+            {event.text} {ownDice?.(event, snapshot!) ?? rollsIn(event).map((roll) => <Dice roll={roll} />)}
+          </p>
+        ))}
+      </div>
+    );
+  }, [update, onPick]);
+}
