@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from gnome_core.tournament import decider
-from tests.benchmarks.measure import Figure, seconds
+from tests.benchmarks.measure import Figure, in_turns, seconds
 from tests.core.tournament.events import after_round, by_chance, plan, play
 from tests.servers import GNOMES
 from tests.tournaments.hosts import field, write
@@ -37,3 +37,14 @@ def bench_event():
     yield Figure(f"{name}: CPU", used.ru_utime + used.ru_stime, "s")
     megabytes = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
     yield Figure(f"{name}: memory", megabytes, "MB", at_most=300)
+
+
+def bench_simulate_jobs():
+    def elapsed(jobs):
+        began = time.perf_counter()
+        command = [*GNOMES, "simulate", "sweet", "--matches", "400", "--seed", "1", "--jobs", str(jobs)]
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+        return time.perf_counter() - began
+
+    found = in_turns(3, one=lambda: elapsed(1), two=lambda: elapsed(2))
+    yield Figure("simulate: --jobs 2 against one job", found["one"] / found["two"], "times", at_least=1.7)

@@ -75,6 +75,9 @@ def test_the_page_in_a_browser(finished):
         assert counts == [0, 7, 49, 4]
         assert page.evaluate("document.documentElement.scrollWidth") == 400
         links = [each.get_attribute("href") for each in page.locator("a").all()]
+        page.locator("#matches a").last.click()
+        page.get_by_text("Valid").first.wait_for()
+        assert "viewer.html#/match-00004" in page.url
     assert all((finished / "out" / link.partition("#")[0]).is_file() for link in links)
 
 

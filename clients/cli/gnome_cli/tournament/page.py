@@ -1,13 +1,13 @@
 """index.html: one file, with no script, that needs no network."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.resources import files
 from itertools import groupby
 from math import ceil, floor
 
 import jinja2
 
-from gnome_cli.tournament import results, telling
+from gnome_cli.tournament import telling
 from gnome_core import find_game
 from gnome_core.tournament.ledger import Ledger
 from gnome_core.tournament.plan import Format
@@ -27,12 +27,7 @@ class Cell(Value):
     """From 0 for the worst to 4 for the best."""
 
 
-def match_link(match: MatchLine) -> str:
-    """Where the page's one link for a match leads."""
-    return results.log_path(match)
-
-
-def page(summary: Summary, ledger: Ledger) -> str:
+def page(summary: Summary, ledger: Ledger, link: Callable[[MatchLine], str]) -> str:
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
@@ -54,7 +49,7 @@ def page(summary: Summary, ledger: Ledger) -> str:
         ticks=range(low, high + 1, 5),
         along=lambda rating: f"{100 * (rating - low) / (high - low):.2f}%",
         rounds=[(round, list(matches)) for round, matches in groupby(by_round, lambda match: match.round)],
-        match_link=match_link,
+        match_link=link,
     )
 
 

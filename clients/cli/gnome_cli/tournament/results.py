@@ -1,5 +1,6 @@
 """The folder that `--out` fills, and `gnomes tournament verify` reads."""
 
+import asyncio
 import csv
 import io
 import json
@@ -19,6 +20,8 @@ from gnome_core.tournament.standings import Standing, standings
 from gnome_core.tournament.summary import MatchLine, Summary, match_line, outline
 
 LOG, JSON, CSV, PAGE, LOGS = "tournament.jsonl", "standings.json", "standings.csv", "index.html", "logs"
+MOST_VIEWED = 256
+"""Preparing a match for the viewer takes longer than playing it, so only the last ones are."""
 
 _LIKE_A_DATE = re.compile(r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[\W_]*\d.*", re.IGNORECASE)
 
@@ -42,6 +45,7 @@ def prepare(folder: Path, id: str) -> None:
 
 async def write(folder: Path, log: bytes, summary: Summary, ledger: Ledger, client: AsyncClient) -> None:
     from gnome_cli.tournament.page import page
+    from gnome_cli.viewer import write_viewers
 
     _save(folder / LOG, log)
     started = [match for match in summary.matches if match.match_id]
@@ -50,7 +54,13 @@ async def write(folder: Path, log: bytes, summary: Summary, ledger: Ledger, clie
     _save(folder / JSON, json.dumps(msgspec.to_builtins(summary), indent=1).encode() + b"\n")
     # The byte order mark is what tells Excel that the names are UTF-8.
     _save(folder / CSV, _csv(summary).encode("utf-8-sig"))
-    _save(folder / PAGE, page(summary, ledger).encode())
+    viewed = [folder / log_path(match) for match in started[-MOST_VIEWED:]]
+    links = await asyncio.to_thread(write_viewers, viewed, folder)
+
+    def link(match: MatchLine) -> str:
+        return links.get(folder / log_path(match), log_path(match))
+
+    _save(folder / PAGE, page(summary, ledger, link).encode())
 
 
 def as_text(name: str) -> str:
