@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from gnome_core.games.wars import events
 from gnome_core.games.wars.events import Move, Temper, WarsEvent
 from gnome_core.games.wars.state import STANDING, Finished, Gun, Melee, State, Status, Urge
+from gnome_core.games.wars.terrain import with_gaps
 from gnome_core.values import put
 
 # They change nothing themselves: what comes of them is in the events that follow.
@@ -63,13 +64,14 @@ def evolve(state: State, event: WarsEvent) -> State:
         case events.BlastStruck(unit, _, caught, shell):
             return _provoked(state, [state.figures[id].unit for id in caught if shell], unit)
         case events.GapsOpened(gaps):
-            return replace(state, gaps=state.gaps + gaps)
+            return replace(state, gaps=with_gaps(state.gaps, gaps))
         case events.TemperTested(unit, _, temper, quarry):
             return _unit(state, unit, bound=_URGES.get(temper), quarry=quarry)
         case events.BearsCalmed(unit):
             return _unit(state, unit, bound=None, quarry=None)
         case events.HoneyEaten(_, at):
-            return replace(state, honey=tuple(pot for pot in state.honey if pot != at))
+            pot = state.honey.index(at)
+            return replace(state, honey=state.honey[:pot] + state.honey[pot + 1 :])
         case events.BattleEnded(reason, losers):
             return replace(state, phase=Finished(reason, losers))
         case _:

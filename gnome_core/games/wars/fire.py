@@ -6,7 +6,7 @@ from gnome_core.games.wars.faults import Fault, fault
 from gnome_core.games.wars.geometry import INCH, Length, clearance, inches
 from gnome_core.games.wars.state import STANDING, Figure, State
 from gnome_core.games.wars.story import Story, successes
-from gnome_core.games.wars.terrain import COVER, PENALTY, Barrier, BarrierKind, Cover
+from gnome_core.games.wars.terrain import COVER, PENALTY, Barrier, BarrierKind, Cover, in_gap
 from gnome_core.refusal import Refusal
 from gnome_core.values import Value
 
@@ -55,18 +55,26 @@ def aim(state: State, shooter: Figure, weapon: Weapon, target: Figure) -> Aim | 
         problem = f"is {inches(gap)} from {target.name}, and its {weapon.name} reaches {inches(weapon.reach)}"
         rule = "W27" if shooter.id < 0 else "W15" if weapon.thrown else "W12"
         return fault(Fault.OUT_OF_RANGE, rule, shooter, problem, measured=gap, allowed=weapon.reach)
-    crossed = state.board.terrain.crossed(shooter.at, target.at, state.gaps)
-    if any(each.kind is BarrierKind.WALL for each in crossed):
+    obstacle = _obstacle(state, shooter, target)
+    if obstacle is BarrierKind.WALL:
         return fault(Fault.OUT_OF_SIGHT, "W3", shooter, f"cannot see {target.name} past a building wall")
-    kinds = [each.kind for each in crossed if not _behind(shooter, each) or _behind(target, each)]  # W4
-    cover = max((COVER[kind] for kind in kinds), key=PENALTY.__getitem__, default=Cover.OPEN)
+    cover = COVER[obstacle] if obstacle else Cover.OPEN
     riding = shooter.moved and state.units[shooter.unit].bears
-    found = to_hit(weapon, gap, cover, riding, any(kind in _OPENINGS for kind in kinds))
+    found = to_hit(weapon, gap, cover, riding, obstacle in _OPENINGS)
     assert found
     if found.face > 6:
         problem = f"would need {found.face} on a d6 to hit {target.name}, at {inches(gap)} with {cover} cover"
         return fault(Fault.CANNOT_HIT, "W13", shooter, problem)
     return found
+
+
+def _obstacle(state: State, shooter: Figure, target: Figure) -> BarrierKind | None:
+    """The stoutest that counts on the line of fire (W4, W33)."""
+    for each in state.board.terrain.touched(shooter.at, target.at):
+        counts = each.kind is BarrierKind.WALL or not _behind(shooter, each) or _behind(target, each)
+        if counts and not in_gap(each, shooter.at, target.at, state.gaps):
+            return each.kind
+    return None
 
 
 def _behind(figure: Figure, barrier: Barrier) -> bool:

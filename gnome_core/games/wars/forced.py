@@ -13,6 +13,7 @@ from gnome_core.games.wars.melee import loser_of, settle, strike
 from gnome_core.games.wars.paths import Limits, Walker, move_of, trampled
 from gnome_core.games.wars.state import Figure, State, Urge, nearest
 from gnome_core.games.wars.story import Story
+from gnome_core.games.wars.terrain import with_gaps
 
 QUARTER = INCH // 4
 RAGE_MOVE = 18 * INCH
@@ -37,7 +38,9 @@ class _March:
         self._tell()
 
     def _step(self, figure: Figure, goal: Point, limits: Limits) -> None:
-        state = replace(self._story.state, gaps=(*self._story.state.gaps, *self._gaps))
+        state = self._story.state
+        if self._gaps:
+            state = replace(state, gaps=with_gaps(state.gaps, self._gaps))
         walker = Walker(state, figure, limits, self._bases.values())
         most = min(limits.allowance, isqrt(squared(figure.at, goal))) // QUARTER * QUARTER
         friend = None
@@ -72,16 +75,19 @@ class _March:
 
 def _longest(walker: Walker, goal: Point, most: Length) -> tuple[Length, Path]:
     for length in range(most, 0, -QUARTER):
-        if not walker.fault(path := (toward(walker.base.at, goal, length),)):
+        if walker.allows(path := (toward(walker.base.at, goal, length),)):
             return length, path
     return 0, ()
 
 
 def _first_friend(walker: Walker, goal: Point, most: Length) -> tuple[Length, Figure | None]:
     """How far the bear can go before it would overlap a friend of another unit, and who that is."""
-    bear = walker.base
+    bear, farthest = walker.base, toward(walker.base.at, goal, most)
     friends = [
-        each for each in walker.others if each.side == bear.side and each.unit != bear.unit and each.id >= 0
+        each
+        for each in walker.others
+        if each.side == bear.side and each.unit != bear.unit and each.id >= 0
+        if clearance(each.at, bear.at, farthest, bear.radius + each.radius + QUARTER) < 0
     ]
     for length in range(0, most, QUARTER):
         end = toward(bear.at, goal, length + QUARTER)

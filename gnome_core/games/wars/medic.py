@@ -9,7 +9,7 @@ from gnome_core.games.wars.faults import Fault, fault, find_figure
 from gnome_core.games.wars.geometry import INCH, Length, Path, inches, on_bearing, squared
 from gnome_core.games.wars.melee import contacts_of, in_contact
 from gnome_core.games.wars.paths import Limits, Walker, move_of
-from gnome_core.games.wars.routing import route
+from gnome_core.games.wars.routing import Router
 from gnome_core.games.wars.state import Figure, State, Status, Treating, around, nearest_first
 from gnome_core.games.wars.story import Story, successes
 from gnome_core.games.wars.terrain import Gait
@@ -51,9 +51,9 @@ def way_to(state: State, phase: Treating, command: Treat) -> Path:
         return ()
     reach = medic.radius + patient.radius + BEDSIDE - 2
     spots = [on_bearing(patient.at, degrees, reach) for degrees in range(0, 360, 45)]
-    refusals = []
+    router, refusals = Router(state.board, Gait.FOOT), []
     for spot in sorted(spots, key=lambda at: squared(at, medic.at)):
-        if not (refusal := _fault(walker, patient, path := route(state.board, Gait.FOOT, medic.at, spot))):
+        if not (refusal := _fault(walker, patient, path := router.route(medic.at, spot))):
             return path
         refusals.append(refusal)
     raise refusals[0]

@@ -1,5 +1,6 @@
 """Contact, drawing in, close order, pairing and the exchange (W16 to W23)."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
@@ -16,6 +17,7 @@ from gnome_core.values import Seat
 
 CONTACT = 2 * INCH
 DRAWN_IN = 3 * INCH
+_WIDEST = DRAWN_IN + 2 * BEAR_RADIUS
 
 
 def in_contact(state: State, a: Figure, b: Figure, reach: int = CONTACT) -> bool:
@@ -54,10 +56,13 @@ def _urge_is_over(state: State, id: int) -> bool:
 
 def _melees(state: State, contacts: list[Contact]) -> tuple[Melee, ...]:
     standing = [each for each in state.figures if each.status is STANDING] if contacts else []
-    groups: dict[int, set[int]] = {}
+    standing.sort(key=lambda each: each.at.x)
+    eastings, groups = [each.at.x for each in standing], dict[int, set[int]]()
     for id in dict.fromkeys(id for each in contacts for id in (each.mover, each.met)):
+        x = state.figures[id].at.x
+        strip = standing[bisect_left(eastings, x - _WIDEST) : bisect_right(eastings, x + _WIDEST)]
         # Its opponents are among those drawn in, since contact is the shorter reach.
-        group = {each.id for each in contacts_of(state, state.figures[id], standing, DRAWN_IN)}
+        group = {each.id for each in contacts_of(state, state.figures[id], strip, DRAWN_IN)}
         group = group.union(*{min(groups[each]): groups[each] for each in group if each in groups}.values())
         groups.update(dict.fromkeys(group, group))
     shared: dict[int, list[Contact]] = {}

@@ -32,7 +32,8 @@ _FORMS = {
     "treat": "treat FIGURE [via X,Y …]",
     "done": "done",
 }
-_FILLERS = frozenset({"at", "and", "with", "crew", "on"})
+_MEANT = {"move": "advance", "go": "advance", "shoot": "fire", "attack": "assault", "retreat": "withdraw"}
+_FILLERS = frozenset({"at", "and", "with", "crew", "on", "in"})
 _NUMBER = re.compile(r"[0-9]{1,6}")
 
 
@@ -130,7 +131,7 @@ def _command(said: list[str]) -> WarsCommand:
                 else commands.Charge
             )
             return kind(_unit(rest, verb))
-        case ["canister", *rest, crew]:
+        case ["canister", *rest, crew] if rest != ["unit"]:
             return commands.Canister(_unit(rest, "canister"), _number(crew))
         case ["shell", x, y]:
             return commands.Shell(*_path([x, y]))
@@ -141,8 +142,10 @@ def _command(said: list[str]) -> WarsCommand:
             return commands.Pair(tuple(map(_bout, _parts(rest))))
         case ["treat", patient] | ["treat", patient, "via", _, *_]:
             return commands.Treat(_number(patient), _path(said[3:]))
+        case [verb, _, *_] if _NUMBER.fullmatch(verb):
+            raise _misspoken("orders")
         case [verb, *_]:
-            raise _misspoken(verb)
+            raise _misspoken(_MEANT.get(verb, verb))
     raise malformed(f"The command is empty. Expected {listed(_FORMS, 'or')}.")
 
 
@@ -183,7 +186,7 @@ def _figure_order(said: list[str]) -> FigureOrder:
             late = True
         case move:
             pass
-    if move and (move[0] != "to" or len(move) == 1):
+    if move and (move[0] != "to" or len(move) == 1 or {"to", "fire", "then"} & set(move[1:])):
         raise _misspoken("orders")
     return FigureOrder(figure, _path(move[1:]), target, late)
 

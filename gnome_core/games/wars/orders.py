@@ -8,12 +8,13 @@ from gnome_core.games.wars import events
 from gnome_core.games.wars.commands import FigureOrder, Orders
 from gnome_core.games.wars.faults import Fault, fault, find_figure
 from gnome_core.games.wars.fire import aim, shoot
-from gnome_core.games.wars.geometry import INCH
+from gnome_core.games.wars.geometry import INCH, Point
 from gnome_core.games.wars.howitzer import GUN_MOVE, served_gun
 from gnome_core.games.wars.melee import settle
 from gnome_core.games.wars.paths import Limits, Walker, move_of, trampled
 from gnome_core.games.wars.state import STANDING, Figure, Intent, Ordering, State, nearest
 from gnome_core.games.wars.story import Story
+from gnome_core.games.wars.terrain import with_gaps
 from gnome_core.refusal import Refusal
 
 FIRING_COST = 6 * INCH
@@ -41,10 +42,16 @@ def firing_from(figure: Figure, order: FigureOrder) -> Figure:
     return replace(figure, at=order.path[-1] if order.late else figure.at, moved=True)
 
 
+def _new_gaps(state: State, orders: tuple[FigureOrder, ...]) -> tuple[Point, ...]:
+    moving = (each for each in orders if each.path)
+    gaps = (gap for each in moving for gap in trampled(state, state.figures[each.figure], each.path))
+    return tuple(dict.fromkeys(gaps))
+
+
 def after_trampling(state: State, orders: tuple[FigureOrder, ...]) -> State:
     """The table as late shots will find its fences."""
-    gaps = [gap for each in orders for gap in trampled(state, state.figures[each.figure], each.path)]
-    return replace(state, gaps=(*state.gaps, *dict.fromkeys(gaps))) if gaps else state
+    gaps = _new_gaps(state, orders)
+    return replace(state, gaps=with_gaps(state.gaps, gaps)) if gaps else state
 
 
 def sound_orders(state: State, unit: int, orders: Orders) -> tuple[tuple[FigureOrder, ...], list[Refusal]]:
@@ -133,7 +140,7 @@ def carry_out(story: Story, unit: int, orders: Orders) -> None:
         story.tell(events.GunMoved(unit, served_gun(state, unit).at, orders.gun_path))
     if moves:
         story.tell(events.UnitMoved(unit, moves))
-        if gaps := after_trampling(state, orders.figures).gaps[len(state.gaps) :]:
+        if gaps := _new_gaps(state, orders.figures):
             story.tell(events.GapsOpened(gaps))
         settle(story, [move.figure for move in moves])
     _volley(story, orders, late=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from msgspec.structs import replace
 
@@ -22,11 +22,12 @@ from gnome_core.games.wars.geometry import (
 )
 from gnome_core.games.wars.melee import CONTACT, in_contact
 from gnome_core.games.wars.state import Figure, State, around, nearest
-from gnome_core.games.wars.terrain import TOLLS, TRAMPLED, Barrier, Gait, crossing
+from gnome_core.games.wars.terrain import TOLLS, TRAMPLED, Barrier, Gait, crossing, in_gap
 from gnome_core.refusal import Refusal
 from gnome_core.values import Value
 
 MOST_LEGS = 8
+MOST_CROSSINGS = 40
 
 
 class Limits(Value):
@@ -43,21 +44,31 @@ class Limits(Value):
     """In a charge, whom it must end nearer to."""
 
 
-def measure(state: State, base: Figure, path: Path) -> tuple[Length, Barrier | None]:
-    """The cost, and the first barrier that the base cannot cross."""
-    tolls, cost, blocker = TOLLS[state.gait(base)], 0, None
-    for a, b in pairwise((base.at, *path)):
-        cost += distance(a, b)
-        crossed = state.board.terrain.crossed(a, b, state.gaps)
-        dearest: dict[Fraction | None, Length] = {}
-        for barrier in crossed:
-            if barrier.kind not in tolls:
-                blocker = blocker or barrier
-                continue
-            place = first_touch(a, b, barrier.start, barrier.end) if len(crossed) > 1 else None
-            dearest[place] = max(dearest.get(place, 0), tolls[barrier.kind])
-        cost += sum(dearest.values())
-    return cost, blocker
+def _touched(state: State, base: Figure, path: Path) -> list[tuple[int, Point, Point, Barrier]]:
+    """Each barrier, after the number and ends of its leg. It looks no further than a legal path can go."""
+    legs = enumerate(pairwise((base.at, *path[:MOST_LEGS])))
+    found = ((leg, a, b, each) for leg, (a, b) in legs for each in state.board.terrain.touched(a, b))
+    return list(islice(found, MOST_CROSSINGS + 1))
+
+
+def _length(base: Figure, path: Path) -> Length:
+    return sum(distance(a, b) for a, b in pairwise((base.at, *path)))
+
+
+def measure(state: State, base: Figure, path: Path) -> tuple[Length, Barrier | None, int]:
+    """The cost, a barrier that the base cannot cross, and how many it touches."""
+    tolls, touched, blocker = TOLLS[state.gait(base)], _touched(state, base, path), None
+    dearest: dict[tuple[int, Fraction | None], Length] = {}
+    for leg, a, b, barrier in touched:
+        toll = tolls.get(barrier.kind)
+        if toll == 0 or in_gap(barrier, a, b, state.gaps):
+            continue
+        if toll is None:
+            blocker = blocker or barrier
+        else:
+            place = leg, first_touch(a, b, barrier.start, barrier.end) if len(touched) > 1 else None
+            dearest[place] = max(dearest.get(place, 0), toll)
+    return _length(base, path) + sum(dearest.values()), blocker, len(touched)
 
 
 def move_of(state: State, figure: Figure, path: Path) -> Move:
@@ -70,9 +81,8 @@ def trampled(state: State, figure: Figure, path: Path) -> list[Point]:
         return []
     return [
         crossing(barrier, a, b)
-        for a, b in pairwise((figure.at, *path))
-        for barrier in state.board.terrain.crossed(a, b, state.gaps)
-        if barrier.kind in TRAMPLED
+        for _, a, b, barrier in _touched(state, figure, path)
+        if barrier.kind in TRAMPLED and not in_gap(barrier, a, b, state.gaps)
     ]
 
 
@@ -84,7 +94,8 @@ class Walker:
         reach = limits.allowance + CONTACT + base.radius + BEAR_RADIUS
         self.others = [each for each in around(base.at, reach, bases) if each.id != base.id]
         self._hostile = [each for each in self.others if each.side != base.side]
-        self._feared = state.enemies(base.side) if limits.leaderless else []
+        self._enemy_figures = state.enemies(base.side) if limits.leaderless else []
+        self._feared = nearest(base.at, self._enemy_figures) if self._enemy_figures else None
 
     def fault(self, path: Path) -> Refusal | None:
         """The path must not be empty."""
@@ -95,6 +106,20 @@ class Walker:
             or self._enemies(path)
             or self._heading(path)
         )
+
+    def allows(self, path: Path) -> bool:
+        """Whether there is no fault. For trying many paths: the terrain, which can cost most, comes last."""
+        return not (
+            self._room(path)
+            or self._heading(path)
+            or self._enemies(path)
+            or self._shape(path)
+            or self._ground(path)
+        )
+
+    def affords(self, path: Path) -> bool:
+        """Whether the terrain and the allowance let it go so far."""
+        return not self._ground(path)
 
     def _shape(self, path: Path) -> Refusal | None:
         base, board = self.base, self.state.board
@@ -107,17 +132,21 @@ class Walker:
                 return fault(Fault.BAD_PATH, "W44", base, f"has a leg that starts and ends at {b}")
             if not board.holds(b, base.radius):
                 return fault(Fault.OFF_TABLE, "W5", base, f"would not be wholly on the table at {b}")
-            if under := board.terrain.crossed(b, b):
-                return fault(Fault.BAD_PATH, "W5", base, f"would end a leg on a {under[0].kind.noun} at {b}")
+            if under := next(board.terrain.touched(b, b), None):
+                return fault(Fault.BAD_PATH, "W5", base, f"would end a leg on a {under.kind.noun} at {b}")
         return None
 
     def _ground(self, path: Path) -> Refusal | None:
-        cost, blocker = measure(self.state, self.base, path)
+        cost, blocker, crossings = measure(self.state, self.base, path)
         if blocker:
             problem = f"cannot cross the {blocker.kind.noun} from {blocker.start} to {blocker.end}"
             return fault(Fault.BLOCKED, "W3", self.base, problem)
+        if crossings > MOST_CROSSINGS:
+            return fault(Fault.BAD_PATH, "W44", self.base, f"would cross more than {MOST_CROSSINGS} barriers")
         if cost > (allowance := self.limits.allowance):
-            problem = f"would move {inches(cost)} and has {inches(allowance)}"
+            tolls = cost - _length(self.base, path)
+            share = f", {inches(tolls)} of it for barriers," if tolls else ""
+            problem = f"would move {inches(cost)}{share} and has {inches(allowance)}"
             return fault(
                 Fault.TOO_FAR, self.limits.rule, self.base, problem, measured=cost, allowed=allowance
             )
@@ -157,11 +186,17 @@ class Walker:
         if quarry and squared(end, quarry.at) >= squared(start, quarry.at):
             problem = f"must end its charge nearer to {quarry.name}: {_change(start, quarry, end, quarry)}"
             return fault(Fault.BAD_CHARGE, "W32", self.base, problem)
-        if self._feared:
-            before, after = nearest(start, self._feared), nearest(end, self._feared)
-            if squared(end, after.at) < squared(start, before.at):
-                problem = f"has no officer, and may not near the enemy: {_change(start, before, end, after)}"
-                return fault(Fault.NO_OFFICER, "W11", self.base, problem)
+        if before := self._feared:
+            was = squared(start, before.at)
+            close = around(end, distance(start, before.at), self._enemy_figures)
+            if nearer := [each for each in close if squared(end, each.at) < was]:
+                change = _change(start, before, end, nearest(end, nearer))
+                return fault(
+                    Fault.NO_OFFICER,
+                    "W11",
+                    self.base,
+                    f"has no officer, and may not near the enemy: {change}",
+                )
         return None
 
 

@@ -33,7 +33,7 @@ from gnome_core.games.wars.view import View, state_of
 from gnome_core.refusal import Refusal
 from gnome_core.values import Value, Viewer
 
-_MOST_TARGETS = 50
+_MOST_TARGETS, _MOST_IN_ALL = 50, 1000
 
 
 class Odds(Value):
@@ -191,8 +191,9 @@ def _order(state: State, phase: Ordering, order: Order) -> Preview:
 def _exact(state: State, phase: Ordering, orders: Orders) -> Preview:
     sound, _ = sound_orders(state, phase.unit, orders)
     given, later = {each.figure: each for each in sound}, after_trampling(state, sound)
-    figures = []
-    for figure in state.standing(phase.unit):
+    standing, figures = state.standing(phase.unit), []
+    most = min(_MOST_TARGETS, _MOST_IN_ALL // len(standing))
+    for figure in standing:
         order = given.get(figure.id, FigureOrder(figure.id))
         allowance = (
             0 if figure.locked else limits_for(state, phase, figure, order.target is not None).allowance
@@ -200,7 +201,7 @@ def _exact(state: State, phase: Ordering, orders: Orders) -> Preview:
         timed = replace(order, late=order.late or order.target is None)
         armed = phase.intent is not Intent.CHARGE and not figure.locked
         targets = (
-            _targets(later if timed.late else state, firing_from(figure, timed), order.target)
+            _targets(later if timed.late else state, firing_from(figure, timed), order.target, most)
             if armed
             else ()
         )
@@ -219,7 +220,7 @@ def _walk(state: State, figure: Figure, path: Path, allowance: Length) -> Figure
     return FigurePreview(figure.id, path, cost, allowance, allowance - cost, contacts)
 
 
-def _targets(state: State, shooter: Figure, chosen: int | None) -> tuple[TargetPreview, ...]:
+def _targets(state: State, shooter: Figure, chosen: int | None, most: int) -> tuple[TargetPreview, ...]:
     if not (weapon := state.weapon(shooter)):
         return ()
     own = [state.figures[chosen]] if chosen is not None and chosen < len(state.figures) else []
@@ -227,7 +228,7 @@ def _targets(state: State, shooter: Figure, chosen: int | None) -> tuple[TargetP
         each for each in state.enemies(shooter.side) if each.id != chosen and shooter.near(each, weapon.reach)
     ]
     found = []
-    for target in own + nearest_first(shooter.at, close)[:_MOST_TARGETS]:
+    for target in own + nearest_first(shooter.at, close)[:most]:
         if isinstance(shot := aim(state, shooter, weapon, target), Aim):
             (down,) = _odds({"down": odds.shot(shot.dice, shot.face, state.units[target.unit].bears)})
             found.append(TargetPreview(target.id, shot.range, shot.cover, shot.face, down))

@@ -5,7 +5,7 @@ from string import ascii_uppercase
 from textwrap import wrap
 
 from gnome_core.ansi import Ink, paint
-from gnome_core.games.wars.geometry import INCH, Point, between, decimal, distance, inches
+from gnome_core.games.wars.geometry import INCH, Point, between, decimal, distance, inches, middle
 from gnome_core.games.wars.state import (
     Declaring,
     Figure,
@@ -16,12 +16,14 @@ from gnome_core.games.wars.state import (
     Status,
     Treating,
     Unit,
+    nearest_first,
 )
 from gnome_core.games.wars.terrain import BarrierKind
 from gnome_core.games.wars.view import View
 from gnome_core.text import listed
 
 _COLUMNS, _ROWS, _LINE, _NAME = 72, 24, 80, 20
+_ENEMIES_LISTED = 12
 _INKS = (Ink.RED, Ink.BLUE)
 _BARRIERS = {
     BarrierKind.FENCE: "+",
@@ -121,12 +123,23 @@ def _unit_line(view: View, unit: Unit) -> str:
         unit.gun and unit.gun.destroyed
     )
     notes += ["card to come"] * (unit.id in view.deck)
-    ids = f"{unit.figures[0]}-{unit.figures[-1]}"
-    return f"  {_letter(unit)} unit {unit.id}, {unit.name} (figures {ids}): {', '.join(notes)}"
+    ids = f"figures {figures[0].id}-{figures[-1].id}" if len(figures) > 1 else f"figure {figures[0].id}"
+    return f"  {_letter(unit)} unit {unit.id}, {unit.name} ({ids}): {', '.join(notes)}"
 
 
 def _placed(figures: Sequence[Figure]) -> str:
     return "  " + "; ".join(f"{each.name} at {each.at}".replace(" ", "\xa0") for each in figures)
+
+
+def _forces(view: View, unit: Unit) -> Iterator[str]:
+    """The map has no room for ids, and exact orders need them."""
+    standing = [each for each in view.figures if each.status is Status.STANDING]
+    own = [each for each in standing if each.unit == unit.id]
+    yield _placed(own) + (f"; gun\xa0at\xa0{unit.gun.at}" if unit.gun and not unit.gun.destroyed else "")
+    exposed = [each for each in standing if each.side != unit.side and not each.locked]
+    if close := nearest_first(middle([each.at for each in own]), exposed)[:_ENEMIES_LISTED]:
+        yield "Nearest targets:"
+        yield _placed(close)
 
 
 def _waiting(view: View, names: Sequence[str]) -> Iterator[str]:
@@ -135,9 +148,7 @@ def _waiting(view: View, names: Sequence[str]) -> Iterator[str]:
             unit = view.units[phase.unit]
             task = "declare for" if isinstance(phase, Declaring) else "give orders to"
             yield f"{names[unit.side]} to {task} unit {unit.id}, {unit.name}{_terms(phase)}."
-            yield _placed(
-                [view.figures[id] for id in unit.figures if view.figures[id].status is Status.STANDING]
-            )
+            yield from _forces(view, unit)
         case Pairing(_, starter, own, foes):
             ours, theirs = (listed(view.figures[id].name for id in party) for party in (own, foes))
             yield f"{names[starter]} to pair {ours} against {theirs}."

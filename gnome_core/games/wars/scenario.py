@@ -160,6 +160,10 @@ class _File(Value):
     objectives: Annotated[tuple[_Objective, ...], Few] = ()
 
 
+# Within a profile, "weapons" is more likely a slip for "weapon".
+_OUTER_KEYS = frozenset(_File.__struct_fields__) - {"weapons"}
+
+
 def read_options(table: Mapping[str, object]) -> Options:
     """A table with no units changes `skirmish`, key by key."""
     given = {plain(key) for key in table}
@@ -167,13 +171,11 @@ def read_options(table: Mapping[str, object]) -> Options:
         return Options()
     if "units" not in given:
         table = {key: value for key, value in _skirmish_table().items() if key not in given} | dict(table)
+    _check_strays(table)
     file = written.read(table, _File)
     for key in ("weapons", "profiles", "rosters"):
         check_distinct(key, [each.name for each in getattr(file, key)])
-    weapons = [
-        Weapon(each.name, tuple(Band(band.to, band.needs) for band in each.bands), each.dice, each.thrown)
-        for each in file.weapons
-    ]
+    weapons = [_weapon(each) for each in file.weapons]
     known = by_name(armies.WEAPONS, weapons)
     profiles = [_profile(each, known, f"profiles[{i}].weapon") for i, each in enumerate(file.profiles)]
     return Options(
@@ -190,6 +192,16 @@ def read_options(table: Mapping[str, object]) -> Options:
         honey=file.honey,
         objectives=tuple(Objective(each.name, each.at) for each in file.objectives),
     )
+
+
+def _check_strays(table: Mapping[str, object]) -> None:
+    """In TOML, a line added at the end of a file belongs to the last [[heading]]."""
+    for key, entries in table.items():
+        for i, entry in enumerate(entries if isinstance(entries, list) else ()):
+            for inner in entry if isinstance(entry, Mapping) else ():
+                if plain(inner) in _OUTER_KEYS:
+                    problem = "this key is for the whole scenario, so it goes above the first [[heading]]."
+                    raise bad_option(printable(f"{key[:64]}[{i}].{inner[:64]}"), problem)
 
 
 def complete(options: Options, seats: int) -> Options:
@@ -230,6 +242,12 @@ def _find(name: str, known: Mapping[str, Named], key: str) -> Named:
         advice = hint(name.lower(), [each.name for each in known.values()])
         raise bad_option(key, f"{quoted(name)} is not defined. {advice}", "W38")
     return known[plain(name)]
+
+
+def _weapon(weapon: _Weapon) -> Weapon:
+    """One that replaces a built-in one takes its spelling, by which built-in profiles know it."""
+    name = by_name(armies.WEAPONS, ()).get(plain(weapon.name), weapon).name
+    return Weapon(name, tuple(Band(band.to, band.needs) for band in weapon.bands), weapon.dice, weapon.thrown)
 
 
 def _profile(profile: _Profile, weapons: Mapping[str, Weapon], key: str) -> Profile:
@@ -273,6 +291,8 @@ def _deployed(
     places = list(unit.positions)
     if places and len(places) != len(figures):
         raise bad_option(f"{key}.positions", f"{len(places)} are given for {len(figures)} figures.")
+    if places and unit.at and (unit.gun or not crew):
+        raise bad_option(f"{key}.at", "give the unit's centre or its figures' positions, not both.")
     if crew and not gun:
         raise bad_option(f"{key}.gun", "missing.")
     if not places and gun and unit.at in (None, gun):

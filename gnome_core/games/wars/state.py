@@ -216,6 +216,7 @@ class State(Value):
     """This turn's cards so far, in order."""
     melees: tuple[Melee, ...] = ()
     gaps: tuple[Point, ...] = ()
+    """In the order of `with_gaps`."""
 
     def profile(self, figure: Figure) -> Profile:
         return self.board.profiles[figure.profile]

@@ -6,6 +6,7 @@ Each figure then does as much of the order as the rules let it.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from heapq import nsmallest
 from typing import assert_never
 
@@ -25,19 +26,21 @@ from gnome_core.games.wars.geometry import (
     distance,
     middle,
     squared,
+    touches,
     toward,
 )
 from gnome_core.games.wars.howitzer import crew
 from gnome_core.games.wars.orders import GUN_LIMITS, after_trampling, firing_from, limits_for
 from gnome_core.games.wars.paths import Walker
-from gnome_core.games.wars.routing import go
+from gnome_core.games.wars.routing import Router, go
 from gnome_core.games.wars.state import Figure, Intent, Ordering, State, nearest, nearest_first
-from gnome_core.games.wars.terrain import COVER, Barrier, BarrierKind
+from gnome_core.games.wars.terrain import COVER, Barrier, BarrierKind, in_gap
 from gnome_core.refusal import Refusal, malformed
 
 COVER_SOUGHT = 12 * INCH
 _MOST_BARRIERS = 6
 _BEHIND = 20
+_MOST_TRIED = 12
 
 Goals = list[tuple[Figure, Point]]
 
@@ -82,6 +85,8 @@ def _check_manoeuvre(state: State, phase: Ordering, order: Manoeuvre) -> None:
         )
     if isinstance(order, commands.Charge):
         enemy_unit(state, unit.side, order.target, "W32")
+        if not unit.bears:
+            raise Refusal(Fault.BAD_CHARGE, "W32", "Only bears charge. Gnomes on foot assault.")
         if phase.target != order.target:
             raise Refusal(
                 Fault.BAD_CHARGE, "W32", f"Unit {unit.id} has declared no charge on unit {order.target}."
@@ -144,10 +149,8 @@ def cover_spots(state: State, free: Sequence[Figure]) -> Iterator[Point]:
     def away(barrier: Barrier) -> Length:
         return distance(centre, closest(centre, barrier.start, barrier.end))
 
-    terrain = state.board.terrain
-    useful = [
-        e for e in terrain.around(centre, COVER_SOUGHT) if e.kind in COVER and e.kind is not BarrierKind.DOOR
-    ]
+    close = state.board.terrain.around(centre, COVER_SOUGHT)
+    useful = [each for each in close if each.kind in COVER and each.kind is not BarrierKind.DOOR]
     for barrier in nsmallest(_MOST_BARRIERS, useful, key=away):
         a, b = barrier.start, barrier.end
         left = (b.x - a.x) * (threat.y - a.y) > (b.y - a.y) * (threat.x - a.x)
@@ -155,9 +158,8 @@ def cover_spots(state: State, free: Sequence[Figure]) -> Iterator[Point]:
         for along in range(radius, distance(a, b), 2 * radius + _BEHIND):
             on = toward(a, b, along)
             spot = toward(on, Point(on.x + normal.x, on.y + normal.y), radius + _BEHIND)
-            if distance(spot, centre) <= COVER_SOUGHT and barrier in terrain.crossed(
-                spot, threat, state.gaps
-            ):
+            shields = distance(spot, centre) <= COVER_SOUGHT and touches(spot, threat, a, b)
+            if shields and not in_gap(barrier, spot, threat, state.gaps):
                 yield spot
 
 
@@ -186,11 +188,12 @@ def _paths(state: State, phase: Ordering, order: Manoeuvre, free: list[Figure]) 
     goals.sort(key=lambda pair: squared(pair[0].at, pair[1]))
     # Figures may take each other's places. If one of them then cannot leave its own, none may.
     lifted = {id: base for id, base in bases.items() if id not in {each.id for each, _ in goals}}
-    return paths | (_march(state, phase, order, goals, lifted) or _march(state, phase, order, goals, bases))
+    march = partial(_march, state, phase, order, goals, Router(state.board, state.gait(free[0])))
+    return paths | (march(lifted) or march(bases))
 
 
 def _march(
-    state: State, phase: Ordering, order: Manoeuvre, goals: Goals, bases: dict[int, Figure]
+    state: State, phase: Ordering, order: Manoeuvre, goals: Goals, router: Router, bases: dict[int, Figure]
 ) -> dict[int, Path]:
     """Empty if a figure that cannot move has lost its place."""
     paths = {}
@@ -200,7 +203,7 @@ def _march(
         if not attacking or state.profile(figure).role is Role.MEDIC:
             limits = replace(limits, shun="W48")
         walker = Walker(state, figure, limits, bases.values())
-        paths[figure.id] = path = go(walker, goal, figure.radius + INCH if attacking else 0)
+        paths[figure.id] = path = go(walker, goal, figure.radius + INCH if attacking else 0, router)
         if not path and any(figure.overlaps(each) for each in walker.others):
             return {}
         bases[figure.id] = replace(figure, at=path[-1]) if path else figure
@@ -273,8 +276,10 @@ def _best_shot(
 ) -> tuple[Aim, Figure] | None:
     if not (weapon := state.weapon(shooter)):
         return None
-    close = nearest_first(shooter.at, [each for each in targets if shooter.near(each, weapon.reach)])
-    for target in sorted(close, key=lambda each: drawn[each.id]) if drawn else close:
+    exposed = [each for each in targets if not each.locked and shooter.near(each, weapon.reach)]
+    close = nearest_first(shooter.at, exposed)
+    spread = sorted(close, key=lambda each: drawn[each.id]) if drawn else close
+    for target in {each.id: each for each in spread[:_MOST_TRIED] + close[:_MOST_TRIED]}.values():
         if isinstance(shot := aim(state, shooter, weapon, target), Aim):
             return shot, target
     return None

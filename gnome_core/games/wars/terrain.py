@@ -1,7 +1,8 @@
 """Barriers: what each kind does (W3), and an index that finds those on a line."""
 
-from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
 from operator import or_
 
 from gnome_core.games.wars.geometry import INCH, Length, Point, between, first_touch, touches, within
@@ -66,47 +67,58 @@ TOLLS: dict[Gait, dict[BarrierKind, Length]] = {
 }
 TRAMPLED = (_K.FENCE, _K.SHRUB)
 BLAST_PROOF = (_K.STONE_WALL, _K.WALL, _K.DOOR, _K.WINDOW)
+# Barriers are found stoutest first, so that a line of fire is settled by the first that counts.
+_STOUTNESS = {_K.WALL: 3, _K.WINDOW: 2, _K.DOOR: 2, _K.STONE_WALL: 1}
+_FEW, _PIECE, _MOST_PIECES = 16, 3 * INCH, 32
 
 
 class Terrain:
     """Sets of barriers are bit masks, so those whose box meets a line's box are found with four ANDs."""
 
     def __init__(self, barriers: Sequence[Barrier], width: Length, depth: Length) -> None:
-        self.barriers = barriers
-        self._columns = _Axis([(each.start.x, each.end.x) for each in barriers], width)
-        self._rows = _Axis([(each.start.y, each.end.y) for each in barriers], depth)
+        self.barriers = sorted(barriers, key=lambda each: -_STOUTNESS.get(each.kind, 0))
+        self._columns = _Axis([(each.start.x, each.end.x) for each in self.barriers], width)
+        self._rows = _Axis([(each.start.y, each.end.y) for each in self.barriers], depth)
         self._walls = self._mask((BarrierKind.WALL,))
         self._stops = {gait: self._mask([k for k in BarrierKind if k not in TOLLS[gait]]) for gait in Gait}
 
-    def crossed(self, a: Point, b: Point, gaps: Sequence[Point] = ()) -> list[Barrier]:
-        """Those that the segment touches, other than in a gap (W33)."""
-        found = [each for each in self._boxed(a, b, -1) if touches(a, b, each.start, each.end)]
-        return [each for each in found if not _in_gap(each, a, b, gaps)] if gaps else found
+    def touched(self, a: Point, b: Point, among: int = -1) -> Iterator[Barrier]:
+        """Those that the segment touches, gaps or no gaps, stoutest first, one at a time."""
+        mask = among and among & self._columns.meeting(a.x, b.x) & self._rows.meeting(a.y, b.y)
+        if mask.bit_count() > _FEW:
+            mask &= self._along(a, b)
+        while mask:
+            lowest = mask & -mask
+            barrier = self.barriers[lowest.bit_length() - 1]
+            if touches(a, b, barrier.start, barrier.end):
+                yield barrier
+            mask ^= lowest
+
+    def crossed(self, a: Point, b: Point) -> list[Barrier]:
+        return list(self.touched(a, b))
 
     def walled(self, a: Point, b: Point) -> bool:
         """Whether a building wall is between the points."""
-        return self._meets(a, b, self._walls)
+        return any(self.touched(a, b, self._walls))
 
     def stops(self, gait: Gait, a: Point, b: Point) -> bool:
         """Whether something that the gait cannot cross is between the points, gaps aside."""
-        return self._meets(a, b, self._stops[gait])
+        return any(self.touched(a, b, self._stops[gait]))
 
     def around(self, centre: Point, reach: Length) -> list[Barrier]:
         """All that come within reach, and perhaps a few more."""
-        low, high = Point(centre.x - reach, centre.y - reach), Point(centre.x + reach, centre.y + reach)
-        return self._boxed(low, high, -1)
+        x, y = centre.x, centre.y
+        mask = self._columns.meeting(x - reach, x + reach) & self._rows.meeting(y - reach, y + reach)
+        return [each for index, each in enumerate(self.barriers) if mask >> index & 1]
 
-    def _meets(self, a: Point, b: Point, among: int) -> bool:
-        return any(touches(a, b, each.start, each.end) for each in self._boxed(a, b, among))
-
-    def _boxed(self, a: Point, b: Point, among: int) -> list[Barrier]:
-        mask = among and among & self._columns.meeting(a.x, b.x) & self._rows.meeting(a.y, b.y)
-        found = []
-        while mask:
-            lowest = mask & -mask
-            found.append(self.barriers[lowest.bit_length() - 1])
-            mask ^= lowest
-        return found
+    def _along(self, a: Point, b: Point) -> int:
+        """A slanting line has a large box, but its pieces have small ones."""
+        dx, dy, mask = b.x - a.x, b.y - a.y, 0
+        count = min(min(abs(dx), abs(dy)) // _PIECE + 1, _MOST_PIECES)
+        ends = [(a.x + dx * i // count, a.y + dy * i // count) for i in range(count + 1)]
+        for (x, y), (next_x, next_y) in pairwise(ends):
+            mask |= self._columns.meeting(x, next_x) & self._rows.meeting(y, next_y)
+        return mask
 
     def _mask(self, kinds: Sequence[BarrierKind]) -> int:
         return sum(1 << index for index, each in enumerate(self.barriers) if each.kind in kinds)
@@ -135,8 +147,23 @@ def crossing(barrier: Barrier, a: Point, b: Point) -> Point:
     return between(a, b, part.numerator, part.denominator)
 
 
-def _in_gap(barrier: Barrier, a: Point, b: Point, gaps: Sequence[Point]) -> bool:
-    if barrier.kind not in TRAMPLED:
+def with_gaps(gaps: Sequence[Point], more: Iterable[Point]) -> tuple[Point, ...]:
+    """Gaps are kept in inch-wide strips, each from south to north, so that `in_gap` can bisect them."""
+    return tuple(sorted((*gaps, *more), key=_strip))
+
+
+def in_gap(barrier: Barrier, a: Point, b: Point, gaps: Sequence[Point]) -> bool:
+    """Whether the segment, which touches the barrier, does so in a gap (W33)."""
+    if not gaps or barrier.kind not in TRAMPLED:
         return False
     place = crossing(barrier, a, b)
-    return any(within(place, gap, GAP_RADIUS) for gap in gaps)
+    for strip in ((place.x - GAP_RADIUS) // INCH, (place.x + GAP_RADIUS) // INCH):
+        first = bisect_left(gaps, (strip, place.y - GAP_RADIUS), key=_strip)
+        last = bisect_right(gaps, (strip, place.y + GAP_RADIUS), first, key=_strip)
+        if any(within(place, gaps[index], GAP_RADIUS) for index in range(first, last)):
+            return True
+    return False
+
+
+def _strip(gap: Point) -> tuple[int, int]:
+    return gap.x // INCH, gap.y

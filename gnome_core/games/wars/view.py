@@ -6,7 +6,7 @@ from gnome_core.games.wars.geometry import Point
 from gnome_core.games.wars.melee import in_close_order
 from gnome_core.games.wars.options import Options
 from gnome_core.games.wars.scoring import holder, scores
-from gnome_core.games.wars.state import Figure, Melee, Phase, State, Unit, board_for
+from gnome_core.games.wars.state import Figure, Finished, Melee, Phase, State, Treating, Unit, board_for
 from gnome_core.values import Seat, Value, Viewer
 
 
@@ -54,7 +54,8 @@ def view(state: State, viewer: Viewer) -> View:
         phase=state.phase,
         turn=state.turn,
         drawn=state.drawn,
-        deck=state.deck(),
+        # A unit that a priest has revived has no card until the next turn.
+        deck=() if isinstance(state.phase, Treating | Finished) else state.deck(),
         units=state.units,
         figures=state.figures,
         close_order=tuple(each.id for each in state.figures if in_close_order(state, each)),

@@ -1,5 +1,6 @@
 """Whole battles."""
 
+from itertools import count, islice
 from pathlib import Path
 
 import pytest
@@ -7,11 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gnome_core as gnomes
-from gnome_core.games.wars import GAME, FigureOrder, Orders, Point, events
+from gnome_core.games.wars import GAME, FigureOrder, Orders, Point, events, terrain
+from gnome_core.games.wars.geometry import touches
 from gnome_core.games.wars.state import Ordering
 from tests.core.games.test_harness import moments_of
 from tests.core.games.wars.battles import EVENT_KINDS, greedy_wins, random_battles
 from tests.core.games.wars.harness import check_pieces
+from tests.core.games.wars.table import table
+from tests.core.games.wars.worst import worst_cases
 from tests.play import finished
 
 
@@ -63,3 +67,21 @@ def test_the_map_shows_terrain_figures_and_whose_turn_it_is():
     assert set("ABCde012$+&~=#:/") <= set(rows)
     assert "Ada (west): score 0" in drawn
     assert "Objective 0: Farmhouse at 35,18, held by Bo" in drawn
+
+
+def test_the_map_places_the_gun_and_the_targets_that_exact_orders_need():
+    state = table("artilleryman 10,8; gun 10,10", "regular 30,30 10,20")
+    assert GAME.render(GAME.view(state, 0), ["Ada", "Bo"], False).splitlines()[-3:] == [
+        "  artilleryman 0 at 10,8; gun at 10,10",
+        "Nearest targets:",
+        "  regular 2 at 10,20; regular 1 at 30,30",
+    ]
+
+
+def test_two_thousand_barriers_are_not_all_tried_for_every_step_and_shot(monkeypatch):
+    tried = count()
+    monkeypatch.setattr(terrain, "touches", lambda *ends: next(tried) >= 0 and touches(*ends))
+    for name, state, text in islice(worst_cases(), 4):
+        before = next(tried)
+        GAME.decide(state, GAME.prompt(state).seat, GAME.parse(text), gnomes.QuickChance(1))
+        assert 0 < next(tried) - before < 500_000, name

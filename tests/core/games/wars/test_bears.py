@@ -123,3 +123,12 @@ def test_w37_thick_skin_is_rolled_for_each_hit():
     assert statuses(after(state, "orders 0 fire 1", 6, 6, 3, 3))[1] == "standing"
     assert statuses(after(state, "orders 0 fire 1", 6, 6, 3, 4))[1] == "down"
     assert statuses(after(state, "orders 0 to 10,13", 8, 1, 1))[1] == "standing"
+
+
+def test_w36_a_bear_eats_one_of_two_pots_at_one_point():
+    assert after(table(BEAR, honey=["10,20", "10,20"]), "declare move", 1).honey == (at(10, 20),)
+
+
+def test_w49_bears_that_honey_does_not_bind_leave_it_alone():
+    free = after(table(BEAR, honey=["10,20"]), "declare move", 2, 2)
+    assert after(free, "orders 0 to 10,20").honey == (at(10, 20),)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from gnome_core.games.wars import geometry
 from gnome_core.games.wars.geometry import Point
-from gnome_core.games.wars.terrain import Barrier, BarrierKind, Terrain
+from gnome_core.games.wars.terrain import Barrier, BarrierKind, Terrain, in_gap, with_gaps
 
 # A tiny grid makes touching and collinear cases common.
 tiny = st.builds(Point, st.integers(0, 4), st.integers(0, 4))
@@ -104,6 +104,22 @@ def test_the_index_finds_what_a_search_of_every_barrier_does(lines, a, b):
     barriers = [Barrier(BarrierKind.FENCE, *line) for line in lines]
     found = Terrain(barriers, 14_400, 7_200).crossed(a, b)
     assert found == [each for each in barriers if meet(a, b, each.start, each.end)]
+
+
+@given(wide, wide, st.integers(1, 9), st.integers(-1, 1))
+def test_the_index_misses_nothing_along_a_line_through_a_crowd(a, b, tenths, miss):
+    """Each barrier starts on the line, or a unit off it."""
+    starts = [geometry.between(a, b, n * tenths, 200) for n in range(20)]
+    barriers = [Barrier(BarrierKind.FENCE, at, Point(max(at.x + miss, 0), max(at.y - 1, 0))) for at in starts]
+    found = Terrain(barriers, 14_401, 7_200).crossed(a, b)
+    assert found == [each for each in barriers if geometry.touches(a, b, each.start, each.end)]
+
+
+@given(st.lists(st.builds(Point, st.integers(0, 300), st.integers(0, 300)), max_size=9), st.integers(0, 300))
+def test_w33_the_search_of_the_gaps_finds_any_within_half_an_inch(gaps, x):
+    fence = Barrier(BarrierKind.FENCE, Point(0, 150), Point(300, 150))
+    found = in_gap(fence, Point(x, 0), Point(x, 300), with_gaps((), gaps))
+    assert found == any((each.x - x) ** 2 + (each.y - 150) ** 2 <= 50**2 for each in gaps)
 
 
 def test_w1_the_table_of_degrees_agrees_with_trigonometry():

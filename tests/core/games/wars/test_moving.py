@@ -151,3 +151,26 @@ def test_w48_a_gun_and_its_crew_move_together():
     moved = after(table("artilleryman 10,8.3; gun 10,10"), "advance to 10,30")
     assert (moved.units[0].gun.at, places(moved)) == (at(10, 16), ["10,14.3"])
     assert places(after(table("regular 10,20"), "withdraw")) == ["10,8"]
+
+
+def test_w9_a_refusal_says_how_much_of_the_cost_is_for_barriers():
+    found = refusal(table("rifleman 10,10", FAR_FOE, "stone_wall 0,12 20,12"), "orders 0 to 10,19")
+    assert found.message == "rifleman 0 would move 13in, 4in of it for barriers, and has 12in."
+
+
+def test_w32_gnomes_on_foot_are_told_to_assault():
+    assert refusal(table("regular 10,10"), "charge unit 1").message.startswith("Only bears charge.")
+
+
+def test_w44_a_path_touches_at_most_forty_barriers():
+    doors = [f"door 0,{11.05 + n / 10:.2f} 20,{11.05 + n / 10:.2f}" for n in range(41)]
+    state = table("regular 10,10", FAR_FOE, *doors)
+    assert legal(state, "orders 0 to 10,15.04")
+    assert refused(state, "orders 0 to 10,15.06") == ("BAD_PATH", "W44")
+    assert places(after(state, "advance to 10,20")) == ["10,15"]
+
+
+def test_w48_fire_is_spread_over_a_target_of_more_than_twelve():
+    ours, theirs = (" ".join(["regular", *(f"{x},{y}" for x in range(10, 50, 2))]) for y in (10, 20))
+    shots = told(events.ShotFired, table(ours, theirs), "fire at unit 1")
+    assert sorted(each.target for each in shots) == list(range(20, 40))

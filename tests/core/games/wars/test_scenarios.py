@@ -89,6 +89,7 @@ def test_floats_from_python_are_read_as_written():
         ("[18, 3]", "[18, 29]", "is in contact with"),
         ("[18, 3]", "[7, 3]", "overlaps"),
         (", at = [18, 3]", "", "units[0].at: missing"),
+        ("at = [31, 2]", "at = [31, 2], positions = [[28, 2], [31, 2], [34, 2]]", "units[1].at: give the"),
         ("[22, 13]", "[37, 13]", "barriers[0].points[1]: 37,13 is off the table, which is 36in by 36in."),
         ("[[25, 9]]", "[[25, 10]]", "buildings[0].doors[0]: 25,10 is on no side of the building."),
         ("[[25, 9]]", "[[23.5, 9]]", "buildings[0].doors[0]: an opening is 2in wide"),
@@ -142,3 +143,17 @@ def test_w38_the_built_in_infantry_and_a_nation_from_a_file():
     }
     state = table("archer 10,2", "regular 10,45", **nation)
     assert told(events.ShotFired, state, "orders 0 to 10,10 then fire 1")[0].hits == 3
+
+
+def test_w38_a_weapon_replaces_a_built_in_one_whatever_its_letter_case():
+    state = table(
+        "rifleman 10,2", "regular 10,45", weapons=[{"name": "Rifle", "bands": [{"to": 48, "needs": 2}]}]
+    )
+    assert told(events.ShotFired, state, "orders 0 fire 1")[0].hits == 1
+
+
+def test_a_key_that_has_slipped_under_a_heading_is_explained():
+    text = GAME.scenarios["bombardment"].replace("turns = 8\n", "") + "Turns = 8\n"
+    assert mistake(scenario=gnomes.read_toml(text)).startswith(
+        "rosters[0].Turns: this key is for the whole scenario, so it goes above"
+    )

@@ -135,3 +135,8 @@ def test_w39_a_side_with_nobody_standing_loses_whatever_the_score():
 
 def test_w40_resigning_loses_at_once():
     assert gnomes.new_match("wars").resign(0).outcome == gnomes.Outcome((2, 1), (0, 0), (1,), "conceded")
+
+
+def test_w7_a_revived_unit_has_no_card_until_the_next_turn():
+    state = rounds("priest 10,10; rifleman 10,12")
+    assert GAME.view(replace(state, drawn=(0,)), 0).deck == ()
