@@ -75,7 +75,7 @@ units = [
     { name = "Second Paws", side = 0, roster = "bear-cavalry", at = [4, 28] },
     { name = "Foragers", side = 0, roster = "russian-infantry", at = [10, 10] },
     { name = "Garrison", side = 1, figures = { regular = 6, regular-officer = 1 }, at = [33, 18] },
-    { name = "Farmhands", side = 1, figures = { regular = 5, regular-officer = 1 }, at = [44, 29] },
+    { name = "Farmhands", side = 1, figures = { regular = 6, regular-officer = 1 }, at = [44, 29] },
 ]
 """
 
@@ -171,12 +171,12 @@ units = [
     { name = "Bear Guards", side = 0, roster = "bear-cavalry", at = [64, 4] },
     { name = "Beetroot", side = 0, roster = "howitzer", at = [22, 5] },
     { name = "Cabbage", side = 0, roster = "howitzer", at = [43, 5] },
+    { name = "Pickets", side = 0, figures = { rifleman = 4, officer = 1 }, at = [28, 4] },
     { name = "First Foot", side = 1, roster = "regulars", at = [10, 44] },
-    { name = "Second Foot", side = 1, roster = "regulars", at = [26, 44] },
+    { name = "Second Foot", side = 1, figures = { regular = 7, regular-officer = 1 }, at = [26, 44] },
     { name = "Turncoats", side = 1, roster = "russian-infantry", at = [42, 44] },
     { name = "Renegades", side = 1, roster = "russian-infantry", at = [62, 44] },
     { name = "Captured Gun", side = 1, roster = "howitzer", at = [34, 43] },
-    { name = "Scout", side = 1, figures = ["regular"], at = [54, 42] },
 ]
 """
 
