@@ -85,7 +85,7 @@ def wars(server: ServerProcess, page: Page) -> None:
     web.measured(page).wait_for()
     web.button(page, "Zoom in").click()
     page.locator(f"[data-figure='{shooters(twin, order)[-1]}']").click()
-    page.locator(".frame").evaluate("frame => frame.scrollBy(0, -200)")
+    page.locator(".frame").evaluate("frame => frame.scrollBy(0, -120)")
 
 
 def viewer(server: ServerProcess, page: Page) -> None:
