@@ -1,9 +1,9 @@
 """Words as people type them, and as they are safe to show."""
 
 import codecs
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
-from gnome_core.refusal import malformed
+from gnome_core.refusal import Refusal, malformed
 
 _LONGEST_QUOTE = 40
 _MOST_LISTED = 12
@@ -59,6 +59,13 @@ def known_word(word: str, known: Collection[str], what: str) -> str:
     if word not in known:
         raise malformed(f"{quoted(word)} is not {what}. {hint(word, known)}")
     return word
+
+
+def misspoken(verb: str | None, forms: Mapping[str, str]) -> Refusal:
+    """For text that is no command. `forms` shows how each verb is written, and None stands for no text."""
+    if verb is None:
+        return malformed(f"The command is empty. Expected {listed(forms, 'or')}.")
+    return malformed(f"Write this command as: {forms[known_word(verb, forms, 'a command')]}.")
 
 
 def check_contents(data: object) -> None:

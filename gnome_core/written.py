@@ -69,12 +69,12 @@ def validated(options: T) -> T:
     try:
         return msgspec.json.decode(msgspec.json.encode(options), type=type(options))
     except msgspec.ValidationError as error:
-        raise invalid(error) from None
+        raise _invalid(error) from None
     except (TypeError, ValueError, OverflowError):
         raise bad_option("options", "they hold a value that a log cannot store.") from None
 
 
-def invalid(error: msgspec.ValidationError) -> Refusal:
+def _invalid(error: msgspec.ValidationError) -> Refusal:
     """A strict conversion's error, as a refusal that names the key."""
     problem, _, place = str(error).partition(" - at `$")
     return bad_option(place.strip(".`") or "options", f"{printable(problem[:200]).replace('`', '')}.")

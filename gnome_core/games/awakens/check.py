@@ -1,7 +1,5 @@
 """Whether a command is legal."""
 
-from enum import auto
-
 from gnome_core.games.awakens.board import Board, Road, Spot, road_between, roads, spots
 from gnome_core.games.awakens.cards import Card, Colour
 from gnome_core.games.awakens.choices import prompt
@@ -18,27 +16,11 @@ from gnome_core.games.awakens.commands import (
 )
 from gnome_core.games.awakens.decide import chase_move
 from gnome_core.games.awakens.movement import Stop
+from gnome_core.games.awakens.refusals import Code
 from gnome_core.games.awakens.state import Playing, State
-from gnome_core.refusal import Refusal, RefusalCode, check_turn
+from gnome_core.refusal import Refusal, check_turn
 from gnome_core.text import counted, listed, quoted
 from gnome_core.values import Seat
-
-
-class Code(RefusalCode):
-    WRONG_PHASE = auto()
-    NOT_IN_HAND = auto()
-    WRONG_CARD = auto()
-    COLOUR_NOT_ROLLED = auto()
-    NO_SUCH_MONSTER = auto()
-    MONSTER_TRAPPED = auto()
-    WRONG_STEPS = auto()
-    CANNOT_MOVE = auto()
-    INTO_GNOMOHA = auto()
-    NO_SUCH_SPOT = auto()
-    SPOT_TAKEN = auto()
-    NO_SUCH_ROAD = auto()
-    ROAD_WALLED = auto()
-
 
 # For each way to play a card: its colour, its rule, and what it does.
 _PLAYS = {

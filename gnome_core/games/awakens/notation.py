@@ -8,7 +8,7 @@ from gnome_core.games.awakens.board import GNOMOHA, RING_LETTERS, Direction, Spo
 from gnome_core.games.awakens.cards import Card, Colour
 from gnome_core.games.awakens.commands import AwakensCommand, Play
 from gnome_core.refusal import malformed
-from gnome_core.text import known_word, listed, quoted, words
+from gnome_core.text import known_word, misspoken, quoted, words
 
 _FORMS = {"keep": "keep", "discard": "discard CARD", "play": "play CARD, and then where", "end": "end"}
 _TARGETS = {
@@ -65,8 +65,8 @@ def parse(text: str) -> AwakensCommand:
         case [word, *rest] if word in _CARD_WORDS:
             return _play(*_card(word, rest))
         case [verb, *_]:
-            raise malformed(f"Write this command as: {_FORMS[known_word(verb, _FORMS, 'a command')]}.")
-    raise malformed(f"The command is empty. Expected {listed(_FORMS, 'or')}.")
+            raise misspoken(verb, _FORMS)
+    raise misspoken(None, _FORMS)
 
 
 def _card(word: str, rest: list[str]) -> tuple[Card, list[str]]:

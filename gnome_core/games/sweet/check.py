@@ -1,7 +1,5 @@
 """Whether a command is legal. A refusal speaks only of the table and the asking seat's own hand."""
 
-from enum import auto
-
 from gnome_core.games.sweet.cards import Card, Cards, in_order
 from gnome_core.games.sweet.choices import must_draw, prompt
 from gnome_core.games.sweet.combinations import Combination, Declaration, blockers, declarations
@@ -17,24 +15,11 @@ from gnome_core.games.sweet.commands import (
     TakeFour,
     TakeOne,
 )
+from gnome_core.games.sweet.refusals import Code
 from gnome_core.games.sweet.state import AwaitingBlock, ChoosingElement, Laying, Opening, Salvaging, State
-from gnome_core.refusal import Refusal, RefusalCode, check_turn
+from gnome_core.refusal import Refusal, check_turn
 from gnome_core.text import counted, listed
 from gnome_core.values import Seat
-
-
-class Code(RefusalCode):
-    WRONG_PHASE = auto()
-    ELEMENT_TAKEN = auto()
-    MUST_DRAW = auto()
-    TOO_FEW_DISCARDS = auto()
-    WRONG_CARD_COUNT = auto()
-    NOT_IN_HAND = auto()
-    NOT_A_JOKER = auto()
-    NOT_A_COMBINATION = auto()
-    DOES_NOT_BLOCK = auto()
-    NOT_IN_COMBINATION = auto()
-
 
 _EXPECTED = {
     "pick": "pick an element",

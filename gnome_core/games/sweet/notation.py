@@ -8,7 +8,7 @@ from gnome_core.games.sweet.cards import Card, Cards, Element, in_order
 from gnome_core.games.sweet.combinations import Declaration
 from gnome_core.games.sweet.commands import SweetCommand
 from gnome_core.refusal import Refusal, malformed
-from gnome_core.text import hint, known_word, listed, quoted, words
+from gnome_core.text import hint, known_word, listed, misspoken, quoted, words
 
 _FORMS = {
     "pick": "pick ELEMENT",
@@ -76,8 +76,8 @@ def parse(text: str) -> SweetCommand:
         case ["pick", element]:
             return commands.Pick(Element(known_word(element, list(Element), "an element")))
         case [verb, *_]:
-            raise malformed(f"Write this command as: {_FORMS[known_word(verb, _FORMS, 'a command')]}.")
-    raise malformed(f"The command is empty. Expected {listed(_FORMS, 'or')}.")
+            raise misspoken(verb, _FORMS)
+    raise misspoken(None, _FORMS)
 
 
 def _lay(sort: str, cards: Cards) -> commands.Lay:

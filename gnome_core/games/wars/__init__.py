@@ -20,10 +20,10 @@ from gnome_core.games.wars.commands import (
     Withdraw,
 )
 from gnome_core.games.wars.game import GAME
-from gnome_core.games.wars.geometry import Point
 from gnome_core.games.wars.options import Options
 from gnome_core.games.wars.preview import Preview
 from gnome_core.games.wars.state import Intent
+from gnome_core.games.wars.table.geometry import Point
 from gnome_core.games.wars.view import View
 
 __all__ = [

@@ -4,11 +4,12 @@ from typing import assert_never
 
 from gnome_core.games.wars import commands
 from gnome_core.games.wars.commands import Declare, Order, WarsCommand
-from gnome_core.games.wars.faults import Fault, enemy_unit
-from gnome_core.games.wars.howitzer import aim_canister, aim_shell
-from gnome_core.games.wars.medic import way_to
-from gnome_core.games.wars.melee import check_pairing, paired
-from gnome_core.games.wars.orders import faults_in
+from gnome_core.games.wars.refusals import Code, enemy_unit
+from gnome_core.games.wars.rules.howitzer import aim_canister, aim_shell
+from gnome_core.games.wars.rules.medic import way_to
+from gnome_core.games.wars.rules.melee import check_pairing, paired
+from gnome_core.games.wars.rules.orders import faults_in
+from gnome_core.games.wars.rules.tactics import check_unit_order
 from gnome_core.games.wars.state import (
     Declaring,
     Deploying,
@@ -19,7 +20,6 @@ from gnome_core.games.wars.state import (
     State,
     Treating,
 )
-from gnome_core.games.wars.tactics import check_unit_order
 from gnome_core.refusal import Refusal, check_turn
 from gnome_core.values import Question, Seat
 
@@ -53,7 +53,7 @@ def check(state: State, seat: Seat, command: WarsCommand) -> None:
     assert question
     named = command.unit if isinstance(command, commands.UnitCommand) else None
     if isinstance(phase, Ordering | Declaring) and named not in (None, phase.unit):
-        raise Refusal(Fault.WRONG_UNIT, "W7", f"The card is unit {phase.unit}'s, not unit {named}'s.")
+        raise Refusal(Code.WRONG_UNIT, "W7", f"The card is unit {phase.unit}'s, not unit {named}'s.")
     if isinstance(phase, Ordering) and isinstance(command, Order):
         check_order(state, phase, command)
     elif isinstance(phase, Declaring) and isinstance(command, Declare):
@@ -63,7 +63,7 @@ def check(state: State, seat: Seat, command: WarsCommand) -> None:
     elif isinstance(phase, Treating) and isinstance(command, commands.Treat):
         way_to(state, phase, command)
     elif not (isinstance(phase, Treating) and isinstance(command, commands.EndRounds)):
-        raise Refusal(Fault.WRONG_PROMPT, question.rule, f"The game is waiting for {_WANTED[question.kind]}.")
+        raise Refusal(Code.WRONG_PHASE, question.rule, f"The game is waiting for {_WANTED[question.kind]}.")
 
 
 def check_order(state: State, phase: Ordering, order: Order) -> None:
@@ -81,8 +81,8 @@ def check_order(state: State, phase: Ordering, order: Order) -> None:
 
 def check_declaration(state: State, unit: int, command: Declare) -> None:
     if not state.units[unit].bears:
-        raise Refusal(Fault.WRONG_UNIT, "W34", f"Unit {unit} has no bears, and declares nothing.")
+        raise Refusal(Code.WRONG_UNIT, "W34", f"Unit {unit} has no bears, and declares nothing.")
     if (command.intent is Intent.CHARGE) != (command.target is not None):
-        raise Refusal(Fault.BAD_CHARGE, "W32", "A charge names an enemy unit, and nothing else does.")
+        raise Refusal(Code.BAD_CHARGE, "W32", "A charge names an enemy unit, and nothing else does.")
     if command.target is not None:
         enemy_unit(state, state.units[unit].side, command.target, "W32")

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from itertools import islice
 
 from gnome_core.games.wars import commands
-from gnome_core.games.wars.armies import CANISTER
-from gnome_core.games.wars.bears import CHARGE_DIE
 from gnome_core.games.wars.check import check, prompt
 from gnome_core.games.wars.commands import Advance, Declare, WarsCommand
-from gnome_core.games.wars.geometry import INCH, Length, distance, squared
-from gnome_core.games.wars.howitzer import crew
-from gnome_core.games.wars.medic import patients
-from gnome_core.games.wars.melee import CONTACT, formed_up, melee_dice, paired
-from gnome_core.games.wars.orders import limits_for
+from gnome_core.games.wars.rules.bears import CHARGE_DIE
+from gnome_core.games.wars.rules.howitzer import crew
+from gnome_core.games.wars.rules.medic import patients
+from gnome_core.games.wars.rules.melee import CONTACT, formed_up, melee_dice, paired
+from gnome_core.games.wars.rules.orders import limits_for
+from gnome_core.games.wars.rules.tactics import centre_of, leaderless
 from gnome_core.games.wars.state import Declaring, Figure, Intent, Ordering, Pairing, State, Treating, nearest
-from gnome_core.games.wars.tactics import centre_of, leaderless
+from gnome_core.games.wars.table.armies import CANISTER
+from gnome_core.games.wars.table.geometry import INCH, Length, distance, squared
 from gnome_core.refusal import Refusal
 
 # So that the menu stays short however large the battle.

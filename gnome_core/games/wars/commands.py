@@ -4,8 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from gnome_core.games.wars.geometry import Point
 from gnome_core.games.wars.state import Intent
+from gnome_core.games.wars.table.geometry import Point
 from gnome_core.values import Command, Value
 
 # These bounds only keep a command small. The rules' own limits are lower, and are refused by rule.

@@ -3,13 +3,16 @@
 from msgspec.structs import replace
 
 from gnome_core.chance import Chance
-from gnome_core.games.wars import bears, commands, events, medic
+from gnome_core.games.wars import commands, events
 from gnome_core.games.wars.commands import Order, WarsCommand
 from gnome_core.games.wars.events import WarsEvent
-from gnome_core.games.wars.forced import rout
-from gnome_core.games.wars.howitzer import fire_canister, fire_shell
-from gnome_core.games.wars.melee import exchange, formed_up, next_exchange, paired, settle
-from gnome_core.games.wars.orders import carry_out
+from gnome_core.games.wars.rules import bears, medic
+from gnome_core.games.wars.rules.forced import rout
+from gnome_core.games.wars.rules.howitzer import fire_canister, fire_shell
+from gnome_core.games.wars.rules.melee import exchange, formed_up, next_exchange, paired, settle
+from gnome_core.games.wars.rules.orders import carry_out
+from gnome_core.games.wars.rules.story import Story, successes
+from gnome_core.games.wars.rules.tactics import expand
 from gnome_core.games.wars.state import (
     Declaring,
     Finished,
@@ -21,8 +24,6 @@ from gnome_core.games.wars.state import (
     Status,
     Treating,
 )
-from gnome_core.games.wars.story import Story, successes
-from gnome_core.games.wars.tactics import expand
 from gnome_core.values import Seat
 
 Events = tuple[WarsEvent, ...]

@@ -1,8 +1,8 @@
 """What can happen. All of it is public."""
 
-from gnome_core.games.wars.geometry import Length, Path, Point
 from gnome_core.games.wars.state import Intent, Melee, Phase, Urge
-from gnome_core.games.wars.terrain import Cover
+from gnome_core.games.wars.table.geometry import Length, Path, Point
+from gnome_core.games.wars.table.terrain import Cover
 from gnome_core.values import Event, Roll, Seat, Value, Word
 
 

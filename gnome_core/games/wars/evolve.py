@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from gnome_core.games.wars import events
 from gnome_core.games.wars.events import Move, Temper, WarsEvent
 from gnome_core.games.wars.state import STANDING, Finished, Gun, Melee, State, Status, Urge
-from gnome_core.games.wars.terrain import with_gaps
+from gnome_core.games.wars.table.terrain import with_gaps
 from gnome_core.values import put
 
 # They change nothing themselves: what comes of them is in the events that follow.

@@ -4,27 +4,26 @@ from collections.abc import Mapping
 
 from gnome_core.game import Game, Schema
 from gnome_core.games.wars import (
-    bot,
     check,
     choices,
     decide,
     evolve,
-    lookahead,
     narration,
     notation,
-    preview,
+    previewing,
     render,
-    scenario,
-    scoring,
-    setup,
+    set_up,
     view,
 )
+from gnome_core.games.wars.bots import greedy, lookahead
 from gnome_core.games.wars.commands import WarsCommand
 from gnome_core.games.wars.events import ShownEvent, WarsEvent
 from gnome_core.games.wars.options import Options
 from gnome_core.games.wars.preview import Preview
 from gnome_core.games.wars.rulebook import RULEBOOK
-from gnome_core.games.wars.scenarios import SCENARIOS
+from gnome_core.games.wars.rules import scoring
+from gnome_core.games.wars.scenarios import defaults, file
+from gnome_core.games.wars.scenarios.built_in import SCENARIOS
 from gnome_core.games.wars.state import State
 from gnome_core.games.wars.view import View
 
@@ -39,9 +38,9 @@ class Wars:
     scenarios: Mapping[str, str] = SCENARIOS
     choices_complete = False
 
-    read_options = staticmethod(scenario.read_options)
-    complete = staticmethod(scenario.complete)
-    initial = staticmethod(setup.initial)
+    read_options = staticmethod(file.read_options)
+    complete = staticmethod(defaults.complete)
+    initial = staticmethod(set_up.initial)
     start = staticmethod(decide.start)
     concede = staticmethod(decide.concede)
     decide = staticmethod(decide.decide)
@@ -53,13 +52,13 @@ class Wars:
     show = staticmethod(view.show)
     resample = staticmethod(view.resample)
     view = staticmethod(view.view)
-    preview = staticmethod(preview.preview)
+    preview = staticmethod(previewing.preview)
     parse = staticmethod(notation.parse)
     group = staticmethod(notation.group)
     notation = staticmethod(notation.notation)
     narrate = staticmethod(narration.narrate)
     render = staticmethod(render.render)
-    greedy = staticmethod(bot.greedy)
+    greedy = staticmethod(greedy.greedy)
     lookahead = staticmethod(lookahead.lookahead)
 
 

@@ -1,18 +1,17 @@
 """Commands as one line, in inches, and back."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import assert_never
 
 from msgspec.structs import replace
 
 from gnome_core.games.wars import commands
 from gnome_core.games.wars.commands import Advance, Bout, FigureOrder, Orders, WarsCommand
-from gnome_core.games.wars.geometry import Path, Point
-from gnome_core.games.wars.scenario import hundredths
 from gnome_core.games.wars.state import Intent
-from gnome_core.refusal import Refusal, malformed
-from gnome_core.text import known_word, listed, quoted, words
+from gnome_core.games.wars.table.geometry import Path, Point, hundredths
+from gnome_core.refusal import malformed
+from gnome_core.text import known_word, misspoken, quoted, words
 
 _FIRING = " [and fire at unit N]"
 _FORMS = {
@@ -33,6 +32,11 @@ _FORMS = {
     "done": "done",
 }
 _MEANT = {"move": "advance", "go": "advance", "shoot": "fire", "attack": "assault", "retreat": "withdraw"}
+_AT_A_UNIT: dict[str, Callable[[int], WarsCommand]] = {
+    "fire": commands.Fire,
+    "assault": commands.Assault,
+    "charge": commands.Charge,
+}
 _FILLERS = frozenset({"at", "and", "with", "crew", "on", "in"})
 _NUMBER = re.compile(r"[0-9]{1,6}")
 
@@ -123,14 +127,7 @@ def _command(said: list[str]) -> WarsCommand:
         case ["advance" | "take" | "withdraw", *_]:
             return _manoeuvre(said)
         case ["fire" | "assault" | "charge" as verb, *rest]:
-            kind = (
-                commands.Fire
-                if verb == "fire"
-                else commands.Assault
-                if verb == "assault"
-                else commands.Charge
-            )
-            return kind(_unit(rest, verb))
+            return _AT_A_UNIT[verb](_unit(rest, verb))
         case ["canister", *rest, crew] if rest != ["unit"]:
             return commands.Canister(_unit(rest, "canister"), _number(crew))
         case ["shell", x, y]:
@@ -143,10 +140,10 @@ def _command(said: list[str]) -> WarsCommand:
         case ["treat", patient] | ["treat", patient, "via", _, *_]:
             return commands.Treat(_number(patient), _path(said[3:]))
         case [verb, _, *_] if _NUMBER.fullmatch(verb):
-            raise _misspoken("orders")
+            raise misspoken("orders", _FORMS)
         case [verb, *_]:
-            raise _misspoken(_MEANT.get(verb, verb))
-    raise malformed(f"The command is empty. Expected {listed(_FORMS, 'or')}.")
+            raise misspoken(_MEANT.get(verb, verb), _FORMS)
+    raise misspoken(None, _FORMS)
 
 
 def _manoeuvre(said: list[str]) -> WarsCommand:
@@ -163,14 +160,14 @@ def _manoeuvre(said: list[str]) -> WarsCommand:
             return Advance(toward=_number(number), fire_at=fire_at)
         case ["advance", x, y]:
             return Advance(_path([x, y])[0], fire_at=fire_at)
-    raise _misspoken(said[0])
+    raise misspoken(said[0], _FORMS)
 
 
 def _orders(said: list[str]) -> Orders:
     parts = list(_parts(said))
     guns = [part[2:] for part in parts if part[:2] == ["gun", "to"]]
     if len(guns) > 1 or [] in guns:
-        raise _misspoken("orders")
+        raise misspoken("orders", _FORMS)
     figures = tuple(_figure_order(part) for part in parts if part[:2] != ["gun", "to"])
     return Orders(figures, _path(guns[0]) if guns else ())
 
@@ -187,13 +184,13 @@ def _figure_order(said: list[str]) -> FigureOrder:
         case move:
             pass
     if move and (move[0] != "to" or len(move) == 1 or {"to", "fire", "then"} & set(move[1:])):
-        raise _misspoken("orders")
+        raise misspoken("orders", _FORMS)
     return FigureOrder(figure, _path(move[1:]), target, late)
 
 
 def _bout(said: list[str]) -> Bout:
     if len(said) < 3 or said[1] not in ("v", "vs"):
-        raise _misspoken("pair")
+        raise misspoken("pair", _FORMS)
     return Bout(_number(said[0]), tuple(map(_number, said[2:])))
 
 
@@ -205,7 +202,7 @@ def _unit(said: list[str], verb: str) -> int:
     match said:
         case ["unit", number] | [number]:
             return _number(number)
-    raise _misspoken(verb)
+    raise misspoken(verb, _FORMS)
 
 
 def _number(word: str) -> int:
@@ -223,7 +220,3 @@ def _path(said: list[str]) -> Path:
     if len(lengths) % 2:
         raise malformed(f"A point is written X,Y, and {quoted(said[-1])} has no Y.")
     return tuple(map(Point, lengths[::2], lengths[1::2]))
-
-
-def _misspoken(verb: str) -> Refusal:
-    return malformed(f"Write this command as: {_FORMS[known_word(verb, _FORMS, 'a command')]}.")

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from gnome_core.games.wars.armies import Name, Profile, Weapon
-from gnome_core.games.wars.geometry import Point
-from gnome_core.games.wars.terrain import Barrier
+from gnome_core.games.wars.table.armies import Name, Profile, Weapon
+from gnome_core.games.wars.table.geometry import Point
+from gnome_core.games.wars.table.terrain import Barrier
 from gnome_core.refusal import bad_option
 from gnome_core.values import Value, Word
 

@@ -5,7 +5,6 @@ from string import ascii_uppercase
 from textwrap import wrap
 
 from gnome_core.ansi import Ink, paint
-from gnome_core.games.wars.geometry import INCH, Point, between, decimal, distance, inches, middle
 from gnome_core.games.wars.state import (
     Declaring,
     Figure,
@@ -18,7 +17,8 @@ from gnome_core.games.wars.state import (
     Unit,
     nearest_first,
 )
-from gnome_core.games.wars.terrain import BarrierKind
+from gnome_core.games.wars.table.geometry import INCH, Point, between, decimal, distance, inches, middle
+from gnome_core.games.wars.table.terrain import BarrierKind
 from gnome_core.games.wars.view import View
 from gnome_core.text import listed
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from gnome_core.games.wars.armies import GUN_RADIUS, Profile, Role, Weapon
-from gnome_core.games.wars.geometry import Length, Point, distance, squared, within
 from gnome_core.games.wars.options import Edge, Options
-from gnome_core.games.wars.terrain import Gait, Terrain
+from gnome_core.games.wars.table.armies import GUN_RADIUS, Profile, Role, Weapon
+from gnome_core.games.wars.table.geometry import Length, Point, distance, squared, within
+from gnome_core.games.wars.table.terrain import Gait, Terrain
 from gnome_core.values import Seat, Value, Word
 
 

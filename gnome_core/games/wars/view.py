@@ -2,11 +2,11 @@
 
 from gnome_core.chance import Dice
 from gnome_core.games.wars.events import Awaited, ShownEvent, WarsEvent
-from gnome_core.games.wars.geometry import Point
-from gnome_core.games.wars.melee import in_close_order
 from gnome_core.games.wars.options import Options
-from gnome_core.games.wars.scoring import holder, scores
+from gnome_core.games.wars.rules.melee import in_close_order
+from gnome_core.games.wars.rules.scoring import holder, scores
 from gnome_core.games.wars.state import Figure, Finished, Melee, Phase, State, Treating, Unit, board_for
+from gnome_core.games.wars.table.geometry import Point
 from gnome_core.values import Seat, Value, Viewer
 
 

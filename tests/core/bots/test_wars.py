@@ -3,7 +3,7 @@
 from gnome_core import QuickChance
 from gnome_core.bots import Turn, search
 from gnome_core.games.wars import GAME
-from gnome_core.games.wars.bot_appraisal import Appraisal
+from gnome_core.games.wars.bots.appraisal import Appraisal
 from tests.core.games.wars.table import after, last_card, table
 
 

@@ -9,13 +9,15 @@ from typing import NamedTuple
 from gnome_cli.arguments import add_json, read_scenario, whole
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, print_table
-from gnome_core.games.wars import GAME, Intent, Options, armies, odds
-from gnome_core.games.wars.fire import Aim, to_hit
-from gnome_core.games.wars.geometry import inches
-from gnome_core.games.wars.howitzer import DEAD_ZONE
-from gnome_core.games.wars.scenario import by_name, hundredths
-from gnome_core.games.wars.setup import MOST_CREW
-from gnome_core.games.wars.terrain import Cover
+from gnome_core.games.wars import GAME, Intent, Options
+from gnome_core.games.wars.rules import odds
+from gnome_core.games.wars.rules.fire import Aim, to_hit
+from gnome_core.games.wars.rules.howitzer import DEAD_ZONE
+from gnome_core.games.wars.scenarios.file import by_name
+from gnome_core.games.wars.set_up import MOST_CREW
+from gnome_core.games.wars.table import armies
+from gnome_core.games.wars.table.geometry import hundredths, inches
+from gnome_core.games.wars.table.terrain import Cover
 from gnome_core.options import resolve
 from gnome_core.text import counted, known_word, listed
 from gnome_core.written import plain

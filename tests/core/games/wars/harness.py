@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from gnome_core.games.wars.melee import in_contact
+from gnome_core.games.wars.rules.melee import in_contact
 from gnome_core.games.wars.state import Status
 
 TABLES = {

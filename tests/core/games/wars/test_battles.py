@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gnome_core as gnomes
-from gnome_core.games.wars import GAME, FigureOrder, Orders, Point, events, terrain
-from gnome_core.games.wars.geometry import touches
+from gnome_core.games.wars import GAME, FigureOrder, Orders, Point, events
 from gnome_core.games.wars.state import Ordering
+from gnome_core.games.wars.table import terrain
+from gnome_core.games.wars.table.geometry import touches
 from tests.core.games.test_harness import moments_of
 from tests.core.games.wars.battles import EVENT_KINDS, greedy_wins, random_battles
 from tests.core.games.wars.harness import check_pieces

@@ -7,9 +7,9 @@ from fractions import Fraction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gnome_core.games.wars import geometry
-from gnome_core.games.wars.geometry import Point
-from gnome_core.games.wars.terrain import Barrier, BarrierKind, Terrain, in_gap, with_gaps
+from gnome_core.games.wars.table import geometry
+from gnome_core.games.wars.table.geometry import Point
+from gnome_core.games.wars.table.terrain import Barrier, BarrierKind, Terrain, in_gap, with_gaps
 
 # A tiny grid makes touching and collinear cases common.
 tiny = st.builds(Point, st.integers(0, 4), st.integers(0, 4))

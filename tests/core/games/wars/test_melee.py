@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from gnome_core.games.wars import GAME, events
-from gnome_core.games.wars.melee import in_close_order, melee_dice
+from gnome_core.games.wars.rules.melee import in_close_order, melee_dice
 from gnome_core.games.wars.state import Intent, Ordering
 from tests.core.games.wars.table import after, changed, legal, refused, statuses, table, told
 

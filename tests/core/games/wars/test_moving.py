@@ -3,7 +3,7 @@
 import pytest
 
 from gnome_core.games.wars import events
-from gnome_core.games.wars.melee import formed_up
+from gnome_core.games.wars.rules.melee import formed_up
 from tests.core.games.wars.table import (
     FAR_FOE,
     after,
@@ -111,7 +111,7 @@ def test_w11_russians_without_an_officer_do_not_advance():
         ("fire at unit 1", ("OUT_OF_RANGE", "W12")),
         ("take cover", ("NO_COVER", "W48")),
         ("charge unit 1", ("BAD_CHARGE", "W32")),
-        ("done", ("WRONG_PROMPT", "W10")),
+        ("done", ("WRONG_PHASE", "W10")),
     ],
 )
 def test_absurd_orders_are_refused(text, verdict):

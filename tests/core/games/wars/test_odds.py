@@ -6,8 +6,9 @@ from fractions import Fraction as F
 import pytest
 
 import gnome_core as gnomes
-from gnome_core.games.wars import GAME, Intent, events, odds
+from gnome_core.games.wars import GAME, Intent, events
 from gnome_core.games.wars.notation import parse
+from gnome_core.games.wars.rules import odds
 from tests.core.games.wars.table import table
 
 SAMPLES = 1000

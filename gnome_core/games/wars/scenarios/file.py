@@ -1,6 +1,5 @@
 """Scenario files as people write them, in inches, and the typed options that they stand for."""
 
-import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import pairwise
@@ -9,9 +8,6 @@ from typing import Annotated, Any, TypeVar
 from msgspec import Meta, structs
 
 from gnome_core import written
-from gnome_core.games.wars import armies, layout
-from gnome_core.games.wars.armies import Band, Name, Profile, Role, Roster, Weapon
-from gnome_core.games.wars.geometry import INCH, Length, Point, inches
 from gnome_core.games.wars.options import (
     MOST_FIGURES,
     Deployment,
@@ -25,9 +21,12 @@ from gnome_core.games.wars.options import (
     Turns,
     check_counts,
 )
-from gnome_core.games.wars.scenarios import SCENARIOS
-from gnome_core.games.wars.setup import check_distinct, check_on_table
-from gnome_core.games.wars.terrain import Barrier, BarrierKind
+from gnome_core.games.wars.scenarios.built_in import SCENARIOS
+from gnome_core.games.wars.set_up import check_distinct, check_on_table
+from gnome_core.games.wars.table import armies, layout
+from gnome_core.games.wars.table.armies import Band, Name, Profile, Role, Roster, Weapon
+from gnome_core.games.wars.table.geometry import INCH, Length, Point, hundredths, inches
+from gnome_core.games.wars.table.terrain import Barrier, BarrierKind
 from gnome_core.refusal import bad_option
 from gnome_core.text import hint, printable, quoted
 from gnome_core.values import Value
@@ -35,16 +34,7 @@ from gnome_core.written import plain
 
 Named = TypeVar("Named", bound=Weapon | Profile | Roster)
 
-_INCHES = re.compile(r"""([+-]?)(?=\.?[0-9])([0-9]{0,4})(?:\.([0-9]{0,2})0*)?\s*(?:in|inch|inches|"|”|″)?""")
-_WIDTH, _DEPTH, _TURNS, _EDGES = 48 * INCH, 36 * INCH, 6, (Edge.SOUTH, Edge.NORTH)
-
-
-def hundredths(text: str) -> Length | None:
-    """Reads 12, 12.5 and 12in. None if it is no length, or finer than a hundredth."""
-    if not (found := _INCHES.fullmatch(text.strip().lower())):
-        return None
-    sign, whole, rest = found.groups("")
-    return int(sign + whole + rest.ljust(2, "0"))
+WIDTH, DEPTH, TURNS, EDGES = 48 * INCH, 36 * INCH, 6, (Edge.SOUTH, Edge.NORTH)
 
 
 def _length(value: object, key: str) -> Length:
@@ -145,10 +135,10 @@ class _Objective(Value):
 
 class _File(Value):
     title: Title = ""
-    width: Annotated[int, _inches(24 * INCH, 144 * INCH)] = _WIDTH
-    depth: Annotated[int, _inches(24 * INCH, 72 * INCH)] = _DEPTH
-    turns: Turns = _TURNS
-    edges: Annotated[tuple[Edge, ...], Meta(min_length=2, max_length=2)] = _EDGES
+    width: Annotated[int, _inches(24 * INCH, 144 * INCH)] = WIDTH
+    depth: Annotated[int, _inches(24 * INCH, 72 * INCH)] = DEPTH
+    turns: Turns = TURNS
+    edges: Annotated[tuple[Edge, ...], Meta(min_length=2, max_length=2)] = EDGES
     howitzer_dead_zone: bool = False
     weapons: Annotated[tuple[_Weapon, ...], Few] = ()
     profiles: Annotated[tuple[_Profile, ...], Few] = ()
@@ -170,7 +160,7 @@ def read_options(table: Mapping[str, object]) -> Options:
     if not given:
         return Options()
     if "units" not in given:
-        table = {key: value for key, value in _skirmish_table().items() if key not in given} | dict(table)
+        table = {key: value for key, value in skirmish_table().items() if key not in given} | dict(table)
     _check_strays(table)
     file = written.read(table, _File)
     for key in ("weapons", "profiles", "rosters"):
@@ -204,33 +194,9 @@ def _check_strays(table: Mapping[str, object]) -> None:
                     raise bad_option(printable(f"{key[:64]}[{i}].{inner[:64]}"), problem)
 
 
-def complete(options: Options, seats: int) -> Options:
-    if not options.units:
-        given = {key: value for key, value in structs.asdict(options).items() if value not in (None, (), "")}
-        options = structs.replace(read_options(_skirmish_table()), **given)
-    fielded = [each.profile for unit in options.units for each in unit.figures]
-    profiles = _with_built_ins(options.profiles, armies.PROFILES, fielded)
-    return structs.replace(
-        options,
-        width=_WIDTH if options.width is None else options.width,
-        depth=_DEPTH if options.depth is None else options.depth,
-        turns=_TURNS if options.turns is None else options.turns,
-        edges=options.edges or _EDGES,
-        profiles=profiles,
-        weapons=_with_built_ins(options.weapons, armies.WEAPONS, [each.weapon for each in profiles]),
-    )
-
-
 @cache
-def _skirmish_table() -> Mapping[str, object]:
+def skirmish_table() -> Mapping[str, object]:
     return {key: value for key, value in written.read_toml(SCENARIOS["skirmish"]).items() if key != "game"}
-
-
-def _with_built_ins(
-    own: tuple[Named, ...], built_in: Iterable[Named], used: Iterable[str | None]
-) -> tuple[Named, ...]:
-    wanted = set(used) - {each.name for each in own}
-    return (*own, *(each for each in built_in if each.name in wanted))
 
 
 def by_name(built_in: Iterable[Named], own: Iterable[Named]) -> dict[str, Named]:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from gnome_core.games.wars.geometry import INCH
+from gnome_core.games.wars.table.geometry import INCH
 from gnome_core.values import Value, Word
 
 Name = Annotated[str, Meta(min_length=1, max_length=32)]

@@ -8,15 +8,15 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from gnome_core.games.wars import commands, odds
-from gnome_core.games.wars.armies import CANISTER, Role, Weapon
-from gnome_core.games.wars.bot import POINT, points
-from gnome_core.games.wars.fire import Aim, aim
-from gnome_core.games.wars.geometry import INCH, Point, distance, toward, within
-from gnome_core.games.wars.howitzer import GUN_MOVE, aim_canister, crew, under_blast
-from gnome_core.games.wars.melee import melee_dice
-from gnome_core.games.wars.orders import FIRING_COST, firing_from
-from gnome_core.games.wars.scoring import GUN, HELD_WITHIN, OBJECTIVE, guards, worth
+from gnome_core.games.wars import commands
+from gnome_core.games.wars.bots.greedy import POINT, points
+from gnome_core.games.wars.rules import odds
+from gnome_core.games.wars.rules.fire import Aim, aim
+from gnome_core.games.wars.rules.howitzer import GUN_MOVE, aim_canister, crew, under_blast
+from gnome_core.games.wars.rules.melee import melee_dice
+from gnome_core.games.wars.rules.orders import FIRING_COST, firing_from
+from gnome_core.games.wars.rules.scoring import GUN, HELD_WITHIN, OBJECTIVE, guards, worth
+from gnome_core.games.wars.rules.tactics import centre_of
 from gnome_core.games.wars.state import (
     Declaring,
     Figure,
@@ -27,7 +27,8 @@ from gnome_core.games.wars.state import (
     nearest,
     nearest_first,
 )
-from gnome_core.games.wars.tactics import centre_of
+from gnome_core.games.wars.table.armies import CANISTER, Role, Weapon
+from gnome_core.games.wars.table.geometry import INCH, Point, distance, toward, within
 from gnome_core.values import Seat
 
 # The harm that a figure does in a turn.

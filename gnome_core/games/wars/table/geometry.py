@@ -1,5 +1,6 @@
 """Exact geometry in whole hundredths of an inch (W1, W2). Distances are compared squared."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from math import isqrt
@@ -26,6 +27,8 @@ _SINES = (
     9976, 9986, 9994, 9998, 10000,
 )  # fmt: skip
 
+_INCHES = re.compile(r"""([+-]?)(?=\.?[0-9])([0-9]{0,4})(?:\.([0-9]{0,2})0*)?\s*(?:in|inch|inches|"|”|″)?""")
+
 
 class Point(Value):
     """Hundredths of an inch east (x) and north (y) of the table's south-west corner."""
@@ -49,6 +52,14 @@ def decimal(length: Length) -> str:
 
 def inches(length: Length) -> str:
     return f"{decimal(length)}in"
+
+
+def hundredths(text: str) -> Length | None:
+    """Reads 12, 12.5 and 12in. None if it is no length, or finer than a hundredth."""
+    if not (found := _INCHES.fullmatch(text.strip().lower())):
+        return None
+    sign, whole, rest = found.groups("")
+    return int(sign + whole + rest.ljust(2, "0"))
 
 
 def rounded(numerator: int, denominator: int) -> int:

@@ -4,16 +4,14 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
-import msgspec
-
-from gnome_core.games.wars.armies import Role
-from gnome_core.games.wars.geometry import INCH, Point, inches
-from gnome_core.games.wars.melee import CONTACT, in_contact
 from gnome_core.games.wars.options import MOST_IN_A_UNIT, Deployment, Options, check_counts
+from gnome_core.games.wars.rules.melee import CONTACT, in_contact
 from gnome_core.games.wars.state import STANDING, Board, Figure, Gun, State, Unit, board_for
+from gnome_core.games.wars.table.armies import Role
+from gnome_core.games.wars.table.geometry import INCH, Point, inches
 from gnome_core.refusal import bad_option
 from gnome_core.text import hint, printable, quoted
-from gnome_core.written import invalid, plain
+from gnome_core.written import plain, validated
 
 MOST_CREW = 3
 _SIZES = {"width": (24 * INCH, 144 * INCH), "depth": (24 * INCH, 72 * INCH)}
@@ -21,10 +19,7 @@ _SIZES = {"width": (24 * INCH, 144 * INCH), "depth": (24 * INCH, 72 * INCH)}
 
 def initial(options: Options, seats: int) -> State:
     check_counts(sum(len(unit.figures) for unit in options.units), len(options.barriers))
-    try:
-        options = msgspec.convert(msgspec.to_builtins(options), Options)
-    except msgspec.ValidationError as error:
-        raise invalid(error) from None
+    options = validated(options)
     _check_table(options)
     _check_names(options)
     board = board_for(options)

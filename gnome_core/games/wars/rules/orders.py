@@ -6,15 +6,15 @@ from msgspec.structs import replace
 
 from gnome_core.games.wars import events
 from gnome_core.games.wars.commands import FigureOrder, Orders
-from gnome_core.games.wars.faults import Fault, fault, find_figure
-from gnome_core.games.wars.fire import aim, shoot
-from gnome_core.games.wars.geometry import INCH, Point
-from gnome_core.games.wars.howitzer import GUN_MOVE, served_gun
-from gnome_core.games.wars.melee import settle
-from gnome_core.games.wars.paths import Limits, Walker, move_of, trampled
+from gnome_core.games.wars.refusals import Code, find_figure, refused
+from gnome_core.games.wars.rules.fire import aim, shoot
+from gnome_core.games.wars.rules.howitzer import GUN_MOVE, served_gun
+from gnome_core.games.wars.rules.melee import settle
+from gnome_core.games.wars.rules.paths import Limits, Walker, move_of, trampled
+from gnome_core.games.wars.rules.story import Story
 from gnome_core.games.wars.state import STANDING, Figure, Intent, Ordering, State, nearest
-from gnome_core.games.wars.story import Story
-from gnome_core.games.wars.terrain import with_gaps
+from gnome_core.games.wars.table.geometry import INCH, Point
+from gnome_core.games.wars.table.terrain import with_gaps
 from gnome_core.refusal import Refusal
 
 FIRING_COST = 6 * INCH
@@ -69,13 +69,13 @@ def sound_orders(state: State, unit: int, orders: Orders) -> tuple[tuple[FigureO
 
 def _check_able(figure: Figure, unit: int, order: FigureOrder, repeated: bool) -> None:
     if figure.unit != unit:
-        raise fault(Fault.WRONG_UNIT, "W7", figure, f"is in unit {figure.unit}, not unit {unit}")
+        raise refused(Code.WRONG_UNIT, "W7", figure, f"is in unit {figure.unit}, not unit {unit}")
     if repeated:
-        raise fault(Fault.ORDERED_TWICE, "W10", figure, "has two orders")
+        raise refused(Code.ORDERED_TWICE, "W10", figure, "has two orders")
     if figure.status is not STANDING:
-        raise fault(Fault.NOT_STANDING, "W6", figure, f"is {figure.status}")
+        raise refused(Code.NOT_STANDING, "W6", figure, f"is {figure.status}")
     if figure.locked and (order.path or order.target is not None):
-        raise fault(Fault.LOCKED, "W14", figure, "is locked in melee, and neither moves nor fires")
+        raise refused(Code.LOCKED, "W14", figure, "is locked in melee, and neither moves nor fires")
 
 
 def faults_in(state: State, phase: Ordering, orders: Orders) -> Iterator[Refusal]:
@@ -107,7 +107,7 @@ def _path_fault(
 ) -> Refusal | None:
     figure = state.figures[order.figure]
     if phase.intent is Intent.HOLD:
-        return fault(Fault.MAY_NOT_MOVE, "W34", figure, "may not move on this card")
+        return refused(Code.MAY_NOT_MOVE, "W34", figure, "may not move on this card")
     limits = limits_for(state, phase, figure, order.target is not None)
     return Walker(state, figure, limits, bases.values()).fault(order.path)
 
@@ -117,9 +117,9 @@ def _shot_fault(state: State, phase: Ordering, order: FigureOrder) -> Refusal | 
     if order.target is None:
         return None
     if phase.intent is Intent.CHARGE:
-        return fault(Fault.MAY_NOT_FIRE, "W32", figure, "may not fire in a charge")
+        return refused(Code.MAY_NOT_FIRE, "W32", figure, "may not fire in a charge")
     if not (weapon := state.weapon(figure)):
-        return fault(Fault.MAY_NOT_FIRE, "W38", figure, "has nothing to fire")
+        return refused(Code.MAY_NOT_FIRE, "W38", figure, "has nothing to fire")
     try:
         shot = aim(state, firing_from(figure, order), weapon, find_figure(state, order.target))
     except Refusal as unknown:

@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from gnome_core.games.wars import events
 from gnome_core.games.wars.events import Drive, Move
-from gnome_core.games.wars.geometry import INCH, Length, Path, Point, clearance, squared, toward, within
-from gnome_core.games.wars.melee import loser_of, settle, strike
-from gnome_core.games.wars.paths import Limits, Walker, move_of, trampled
+from gnome_core.games.wars.rules.melee import loser_of, settle, strike
+from gnome_core.games.wars.rules.paths import Limits, Walker, move_of, trampled
+from gnome_core.games.wars.rules.story import Story
 from gnome_core.games.wars.state import Figure, State, Urge, nearest
-from gnome_core.games.wars.story import Story
-from gnome_core.games.wars.terrain import with_gaps
+from gnome_core.games.wars.table.geometry import INCH, Length, Path, Point, clearance, squared, toward, within
+from gnome_core.games.wars.table.terrain import with_gaps
 
 QUARTER = INCH // 4
 RAGE_MOVE = 18 * INCH

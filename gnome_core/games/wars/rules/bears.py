@@ -3,10 +3,10 @@
 from gnome_core.games.wars import events
 from gnome_core.games.wars.commands import Declare
 from gnome_core.games.wars.events import Temper
-from gnome_core.games.wars.forced import rage, seek_honey
-from gnome_core.games.wars.geometry import INCH
+from gnome_core.games.wars.rules.forced import rage, seek_honey
+from gnome_core.games.wars.rules.story import Story, total
 from gnome_core.games.wars.state import Declaring, Intent, Ordering, Urge
-from gnome_core.games.wars.story import Story, total
+from gnome_core.games.wars.table.geometry import INCH
 
 CHARGE_DIE = 8
 # What each face does, by the roll's purpose. Any other face leaves the bears free.

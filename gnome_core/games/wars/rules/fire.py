@@ -1,12 +1,12 @@
 """Aiming and firing small arms (W4, W12 to W15, W31)."""
 
 from gnome_core.games.wars import events
-from gnome_core.games.wars.armies import Weapon
-from gnome_core.games.wars.faults import Fault, fault
-from gnome_core.games.wars.geometry import INCH, Length, clearance, inches
+from gnome_core.games.wars.refusals import Code, refused
+from gnome_core.games.wars.rules.story import Story, successes
 from gnome_core.games.wars.state import STANDING, Figure, State
-from gnome_core.games.wars.story import Story, successes
-from gnome_core.games.wars.terrain import COVER, PENALTY, Barrier, BarrierKind, Cover, in_gap
+from gnome_core.games.wars.table.armies import Weapon
+from gnome_core.games.wars.table.geometry import INCH, Length, clearance, inches
+from gnome_core.games.wars.table.terrain import COVER, PENALTY, Barrier, BarrierKind, Cover, in_gap
 from gnome_core.refusal import Refusal
 from gnome_core.values import Value
 
@@ -44,27 +44,27 @@ def to_hit(
 def aim(state: State, shooter: Figure, weapon: Weapon, target: Figure) -> Aim | Refusal:
     """`shooter` stands where it fires from, with `moved` set if it moves at all this turn."""
     if target.side == shooter.side:
-        return fault(Fault.BAD_TARGET, "W43", shooter, f"may not aim at {target.name}, who is a friend")
+        return refused(Code.BAD_TARGET, "W43", shooter, f"may not aim at {target.name}, who is a friend")
     if target.status is not STANDING:
-        return fault(
-            Fault.BAD_TARGET, "W43", shooter, f"may not aim at {target.name}, who is {target.status}"
+        return refused(
+            Code.BAD_TARGET, "W43", shooter, f"may not aim at {target.name}, who is {target.status}"
         )
     if target.locked:
-        return fault(Fault.LOCKED, "W14", shooter, f"may not aim at {target.name}, who is locked in melee")
+        return refused(Code.LOCKED, "W14", shooter, f"may not aim at {target.name}, who is locked in melee")
     if (gap := shooter.gap(target)) > weapon.reach:
         problem = f"is {inches(gap)} from {target.name}, and its {weapon.name} reaches {inches(weapon.reach)}"
         rule = "W27" if shooter.id < 0 else "W15" if weapon.thrown else "W12"
-        return fault(Fault.OUT_OF_RANGE, rule, shooter, problem, measured=gap, allowed=weapon.reach)
+        return refused(Code.OUT_OF_RANGE, rule, shooter, problem, measured=gap, allowed=weapon.reach)
     obstacle = _obstacle(state, shooter, target)
     if obstacle is BarrierKind.WALL:
-        return fault(Fault.OUT_OF_SIGHT, "W3", shooter, f"cannot see {target.name} past a building wall")
+        return refused(Code.OUT_OF_SIGHT, "W3", shooter, f"cannot see {target.name} past a building wall")
     cover = COVER[obstacle] if obstacle else Cover.OPEN
     riding = shooter.moved and state.units[shooter.unit].bears
     found = to_hit(weapon, gap, cover, riding, obstacle in _OPENINGS)
     assert found
     if found.face > 6:
         problem = f"would need {found.face} on a d6 to hit {target.name}, at {inches(gap)} with {cover} cover"
-        return fault(Fault.CANNOT_HIT, "W13", shooter, problem)
+        return refused(Code.CANNOT_HIT, "W13", shooter, problem)
     return found
 
 

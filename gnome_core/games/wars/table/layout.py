@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from gnome_core.games.wars.geometry import INCH, Length, Point, clearance, distance, toward
 from gnome_core.games.wars.options import Edge
-from gnome_core.games.wars.terrain import Barrier, BarrierKind
+from gnome_core.games.wars.table.geometry import INCH, Length, Point, clearance, distance, toward
+from gnome_core.games.wars.table.terrain import Barrier, BarrierKind
 from gnome_core.refusal import bad_option
 
 SPACING = 40

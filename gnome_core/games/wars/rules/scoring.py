@@ -1,8 +1,8 @@
 """Objectives and victory (W39, W40)."""
 
-from gnome_core.games.wars.armies import BEAR_RADIUS
-from gnome_core.games.wars.geometry import INCH, Point, within
 from gnome_core.games.wars.state import STANDING, Figure, Finished, State, Status, around
+from gnome_core.games.wars.table.armies import BEAR_RADIUS
+from gnome_core.games.wars.table.geometry import INCH, Point, within
 from gnome_core.values import Outcome, Seat
 
 GNOME, BEAR, GUN, OBJECTIVE = 1, 3, 3, 5

@@ -11,15 +11,22 @@ from heapq import nlargest
 from msgspec.structs import replace
 
 from gnome_core.chance import Dice
-from gnome_core.games.wars import commands, odds
-from gnome_core.games.wars.armies import CANISTER
+from gnome_core.games.wars import commands
 from gnome_core.games.wars.commands import Advance, Bout, WarsCommand
-from gnome_core.games.wars.fire import Aim, aim
-from gnome_core.games.wars.geometry import INCH, Point, distance, middle, toward, within
-from gnome_core.games.wars.howitzer import GUN_MOVE, aim_canister, under_blast
-from gnome_core.games.wars.melee import CONTACT, melee_dice
-from gnome_core.games.wars.orders import firing_from, limits_for
-from gnome_core.games.wars.scoring import GUN, HELD_WITHIN, OBJECTIVE, guards, worth
+from gnome_core.games.wars.rules import odds
+from gnome_core.games.wars.rules.fire import Aim, aim
+from gnome_core.games.wars.rules.howitzer import GUN_MOVE, aim_canister, under_blast
+from gnome_core.games.wars.rules.melee import CONTACT, melee_dice
+from gnome_core.games.wars.rules.orders import firing_from, limits_for
+from gnome_core.games.wars.rules.scoring import GUN, HELD_WITHIN, OBJECTIVE, guards, worth
+from gnome_core.games.wars.rules.tactics import (
+    centre_of,
+    cover_spots,
+    destination,
+    expand,
+    fired_at,
+    leaderless,
+)
 from gnome_core.games.wars.state import (
     Declaring,
     Figure,
@@ -30,7 +37,8 @@ from gnome_core.games.wars.state import (
     nearest,
     nearest_first,
 )
-from gnome_core.games.wars.tactics import centre_of, cover_spots, destination, expand, fired_at, leaderless
+from gnome_core.games.wars.table.armies import CANISTER
+from gnome_core.games.wars.table.geometry import INCH, Point, distance, middle, toward, within
 from gnome_core.games.wars.view import View, state_of
 
 # Values are in thousandths of a victory point.

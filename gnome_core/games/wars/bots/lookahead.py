@@ -12,13 +12,13 @@ from msgspec.structs import replace
 from gnome_core.chance import Dice
 from gnome_core.game import Lookahead
 from gnome_core.games.wars import commands
-from gnome_core.games.wars.bot import greedy, ranked
-from gnome_core.games.wars.bot_appraisal import Appraisal
-from gnome_core.games.wars.bot_orders import aimed, detachments, tempting_targets
+from gnome_core.games.wars.bots.appraisal import Appraisal
+from gnome_core.games.wars.bots.exact_orders import aimed, detachments, tempting_targets
+from gnome_core.games.wars.bots.greedy import greedy, ranked
 from gnome_core.games.wars.check import check
 from gnome_core.games.wars.commands import FigureOrder, Orders, UnitOrder, WarsCommand
+from gnome_core.games.wars.rules.tactics import expand, fired_at
 from gnome_core.games.wars.state import Intent, Ordering, State
-from gnome_core.games.wars.tactics import expand, fired_at
 from gnome_core.games.wars.view import View, state_of
 from gnome_core.refusal import Refusal
 

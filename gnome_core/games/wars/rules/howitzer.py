@@ -1,16 +1,25 @@
 """The borscht howitzer (W26 to W30)."""
 
 from gnome_core.games.wars import events
-from gnome_core.games.wars.armies import CANISTER
 from gnome_core.games.wars.commands import Canister
 from gnome_core.games.wars.events import Flight
-from gnome_core.games.wars.faults import Fault, enemy_unit, fault
-from gnome_core.games.wars.fire import Aim, aim
-from gnome_core.games.wars.geometry import INCH, Length, Point, distance, inches, on_bearing, squared, within
-from gnome_core.games.wars.melee import settle
+from gnome_core.games.wars.refusals import Code, enemy_unit, refused
+from gnome_core.games.wars.rules.fire import Aim, aim
+from gnome_core.games.wars.rules.melee import settle
+from gnome_core.games.wars.rules.story import Story, successes, total
 from gnome_core.games.wars.state import STANDING, Figure, State, Status, nearest_first
-from gnome_core.games.wars.story import Story, successes, total
-from gnome_core.games.wars.terrain import BLAST_PROOF
+from gnome_core.games.wars.table.armies import CANISTER
+from gnome_core.games.wars.table.geometry import (
+    INCH,
+    Length,
+    Point,
+    distance,
+    inches,
+    on_bearing,
+    squared,
+    within,
+)
+from gnome_core.games.wars.table.terrain import BLAST_PROOF
 from gnome_core.refusal import Refusal
 
 GUN_MOVE = 6 * INCH
@@ -29,9 +38,9 @@ def crew(state: State, unit: int) -> list[Figure]:
 
 def served_gun(state: State, unit: int) -> Figure:
     if not (gun := state.gun(unit)):
-        raise Refusal(Fault.NO_CREW, "W26", f"Unit {unit} has no gun.")
+        raise Refusal(Code.NO_CREW, "W26", f"Unit {unit} has no gun.")
     if not crew(state, unit):
-        raise fault(Fault.NO_CREW, "W26", gun, "has no crewman standing, unlocked and within 1in")
+        raise refused(Code.NO_CREW, "W26", gun, "has no crewman standing, unlocked and within 1in")
     return gun
 
 
@@ -39,7 +48,7 @@ def aim_canister(state: State, unit: int, order: Canister) -> tuple[Aim, list[Fi
     """The aim, and whom the hits can fall on, nearest first. Raises Refusal."""
     gun, serving = served_gun(state, unit), len(crew(state, unit))
     if not 1 <= order.crew <= serving:
-        raise fault(Fault.NO_CREW, "W27", gun, f"can use from 1 to {serving} crew, not {order.crew}")
+        raise refused(Code.NO_CREW, "W27", gun, f"can use from 1 to {serving} crew, not {order.crew}")
     figures = nearest_first(gun.at, enemy_unit(state, gun.side, order.target, "W27"))
     shots = [aim(state, gun, CANISTER, each) for each in figures]
     for shot in shots:
@@ -53,18 +62,18 @@ def aim_shell(state: State, unit: int, at: Point) -> Length:
     """The range. Raises Refusal."""
     gun = served_gun(state, unit)
     if not state.board.holds(at, 0):
-        raise fault(Fault.OFF_TABLE, "W47", gun, f"may not aim at {at}, which is off the table")
+        raise refused(Code.OFF_TABLE, "W47", gun, f"may not aim at {at}, which is off the table")
     gap = distance(gun.at, at) - gun.radius
     if gap <= CANISTER.reach:
         problem = f"is {inches(max(gap, 0))} from {at}, and a shell needs over {inches(CANISTER.reach)}"
-        raise fault(Fault.OUT_OF_RANGE, "W29", gun, problem, measured=gap)
+        raise refused(Code.OUT_OF_RANGE, "W29", gun, problem, measured=gap)
     if state.board.options.howitzer_dead_zone and squared(gun.at, at) < (DEAD_ZONE + gun.radius) ** 2:
         problem = (
             f"is {inches(min(gap, DEAD_ZONE - 1))} from {at}, in its dead zone of under {inches(DEAD_ZONE)}"
         )
-        raise fault(Fault.OUT_OF_RANGE, "W29", gun, problem, measured=gap)
+        raise refused(Code.OUT_OF_RANGE, "W29", gun, problem, measured=gap)
     if state.board.terrain.walled(gun.at, at):
-        raise fault(Fault.OUT_OF_SIGHT, "W26", gun, f"cannot see {at} past a building wall")
+        raise refused(Code.OUT_OF_SIGHT, "W26", gun, f"cannot see {at} past a building wall")
     return gap
 
 

@@ -2,14 +2,14 @@
 
 from enum import auto
 
-from gnome_core.games.wars.geometry import Length
 from gnome_core.games.wars.state import Figure, State
+from gnome_core.games.wars.table.geometry import Length
 from gnome_core.refusal import Refusal, RefusalCode
 from gnome_core.values import Seat
 
 
-class Fault(RefusalCode):
-    WRONG_PROMPT = auto()
+class Code(RefusalCode):
+    WRONG_PHASE = auto()
     NO_SUCH_FIGURE = auto()
     NO_SUCH_UNIT = auto()
     NO_SUCH_PLACE = auto()
@@ -37,7 +37,7 @@ class Fault(RefusalCode):
     BAD_PATIENT = auto()
 
 
-def fault(code: Fault, rule: str, who: Figure, problem: str, **lengths: Length) -> Refusal:
+def refused(code: Code, rule: str, who: Figure, problem: str, **lengths: Length) -> Refusal:
     """The message opens with the figure's name. Its id and any lengths, in hundredths, are the details."""
     details = {"figure": who.id} if who.id >= 0 else {}
     return Refusal(code, rule, f"{who.name} {problem}.", {k: str(v) for k, v in (details | lengths).items()})
@@ -46,21 +46,21 @@ def fault(code: Fault, rule: str, who: Figure, problem: str, **lengths: Length) 
 def find_figure(state: State, id: int) -> Figure:
     if not 0 <= id < len(state.figures):
         message = f"There is no figure {id}: they are 0 to {len(state.figures) - 1}."
-        raise Refusal(Fault.NO_SUCH_FIGURE, "W39", message)
+        raise Refusal(Code.NO_SUCH_FIGURE, "W39", message)
     return state.figures[id]
 
 
 def check_unit(state: State, id: int) -> None:
     if not 0 <= id < len(state.units):
         raise Refusal(
-            Fault.NO_SUCH_UNIT, "W39", f"There is no unit {id}: they are 0 to {len(state.units) - 1}."
+            Code.NO_SUCH_UNIT, "W39", f"There is no unit {id}: they are 0 to {len(state.units) - 1}."
         )
 
 
 def standing_in(state: State, unit: int, rule: str) -> list[Figure]:
     check_unit(state, unit)
     if not (figures := state.standing(unit)):
-        raise Refusal(Fault.NOT_STANDING, rule, f"Unit {unit} has nobody standing.")
+        raise Refusal(Code.NOT_STANDING, rule, f"Unit {unit} has nobody standing.")
     return figures
 
 
@@ -68,5 +68,5 @@ def enemy_unit(state: State, side: Seat, unit: int, rule: str) -> list[Figure]:
     """Its standing figures, of which there are some."""
     figures = standing_in(state, unit, rule)
     if state.units[unit].side == side:
-        raise Refusal(Fault.BAD_TARGET, rule, f"Unit {unit} is not an enemy.")
+        raise Refusal(Code.BAD_TARGET, rule, f"Unit {unit} is not an enemy.")
     return figures

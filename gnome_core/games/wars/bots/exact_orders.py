@@ -6,16 +6,16 @@ from heapq import nlargest
 
 from msgspec.structs import replace
 
-from gnome_core.games.wars.bot import POINT
-from gnome_core.games.wars.bot_appraisal import chance_of
+from gnome_core.games.wars.bots.appraisal import chance_of
+from gnome_core.games.wars.bots.greedy import POINT
 from gnome_core.games.wars.commands import FigureOrder, Orders
-from gnome_core.games.wars.geometry import INCH, Path, Point, distance, within
-from gnome_core.games.wars.orders import firing_from, limits_for
-from gnome_core.games.wars.paths import Walker
-from gnome_core.games.wars.routing import go
-from gnome_core.games.wars.scoring import HELD_WITHIN
+from gnome_core.games.wars.rules.orders import firing_from, limits_for
+from gnome_core.games.wars.rules.paths import Walker
+from gnome_core.games.wars.rules.routing import go
+from gnome_core.games.wars.rules.scoring import HELD_WITHIN
+from gnome_core.games.wars.rules.tactics import centre_of
 from gnome_core.games.wars.state import Figure, Ordering, State, nearest_first
-from gnome_core.games.wars.tactics import centre_of
+from gnome_core.games.wars.table.geometry import INCH, Path, Point, distance, within
 
 _TARGETS = 9
 _DETACHMENT = 3

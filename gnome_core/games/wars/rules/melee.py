@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from gnome_core.games.wars import events
-from gnome_core.games.wars.armies import BEAR_RADIUS, Role
 from gnome_core.games.wars.commands import Bout
 from gnome_core.games.wars.events import Blow
-from gnome_core.games.wars.faults import Fault, fault, find_figure
-from gnome_core.games.wars.geometry import INCH
+from gnome_core.games.wars.refusals import Code, find_figure, refused
+from gnome_core.games.wars.rules.story import Story, total
 from gnome_core.games.wars.state import STANDING, Contact, Figure, Melee, Pairing, State, Urge, around
-from gnome_core.games.wars.story import Story, total
+from gnome_core.games.wars.table.armies import BEAR_RADIUS, Role
+from gnome_core.games.wars.table.geometry import INCH
 from gnome_core.refusal import Refusal
 from gnome_core.values import Seat
 
@@ -118,21 +118,21 @@ def check_pairing(state: State, phase: Pairing, bouts: Sequence[Bout]) -> None:
     for bout in bouts:
         one = find_figure(state, bout.figure)
         if not 1 <= len(bout.foes) <= 2:
-            raise fault(Fault.BAD_PAIRING, "W19", one, f"must face one or two foes, not {len(bout.foes)}")
+            raise refused(Code.BAD_PAIRING, "W19", one, f"must face one or two foes, not {len(bout.foes)}")
         for each in (one, *(find_figure(state, id) for id in bout.foes)):
             if each.id not in fresh:
-                raise fault(Fault.BAD_PAIRING, "W18", each, "is not in this melee, or has fought this turn")
+                raise refused(Code.BAD_PAIRING, "W18", each, "is not in this melee, or has fought this turn")
             if each.id in seen:
-                raise fault(Fault.BAD_PAIRING, "W19", each, "is paired twice")
+                raise refused(Code.BAD_PAIRING, "W19", each, "is paired twice")
             if each is not one and each.side == one.side:
-                raise fault(Fault.BAD_PAIRING, "W19", each, f"is on the same side as {one.name}")
+                raise refused(Code.BAD_PAIRING, "W19", each, f"is on the same side as {one.name}")
             seen.add(each.id)
     few, many = sorted((len(phase.own), len(phase.foes)))
     if len(bouts) != few or len(seen) != few + min(many, 2 * few):
         needed = (
             f"With {few} against {many}, there must be {few} bouts among {few + min(many, 2 * few)} figures"
         )
-        raise Refusal(Fault.BAD_PAIRING, "W19", f"{needed}, not {len(bouts)} among {len(seen)}.")
+        raise Refusal(Code.BAD_PAIRING, "W19", f"{needed}, not {len(bouts)} among {len(seen)}.")
 
 
 def melee_dice(state: State, figure: Figure, starter: Seat) -> tuple[int, int]:

@@ -8,10 +8,10 @@ from heapq import heappop, heappush, nsmallest
 from itertools import pairwise
 from math import isqrt
 
-from gnome_core.games.wars.geometry import INCH, Length, Path, Point, distance, toward
-from gnome_core.games.wars.paths import MOST_LEGS, Walker
+from gnome_core.games.wars.rules.paths import MOST_LEGS, Walker
 from gnome_core.games.wars.state import Board
-from gnome_core.games.wars.terrain import TOLLS, Gait
+from gnome_core.games.wars.table.geometry import INCH, Length, Path, Point, distance, toward
+from gnome_core.games.wars.table.terrain import TOLLS, Gait
 
 _MOST_WAYPOINTS = 32
 _STEP = INCH // 2

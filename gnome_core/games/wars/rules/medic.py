@@ -3,16 +3,16 @@
 from msgspec.structs import replace
 
 from gnome_core.games.wars import events
-from gnome_core.games.wars.armies import Role
 from gnome_core.games.wars.commands import Treat
-from gnome_core.games.wars.faults import Fault, fault, find_figure
-from gnome_core.games.wars.geometry import INCH, Length, Path, inches, on_bearing, squared
-from gnome_core.games.wars.melee import contacts_of, in_contact
-from gnome_core.games.wars.paths import Limits, Walker, move_of
-from gnome_core.games.wars.routing import Router
+from gnome_core.games.wars.refusals import Code, find_figure, refused
+from gnome_core.games.wars.rules.melee import contacts_of, in_contact
+from gnome_core.games.wars.rules.paths import Limits, Walker, move_of
+from gnome_core.games.wars.rules.routing import Router
+from gnome_core.games.wars.rules.story import Story, successes
 from gnome_core.games.wars.state import Figure, State, Status, Treating, around, nearest_first
-from gnome_core.games.wars.story import Story, successes
-from gnome_core.games.wars.terrain import Gait
+from gnome_core.games.wars.table.armies import Role
+from gnome_core.games.wars.table.geometry import INCH, Length, Path, inches, on_bearing, squared
+from gnome_core.games.wars.table.terrain import Gait
 from gnome_core.refusal import Refusal
 
 ROUNDS = 18 * INCH
@@ -41,7 +41,7 @@ def way_to(state: State, phase: Treating, command: Treat) -> Path:
     del bases[medic.id]
     _check_patient(state, medic, patient, list(bases.values()))
     if phase.left < TREATMENT:
-        raise fault(Fault.TOO_FAR, "W24", medic, f"has {inches(phase.left)}, and a treatment takes 3in")
+        raise refused(Code.TOO_FAR, "W24", medic, f"has {inches(phase.left)}, and a treatment takes 3in")
     walker = Walker(state, medic, Limits(phase.left - TREATMENT, "W24", "W24"), bases.values())
     if command.path:
         if refusal := _fault(walker, patient, command.path):
@@ -61,14 +61,14 @@ def way_to(state: State, phase: Treating, command: Treat) -> Path:
 
 def _check_patient(state: State, medic: Figure, patient: Figure, bases: list[Figure]) -> None:
     if patient.side != medic.side or state.gait(patient) is not Gait.FOOT:
-        raise fault(Fault.BAD_PATIENT, "W24", patient, "is not a friend on foot")
+        raise refused(Code.BAD_PATIENT, "W24", patient, "is not a friend on foot")
     if patient.status is not Status.DOWN:
-        raise fault(Fault.BAD_PATIENT, "W24", patient, f"is {patient.status}, not down")
+        raise refused(Code.BAD_PATIENT, "W24", patient, f"is {patient.status}, not down")
     for other in around(patient.at, 2 * INCH, bases):
         if patient.overlaps(other):
-            raise fault(Fault.OVERLAP, "W25", patient, f"would stand overlapping {other.name}")
+            raise refused(Code.OVERLAP, "W25", patient, f"would stand overlapping {other.name}")
     if met := contacts_of(state, patient, state.enemies(patient.side)):
-        raise fault(Fault.CONTACT, "W25", patient, f"would stand in contact with {met[0].name}")
+        raise refused(Code.CONTACT, "W25", patient, f"would stand in contact with {met[0].name}")
 
 
 def _fault(walker: Walker, patient: Figure, path: Path) -> Refusal | None:
@@ -77,13 +77,13 @@ def _fault(walker: Walker, patient: Figure, path: Path) -> Refusal | None:
         return refusal
     if (gap := medic.gap(patient)) > BEDSIDE:
         problem = f"would be {inches(gap)} from {patient.name}, and must be within {inches(BEDSIDE)}"
-        return fault(Fault.OUT_OF_RANGE, "W24", medic, problem, measured=gap, allowed=BEDSIDE)
+        return refused(Code.OUT_OF_RANGE, "W24", medic, problem, measured=gap, allowed=BEDSIDE)
     if not in_contact(walker.state, medic, patient, BEDSIDE):
-        return fault(
-            Fault.BLOCKED, "W24", medic, f"would have a building wall between him and {patient.name}"
+        return refused(
+            Code.BLOCKED, "W24", medic, f"would have a building wall between him and {patient.name}"
         )
     if medic.overlaps(patient):
-        return fault(Fault.OVERLAP, "W25", patient, f"would stand overlapping {medic.name}")
+        return refused(Code.OVERLAP, "W25", patient, f"would stand overlapping {medic.name}")
     return None
 
 

@@ -12,12 +12,18 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from gnome_core.games.wars import commands, layout
-from gnome_core.games.wars.armies import Role
+from gnome_core.games.wars import commands
 from gnome_core.games.wars.commands import Advance, FigureOrder, Manoeuvre, Orders, UnitOrder
-from gnome_core.games.wars.faults import Fault, enemy_unit, fault, standing_in
-from gnome_core.games.wars.fire import Aim, aim
-from gnome_core.games.wars.geometry import (
+from gnome_core.games.wars.refusals import Code, enemy_unit, refused, standing_in
+from gnome_core.games.wars.rules.fire import Aim, aim
+from gnome_core.games.wars.rules.howitzer import crew
+from gnome_core.games.wars.rules.orders import GUN_LIMITS, after_trampling, firing_from, limits_for
+from gnome_core.games.wars.rules.paths import Walker
+from gnome_core.games.wars.rules.routing import Router, go
+from gnome_core.games.wars.state import Figure, Intent, Ordering, State, nearest, nearest_first
+from gnome_core.games.wars.table import layout
+from gnome_core.games.wars.table.armies import Role
+from gnome_core.games.wars.table.geometry import (
     INCH,
     Length,
     Path,
@@ -29,12 +35,7 @@ from gnome_core.games.wars.geometry import (
     touches,
     toward,
 )
-from gnome_core.games.wars.howitzer import crew
-from gnome_core.games.wars.orders import GUN_LIMITS, after_trampling, firing_from, limits_for
-from gnome_core.games.wars.paths import Walker
-from gnome_core.games.wars.routing import Router, go
-from gnome_core.games.wars.state import Figure, Intent, Ordering, State, nearest, nearest_first
-from gnome_core.games.wars.terrain import COVER, Barrier, BarrierKind, in_gap
+from gnome_core.games.wars.table.terrain import COVER, Barrier, BarrierKind, in_gap
 from gnome_core.refusal import Refusal, malformed
 
 COVER_SOUGHT = 12 * INCH
@@ -49,7 +50,7 @@ def check_unit_order(state: State, phase: Ordering, order: UnitOrder) -> None:
     unit, target = state.units[phase.unit], fired_at(order)
     if target is not None:
         if phase.intent is Intent.CHARGE:
-            raise Refusal(Fault.MAY_NOT_FIRE, "W32", f"Unit {unit.id} may not fire in a charge.")
+            raise Refusal(Code.MAY_NOT_FIRE, "W32", f"Unit {unit.id} may not fire in a charge.")
         enemy_unit(state, unit.side, target, "W43")
     if isinstance(order, commands.Fire):
         _check_volley(state, unit.id, order.target)
@@ -67,7 +68,7 @@ def _check_volley(state: State, unit: int, target: int) -> None:
     targets = state.standing(target)
     armed = [(each, weapon) for each in state.free(unit) if (weapon := state.weapon(each))]
     if not armed:
-        raise Refusal(Fault.MAY_NOT_FIRE, "W38", f"Unit {unit} has no free figure with something to fire.")
+        raise Refusal(Code.MAY_NOT_FIRE, "W38", f"Unit {unit} has no free figure with something to fire.")
     if not any(_best_shot(state, each, targets) for each, _ in armed):
         shooter, weapon = min(
             armed, key=lambda pair: pair[0].gap(nearest(pair[0].at, targets)) - pair[1].reach
@@ -81,32 +82,30 @@ def _check_manoeuvre(state: State, phase: Ordering, order: Manoeuvre) -> None:
     unit, free = state.units[phase.unit], state.free(phase.unit)
     if phase.intent is Intent.HOLD or not free:
         raise Refusal(
-            Fault.MAY_NOT_MOVE, "W34" if free else "W14", f"Unit {unit.id} may not move on this card."
+            Code.MAY_NOT_MOVE, "W34" if free else "W14", f"Unit {unit.id} may not move on this card."
         )
     if isinstance(order, commands.Charge):
         enemy_unit(state, unit.side, order.target, "W32")
         if not unit.bears:
-            raise Refusal(Fault.BAD_CHARGE, "W32", "Only bears charge. Gnomes on foot assault.")
+            raise Refusal(Code.BAD_CHARGE, "W32", "Only bears charge. Gnomes on foot assault.")
         if phase.target != order.target:
             raise Refusal(
-                Fault.BAD_CHARGE, "W32", f"Unit {unit.id} has declared no charge on unit {order.target}."
+                Code.BAD_CHARGE, "W32", f"Unit {unit.id} has declared no charge on unit {order.target}."
             )
     elif phase.intent is Intent.CHARGE:
-        raise Refusal(Fault.BAD_CHARGE, "W32", f"Unit {unit.id} is charging unit {phase.target}.")
+        raise Refusal(Code.BAD_CHARGE, "W32", f"Unit {unit.id} is charging unit {phase.target}.")
     elif isinstance(order, commands.Assault):
         enemy_unit(state, unit.side, order.target, "W16")
         if unit.bears:
             raise Refusal(
-                Fault.BAD_CHARGE, "W32", "Bears make contact only in a charge, which is declared first."
+                Code.BAD_CHARGE, "W32", "Bears make contact only in a charge, which is declared first."
             )
         if leaderless(state, unit.id):
-            raise fault(Fault.NO_OFFICER, "W11", free[0], "has no officer, and may not near the enemy")
+            raise refused(Code.NO_OFFICER, "W11", free[0], "has no officer, and may not near the enemy")
     elif isinstance(order, Advance):
         destination(state, free, order)
     elif isinstance(order, commands.TakeCover) and not next(cover_spots(state, free), None):
-        raise Refusal(
-            Fault.NO_COVER, "W48", f"Unit {unit.id} has no cover to take within 12in of its centre."
-        )
+        raise Refusal(Code.NO_COVER, "W48", f"Unit {unit.id} has no cover to take within 12in of its centre.")
 
 
 def leaderless(state: State, unit: int) -> bool:
@@ -125,11 +124,11 @@ def destination(state: State, free: Sequence[Figure], order: Advance) -> Point:
             message = (
                 f"There is no objective {order.objective}: the table has {len(objectives)}, counted from 0."
             )
-            raise Refusal(Fault.NO_SUCH_PLACE, "W39", message)
+            raise Refusal(Code.NO_SUCH_PLACE, "W39", message)
         return objectives[order.objective].at
     assert order.to
     if not state.board.holds(order.to, 0):
-        raise Refusal(Fault.OFF_TABLE, "W5", f"{order.to} is off the table.")
+        raise Refusal(Code.OFF_TABLE, "W5", f"{order.to} is off the table.")
     return order.to
 
 

@@ -6,10 +6,12 @@ from itertools import islice, pairwise
 
 from msgspec.structs import replace
 
-from gnome_core.games.wars.armies import BEAR_RADIUS
 from gnome_core.games.wars.events import Move
-from gnome_core.games.wars.faults import Fault, fault
-from gnome_core.games.wars.geometry import (
+from gnome_core.games.wars.refusals import Code, refused
+from gnome_core.games.wars.rules.melee import CONTACT, in_contact
+from gnome_core.games.wars.state import Figure, State, around, nearest
+from gnome_core.games.wars.table.armies import BEAR_RADIUS
+from gnome_core.games.wars.table.geometry import (
     Length,
     Path,
     Point,
@@ -20,9 +22,7 @@ from gnome_core.games.wars.geometry import (
     inches,
     squared,
 )
-from gnome_core.games.wars.melee import CONTACT, in_contact
-from gnome_core.games.wars.state import Figure, State, around, nearest
-from gnome_core.games.wars.terrain import TOLLS, TRAMPLED, Barrier, Gait, crossing, in_gap
+from gnome_core.games.wars.table.terrain import TOLLS, TRAMPLED, Barrier, Gait, crossing, in_gap
 from gnome_core.refusal import Refusal
 from gnome_core.values import Value
 
@@ -124,31 +124,33 @@ class Walker:
     def _shape(self, path: Path) -> Refusal | None:
         base, board = self.base, self.state.board
         if len(path) > MOST_LEGS:
-            return fault(
-                Fault.BAD_PATH, "W2", base, f"has a path of {len(path)} legs, and may have {MOST_LEGS}"
+            return refused(
+                Code.BAD_PATH, "W2", base, f"has a path of {len(path)} legs, and may have {MOST_LEGS}"
             )
         for a, b in pairwise((base.at, *path)):
             if a == b:
-                return fault(Fault.BAD_PATH, "W44", base, f"has a leg that starts and ends at {b}")
+                return refused(Code.BAD_PATH, "W44", base, f"has a leg that starts and ends at {b}")
             if not board.holds(b, base.radius):
-                return fault(Fault.OFF_TABLE, "W5", base, f"would not be wholly on the table at {b}")
+                return refused(Code.OFF_TABLE, "W5", base, f"would not be wholly on the table at {b}")
             if under := next(board.terrain.touched(b, b), None):
-                return fault(Fault.BAD_PATH, "W5", base, f"would end a leg on a {under.kind.noun} at {b}")
+                return refused(Code.BAD_PATH, "W5", base, f"would end a leg on a {under.kind.noun} at {b}")
         return None
 
     def _ground(self, path: Path) -> Refusal | None:
         cost, blocker, crossings = measure(self.state, self.base, path)
         if blocker:
             problem = f"cannot cross the {blocker.kind.noun} from {blocker.start} to {blocker.end}"
-            return fault(Fault.BLOCKED, "W3", self.base, problem)
+            return refused(Code.BLOCKED, "W3", self.base, problem)
         if crossings > MOST_CROSSINGS:
-            return fault(Fault.BAD_PATH, "W44", self.base, f"would cross more than {MOST_CROSSINGS} barriers")
+            return refused(
+                Code.BAD_PATH, "W44", self.base, f"would cross more than {MOST_CROSSINGS} barriers"
+            )
         if cost > (allowance := self.limits.allowance):
             tolls = cost - _length(self.base, path)
             share = f", {inches(tolls)} of it for barriers," if tolls else ""
             problem = f"would move {inches(cost)}{share} and has {inches(allowance)}"
-            return fault(
-                Fault.TOO_FAR, self.limits.rule, self.base, problem, measured=cost, allowed=allowance
+            return refused(
+                Code.TOO_FAR, self.limits.rule, self.base, problem, measured=cost, allowed=allowance
             )
         return None
 
@@ -156,7 +158,7 @@ class Walker:
         end, radius = path[-1], self.base.radius
         for other in around(end, radius + BEAR_RADIUS, self.others):
             if squared(end, other.at) < (radius + other.radius) ** 2:
-                return fault(Fault.OVERLAP, "W5", self.base, f"would end at {end}, overlapping {other.name}")
+                return refused(Code.OVERLAP, "W5", self.base, f"would end at {end}, overlapping {other.name}")
         return None
 
     def _enemies(self, path: Path) -> Refusal | None:
@@ -167,7 +169,7 @@ class Walker:
                 if clearance(enemy.at, a, b, bases + CONTACT) > 0:
                     continue
                 if clearance(enemy.at, a, b, bases) < 0:
-                    return fault(Fault.BLOCKED, "W5", base, f"would pass through {enemy.name}")
+                    return refused(Code.BLOCKED, "W5", base, f"would pass through {enemy.name}")
                 if min(base.id, enemy.id) < 0:
                     continue  # Guns make no contact.
                 there = replace(base, at=path[-1])
@@ -175,24 +177,24 @@ class Walker:
                     if self.limits.shun:
                         gap = inches(there.gap(enemy))
                         problem = f"would end {gap} from {enemy.name}, and may not make contact"
-                        return fault(Fault.CONTACT, self.limits.shun, base, problem)
+                        return refused(Code.CONTACT, self.limits.shun, base, problem)
                 elif not state.board.terrain.walled(closest(enemy.at, a, b), enemy.at):
                     problem = f"would pass within 2in of {enemy.name}, and so must end in contact with it"
-                    return fault(Fault.CONTACT, "W16", base, problem)
+                    return refused(Code.CONTACT, "W16", base, problem)
         return None
 
     def _heading(self, path: Path) -> Refusal | None:
         start, end, quarry = self.base.at, path[-1], self.limits.quarry
         if quarry and squared(end, quarry.at) >= squared(start, quarry.at):
             problem = f"must end its charge nearer to {quarry.name}: {_change(start, quarry, end, quarry)}"
-            return fault(Fault.BAD_CHARGE, "W32", self.base, problem)
+            return refused(Code.BAD_CHARGE, "W32", self.base, problem)
         if before := self._feared:
             was = squared(start, before.at)
             close = around(end, distance(start, before.at), self._enemy_figures)
             if nearer := [each for each in close if squared(end, each.at) < was]:
                 change = _change(start, before, end, nearest(end, nearer))
-                return fault(
-                    Fault.NO_OFFICER,
+                return refused(
+                    Code.NO_OFFICER,
                     "W11",
                     self.base,
                     f"has no officer, and may not near the enemy: {change}",

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from operator import or_
 
-from gnome_core.games.wars.geometry import INCH, Length, Point, between, first_touch, touches, within
+from gnome_core.games.wars.table.geometry import INCH, Length, Point, between, first_touch, touches, within
 from gnome_core.values import Value, Word
 
 GAP_RADIUS = INCH // 2

@@ -1,0 +1,1 @@
+"""The rulebook, a section to a module. `check` and `decide` take a command through them."""

@@ -1,0 +1,1 @@
+"""Scenarios: the files that people write, the built-in ones, and the defaults."""
