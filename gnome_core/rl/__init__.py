@@ -5,7 +5,7 @@ try:
 except ModuleNotFoundError as error:
     if error.name not in ("gymnasium", "numpy", "pettingzoo"):
         raise
-    message = f"gnome_core.rl needs {error.name}: pip install 'gnome-rules[rl]'"
+    message = f"gnome_core.rl needs {error.name}, from the `rl` extra. In a clone: pip install '.[rl]'"
     raise ModuleNotFoundError(message, name=error.name) from None
 
 __all__ = ["Environment", "env"]

@@ -212,4 +212,4 @@ for id in gnomes.GAME_IDS:
 import gnome_core.rl
 """
     ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert ran.stderr.endswith("pip install 'gnome-rules[rl]'\n")
+    assert ran.stderr.endswith("pip install '.[rl]'\n")
