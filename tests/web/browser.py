@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect, sync_playwright
 
 from gnome_server.hosting.tokens import Tokens
-from gnome_server.store.sqlite_file import prepare
+from gnome_server.store.sqlite_file import read_secrets
 from tests.programs import program
 
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
@@ -63,7 +63,7 @@ def sit(page, ticket):
 
 
 def operator(server):
-    return Tokens(prepare(server.db).token_key).operator
+    return Tokens(read_secrets(server.db).token_key).operator
 
 
 def button(within, name):
