@@ -11,6 +11,7 @@ import gnome_core as gnomes
 from gnome_core.log.codec import canon
 from gnome_server import server
 from gnome_server.hosting.live import LiveMatch, progress
+from gnome_server.hosting.metrics import Metrics
 from gnome_server.store import EntryRow, MatchRow
 from tests.benchmarks import peers
 from tests.benchmarks.load import play_load
@@ -71,9 +72,9 @@ def bench_rebuilding():
             await store.create(
                 row, [EntryRow(each.seq, canon(each), None) for each in entries], progress(position, row.bots)
             )
-            start = time.process_time()
+            metrics, start = Metrics(), time.process_time()
             for _ in range(5):
-                await (live := LiveMatch(row.match_id, store)).load()
+                await (live := LiveMatch(row.match_id, store, metrics)).load()
             spent = time.process_time() - start
             await store.close()
         assert live.position.state == match.state

@@ -6,6 +6,7 @@ import os
 import pty
 import re
 import select
+import shlex
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
@@ -91,7 +92,9 @@ def test_every_game_is_played_to_its_end_by_numbers(game, hosted, play, served):
     shown = play("1\n" * 5000, *flags, "--bots", "passive", "--save", "game.jsonl")
     match = saved()
     assert gnomes.verify(match.export()).valid
-    assert shown.endswith("To check the log: gnomes verify game.jsonl\n")
+    shown, _, advice = shown.rpartition("To check the log: gnomes ")
+    assert advice.startswith("verify game.jsonl --receipts " if hosted else "verify game.jsonl\n")
+    assert main(shlex.split(advice)) == 0
     told = " ".join(shown.split())
     assert all(" ".join(sentence.split()) in told for sentence in match.narrate(0))
     assert max(len(line) for line in shown.splitlines()) <= 80
