@@ -51,6 +51,7 @@ class Game(Protocol[OptionsT, StateT, CommandT, EventT, ShownT, ViewT]):
     seat_counts: tuple[int, ...]
     """In rising order. The first is the default."""
     schema: Schema
+    """Not public: it serves the log and the server, and may change."""
     rulebook: str
     """Markdown, in which each rule is a list item that opens with its id and mark in bold."""
     scenarios: Mapping[str, str]
@@ -120,7 +121,7 @@ class Game(Protocol[OptionsT, StateT, CommandT, EventT, ShownT, ViewT]):
         """The heuristic bot's answer."""
 
     def lookahead(self, view: ViewT, choices: Sequence[CommandT], rng: Dice) -> Lookahead:
-        """What the `search` bot needs to know of this game."""
+        """What the `search` bot needs to know of this game. Not public: it may change with the bot."""
 
 
 @runtime_checkable

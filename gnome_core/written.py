@@ -45,6 +45,8 @@ def read_toml(data: bytes | str) -> dict[str, Any]:
     except RecursionError:
         raise too_deep from None
     except (ValueError, ArithmeticError) as error:
+        if re.search(r"(?m)^\s*```", text):
+            raise malformed("The file is not valid TOML: delete Markdown's ``` lines around it.") from None
         raise malformed(f"The file is not valid TOML: {printable(str(error)[:200])}.") from None
     level: list[Any] = [table]
     for _ in range(DEEPEST):

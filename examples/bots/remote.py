@@ -4,8 +4,7 @@ import asyncio
 import sys
 
 from gnome_api.v1.tournament_pb2 import Assignment
-from gnome_client import AsyncClient
-from gnome_client.entrant import attend, take_seat
+from gnome_client import AsyncClient, attend, take_seat
 
 
 async def main(address: str, token: str) -> None:

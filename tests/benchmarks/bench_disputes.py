@@ -50,7 +50,7 @@ def bench_memory_of_verifying():
 def bench_a_move_during_a_long_verification():
     log = long_log(100)
     with tempfile.TemporaryDirectory() as folder, ServerProcess(folder) as server, server.client() as client:
-        table = Table(client, options_text="deals = 100")
+        table = Table(client, scenario_text="deals = 100")
 
         def latency():
             time.sleep(0.005)  # So that the match outlasts the verification.

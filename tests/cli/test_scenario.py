@@ -51,8 +51,13 @@ def test_the_game_and_the_seats_are_worked_out(check, text, flags, game, seats):
 def test_a_mistake_is_a_no_and_an_unreadable_file_is_bad_usage(check):
     code, output = check("width = 40\ndepht = 30", "--json")
     assert (code, json.loads(output)["key"]) == (1, "depht")
+    assert json.loads(check('game = "wars."', "--json")[1])["key"] == "game"
     assert check('game = "sweet"', "--game", "wars")[0] == 1
-    for text, message in (("width = ", "not valid TOML"), ("", "Cannot tell which game")):
+    for text, message in (
+        ("width = ", "not valid TOML"),
+        ("```toml\nwidth = 40\n```", "Markdown"),
+        ("", "Cannot tell which game"),
+    ):
         code, output = check(text)
         assert (code, message in output) == (2, True)
     assert main(["scenario", "show", "skirmsh"]) == main(["scenario", "check", "absent.toml"]) == 2

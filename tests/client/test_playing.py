@@ -24,8 +24,9 @@ def test_by_default_a_seat_sends_entropy_signs_and_saves_its_receipts(served):
     with Client(served.address) as client:
         created = client.create_match("sweet", bots=["", "random", "random"], options=SHORT)
         seat = client.join(created.match_id, created.invites[0], "Ada")
-        seat.play(default)
+        seat.play(default, on_update=(updates := []).append)
         log = client.export_log(created.match_id)
+    assert [update.seq for update in updates] == [entry.seq for entry in gnomes.load(log).entries()]
     report = gnomes.verify(log, seat.receipt_file.read_bytes())
     assert (report.valid, report.receipts_checked, report.seats[0].unsigned) == (True, len(seat.receipts), 0)
     join, saved = (

@@ -1,9 +1,6 @@
-from pathlib import Path
-
-from examples.disputes import make
+from tests.disputes.examples import FOLDER, files
 
 
 def test_the_example_files_are_those_that_their_script_writes():
-    folder = Path(make.__file__).parent
-    kept = {path.name: path.read_bytes() for path in folder.iterdir() if path.suffix in (".jsonl", ".txt")}
-    assert kept == dict(make.files()), "run: python -m examples.disputes.make"
+    kept = {path.name: path.read_bytes() for path in FOLDER.iterdir() if path.is_file()}
+    assert kept == dict(files()), "run: python -m tests.disputes.examples"

@@ -20,7 +20,7 @@ const { GRPC_PORT, WEB_PORT, OPERATOR } = process.env;
 const SOLO = {
   game: "sweet",
   bots: ["", "passive", "passive"],
-  base: { case: "optionsText", value: "deals = 1" },
+  base: { case: "scenarioText", value: "deals = 1" },
 };
 const PICK_FIRE = {
   game: { case: "sweet", value: { kind: { case: "pick", value: { element: Element.FIRE } } } },

@@ -56,7 +56,7 @@ def tables(game):
     ("game", "languages"), [(game, each) for game in gnomes.GAME_IDS for each in tables(game)]
 )
 def test_they_play_a_match_to_its_end_and_its_log_verifies(game, languages, served, client, bots, start):
-    created = client.create_match(game, len(languages), options_text=SHORT.get(game, ""))
+    created = client.create_match(game, len(languages), scenario_text=SHORT.get(game, ""))
     id, invites = created.match_id, dict(zip(languages, created.invites, strict=True))
     running = {
         name: start(*bots[name], served.address, id, invites[name]) for name in bots if name in invites
@@ -81,7 +81,7 @@ def test_they_play_a_match_to_its_end_and_its_log_verifies(game, languages, serv
 
 def test_they_play_on_after_the_server_is_killed(tmp_path, bots, start):
     with ServerProcess(tmp_path) as server, server.client() as client:
-        created = client.create_match("sweet", 3, options_text=SHORT["sweet"])
+        created = client.create_match("sweet", 3, scenario_text=SHORT["sweet"])
         id, (mine, *invites) = created.match_id, created.invites
         running = [
             start(*bot, server.address, id, invite)

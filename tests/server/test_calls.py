@@ -66,7 +66,7 @@ def test_typed_commands_play_as_the_library_does_on_the_same_seed(client, game):
 
 def test_the_header_spells_out_typed_and_written_options(client):
     created = client.create_match(
-        "sweet", 4, options_text="Teams = true\ndeals = 9", options={"sweet": {"deals": 1}}
+        "sweet", 4, scenario_text="Teams = true\ndeals = 9", options={"sweet": {"deals": 1}}
     )
     header = json.loads(client.get_match(created.match_id).header)
     assert (
@@ -79,7 +79,7 @@ def test_the_header_spells_out_typed_and_written_options(client):
 
 
 def test_a_typed_option_overrides_a_written_one_even_with_its_default(client):
-    created = client.create_match("sweet", options_text="deals = 9", options={"sweet": {"deals": 3}})
+    created = client.create_match("sweet", scenario_text="deals = 9", options={"sweet": {"deals": 3}})
     assert json.loads(client.get_match(created.match_id).header)["options"]["deals"] == 3
 
 

@@ -36,7 +36,9 @@ def played(client, created):
 
 
 def test_sweet_is_played_to_its_end_by_pointing_at_cards(seated, client):
-    page, created = seated("sweet", seed="SWEETSEED", bots=["", "greedy", "greedy"], options_text="deals = 1")
+    page, created = seated(
+        "sweet", seed="SWEETSEED", bots=["", "greedy", "greedy"], scenario_text="deals = 1"
+    )
     for bar in web.prompts(page):
         web.answer_sweet(page, bar)
     assert {text.split()[0] for text in played(client, created)} >= {"pick", "take", "lay", "block"}
@@ -63,7 +65,7 @@ def test_awakens_is_played_to_its_end_by_pointing_at_the_board(seated, client):
         *(f'{{ colour = "{colour}", number = 1, count = 4 }}' for colour in ("blue", "green", "pink")),
     ]
     options = f'rounds = 3\nbreaches = 9\ncolour_die = ["blue + green + pink"]\ndeck = [{", ".join(deck)}]'
-    page, created = seated("awakens", seed="board", bots=["", "passive"], options_text=options)
+    page, created = seated("awakens", seed="board", bots=["", "passive"], scenario_text=options)
     for bar in web.prompts(page):
         web.answer_awakens(page, bar)
     cards = {text.split()[1] for text in played(client, created) if text.startswith("play")}
@@ -76,7 +78,7 @@ def figure(page, id):
 
 
 def test_a_dragged_path_is_measured_refused_mended_and_played(seated, client):
-    page, created = seated("wars", seed="drag", bots=["", "passive"], options_text=FIELD)
+    page, created = seated("wars", seed="drag", bots=["", "passive"], scenario_text=FIELD)
     expect(your_move(page)).to_contain_text("Reds")
     start = gnomes.new_match("wars", scenario=tomllib.loads(FIELD)).view().figures[2].at
     x, y = start.x / 100, start.y / 100
@@ -98,7 +100,7 @@ def test_a_dragged_path_is_measured_refused_mended_and_played(seated, client):
 
 
 def test_a_figure_is_moved_by_keyboard(seated, client):
-    page, created = seated("wars", seed="keys", bots=["", "passive"], options_text=FIELD)
+    page, created = seated("wars", seed="keys", bots=["", "passive"], scenario_text=FIELD)
     your_move(page).wait_for()
     for _ in range(3):
         figure(page, 0).press("ArrowDown")
@@ -109,7 +111,7 @@ def test_a_figure_is_moved_by_keyboard(seated, client):
 
 
 def test_a_unit_is_ordered_by_pointing_at_a_place_and_an_enemy(seated, client):
-    page, created = seated("wars", seed="unit", bots=["", "passive"], options_text=FIELD)
+    page, created = seated("wars", seed="unit", bots=["", "passive"], scenario_text=FIELD)
     your_move(page).wait_for()
     page.mouse.click(*web.on_field(page, 18, 9))
     figure(page, 7).click()
@@ -120,7 +122,7 @@ def test_a_unit_is_ordered_by_pointing_at_a_place_and_an_enemy(seated, client):
 
 
 def test_a_melee_is_joined_paired_and_tended_by_pointing(seated, client):
-    page, created = seated("wars", seed="fight3", bots=["", "passive"], options_text=WITH_CHAPLAIN)
+    page, created = seated("wars", seed="fight3", bots=["", "passive"], scenario_text=WITH_CHAPLAIN)
     for bar in web.prompts(page):
         hint = bar.locator(".hint").inner_text()
         if hint.startswith("Reds"):

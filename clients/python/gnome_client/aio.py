@@ -131,6 +131,7 @@ class AsyncClient:
 
 class AsyncSeat(SeatBase):
     def __init__(self, client: AsyncClient, ticket: Ticket, folder: Path | None) -> None:
+        """Use `AsyncClient.join` or `AsyncClient.rejoin`."""
         super().__init__(ticket, folder)
         self._client = client
         self._unanswered: pb.SubmitCommandRequest | None = None
@@ -164,7 +165,7 @@ class AsyncSeat(SeatBase):
         on_update: Callable[[Update], None] | None = None,
         include_text: bool = False,
     ) -> Snapshot:
-        """Plays over one Play stream. `decide` may be async, and `on_update` sees every update first."""
+        """Plays over one Play stream. `decide` may be async."""
         cursor, patience = Cursor(self.ticket.match_id, 0, include_text), Patience(self._client._patience)
         latest = Update()
         while not cursor.over:

@@ -1,7 +1,7 @@
 """The blocking client."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, Self
 
@@ -161,9 +161,16 @@ class Seat(SeatBase):
     def resign(self) -> Receipt:
         return self._keep(self._call(self._resignation()).receipt)
 
-    def play(self, decide: Decide, *, include_text: bool = False) -> Snapshot:
-        """Answers each of this seat's prompts with `decide(update)`, and returns the last snapshot."""
+    def play(
+        self, decide: Decide, *, on_update: Callable[[Update], None] | None = None, include_text: bool = False
+    ) -> Snapshot:
+        """Answers each of this seat's prompts with `decide(update)`, and returns the last snapshot.
+
+        `on_update` sees every update first.
+        """
         for update in self.watch(include_text=include_text):
+            if on_update:
+                on_update(update)
             if self._must_answer(update):
                 with unless_overtaken():
                     self.submit(update.snapshot.prompt, decide(update))

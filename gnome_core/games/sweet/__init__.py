@@ -1,7 +1,8 @@
 """Gnome sweet Gnome, a card game with hidden hands and out-of-turn blocks."""
 
-from gnome_core.games.sweet.cards import Card, Element, Kind
-from gnome_core.games.sweet.combinations import Combination, Declaration
+from gnome_core.games.sweet import events
+from gnome_core.games.sweet.cards import Card, Element
+from gnome_core.games.sweet.combinations import Declaration
 from gnome_core.games.sweet.commands import Allow, Block, Draw, EndTurn, Keep, Lay, Pick, TakeFour, TakeOne
 from gnome_core.games.sweet.game import GAME
 from gnome_core.games.sweet.options import Options, Points
@@ -12,13 +13,11 @@ __all__ = [
     "Allow",
     "Block",
     "Card",
-    "Combination",
     "Declaration",
     "Draw",
     "Element",
     "EndTurn",
     "Keep",
-    "Kind",
     "Lay",
     "Options",
     "Pick",
@@ -26,4 +25,5 @@ __all__ = [
     "TakeFour",
     "TakeOne",
     "View",
+    "events",
 ]

@@ -1,5 +1,6 @@
 """Gnome Wars with the Russian variant, a miniatures skirmish on a table with no grid."""
 
+from gnome_core.games.wars import events
 from gnome_core.games.wars.commands import (
     Advance,
     Assault,
@@ -50,4 +51,5 @@ __all__ = [
     "Treat",
     "View",
     "Withdraw",
+    "events",
 ]

@@ -73,7 +73,7 @@ class LobbyCalls:
 def _new_match(request: pb.CreateMatchRequest) -> NewMatch:
     game = find_game(request.game)
     seats = request.seats or game.seat_counts[0]
-    scenario = read_toml(request.options_text) if request.options_text else request.scenario or None
+    scenario = read_toml(request.scenario_text) if request.scenario_text else request.scenario or None
     options = wire_for(game).options.unpack(request.options) if request.options.WhichOneof("game") else None
     named = [field.name for field, _ in getattr(request.options, game.id).ListFields()]
     seed = fields.text(request.seed, "seed", _LONGEST_SEED) if request.HasField("seed") else None

@@ -10,6 +10,7 @@ from gnome_cli.output import print_json, print_table, use_colour
 from gnome_core import GAME_IDS, Refusal, find_game, read_toml
 from gnome_core.game import AnyGame
 from gnome_core.options import resolve
+from gnome_core.refusal import bad_option
 from gnome_core.text import hint, listed, printable, quoted
 from gnome_core.values import Value
 from gnome_core.written import LARGEST_FILE, plain
@@ -108,7 +109,10 @@ def _game_of(table: Mapping[str, object], games: list[AnyGame]) -> AnyGame:
     """The game that the file names, or else the one that has most of its keys."""
     keys = {plain(key): value for key, value in table.items()}
     if "game" in keys:
-        return find_game(str(keys["game"]))
+        try:
+            return find_game(str(keys["game"]))
+        except Refusal as refusal:
+            raise bad_option("game", refusal.message) from None
     known = [len(keys.keys() & set(game.schema.options.__struct_encode_fields__)) for game in games]
     likely = [game for game, count in zip(games, known, strict=True) if count == max(known)]
     if len(likely) > 1:

@@ -35,7 +35,7 @@ export function optionsFrom(game: Game, form: FormData) {
   if (toml && scenario) throw new Error("Choose a scenario or write your own, but not both.");
   return {
     options: fromJson(OptionsSchema, { [game.id]: Object.fromEntries(set) }),
-    ...(toml && { base: { case: "optionsText", value: toml } as const }),
+    ...(toml && { base: { case: "scenarioText", value: toml } as const }),
     ...(scenario && { base: { case: "scenario", value: scenario } as const }),
   };
 }

@@ -33,7 +33,7 @@ class CreateMatchRequest(_message.Message):
     CLOCK_FIELD_NUMBER: _builtins.int
     BOTS_FIELD_NUMBER: _builtins.int
     SCENARIO_FIELD_NUMBER: _builtins.int
-    OPTIONS_TEXT_FIELD_NUMBER: _builtins.int
+    SCENARIO_TEXT_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     game: _builtins.str
     seats: _builtins.int
@@ -44,8 +44,8 @@ class CreateMatchRequest(_message.Message):
     """
     scenario: _builtins.str
     """The name of a built-in scenario."""
-    options_text: _builtins.str
-    """Options or a scenario as TOML."""
+    scenario_text: _builtins.str
+    """A scenario file, which is options as TOML."""
     @_builtins.property
     def options(self) -> _game_pb2.Options:
         """Overrides the scenario."""
@@ -69,15 +69,15 @@ class CreateMatchRequest(_message.Message):
         clock: _match_pb2.Clock | None = ...,
         bots: _abc.Iterable[_builtins.str] | None = ...,
         scenario: _builtins.str = ...,
-        options_text: _builtins.str = ...,
+        scenario_text: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "base", b"base", "clock", b"clock", "options", b"options", "options_text", b"options_text", "scenario", b"scenario", "seed", b"seed"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "base", b"base", "clock", b"clock", "options", b"options", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "base", b"base", "bots", b"bots", "clock", b"clock", "game", b"game", "options", b"options", "options_text", b"options_text", "request_id", b"request_id", "scenario", b"scenario", "seats", b"seats", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "base", b"base", "bots", b"bots", "clock", b"clock", "game", b"game", "options", b"options", "request_id", b"request_id", "scenario", b"scenario", "scenario_text", b"scenario_text", "seats", b"seats", "seed", b"seed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
-    _WhichOneofReturnType_base: _TypeAlias = _typing.Literal["scenario", "options_text"]  # noqa: Y015
+    _WhichOneofReturnType_base: _TypeAlias = _typing.Literal["scenario", "scenario_text"]  # noqa: Y015
     _WhichOneofArgType_base: _TypeAlias = _typing.Literal["base", b"base"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...

@@ -1,4 +1,4 @@
-"""Writes the files that docs/disputes.md uses. From the repository's root: python -m examples.disputes.make
+"""Writes examples/disputes/, which docs/disputes.md uses: python -m tests.disputes.examples
 
 The matches are seeded and the keys are for tests only, so it writes the same bytes every time.
 """
@@ -8,6 +8,8 @@ from pathlib import Path
 from gnome_core.log import records
 from gnome_core.log.codec import canon
 from tests.disputes.hosts import HOST_KEY, Forgery, Hosted
+
+FOLDER = Path(__file__).parents[2] / "examples/disputes"
 
 
 def play(match, *texts):
@@ -49,4 +51,4 @@ def files():
 
 if __name__ == "__main__":
     for name, data in files():
-        (Path(__file__).parent / name).write_bytes(data)
+        (FOLDER / name).write_bytes(data)
