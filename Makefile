@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+IMAGE := tests/release/wire.binpb
+BUILD_IMAGE := $(BIN)/buf build --exclude-source-info --output
 
-.PHONY: demo test lint bench soak generate check-generated
+.PHONY: demo test lint bench soak generate check-generated record check-breaking
 
 demo: .venv/installed  ## Bots play whole matches through a real server
 	$(BIN)/gnomes demo
@@ -10,7 +12,7 @@ demo: .venv/installed  ## Bots play whole matches through a real server
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto --dist worksteal
 
-lint: .venv/installed-dev check-generated
+lint: .venv/installed-dev check-generated check-breaking
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -29,6 +31,15 @@ generate: .venv/installed-dev  ## After a change to a .proto file or a rulebook
 
 check-generated: .venv/installed-dev
 	$(BIN)/python proto/generate.py --check
+
+check-breaking: .venv/installed-dev
+	$(BIN)/buf breaking --against $(IMAGE)
+	@$(BUILD_IMAGE) - | cmp -s - $(IMAGE) || { echo 'The .proto files have grown; run `make record`.' >&2; false; }
+
+record: .venv/installed-dev  ## Adds new RPCs, fields, Python names and flags to what is kept. Refuses a break
+	$(if $(wildcard $(IMAGE)),$(BIN)/buf breaking --against $(IMAGE))
+	$(BIN)/python -m tests.release
+	$(BUILD_IMAGE) $(IMAGE)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,0 +1,16 @@
+"""Records what was added to the Python API and the command line, unless something was broken."""
+
+import sys
+
+from tests.release import promises, python_api
+from tests.release.snapshots import SNAPSHOTS
+
+if python_api.NOT_INSTALLED:
+    sys.exit("Recording needs the extra `rl`, whose names are public too.")
+present = {path: find() for path, find in SNAPSHOTS.items()}
+recorded = {path: promises.read(path) if path.exists() else {} for path in present}
+if breaks := [each for path in present for each in promises.broken(recorded[path], present[path])]:
+    sys.exit("\n".join(["Nothing was recorded, because this would break users' programs:", *breaks]))
+for path in present:
+    promises.write(path, present[path])
+    print(f"{path.name}: {len(promises.added(recorded[path], present[path]))} new or extended.")
