@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 import gnome_core as gnomes
 from gnome_core.bots import Turn, find_bot
-from gnome_core.games.awakens import GAME, Board, Spot, Stop
-from gnome_core.games.awakens.board import Monster, Picnic, Trap, Wall, roads, spots
+from gnome_core.games.awakens import GAME, Spot
+from gnome_core.games.awakens.board import Board, Monster, Picnic, Trap, Wall, roads, spots
 from gnome_core.games.awakens.forecast import BREACH, CONTENT, TRAPPED, Forecast
-from gnome_core.games.awakens.movement import Terrain
+from gnome_core.games.awakens.movement import Stop, Terrain
 from gnome_core.games.awakens.state import Playing
 
 START = gnomes.new_match("awakens", seed=0).state

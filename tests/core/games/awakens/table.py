@@ -4,8 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 import gnome_core as gnomes
-from gnome_core.games.awakens import GAME, Board, Colour
-from gnome_core.games.awakens.board import Monster, Picnic, Trap, Wall
+from gnome_core.games.awakens import GAME, Colour
+from gnome_core.games.awakens.board import Board, Monster, Picnic, Trap, Wall
 from gnome_core.games.awakens.events import MonsterMoved
 from gnome_core.games.awakens.state import Playing
 from tests.play import evolved, faces

@@ -1,9 +1,10 @@
 import pytest
 
 import gnome_core as gnomes
-from gnome_core.games.awakens import Direction, Move, Stop
+from gnome_core.games.awakens import Direction
 from gnome_core.games.awakens import events as e
 from gnome_core.games.awakens.board import Monster, Picnic, Trap, Wall
+from gnome_core.games.awakens.movement import Move, Stop
 from tests.core.games.awakens.table import (
     ANTICLOCKWISE,
     CLOCKWISE,

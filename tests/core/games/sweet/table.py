@@ -4,8 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 import gnome_core as gnomes
-from gnome_core.games.sweet import GAME, Combination, Declaration, Element, Options
+from gnome_core.games.sweet import GAME, Declaration, Element, Options
 from gnome_core.games.sweet.cards import in_order
+from gnome_core.games.sweet.combinations import Combination
 from gnome_core.games.sweet.notation import parse
 from gnome_core.games.sweet.state import Laying, Opening
 from tests.play import Loaded, evolved

@@ -3,9 +3,9 @@ from collections import Counter
 import pytest
 
 import gnome_core as gnomes
-from gnome_core.games.sweet import GAME, Card, Element, Kind, Options
+from gnome_core.games.sweet import GAME, Card, Element, Options
 from gnome_core.games.sweet import events as e
-from gnome_core.games.sweet.cards import DECK, OPPOSITE, in_order
+from gnome_core.games.sweet.cards import DECK, OPPOSITE, Kind, in_order
 from tests.core.games.sweet.table import after, cards, events, laying, menu, refused, table
 from tests.play import Loaded
 
