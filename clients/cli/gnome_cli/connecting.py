@@ -53,12 +53,20 @@ def connect_async(args: Namespace, **options: Any) -> AsyncClient:
 
 
 def token(args: Namespace) -> str:
-    """What the flags of `add_token` give. Raises UsageError if that is nothing."""
-    if args.db:
-        return Tokens(asyncio.run(read_secrets(args.db)).token_key).operator
-    if not (given := _secret(args.token, "GNOMES_TOKEN", "token")):
+    """What the flags of `add_token` give, outside an event loop. Raises UsageError if that is nothing."""
+    if not (found := asyncio.run(stored_token(args.db)) if args.db else given_token(args)):
         raise UsageError("This needs a token: give --token or --db, or set GNOMES_TOKEN. See `gnomes keys`.")
-    return given
+    return found
+
+
+def given_token(args: Namespace) -> str:
+    """From --token or its variable. Empty if neither gives one."""
+    return _secret(args.token, "GNOMES_TOKEN", "token")
+
+
+async def stored_token(db: str) -> str:
+    """The operator's."""
+    return Tokens((await read_secrets(db)).token_key).operator
 
 
 def _access(args: Namespace) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """`gnomes bot`."""
 
 import asyncio
-import os
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from pathlib import Path
@@ -72,7 +71,6 @@ def configure(parser: ArgumentParser) -> None:
         help="seconds to wait for the server; default: %(default)s",
     )
     connecting.add_access(bridge)
-    bridge.set_defaults(db=None)
     for action in (check, bridge):
         add_json(action)
         action.add_argument(
@@ -141,9 +139,8 @@ def _told(finding: Finding) -> str:
 
 
 async def _connect(command: tuple[str, ...], args: Namespace) -> int:
-    if not (args.token or os.environ.get("GNOMES_TOKEN")):
+    if not (token := connecting.given_token(args)):
         raise UsageError("Give the token that the host sent you, in --token or GNOMES_TOKEN.")
-    token = connecting.token(args)
     played: list[dict[str, object]] = []
 
     async def play(seat: Assignment) -> None:

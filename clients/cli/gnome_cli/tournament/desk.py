@@ -1,6 +1,5 @@
 """Reaches a tournament wherever it is: on a server, in a run that is going on, or in a database at rest."""
 
-import os
 from argparse import Namespace
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, asynccontextmanager
@@ -20,11 +19,9 @@ from gnome_server import server
 from gnome_server.hosting.host import Host
 from gnome_server.hosting.settings import Settings
 from gnome_server.hosting.timekeeping import SystemTime
-from gnome_server.hosting.tokens import Tokens
 from gnome_server.hosting.tournaments import Tournaments
 from gnome_server.rpc.calls import calls
 from gnome_server.store import CannotOpen, Store
-from gnome_server.store.databases import read_secrets
 
 
 class AtRest:
@@ -80,16 +77,16 @@ def address_file(db: str) -> Path | None:
     return None if "://" in db else Path(f"{db}.address")
 
 
-def operator_token(args: Namespace) -> str:
+async def operator_token(args: Namespace) -> str:
     """For --server. Empty if nothing gives one, which is enough for looking."""
-    return connecting.token(args) if args.token or args.db or os.environ.get("GNOMES_TOKEN") else ""
+    return await connecting.stored_token(args.db) if args.db else connecting.given_token(args)
 
 
 @asynccontextmanager
 async def open_desk(args: Namespace, source: Source | None, may_create: bool = False) -> AsyncIterator[Desk]:
     if args.server:
         async with connecting.connect_async(args, receipts=False) as client:
-            yield Desk(client, operator_token(args))
+            yield Desk(client, await operator_token(args))
         return
     db = database(args, source)
     if not (may_create or "://" in db or Path(db).exists()):
@@ -97,7 +94,7 @@ async def open_desk(args: Namespace, source: Source | None, may_create: bool = F
     found = await _store_or_address(db)
     if isinstance(found, str):
         async with AsyncClient(found, receipts=False, patience=3) as client:
-            yield Desk(client, Tokens((await read_secrets(db)).token_key).operator)
+            yield Desk(client, await connecting.stored_token(db))
         return
     try:
         host = Host(found, SystemTime(), Settings())

@@ -54,7 +54,7 @@ async def _server(source: Source, args: Namespace) -> AsyncIterator[tuple[AsyncC
     """A client for it, its address and the operator's token."""
     if args.server:
         async with connect_async(args, receipts=False, patience=_PATIENCE_SECONDS) as client:
-            yield client, args.server, operator_token(args)
+            yield client, args.server, await operator_token(args)
         return
     db = database(args, source)
     file, port = address_file(db), args.port
