@@ -20,7 +20,7 @@ class Standing(Value):
     name: str
     points: float
     played: int
-    wins: int
+    wins: float
     forfeits: int
     byes: int
     tiebreaks: tuple[float, ...]
@@ -97,7 +97,7 @@ def _standing(
     ledger: Ledger, entrant: int, rank: int, tally: Tally, breaks: Merit, rating: tuple[float, float]
 ) -> Standing:
     played = len(tally.scores)
-    low, high = statistics.wilson(tally.wins, played)
+    low, high = statistics.wilson(float(tally.wins), played)
     mean, margin = statistics.mean_and_margin(tally.scores)
     gone = "disqualified" if entrant in ledger.disqualified else "withdrawn"
     return Standing(
@@ -105,7 +105,7 @@ def _standing(
         name=ledger.plan.entrants[entrant].name,
         points=_shown(tally.points),
         played=played,
-        wins=tally.wins,
+        wins=_shown(tally.wins),
         forfeits=tally.forfeits,
         byes=tally.byes,
         tiebreaks=tuple(map(_shown, breaks)),

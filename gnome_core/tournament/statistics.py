@@ -14,7 +14,7 @@ Z95 = 1.959964
 _LARGEST_CONTEST = 8
 
 
-def wilson(wins: int, played: int) -> tuple[float, float]:
+def wilson(wins: float, played: int) -> tuple[float, float]:
     """The 95% interval of a win rate."""
     if not played:
         return 0.0, 1.0

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cache
+from itertools import product, starmap
 
 from gnome_core.tournament import knockout, points
 from gnome_core.tournament.ledger import Fixture, Ledger, Round
@@ -12,13 +14,13 @@ from gnome_core.values import Value
 
 
 class Share(Value):
-    """One entrant's part in one match. With several seats, it has their mean points and their best place."""
+    """One entrant's part in one match. With several seats, it has the mean of their figures."""
 
     entrant: int
     points: Fraction
     score: Fraction
-    place: int
-    won: bool
+    places: tuple[int, ...]
+    won: Fraction
     forfeited: bool
 
 
@@ -27,7 +29,7 @@ class Tally:
     points: Fraction = Fraction(0)
     counted: int = 0
     """Walkovers too."""
-    wins: int = 0
+    wins: Fraction = Fraction(0)
     forfeits: int = 0
     byes: int = 0
     scores: list[Fraction] = field(default_factory=list)
@@ -49,16 +51,16 @@ def shares(ledger: Ledger, fixture: Fixture) -> Iterator[Share]:
     for entrant in dict.fromkeys(table):
         seats = [seat for seat, each in enumerate(table) if each == entrant]
         score = Fraction(sum(result.scores[seat] for seat in seats), len(seats))
-        place = min(places[seat] for seat in seats)
+        own = tuple(places[seat] for seat in seats)
         if plan.format is Format.LEAGUE:
-            earned, won = Fraction(0) if out else score, result.any_winner and not out
+            earned, won = Fraction(0) if out else score, Fraction(result.any_winner and not out)
         else:
             worth = points.awarded(plan.points_by_rank, places)
             earned = (
                 worth[seats[0]] if len(seats) == 1 else sum(worth[n] for n in seats) / Fraction(len(seats))
             )
-            won = place == 1 and max(places) > 1
-        yield Share(entrant, earned, score, place, won, any(seat in result.out for seat in seats))
+            won = Fraction(own.count(1) if max(places) > 1 else 0, len(seats))
+        yield Share(entrant, earned, score, own, won, any(seat in result.out for seat in seats))
 
 
 def tallies(ledger: Ledger) -> list[Tally]:
@@ -86,9 +88,13 @@ def _add_played(tally: Tally, share: Share, parts: Iterable[Share]) -> None:
     for other in parts:
         if other is not share:
             tally.met[other.entrant] += 1
-            tally.beat[other.entrant] = points.beats(share.place, other.place) + tally.beat.get(
-                other.entrant, 0
-            )
+            tally.beat[other.entrant] = _beaten(share.places, other.places) + tally.beat.get(other.entrant, 0)
+
+
+@cache
+def _beaten(places: tuple[int, ...], others: tuple[int, ...]) -> Fraction:
+    pairs = list(product(places, others))
+    return sum(starmap(points.beats, pairs), Fraction(0)) / len(pairs)
 
 
 def finishing_orders(ledger: Ledger, round: Round) -> list[list[int]]:

@@ -30,7 +30,7 @@ EXPECTED = {
     **dict.fromkeys(["JoinMatch", "AbortMatch", "PauseMatch", "ResumeMatch", "InspectMatch"], FOR_OTHERS),
     **dict.fromkeys(["CreateTournament", "ListEntrantTokens", "WatchAssignments"], FOR_OTHERS),
     **dict.fromkeys(["PauseTournament", "ResumeTournament", "AmendResult"], FOR_OTHERS),
-    **dict.fromkeys(["WithdrawEntrant", "DisqualifyEntrant"], FOR_OTHERS),
+    **dict.fromkeys(["WithdrawEntrant", "DisqualifyEntrant", "RenewLease"], FOR_OTHERS),
 }
 
 

@@ -10,6 +10,7 @@ from gnome_core.position import Position, Status
 from gnome_core.referee import Step, advance, play
 from gnome_core.values import Command
 from gnome_server.hosting.live import bot_to_move
+from gnome_server.hosting.runner import RUNNER_AWAY
 from gnome_server.store import Outage
 
 _BOT_SLICE_SECONDS = 0.003
@@ -22,6 +23,11 @@ def give_back(position: Position, outages: Sequence[Outage], why: str = "no serv
     outage = next(each for each in outages if each.end > position.at)
     paused = advance(position, HOST, records.Pause(why), max(outage.start, position.at))
     return [paused, advance(paused.position, HOST, records.Resume("the time is given back"), outage.end)]
+
+
+def pause_for_runner(position: Position, away_since: int | None) -> list[Step]:
+    """Dated when the runner was last heard from. The match's steward resumes it."""
+    return [] if away_since is None else [advance(position, HOST, RUNNER_AWAY, max(away_since, position.at))]
 
 
 def is_overdue(position: Position, bots: tuple[str, ...], now: int) -> bool:

@@ -41,6 +41,8 @@ class NewMatch(Value):
     bot_names: tuple[str, ...] = ()
     """By seat, if the host's bots are not to be named for their kind."""
     meta: dict[str, object] | None = None
+    runners: tuple[str, ...] = ()
+    """As in `MatchRow`."""
 
 
 class Host:
@@ -91,7 +93,9 @@ class Host:
             clock=new.clock,
             meta=new.meta,
         )
-        row = MatchRow(match_id, new.game.id, header, seed, bots, request.fingerprint, now, expire_time)
+        row = MatchRow(
+            match_id, new.game.id, header, seed, bots, request.fingerprint, now, expire_time, new.runners
+        )
         position, steps = opening(header, seed), []
         for seat, bot in enumerate(bots):
             if bot:

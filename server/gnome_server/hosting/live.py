@@ -1,9 +1,9 @@
 """One match in memory. It is never ahead of the store."""
 
 import asyncio
-import time
 from collections import deque
 from collections.abc import AsyncIterator, Sequence
+from time import perf_counter
 
 from gnome_core.log.codec import canon
 from gnome_core.position import Position, Status, apply, opening
@@ -12,7 +12,8 @@ from gnome_core.refusal import Refusal
 from gnome_core.text import quoted
 from gnome_server.hosting.errors import HostCode, log
 from gnome_server.hosting.metrics import Metrics
-from gnome_server.hosting.timekeeping import Alarm
+from gnome_server.hosting.runner import Runner
+from gnome_server.hosting.timekeeping import Alarm, Time
 from gnome_server.store import Conflict, EntryRow, Progress, Request, Store
 
 PAGE = 200
@@ -25,8 +26,9 @@ class LiveMatch:
     position: Position
     bots: tuple[str, ...]
     expire_time: int | None
+    runner: Runner
 
-    def __init__(self, match_id: str, store: Store, metrics: Metrics) -> None:
+    def __init__(self, match_id: str, store: Store, time: Time, metrics: Metrics) -> None:
         self.id = match_id
         self.lock = asyncio.Lock()
         self.loaded = False
@@ -46,6 +48,7 @@ class LiveMatch:
         self.recent: deque[Step] = deque(maxlen=_RECENT)
         """For watchers that keep up. The others read the log, so a stalled one costs no memory."""
         self._store = store
+        self._time = time
         self._metrics = metrics
 
     @property
@@ -58,6 +61,7 @@ class LiveMatch:
             raise no_such_match(self.id)
         self.position, self.bots = opening(row.header, row.seed), row.bots
         self.expire_time = row.expire_time
+        self.runner = Runner(self._store, self._time, row.runners)
         await self.catch_up()
         self.loaded, self.following = True, False
 
@@ -76,14 +80,14 @@ class LiveMatch:
         after = steps[-1].position
         new = progress(after, self.bots, self.expire_time)
         old = progress(self.position, self.bots, self.expire_time)
-        self.doubtful, began = True, time.perf_counter()
+        self.doubtful, began = True, perf_counter()
         try:
             await self._store.append(self.id, rows(steps, request), None if new == old else new)
         except Conflict:
             self._metrics.conflicts.inc()
             raise
         self._move_on(steps, following=False)
-        self._metrics.commit_seconds.observe(time.perf_counter() - began)
+        self._metrics.commit_seconds.observe(perf_counter() - began)
         self._metrics.entries.inc(len(steps))
         if new.status != old.status:
             log.info(f"match {new.status}", match=self.id, seq=after.seq)

@@ -74,7 +74,7 @@ class Matches:
         if self.closing:
             raise shutting_down()
         if (live := self._live.get(match_id)) is None:
-            live = self._live[match_id] = LiveMatch(match_id, self._store, self._metrics)
+            live = self._live[match_id] = LiveMatch(match_id, self._store, self._time, self._metrics)
         live.users += 1
         try:
             yield live
@@ -175,7 +175,7 @@ class Matches:
             await live.catch_up()
 
     async def _settle(self, live: LiveMatch, now: int) -> None:
-        """Brings the match up to `now`: what the store has, then outages, then a time that has run out."""
+        """Brings the match up to `now`: what the store has, then absences, then a time that has run out."""
         if not live.loaded:
             await live.load()
         while True:
@@ -184,7 +184,9 @@ class Matches:
             # The time that has passed may be the host's. A beat that began before it does not tell.
             while now and live.position.deadline is not None and self.pulse.lapsed:
                 await self.pulse.beat()
-            steps = duties.give_back(live.position, self.pulse.outages)
+            away_since = await live.runner.away_since(live.position, now) if now else None
+            steps = duties.pause_for_runner(live.position, away_since)
+            steps = steps or duties.give_back(live.position, self.pulse.outages)
             steps = steps or duties.expire(live.position, live.expire_time, now)
             if not steps and duties.is_overdue(live.position, live.bots, now):
                 steps = await self._guarded(live, duties.call_time, now)

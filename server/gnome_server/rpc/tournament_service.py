@@ -144,6 +144,11 @@ class TournamentService:
                 )
                 yield pb.WatchAssignmentsResponse(assignment=assignment)
 
+    async def renew_lease(self, request: pb.RenewLeaseRequest, token: str) -> pb.RenewLeaseResponse:
+        self._tokens.check_operator(token)
+        await self._tournaments.renew_lease(_id(request.tournament_id))
+        return pb.RenewLeaseResponse()
+
     async def forfeit_assignment(
         self, request: pb.ForfeitAssignmentRequest, token: str
     ) -> pb.ForfeitAssignmentResponse:

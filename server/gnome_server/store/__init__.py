@@ -63,6 +63,8 @@ class MatchRow(Value):
     create_time: int
     expire_time: int | None = None
     """When it is aborted if it has not started. None for the host's own matches, which no limit touches."""
+    runners: tuple[str, ...] = ()
+    """By seat, the tournament whose runner plays it, if one does. Empty for a match outside a tournament."""
 
     def __repr__(self) -> str:
         return f"<MatchRow {self.match_id}>"
@@ -79,6 +81,16 @@ class TournamentRow(Value):
 
     def __repr__(self) -> str:
         return f"<TournamentRow {self.tournament_id}>"
+
+
+class Lease(Value):
+    """When a tournament's runner of program bots was there. A time that has never come is 0."""
+
+    renewed_at: int = 0
+    lapsed_at: int = 0
+    """The last renewal before its latest absence."""
+    back_at: int = 0
+    """When that absence counts as over."""
 
 
 class Progress(Value):
@@ -164,6 +176,11 @@ class Store(Protocol):
         """Numbers and ids, newest first, below `before`. With `running`, only those not yet ended."""
 
     async def end_tournament(self, tournament_id: str) -> None: ...
+
+    async def renew_lease(self, tournament_id: str, now: int, longest_gap: int, back_at: int) -> None:
+        """After a longer gap than that, it notes an absence that lasts until `back_at`."""
+
+    async def lease(self, tournament_id: str) -> Lease: ...
 
     async def beat(self, now: int, longest_gap: int) -> list[Outage]:
         """Notes that a server is up, and an outage if none was for longer than that. Returns all outages."""

@@ -95,6 +95,12 @@ MIGRATIONS: tuple[str, ...] = (
         END LOOP;
     END $$;
     """,
+    """
+    ALTER TABLE matches ADD COLUMN runners text NOT NULL DEFAULT '';
+    ALTER TABLE tournaments ADD COLUMN renewed_at bigint NOT NULL DEFAULT 0;
+    ALTER TABLE tournaments ADD COLUMN lapsed_at bigint NOT NULL DEFAULT 0;
+    ALTER TABLE tournaments ADD COLUMN back_at bigint NOT NULL DEFAULT 0;
+    """,
 )
 
 

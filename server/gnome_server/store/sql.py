@@ -7,12 +7,13 @@ from typing import Any
 import msgspec
 
 from gnome_core.position import Status
-from gnome_server.store import EntryRow, Listing, MatchRow, Progress, Request, TournamentRow
+from gnome_server.store import EntryRow, Lease, Listing, MatchRow, Progress, Request, TournamentRow
 
 TABLES = ("host", "outages", "matches", "tournaments", "entries")
-INSERT_MATCH = """INSERT INTO matches
-    (match_id, game, header, seed, bots, fingerprint, create_time, expire_time, status, wake_at, progress)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+INSERT_MATCH = """INSERT INTO matches (
+        match_id, game, header, seed, bots, fingerprint, create_time, expire_time, runners,
+        status, wake_at, progress
+    ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
 ALL_OUTAGES = "SELECT start_at, end_at FROM outages ORDER BY end_at"
 
 
@@ -24,10 +25,10 @@ class SqlStore(ABC):
     async def _write(self, statement: str, *values: object) -> None: ...
 
     async def match(self, match_id: str) -> MatchRow | None:
-        query = """SELECT game, header, seed, bots, fingerprint, create_time, expire_time
+        query = """SELECT game, header, seed, bots, fingerprint, create_time, expire_time, runners
             FROM matches WHERE match_id = ?"""
-        for game, header, seed, bots, *rest in await self._read(query, match_id):
-            return MatchRow(match_id, game, header, seed, tuple(bots.split(",")), *rest)
+        for game, header, seed, bots, *rest, runners in await self._read(query, match_id):
+            return MatchRow(match_id, game, header, seed, _by_seat(bots), *rest, _by_seat(runners))
         return None
 
     async def entries(self, match_id: str, after: int, limit: int) -> list[bytes]:
@@ -84,6 +85,20 @@ class SqlStore(ABC):
     async def end_tournament(self, tournament_id: str) -> None:
         await self._write("UPDATE tournaments SET ended = TRUE WHERE tournament_id = ?", tournament_id)
 
+    async def renew_lease(self, tournament_id: str, now: int, longest_gap: int, back_at: int) -> None:
+        update = """UPDATE tournaments SET
+                lapsed_at = CASE WHEN renewed_at > 0 AND renewed_at < ? THEN renewed_at ELSE lapsed_at END,
+                back_at = CASE WHEN renewed_at > 0 AND renewed_at < ? THEN ? ELSE back_at END,
+                renewed_at = ?
+            WHERE tournament_id = ? AND renewed_at < ?"""
+        await self._write(update, now - longest_gap, now - longest_gap, back_at, now, tournament_id, now)
+
+    async def lease(self, tournament_id: str) -> Lease:
+        query = "SELECT renewed_at, lapsed_at, back_at FROM tournaments WHERE tournament_id = ?"
+        for row in await self._read(query, tournament_id):
+            return Lease(*row)
+        return Lease()
+
     async def _newest(self, columns_from: str, tests: dict[str, Any], limit: int) -> list[Any]:
         """A test whose value is None is left out."""
         given = {test: value for test, value in tests.items() if value is not None}
@@ -94,7 +109,13 @@ class SqlStore(ABC):
 
 def match_columns(match: MatchRow, progress: Progress) -> tuple[object, ...]:
     fixed = (match.match_id, match.game, match.header, match.seed, ",".join(match.bots), match.fingerprint)
-    return (*fixed, match.create_time, match.expire_time, *progress_columns(progress))
+    return (
+        *fixed,
+        match.create_time,
+        match.expire_time,
+        ",".join(match.runners),
+        *progress_columns(progress),
+    )
 
 
 def progress_columns(progress: Progress) -> tuple[str, int | None, bytes]:
@@ -104,3 +125,7 @@ def progress_columns(progress: Progress) -> tuple[str, int | None, bytes]:
 def entry_columns(entry: EntryRow) -> tuple[int, bytes, bytes | None, bytes | None]:
     request = entry.request
     return entry.seq, entry.line, request.key if request else None, request.fingerprint if request else None
+
+
+def _by_seat(column: str) -> tuple[str, ...]:
+    return tuple(column.split(",")) if column else ()

@@ -37,6 +37,12 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         ) WITHOUT ROWID""",
         "CREATE UNIQUE INDEX entries_by_request ON entries (match_id, request) WHERE request IS NOT NULL",
     ),
+    (
+        "ALTER TABLE matches ADD COLUMN runners TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE tournaments ADD COLUMN renewed_at INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE tournaments ADD COLUMN lapsed_at INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE tournaments ADD COLUMN back_at INTEGER NOT NULL DEFAULT 0",
+    ),
 )
 
 

@@ -183,3 +183,12 @@ def test_an_amendment_changes_who_goes_through_until_the_next_round_is_drawn():
 def test_what_is_refused(event, words):
     with pytest.raises(Refusal, match=words):
         decider.check(play(plan("swiss", 4), until=played), event)
+
+
+@pytest.mark.parametrize("seats", [3, 4])
+def test_several_seats_at_a_table_win_no_more_than_one(seats):
+    """Seat 0 always wins, so the two entrants are as strong as each other."""
+    planned = plan("gauntlet", 2, (seats,), games_per_pairing=seats, tiebreaks=(Tiebreak.HEAD_TO_HEAD,))
+    found = standings(play(planned, lambda entrants: range(seats, 0, -1)))
+    assert [(each.rank, each.wins, each.tiebreaks) for each in found] == [(1, 1, (0,))] * 2
+    assert [each.win_rate for each in found] == [round(1 / seats, 4)] * 2

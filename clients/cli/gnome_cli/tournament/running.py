@@ -27,6 +27,7 @@ from gnome_core.tournament.verifying import replay
 from gnome_server import server
 
 _PATIENCE_SECONDS = 30
+_RENEWAL_SECONDS = 0.2
 
 
 async def run(source: Source, args: Namespace) -> Summary:
@@ -124,4 +125,22 @@ async def _play_programs(client: AsyncClient, token: str, id: str, source: Sourc
             say(f"Match {seat.number}: the standard error of {seat.entrant} is in {file}")
 
     with closing(Reaper()) as reaper:
-        await attend(client, token, play, id)
+        async with _holding_lease(client, token, id):
+            await attend(client, token, play, id)
+
+
+@asynccontextmanager
+async def _holding_lease(client: AsyncClient, token: str, id: str) -> AsyncIterator[None]:
+    """The programs' clocks run only while the server keeps hearing from this process."""
+    request = pb.RenewLeaseRequest(tournament_id=id)
+
+    async def renew_for_ever() -> None:
+        while True:
+            await asyncio.sleep(_RENEWAL_SECONDS)
+            await client.call(request, token)
+
+    await client.call(request, token)
+    async with asyncio.TaskGroup() as tasks:
+        renewing = tasks.create_task(renew_for_ever())
+        yield
+        renewing.cancel()

@@ -123,7 +123,7 @@ function Row({ standing }: { standing: Standing }) {
         <b>{brief(points)}</b>
       </td>
       <td>
-        {wins} <small>of {played}</small>
+        {brief(wins)} <small>of {played}</small>
       </td>
       <td title={`${percent(low)} to ${percent(high)}`}>
         {percent(winRate)}

@@ -1,7 +1,6 @@
 """One tournament in memory. Like a match, it is never ahead of the store."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
@@ -20,7 +19,6 @@ from gnome_server.store import Conflict, EntryRow, Request, TournamentRow
 Decide = Callable[[Ledger], Awaitable[TournamentEvent | None]]
 
 POLL_SECONDS = 0.25
-_ABSENCE_SECONDS = 8 * POLL_SECONDS
 
 
 class LiveTournament:
@@ -35,21 +33,11 @@ class LiveTournament:
         self.hash = chain.header_hash(row.header)
         self.news = asyncio.Event()
         """Set and replaced whenever watchers should look again."""
-        self.runners = 0
-        """How many streams on this server have undertaken to play the program entrants."""
-        self.runner_left_at: float | None = None
         self._host = host
         self._lock = asyncio.Lock()
         self._doubtful = True
         self._counting = asyncio.Lock()
         self._counted: tuple[int, Ledger, tuple[Standing, ...]] | None = None
-
-    @property
-    def runner_is_away(self) -> bool:
-        """Among several servers, only the one that has just lost the runner knows that it is away."""
-        if self.runners or not self._host.store.shared:
-            return not self.runners
-        return self.runner_left_at is not None and time.monotonic() - self.runner_left_at < _ABSENCE_SECONDS
 
     async def refresh(self) -> None:
         if self._doubtful or self._host.store.shared:

@@ -21,6 +21,7 @@ from gnome_core.values import Seat, Value
 from gnome_server.hosting.errors import HostCode, log, shutting_down
 from gnome_server.hosting.host import Host
 from gnome_server.hosting.live import lines_after
+from gnome_server.hosting.runner import renew_lease
 from gnome_server.hosting.tokens import check_same, wrong_token
 from gnome_server.hosting.tournaments.director import Director
 from gnome_server.hosting.tournaments.live import POLL_SECONDS, LiveTournament, wait_for
@@ -148,15 +149,18 @@ class Tournaments:
             yield None
             await asyncio.sleep(4 * POLL_SECONDS)
             self._check_open()
-        tournament, is_runner = await self.read(id), entrant is None
+        tournament = await self.read(id)
         programs = {n for n, each in enumerate(tournament.header.plan.entrants) if each.kind is Kind.PROGRAM}
-        self._count_runners(tournament, +is_runner)
-        try:
-            async with aclosing(self._seats(tournament, programs if entrant is None else {entrant})) as seats:
-                async for seat in seats:
-                    yield seat
-        finally:
-            self._count_runners(tournament, -is_runner)
+        async with aclosing(self._seats(tournament, programs if entrant is None else {entrant})) as seats:
+            async for seat in seats:
+                yield seat
+
+    async def renew_lease(self, id: str) -> None:
+        """Notes that the runner of its programs is there."""
+        if id not in self._live:
+            await self.read(id)
+        self._check_open()
+        await renew_lease(self.host.store, id, self.host.time.now())
 
     async def _seats(
         self, tournament: LiveTournament, of: set[int]
@@ -193,14 +197,6 @@ class Tournaments:
             for seat, entrant in enumerate(fixture.entrants)
             if entrant in of and not position.over and seat not in position.conceded
         ]
-
-    def _count_runners(self, tournament: LiveTournament, change: int) -> None:
-        tournament.runners += change
-        if change and not self._closing:
-            tournament.runner_left_at = None if tournament.runners else time.monotonic()
-            for number in tournament.ledger.playing:  # Its steward must act before a short clock runs out.
-                with self.host.matches.pinned(tournament_log.match_id(tournament.id, number)) as match:
-                    match.tell_watchers()
 
     def _direct(self, tournament: LiveTournament) -> None:
         if self._finder and not self._closing and tournament.id not in self._directors:

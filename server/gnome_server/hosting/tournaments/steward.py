@@ -9,7 +9,9 @@ from hashlib import sha256
 
 from gnome_core.games import find_game
 from gnome_core.log import records
+from gnome_core.log.records import HOST
 from gnome_core.position import Position, Status
+from gnome_core.referee import Step, advance, play
 from gnome_core.refusal import Refusal
 from gnome_core.tournament import events, log
 from gnome_core.tournament.plan import Kind
@@ -17,10 +19,9 @@ from gnome_core.tournament.verifying import forfeits_in
 from gnome_core.values import Command, Seat
 from gnome_server.hosting.host import Host, NewMatch
 from gnome_server.hosting.live import lines_after
+from gnome_server.hosting.runner import RUNNER_AWAY, Runner
 from gnome_server.hosting.tournaments.live import POLL_SECONDS, LiveTournament, wait_for
 from gnome_server.store import Request
-
-RUNNER_AWAY = "the host's bot runner is away"
 
 
 class Steward:
@@ -46,7 +47,7 @@ class Steward:
                     return await self._ending(position)
                 # A refusal means that the match has moved on since it was read, so it is read again.
                 with suppress(Refusal):
-                    await self._attend(position)
+                    await self._attend(position, live.runner)
                 await wait_for(news, POLL_SECONDS)
                 if position.status is Status.JOINING:
                     # Only time in which this server was up, and not stalled, counts against an entrant.
@@ -64,21 +65,26 @@ class Steward:
             seed_source=terms.seed_source,
             bot_names=tuple(each.name for each in self._entrants),
             meta=terms.meta,
+            runners=tuple(
+                self._tournament.id if each.kind is Kind.PROGRAM else "" for each in self._entrants
+            ),
         )
         key = bytes.fromhex(self._id)
         await self._host.create(Request(key, key), new)
 
-    async def _attend(self, position: Position) -> None:
+    async def _attend(self, position: Position, runner: Runner) -> None:
         withdrawn = self._tournament.ledger.withdrawn
         gone = [seat for seat, entrant in enumerate(self._fixture.entrants) if entrant in withdrawn]
         if position.status is Status.JOINING:
             await self._fill_seats(position, gone)
             return
+        due = await self._due_forfeits(gone) if position.chance_key else {}
+        forfeits = [records.Forfeit(*each) for each in due.items() if each[0] not in position.conceded]
         if position.status is Status.PLAYING:
-            for seat, reason in (await self._due_forfeits(gone)).items():
-                if seat not in position.conceded:
-                    await self._rule(f"forfeit {seat}", records.Forfeit(seat, reason))
-        await self._mind_runner(position, gone)
+            for forfeit in forfeits:
+                await self._rule(f"forfeit {forfeit.seat}", forfeit)
+        if runner.is_awaited(position):
+            await self._mind_runner(position, runner, forfeits)
 
     async def _fill_seats(self, position: Position, gone: list[Seat]) -> None:
         """Only a match that has started can be forfeited, so the host sits in for whoever will not come.
@@ -101,18 +107,24 @@ class Steward:
             gone, "it left the event"
         )
 
-    async def _mind_runner(self, position: Position, gone: list[Seat]) -> None:
-        """A program's clock must not run while the host has nobody to pass it its prompts."""
-        needed = any(
-            entrant.kind is Kind.PROGRAM and seat not in (*position.conceded, *gone)
-            for seat, entrant in enumerate(self._entrants)
-        )
-        if position.status is Status.PLAYING and needed and self._tournament.runner_is_away:
-            await self._rule(f"pause {position.seq}", records.Pause(RUNNER_AWAY))
-        elif position.status is Status.PAUSED and (self._tournament.runners or not needed):
+    async def _mind_runner(self, position: Position, runner: Runner, forfeits: list[records.Forfeit]) -> None:
+        """The host pauses the match whenever it finds the runner away. This has it look, and ends the pause."""
+        is_there = await runner.is_there(position)
+        if position.status is Status.PLAYING and not is_there:
+            self._host.matches.wake(self._id)
+        elif position.status is Status.PAUSED and (is_there or forfeits):
             last, *_ = await self._host.entries(position, position.seq - 1)
-            if last.command == records.Pause(RUNNER_AWAY):
-                await self._rule(f"resume {position.seq}", records.Resume("play can go on"))
+            if last.command == RUNNER_AWAY:
+                await self._resume(position.seq, forfeits[0] if forfeits else None)
+
+    async def _resume(self, seq: int, forfeit: records.Forfeit | None) -> None:
+        """A forfeit shares the commit, or the match would be paused again before it."""
+
+        def decide(position: Position, at: int) -> list[Step]:
+            resumed = advance(position, HOST, records.Resume("play can go on"), at)
+            return [resumed, *(play(resumed.position, HOST, forfeit, at) if forfeit else ())]
+
+        await self._host.matches.act(self._id, self._once(f"resume {seq}"), self._host.time.now(), decide)
 
     async def _ending(self, position: Position) -> events.MatchEnded:
         forfeits: list[events.Forfeit] = []

@@ -156,7 +156,8 @@ class Standing(_message.Message):
     points: _builtins.float
     played: _builtins.int
     """Byes and walkovers are not played."""
-    wins: _builtins.int
+    wins: _builtins.float
+    """With several seats in a match, it counts the share of them that won."""
     forfeits: _builtins.int
     byes: _builtins.int
     win_rate: _builtins.float
@@ -181,7 +182,7 @@ class Standing(_message.Message):
         name: _builtins.str = ...,
         points: _builtins.float = ...,
         played: _builtins.int = ...,
-        wins: _builtins.int = ...,
+        wins: _builtins.float = ...,
         forfeits: _builtins.int = ...,
         byes: _builtins.int = ...,
         tiebreaks: _abc.Iterable[_builtins.float] | None = ...,

@@ -70,6 +70,11 @@ class TournamentServiceStub:
                 request_serializer=gnome__api_dot_v1_dot_tournament__service__pb2.WatchAssignmentsRequest.SerializeToString,
                 response_deserializer=gnome__api_dot_v1_dot_tournament__service__pb2.WatchAssignmentsResponse.FromString,
                 _registered_method=True)
+        self.RenewLease = channel.unary_unary(
+                '/gnome_api.v1.TournamentService/RenewLease',
+                request_serializer=gnome__api_dot_v1_dot_tournament__service__pb2.RenewLeaseRequest.SerializeToString,
+                response_deserializer=gnome__api_dot_v1_dot_tournament__service__pb2.RenewLeaseResponse.FromString,
+                _registered_method=True)
         self.ForfeitAssignment = channel.unary_unary(
                 '/gnome_api.v1.TournamentService/ForfeitAssignment',
                 request_serializer=gnome__api_dot_v1_dot_tournament__service__pb2.ForfeitAssignmentRequest.SerializeToString,
@@ -156,6 +161,15 @@ class TournamentServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def RenewLease(self, request, context):
+        """Whoever runs the program entrants calls this five times a second, from before it joins their seats. After
+        a second without it, a match that waits for a program is paused, as from the last call, until the calls
+        have gone on for a second again. Needs the operator's token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ForfeitAssignment(self, request, context):
         """Gives up a seat, with a reason for the log. Needs that seat's token.
         """
@@ -234,6 +248,11 @@ def add_TournamentServiceServicer_to_server(servicer, server):
                     servicer.WatchAssignments,
                     request_deserializer=gnome__api_dot_v1_dot_tournament__service__pb2.WatchAssignmentsRequest.FromString,
                     response_serializer=gnome__api_dot_v1_dot_tournament__service__pb2.WatchAssignmentsResponse.SerializeToString,
+            ),
+            'RenewLease': grpc.unary_unary_rpc_method_handler(
+                    servicer.RenewLease,
+                    request_deserializer=gnome__api_dot_v1_dot_tournament__service__pb2.RenewLeaseRequest.FromString,
+                    response_serializer=gnome__api_dot_v1_dot_tournament__service__pb2.RenewLeaseResponse.SerializeToString,
             ),
             'ForfeitAssignment': grpc.unary_unary_rpc_method_handler(
                     servicer.ForfeitAssignment,
@@ -456,6 +475,33 @@ class TournamentService:
             '/gnome_api.v1.TournamentService/WatchAssignments',
             gnome__api_dot_v1_dot_tournament__service__pb2.WatchAssignmentsRequest.SerializeToString,
             gnome__api_dot_v1_dot_tournament__service__pb2.WatchAssignmentsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RenewLease(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gnome_api.v1.TournamentService/RenewLease',
+            gnome__api_dot_v1_dot_tournament__service__pb2.RenewLeaseRequest.SerializeToString,
+            gnome__api_dot_v1_dot_tournament__service__pb2.RenewLeaseResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -50,6 +50,11 @@ class TournamentServiceStub:
     has yet to be created. Ends with OK only when the tournament is over. After any other end, call again:
     the open seats are sent again.
     """
+    RenewLease: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.RenewLeaseRequest, _tournament_service_pb2.RenewLeaseResponse]
+    """Whoever runs the program entrants calls this five times a second, from before it joins their seats. After
+    a second without it, a match that waits for a program is paused, as from the last call, until the calls
+    have gone on for a second again. Needs the operator's token.
+    """
     ForfeitAssignment: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ForfeitAssignmentRequest, _tournament_service_pb2.ForfeitAssignmentResponse]
     """Gives up a seat, with a reason for the log. Needs that seat's token."""
     PauseTournament: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.PauseTournamentRequest, _tournament_service_pb2.PauseTournamentResponse]
@@ -83,6 +88,11 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     """An entrant's open seats, and then each new one. Needs the entrant's token, and waits for a tournament that
     has yet to be created. Ends with OK only when the tournament is over. After any other end, call again:
     the open seats are sent again.
+    """
+    RenewLease: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.RenewLeaseRequest, _tournament_service_pb2.RenewLeaseResponse]  # type: ignore[assignment]
+    """Whoever runs the program entrants calls this five times a second, from before it joins their seats. After
+    a second without it, a match that waits for a program is paused, as from the last call, until the calls
+    have gone on for a second again. Needs the operator's token.
     """
     ForfeitAssignment: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ForfeitAssignmentRequest, _tournament_service_pb2.ForfeitAssignmentResponse]  # type: ignore[assignment]
     """Gives up a seat, with a reason for the log. Needs that seat's token."""
@@ -156,6 +166,17 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         """An entrant's open seats, and then each new one. Needs the entrant's token, and waits for a tournament that
         has yet to be created. Ends with OK only when the tournament is over. After any other end, call again:
         the open seats are sent again.
+        """
+
+    @_abc_1.abstractmethod
+    def RenewLease(
+        self,
+        request: _tournament_service_pb2.RenewLeaseRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_service_pb2.RenewLeaseResponse, _abc.Awaitable[_tournament_service_pb2.RenewLeaseResponse]]:
+        """Whoever runs the program entrants calls this five times a second, from before it joins their seats. After
+        a second without it, a match that waits for a program is paused, as from the last call, until the calls
+        have gone on for a second again. Needs the operator's token.
         """
 
     @_abc_1.abstractmethod

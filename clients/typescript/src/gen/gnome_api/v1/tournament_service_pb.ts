@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file gnome_api/v1/tournament_service.proto.
  */
 export const file_gnome_api_v1_tournament_service: GenFile = /*@__PURE__*/
-  fileDesc("CiVnbm9tZV9hcGkvdjEvdG91cm5hbWVudF9zZXJ2aWNlLnByb3RvEgxnbm9tZV9hcGkudjEiWAoXQ3JlYXRlVG91cm5hbWVudFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRISCgpkZWZpbml0aW9uGAIgASgJEhUKDXZhbGlkYXRlX29ubHkYAyABKAgiXQoYQ3JlYXRlVG91cm5hbWVudFJlc3BvbnNlEhUKDXRvdXJuYW1lbnRfaWQYASABKAkSKgoGdG9rZW5zGAIgAygLMhouZ25vbWVfYXBpLnYxLkVudHJhbnRUb2tlbiI6ChRHZXRUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJEgsKA3RvcBgCIAEoDSJFChVHZXRUb3VybmFtZW50UmVzcG9uc2USLAoKdG91cm5hbWVudBgBIAEoCzIYLmdub21lX2FwaS52MS5Ub3VybmFtZW50IlMKFkxpc3RUb3VybmFtZW50c1JlcXVlc3QSEgoKdW5maW5pc2hlZBgBIAEoCBIRCglwYWdlX3NpemUYAiABKA0SEgoKcGFnZV90b2tlbhgDIAEoCSJhChdMaXN0VG91cm5hbWVudHNSZXNwb25zZRItCgt0b3VybmFtZW50cxgBIAMoCzIYLmdub21lX2FwaS52MS5Ub3VybmFtZW50EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSI7ChVXYXRjaFN0YW5kaW5nc1JlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRILCgN0b3AYAiABKA0ifgoWV2F0Y2hTdGFuZGluZ3NSZXNwb25zZRIuCgp0b3VybmFtZW50GAEgASgLMhguZ25vbWVfYXBpLnYxLlRvdXJuYW1lbnRIABIsCgloZWFydGJlYXQYAiABKAsyFy5nbm9tZV9hcGkudjEuSGVhcnRiZWF0SABCBgoEa2luZCIwChdFeHBvcnRUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJIikKGEV4cG9ydFRvdXJuYW1lbnRSZXNwb25zZRINCgVjaHVuaxgBIAEoDCIxChhMaXN0RW50cmFudFRva2Vuc1JlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSJHChlMaXN0RW50cmFudFRva2Vuc1Jlc3BvbnNlEioKBnRva2VucxgBIAMoCzIaLmdub21lX2FwaS52MS5FbnRyYW50VG9rZW4iMAoXV2F0Y2hBc3NpZ25tZW50c1JlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSKAAQoYV2F0Y2hBc3NpZ25tZW50c1Jlc3BvbnNlEi4KCmFzc2lnbm1lbnQYASABKAsyGC5nbm9tZV9hcGkudjEuQXNzaWdubWVudEgAEiwKCWhlYXJ0YmVhdBgCIAEoCzIXLmdub21lX2FwaS52MS5IZWFydGJlYXRIAEIGCgRraW5kIlAKGEZvcmZlaXRBc3NpZ25tZW50UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhAKCG1hdGNoX2lkGAIgASgJEg4KBnJlYXNvbhgDIAEoCSJDChlGb3JmZWl0QXNzaWdubWVudFJlc3BvbnNlEiYKB3JlY2VpcHQYASABKAsyFS5nbm9tZV9hcGkudjEuUmVjZWlwdCJTChZQYXVzZVRvdXJuYW1lbnRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCRIOCgZyZWFzb24YAyABKAkiJgoXUGF1c2VUb3VybmFtZW50UmVzcG9uc2USCwoDc2VxGAEgASgNIlQKF1Jlc3VtZVRvdXJuYW1lbnRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCRIOCgZyZWFzb24YAyABKAkiJwoYUmVzdW1lVG91cm5hbWVudFJlc3BvbnNlEgsKA3NlcRgBIAEoDSJkChZXaXRoZHJhd0VudHJhbnRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCRIOCgZyZWFzb24YAyABKAkSDwoHZW50cmFudBgEIAEoCSImChdXaXRoZHJhd0VudHJhbnRSZXNwb25zZRILCgNzZXEYASABKA0iZgoYRGlzcXVhbGlmeUVudHJhbnRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCRIOCgZyZWFzb24YAyABKAkSDwoHZW50cmFudBgEIAEoCSIoChlEaXNxdWFsaWZ5RW50cmFudFJlc3BvbnNlEgsKA3NlcRgBIAEoDSJ9ChJBbWVuZFJlc3VsdFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIVCg10b3VybmFtZW50X2lkGAIgASgJEg4KBnJlYXNvbhgDIAEoCRINCgVtYXRjaBgEIAEoDRINCgVyYW5rcxgFIAMoDRIOCgZzY29yZXMYBiADKBEiIgoTQW1lbmRSZXN1bHRSZXNwb25zZRILCgNzZXEYASABKA0ykQoKEVRvdXJuYW1lbnRTZXJ2aWNlEmEKEENyZWF0ZVRvdXJuYW1lbnQSJS5nbm9tZV9hcGkudjEuQ3JlYXRlVG91cm5hbWVudFJlcXVlc3QaJi5nbm9tZV9hcGkudjEuQ3JlYXRlVG91cm5hbWVudFJlc3BvbnNlEl0KDUdldFRvdXJuYW1lbnQSIi5nbm9tZV9hcGkudjEuR2V0VG91cm5hbWVudFJlcXVlc3QaIy5nbm9tZV9hcGkudjEuR2V0VG91cm5hbWVudFJlc3BvbnNlIgOQAgESYwoPTGlzdFRvdXJuYW1lbnRzEiQuZ25vbWVfYXBpLnYxLkxpc3RUb3VybmFtZW50c1JlcXVlc3QaJS5nbm9tZV9hcGkudjEuTGlzdFRvdXJuYW1lbnRzUmVzcG9uc2UiA5ACARJdCg5XYXRjaFN0YW5kaW5ncxIjLmdub21lX2FwaS52MS5XYXRjaFN0YW5kaW5nc1JlcXVlc3QaJC5nbm9tZV9hcGkudjEuV2F0Y2hTdGFuZGluZ3NSZXNwb25zZTABEmMKEEV4cG9ydFRvdXJuYW1lbnQSJS5nbm9tZV9hcGkudjEuRXhwb3J0VG91cm5hbWVudFJlcXVlc3QaJi5nbm9tZV9hcGkudjEuRXhwb3J0VG91cm5hbWVudFJlc3BvbnNlMAESaQoRTGlzdEVudHJhbnRUb2tlbnMSJi5nbm9tZV9hcGkudjEuTGlzdEVudHJhbnRUb2tlbnNSZXF1ZXN0GicuZ25vbWVfYXBpLnYxLkxpc3RFbnRyYW50VG9rZW5zUmVzcG9uc2UiA5ACARJjChBXYXRjaEFzc2lnbm1lbnRzEiUuZ25vbWVfYXBpLnYxLldhdGNoQXNzaWdubWVudHNSZXF1ZXN0GiYuZ25vbWVfYXBpLnYxLldhdGNoQXNzaWdubWVudHNSZXNwb25zZTABEmQKEUZvcmZlaXRBc3NpZ25tZW50EiYuZ25vbWVfYXBpLnYxLkZvcmZlaXRBc3NpZ25tZW50UmVxdWVzdBonLmdub21lX2FwaS52MS5Gb3JmZWl0QXNzaWdubWVudFJlc3BvbnNlEl4KD1BhdXNlVG91cm5hbWVudBIkLmdub21lX2FwaS52MS5QYXVzZVRvdXJuYW1lbnRSZXF1ZXN0GiUuZ25vbWVfYXBpLnYxLlBhdXNlVG91cm5hbWVudFJlc3BvbnNlEmEKEFJlc3VtZVRvdXJuYW1lbnQSJS5nbm9tZV9hcGkudjEuUmVzdW1lVG91cm5hbWVudFJlcXVlc3QaJi5nbm9tZV9hcGkudjEuUmVzdW1lVG91cm5hbWVudFJlc3BvbnNlEl4KD1dpdGhkcmF3RW50cmFudBIkLmdub21lX2FwaS52MS5XaXRoZHJhd0VudHJhbnRSZXF1ZXN0GiUuZ25vbWVfYXBpLnYxLldpdGhkcmF3RW50cmFudFJlc3BvbnNlEmQKEURpc3F1YWxpZnlFbnRyYW50EiYuZ25vbWVfYXBpLnYxLkRpc3F1YWxpZnlFbnRyYW50UmVxdWVzdBonLmdub21lX2FwaS52MS5EaXNxdWFsaWZ5RW50cmFudFJlc3BvbnNlElIKC0FtZW5kUmVzdWx0EiAuZ25vbWVfYXBpLnYxLkFtZW5kUmVzdWx0UmVxdWVzdBohLmdub21lX2FwaS52MS5BbWVuZFJlc3VsdFJlc3BvbnNlYgZwcm90bzM", [file_gnome_api_v1_match, file_gnome_api_v1_tournament]);
+  fileDesc("CiVnbm9tZV9hcGkvdjEvdG91cm5hbWVudF9zZXJ2aWNlLnByb3RvEgxnbm9tZV9hcGkudjEiWAoXQ3JlYXRlVG91cm5hbWVudFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRISCgpkZWZpbml0aW9uGAIgASgJEhUKDXZhbGlkYXRlX29ubHkYAyABKAgiXQoYQ3JlYXRlVG91cm5hbWVudFJlc3BvbnNlEhUKDXRvdXJuYW1lbnRfaWQYASABKAkSKgoGdG9rZW5zGAIgAygLMhouZ25vbWVfYXBpLnYxLkVudHJhbnRUb2tlbiI6ChRHZXRUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJEgsKA3RvcBgCIAEoDSJFChVHZXRUb3VybmFtZW50UmVzcG9uc2USLAoKdG91cm5hbWVudBgBIAEoCzIYLmdub21lX2FwaS52MS5Ub3VybmFtZW50IlMKFkxpc3RUb3VybmFtZW50c1JlcXVlc3QSEgoKdW5maW5pc2hlZBgBIAEoCBIRCglwYWdlX3NpemUYAiABKA0SEgoKcGFnZV90b2tlbhgDIAEoCSJhChdMaXN0VG91cm5hbWVudHNSZXNwb25zZRItCgt0b3VybmFtZW50cxgBIAMoCzIYLmdub21lX2FwaS52MS5Ub3VybmFtZW50EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSI7ChVXYXRjaFN0YW5kaW5nc1JlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRILCgN0b3AYAiABKA0ifgoWV2F0Y2hTdGFuZGluZ3NSZXNwb25zZRIuCgp0b3VybmFtZW50GAEgASgLMhguZ25vbWVfYXBpLnYxLlRvdXJuYW1lbnRIABIsCgloZWFydGJlYXQYAiABKAsyFy5nbm9tZV9hcGkudjEuSGVhcnRiZWF0SABCBgoEa2luZCIwChdFeHBvcnRUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJIikKGEV4cG9ydFRvdXJuYW1lbnRSZXNwb25zZRINCgVjaHVuaxgBIAEoDCIxChhMaXN0RW50cmFudFRva2Vuc1JlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSJHChlMaXN0RW50cmFudFRva2Vuc1Jlc3BvbnNlEioKBnRva2VucxgBIAMoCzIaLmdub21lX2FwaS52MS5FbnRyYW50VG9rZW4iMAoXV2F0Y2hBc3NpZ25tZW50c1JlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSKAAQoYV2F0Y2hBc3NpZ25tZW50c1Jlc3BvbnNlEi4KCmFzc2lnbm1lbnQYASABKAsyGC5nbm9tZV9hcGkudjEuQXNzaWdubWVudEgAEiwKCWhlYXJ0YmVhdBgCIAEoCzIXLmdub21lX2FwaS52MS5IZWFydGJlYXRIAEIGCgRraW5kIioKEVJlbmV3TGVhc2VSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiFAoSUmVuZXdMZWFzZVJlc3BvbnNlIlAKGEZvcmZlaXRBc3NpZ25tZW50UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhAKCG1hdGNoX2lkGAIgASgJEg4KBnJlYXNvbhgDIAEoCSJDChlGb3JmZWl0QXNzaWdubWVudFJlc3BvbnNlEiYKB3JlY2VpcHQYASABKAsyFS5nbm9tZV9hcGkudjEuUmVjZWlwdCJTChZQYXVzZVRvdXJuYW1lbnRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCRIOCgZyZWFzb24YAyABKAkiJgoXUGF1c2VUb3VybmFtZW50UmVzcG9uc2USCwoDc2VxGAEgASgNIlQKF1Jlc3VtZVRvdXJuYW1lbnRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCRIOCgZyZWFzb24YAyABKAkiJwoYUmVzdW1lVG91cm5hbWVudFJlc3BvbnNlEgsKA3NlcRgBIAEoDSJkChZXaXRoZHJhd0VudHJhbnRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCRIOCgZyZWFzb24YAyABKAkSDwoHZW50cmFudBgEIAEoCSImChdXaXRoZHJhd0VudHJhbnRSZXNwb25zZRILCgNzZXEYASABKA0iZgoYRGlzcXVhbGlmeUVudHJhbnRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCRIOCgZyZWFzb24YAyABKAkSDwoHZW50cmFudBgEIAEoCSIoChlEaXNxdWFsaWZ5RW50cmFudFJlc3BvbnNlEgsKA3NlcRgBIAEoDSJ9ChJBbWVuZFJlc3VsdFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIVCg10b3VybmFtZW50X2lkGAIgASgJEg4KBnJlYXNvbhgDIAEoCRINCgVtYXRjaBgEIAEoDRINCgVyYW5rcxgFIAMoDRIOCgZzY29yZXMYBiADKBEiIgoTQW1lbmRSZXN1bHRSZXNwb25zZRILCgNzZXEYASABKA0y4goKEVRvdXJuYW1lbnRTZXJ2aWNlEmEKEENyZWF0ZVRvdXJuYW1lbnQSJS5nbm9tZV9hcGkudjEuQ3JlYXRlVG91cm5hbWVudFJlcXVlc3QaJi5nbm9tZV9hcGkudjEuQ3JlYXRlVG91cm5hbWVudFJlc3BvbnNlEl0KDUdldFRvdXJuYW1lbnQSIi5nbm9tZV9hcGkudjEuR2V0VG91cm5hbWVudFJlcXVlc3QaIy5nbm9tZV9hcGkudjEuR2V0VG91cm5hbWVudFJlc3BvbnNlIgOQAgESYwoPTGlzdFRvdXJuYW1lbnRzEiQuZ25vbWVfYXBpLnYxLkxpc3RUb3VybmFtZW50c1JlcXVlc3QaJS5nbm9tZV9hcGkudjEuTGlzdFRvdXJuYW1lbnRzUmVzcG9uc2UiA5ACARJdCg5XYXRjaFN0YW5kaW5ncxIjLmdub21lX2FwaS52MS5XYXRjaFN0YW5kaW5nc1JlcXVlc3QaJC5nbm9tZV9hcGkudjEuV2F0Y2hTdGFuZGluZ3NSZXNwb25zZTABEmMKEEV4cG9ydFRvdXJuYW1lbnQSJS5nbm9tZV9hcGkudjEuRXhwb3J0VG91cm5hbWVudFJlcXVlc3QaJi5nbm9tZV9hcGkudjEuRXhwb3J0VG91cm5hbWVudFJlc3BvbnNlMAESaQoRTGlzdEVudHJhbnRUb2tlbnMSJi5nbm9tZV9hcGkudjEuTGlzdEVudHJhbnRUb2tlbnNSZXF1ZXN0GicuZ25vbWVfYXBpLnYxLkxpc3RFbnRyYW50VG9rZW5zUmVzcG9uc2UiA5ACARJjChBXYXRjaEFzc2lnbm1lbnRzEiUuZ25vbWVfYXBpLnYxLldhdGNoQXNzaWdubWVudHNSZXF1ZXN0GiYuZ25vbWVfYXBpLnYxLldhdGNoQXNzaWdubWVudHNSZXNwb25zZTABEk8KClJlbmV3TGVhc2USHy5nbm9tZV9hcGkudjEuUmVuZXdMZWFzZVJlcXVlc3QaIC5nbm9tZV9hcGkudjEuUmVuZXdMZWFzZVJlc3BvbnNlEmQKEUZvcmZlaXRBc3NpZ25tZW50EiYuZ25vbWVfYXBpLnYxLkZvcmZlaXRBc3NpZ25tZW50UmVxdWVzdBonLmdub21lX2FwaS52MS5Gb3JmZWl0QXNzaWdubWVudFJlc3BvbnNlEl4KD1BhdXNlVG91cm5hbWVudBIkLmdub21lX2FwaS52MS5QYXVzZVRvdXJuYW1lbnRSZXF1ZXN0GiUuZ25vbWVfYXBpLnYxLlBhdXNlVG91cm5hbWVudFJlc3BvbnNlEmEKEFJlc3VtZVRvdXJuYW1lbnQSJS5nbm9tZV9hcGkudjEuUmVzdW1lVG91cm5hbWVudFJlcXVlc3QaJi5nbm9tZV9hcGkudjEuUmVzdW1lVG91cm5hbWVudFJlc3BvbnNlEl4KD1dpdGhkcmF3RW50cmFudBIkLmdub21lX2FwaS52MS5XaXRoZHJhd0VudHJhbnRSZXF1ZXN0GiUuZ25vbWVfYXBpLnYxLldpdGhkcmF3RW50cmFudFJlc3BvbnNlEmQKEURpc3F1YWxpZnlFbnRyYW50EiYuZ25vbWVfYXBpLnYxLkRpc3F1YWxpZnlFbnRyYW50UmVxdWVzdBonLmdub21lX2FwaS52MS5EaXNxdWFsaWZ5RW50cmFudFJlc3BvbnNlElIKC0FtZW5kUmVzdWx0EiAuZ25vbWVfYXBpLnYxLkFtZW5kUmVzdWx0UmVxdWVzdBohLmdub21lX2FwaS52MS5BbWVuZFJlc3VsdFJlc3BvbnNlYgZwcm90bzM", [file_gnome_api_v1_match, file_gnome_api_v1_tournament]);
 
 /**
  * @generated from message gnome_api.v1.CreateTournamentRequest
@@ -299,7 +299,7 @@ export const ListEntrantTokensResponseSchema: GenMessage<ListEntrantTokensRespon
 export type WatchAssignmentsRequest = Message<"gnome_api.v1.WatchAssignmentsRequest"> & {
   /**
    * An entrant may leave it empty. With the operator's token, the stream has the seats of all the tournament's
-   * program entrants, and their matches are paused while no such stream is open.
+   * program entrants: see RenewLease.
    *
    * @generated from field: string tournament_id = 1;
    */
@@ -345,6 +345,36 @@ export const WatchAssignmentsResponseSchema: GenMessage<WatchAssignmentsResponse
   messageDesc(file_gnome_api_v1_tournament_service, 13);
 
 /**
+ * @generated from message gnome_api.v1.RenewLeaseRequest
+ */
+export type RenewLeaseRequest = Message<"gnome_api.v1.RenewLeaseRequest"> & {
+  /**
+   * @generated from field: string tournament_id = 1;
+   */
+  tournamentId: string;
+};
+
+/**
+ * Describes the message gnome_api.v1.RenewLeaseRequest.
+ * Use `create(RenewLeaseRequestSchema)` to create a new message.
+ */
+export const RenewLeaseRequestSchema: GenMessage<RenewLeaseRequest> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_tournament_service, 14);
+
+/**
+ * @generated from message gnome_api.v1.RenewLeaseResponse
+ */
+export type RenewLeaseResponse = Message<"gnome_api.v1.RenewLeaseResponse"> & {
+};
+
+/**
+ * Describes the message gnome_api.v1.RenewLeaseResponse.
+ * Use `create(RenewLeaseResponseSchema)` to create a new message.
+ */
+export const RenewLeaseResponseSchema: GenMessage<RenewLeaseResponse> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_tournament_service, 15);
+
+/**
  * @generated from message gnome_api.v1.ForfeitAssignmentRequest
  */
 export type ForfeitAssignmentRequest = Message<"gnome_api.v1.ForfeitAssignmentRequest"> & {
@@ -371,7 +401,7 @@ export type ForfeitAssignmentRequest = Message<"gnome_api.v1.ForfeitAssignmentRe
  * Use `create(ForfeitAssignmentRequestSchema)` to create a new message.
  */
 export const ForfeitAssignmentRequestSchema: GenMessage<ForfeitAssignmentRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 14);
+  messageDesc(file_gnome_api_v1_tournament_service, 16);
 
 /**
  * @generated from message gnome_api.v1.ForfeitAssignmentResponse
@@ -388,7 +418,7 @@ export type ForfeitAssignmentResponse = Message<"gnome_api.v1.ForfeitAssignmentR
  * Use `create(ForfeitAssignmentResponseSchema)` to create a new message.
  */
 export const ForfeitAssignmentResponseSchema: GenMessage<ForfeitAssignmentResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 15);
+  messageDesc(file_gnome_api_v1_tournament_service, 17);
 
 /**
  * @generated from message gnome_api.v1.PauseTournamentRequest
@@ -417,7 +447,7 @@ export type PauseTournamentRequest = Message<"gnome_api.v1.PauseTournamentReques
  * Use `create(PauseTournamentRequestSchema)` to create a new message.
  */
 export const PauseTournamentRequestSchema: GenMessage<PauseTournamentRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 16);
+  messageDesc(file_gnome_api_v1_tournament_service, 18);
 
 /**
  * @generated from message gnome_api.v1.PauseTournamentResponse
@@ -436,7 +466,7 @@ export type PauseTournamentResponse = Message<"gnome_api.v1.PauseTournamentRespo
  * Use `create(PauseTournamentResponseSchema)` to create a new message.
  */
 export const PauseTournamentResponseSchema: GenMessage<PauseTournamentResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 17);
+  messageDesc(file_gnome_api_v1_tournament_service, 19);
 
 /**
  * @generated from message gnome_api.v1.ResumeTournamentRequest
@@ -463,7 +493,7 @@ export type ResumeTournamentRequest = Message<"gnome_api.v1.ResumeTournamentRequ
  * Use `create(ResumeTournamentRequestSchema)` to create a new message.
  */
 export const ResumeTournamentRequestSchema: GenMessage<ResumeTournamentRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 18);
+  messageDesc(file_gnome_api_v1_tournament_service, 20);
 
 /**
  * @generated from message gnome_api.v1.ResumeTournamentResponse
@@ -480,7 +510,7 @@ export type ResumeTournamentResponse = Message<"gnome_api.v1.ResumeTournamentRes
  * Use `create(ResumeTournamentResponseSchema)` to create a new message.
  */
 export const ResumeTournamentResponseSchema: GenMessage<ResumeTournamentResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 19);
+  messageDesc(file_gnome_api_v1_tournament_service, 21);
 
 /**
  * @generated from message gnome_api.v1.WithdrawEntrantRequest
@@ -514,7 +544,7 @@ export type WithdrawEntrantRequest = Message<"gnome_api.v1.WithdrawEntrantReques
  * Use `create(WithdrawEntrantRequestSchema)` to create a new message.
  */
 export const WithdrawEntrantRequestSchema: GenMessage<WithdrawEntrantRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 20);
+  messageDesc(file_gnome_api_v1_tournament_service, 22);
 
 /**
  * @generated from message gnome_api.v1.WithdrawEntrantResponse
@@ -531,7 +561,7 @@ export type WithdrawEntrantResponse = Message<"gnome_api.v1.WithdrawEntrantRespo
  * Use `create(WithdrawEntrantResponseSchema)` to create a new message.
  */
 export const WithdrawEntrantResponseSchema: GenMessage<WithdrawEntrantResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 21);
+  messageDesc(file_gnome_api_v1_tournament_service, 23);
 
 /**
  * @generated from message gnome_api.v1.DisqualifyEntrantRequest
@@ -565,7 +595,7 @@ export type DisqualifyEntrantRequest = Message<"gnome_api.v1.DisqualifyEntrantRe
  * Use `create(DisqualifyEntrantRequestSchema)` to create a new message.
  */
 export const DisqualifyEntrantRequestSchema: GenMessage<DisqualifyEntrantRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 22);
+  messageDesc(file_gnome_api_v1_tournament_service, 24);
 
 /**
  * @generated from message gnome_api.v1.DisqualifyEntrantResponse
@@ -582,7 +612,7 @@ export type DisqualifyEntrantResponse = Message<"gnome_api.v1.DisqualifyEntrantR
  * Use `create(DisqualifyEntrantResponseSchema)` to create a new message.
  */
 export const DisqualifyEntrantResponseSchema: GenMessage<DisqualifyEntrantResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 23);
+  messageDesc(file_gnome_api_v1_tournament_service, 25);
 
 /**
  * @generated from message gnome_api.v1.AmendResultRequest
@@ -630,7 +660,7 @@ export type AmendResultRequest = Message<"gnome_api.v1.AmendResultRequest"> & {
  * Use `create(AmendResultRequestSchema)` to create a new message.
  */
 export const AmendResultRequestSchema: GenMessage<AmendResultRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 24);
+  messageDesc(file_gnome_api_v1_tournament_service, 26);
 
 /**
  * @generated from message gnome_api.v1.AmendResultResponse
@@ -647,7 +677,7 @@ export type AmendResultResponse = Message<"gnome_api.v1.AmendResultResponse"> & 
  * Use `create(AmendResultResponseSchema)` to create a new message.
  */
 export const AmendResultResponseSchema: GenMessage<AmendResultResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 25);
+  messageDesc(file_gnome_api_v1_tournament_service, 27);
 
 /**
  * Anyone may look. Creating and ruling need the operator's token. No call starts a program or reads a file.
@@ -723,6 +753,18 @@ export const TournamentService: GenService<{
     methodKind: "server_streaming";
     input: typeof WatchAssignmentsRequestSchema;
     output: typeof WatchAssignmentsResponseSchema;
+  },
+  /**
+   * Whoever runs the program entrants calls this five times a second, from before it joins their seats. After
+   * a second without it, a match that waits for a program is paused, as from the last call, until the calls
+   * have gone on for a second again. Needs the operator's token.
+   *
+   * @generated from rpc gnome_api.v1.TournamentService.RenewLease
+   */
+  renewLease: {
+    methodKind: "unary";
+    input: typeof RenewLeaseRequestSchema;
+    output: typeof RenewLeaseResponseSchema;
   },
   /**
    * Gives up a seat, with a reason for the log. Needs that seat's token.
