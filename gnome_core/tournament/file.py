@@ -81,6 +81,7 @@ class Definition(Value):
 
 def read_definition(table: Mapping[str, object], name: str = "tournament") -> Definition:
     """`name` is for a file that gives none. A `scenario` must be a built-in's name or a table."""
+    _check_placing(table)
     file = written.read(table, _File)
     game = _game(file)
     setups = _setups(file, game)
@@ -120,6 +121,17 @@ def check_size(plan: Plan) -> None:
     if (matches := forecast.matches(plan)) > MOST_MATCHES:
         problem = f"this {plan.format} would have {matches:,} matches, and the limit is {MOST_MATCHES:,}."
         raise bad_option("entrants" if forecast.fixed_rounds(plan) else "rounds", problem)
+
+
+def _check_placing(table: Mapping[str, object]) -> None:
+    """In TOML, every key below an [[entrants]] line belongs to that entrant."""
+    general = set(_File.__struct_fields__) - set(roster.WrittenEntrant.__struct_fields__)
+    entrants = next((value for key, value in table.items() if written.plain(key) == "entrants"), None)
+    for index, entrant in enumerate(entrants if isinstance(entrants, list) else ()):
+        for key in map(written.plain, entrant if isinstance(entrant, Mapping) else ()):
+            if key in general:
+                problem = "this key is the whole tournament's. Move it above the first [[entrants]]."
+                raise bad_option(f"entrants[{index}].{key}", problem)
 
 
 def _check_field(plan: Plan) -> None:

@@ -12,6 +12,7 @@ from gnome_core.log.codec import canon
 from gnome_server import server
 from gnome_server.hosting.live import LiveMatch, progress
 from gnome_server.hosting.metrics import Metrics
+from gnome_server.hosting.timekeeping import SystemTime
 from gnome_server.store import EntryRow, MatchRow
 from tests.benchmarks import peers
 from tests.benchmarks.load import play_load
@@ -74,7 +75,7 @@ def bench_rebuilding():
             )
             metrics, start = Metrics(), time.process_time()
             for _ in range(5):
-                await (live := LiveMatch(row.match_id, store, metrics)).load()
+                await (live := LiveMatch(row.match_id, store, SystemTime(), metrics)).load()
             spent = time.process_time() - start
             await store.close()
         assert live.position.state == match.state

@@ -10,7 +10,11 @@ from pathlib import Path
 mode = sys.argv[1]
 Path("pids").mkdir(exist_ok=True)
 Path("pids", str(os.getpid())).touch()
-print(f"I am {mode}, token {os.environ.get('GNOMES_TOKEN')}", file=sys.stderr, flush=True)
+print(
+    f"I am {mode}, token {os.environ.get('GNOMES_TOKEN') or os.environ.get('PGPASSWORD')}",
+    file=sys.stderr,
+    flush=True,
+)
 if mode == "hang":
     Path("pids", str(subprocess.Popen(["sleep", "120"]).pid)).touch()
 for count, line in enumerate(sys.stdin):
@@ -29,6 +33,8 @@ for count, line in enumerate(sys.stdin):
         print("x" * 3_000_000, "last words", file=sys.stderr)
     if mode == "illegal" or (mode == "sloppy" and "refused" not in update["events"][-1]["text"]):
         answer = "dance"
+    if mode == "resign":
+        answer = "resign"
     if mode == "windows":
         answer = f"\ufeff {answer.upper()} \r\n"
     sys.stdout.write(f"{answer}\n" * (2 if mode == "chatty" else 1))

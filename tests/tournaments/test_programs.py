@@ -9,6 +9,7 @@ import pytest
 
 from gnome_api.v1.match_pb2 import STATUS_PAUSED
 from gnome_api.v1.match_service_pb2 import ListMatchesRequest
+from gnome_cli.main import main
 from tests.programs import program
 from tests.servers import ServerProcess, eventually, gnomes_command
 from tests.tournaments.hosts import (
@@ -33,7 +34,7 @@ def test_each_misbehaviour_forfeits_with_its_reason_and_leaves_no_process(tmp_pa
     (tmp_path / "junk").chmod(0o755)
     entrants = {mode: bot(mode) for mode in modes} | {"junk": ["./junk"], "absent": None} | field(2)
     write(tmp_path, SWISS + "rounds = 1\nclock = { grace_ms = 4000 }\njoin_timeout = 0.3", entrants)
-    secret = os.environ | {"GNOMES_TOKEN": "secret"}
+    secret = os.environ | {"GNOMES_TOKEN": "secret", "PGPASSWORD": "secret"}
     summary = tournament(tmp_path, "run", "event.toml", "--out", "out", env=secret)
     assert forfeits(summary) == {
         "exit": "it exited with status 3",
@@ -124,6 +125,11 @@ def test_bot_check_says_what_is_wrong(tmp_path, mode, words):
     check_no_bot_is_left(tmp_path)
 
 
+def test_bot_check_tells_of_a_resignation(tmp_path):
+    ran = gnomes_command("bot", "check", "--game", "wars", "--", *bot("resign"), cwd=tmp_path)
+    assert (ran.returncode, "It resigned" in ran.stdout) == (0, True), ran.stdout + ran.stderr
+
+
 def test_the_javascript_example_passes_bot_check_in_every_game():
     ran = gnomes_command("bot", "check", "--seconds", 20, "--", program("node"), EXAMPLES / "bots/random.mjs")
     assert ran.returncode == 0, ran.stdout + ran.stderr
@@ -134,3 +140,16 @@ def test_a_missing_program_is_found_before_anything_starts(tmp_path):
     assert "entrants[0].command: there is no file" in tournament(tmp_path, "run", "event.toml", code=2)
     assert tournament(tmp_path, "check", "event.toml", code=1)["key"] == "entrants[0].command"
     assert [each.name for each in tmp_path.iterdir()] == ["event.toml"]
+
+
+def test_check_notes_a_missing_script(tmp_path, capsys):
+    scripts = {"lost": [sys.executable, "-u", "lost.py"], "module": [sys.executable, "-m", "a.b"]}
+    write(tmp_path, SWISS, scripts | {"found": bot("fine")})
+    assert main(["tournament", "check", str(tmp_path / "event.toml")]) == 0
+    (note,) = capsys.readouterr().err.splitlines()
+    assert f"entrants[0].command: there is no file {tmp_path / 'lost.py'}." in note
+
+
+def test_an_https_address_says_how_to_ask_for_tls(capsys):
+    assert main(["bot", "connect", "https://127.0.0.1:1", "--token", "t", "--", *bot("fine")]) == 2
+    assert "Add --tls-ca" in capsys.readouterr().err

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import shutil
 import sqlite3
 import time
@@ -86,6 +87,8 @@ def test_the_page_in_a_browser(finished):
     [
         ("standings.json", '"played": 2', '"played": 3', "standings[0].played is 3, but the logs give 2"),
         ("standings.csv", "\n1,", "\n2,", "The rank of"),
+        ("standings.csv", '"active"', '"withdrawn"', "The status of"),
+        ("standings.csv", '"active",', '"active",9', "The tiebreak_buchholz of"),
         ("tournament.jsonl", '"rounds":2', '"rounds":3', "after it was sealed"),
         ("tournament.jsonl", '"ranks":[', '"ranks":[1,', "after it was sealed"),
         ("tournament.jsonl", '{"seed":', "{", "not valid JSON"),
@@ -103,6 +106,12 @@ def test_verify_finds_a_missing_log_a_swapped_log_and_another_hosts_key(folder):
     (folder / "out/logs/match-00001.jsonl").replace(folder / "out/logs/match-00002.jsonl")
     missing, swapped = tournament(folder, "verify", "out", code=1)["problems"]
     assert ("No such file" in missing["message"], "another match" in swapped["message"]) == (True, True)
+
+
+def test_verify_finds_a_log_that_is_not_the_tournaments(folder):
+    for name in ("logs/match-00005.jsonl", "logs/._match-00001.jsonl", "final.JSONL"):
+        shutil.copy(folder / "out/logs/match-00001.jsonl", folder / "out" / name)
+    assert [each.partition(":")[0] for each in problems(folder)] == ["final.JSONL", "logs/match-00005.jsonl"]
 
 
 def other_tables(event):
@@ -144,9 +153,9 @@ def test_results_still_verify_after_windows_has_saved_them(folder):
 
 
 def test_rulings_after_the_end_are_recounted_from_the_log(folder):
-    winner = tournament(folder, "status", "--db", "event.db")["standings"][0]["name"]
+    winner = tournament(folder, "status", env=os.environ | {"GNOMES_DB": "event.db"})["standings"][0]["name"]
     tournament(folder, "disqualify", "event.toml", winner, "--reason", "<b>peeked</b>")
-    tournament(folder, "amend", "event.toml", "--match", 1, "--scores", "1,2,3,4", "--reason", "miscount")
+    tournament(folder, "amend", "event.toml", "--match", 1, "--scores", "1,2", 3, 4, "--reason", "miscount")
     summary = tournament(folder, "run", "event.toml", "--out", "out")
     assert (summary["standings"][-1]["name"], summary["matches"][0]["scores"]) == (winner, [1, 2, 3, 4])
     assert tournament(folder, "verify", "out")["standings"] == summary["standings"]

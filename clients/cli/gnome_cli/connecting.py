@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import ssl
 from argparse import ArgumentParser, Namespace
 from typing import Any
@@ -45,11 +46,11 @@ def add_token(parser: ArgumentParser) -> None:
 
 def connect(args: Namespace, **options: Any) -> Client:
     """`options` are the client's own, such as a longer `patience` for a seat in play."""
-    return Client(_address(args.server), **_access(args) | options)
+    return Client(_address(args), **_access(args) | options)
 
 
 def connect_async(args: Namespace, **options: Any) -> AsyncClient:
-    return AsyncClient(_address(args.server), **_access(args) | options)
+    return AsyncClient(_address(args), **_access(args) | options)
 
 
 def token(args: Namespace) -> str:
@@ -74,9 +75,16 @@ def _access(args: Namespace) -> dict[str, Any]:
     return {"api_key": api_key, "credentials": _credentials(args), "patience": _PATIENCE_SECONDS}
 
 
-def _address(typed: str) -> str:
+def _address(args: Namespace) -> str:
     """gRPC would take "http://" for part of the host's name."""
-    return typed.strip().removeprefix("http://").rstrip("/")
+    typed = args.server.strip()
+    address = re.sub(r"(?i)^https?://", "", typed).rstrip("/")
+    if typed.lower().startswith("https://") and not (args.tls_ca or args.tls_cert):
+        raise UsageError(
+            f"{typed} asks for TLS. Add --tls-ca with the authority's PEM file, or --tls-ca system. "
+            "The port must be the server's gRPC port, not its web page's."
+        )
+    return address
 
 
 def _secret(typed: str | None, variable: str, what: str) -> str:

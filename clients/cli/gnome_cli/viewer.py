@@ -26,6 +26,8 @@ from gnome_server.rpc.messages import Lens
 
 _PAGE_NAME, _DATA_FOLDER = "viewer.html", "replays"
 _WORTH_PROCESSES = 16
+_PROCESSES = 2
+"""Each takes as much memory as a whole tournament does."""
 
 
 def viewer_html(log: bytes, receipts: Iterable[Receipt] = (), host_key: str | None = None) -> str:
@@ -46,7 +48,7 @@ def write_viewers(logs: Iterable[Path], folder: Path, host_key: str | None = Non
     if len(names) < _WORTH_PROCESSES:
         list(map(write, names, scripts))
     else:
-        with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        with ProcessPoolExecutor(_PROCESSES, mp_context=get_context("spawn")) as pool:
             list(pool.map(write, names, scripts, chunksize=4))
     return {log: f"{_PAGE_NAME}#/{name}" for log, name in names.items()}
 

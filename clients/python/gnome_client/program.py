@@ -13,6 +13,8 @@ from gnome_client.reaper import Reaper
 LONGEST_ANSWER = 65_536
 STDERR_KEPT = 1024 * 1024
 
+_WITHHELD = ("GNOMES_", "PG")
+"""Our own variables and PostgreSQL's can hold a token, a key or a database's password."""
 _STDERR_TAIL = 16 * 1024
 _LAST_WORDS_SECONDS = 0.5
 _OUR_SHORTAGES = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM)
@@ -145,8 +147,7 @@ async def running(program: Program, reaper: Reaper) -> AsyncIterator[Bot]:
     A program that cannot be started fails at its first prompt, unless this machine is to blame: then OSError.
     """
     bot = Bot(program)
-    # Our own variables can hold a token, a key or a database's password.
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("GNOMES_")}
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(_WITHHELD)}
     reaper.start()
     try:
         transport, _ = await asyncio.get_running_loop().subprocess_exec(

@@ -27,8 +27,12 @@ class SqlStore(ABC):
     async def match(self, match_id: str) -> MatchRow | None:
         query = """SELECT game, header, seed, bots, fingerprint, create_time, expire_time, runners
             FROM matches WHERE match_id = ?"""
-        for game, header, seed, bots, *rest, runners in await self._read(query, match_id):
-            return MatchRow(match_id, game, header, seed, _by_seat(bots), *rest, _by_seat(runners))
+        for game, header, seed, bots, fingerprint, created, expires, runners in await self._read(
+            query, match_id
+        ):
+            return MatchRow(
+                match_id, game, header, seed, _by_seat(bots), fingerprint, created, expires, _by_seat(runners)
+            )
         return None
 
     async def entries(self, match_id: str, after: int, limit: int) -> list[bytes]:

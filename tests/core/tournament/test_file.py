@@ -43,6 +43,7 @@ THREE = table(3)["entrants"]
         ({"entrants": [*THREE, {"name": "x"}]}, "entrants[3]: needs exactly one of"),
         ({"entrants": [*THREE, {"name": "x", "command": []}]}, "entrants[3].command: expected a list"),
         ({"entrants": [*THREE, {"name": "\x1b[2J", "remote": True}]}, "entrants[3].name: "),
+        ({"entrants": [*THREE, {"bot": "random", "Rounds": 2}]}, "entrants[3].rounds: this key is the whole"),
         (table(4097), "entrants: must be at most 4,096"),
         (table(4096, format="round-robin"), "entrants: this round-robin would have"),
     ],

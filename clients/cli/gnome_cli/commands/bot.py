@@ -42,6 +42,7 @@ class Finding(Value):
     ok: bool
     answers: int
     slowest_ms: int
+    resigned: bool
     problems: tuple[str, ...]
     stderr: str
 
@@ -115,9 +116,8 @@ async def _trial(
         conduct = await Bridge(client, seat, bot).play()
     problems = _problems(conduct, seconds)
     stderr = "\n".join(bot.stderr_tail.decode(errors="replace").splitlines()[-_STDERR_LINES:])
-    return Finding(
-        game.id, not problems, conduct.answers, round(1000 * conduct.slowest_seconds), problems, stderr
-    )
+    slowest_ms = round(1000 * conduct.slowest_seconds)
+    return Finding(game.id, not problems, conduct.answers, slowest_ms, conduct.resigned, problems, stderr)
 
 
 def _problems(conduct: Conduct, seconds: int) -> tuple[str, ...]:
@@ -130,11 +130,13 @@ def _problems(conduct: Conduct, seconds: int) -> tuple[str, ...]:
 
 
 def _told(finding: Finding) -> str:
+    resigned = ["It resigned, so the rest of the match was not tried."] * finding.resigned
     if finding.ok:
         answers = counted(finding.answers, "answer")
-        return f"{finding.game}: ok. {answers}, the slowest in {finding.slowest_ms:,} ms."
+        verdict = f"{finding.game}: ok. {answers}, the slowest in {finding.slowest_ms:,} ms."
+        return "\n  ".join([verdict, *resigned])
     stderr = [f"  {line}" for line in finding.stderr.splitlines()]
-    lines = [*finding.problems, *["Its standard error ended with:"] * bool(stderr), *stderr]
+    lines = [*finding.problems, *resigned, *["Its standard error ended with:"] * bool(stderr), *stderr]
     return f"{finding.game}: failed.\n" + indent("\n".join(map(printable, lines)), "  ")
 
 

@@ -2,9 +2,10 @@
 
 import asyncio
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from gnome_cli.arguments import add_json, whole
 from gnome_cli.connecting import add_access
@@ -27,6 +28,13 @@ _ACTIONS = {
     "disqualify": "take an entrant out, and put it last in every match that it played",
     "amend": "replace the result of a match",
 }
+
+
+class _Joined(Action):
+    """Makes one list of "3 2 1" and of "3,2,1" alike."""
+
+    def __call__(self, parser: ArgumentParser, args: Namespace, lists: Any, flag: str | None = None) -> None:
+        setattr(args, self.dest, [number for each in lists for number in each])
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -78,8 +86,17 @@ def _add_officiating(parser: ArgumentParser, action: str) -> None:
         parser.add_argument("entrant", metavar="NAME")
     if action == "amend":
         parser.add_argument("--match", type=whole(1), required=True, metavar="N", help="its number")
-        parser.add_argument("--ranks", type=_numbers(1), metavar="1,2,…", help="by seat, with 1 for the best")
-        parser.add_argument("--scores", type=_numbers(-(10**9)), metavar="A,B,…", help="by seat")
+        parser.add_argument(
+            "--ranks",
+            type=_numbers(1),
+            action=_Joined,
+            nargs="+",
+            metavar="N",
+            help="by seat, with 1 for the best",
+        )
+        parser.add_argument(
+            "--scores", type=_numbers(-(10**9)), action=_Joined, nargs="+", metavar="N", help="by seat"
+        )
     if action not in ("status", "invite"):
         parser.add_argument(
             "--reason", type=printable, required=True, help="for the log, which anyone may read"
@@ -89,7 +106,7 @@ def _add_officiating(parser: ArgumentParser, action: str) -> None:
 
 
 def _add_database(parser: ArgumentParser) -> None:
-    parser.add_argument("--db", metavar="PATH|URL", help="default: the file's name with .db, in this folder")
+    parser.add_argument("--db", metavar="PATH|URL", help="default: $GNOMES_DB, or the file's name with .db")
     parser.add_argument("--token", help="the operator's, for --server; default: $GNOMES_TOKEN")
     add_access(parser)
 
@@ -101,7 +118,7 @@ def _numbers(least: int) -> Callable[[str], list[int]]:
 def _checked(name: str) -> Source:
     source = read_source(name)
     source.check_programs()
-    for note in source.definition.notes:
+    for note in (*source.definition.notes, *source.missing_scripts()):
         print(printable(f"{name}: {note}"), file=sys.stderr)
     return source
 

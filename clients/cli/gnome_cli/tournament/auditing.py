@@ -57,6 +57,7 @@ def audit(folder: Path, host_key: str | None) -> Findings:
     for match in with_progress(started, len(started), "Verifying"):
         with _noting(problems, path := results.log_path(match)):
             check_match(header, ledger, ledger.fixtures[match.number], read_file(folder / path))
+    problems += _strays(folder, {results.LOG, *map(results.log_path, started)})
     with _noting(problems, results.JSON):
         _compare(
             msgspec.to_builtins(summary),
@@ -66,6 +67,12 @@ def audit(folder: Path, host_key: str | None) -> Findings:
     with _noting(problems, results.CSV):
         _compare_csv(summary, decoded(read_file(folder / results.CSV)))
     return Findings(summary, len(started), tuple(problems))
+
+
+def _strays(folder: Path, known: set[str]) -> list[Problem]:
+    """A reader would take any log in the folder for a verified one. Hidden files are the system's own."""
+    logs = (path.relative_to(folder).as_posix() for path in folder.rglob("[!.]*.[jJ][sS][oO][nN][lL]"))
+    return [Problem(each, "It is not one of this tournament's logs.") for each in sorted(set(logs) - known)]
 
 
 @contextmanager
@@ -116,8 +123,12 @@ def _compare_csv(summary: Summary, text: str) -> None:
     for each in summary.standings:
         if not (row := by_name.get(name_key(results.as_text(each.name))) or by_name.get(name_key(each.name))):
             raise malformed(f"It has no row for {quoted(each.name)}.")
-        for column, counted in msgspec.structs.asdict(each).items():
-            if column in headings and isinstance(counted, int | float):
-                cell = row.get(column, "")
-                if not (_FIGURE.fullmatch(cell) and abs(float(cell.replace(",", ".")) - counted) <= 0.0051):
-                    _compare(counted, cell, f"The {column} of {quoted(each.name)}")
+        for column, counted in results.cells(summary, each).items():
+            if column in headings and column != "name" and not _shows(cell := row.get(column, ""), counted):
+                _compare(counted, cell, f"The {column} of {quoted(each.name)}")
+
+
+def _shows(cell: str, counted: object) -> bool:
+    if isinstance(counted, int | float):
+        return bool(_FIGURE.fullmatch(cell)) and abs(float(cell.replace(",", ".")) - counted) <= 0.0051
+    return cell.lower() == (counted or "")

@@ -1,5 +1,6 @@
 """Reaches a tournament wherever it is: on a server, in a run that is going on, or in a database at rest."""
 
+import os
 from argparse import Namespace
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, asynccontextmanager
@@ -67,19 +68,23 @@ class Desk:
 
 
 def database(args: Namespace, source: Source | None) -> str:
-    if args.db or source:
-        return str(args.db or (source and f"{source.path.stem}.db"))
+    if db := args.db or _usual_database() or (source and f"{source.path.stem}.db"):
+        return str(db)
     raise UsageError("Name the tournament's file, its database with --db, or its server with --server.")
 
 
 def address_file(db: str) -> Path | None:
-    """Where a run leaves word of its server, for the other commands. A shared database needs none."""
+    """Where a run leaves word of its server, for the other commands. They can open a shared database."""
     return None if "://" in db else Path(f"{db}.address")
 
 
 async def operator_token(args: Namespace) -> str:
     """For --server. Empty if nothing gives one, which is enough for looking."""
-    return await connecting.stored_token(args.db) if args.db else connecting.given_token(args)
+    given = connecting.given_token(args)
+    if args.token or (given and not args.db):
+        return given
+    db = args.db or (_usual_database() if args.action != "status" else "")
+    return await connecting.stored_token(db) if db else ""
 
 
 @asynccontextmanager
@@ -101,6 +106,10 @@ async def open_desk(args: Namespace, source: Source | None, may_create: bool = F
         yield Desk(AtRest(host), host.tokens.operator)
     finally:
         await found.close()
+
+
+def _usual_database() -> str:
+    return os.environ.get("GNOMES_DB", "").strip()
 
 
 async def _store_or_address(db: str) -> Store | str:

@@ -20,7 +20,7 @@ from gnome_core.tournament.standings import Standing, standings
 from gnome_core.tournament.summary import MatchLine, Summary, match_line, outline
 
 LOG, JSON, CSV, PAGE, LOGS = "tournament.jsonl", "standings.json", "standings.csv", "index.html", "logs"
-MOST_VIEWED = 256
+MOST_VIEWED = 32
 """Preparing a match for the viewer takes longer than playing it, so only the last ones are."""
 
 _LIKE_A_DATE = re.compile(r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[\W_]*\d.*", re.IGNORECASE)
@@ -69,14 +69,20 @@ def as_text(name: str) -> str:
     return name if name[0].isalpha() and not misread else f"'{name}"
 
 
+def cells(summary: Summary, standing: Standing) -> dict[str, object]:
+    """A row of the CSV, by heading."""
+    row = msgspec.structs.asdict(replace(standing, name=as_text(standing.name)))
+    headings = [f"tiebreak_{name.replace('-', '_')}" for name in summary.tiebreaks]
+    tiebreaks = row.pop("tiebreaks")
+    return row | dict(zip(headings, tiebreaks, strict=True))
+
+
 def _csv(summary: Summary) -> str:
-    columns = [name for name in Standing.__struct_fields__ if name != "tiebreaks"]
+    rows = [cells(summary, each) for each in summary.standings]
     text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow([*columns, *(f"tiebreak_{name.replace('-', '_')}" for name in summary.tiebreaks)])
-    for each in summary.standings:
-        shown = replace(each, name=as_text(each.name))
-        writer.writerow([*(getattr(shown, name) for name in columns), *each.tiebreaks])
+    writer = csv.DictWriter(text, list(rows[0]), quoting=csv.QUOTE_NONNUMERIC)
+    writer.writeheader()
+    writer.writerows(rows)
     return text.getvalue()
 
 

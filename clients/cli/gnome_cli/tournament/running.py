@@ -58,20 +58,19 @@ async def _server(source: Source, args: Namespace) -> AsyncIterator[tuple[AsyncC
             yield client, args.server, await operator_token(args)
         return
     db = database(args, source)
-    file, port = address_file(db), args.port
+    file, port = address_file(db) or Path(f"{source.path.stem}.address"), args.port
     # Remote entrants must find a resumed event where they left it, or its crash would be their loss.
     keep_port = any(each.kind is Kind.REMOTE for each in source.definition.plan.entrants)
-    if port is None and keep_port and file and file.is_file():
+    if port is None and keep_port and file.is_file():
         port = int(found[1]) if (found := re.search(r":(\d{1,5})$", file.read_text())) else None
     async with server.serving(await server.open_store(db), port=port or 0) as own:
-        if file:
-            file.write_text(own.address)
+        file.write_text(own.address)
         try:
             async with AsyncClient(own.address, receipts=False) as client:
                 yield client, own.address, own.host.tokens.operator
             keep_port = False
         finally:
-            if file and not keep_port:
+            if not keep_port:
                 file.unlink(missing_ok=True)
 
 

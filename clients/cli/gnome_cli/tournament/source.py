@@ -1,8 +1,10 @@
 """A tournament file on this machine: the one place where its commands and its scenario file are looked at."""
 
 import os
+import re
 import shutil
 import uuid
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,6 +20,9 @@ from gnome_core.text import printable, quoted
 from gnome_core.tournament.file import Definition, read_definition
 from gnome_core.tournament.plan import Kind
 
+_SCRIPT = re.compile(
+    r"(?i)(?!-)[\w ./\\:-]{1,200}\.(py|[cm]?js|ts|rb|pl|php|lua|sh|jar|java|go|jl|r|exs|dll)"
+)
 _to_json = msgspec.json.Encoder(decimal_format="number").encode
 
 
@@ -52,6 +57,13 @@ class Source:
                 raise BadFile(self.path, bad_option(f"entrants[{index}].command", "missing."))
             if command and (problem := cannot_run(command, self.folder)):
                 raise BadFile(self.path, bad_option(f"entrants[{index}].command", problem))
+
+    def missing_scripts(self) -> Iterator[str]:
+        """Only notes: an argument may name a file that is elsewhere, as in a container."""
+        for index, command in enumerate(self.definition.commands):
+            for word in filter(_SCRIPT.fullmatch, command[1:]):
+                if not (path := self.folder / word).exists():
+                    yield f"entrants[{index}].command: there is no file {path}. The bot may not start."
 
 
 def read_source(name: str) -> Source:

@@ -108,7 +108,7 @@ class Steward:
         )
 
     async def _mind_runner(self, position: Position, runner: Runner, forfeits: list[records.Forfeit]) -> None:
-        """The host pauses the match whenever it finds the runner away. This has it look, and ends the pause."""
+        """The host pauses a match whose runner it finds away. This has it look, and ends the pause."""
         is_there = await runner.is_there(position)
         if position.status is Status.PLAYING and not is_there:
             self._host.matches.wake(self._id)
