@@ -12,7 +12,7 @@ import pytest
 from msgspec.structs import replace
 
 from gnome_cli.tournament.auditing import audit
-from gnome_cli.tournament.results import as_text
+from gnome_cli.tournament.results import MOST_VIEWED, as_text
 from gnome_cli.tournament.source import read_source
 from gnome_core.log import chain
 from gnome_core.log.codec import canon
@@ -152,6 +152,12 @@ def test_results_still_verify_after_windows_has_saved_them(folder):
     assert problems(folder) == []
 
 
+def test_standings_still_verify_with_their_accents_decomposed(folder):
+    edit(folder / "out/standings.json", r"Zo\u00eb", r"Zoe\u0308")
+    edit(folder / "out/standings.csv", "Zo\u00eb", "Zoe\u0308")
+    assert problems(folder) == []
+
+
 def test_rulings_after_the_end_are_recounted_from_the_log(folder):
     winner = tournament(folder, "status", env=os.environ | {"GNOMES_DB": "event.db"})["standings"][0]["name"]
     tournament(folder, "disqualify", "event.toml", winner, "--reason", "<b>peeked</b>")
@@ -222,4 +228,7 @@ def test_an_example_plays_what_was_forecast(tmp_path, name):
     file = EXAMPLES / f"tournaments/{name}.toml"
     summary = tournament(tmp_path, "run", file, "--out", "out")
     assert summary["matches_played"] == forecast.matches(read_source(str(file)).definition.plan)
+    page, viewed = (tmp_path / "out/index.html").read_text(), min(summary["matches_played"], MOST_VIEWED)
+    assert page.count('"viewer.html#') == len(list((tmp_path / "out/replays").iterdir())) == viewed
+    assert page.count('"logs/match-') == summary["matches_played"] - viewed
     assert problems(tmp_path) == []

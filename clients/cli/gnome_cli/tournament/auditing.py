@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import msgspec
 
@@ -92,7 +93,6 @@ def _noting(problems: list[Problem], file: str) -> Iterator[None]:
 
 
 def _compare(counted: Any, written: Any, place: str) -> None:
-    """The last digit of a rating may differ from one machine to another."""
     if isinstance(counted, dict) and isinstance(written, dict):
         for key, value in counted.items():
             _compare(value, written.get(key), f"{place}.{key}".lstrip("."))
@@ -100,11 +100,18 @@ def _compare(counted: Any, written: Any, place: str) -> None:
         _compare(len(counted), len(written), f"The length of {place}")
         for index, pair in enumerate(zip(counted, written, strict=True)):
             _compare(*pair, f"{place}[{index}]")
-    elif counted != written and not (
-        isinstance(counted, float) and isinstance(written, int | float) and abs(counted - written) < 0.00015
-    ):
-        found, given = (json.dumps(each)[:100] for each in (written, counted))
+    elif not _alike(counted, written):
+        found, given = (printable(json.dumps(each, ensure_ascii=False)[:100]) for each in (written, counted))
         raise malformed(f"{place or 'The file'} is {found}, but the logs give {given}.")
+
+
+def _alike(counted: object, written: object) -> bool:
+    """The last digit of a rating, and how an accent is stored, may differ from one machine to another."""
+    if isinstance(counted, float) and isinstance(written, int | float):
+        return abs(counted - written) < 0.00015
+    if isinstance(counted, str) and isinstance(written, str):
+        return normalize("NFC", counted) == normalize("NFC", written)
+    return counted == written
 
 
 def _compare_csv(summary: Summary, text: str) -> None:

@@ -20,7 +20,7 @@ from gnome_core.tournament.standings import Standing, standings
 from gnome_core.tournament.summary import MatchLine, Summary, match_line, outline
 
 LOG, JSON, CSV, PAGE, LOGS = "tournament.jsonl", "standings.json", "standings.csv", "index.html", "logs"
-MOST_VIEWED = 32
+MOST_VIEWED = 16
 """Preparing a match for the viewer takes longer than playing it, so only the last ones are."""
 
 _LIKE_A_DATE = re.compile(r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[\W_]*\d.*", re.IGNORECASE)
