@@ -27,6 +27,7 @@ from gnome_core.tournament.verifying import replay
 from gnome_server import server
 
 _PATIENCE_SECONDS = 30
+_RENEWAL_SECONDS = 0.2
 
 
 async def run(source: Source, args: Namespace) -> Summary:
@@ -54,23 +55,22 @@ async def _server(source: Source, args: Namespace) -> AsyncIterator[tuple[AsyncC
     """A client for it, its address and the operator's token."""
     if args.server:
         async with connect_async(args, receipts=False, patience=_PATIENCE_SECONDS) as client:
-            yield client, args.server, operator_token(args)
+            yield client, args.server, await operator_token(args)
         return
     db = database(args, source)
-    file, port = address_file(db), args.port
+    file, port = address_file(db) or Path(f"{source.path.stem}.address"), args.port
     # Remote entrants must find a resumed event where they left it, or its crash would be their loss.
     keep_port = any(each.kind is Kind.REMOTE for each in source.definition.plan.entrants)
-    if port is None and keep_port and file and file.is_file():
+    if port is None and keep_port and file.is_file():
         port = int(found[1]) if (found := re.search(r":(\d{1,5})$", file.read_text())) else None
     async with server.serving(await server.open_store(db), port=port or 0) as own:
-        if file:
-            file.write_text(own.address)
+        file.write_text(own.address)
         try:
             async with AsyncClient(own.address, receipts=False) as client:
                 yield client, own.address, own.host.tokens.operator
             keep_port = False
         finally:
-            if file and not keep_port:
+            if not keep_port:
                 file.unlink(missing_ok=True)
 
 
@@ -124,4 +124,22 @@ async def _play_programs(client: AsyncClient, token: str, id: str, source: Sourc
             say(f"Match {seat.number}: the standard error of {seat.entrant} is in {file}")
 
     with closing(Reaper()) as reaper:
-        await attend(client, token, play, id)
+        async with _holding_lease(client, token, id):
+            await attend(client, token, play, id)
+
+
+@asynccontextmanager
+async def _holding_lease(client: AsyncClient, token: str, id: str) -> AsyncIterator[None]:
+    """The programs' clocks run only while the server keeps hearing from this process."""
+    request = pb.RenewLeaseRequest(tournament_id=id)
+
+    async def renew_for_ever() -> None:
+        while True:
+            await asyncio.sleep(_RENEWAL_SECONDS)
+            await client.call(request, token)
+
+    await client.call(request, token)
+    async with asyncio.TaskGroup() as tasks:
+        renewing = tasks.create_task(renew_for_ever())
+        yield
+        renewing.cancel()
