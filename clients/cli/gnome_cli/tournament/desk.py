@@ -20,11 +20,9 @@ from gnome_server import server
 from gnome_server.hosting.host import Host
 from gnome_server.hosting.settings import Settings
 from gnome_server.hosting.timekeeping import SystemTime
-from gnome_server.hosting.tokens import Tokens
 from gnome_server.hosting.tournaments import Tournaments
 from gnome_server.rpc.calls import calls
 from gnome_server.store import CannotOpen, Store
-from gnome_server.store.databases import read_secrets
 
 
 class AtRest:
@@ -70,26 +68,30 @@ class Desk:
 
 
 def database(args: Namespace, source: Source | None) -> str:
-    if args.db or source:
-        return str(args.db or (source and f"{source.path.stem}.db"))
+    if db := args.db or _usual_database() or (source and f"{source.path.stem}.db"):
+        return str(db)
     raise UsageError("Name the tournament's file, its database with --db, or its server with --server.")
 
 
 def address_file(db: str) -> Path | None:
-    """Where a run leaves word of its server, for the other commands. A shared database needs none."""
+    """Where a run leaves word of its server, for the other commands. They can open a shared database."""
     return None if "://" in db else Path(f"{db}.address")
 
 
-def operator_token(args: Namespace) -> str:
+async def operator_token(args: Namespace) -> str:
     """For --server. Empty if nothing gives one, which is enough for looking."""
-    return connecting.token(args) if args.token or args.db or os.environ.get("GNOMES_TOKEN") else ""
+    given = connecting.given_token(args)
+    if args.token or (given and not args.db):
+        return given
+    db = args.db or (_usual_database() if args.action != "status" else "")
+    return await connecting.stored_token(db) if db else ""
 
 
 @asynccontextmanager
 async def open_desk(args: Namespace, source: Source | None, may_create: bool = False) -> AsyncIterator[Desk]:
     if args.server:
         async with connecting.connect_async(args, receipts=False) as client:
-            yield Desk(client, operator_token(args))
+            yield Desk(client, await operator_token(args))
         return
     db = database(args, source)
     if not (may_create or "://" in db or Path(db).exists()):
@@ -97,13 +99,17 @@ async def open_desk(args: Namespace, source: Source | None, may_create: bool = F
     found = await _store_or_address(db)
     if isinstance(found, str):
         async with AsyncClient(found, receipts=False, patience=3) as client:
-            yield Desk(client, Tokens((await read_secrets(db)).token_key).operator)
+            yield Desk(client, await connecting.stored_token(db))
         return
     try:
         host = Host(found, SystemTime(), Settings())
         yield Desk(AtRest(host), host.tokens.operator)
     finally:
         await found.close()
+
+
+def _usual_database() -> str:
+    return os.environ.get("GNOMES_DB", "").strip()
 
 
 async def _store_or_address(db: str) -> Store | str:
