@@ -10,7 +10,7 @@ import { Status } from "gnome-rules-client/api/v1/match";
 import { MatchService } from "gnome-rules-client/api/v1/match_service";
 import { ReplayService } from "gnome-rules-client/api/v1/replay_service";
 import { RulesService } from "gnome-rules-client/api/v1/rules_service";
-import { checkLog } from "gnome-rules-client/log";
+import { checkLog, readReceipts, receiptFile } from "gnome-rules-client/log";
 import { grpc } from "gnome-rules-client/node";
 
 // As on a page served over plain http.
@@ -82,7 +82,13 @@ for (const [protocol, port, reach] of [
       const log = await client.exportLog(seat.ticket.matchId);
       const report = await checkLog(log, { receipts: saved });
       assert.deepEqual([report.verdict, report.signedMoves], ["intact", saved.length - 1]);
-      assert.match(new TextDecoder().decode(log), /"entropy":"[0-9a-f]{64}"/);
+      const lines = new TextDecoder().decode(log).split("\n");
+      const file = receiptFile(saved);
+      const [noted, next] = file.split("\n", 2).map((each) => JSON.parse(each));
+      const { entropy, public_key } = JSON.parse(lines[noted.seq]).command;
+      assert.match(entropy + public_key, /^[0-9a-f]{128}$/);
+      assert.deepEqual([noted.entropy, noted.public_key, "entropy" in next], [entropy, public_key, false]);
+      assert.equal(receiptFile(await readReceipts(file)), file);
     });
 
     test("a join and a move whose answers were lost happen once, and still get their receipts", async (t) => {

@@ -12,12 +12,13 @@ import {
   type GetMatchResponse,
 } from "./gen/gnome_api/v1/match_service_pb.js";
 import { ReplayService } from "./gen/gnome_api/v1/replay_service_pb.js";
+import type { ReceiptFields } from "./receipts.js";
 import { Seat } from "./seat.js";
 import { apply, type Application, type Ticket } from "./ticket.js";
 
 export interface ClientOptions extends ConnectionOptions {
   /** Told of each receipt of each seat, once its signature was checked. This is the place to save it. */
-  onReceipt?: (receipt: Receipt, ticket: Ticket) => void;
+  onReceipt?: (receipt: Receipt & ReceiptFields, ticket: Ticket) => void;
 }
 
 export interface JoinOptions {
@@ -74,9 +75,9 @@ export class Client extends Caller {
         if (error instanceof CallFailed && error.status === Code.InvalidArgument) storage?.removeItem(key);
         throw error;
       });
-    const { headerHash } = request;
+    const { headerHash, entropy, publicKey } = request;
     const ticket = { matchId, seat: joined.seat, headerHash, hostKey, token: joined.seatToken, privateKey };
-    return new Seat(this, ticket, this.#onReceipt, joined.receipt);
+    return new Seat(this, ticket, this.#onReceipt, { ...joined.receipt!, entropy, publicKey });
   }
 
   /** Takes a seat again from its `ticket`. It makes no call. */

@@ -9,6 +9,9 @@ export interface ReceiptFields {
   hash: string;
   signature: string;
   hostKey: string;
+  /** On a join's receipt, what the seat sent. A join is not signed, so only the player can tell. */
+  entropy?: string;
+  publicKey?: string;
 }
 
 /** The receipt's own `matchId` and `hostKey` are only claims, so the caller says which it expects. */
@@ -22,9 +25,16 @@ export function isGenuine(
 
 /** JSON Lines, as `gnomes verify --receipts` reads them. One such text can be appended to another. */
 export function receiptFile(receipts: Iterable<ReceiptFields>): string {
-  return Array.from(
-    receipts,
-    ({ matchId, seq, hash, signature, hostKey }) =>
-      JSON.stringify({ match_id: matchId, seq, hash, signature, host_key: hostKey }) + "\n",
-  ).join("");
+  return Array.from(receipts, ({ matchId, seq, hash, signature, hostKey, entropy, publicKey }) => {
+    const line = {
+      match_id: matchId,
+      seq,
+      hash,
+      signature,
+      host_key: hostKey,
+      entropy,
+      public_key: publicKey,
+    };
+    return `${JSON.stringify(line)}\n`;
+  }).join("");
 }

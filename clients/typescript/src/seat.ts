@@ -9,7 +9,7 @@ import { CallFailed } from "./errors.js";
 import type { CommandSchema, Preview } from "./gen/gnome_api/v1/game_pb.js";
 import type { Choice, Prompt, Receipt, Snapshot, Update } from "./gen/gnome_api/v1/match_pb.js";
 import { MatchService, type ValidateCommandResponse } from "./gen/gnome_api/v1/match_service_pb.js";
-import { isGenuine } from "./receipts.js";
+import { isGenuine, type ReceiptFields } from "./receipts.js";
 import type { Ticket } from "./ticket.js";
 
 /** A command's text, one of a prompt's choices, or a typed command. */
@@ -29,12 +29,17 @@ const { method } = MatchService;
 /** Made by `Client.join` or `Client.rejoin`. */
 export class Seat {
   /** Those that this object was given, each checked against the header's host key. */
-  readonly receipts: Receipt[] = [];
+  readonly receipts: (Receipt & ReceiptFields)[] = [];
   readonly #client: Client;
   readonly #ticket: Ticket;
   readonly #onReceipt: ClientOptions["onReceipt"];
 
-  constructor(client: Client, ticket: Ticket, onReceipt: ClientOptions["onReceipt"], joined?: Receipt) {
+  constructor(
+    client: Client,
+    ticket: Ticket,
+    onReceipt: ClientOptions["onReceipt"],
+    joined?: Receipt & ReceiptFields,
+  ) {
     this.#client = client;
     this.#ticket = ticket;
     this.#onReceipt = onReceipt;

@@ -95,8 +95,17 @@ export async function readReceipts(file: Uint8Array | string): Promise<ReceiptFi
   return readObjects(await textOf(file)).map((record, index) => {
     const wrong = misfit(record, RECEIPT);
     if (wrong) throw new Error(`Receipt ${index + 1} has no "${wrong}" of the right kind.`);
-    const { match_id: matchId, seq, hash, signature, host_key: hostKey } = record;
-    return { matchId, seq, hash, signature, hostKey } as ReceiptFields;
+    const {
+      match_id: matchId,
+      seq,
+      hash,
+      signature,
+      host_key: hostKey,
+      entropy,
+      public_key: publicKey,
+    } = record;
+    const notes = { ...(text(entropy) && { entropy }), ...(text(publicKey) && { publicKey }) };
+    return { matchId, seq, hash, signature, hostKey, ...notes } as ReceiptFields;
   });
 }
 
