@@ -79,6 +79,22 @@ def give(page, label, content):
     page.get_by_label(label, exact=True).set_input_files(file)
 
 
+def drop(page, **files):
+    """Drops files, given as texts by name, on the page's heading: far from any field."""
+    page.locator("header.top").evaluate(
+        """(place, files) => {
+            const dataTransfer = new DataTransfer();
+            for (const [name, text] of Object.entries(files)) dataTransfer.items.add(new File([text], name));
+            place.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+        }""",
+        files,
+    )
+
+
+def focused(page):
+    return page.locator(":focus")
+
+
 def your_move(page):
     return page.locator("[data-prompt]")
 

@@ -71,6 +71,22 @@ def test_awakens_is_played_to_its_end_by_pointing_at_the_board(seated, client):
     expect(page.get_by_role("log").get_by_role("img", name="The arrow die shows").first).to_be_attached()
 
 
+def test_each_prompt_starts_the_keyboard_at_the_hand_and_arrows_cross_the_board(seated):
+    options = 'colour_die = ["blue"]\ndeck = [{ colour = "blue", number = 1, count = 20 }]'
+    page, _ = seated("awakens", seed="board", bots=["", "passive"], options_text=options)
+    button(page, "Keep my hand and roll").press("Enter")
+    expect(your_move(page)).to_contain_text("Pick a card")
+    for key in ("Tab", "Enter", "Tab", "Tab", "Tab"):
+        page.keyboard.press(key)
+    expect(page.get_by_text("The arrow keys go from place to place")).to_be_visible()
+    start = web.focused(page).bounding_box()
+    page.keyboard.press("ArrowDown")
+    assert web.focused(page).bounding_box()["y"] > start["y"]
+    spot = web.focused(page).get_attribute("aria-label").split()[-1]
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("img", name=f"Trap 1 at {spot}")).to_be_visible()
+
+
 def figure(page, id):
     return page.locator(f"[data-figure='{id}']")
 
@@ -99,7 +115,7 @@ def test_a_dragged_path_is_measured_refused_mended_and_played(seated, client):
 
 def test_a_figure_is_moved_by_keyboard(seated, client):
     page, created = seated("wars", seed="keys", bots=["", "passive"], options_text=FIELD)
-    your_move(page).wait_for()
+    expect(page.get_by_label("Order", exact=True).locator(":checked")).to_have_text("Hold")
     for _ in range(3):
         figure(page, 0).press("ArrowDown")
     expect(web.measured(page)).to_contain_text("10.5″ left")

@@ -1,5 +1,6 @@
 """Setting a table, inviting, watching, and coming back."""
 
+import json
 import os
 import re
 import signal
@@ -30,6 +31,8 @@ def test_a_friend_joins_by_link_and_each_sees_only_their_own_hand(visit, served)
     button(host, "Start the match").click()
     invite = host.get_by_label("Invite for seat 1").input_value()
 
+    expect(host.get_by_text("opens only on this computer")).to_be_visible()
+
     friend = visit(invite, web.PHONE)
     web.take_seat(friend, "W" * 64)
     expect(region(friend, "Status")).to_contain_text(f"Waiting for {MARKUP}")
@@ -39,12 +42,29 @@ def test_a_friend_joins_by_link_and_each_sees_only_their_own_hand(visit, served)
     button(your_move(host), "sea").click()
     expect(your_move(friend).get_by_role("button")).to_have_text(["light", "fire", "forest"])
 
+    friend.goto(invite)
+    expect(friend).to_have_url(re.compile(r"#/match/\w+\?seat=1$"))
+    expect(friend.get_by_role("listitem").filter(has_text="you")).to_contain_text("WWW")
+    assert friend.get_by_text("you", exact=True).bounding_box()["height"] < 25
+
     stranger = visit(invite)
     web.take_seat(stranger, "Late")
     expect(stranger.get_by_role("alert")).to_contain_text("invite")
     stranger.get_by_role("link", name="Just watch").click()
     expect(stranger.get_by_role("log")).to_contain_text(MARKUP)
     assert [page.locator(".hand .card").count() for page in (host, friend, stranger)] == [5, 5, 0]
+
+
+def test_a_table_is_measured_in_inches_and_two_seats_at_one_screen_have_two_names(visit, served):
+    page = visit(served.web_url)
+    button(page, re.compile("Gnome Wars")).click()
+    page.get_by_label("Your name").fill("Ada")
+    page.get_by_label("Seat 1").select_option("Me")
+    page.get_by_text("Options", exact=True).click()
+    page.get_by_label("Width in inches").fill("60")
+    button(page, "Start the match").click()
+    expect(page.get_by_role("group", name="Battlefield")).to_have_attribute("viewBox", re.compile(" 6080 "))
+    expect(page.locator(".players .name")).to_have_text(["Ada", "Seat 1"])
 
 
 def test_a_refused_move_is_shown_with_its_rule_and_the_menu_plays_another(seated):
@@ -82,9 +102,13 @@ def test_a_seat_comes_back_after_a_reload_and_a_restart_and_checks_its_receipt(v
 
         page.on("dialog", lambda dialog: dialog.accept())
         page.get_by_text("This match", exact=True).click()
+        with page.expect_download() as saved:
+            button(page, "Save my receipts").click()
+        join, move = map(json.loads, saved.value.path().read_text().splitlines())
+        assert (len(join["entropy"]), len(join["public_key"]), "entropy" in move) == (64, 64, False)
         button(page, "Resign").click()
         page.get_by_role("link", name="Replay and check").click()
-        expect(region(page, "Verdict")).to_contain_text(re.compile("Valid.*1 checked"))
+        expect(region(page, "Verdict")).to_contain_text(re.compile("Valid.*2 checked"))
 
 
 def test_bots_are_shown_move_by_move_until_skipped(visit, served):

@@ -3,6 +3,7 @@
 import gzip
 import re
 from importlib.resources import files
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -14,6 +15,7 @@ from tests.servers import gnomes_command
 from tests.web import browser as web
 from tests.web.browser import button, give, region
 
+DISPUTES = Path(__file__).parents[2] / "examples" / "disputes"
 NAMES = ("</script><!--offline-->", "Bramble", "Clover")
 MATCH = play_on(gnomes.new_match("sweet", seed="viewer", options={"deals": 1}, names=NAMES), "greedy")
 
@@ -73,18 +75,34 @@ def test_a_file_that_is_no_log_gets_a_verdict_too(open_log):
 
 def test_a_dropped_log_is_held_against_receipts_and_a_key(visit, served):
     page = visit(f"{served.web_url}/#/log")
-    drop = """(zone, text) => {
-        const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([text], "a.jsonl"));
-        zone.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-    }"""
     give(page, "Your receipts, if you have any", b'{"seq": 1}')
-    page.locator(".drop").evaluate(drop, MATCH.export().decode())
+    web.drop(page, log=MATCH.export().decode())
     expect(page.get_by_role("alert")).to_contain_text("a.jsonl: Receipt 1")
     page.get_by_label("Your receipts").set_input_files([])
     page.get_by_label("The host's key").fill("ab" * 32)
-    page.locator(".drop").evaluate(drop, MATCH.export().decode())
+    web.drop(page, log=MATCH.export().decode())
     expect(region(page, "Verdict")).to_contain_text("does not name the host key")
+
+
+def test_dropped_files_are_told_apart_by_what_they_hold_in_any_order(visit, served):
+    log, receipts, key = (
+        (DISPUTES / name).read_text() for name in ("rewritten.jsonl", "cy-receipts.jsonl", "host-key.txt")
+    )
+    page = visit(f"{served.web_url}/#/log")
+    page.locator(".drop").wait_for()
+    verdict = region(page, "Verdict")
+    web.drop(page, mine=receipts, key=key)
+    expect(page.get_by_label("The host's key")).to_have_value(key.strip())
+    web.drop(page, log=log)
+    expect(verdict).to_contain_text("a receipt for another history")
+    web.drop(page, log=log)
+    expect(verdict).to_contain_text("Valid")
+    web.drop(page, mine=receipts)
+    expect(verdict).to_contain_text("a receipt for another history")
+    web.drop(page, one=log, two=log)
+    expect(page.get_by_role("alert")).to_contain_text("one log at a time")
+    web.drop(page, mine=receipts, log=(DISPUTES / "honest.jsonl").read_text())
+    expect(verdict).to_contain_text("agrees. So do 2 receipts.")
 
 
 def test_a_folder_of_logs_shares_one_page(visit, tmp_path):

@@ -1,15 +1,17 @@
 /** What outlives a reload: seats, invites, receipts and settings. */
 
 import type { Ticket } from "gnome-rules-client";
-import type { Receipt } from "gnome-rules-client/api/v1/match";
+import type { ReceiptFields } from "gnome-rules-client/log";
 
 /** What this browser holds of one match. */
 export interface Keepsakes {
   tickets: Ticket[];
   invites?: string[];
   ownerToken?: string;
-  /** The newest. Its hash covers every entry before it. */
-  receipt?: Receipt;
+  /** The seat that each used invite gave. */
+  seatOf?: Record<string, number>;
+  /** Those of the joins, which note what was sent, and the newest, whose hash covers every entry before it. */
+  receipts: ReceiptFields[];
 }
 
 const unsaved = new Map<string, string>();
@@ -35,20 +37,27 @@ export function setting(name: "name" | "pace" | "api-key") {
 }
 
 export function kept(matchId: string): Keepsakes {
-  return { tickets: [], ...attempt(() => JSON.parse(storage.getItem(`gnomes/match/${matchId}`) ?? "{}")) };
+  return {
+    tickets: [],
+    receipts: [],
+    ...attempt(() => JSON.parse(storage.getItem(`gnomes/match/${matchId}`) ?? "{}")),
+  };
 }
 
 export function keep(matchId: string, more: Partial<Keepsakes>): void {
   storage.setItem(`gnomes/match/${matchId}`, JSON.stringify({ ...kept(matchId), ...more }));
 }
 
-export function keepSeat(receipt: Receipt, ticket: Ticket): void {
+export function keepSeat(receipt: ReceiptFields, ticket: Ticket): void {
   const held = kept(ticket.matchId);
+  const receipts = [...held.receipts.filter(({ seq }) => seq !== receipt.seq), receipt].sort(
+    (a, b) => a.seq - b.seq,
+  );
   keep(ticket.matchId, {
     tickets: [...held.tickets.filter(({ seat }) => seat !== ticket.seat), ticket].sort(
       (a, b) => a.seat - b.seat,
     ),
-    receipt: held.receipt && held.receipt.seq > receipt.seq ? held.receipt : receipt,
+    receipts: receipts.filter((each) => each.entropy !== undefined || each === receipts.at(-1)),
   });
 }
 

@@ -25,12 +25,20 @@ export interface TableProps {
   idle: ComponentChildren;
 }
 
+/** What people count in, and how many of the API's units make one. */
+export interface Unit {
+  name: string;
+  size: number;
+}
+
 export interface Drawing {
   blurb: string;
   Cover: ComponentType;
   Table: ComponentType<TableProps>;
   /** How long these events need on screen. */
   lingerMs(events: Event[]): number;
+  /** For options that the API does not count as people do. */
+  optionUnits?: Record<string, Unit>;
   /** For dice whose faces are not numbers. */
   dice?(event: Event, snapshot: Snapshot): ComponentChildren;
 }

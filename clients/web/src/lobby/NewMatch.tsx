@@ -10,7 +10,7 @@ import { fresh } from "../match/MatchPage";
 import { Gnome } from "../ui/Gnome";
 import { useAction } from "../ui/hooks";
 import { Problem } from "../ui/Problem";
-import { OptionFields, optionsFrom } from "./OptionFields";
+import { OptionFields, optionsFrom, ScenarioField } from "./OptionFields";
 
 const [ME, FRIEND] = ["(me)", "(friend)"];
 
@@ -37,7 +37,9 @@ export function NewMatch({ game }: { game: Game }) {
     });
     keep(matchId, { invites, ownerToken });
     for (const [seat, invite] of invites.entries()) {
-      if (sitters[seat] === ME) await client.join(matchId, invite, { name: name.trim(), storage });
+      // Further seats at this screen keep the server's names, or the narration could not tell them apart.
+      const called = seat === sitters.indexOf(ME) ? name.trim() : "";
+      if (sitters[seat] === ME) await client.join(matchId, invite, { name: called, storage });
     }
     fresh.add(matchId);
     location.hash = link(["match", matchId]);
@@ -66,6 +68,7 @@ export function NewMatch({ game }: { game: Game }) {
             ))}
           </select>
         </label>
+        <ScenarioField game={game} />
       </div>
       <div class="fields">
         {Array.from({ length: seats }, (_, seat) => (

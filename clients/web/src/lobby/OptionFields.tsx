@@ -3,18 +3,22 @@
 import { fromJson, ScalarType, type DescField } from "@bufbuild/protobuf";
 import { OptionsSchema } from "gnome-rules-client/api/v1/game";
 import type { Game } from "gnome-rules-client/api/v1/rules_service";
+import { DRAWINGS } from "../games";
+import type { Unit } from "../games/game";
 import { spoken, titled } from "../ui/words";
+
+export function ScenarioField({ game: { scenarios } }: { game: Game }) {
+  if (!scenarios.length) return null;
+  return <Choose label="Scenario" name="scenario" options={scenarios.map((name) => [name, name])} />;
+}
 
 export function OptionFields({ game }: { game: Game }) {
   return (
     <details>
       <summary>Options</summary>
       <div class="fields">
-        {game.scenarios.length > 0 && (
-          <Choose label="Scenario" name="scenario" options={game.scenarios.map((name) => [name, name])} />
-        )}
         {simpleFields(game).map((field) => (
-          <Field field={field} />
+          <Field field={field} unit={unitOf(game, field.name)} />
         ))}
         <label class="wide">
           Your own scenario or options, as TOML
@@ -30,7 +34,13 @@ export function optionsFrom(game: Game, form: FormData) {
   const given = (name: string) => String(form.get(name) ?? "").trim();
   const set = simpleFields(game)
     .filter(({ name }) => given(`option.${name}`))
-    .map(({ name }) => [name, JSON.parse(given(`option.${name}`).replace(/^0+(?=\d)/, ""))]);
+    .map(({ name, scalar }) => {
+      const text = given(`option.${name}`);
+      return [
+        name,
+        scalar === ScalarType.BOOL ? text === "true" : Number(text) * (unitOf(game, name)?.size ?? 1),
+      ];
+    });
   const [toml, scenario] = [given("toml"), given("scenario")];
   if (toml && scenario) throw new Error("Choose a scenario or write your own, but not both.");
   return {
@@ -49,7 +59,11 @@ function simpleFields(game: Game): DescField[] {
   );
 }
 
-function Field({ field }: { field: DescField }) {
+function unitOf(game: Game, option: string): Unit | undefined {
+  return DRAWINGS[game.id]?.optionUnits?.[option];
+}
+
+function Field({ field, unit }: { field: DescField; unit?: Unit }) {
   const [label, name] = [titled(field.name), `option.${field.name}`];
   if (field.enum) {
     const values = field.enum.values.filter(({ number }) => number);
@@ -75,8 +89,8 @@ function Field({ field }: { field: DescField }) {
   }
   return (
     <label>
-      {label}
-      <input type="number" min={0} max={1e9} name={name} placeholder="default" />
+      {unit ? `${label} in ${unit.name}` : label}
+      <input type="number" min={0} max={1e6} name={name} placeholder="default" />
     </label>
   );
 }

@@ -1,10 +1,10 @@
 /** Where an invite link leads. Nothing is spent until the button is pressed, so a link preview is harmless. */
 
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { Status } from "gnome-rules-client/api/v1/match";
 import { link } from "../app/route";
 import { useServer } from "../app/server";
-import { setting, storage } from "../app/storage";
+import { keep, kept, setting, storage } from "../app/storage";
 import { gameOf } from "../games";
 import { useAction, useLoaded } from "../ui/hooks";
 import { Pending, Problem } from "../ui/Problem";
@@ -17,11 +17,16 @@ export function JoinPage({ matchId, invite }: { matchId: string; invite: string 
   const { value, error } = useLoaded((signal) => client.getMatch(matchId, { signal }), []);
   const action = useAction();
   const snapshot = value?.snapshot;
+  const sit = (seat: number) => location.replace(link(["match", matchId], { seat }));
+  // People come back to a match by the link that they were sent.
+  const held = kept(matchId).seatOf?.[invite];
+  useEffect(() => void (typeof held === "number" && sit(held)), []);
   if (!snapshot) return <Pending error={error} />;
   const join = async () => {
     const { ticket } = await client.join(matchId, invite, { name: name.trim(), storage });
     if (snapshot.status === Status.JOINING) fresh.add(matchId);
-    location.replace(link(["match", matchId], { seat: ticket.seat }));
+    keep(matchId, { seatOf: { ...kept(matchId).seatOf, [invite]: ticket.seat } });
+    sit(ticket.seat);
   };
   return (
     <form class="panel narrow" onSubmit={(event) => (event.preventDefault(), action.run(join))}>

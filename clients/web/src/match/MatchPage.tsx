@@ -16,6 +16,7 @@ import { PACES, useFeed, usePaced, type Pace } from "./feed";
 import { Menu } from "./Menu";
 import { Narration } from "./Narration";
 import { Players } from "./Players";
+import { SaveReceipts } from "./SaveReceipts";
 import { Stage } from "./Stage";
 import { StatusBar } from "./StatusBar";
 import { WaitingRoom } from "./WaitingRoom";
@@ -76,6 +77,7 @@ function Live({ matchId, ticket, opening }: { matchId: string; ticket?: Ticket; 
           <PaceChoice pace={pace} onPace={setPace} />
           <small>A link for spectators</small>
           <CopyField label="Link for spectators" text={absolute(link(["match", matchId], { watch: 1 }))} />
+          {seat && <SaveReceipts matchId={matchId} />}
           {seat && newest.snapshot.prompt && !snapshot.players[seat.ticket.seat]?.conceded && (
             <Resign seat={seat} />
           )}

@@ -3,7 +3,7 @@
 import { Status, type Snapshot } from "gnome-rules-client/api/v1/match";
 import { link } from "../app/route";
 import { kept } from "../app/storage";
-import { listed, spoken } from "../ui/words";
+import { listed, titled } from "../ui/words";
 
 interface Props {
   matchId: string;
@@ -45,7 +45,7 @@ function headline({ status, outcome, players, prompt }: Snapshot, behind: number
   if (outcome) {
     const winners = outcome.winners.map((seat) => players[seat]!.name);
     const who = winners.length ? `${listed(winners)} win${winners.length > 1 ? "" : "s"}!` : "Nobody wins.";
-    return `${who} (${spoken(outcome.reason)})`;
+    return `${titled(outcome.reason)}. ${who}`;
   }
   if (status === Status.ABORTED) return "The match was aborted.";
   if (status === Status.PAUSED) return "The host has paused the match.";

@@ -10,6 +10,8 @@ import { Problem } from "../ui/Problem";
 import { CopyField } from "../ui/sharing";
 import { Players } from "./Players";
 
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+
 export function WaitingRoom(props: { matchId: string; title?: string; snapshot: Snapshot; you?: number }) {
   const { matchId, snapshot } = props;
   const { client } = useServer();
@@ -33,6 +35,12 @@ export function WaitingRoom(props: { matchId: string; title?: string; snapshot: 
               <CopyField label={`Invite for seat ${seat}`} text={absolute(link(["join", matchId, invite]))} />
             </div>
           ),
+      )}
+      {token && LOOPBACK.test(location.hostname) && (
+        <small>
+          A link to {location.hostname} opens only on this computer. For a friend elsewhere, serve with{" "}
+          <code>--host</code>, and open this page by an address that they can reach.
+        </small>
       )}
       {token && <button onClick={() => run(callOff)}>Call it off</button>}
       <Problem error={error} />

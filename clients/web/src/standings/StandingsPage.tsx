@@ -12,7 +12,7 @@ import { link } from "../app/route";
 import { useServer } from "../app/server";
 import { useTask, useTitle, useVisible } from "../ui/hooks";
 import { Pending } from "../ui/Problem";
-import { percent, spoken, titled } from "../ui/words";
+import { capitalised, percent, spoken, titled } from "../ui/words";
 import "./standings.css";
 
 const ROWS = 100;
@@ -56,7 +56,9 @@ export function StandingsPage({ tournamentId }: { tournamentId: string }) {
       </header>
       <section class="panel" aria-label="Standings">
         <Ranking tournament={tournament} />
-        <small>Bars are 95% intervals. The columns after the rating break ties, in order.</small>
+        <small>
+          <span class="bars">Bars are 95% intervals.</span> The columns after the rating break ties, in order.
+        </small>
         {tournament.standings.length < tournament.entrants && (
           <button onClick={() => setTop(top * 5)}>Show more</button>
         )}
@@ -91,9 +93,11 @@ function Ranking({ tournament: { standings, tiebreaks } }: { tournament: Tournam
       <table>
         <thead>
           <tr>
-            {["Rank", "Entrant", "Points", "Won", "Win rate", "Rating", ...tiebreaks].map((heading) => (
-              <th scope="col">{heading}</th>
-            ))}
+            {["Rank", "Entrant", "Points", "Won", "Win rate", "Rating", ...tiebreaks.map(capitalised)].map(
+              (heading) => (
+                <th scope="col">{heading}</th>
+              ),
+            )}
           </tr>
         </thead>
         <tbody>

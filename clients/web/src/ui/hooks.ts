@@ -93,3 +93,18 @@ export function useSize(element: RefObject<HTMLElement | null>) {
   }, []);
   return size;
 }
+
+/** Takes files that are dropped anywhere in the window, which would otherwise leave the page to open them. */
+export function useDrop(take: (files: File[]) => void): void {
+  useLayoutEffect(() => {
+    const stop = new AbortController();
+    const listen = (event: DragEvent) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      if (event.type === "drop") take([...event.dataTransfer.files]);
+    };
+    addEventListener("dragover", listen, { signal: stop.signal });
+    addEventListener("drop", listen, { signal: stop.signal });
+    return () => stop.abort();
+  }, [take]);
+}

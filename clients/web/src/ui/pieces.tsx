@@ -24,6 +24,33 @@ export function pressable(label: string, press: (() => void) | undefined) {
   };
 }
 
+export const ARROWS: Record<string, Point | undefined> = {
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+};
+
+/** Lets an arrow key take the focus to the drawing's nearest button that way, the straighter the better. */
+export function hop(event: KeyboardEvent & { currentTarget: SVGSVGElement }): void {
+  const way = ARROWS[event.key];
+  if (!way) return;
+  event.preventDefault();
+  const from = middleOf(event.target as Element);
+  const ahead = [...event.currentTarget.querySelectorAll<SVGElement>("[role=button]")].flatMap((button) => {
+    const to = middleOf(button);
+    const [x, y] = [to.x - from.x, to.y - from.y];
+    const [along, aside] = [x * way.x + y * way.y, Math.abs(x * way.y - y * way.x)];
+    return along > 1 ? [{ button, cost: along + 2 * aside }] : [];
+  });
+  ahead.sort((a, b) => a.cost - b.cost)[0]?.button.focus();
+}
+
+function middleOf(element: Element): Point {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
 export function polyline(points: Point[]): string {
   return points.map(({ x, y }, index) => `${index ? "L" : "M"}${x.toFixed(1)} ${y.toFixed(1)}`).join("");
 }

@@ -9,7 +9,11 @@ export function spoken(name = ""): string {
 }
 
 export function titled(name = ""): string {
-  return spoken(name).replace(/^./, (first) => first.toUpperCase());
+  return capitalised(spoken(name));
+}
+
+export function capitalised(text: string): string {
+  return text.replace(/^./, (first) => first.toUpperCase());
 }
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {

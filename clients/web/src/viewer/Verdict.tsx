@@ -19,7 +19,7 @@ interface Props {
 }
 
 export function Verdict({ report, onFault, children }: Props) {
-  const { verdict, fault, entries } = report;
+  const { verdict, fault, entries, receiptsChecked } = report;
   const [mark, word] = VERDICTS[verdict];
   return (
     <section class={`panel verdict ${Kind[verdict].toLowerCase()}`} aria-label="Verdict">
@@ -32,7 +32,11 @@ export function Verdict({ report, onFault, children }: Props) {
           {fault.message}
         </p>
       ) : (
-        <p>Every move and roll of its {counted(entries, "entry", "entries")} was run again, and agrees.</p>
+        <p>
+          Every move and roll of its {counted(entries, "entry", "entries")} was run again, and agrees.
+          {receiptsChecked > 0 &&
+            ` So ${receiptsChecked > 1 ? "do" : "does"} ${counted(receiptsChecked, "receipt")}.`}
+        </p>
       )}
       {fault?.expected && (
         <dl>

@@ -8,7 +8,7 @@ import {
   type Monster,
   type Spot,
 } from "gnome-rules-client/api/awakens/v1/awakens";
-import { Piece, polyline, pressable, type Point } from "../../ui/pieces";
+import { hop, Piece, polyline, pressable, type Point } from "../../ui/pieces";
 import { Counter, LotArt, MonsterArt, PicnicArt, TrapArt, WallArt } from "./art";
 import { Ground } from "./Ground";
 import { Layout, spotName } from "./layout";
@@ -31,7 +31,7 @@ export function Board({ board, events, acting, targets }: Props) {
   const lots = [...new Map(board.lots.map((spot) => [spotName(spot), spot]))];
   const corner = "translate(24 -22)";
   return (
-    <svg class="board" viewBox="-505 -505 1010 1010" role="group" aria-label="Board">
+    <svg class="board" viewBox="-505 -505 1010 1010" role="group" aria-label="Board" onKeyDown={hop}>
       {ground}
       {lots.map(([name, spot]) => (
         <g transform={placed(layout.point(spot, 74), 1)} {...pressable(`Parking lot at ${name}`, undefined)}>

@@ -1,5 +1,6 @@
 /** The board, with the tally and everyone's open hands beside it. */
 
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { View } from "gnome-rules-client/api/awakens/v1/awakens";
 import { Gnome } from "../../ui/Gnome";
 import { useStateFor } from "../../ui/hooks";
@@ -29,12 +30,6 @@ export function Table({ snapshot, events, animate, turn, idle }: TableProps) {
   return (
     <>
       <div class="felt awakens">
-        <Board
-          board={view.board!}
-          events={events.flatMap(({ game }) => arm(game, "awakens") ?? [])}
-          acting={animate ? snapshot.seq : undefined}
-          targets={targets}
-        />
         <div class="beside">
           <Tally view={view} />
           {snapshot.players.map(({ name }, seat) => (
@@ -46,6 +41,14 @@ export function Table({ snapshot, events, animate, turn, idle }: TableProps) {
             />
           ))}
         </div>
+        {/* After the hands, because a card is picked before its place. */}
+        <Board
+          board={view.board!}
+          events={events.flatMap(({ game }) => arm(game, "awakens") ?? [])}
+          acting={animate ? snapshot.seq : undefined}
+          targets={targets}
+        />
+        <small class="keys">The arrow keys go from place to place, and Enter chooses.</small>
       </div>
       {turn ? <Actions turn={turn} offers={offers} withCard={withCard} picked={picked} /> : idle}
     </>
@@ -122,13 +125,15 @@ function Actions(props: { turn: Turn; offers: Offer[]; withCard: Offer[]; picked
   const { turn, offers, withCard, picked } = props;
   const ready = withCard.filter(({ spot, road, monster }) => !spot && !road && monster === picked.monster);
   const swapping = turn.prompt.kind === "discard";
+  const first = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => first.current?.focus({ preventScroll: true }), [picked.monster]);
   return (
     <ActionBar
       turn={turn}
       hint={swapping ? "You may swap one card before you roll." : hint(offers, withCard[0], picked)}
     >
-      {ready.map(({ choice, card, steps }) => (
-        <button class="primary" onClick={() => turn.play(choice)}>
+      {ready.map(({ choice, card, steps }, index) => (
+        <button ref={index ? undefined : first} class="primary" onClick={() => turn.play(choice)}>
           {steps ? counted(steps, "step") : `Swap ${card} and roll`}
         </button>
       ))}

@@ -117,6 +117,7 @@ function Actions({ turn, offers, picked }: { turn: Turn; offers: Offer[]; picked
           {cards.map((card) => (
             <CardFace card={card} />
           ))}
+          {cards.length === 1 && <span aria-hidden="true">{cardName(cards[0]!).replace(" ", "\n")}</span>}
         </button>
       ))}
     </ActionBar>

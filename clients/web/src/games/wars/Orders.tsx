@@ -18,6 +18,7 @@ export function Orders({ view, turn, planning }: { view: View; turn: Turn; plann
   const { preview, choice, narrowed, selected, touched, set } = planning;
   const { choices } = turn.prompt;
   const choose = (chosen: Choice) => set({ draft: commandOf(chosen), choice: chosen, narrowed });
+  const listed = choices.findIndex(({ text }) => text === choice?.text);
   const objection = planning.error ?? preview?.refusals[0];
   return (
     <ActionBar turn={{ ...turn, refusal: objection ?? turn.refusal }} hint={hint(view, planning)}>
@@ -26,10 +27,14 @@ export function Orders({ view, turn, planning }: { view: View; turn: Turn; plann
       </span>
       <select
         aria-label="Order"
-        value={choice ? choices.indexOf(choice) : -1}
+        value={listed}
         onChange={(event) => choose(choices[Number(event.currentTarget.value)]!)}
       >
-        {!choice && <option value={-1}>{titled(planning.draft.kind.case)}, as drawn</option>}
+        {listed < 0 && (
+          <option value={-1}>
+            {choice ? worded(choice.text, view) : `${titled(planning.draft.kind.case)}, as drawn`}
+          </option>
+        )}
         {[...new Set(choices.map(({ group }) => group))].map((heading) => (
           <optgroup label={heading}>
             {choices.map(

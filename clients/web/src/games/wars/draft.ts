@@ -5,6 +5,7 @@ import type { Choice } from "gnome-rules-client/api/v1/match";
 import type { Bout, FigureOrder, Orders } from "gnome-rules-client/api/wars/v1/commands";
 import { CommandSchema, type Command, type View } from "gnome-rules-client/api/wars/v1/wars";
 import type { Point } from "../../ui/pieces";
+import { capitalised } from "../../ui/words";
 import { arm } from "../game";
 
 /** A figure's id, or the unit's gun. */
@@ -65,5 +66,5 @@ export function worded(text: string, { units, objectives }: View): string {
   const named = text.replace(/(unit|objective) (\d+)/g, (whole, what: string, id: string) => {
     return (what === "unit" ? units : objectives)[Number(id)]?.name ?? whole;
   });
-  return named.replace(/^./, (first) => first.toUpperCase());
+  return capitalised(named);
 }

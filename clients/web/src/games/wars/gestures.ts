@@ -2,7 +2,7 @@
 
 import { useRef } from "preact/hooks";
 import type { View } from "gnome-rules-client/api/wars/v1/wars";
-import type { Point } from "../../ui/pieces";
+import { ARROWS, type Point } from "../../ui/pieces";
 import { arm } from "../game";
 import { planOf, type Mover } from "./draft";
 import { INCH, pointed } from "./plane";
@@ -10,12 +10,7 @@ import type { Planning } from "./planning";
 
 /** A pointer that strays less than this has clicked. */
 const DRAG_PX = 6;
-const NUDGES: Record<string, Point | undefined> = {
-  ArrowUp: { x: 0, y: INCH / 2 },
-  ArrowDown: { x: 0, y: -INCH / 2 },
-  ArrowLeft: { x: -INCH / 2, y: 0 },
-  ArrowRight: { x: INCH / 2, y: 0 },
-};
+const NUDGE = INCH / 2;
 
 interface Drag {
   mover: Mover;
@@ -59,9 +54,9 @@ export function useGestures(view: View, planning: Planning | undefined) {
       if (!dragged && !press(event, view, planning)) planning.atGround(pointed(event.currentTarget, event));
     },
     onKeyDown(event: KeyboardEvent) {
-      const nudge = NUDGES[event.key];
-      const handled = nudge
-        ? walk(event, nudge, view, planning)
+      const way = ARROWS[event.key];
+      const handled = way
+        ? walk(event, way, view, planning)
         : ["Enter", " "].includes(event.key) && press(event, view, planning);
       if (handled) event.preventDefault();
     },
@@ -77,13 +72,13 @@ function press(event: Event, view: View, planning: Planning): boolean {
 }
 
 /** Moves the end of the focused figure's path. */
-function walk(event: Event, nudge: Point, view: View, planning: Planning): boolean {
+function walk(event: Event, way: Point, view: View, planning: Planning): boolean {
   const mover = moverUnder(event, view);
   if (mover === undefined) return false;
   const { path } = planOf(planning.orders, mover);
   const { x, y } =
     path.at(-1) ?? (mover === "gun" ? view.units[under(event, "gun")!]!.gun : view.figures[mover])!.at!;
-  planning.replan(mover, { path: [...path.slice(0, -1), { x: x + nudge.x, y: y + nudge.y }] });
+  planning.replan(mover, { path: [...path.slice(0, -1), { x: x + way.x * NUDGE, y: y - way.y * NUDGE }] });
   return true;
 }
 

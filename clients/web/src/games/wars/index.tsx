@@ -2,6 +2,7 @@ import { Role } from "gnome-rules-client/api/wars/v1/scenario";
 import type { Drawing } from "../game";
 import { MARCH_MS } from "./Armies";
 import { Flag, Howitzer, Miniature } from "./art";
+import { INCH } from "./plane";
 import { Table } from "./Table";
 import "./wars.css";
 
@@ -13,9 +14,12 @@ const COVER: [x: number, y: number, side: number, role?: Role][] = [
   [130, 70, 1, Role.OFFICER],
 ];
 
+const INCHES = { name: "inches", size: INCH };
+
 export const wars: Drawing = {
   blurb: "Rifles, bear cavalry and a soup howitzer, on a table with no grid.",
   Table,
+  optionUnits: { width: INCHES, depth: INCHES },
   lingerMs: (events) => MARCH_MS + Math.min(2200, 400 + 120 * events.length),
   Cover: () => (
     <svg viewBox="-440 -200 880 400" preserveAspectRatio="xMidYMid slice" aria-hidden="true">
