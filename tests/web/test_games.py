@@ -113,6 +113,20 @@ def test_a_dragged_path_is_measured_refused_mended_and_played(seated, client):
     assert abs(float(end[0]) - x) + abs(float(end[1]) - (y - 2)) < 0.15
 
 
+def test_a_finger_drags_a_figure_and_not_the_page(seated):
+    page, _ = seated("wars", web.PHONE, seed="drag", bots=["", "passive"], options_text=FIELD)
+    your_move(page).wait_for()
+    start = gnomes.new_match("wars", scenario=tomllib.loads(FIELD)).view().figures[2].at
+    way = [web.on_field(page, start.x / 100, start.y / 100 + inches) for inches in (0, 2, 4, 6)]
+    screen = page.context.new_cdp_session(page)
+    for step, (x, y) in enumerate(way):
+        kind = "touchMove" if step else "touchStart"
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    expect(web.measured(page)).to_contain_text(re.compile(r"^(5\.9\d?|6|6\.0\d)″ left"))
+    assert page.evaluate("scrollY") == 0
+
+
 def test_a_figure_is_moved_by_keyboard(seated, client):
     page, created = seated("wars", seed="keys", bots=["", "passive"], options_text=FIELD)
     expect(page.get_by_label("Order", exact=True).locator(":checked")).to_have_text("Hold")

@@ -9,7 +9,8 @@ export function RuleText({ rule }: { rule: Rule }) {
   const source = rule.mark.split("/").map((mark) => MARKS[mark] ?? mark);
   return (
     <div class="rule">
-      <b>{rule.id}</b> <small>{source.join(", ")}</small> {rule.text.split(/\n\n+|\n(?=- )/).map(block)}
+      <b>{rule.id}</b> <small>{source.join(", ")}</small>{" "}
+      {rule.text.split(/\n\n+|\n(?= *(?:-|\d+\.) )/).map(block)}
     </div>
   );
 }

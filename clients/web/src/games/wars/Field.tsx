@@ -65,7 +65,6 @@ export function Field({ view, events, acting, planning }: Props) {
           {planning && <Plans view={view} planning={planning} />}
         </svg>
       </div>
-      {planning && <small class="keys">Enter selects a figure, and the arrow keys move it.</small>}
       <div class="zoom">
         <button aria-label="Zoom in" disabled={zoom >= MOST_ZOOM} onClick={() => setZoom(zoom * ZOOM_STEP)}>
           +

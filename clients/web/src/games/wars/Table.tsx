@@ -21,6 +21,7 @@ export function Table({ snapshot, events, animate, turn, idle }: TableProps) {
           acting={animate ? snapshot.seq : undefined}
           planning={planning}
         />
+        <small class="keys">Enter selects a figure, and the arrow keys move it.</small>
       </div>
       {turn && planning ? <Orders view={view} turn={turn} planning={planning} /> : idle}
     </>

@@ -48,6 +48,10 @@ export function useGestures(view: View, planning: Planning | undefined) {
       event.currentTarget.setPointerCapture(event.pointerId);
       planning.replan(held.mover, { path: [...held.before, pointed(event.currentTarget, event)] });
     },
+    // Chromium ignores `touch-action` inside an svg, and would take the drag for a scroll.
+    onTouchMove(event: TouchEvent) {
+      if (drag.current && event.cancelable) event.preventDefault();
+    },
     onClick(event: On<MouseEvent>) {
       const dragged = drag.current?.begun;
       drag.current = undefined;
