@@ -78,6 +78,8 @@ def test_each_prompt_starts_the_keyboard_at_the_hand_and_arrows_cross_the_board(
     expect(your_move(page)).to_contain_text("Pick a card")
     for key in ("Tab", "Enter", "Tab", "Tab", "Tab"):
         page.keyboard.press(key)
+    page.set_viewport_size({"width": 1366, "height": 625})
+    expect(your_move(page)).to_be_in_viewport(ratio=1)
     expect(page.get_by_text("The arrow keys go from place to place")).to_be_visible()
     start = web.focused(page).bounding_box()
     page.keyboard.press("ArrowDown")

@@ -16,7 +16,7 @@ export function Players({ snapshot, you, live }: Props) {
   const timed = live?.snapshot ?? snapshot;
   useTicks(live && timed.prompt?.deadline ? 250 : undefined);
   return (
-    <ol class="players" aria-label="Players">
+    <ol class={`players ${live ? "live" : ""}`} aria-label="Players">
       {players.map(({ name, joined, conceded }, seat) => (
         <li class={prompt?.seat === seat ? "prompted" : ""}>
           <Gnome seat={seat} />
