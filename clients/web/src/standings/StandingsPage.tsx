@@ -12,7 +12,7 @@ import { link } from "../app/route";
 import { useServer } from "../app/server";
 import { useTask, useTitle, useVisible } from "../ui/hooks";
 import { Pending } from "../ui/Problem";
-import { capitalised, percent, spoken, titled } from "../ui/words";
+import { percent, spoken, titled } from "../ui/words";
 import "./standings.css";
 
 const ROWS = 100;
@@ -93,11 +93,9 @@ function Ranking({ tournament: { standings, tiebreaks } }: { tournament: Tournam
       <table>
         <thead>
           <tr>
-            {["Rank", "Entrant", "Points", "Won", "Win rate", "Rating", ...tiebreaks.map(capitalised)].map(
-              (heading) => (
-                <th scope="col">{heading}</th>
-              ),
-            )}
+            {["Rank", "Entrant", "Points", "Won", "Win rate", "Rating", ...tiebreaks].map((heading) => (
+              <th scope="col">{heading}</th>
+            ))}
           </tr>
         </thead>
         <tbody>
@@ -163,7 +161,7 @@ function MatchRow({
     <li>
       <span class="name">
         {names.map((name, seat) => {
-          const text = `${name} ${scores[seat] ?? ""}`.trim();
+          const text = `${name}\u00a0${scores[seat] ?? ""}`.trim();
           return [seat > 0 && ", ", ranks[seat] === 1 ? <b>{text}</b> : text];
         })}
         <small>{[`Match ${number}`, ...notes].filter(Boolean).join(" · ")}</small>
