@@ -73,6 +73,24 @@ def test_awakens_is_played_to_its_end_by_pointing_at_the_board(seated, client):
     expect(page.get_by_role("log").get_by_role("img", name="The arrow die shows").first).to_be_attached()
 
 
+def test_each_prompt_starts_the_keyboard_at_the_hand_and_arrows_cross_the_board(seated):
+    options = 'colour_die = ["blue"]\ndeck = [{ colour = "blue", number = 1, count = 20 }]'
+    page, _ = seated("awakens", seed="board", bots=["", "passive"], options_text=options)
+    button(page, "Keep my hand and roll").press("Enter")
+    expect(your_move(page)).to_contain_text("Pick a card")
+    for key in ("Tab", "Enter", "Tab", "Tab", "Tab"):
+        page.keyboard.press(key)
+    page.set_viewport_size({"width": 1366, "height": 625})
+    expect(your_move(page)).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("The arrow keys go from place to place")).to_be_visible()
+    start = web.focused(page).bounding_box()
+    page.keyboard.press("ArrowDown")
+    assert web.focused(page).bounding_box()["y"] > start["y"]
+    spot = web.focused(page).get_attribute("aria-label").split()[-1]
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("img", name=f"Trap 1 at {spot}")).to_be_visible()
+
+
 def figure(page, id):
     return page.locator(f"[data-figure='{id}']")
 
@@ -99,9 +117,28 @@ def test_a_dragged_path_is_measured_refused_mended_and_played(seated, client):
     assert abs(float(end[0]) - x) + abs(float(end[1]) - (y - 2)) < 0.15
 
 
+def test_a_finger_drags_a_figure_and_not_the_page(seated):
+    page, _ = seated("wars", web.PHONE, seed="drag", bots=["", "passive"], options_text=FIELD)
+    your_move(page).wait_for()
+    start = gnomes.new_match("wars", scenario=tomllib.loads(FIELD)).view().figures[2].at
+    way = [web.on_field(page, start.x / 100, start.y / 100 + inches) for inches in (0, 2, 4, 6)]
+    screen = page.context.new_cdp_session(page)
+    for step, (x, y) in enumerate(way):
+        kind = "touchMove" if step else "touchStart"
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    expect(web.measured(page)).to_contain_text(re.compile(r"^(5\.9\d?|6|6\.0\d)″ left"))
+    assert page.evaluate("scrollY") == 0
+
+
 def test_a_figure_is_moved_by_keyboard(seated, client):
+<<<<<<< HEAD
     page, created = seated("wars", seed="keys", bots=["", "passive"], scenario_text=FIELD)
     your_move(page).wait_for()
+=======
+    page, created = seated("wars", seed="keys", bots=["", "passive"], options_text=FIELD)
+    expect(page.get_by_label("Order", exact=True).locator(":checked")).to_have_text("Hold")
+>>>>>>> web
     for _ in range(3):
         figure(page, 0).press("ArrowDown")
     expect(web.measured(page)).to_contain_text("10.5″ left")

@@ -56,7 +56,9 @@ export function StandingsPage({ tournamentId }: { tournamentId: string }) {
       </header>
       <section class="panel" aria-label="Standings">
         <Ranking tournament={tournament} />
-        <small>Bars are 95% intervals. The columns after the rating break ties, in order.</small>
+        <small>
+          <span class="bars">Bars are 95% intervals.</span> The columns after the rating break ties, in order.
+        </small>
         {tournament.standings.length < tournament.entrants && (
           <button onClick={() => setTop(top * 5)}>Show more</button>
         )}
@@ -159,7 +161,7 @@ function MatchRow({
     <li>
       <span class="name">
         {names.map((name, seat) => {
-          const text = `${name} ${scores[seat] ?? ""}`.trim();
+          const text = `${name}\u00a0${scores[seat] ?? ""}`.trim();
           return [seat > 0 && ", ", ranks[seat] === 1 ? <b>{text}</b> : text];
         })}
         <small>{[`Match ${number}`, ...notes].filter(Boolean).join(" · ")}</small>
