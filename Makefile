@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+# Tests and benchmarks start hundreds of processes, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 IMAGE := tests/release/wire.binpb
 BUILD_IMAGE := $(BIN)/buf build --exclude-source-info --output
 

@@ -19,7 +19,7 @@ class ReceiptCheck:
         self._rival: Receipt | None = None
         """One that another key signed for this very match."""
         self.checked = self.ignored = 0
-        for receipt in dict.fromkeys(receipts):
+        for receipt in dict.fromkeys(map(self._as_signed, receipts)):
             if receipt.match_id != self._match_id:
                 self._stranger = self._stranger or receipt
             elif receipt.seq > 0 and receipt.is_signed_by(str(self._key)):
@@ -31,6 +31,17 @@ class ReceiptCheck:
                     self._stranger = receipt
                 if not known_key and receipt.host_key != self._key and receipt.is_signed_by(receipt.host_key):
                     self._rival = receipt
+
+    def _as_signed(self, receipt: Receipt) -> Receipt:
+        """One that was copied by hand may have gained spaces or capitals."""
+        match_id, hash, signature, host_key = (
+            each.strip().lower()
+            for each in (receipt.match_id, receipt.hash, receipt.signature, receipt.host_key)
+        )
+        ours = isinstance(self._match_id, str) and match_id == self._match_id.strip().lower()
+        return Receipt(
+            str(self._match_id) if ours else receipt.match_id, receipt.seq, hash, signature, host_key
+        )
 
     def check(self, seq: int, hash: str) -> None:
         for promised in self._hashes.get(seq, ()):

@@ -85,6 +85,12 @@ def test_a_receipt_counts_once_and_needs_no_host_key():
     assert gnomes.verify(MATCH.log, [replace(MATCH.receipt(), host_key="")]).receipts_checked == 1
 
 
+@pytest.mark.parametrize("field", ["match_id", "hash", "signature", "host_key"])
+def test_a_receipt_with_capitals_and_spaces_still_counts(field):
+    typed = replace(MATCH.receipt(), **{field: f" {getattr(MATCH.receipt(), field).upper()} "})
+    assert gnomes.verify(MATCH.log, [typed]).receipts_checked == 1
+
+
 def test_two_keys_that_claim_one_match_are_told_apart_only_by_the_known_key():
     receipts = [MATCH.receipt(), OTHER_KEY.receipt("final", LAST, "0" * 64)]
     assert found(MATCH.log, receipts) == ("cannot_check", 0, "other_receipts")
