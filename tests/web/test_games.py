@@ -75,7 +75,7 @@ def test_awakens_is_played_to_its_end_by_pointing_at_the_board(seated, client):
 
 def test_each_prompt_starts_the_keyboard_at_the_hand_and_arrows_cross_the_board(seated):
     options = 'colour_die = ["blue"]\ndeck = [{ colour = "blue", number = 1, count = 20 }]'
-    page, _ = seated("awakens", seed="board", bots=["", "passive"], options_text=options)
+    page, _ = seated("awakens", seed="board", bots=["", "passive"], scenario_text=options)
     button(page, "Keep my hand and roll").press("Enter")
     expect(your_move(page)).to_contain_text("Pick a card")
     for key in ("Tab", "Enter", "Tab", "Tab", "Tab"):
@@ -118,7 +118,7 @@ def test_a_dragged_path_is_measured_refused_mended_and_played(seated, client):
 
 
 def test_a_finger_drags_a_figure_and_not_the_page(seated):
-    page, _ = seated("wars", web.PHONE, seed="drag", bots=["", "passive"], options_text=FIELD)
+    page, _ = seated("wars", web.PHONE, seed="drag", bots=["", "passive"], scenario_text=FIELD)
     your_move(page).wait_for()
     start = gnomes.new_match("wars", scenario=tomllib.loads(FIELD)).view().figures[2].at
     way = [web.on_field(page, start.x / 100, start.y / 100 + inches) for inches in (0, 2, 4, 6)]
@@ -132,13 +132,8 @@ def test_a_finger_drags_a_figure_and_not_the_page(seated):
 
 
 def test_a_figure_is_moved_by_keyboard(seated, client):
-<<<<<<< HEAD
     page, created = seated("wars", seed="keys", bots=["", "passive"], scenario_text=FIELD)
-    your_move(page).wait_for()
-=======
-    page, created = seated("wars", seed="keys", bots=["", "passive"], options_text=FIELD)
     expect(page.get_by_label("Order", exact=True).locator(":checked")).to_have_text("Hold")
->>>>>>> web
     for _ in range(3):
         figure(page, 0).press("ArrowDown")
     expect(web.measured(page)).to_contain_text("10.5″ left")
