@@ -38,10 +38,10 @@ class ReceiptCheck:
             each.strip().lower()
             for each in (receipt.match_id, receipt.hash, receipt.signature, receipt.host_key)
         )
-        ours = isinstance(self._match_id, str) and match_id == self._match_id.strip().lower()
-        return Receipt(
-            str(self._match_id) if ours else receipt.match_id, receipt.seq, hash, signature, host_key
-        )
+        if match_id != str(self._match_id).lower():
+            return receipt
+        tidy = Receipt(str(self._match_id), receipt.seq, hash, signature, host_key)
+        return tidy if tidy == receipt or tidy.is_signed_by(str(self._key)) else receipt
 
     def check(self, seq: int, hash: str) -> None:
         for promised in self._hashes.get(seq, ()):
