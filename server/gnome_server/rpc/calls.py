@@ -33,8 +33,8 @@ class MatchService(LobbyCalls, SeatCalls, StreamCalls, OperatorCalls):
 class Call(NamedTuple):
     method: MethodDescriptor
     request_type: type[Message]
-    handle: Callable[..., Any]
-    """Takes the request and the bearer token. If both sides stream: the requests, the token and a `Send`."""
+    handle: Callable[[Any, str], Any]
+    """Takes the request, or a stream of them, and the bearer token. Returns a coroutine or a stream."""
     largest_request: int
 
     def parse(self, data: bytes) -> Message:

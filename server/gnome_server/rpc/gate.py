@@ -3,9 +3,8 @@
 import asyncio
 import re
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
-from contextlib import aclosing, contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from contextlib import aclosing, suppress
 from functools import cache
 from http import HTTPStatus
 from typing import Any, NamedTuple
@@ -24,7 +23,6 @@ from gnome_server.rpc.access import Access
 from gnome_server.rpc.calls import Call, bearer_token
 from gnome_server.rpc.rate import Rate, network_of
 from gnome_server.rpc.statuses import as_refusal, code_of
-from gnome_server.rpc.stream_calls import Send
 
 _OPENING_SECONDS = 10
 _ENTRANT = "entrant"
@@ -38,15 +36,8 @@ class Caller(NamedTuple):
     peer: Callable[[], str]
 
 
-@dataclass(slots=True)
-class _Stream:
-    crowded: bool
-    """It opened beyond the limit."""
-    request: Message | None = None
-
-
 class Gate:
-    """`answer`, `stream` and `converse` raise nothing but Refusal."""
+    """`answer` and `stream` take a request or its bytes, and raise nothing but Refusal."""
 
     def __init__(self, tournaments: Tournaments, access: Access, on_loopback: bool) -> None:
         self.host = host = tournaments.host
@@ -82,44 +73,30 @@ class Gate:
             self._calls(caller.endpoint, call.method.name, _status(code)).inc()
             self._seconds(call.method.name).observe(time.perf_counter() - began)
 
-    async def stream(
-        self, call: Call, caller: Caller, data: bytes | Message
-    ) -> AsyncGenerator[Message, None]:
-        with self._counted(call, caller) as stream:
+    async def stream(self, call: Call, caller: Caller, data: Any) -> AsyncGenerator[Message, None]:
+        """For a call whose client streams, `data` is an iterator of bytes."""
+        request, code = None, code_pb2.CANCELLED
+        self._streams += 1
+        crowded = self._streams > self.host.settings.streams
+        try:
             self.access.check_key(caller.api_key)
-            token, stream.request = bearer_token(caller.authorization), _parsed(call, data)
-            await self._admit(caller, stream.request, token, stream.crowded)
-            async with aclosing(call.handle(stream.request, token)) as responses:
+            token, many = bearer_token(caller.authorization), call.method.client_streaming
+            request = _parsed(call, await _opening(data := aiter(data)) if many else data)
+            if self._rate:
+                await self._check_rate(self._rate, caller, request, token)
+            if crowded and not await self._is_spared(request, token):
+                raise too_many(f"The server has its limit of {self.host.settings.streams:,} open streams.")
+            given = self._requests(call, caller, token, request, data) if many else request
+            async with aclosing(call.handle(given, token)) as responses:
                 async for response in responses:
                     yield response
-
-    async def converse(self, call: Call, caller: Caller, data: AsyncIterator[bytes], send: Send) -> None:
-        """For a call on which both sides stream."""
-        with self._counted(call, caller) as stream:
-            self.access.check_key(caller.api_key)
-            token, stream.request = bearer_token(caller.authorization), call.parse(await _opening(data))
-            await self._admit(caller, stream.request, token, stream.crowded)
-            await call.handle(self._requests(call, caller, token, stream.request, data), token, send)
-
-    @contextmanager
-    def _counted(self, call: Call, caller: Caller) -> Iterator[_Stream]:
-        self._streams += 1
-        stream, code = _Stream(crowded=self._streams > self.host.settings.streams), code_pb2.CANCELLED
-        try:
-            yield stream
             code = code_pb2.OK
         except Exception as error:
-            refusal, code = _refused(error, call, stream.request)
+            refusal, code = _refused(error, call, request)
             raise refusal from None
         finally:
             self._streams -= 1
             self._calls(caller.endpoint, call.method.name, _status(code)).inc()
-
-    async def _admit(self, caller: Caller, request: Message, token: str, crowded: bool) -> None:
-        if self._rate:
-            await self._check_rate(self._rate, caller, request, token)
-        if crowded and not await self._is_spared(request, token):
-            raise too_many(f"The server has its limit of {self.host.settings.streams:,} open streams.")
 
     async def _requests(
         self, call: Call, caller: Caller, token: str, first: Message, rest: AsyncIterator[bytes]

@@ -4,11 +4,9 @@ import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing
-from functools import partial
 from typing import Any
 
 import grpc
-from google.protobuf.message import Message
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection, reflection_pb2_grpc
 from grpc_status import rpc_status
@@ -107,23 +105,17 @@ def _handler(call: Call, gate: Gate) -> Any:
             await _fail(context, refusal)
         return response.SerializeToString()
 
-    async def stream(data: bytes, context: Context) -> None:
+    async def stream(data: Any, context: Context) -> None:
         try:
             async with aclosing(gate.stream(call, _caller(context), data)) as responses:
                 async for response in responses:
-                    if not await _write(context, response):
+                    if not await _write(context, response.SerializeToString()):
                         return
         except Refusal as refusal:
             await _fail(context, refusal)
 
-    async def converse(data: Any, context: Context) -> None:
-        try:
-            await gate.converse(call, _caller(context), aiter(data), partial(_write, context))
-        except Refusal as refusal:
-            await _fail(context, refusal)
-
     if call.method.client_streaming:
-        return grpc.stream_stream_rpc_method_handler(converse)
+        return grpc.stream_stream_rpc_method_handler(stream)
     if call.method.server_streaming:
         return grpc.unary_stream_rpc_method_handler(stream)
     return grpc.unary_unary_rpc_method_handler(unary)
@@ -134,10 +126,10 @@ def _caller(context: Context) -> Caller:
     return Caller("grpc", metadata.get("authorization", ""), metadata.get("x-api-key", ""), context.peer)
 
 
-async def _write(context: Context, message: Message) -> bool:
+async def _write(context: Context, data: bytes) -> bool:
     """False if the client has gone, which is no fault."""
     try:
-        await context.write(message.SerializeToString())
+        await context.write(data)
     except grpc.aio.BaseError:
         return False
     return True

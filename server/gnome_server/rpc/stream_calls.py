@@ -1,10 +1,10 @@
 """MatchService: following a match, and playing on the same stream."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Coroutine
 from contextlib import aclosing
+from typing import Any
 
-from google.protobuf.message import Message
 from google.rpc import code_pb2
 
 from gnome_api.v1 import match_service_pb2 as pb
@@ -15,8 +15,6 @@ from gnome_server.rpc import fields, messages
 from gnome_server.rpc.messages import Fields, Lens
 from gnome_server.rpc.seat_calls import submit
 from gnome_server.rpc.statuses import code_of
-
-Send = Callable[[Message], Awaitable[object]]
 
 
 class StreamCalls:
@@ -30,12 +28,23 @@ class StreamCalls:
             async for item in news:
                 yield pb.WatchMatchResponse(**item)
 
-    async def play(self, requests: AsyncIterator[pb.PlayRequest], token: str, send: Send) -> None:
-        first = await anext(requests)
+    async def play(
+        self, requests: AsyncIterator[pb.PlayRequest], token: str
+    ) -> AsyncIterator[pb.PlayResponse]:
+        first = await anext(requests, pb.PlayRequest())
         if not first.HasField("open"):
             raise malformed("The first message of Play must be `open`.")
         seat = self.host.tokens.seat(token, fields.match_id(first.open.match_id))
-        await _Seated(self.host, first.open, seat, send).play(requests)
+        table = _Seated(self.host, first.open, seat)
+        tasks = [table.start(table.follow()), table.start(table.answer(requests))]
+        try:
+            while (item := await table.outbox.get()) is not None:
+                if isinstance(item, Exception):
+                    raise item
+                yield item
+        finally:
+            for task in tasks:
+                task.cancel()
 
 
 async def _news(host: Host, request: pb.WatchMatchRequest, viewer: Viewer) -> AsyncGenerator[Fields, None]:
@@ -53,41 +62,35 @@ async def _news(host: Host, request: pb.WatchMatchRequest, viewer: Viewer) -> As
 class _Seated:
     """The two halves of a Play stream. Both wait while the client does not read, so nothing piles up."""
 
-    def __init__(self, host: Host, opening: pb.WatchMatchRequest, seat: Seat, send: Send) -> None:
+    def __init__(self, host: Host, opening: pb.WatchMatchRequest, seat: Seat) -> None:
+        self.outbox: asyncio.Queue[pb.PlayResponse | Exception | None] = asyncio.Queue(8)
         self._host = host
         self._opening = opening
         self._seat = seat
-        self._send = send
-        self._sending = asyncio.Lock()
         self._answering = asyncio.Lock()
 
-    async def play(self, requests: AsyncIterator[pb.PlayRequest]) -> None:
-        halves = following, answering = [
-            asyncio.create_task(half) for half in (self._follow(), self._answer_all(requests))
-        ]
-        try:
-            await asyncio.wait(halves, return_when=asyncio.FIRST_COMPLETED)
-            if answering.done() and not answering.exception():  # The client has no more to say.
-                await asyncio.wait([following])
-            await self._sending.acquire()  # A message that is half sent must not be cut off.
-        finally:
-            errors = [half.exception() for half in halves if not half.cancel() and not half.cancelled()]
-        for error in filter(None, errors):
-            raise error
+    def start(self, half: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        async def run() -> None:
+            try:
+                await half
+            except Exception as error:
+                await self.outbox.put(error)
 
-    async def _follow(self) -> None:
+        task = asyncio.create_task(run())
+        task.add_done_callback(lambda _: half.close())  # It never ran if the stream ended first.
+        return task
+
+    async def follow(self) -> None:
         async with aclosing(_news(self._host, self._opening, self._seat)) as news:
             async for item in news:
-                async with self._sending:
-                    await self._send(pb.PlayResponse(**item))
-        await self._answering.acquire()  # The command that ended the match still gets its receipt.
+                await self.outbox.put(pb.PlayResponse(**item))
+        async with self._answering:  # The command that ended the match still gets its receipt.
+            await self.outbox.put(None)
 
-    async def _answer_all(self, requests: AsyncIterator[pb.PlayRequest]) -> None:
+    async def answer(self, requests: AsyncIterator[pb.PlayRequest]) -> None:
         async for request in requests:
             async with self._answering:
-                answer = await self._answer(request)
-                async with self._sending:
-                    await self._send(answer)
+                await self.outbox.put(await self._answer(request))
 
     async def _answer(self, request: pb.PlayRequest) -> pb.PlayResponse:
         try:

@@ -166,7 +166,6 @@ def _settings(args: Namespace) -> Settings:
 
 def _tune_process() -> None:
     gc.freeze()  # What has been imported stays, so no collection need walk it again.
-    gc.set_threshold(30_000)  # Python 3.11 would collect every few moves, and find next to nothing.
     if sys.platform != "win32":
         import resource
 
