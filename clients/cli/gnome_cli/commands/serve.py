@@ -1,7 +1,6 @@
 """`gnomes serve`."""
 
 import asyncio
-import gc
 import os
 import signal
 import sys
@@ -14,7 +13,7 @@ from typing import Any, NamedTuple
 from gnome_cli.arguments import whole
 from gnome_cli.errors import UsageError
 from gnome_core.text import listed, quoted
-from gnome_server import server
+from gnome_server import process, server
 from gnome_server.hosting.settings import RATE_BEYOND_LOOPBACK, Settings
 from gnome_server.logs import configure_logging
 from gnome_server.rpc.access import Access, Tls, read_text
@@ -126,7 +125,7 @@ def run(args: Namespace) -> int:
     access = access_from(args)
     access.check_fit_for(args.host)  # Before a database is made for a server that will not start.
     configure_logging(args.log_level)
-    _tune_process()
+    process.allow_many_connections()
     server.run(_serve(args, access))
     return 0
 
@@ -164,17 +163,6 @@ def _settings(args: Namespace) -> Settings:
     )
 
 
-def _tune_process() -> None:
-    gc.freeze()  # What has been imported stays, so no collection need walk it again.
-    if sys.platform != "win32":
-        import resource
-
-        # Each watcher may bring a connection, and the usual allowance is 1,024 files.
-        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-
-
 async def _serve(args: Namespace, access: Access) -> None:
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -196,4 +184,6 @@ async def _serve(args: Namespace, access: Access) -> None:
         if running.metrics_url:
             print(f"metrics at {running.metrics_url}")
         sys.stdout.flush()
+        collecting = asyncio.create_task(process.Collector().take_over())
         await stop.wait()
+        collecting.cancel()
