@@ -7,7 +7,6 @@ from contextlib import suppress
 from typing import NoReturn
 
 _YOUNG_SECONDS = 0.2
-_GROWTH = 1.25
 _NEVER = 2**31 - 1
 
 
@@ -22,7 +21,7 @@ def allow_many_connections() -> None:
 
 
 class Collector:
-    """Collects cycles in short steps, and walks the whole heap only once it has grown.
+    """Collects cycles in short steps, and walks the whole heap only once it has doubled.
 
     Python walks it whenever enough objects have been replaced, which steady play does all the time. With
     thousands of matches in memory, each such walk holds up every move for most of a second.
@@ -42,7 +41,7 @@ class Collector:
     def step(self) -> None:
         gc.collect(1)
         size = sys.getallocatedblocks()
-        if size > _GROWTH * self._least:
+        if size > 2 * self._least:
             gc.collect()
             self._least = sys.getallocatedblocks()
         else:

@@ -109,7 +109,7 @@ def bench_many_matches_and_watchers():
             lines, clock = script(30), {"bank_ms": 3_600_000}
             matches = await in_parallel(lambda _: Scripted.started(client, lines, clock=clock), range(5000))
             watchers = [each for pair in await in_parallel(played_and_watched, matches) for each in pair]
-            gc.freeze()  # The client's own pauses are not the server's.
+            gc.disable()  # The client's own pauses are not the server's.
 
             async def timed(match, due):
                 await match.move(client)
@@ -123,7 +123,7 @@ def bench_many_matches_and_watchers():
             busy = (cpu_seconds(server.process.pid) - cpu) / (time.perf_counter() - start)
             memory = rss_mb(server)
             await stop_watching(watchers)
-            gc.unfreeze()
+            gc.enable()
             return memory, waits, busy
 
     with tempfile.TemporaryDirectory() as folder, ServerProcess(folder, *QUIET) as server:

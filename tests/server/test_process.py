@@ -10,7 +10,7 @@ class Cycle:
         self.itself = self
 
 
-def test_young_cycles_go_at_each_step_and_old_ones_once_the_heap_has_grown():
+def test_young_cycles_go_at_each_step_and_old_ones_once_the_heap_has_doubled():
     old = Cycle()
     gc.collect()
     collector = Collector()
@@ -18,7 +18,7 @@ def test_young_cycles_go_at_each_step_and_old_ones_once_the_heap_has_grown():
     collector.step()
     assert young() is None
     assert old() is not None
-    growth = [object() for _ in range(sys.getallocatedblocks() // 3)]
+    growth = [object() for _ in range(sys.getallocatedblocks() + 1000)]
     collector.step()
     assert old() is None
     del growth
