@@ -40,11 +40,17 @@ def bench_event():
 
 
 def bench_simulate_jobs():
-    def elapsed(jobs):
-        began = time.perf_counter()
-        command = [*GNOMES, "simulate", "sweet", "--matches", "400", "--seed", "1", "--jobs", str(jobs)]
-        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    def elapsed(jobs, processes=1):
+        flags = ["--matches", str(300 // processes), "--seed", "1", "--jobs", str(jobs)]
+        began, command = time.perf_counter(), [*GNOMES, "simulate", "sweet", *flags]
+        runs = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for _ in range(processes)]
+        assert [run.wait() for run in runs] == [0] * processes
         return time.perf_counter() - began
 
-    found = in_turns(3, one=lambda: elapsed(1), two=lambda: elapsed(2))
+    found = in_turns(one=lambda: elapsed(1), two=lambda: elapsed(2), apart=lambda: elapsed(1, 2))
     yield Figure("simulate: --jobs 2 against one job", found["one"] / found["two"], "times", at_least=1.7)
+    yield Figure(
+        "  two separate runs of half, which is all that the cores give",
+        found["one"] / found["apart"],
+        "times",
+    )
