@@ -28,7 +28,7 @@ class BarrierKind(Word):
 
 
 class Cover(Word):
-    """Light cover is -1 on the roll, and hard cover -2 (W13)."""
+    """A shot loses one from its die for light cover, and two for hard (W13)."""
 
     OPEN = "open"
     LIGHT = "light"

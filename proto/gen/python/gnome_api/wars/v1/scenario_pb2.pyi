@@ -103,7 +103,7 @@ class _CoverEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Cover.ValueType
     COVER_HARD: _Cover.ValueType  # 3
 
 class Cover(_Cover, metaclass=_CoverEnumTypeWrapper):
-    """Light cover is -1 on the roll, and hard cover -2 (W13)."""
+    """A shot loses one from its die for light cover, and two for hard (W13)."""
 
 COVER_UNSPECIFIED: Cover.ValueType  # 0
 COVER_OPEN: Cover.ValueType  # 1

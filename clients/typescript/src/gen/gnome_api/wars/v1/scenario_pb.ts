@@ -417,7 +417,7 @@ export const BarrierKindSchema: GenEnum<BarrierKind> = /*@__PURE__*/
   enumDesc(file_gnome_api_wars_v1_scenario, 2);
 
 /**
- * Light cover is -1 on the roll, and hard cover -2 (W13).
+ * A shot loses one from its die for light cover, and two for hard (W13).
  *
  * @generated from enum gnome_api.wars.v1.Cover
  */
