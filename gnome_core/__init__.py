@@ -3,6 +3,7 @@
 The names below, and those that each game's package exports, are the library. Other modules may change.
 """
 
+from gnome_core import events
 from gnome_core.chance import QuickChance
 from gnome_core.game import Game
 from gnome_core.games import GAME_IDS, find_game
@@ -35,6 +36,7 @@ __all__ = [
     "Roll",
     "Status",
     "Verdict",
+    "events",
     "find_game",
     "load",
     "new_match",

@@ -4,6 +4,7 @@ import os
 import pickle
 import subprocess
 import sys
+from typing import get_args
 
 import pytest
 
@@ -115,6 +116,15 @@ def test_a_time_out_plays_the_default():
     (entry,) = match.entries(3)
     assert (entry.by, entry.command) == ("host", records.Timeout())
     assert match.narrate(after=3) == ("Seat 0 runs out of time.", "Seat 0 picks light as jokers.")
+
+
+def test_every_shared_event_that_a_viewer_can_get_has_a_public_name():
+    events = gnomes.events
+    assert {getattr(events, name) for name in events.__all__} == set(get_args(records.ShownSharedEvent))
+    match = gnomes.new_match("wars", seed="shared", names=["Ada", "Bo"]).resign(1)
+    shown = match.events(0)
+    assert (shown[0], shown[-1]) == (events.SeatJoined(0, "Ada"), events.Ended(match.outcome))
+    assert events.Resigned(1) in shown
 
 
 def test_each_default_of_a_resigned_seat_is_its_own_entry():

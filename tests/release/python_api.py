@@ -48,7 +48,8 @@ def promises() -> Promises:
 
 def _exported(name, thing) -> Promises:
     if inspect.ismodule(thing):
-        events = [each for each in vars(thing).values() if _is_a(each, gnomes.Event) and each.rules]
+        events = [each for each in vars(thing).values() if _is_a(each, gnomes.Event)]
+        events = [each for each in events if each.rules or issubclass(each, ShownSharedEvent)]
         return {key: facts for each in events for key, facts in _class(f"{name}.{each.__name__}", each)}
     if inspect.isclass(thing):
         return dict(_class(name, thing))
