@@ -5,7 +5,7 @@ from typing import Any
 
 from gnome_core.log.codec import canon
 from gnome_core.log.reading import read_records, unreadable
-from gnome_core.log.records import FORMAT, VERSION, Closing
+from gnome_core.log.records import FORMAT, TOURNAMENT_FORMAT, VERSION, Closing
 from gnome_core.values import Value
 
 
@@ -28,6 +28,10 @@ def read_log(data: bytes | str) -> LogFile:
     line, header, _ = next(records, (0, {}, b""))
     if not line:
         raise unreadable("The file is empty.")
+    if header.get("format") == TOURNAMENT_FORMAT:
+        raise unreadable(
+            "begins a tournament's log, not a match's. `gnomes tournament verify` checks its folder.", line
+        )
     if header.get("format") != FORMAT:
         instead = "an entry, " if _is_entry(header) else "a receipt, " if _is_receipt(header) else ""
         raise unreadable(f'is {instead}not the header of a match log, which has "format": "{FORMAT}".', line)

@@ -10,6 +10,7 @@ CommandT = TypeVar("CommandT", bound=Command, covariant=True)
 EventT = TypeVar("EventT", bound=Event, covariant=True)
 
 FORMAT: Final = "gnome-log"
+TOURNAMENT_FORMAT: Final = "gnome-tournament"
 VERSION: Final = 1
 HOST: Final = "host"
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from gnome_core.games import find_game
 from gnome_core.log import chain
 from gnome_core.log.codec import canon
-from gnome_core.log.records import Hex32, Hex64, SeedSource
+from gnome_core.log.records import TOURNAMENT_FORMAT, Hex32, Hex64, SeedSource
 from gnome_core.options import check_seats
 from gnome_core.position import write_header
 from gnome_core.tournament.events import TournamentEvent
@@ -18,7 +18,6 @@ from gnome_core.tournament.ledger import Fixture, Ledger
 from gnome_core.tournament.plan import Plan, Setup
 from gnome_core.values import Value
 
-FORMAT: Final = "gnome-tournament"
 VERSION: Final = 1
 
 
@@ -61,7 +60,8 @@ read_entry = msgspec.json.Decoder(Entry).decode
 
 
 def new_header(tournament_id: str, host_key: str, seed: bytes, source: SeedSource, plan: Plan) -> bytes:
-    return canon(Header(FORMAT, VERSION, tournament_id, host_key, source, chain.commitment(seed), plan))
+    commitment = chain.commitment(seed)
+    return canon(Header(TOURNAMENT_FORMAT, VERSION, tournament_id, host_key, source, commitment, plan))
 
 
 def read_header(line: bytes) -> Header:

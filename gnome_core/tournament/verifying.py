@@ -10,7 +10,7 @@ from gnome_core.log.differences import brief, difference
 from gnome_core.log.faults import misread
 from gnome_core.log.file import read_log
 from gnome_core.log.reading import read_records, unreadable
-from gnome_core.log.records import AnyEntry
+from gnome_core.log.records import TOURNAMENT_FORMAT, AnyEntry
 from gnome_core.log.report import FaultFound, FaultKind
 from gnome_core.log.signatures import holds
 from gnome_core.log.verifying import Audit
@@ -35,8 +35,10 @@ def replay(data: bytes, host_key: str | None = None, rerun: bool = True) -> tupl
     With `rerun`, and the seed that a finished tournament's log has, every pairing is worked out again.
     """
     found = list(read_records(data))
-    if not found or found[0][1].get("format") != log.FORMAT:
-        raise unreadable(f'The file is not a tournament log, which begins with "format": "{log.FORMAT}".')
+    if not found or found[0][1].get("format") != TOURNAMENT_FORMAT:
+        raise unreadable(
+            f'The file is not a tournament log, which begins with "format": "{TOURNAMENT_FORMAT}".'
+        )
     if found[0][1].get("version") != log.VERSION:
         raise FaultFound(
             0, FaultKind.UNKNOWN, f"This release reads tournament logs of version {log.VERSION}."

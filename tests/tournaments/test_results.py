@@ -11,8 +11,10 @@ from contextlib import closing
 import pytest
 from msgspec.structs import replace
 
+import gnome_core as gnomes
+from gnome_cli.errors import UsageError
 from gnome_cli.tournament.auditing import audit
-from gnome_cli.tournament.results import MOST_VIEWED, as_text
+from gnome_cli.tournament.results import MOST_VIEWED, as_text, prepare
 from gnome_cli.tournament.source import read_source
 from gnome_core.log import chain
 from gnome_core.log.codec import canon
@@ -57,6 +59,20 @@ def test_names_stay_text_in_a_spreadsheet(finished):
     assert [as_text(each)[0] for each in ("@x", "-1", "+1", "TRUE", "Mar-1", "a;=1", "Marcus")] == [
         *"''''''M"
     ]
+
+
+def test_a_tournaments_log_in_place_of_a_matchs_is_told_the_right_command(finished):
+    report = gnomes.verify((finished / "out/tournament.jsonl").read_bytes())
+    assert report.verdict == "cannot_check"
+    assert "`gnomes tournament verify` checks its folder" in report.fault.message
+
+
+def test_the_folder_of_an_interrupted_run_is_told_from_a_wrong_one(tmp_path):
+    with pytest.raises(UsageError, match="Name the folder"):
+        audit(tmp_path, None)
+    prepare(tmp_path, "0" * 32)
+    with pytest.raises(UsageError, match="written when the tournament ends"):
+        audit(tmp_path, None)
 
 
 def test_the_page_in_a_browser(finished):

@@ -43,7 +43,12 @@ class Findings(Value):
 
 def audit(folder: Path, host_key: str | None) -> Findings:
     if not (folder / results.LOG).is_file():
-        raise UsageError(f"{folder} has no {results.LOG}. Name the folder that `run --out` wrote.")
+        advice = (
+            "It is written when the tournament ends: resume it with the same `run` command."
+            if (folder / results.LOGS).is_dir()
+            else "Name the folder that `run --out` wrote."
+        )
+        raise UsageError(f"{folder} has no {results.LOG}. {advice}")
     problems: list[Problem] = []
     with _noting(problems, results.LOG):
         header, ledger = replay(read_file(folder / results.LOG), host_key)
