@@ -1,22 +1,27 @@
 """Rules for three gnome games, with a log that anyone can verify.
 
 The names below, and those that each game's package exports, are the library. Other modules may change.
+Each name is loaded when it is first used, so a program pays only for the parts that it needs.
 """
 
-from gnome_core import events
-from gnome_core.chance import QuickChance
-from gnome_core.game import Game
-from gnome_core.games import GAME_IDS, find_game
-from gnome_core.log.reading import read_receipts
-from gnome_core.log.records import Entry
-from gnome_core.log.report import Fault, FaultKind, Report, Verdict
-from gnome_core.log.signatures import Receipt
-from gnome_core.log.verifying import verify
-from gnome_core.match import Match, load, new_match
-from gnome_core.position import Prompt, Status
-from gnome_core.refusal import Refusal
-from gnome_core.values import Command, Event, Outcome, Roll
-from gnome_core.written import read_toml
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gnome_core import events
+    from gnome_core.chance import QuickChance
+    from gnome_core.game import Game
+    from gnome_core.games import GAME_IDS, find_game
+    from gnome_core.log.reading import read_receipts
+    from gnome_core.log.records import Entry
+    from gnome_core.log.report import Fault, FaultKind, Report, Verdict
+    from gnome_core.log.signatures import Receipt
+    from gnome_core.log.verifying import verify
+    from gnome_core.match import Match, load, new_match
+    from gnome_core.position import Prompt, Status
+    from gnome_core.refusal import Refusal
+    from gnome_core.values import Command, Event, Outcome, Roll
+    from gnome_core.written import read_toml
 
 __all__ = [
     "GAME_IDS",
@@ -44,3 +49,35 @@ __all__ = [
     "read_toml",
     "verify",
 ]
+
+_NAMES_BY_MODULE = {
+    "chance": "QuickChance",
+    "game": "Game",
+    "games": "GAME_IDS find_game",
+    "log.reading": "read_receipts",
+    "log.records": "Entry",
+    "log.report": "Fault FaultKind Report Verdict",
+    "log.signatures": "Receipt",
+    "log.verifying": "verify",
+    "match": "Match load new_match",
+    "position": "Prompt Status",
+    "refusal": "Refusal",
+    "values": "Command Event Outcome Roll",
+    "written": "read_toml",
+}
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
+
+
+if not TYPE_CHECKING:  # Or a type checker would take any misspelt name.
+
+    def __getattr__(name: str) -> object:
+        if name == "events":
+            return import_module(f"{__name__}.events")
+        for module, names in _NAMES_BY_MODULE.items():
+            if name in names.split():
+                globals()[name] = value = getattr(import_module(f"{__name__}.{module}"), name)
+                return value
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -15,7 +15,6 @@ from gnome_core.log.codec import canon, described
 from gnome_core.log.file import read_log, write_log
 from gnome_core.log.records import HOST, Actor, AnyEntry, Header, SeedSource
 from gnome_core.log.report import FaultFound
-from gnome_core.log.verifying import Audit
 from gnome_core.options import resolve
 from gnome_core.position import Position, Prompt, Status, apply, opening, write_header
 from gnome_core.refusal import Code, Refusal, bad_option
@@ -259,6 +258,8 @@ def new_match(
 
 def load(data: bytes | str) -> Match:
     """The match in a saved or exported log. Every command is run again, and a faulty log is refused."""
+    from gnome_core.log.verifying import Audit  # Only here, so that plain play never loads the verifier.
+
     audit = Audit(read_log(data), hosted=False)
     history: _History = None
     try:

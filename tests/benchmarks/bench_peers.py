@@ -144,9 +144,11 @@ def bench_starting():
         bare=lambda: milliseconds(sys.executable, "-c", "pass"),
         help=lambda: milliseconds(Path(sys.executable).with_name("gnomes"), "--help"),
         msgspec=lambda: milliseconds(sys.executable, "-c", "import msgspec"),
+        match=lambda: milliseconds(sys.executable, "-c", "import gnome_core; gnome_core.new_match('sweet')"),
         library=lambda: milliseconds(sys.executable, "-c", f"import {gnomes.__name__}"),
     )
     yield Figure("starting Python", found["bare"], "ms")
     yield Figure("gnomes --help, with Python's start", found["help"], "ms", at_most=150)
     yield Figure("import msgspec, with Python's start", found["msgspec"], "ms")
     yield Figure("import gnome_core, with Python's start", found["library"], "ms", at_most=100)
+    yield Figure("  and a first match, which loads what it needs", found["match"], "ms")

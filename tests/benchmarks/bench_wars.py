@@ -79,7 +79,9 @@ def bench_ten_times_the_figures():
 
 def bench_greedy():
     for seat in (0, 1):
-        yield Figure(f"wars: greedy beats random from seat {seat}, of 100", greedy_wins(seat, 100), "%", 90)
+        yield Figure(
+            f"wars: greedy beats random from seat {seat}, of 300", greedy_wins(seat, 300) / 3, "%", 90
+        )
 
 
 def bench_thousands_of_random_battles():

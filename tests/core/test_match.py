@@ -39,7 +39,7 @@ for id in gnomes.GAME_IDS:
 
 
 def test_importing_and_playing_loads_no_wire_format():
-    script = "import sys, gnome_core as g; [g.new_match(id) for id in g.GAME_IDS]; print(*sys.modules)"
+    script = "import sys; from gnome_core import *; list(map(new_match, GAME_IDS)); print(*sys.modules)"
     loaded = {
         name.split(".")[0]
         for name in subprocess.check_output([sys.executable, "-c", script], text=True).split()

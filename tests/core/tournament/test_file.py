@@ -104,6 +104,7 @@ def test_time_for_each_prompt_makes_the_duration_an_allowance():
 
 def test_the_library_and_a_server_load_nothing_heavy_until_it_is_needed():
     program = """import sys, gnome_core
+from gnome_core import *
 assert "gnome_core.tournament" not in sys.modules
 import gnome_server.server
 assert not {"rustworkx", "openskill", "jinja2"} & set(sys.modules)"""
