@@ -28,7 +28,7 @@ def bench_verify_as_logs_are_passed_round():
     crlf, indented = log.replace(b"\n", b"\r\n"), json.dumps(Forgery(log).records, indent=2)
     for name, data in [("as exported", log), ("with CRLF", crlf), ("as an indented array", indented)]:
         speed = rate(lambda data=data: gnomes.verify(data).entries)
-        yield Figure(f"sweet: verify with every move signed, {name}", speed, "entries/s")
+        yield Figure(f"sweet: verify with every move signed, {name}", speed, "entries/s", 10_000)
 
 
 def bench_memory_of_verifying():
