@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import sys
+from importlib.util import find_spec
 
 import pytest
 
@@ -13,3 +15,8 @@ def missing(what):
 
 def program(name):
     return shutil.which(name) or missing(f"`{name}` on the PATH")
+
+
+def need_pettingzoo():
+    if sys.version_info >= (3, 15) and not find_spec("pettingzoo"):
+        pytest.skip("needs PettingZoo, which has no release for this Python", allow_module_level=True)

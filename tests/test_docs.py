@@ -20,7 +20,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.programs import program
+from tests.programs import need_pettingzoo, program
 from tests.servers import ServerProcess
 
 ROOT = Path(__file__).parent.parent
@@ -59,6 +59,8 @@ def test_the_examples_run(page, tmp_path):
     text = (ROOT / page).read_text()
     for name in EXTRA_PROGRAMS.findall("".join(body for _, _, body in examples(text))):
         program(name)
+    if "from gnome_core import rl" in text:
+        need_pettingzoo()
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     with ExitStack() as stack:
         if any(ADDRESS in body for _, _, body in examples(text)):

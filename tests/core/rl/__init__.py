@@ -1,0 +1,3 @@
+from tests.programs import need_pettingzoo
+
+need_pettingzoo()
