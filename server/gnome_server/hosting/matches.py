@@ -22,6 +22,7 @@ from gnome_server.hosting.thinking import Thinkers
 from gnome_server.hosting.timekeeping import Time
 from gnome_server.hosting.tokens import check_same
 from gnome_server.store import Conflict, Request, Store, StoreAway
+from gnome_server.tasks import end_tasks
 
 T = TypeVar("T")
 Decide = Callable[[Position, int], list[Step]]
@@ -63,9 +64,9 @@ class Matches:
     async def stop(self) -> None:
         self.drain()
         if self._sweeper:
-            self._sweeper.cancel()
+            await end_tasks([self._sweeper])
             await self._thinkers.stop()
-            await asyncio.wait([self._sweeper, *self._tasks])
+            await asyncio.gather(*self._tasks, return_exceptions=True)
             await self.pulse.stop()
 
     @contextmanager

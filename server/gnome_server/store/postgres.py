@@ -16,6 +16,7 @@ from psycopg_pool import AsyncConnectionPool
 from gnome_server.store import Conflict, EntryRow, Hear, MatchRow, Outage, Progress, Secrets, StoreAway, sql
 from gnome_server.store import postgres_schema as schema
 from gnome_server.store.group_commit import GroupCommit
+from gnome_server.tasks import end_tasks
 
 Append = tuple[Any, ...]
 """As the database's `append` function takes it."""
@@ -82,8 +83,7 @@ class PostgresStore(sql.SqlStore):
 
     async def close(self) -> None:
         if self._listener:
-            self._listener.cancel()
-            await asyncio.wait([self._listener])
+            await end_tasks([self._listener])
         await self._commits.finish()
         await self._pool.close()
         await self._urgent.close()
