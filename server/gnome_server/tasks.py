@@ -1,16 +1,18 @@
-"""Ends background tasks."""
+"""Makes cancellation hold. psycopg and its pool can swallow one, and a server would then never stop."""
 
 import asyncio
-from collections.abc import Iterable
-from typing import Any
-
-_AGAIN_SECONDS = 1
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
-async def end_tasks(tasks: Iterable[asyncio.Task[Any]]) -> None:
-    """Cancels them until they are done: psycopg's pool can swallow a cancellation."""
-    pending = set(tasks)
-    while pending:
-        for task in pending:
-            task.cancel()
-        _, pending = await asyncio.wait(pending, timeout=_AGAIN_SECONDS)
+@contextmanager
+def keeping_cancellation() -> Iterator[None]:
+    """If the task is cancelled within the block, the block ends in CancelledError."""
+    task = asyncio.current_task()
+    assert task
+    before = task.cancelling()
+    try:
+        yield
+    finally:
+        if task.cancelling() > before:
+            raise asyncio.CancelledError

@@ -22,7 +22,6 @@ from gnome_server.hosting.thinking import Thinkers
 from gnome_server.hosting.timekeeping import Time
 from gnome_server.hosting.tokens import check_same
 from gnome_server.store import Conflict, Request, Store, StoreAway
-from gnome_server.tasks import end_tasks
 
 T = TypeVar("T")
 Decide = Callable[[Position, int], list[Step]]
@@ -64,9 +63,9 @@ class Matches:
     async def stop(self) -> None:
         self.drain()
         if self._sweeper:
-            await end_tasks([self._sweeper])
+            self._sweeper.cancel()
             await self._thinkers.stop()
-            await asyncio.gather(*self._tasks, return_exceptions=True)
+            await asyncio.wait([self._sweeper, *self._tasks])
             await self.pulse.stop()
 
     @contextmanager

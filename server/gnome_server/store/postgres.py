@@ -16,7 +16,7 @@ from psycopg_pool import AsyncConnectionPool
 from gnome_server.store import Conflict, EntryRow, Hear, MatchRow, Outage, Progress, Secrets, StoreAway, sql
 from gnome_server.store import postgres_schema as schema
 from gnome_server.store.group_commit import GroupCommit
-from gnome_server.tasks import end_tasks
+from gnome_server.tasks import keeping_cancellation
 
 Append = tuple[Any, ...]
 """As the database's `append` function takes it."""
@@ -83,7 +83,9 @@ class PostgresStore(sql.SqlStore):
 
     async def close(self) -> None:
         if self._listener:
-            await end_tasks([self._listener])
+            while not self._listener.done():  # It may swallow one as it connects, and then wait for ever.
+                self._listener.cancel()
+                await asyncio.wait([self._listener], timeout=1)
         await self._commits.finish()
         await self._pool.close()
         await self._urgent.close()
@@ -102,7 +104,7 @@ class PostgresStore(sql.SqlStore):
 
     async def _listen_for_ever(self, hear: Hear) -> None:
         while True:
-            with suppress(psycopg.Error):
+            with keeping_cancellation(), suppress(psycopg.Error):
                 async with await psycopg.AsyncConnection.connect(self._conninfo, autocommit=True) as db:
                     await db.execute("LISTEN gnomes")
                     async for notice in db.notifies():
@@ -111,8 +113,9 @@ class PostgresStore(sql.SqlStore):
                                 with suppress(ValueError):
                                     hear(match_id, int(seq))
             # Whatever broke this connection broke the pools', and each would fail one request to show it.
-            await self._urgent.check()
-            await self._pool.check()
+            with keeping_cancellation():
+                await self._urgent.check()
+                await self._pool.check()
             await asyncio.sleep(_RETRY_SECONDS)
 
 
@@ -133,9 +136,11 @@ def _new_pool(conninfo: str, size: int) -> AsyncConnectionPool:
 
 async def _run(pool: AsyncConnectionPool, query: str, values: Sequence[object]) -> list[Any]:
     try:
-        async with asyncio.timeout(_STATEMENT_SECONDS), pool.connection() as db:
-            found = await db.execute(query.replace("?", "%s"), values, binary=True)
-            return await found.fetchall() if found.rownumber is not None else []
+        async with asyncio.timeout(_STATEMENT_SECONDS):
+            with keeping_cancellation():
+                async with pool.connection() as db:
+                    found = await db.execute(query.replace("?", "%s"), values, binary=True)
+                    return await found.fetchall() if found.rownumber is not None else []
     except psycopg.errors.UniqueViolation:
         raise Conflict from None
     except psycopg.Error as error:

@@ -26,7 +26,6 @@ from gnome_server.hosting.tokens import check_same, wrong_token
 from gnome_server.hosting.tournaments.director import Director
 from gnome_server.hosting.tournaments.live import POLL_SECONDS, LiveTournament, wait_for
 from gnome_server.store import Conflict, Request, StoreAway, TournamentRow
-from gnome_server.tasks import end_tasks
 
 _ENTRANT, _ENTRANT_SCOPE = "entrant", "a tournament"
 _HEARTBEAT_SECONDS = 15
@@ -69,7 +68,7 @@ class Tournaments:
 
     async def stop(self) -> None:
         self.drain()
-        await end_tasks(self._tasks())
+        await asyncio.gather(*self._tasks(), return_exceptions=True)
 
     async def create(self, request: Request, definition: Definition) -> None:
         """Its id is the request's key, which is what makes a retry find it."""
