@@ -6,6 +6,7 @@ import gnome_core as gnomes
 from gnome_api.v1 import match_pb2
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_core.log import records
+from gnome_server.store import StoreAway
 from tests.server.asking import at_once, command, failure
 from tests.servers import ManualTime, ServerThread, Table, eventually
 
@@ -182,3 +183,32 @@ def test_a_late_bot_of_the_hosts_costs_the_next_seat_no_time(server, monkeypatch
     eventually(lambda: table.snapshot().prompt.seat == 1)
     assert (table.snapshot().prompt.deadline, table.snapshot().clocks.banks_ms[1]) == (start + 70_500, 10_000)
     assert logged(table)[1].command == records.Pause("the host's bot was late")
+
+
+@pytest.mark.parametrize("meanwhile", ["outage", "pause", "resignation"])
+def test_a_late_bot_of_the_hosts_still_moves_after_something_else_was_logged(db, monkeypatch, meanwhile):
+    async def fail(*arguments):
+        raise StoreAway("the disk is full")
+
+    with ServerThread(db, time := ManualTime(), outage_ms=3000, sweep_ms=10) as server:
+        matches, operator = server.host.matches, server.host.tokens.operator
+        with monkeypatch.context() as patch:
+            patch.setattr(matches, "_play_bots", fail)
+            table = Table(server.client, bots=["random"], clock={"grace_ms": 400})
+            time.set(time.now() + 1000)
+            eventually(lambda: matches.pulse._last == time.now())
+            if meanwhile == "outage":
+                time.set(time.now() + 60_000)
+                eventually(lambda: stored(server, table) > 3)
+            elif meanwhile == "pause":
+                server.client.call(pb.PauseMatchRequest(match_id=table.id), operator)
+                server.client.call(pb.ResumeMatchRequest(match_id=table.id), operator)
+            else:
+                table.seats[2].resign()
+        eventually(lambda: table.snapshot().prompt.seat == 1)
+        snapshot = table.snapshot()
+        assert (snapshot.status, snapshot.prompt.deadline) == (
+            match_pb2.STATUS_PLAYING,
+            time.now() + 400,
+        )
+        assert logged(table)[0].command == records.Pause("the host's bot was late")

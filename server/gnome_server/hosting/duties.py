@@ -14,6 +14,7 @@ from gnome_server.hosting.runner import RUNNER_AWAY
 from gnome_server.store import Outage
 
 _BOT_SLICE_SECONDS = 0.003
+_BOT_WAS_LATE = "the host's bot was late"
 
 
 def give_back(position: Position, outages: Sequence[Outage], why: str = "no server was up") -> list[Step]:
@@ -23,6 +24,13 @@ def give_back(position: Position, outages: Sequence[Outage], why: str = "no serv
     outage = next(each for each in outages if each.end > position.at)
     paused = advance(position, HOST, records.Pause(why), max(outage.start, position.at))
     return [paused, advance(paused.position, HOST, records.Resume("the time is given back"), outage.end)]
+
+
+def excuse_late_bot(position: Position, bots: tuple[str, ...], until: int) -> list[Step]:
+    """Comes before any entry dated `until`. After one past its deadline, a bot could never move in time."""
+    if position.deadline is None or until <= position.deadline or not bot_to_move(position, bots):
+        return []
+    return give_back(position, [Outage(position.at, until)], _BOT_WAS_LATE)
 
 
 def pause_for_runner(position: Position, away_since: int | None) -> list[Step]:
@@ -63,7 +71,7 @@ def play_bots(bots: tuple[str, ...], thought: Command | None, position: Position
         steps += play(position, position.question.seat, move, _in_time(position, now))
         position = steps[-1].position
     # A late bot's move is dated at its deadline, and the next seat must not pay for the difference.
-    return steps + give_back(position, [Outage(position.at, now)], "the host's bot was late")
+    return steps + give_back(position, [Outage(position.at, now)], _BOT_WAS_LATE)
 
 
 def pause_for_fault(position: Position, now: int) -> list[Step]:

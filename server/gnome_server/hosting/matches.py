@@ -129,6 +129,8 @@ class Matches:
         while True:
             await self._settle(live, arrived)
             try:
+                if excuse := duties.excuse_late_bot(live.position, live.bots, arrived):
+                    await live.commit(excuse)
                 steps = await self._guarded(live, decide, arrived, for_caller=True)
                 await live.commit(steps, request)
                 return steps[0].entry
@@ -186,7 +188,9 @@ class Matches:
                 await self.pulse.beat()
             away_since = await live.runner.away_since(live.position, now) if now else None
             steps = duties.pause_for_runner(live.position, away_since)
-            steps = steps or duties.give_back(live.position, self.pulse.outages)
+            if not steps and (outages := self.pulse.outages):
+                steps = duties.excuse_late_bot(live.position, live.bots, outages[-1].start)
+                steps = steps or duties.give_back(live.position, outages)
             steps = steps or duties.expire(live.position, live.expire_time, now)
             if not steps and duties.is_overdue(live.position, live.bots, now):
                 steps = await self._guarded(live, duties.call_time, now)
