@@ -38,7 +38,7 @@ check-breaking: .venv/installed-dev
 	$(BIN)/buf breaking --against $(IMAGE)
 	@$(BUILD_IMAGE) - | cmp -s - $(IMAGE) || { echo 'The .proto files have grown; run `make record`.' >&2; false; }
 
-record: .venv/installed-dev  ## Adds new RPCs, fields, Python names and flags to what is kept. Refuses a break
+record: .venv/installed-dev  ## Adds new RPCs, fields, names, flags, JSON keys and variables to what is kept. Refuses a break
 	$(if $(wildcard $(IMAGE)),$(BIN)/buf breaking --against $(IMAGE))
 	$(BIN)/python -m tests.release
 	$(BUILD_IMAGE) $(IMAGE)

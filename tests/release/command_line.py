@@ -11,12 +11,14 @@ _COUNTS = {None: {"one"}, 0: {"nothing"}, "?": {"one"}, "+": {"one", "several"},
 
 
 def promises() -> Promises:
-    found = {}
+    return {name: facts for command, parser in parsers() for name, facts in of_parser(command, parser)}
+
+
+def parsers() -> Iterator[tuple[str, argparse.ArgumentParser]]:
     for name in COMMANDS:
         parser = argparse.ArgumentParser(add_help=False)
         import_module(f"gnome_cli.commands.{name}").configure(parser)
-        found |= of_parser(f"gnomes {name}", parser)
-    return found
+        yield f"gnomes {name}", parser
 
 
 def of_parser(command: str, parser: argparse.ArgumentParser) -> Iterator[tuple[str, set[str]]]:

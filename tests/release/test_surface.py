@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.release import command_line, promises, python_api
+from tests.release import command_line, promises, python_api, shapes
 from tests.release.snapshots import SNAPSHOTS
 
 ROOT = Path(__file__).parents[2]
@@ -22,6 +22,35 @@ def test_what_was_promised_holds_and_what_is_new_is_recorded(path):
     }
     assert promises.broken(recorded, present) == [], "this would break users' programs"
     assert promises.added(recorded, present) == [], "if users need these for ever, run `make record`"
+
+
+def recorded_names(*stems):
+    return [name for path in SNAPSHOTS if path.stem in stems for name in promises.read(path)]
+
+
+def test_every_command_with_json_has_a_sample_run():
+    flagged = {name.removesuffix(" --json") for name in command_line.promises() if name.endswith(" --json")}
+    sampled = {name.partition(" (")[0] for name in recorded_names("json_output", "json_output_postgres")}
+    assert flagged - sampled == set(), "add a sample to json_output.py, and run `make record`"
+
+
+def test_every_variable_in_the_docs_is_recorded():
+    text = "\n".join(path.read_text("utf-8") for path in (ROOT / "README.md", *ROOT.glob("docs/**/*.md")))
+    assert set(re.findall(r"\bGNOMES_[A-Z_]+", text)) - set(recorded_names("variables")) == set()
+
+
+@pytest.mark.parametrize(
+    ("document", "breaks"),
+    [
+        ({"a": ["other words"], "b": 1}, []),
+        ({"b": ["text"]}, ["out $.a is gone", "out $.a[] is gone"]),
+        ({"a": [1]}, ["out $.a[] no longer has: is string"]),
+        ({"a": ["text", None]}, ["out $.a[] no longer has: is string"]),
+    ],
+)
+def test_json_may_gain_a_key_but_not_lose_one_or_change_its_type(document, breaks):
+    before, after = shapes.of_documents("out", [{"a": ["text"]}]), shapes.of_documents("out", [document])
+    assert promises.broken(before, after) == breaks
 
 
 def function(signature):
