@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gnome_core import events
+    from gnome_core.audit.report import Fault, FaultKind, Report, Verdict
+    from gnome_core.audit.verifier import verify
     from gnome_core.chance import QuickChance
+    from gnome_core.engine.position import Prompt, Status
     from gnome_core.game import Game
     from gnome_core.games import GAME_IDS, find_game
-    from gnome_core.log.reading import read_receipts
+    from gnome_core.log.json_records import read_receipts
     from gnome_core.log.records import Entry
-    from gnome_core.log.report import Fault, FaultKind, Report, Verdict
     from gnome_core.log.signatures import Receipt
-    from gnome_core.log.verifying import verify
     from gnome_core.match import Match, load, new_match
-    from gnome_core.position import Prompt, Status
+    from gnome_core.options.toml import read_toml
     from gnome_core.refusal import Refusal
     from gnome_core.values import Command, Event, Outcome, Roll
-    from gnome_core.written import read_toml
 
 __all__ = [
     "GAME_IDS",
@@ -54,16 +54,16 @@ _NAMES_BY_MODULE = {
     "chance": "QuickChance",
     "game": "Game",
     "games": "GAME_IDS find_game",
-    "log.reading": "read_receipts",
+    "log.json_records": "read_receipts",
     "log.records": "Entry",
-    "log.report": "Fault FaultKind Report Verdict",
+    "audit.report": "Fault FaultKind Report Verdict",
     "log.signatures": "Receipt",
-    "log.verifying": "verify",
+    "audit.verifier": "verify",
     "match": "Match load new_match",
-    "position": "Prompt Status",
+    "engine.position": "Prompt Status",
     "refusal": "Refusal",
     "values": "Command Event Outcome Roll",
-    "written": "read_toml",
+    "options.toml": "read_toml",
 }
 
 

@@ -6,19 +6,21 @@ from typing import Any, Self
 
 import msgspec
 
-from gnome_core import referee
-from gnome_core.bots import bot_move
+from gnome_core.audit.report import FaultFound
+from gnome_core.bots.builtin import bot_move
+from gnome_core.engine import referee
+from gnome_core.engine.narration import sentence
+from gnome_core.engine.position import Position, Prompt, Status, opening, write_header
+from gnome_core.engine.reducer import apply
+from gnome_core.engine.visibility import shown_events
 from gnome_core.game import AnyGame, Previews
 from gnome_core.games import find_game
-from gnome_core.log import chain, records
-from gnome_core.log.codec import canon, described
-from gnome_core.log.file import read_log, write_log
+from gnome_core.log import hashes, lifecycle
+from gnome_core.log.canonical import canon, described
+from gnome_core.log.match_file import read_log, write_log
 from gnome_core.log.records import HOST, Actor, AnyEntry, Header, SeedSource
-from gnome_core.log.report import FaultFound
-from gnome_core.options import resolve
-from gnome_core.position import Position, Prompt, Status, apply, opening, write_header
+from gnome_core.options.resolve import resolve
 from gnome_core.refusal import Code, Refusal, bad_option
-from gnome_core.showing import sentence, shown_events
 from gnome_core.values import Command, Event, Outcome, Seat, Value, Viewer
 
 # The newest entry and the rest. Branches share their past, and appending copies nothing.
@@ -137,23 +139,23 @@ class Match:
 
     def submit(self, seat: Seat, command: Command | str) -> Self:
         if self._is_owed_default(seat, command):
-            return self._play(HOST, records.Default())
+            return self._play(HOST, lifecycle.Default())
         return self._play(seat, referee.read_move(self._position, seat, command))
 
     def join(self, seat: Seat, name: str = "") -> Self:
         """Needed only after going back to before the start: `new_match` joins every seat."""
         self._position.check_seat(seat)
-        return self._play(seat, referee.join_command(self._position, records.Join(name, "")))
+        return self._play(seat, referee.join_command(self._position, lifecycle.Join(name, "")))
 
     def resign(self, seat: Seat) -> Self:
         self._position.check_seat(seat)
-        return self._settled()._play(seat, records.Resign())
+        return self._settled()._play(seat, lifecycle.Resign())
 
     def time_out(self) -> Self:
         """The prompted seat did not answer, so its default is played. Keeping time is up to you."""
         if self._position.owes_default:
             return self._settled()
-        return self._play(HOST, records.Timeout(self._position.deadline))
+        return self._play(HOST, lifecycle.Timeout(self._position.deadline))
 
     def at(self, seq: int) -> Self:
         """The match as it stood after that entry, to look at or play on from."""
@@ -205,7 +207,7 @@ class Match:
 
     def _settled(self) -> Self:
         """`at` can stop between a resignation and the defaults that went with it."""
-        return self._play(HOST, records.Default()) if self._position.owes_default else self
+        return self._play(HOST, lifecycle.Default()) if self._position.owes_default else self
 
     def _is_owed_default(self, seat: Seat, command: Command | str) -> bool:
         position = self._position
@@ -244,7 +246,7 @@ def new_match(
     complete = resolve(rules, seats, scenario, options)
     if names and (isinstance(names, str) or len(names) != seats):
         raise bad_option("names", f"expected a list of {seats}, one for each seat.")
-    secret = secrets.token_bytes(32) if seed is None else chain.seed_from_text(str(seed))
+    secret = secrets.token_bytes(32) if seed is None else hashes.seed_from_text(str(seed))
     source = SeedSource.HOST if seed is None else SeedSource.CREATOR
     try:
         position = opening(write_header(rules, seats, complete, secret, source, match_id=match_id), secret)
@@ -258,7 +260,7 @@ def new_match(
 
 def load(data: bytes | str) -> Match:
     """The match in a saved or exported log. Every command is run again, and a faulty log is refused."""
-    from gnome_core.log.verifying import Audit  # Only here, so that plain play never loads the verifier.
+    from gnome_core.audit.verifier import Audit  # Only here, so that plain play never loads the verifier.
 
     audit = Audit(read_log(data), hosted=False)
     history: _History = None

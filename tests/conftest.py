@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.in_process import run as run
 from tests.servers import ServerProcess
 
 settings.register_profile(

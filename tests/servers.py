@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from gnome_client import Client
 from gnome_server import server
-from gnome_server.hosting.settings import Settings
+from gnome_server.settings import Settings
 
 GNOMES = (sys.executable, "-m", "gnome_cli")
 

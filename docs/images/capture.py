@@ -14,10 +14,10 @@ import gnome_core as gnomes
 from gnome_api.v1.match_pb2 import Prompt
 from gnome_api.v1.tournament_service_pb2 import CreateTournamentRequest
 from gnome_core.values import Command
-from tests.disputes.hosts import Forgery
+from tests.cli.tournament.hosts import toml
+from tests.core.audit.hosts import Forgery
 from tests.play import play_on
 from tests.servers import ServerProcess
-from tests.tournaments.hosts import toml
 from tests.web import browser as web
 
 SEED = "picture 12"

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from gnome_core.game import AnyGame
 from gnome_core.refusal import Code, Refusal
-from gnome_core.text import hint, quoted
+from gnome_core.text.phrases import hint, quoted
 
 # For each game, the module of each rules revision, oldest first. A released revision is never removed.
 _REVISIONS = {

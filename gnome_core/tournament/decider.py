@@ -5,14 +5,15 @@ from enum import auto
 from math import lcm
 
 from gnome_core.chance import SeededDice
-from gnome_core.log.records import LONGEST_REASON
+from gnome_core.log.lifecycle import LONGEST_REASON
 from gnome_core.refusal import Code, Refusal, RefusalCode, malformed
-from gnome_core.text import quoted
-from gnome_core.tournament import events, knockout, schedules, swiss
-from gnome_core.tournament.ledger import Fixture, Ledger
+from gnome_core.text.phrases import quoted
+from gnome_core.tournament import events
+from gnome_core.tournament.pairing import fixed, knockout, swiss
+from gnome_core.tournament.pairing.seating import seated
 from gnome_core.tournament.plan import Format, Kind, Table
-from gnome_core.tournament.seating import seated
-from gnome_core.tournament.tally import survivors, tallies
+from gnome_core.tournament.scoring.totals import survivors, tallies
+from gnome_core.tournament.state import Fixture, Ledger
 
 Draw = tuple[list[Table], Table]
 """Tables and byes."""
@@ -32,7 +33,7 @@ def next_step(ledger: Ledger) -> events.Step | None:
         return None
     if ledger.waiting:
         return _start(ledger, ledger.fixtures[next(iter(ledger.waiting))])
-    if ledger.playing and not schedules.is_fixed(ledger.plan):
+    if ledger.playing and not fixed.is_fixed(ledger.plan):
         return None
     return _next_round(ledger) or (None if ledger.playing else events.Finished())
 
@@ -78,7 +79,7 @@ def _next_round(ledger: Ledger) -> events.RoundPaired | None:
     field = _still_in(ledger, tuple(range(len(plan.entrants))))
     if round > plan.rounds or (ledger.trial and ledger.trial.decided):
         return None
-    if schedules.is_fixed(plan):
+    if fixed.is_fixed(plan):
         if len(field) < (1 if plan.format is Format.LEAGUE else 2):
             return None
         tables, byes = _scheduled(ledger, field, round)
@@ -93,12 +94,12 @@ def _next_round(ledger: Ledger) -> events.RoundPaired | None:
 
 def _scheduled(ledger: Ledger, field: Table, round: int) -> Draw:
     """A round robin keeps a leaver's tables, as walkovers, so that everyone's total stays comparable."""
-    tables = schedules.tables(ledger.plan, round)
+    tables = fixed.tables(ledger.plan, round)
     if ledger.plan.format is Format.ROUND_ROBIN:
         seats = {entrant for table in tables for entrant in table}
         return [table for table in tables if _still_in(ledger, table)], tuple(sorted(set(field) - seats))
     if ledger.plan.format is Format.GAUNTLET:
-        tables = schedules.gauntlet(field, ledger.plan.sizes[0], round) if 0 in field else []
+        tables = fixed.gauntlet(field, ledger.plan.sizes[0], round) if 0 in field else []
         # In a field that has shrunk, a remote bot must still never hold two hands.
         remote = [each for each in field if ledger.plan.entrants[each].kind is Kind.REMOTE]
         return [table for table in tables if all(table.count(each) < 2 for each in remote)], ()

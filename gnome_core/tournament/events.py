@@ -1,6 +1,6 @@
 """What can happen in a tournament. Matches are numbered from 1, and entrants from 0 in the plan's order."""
 
-from gnome_core.log.records import Reason
+from gnome_core.log.lifecycle import Reason
 from gnome_core.tournament.plan import Table
 from gnome_core.values import Event, Outcome, Seat, Value
 

@@ -7,15 +7,15 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
+from gnome_core.engine.position import write_header
 from gnome_core.games import find_game
-from gnome_core.log import chain
-from gnome_core.log.codec import canon
+from gnome_core.log import hashes
+from gnome_core.log.canonical import canon
 from gnome_core.log.records import TOURNAMENT_FORMAT, Hex32, Hex64, SeedSource
-from gnome_core.options import check_seats
-from gnome_core.position import write_header
+from gnome_core.options.resolve import check_seats
 from gnome_core.tournament.events import TournamentEvent
-from gnome_core.tournament.ledger import Fixture, Ledger
 from gnome_core.tournament.plan import Plan, Setup
+from gnome_core.tournament.state import Fixture, Ledger
 from gnome_core.values import Value
 
 VERSION: Final = 1
@@ -60,7 +60,7 @@ read_entry = msgspec.json.Decoder(Entry).decode
 
 
 def new_header(tournament_id: str, host_key: str, seed: bytes, source: SeedSource, plan: Plan) -> bytes:
-    commitment = chain.commitment(seed)
+    commitment = hashes.commitment(seed)
     return canon(Header(TOURNAMENT_FORMAT, VERSION, tournament_id, host_key, source, commitment, plan))
 
 

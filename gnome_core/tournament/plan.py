@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from gnome_core.log.records import Clock
 from gnome_core.refusal import malformed
-from gnome_core.text import hint, quoted
+from gnome_core.text.phrases import hint, quoted
 from gnome_core.values import Value, Word
 
 MOST_ENTRANTS = 4096

@@ -6,22 +6,22 @@ from collections.abc import AsyncIterator, Coroutine, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from gnome_server.hosting.errors import log
-from gnome_server.hosting.host import Host
-from gnome_server.hosting.settings import Settings
-from gnome_server.hosting.timekeeping import SystemTime, Time
+from gnome_server.errors import log
+from gnome_server.hosting.matches.service import Host
+from gnome_server.hosting.time import SystemTime, Time
 from gnome_server.hosting.tournaments import Tournaments
-from gnome_server.rpc.access import Access
-from gnome_server.rpc.calls import Call, calls
-from gnome_server.rpc.gate import Gate
-from gnome_server.rpc.grpc_endpoint import GrpcEndpoint
-from gnome_server.rpc.listening import CannotListen, is_loopback
-from gnome_server.rpc.metrics_endpoint import MetricsEndpoint
-from gnome_server.store import Store
-from gnome_server.store.databases import open_store as open_store
+from gnome_server.rpc.addresses import CannotListen, is_loopback
+from gnome_server.rpc.endpoints.grpc import GrpcEndpoint
+from gnome_server.rpc.endpoints.metrics import MetricsEndpoint
+from gnome_server.rpc.guards.access import Access
+from gnome_server.rpc.guards.middleware import Gate
+from gnome_server.rpc.methods import Call, calls
+from gnome_server.settings import Settings
+from gnome_server.store.admin import open_store as open_store
+from gnome_server.store.interface import Store
 
 if TYPE_CHECKING:
-    from gnome_server.rpc.web_endpoint import WebEndpoint
+    from gnome_server.rpc.endpoints.web import WebEndpoint
 
 T = TypeVar("T")
 
@@ -91,7 +91,7 @@ def run(main: Coroutine[Any, Any, T]) -> T:
 
 def _web_endpoint(served: Sequence[Call], gate: Gate, cors_origins: Sequence[str]) -> "WebEndpoint":
     try:
-        from gnome_server.rpc.web_endpoint import WebEndpoint
+        from gnome_server.rpc.endpoints.web import WebEndpoint
     except ModuleNotFoundError:
         raise CannotListen("The web page needs the `web` extra. In a clone: pip install '.[web]'") from None
     return WebEndpoint(served, gate, cors_origins)

@@ -8,7 +8,7 @@ from statistics import median
 
 import gnome_core as gnomes
 from tests.benchmarks.measure import Figure, rate
-from tests.disputes.hosts import Forgery, Hosted
+from tests.core.audit.hosts import Forgery, Hosted
 from tests.servers import ServerProcess, Table
 
 MIB = 2**20

@@ -8,12 +8,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import gnome_core as gnomes
-from gnome_core.log.codec import canon
+from gnome_core.log.canonical import canon
 from gnome_server import server
-from gnome_server.hosting.live import LiveMatch, progress
-from gnome_server.hosting.metrics import Metrics
-from gnome_server.hosting.timekeeping import SystemTime
-from gnome_server.store import EntryRow, MatchRow
+from gnome_server.hosting.matches.cached_match import LiveMatch, progress
+from gnome_server.hosting.time import SystemTime
+from gnome_server.metrics import Metrics
+from gnome_server.store.interface import EntryRow, MatchRow
 from tests.benchmarks import peers
 from tests.benchmarks.load import play_load
 from tests.benchmarks.measure import Figure, in_turns, long_match, random_play, rate, submitting

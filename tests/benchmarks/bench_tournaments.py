@@ -7,9 +7,9 @@ from tempfile import TemporaryDirectory
 
 from gnome_core.tournament import decider
 from tests.benchmarks.measure import Figure, in_turns, seconds
+from tests.cli.tournament.hosts import field, write
 from tests.core.tournament.events import after_round, by_chance, plan, play
 from tests.servers import GNOMES
-from tests.tournaments.hosts import field, write
 
 
 def bench_swiss_pairing():

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import gnome_core as gnomes
-from gnome_cli.viewer import viewer_html, write_viewers
+from gnome_server.wire.offline_viewer import viewer_html, write_viewers
 from tests.benchmarks.measure import Figure
 from tests.play import finished, play_on
 from tests.web.browser import chromium, visitor

@@ -8,8 +8,8 @@ import grpc
 import gnome_core as gnomes
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1 import match_service_pb2_grpc as services
-from gnome_server.rpc.messages import Lens
 from gnome_server.server import run
+from gnome_server.wire.updates import Lens
 
 SEATS = 3
 

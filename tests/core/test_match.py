@@ -9,10 +9,10 @@ from typing import get_args
 import pytest
 
 import gnome_core as gnomes
-from gnome_core.bots import bot_move
+from gnome_core.bots.builtin import bot_move
+from gnome_core.engine.referee import advance
 from gnome_core.games import sweet
-from gnome_core.log import records
-from gnome_core.referee import advance
+from gnome_core.log import lifecycle
 from tests.play import finished, play_on
 
 
@@ -114,13 +114,13 @@ def test_load_refuses_a_changed_log_and_names_the_entry():
 def test_a_time_out_plays_the_default():
     match = gnomes.new_match("sweet", seed="slow").time_out()
     (entry,) = match.entries(3)
-    assert (entry.by, entry.command) == ("host", records.Timeout())
+    assert (entry.by, entry.command) == ("host", lifecycle.Timeout())
     assert match.narrate(after=3) == ("Seat 0 runs out of time.", "Seat 0 picks light as jokers.")
 
 
 def test_every_shared_event_that_a_viewer_can_get_has_a_public_name():
     events = gnomes.events
-    assert {getattr(events, name) for name in events.__all__} == set(get_args(records.ShownSharedEvent))
+    assert {getattr(events, name) for name in events.__all__} == set(get_args(lifecycle.ShownSharedEvent))
     match = gnomes.new_match("wars", seed="shared", names=["Ada", "Bo"]).resign(1)
     shown = match.events(0)
     assert (shown[0], shown[-1]) == (events.SeatJoined(0, "Ada"), events.Ended(match.outcome))
@@ -130,10 +130,10 @@ def test_every_shared_event_that_a_viewer_can_get_has_a_public_name():
 def test_each_default_of_a_resigned_seat_is_its_own_entry():
     match = gnomes.new_match("sweet", seed="quit").resign(1).resign(0)
     assert [(entry.by, type(entry.command)) for entry in match.entries(3)] == [
-        (1, records.Resign),
-        (0, records.Resign),
-        ("host", records.Default),
-        ("host", records.Default),
+        (1, lifecycle.Resign),
+        (0, lifecycle.Resign),
+        ("host", lifecycle.Default),
+        ("host", lifecycle.Default),
     ]
     assert (match.prompt.seat, refusal(match.submit, 0, "pick sea").code) == (2, "CONCEDED")
 
@@ -163,7 +163,15 @@ def test_names_stay_text():
 
 @pytest.mark.parametrize(
     "command",
-    [None, 7, sweet.Pick("lava"), sweet.Pick(1.5), sweet.Pick(object()), records.Resign(), records.Abort("")],
+    [
+        None,
+        7,
+        sweet.Pick("lava"),
+        sweet.Pick(1.5),
+        sweet.Pick(object()),
+        lifecycle.Resign(),
+        lifecycle.Abort(""),
+    ],
 )
 def test_what_is_not_a_move_is_refused(command):
     assert refusal(gnomes.new_match("sweet").submit, 0, command).code == "MALFORMED"
@@ -198,6 +206,6 @@ def test_a_pause_does_not_change_what_a_bot_plays():
             yield command
 
     start = paused = gnomes.new_match("sweet", seed="pause", options={"deals": 1})._position
-    for command in (records.Pause(""), records.Resume("")):
+    for command in (lifecycle.Pause(""), lifecycle.Resume("")):
         paused = advance(paused, "host", command).position
     assert list(moves(paused)) == list(moves(start))

@@ -6,11 +6,11 @@ import json
 from functools import cache, partial
 
 import gnome_core as gnomes
-from gnome_core.log.codec import codec_for
-from gnome_core.log.reading import read_records
-from gnome_core.referee import read_command
-from gnome_core.text import printable
-from tests.disputes.hosts import Forgery, Hosted, holder, is_move, places
+from gnome_core.engine.referee import read_command
+from gnome_core.log.canonical import codec_for
+from gnome_core.log.json_records import read_records
+from gnome_core.text.phrases import printable
+from tests.core.audit.hosts import Forgery, Hosted, holder, is_move, places
 
 NUMBERS = (0, 1, -1, 2, 3, 7, 99, 100, 1000, 10**6, 2**31, 2**53 - 1, 1 - 2**53)
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import gnome_core as gnomes
-from gnome_core.log import chain
-from gnome_core.log.codec import canon
+from gnome_core.log import hashes
+from gnome_core.log.canonical import canon
 from gnome_core.log.signatures import Signer, end_message, move_message
 from tests.play import finished
 from tests.polyglot.conftest import run
@@ -34,10 +34,10 @@ def changed(records, place, **fields):
 def sealed(records, signer=None):
     """The chain is made whole again, as anyone can do once the seed is public."""
     header, *entries, closing = deepcopy(records)
-    hash = chain.header_hash(canon(header))
+    hash = hashes.header_hash(canon(header))
     for seq, entry in enumerate(entries, 1):
         entry.pop("hash", None)
-        hash = chain.entry_hash(hash, bytes.fromhex(closing["seed"]), seq, canon(entry))
+        hash = hashes.entry_hash(hash, bytes.fromhex(closing["seed"]), seq, canon(entry))
         entry["hash"] = hash.hex()
     if signer:
         closing["signature"] = signer.sign(end_message(header["match_id"], len(entries), hash.hex()))

@@ -13,10 +13,10 @@ from typing import Annotated, Literal, Union, get_args, get_origin, get_type_hin
 from msgspec import Struct
 
 import gnome_core as gnomes
-from gnome_core.log.records import ShownSharedEvent
+from gnome_core.log.lifecycle import ShownSharedEvent
 from gnome_core.refusal import Code
 from gnome_core.tournament.decider import TournamentCode
-from gnome_server.hosting.errors import HostCode
+from gnome_server.errors import HostCode
 from tests.release.promises import REQUIRED, Promises
 
 GAMES = {f"gnome_core.games.{id}": gnomes.find_game(id) for id in gnomes.GAME_IDS}

@@ -8,7 +8,7 @@ from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener
 
 import grpc
 
-from tests.server.asking import METHODS, raw
+from tests.server.raw_requests import METHODS, raw
 
 
 def fetch(url, body=None, context=None, **headers):

@@ -8,8 +8,8 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_cli.main import main
-from tests.server.asking import failure, status
 from tests.server.endpoints import Web, fetch
+from tests.server.raw_requests import failure, status
 from tests.servers import ServerProcess, ServerThread, Table, eventually
 
 

@@ -15,8 +15,8 @@ from gnome_api.v1.rules_service_pb2 import ListGamesRequest
 from gnome_client import CallFailed
 from gnome_core.games import sweet
 from gnome_core.log.records import SeedSource
-from gnome_server.hosting.host import NewMatch
-from tests.server.asking import METHODS, command, failure, new_id, play_stream
+from gnome_server.hosting.matches.service import NewMatch
+from tests.server.raw_requests import METHODS, command, failure, new_id, play_stream
 from tests.servers import ManualTime, ServerThread, Table, eventually
 
 REAL_START = sweet.GAME.start

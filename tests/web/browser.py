@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect, sync_playwright
 
 from gnome_server.hosting.tokens import Tokens
-from gnome_server.store.sqlite_file import read_secrets
+from gnome_server.store.sqlite.schema import read_secrets
 from tests.programs import program
 
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}

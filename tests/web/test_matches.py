@@ -10,8 +10,8 @@ import sys
 from playwright.sync_api import expect
 
 from gnome_api.v1 import tournament_service_pb2 as tournaments
+from tests.cli.tournament.hosts import SHORT, toml
 from tests.servers import GNOMES, ServerProcess, eventually
-from tests.tournaments.hosts import SHORT, toml
 from tests.web import browser as web
 from tests.web.browser import button, region, your_move
 

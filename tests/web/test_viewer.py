@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import gnome_core as gnomes
-from gnome_cli.viewer import viewer_html, write_viewers
+from gnome_server.wire.offline_viewer import viewer_html, write_viewers
 from tests.play import finished, play_on
 from tests.servers import gnomes_command
 from tests.web import browser as web

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from gnome_cli.errors import UsageError
-from gnome_core import GAME_IDS, Refusal, find_game, read_toml, written
-from gnome_core.bots import bot_name
+from gnome_core import GAME_IDS, Refusal, find_game, read_toml
+from gnome_core.bots.builtin import bot_name
 from gnome_core.game import AnyGame
-from gnome_core.log.reading import LARGEST_LOG
-from gnome_core.options import resolve
-from gnome_core.text import quoted
+from gnome_core.log.json_records import LARGEST_LOG
+from gnome_core.options import from_table, toml
+from gnome_core.options.resolve import resolve
+from gnome_core.text.phrases import quoted
 from gnome_core.values import Value
 
 
@@ -70,7 +71,7 @@ def read_scenario(name: str) -> str | dict[str, Any]:
     if not (path.is_file() or path.suffix or len(path.parts) > 1):
         return name
     try:
-        return read_toml(read_file(name, written.LARGEST_FILE))
+        return read_toml(read_file(name, toml.LARGEST_FILE))
     except Refusal as refusal:
         raise UsageError(f"{name}: {refusal}") from None
 
@@ -94,7 +95,7 @@ def _overrides(pairs: list[str]) -> dict[str, Any]:
             value = read_toml(f"value = {text}")["value"]
         except Refusal:
             value = text.strip("[] ").split(",") if "," in text else text
-        *tables, name = map(written.plain, key.split("."))
+        *tables, name = map(from_table.plain, key.split("."))
         inner = overrides
         for each in tables:
             if not isinstance(inner := inner.setdefault(each, {}), dict):

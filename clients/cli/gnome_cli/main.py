@@ -53,7 +53,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except Exception as error:
-        from gnome_cli.mistakes import explained
+        from gnome_cli.error_messages import explained
 
         print(f"gnomes: {explained(error)}", file=sys.stderr)
         return 2
@@ -73,7 +73,7 @@ def _run(argv: list[str]) -> int:
         code: int = command.run(parsers[argv[0]].parse_args(argv[1:]))
         return code
     if argv and not argv[0].startswith("-"):
-        from gnome_core.text import known_word
+        from gnome_core.text.notation import known_word
 
         known_word(argv[0], COMMANDS, "a command")
     if parser.parse_args(argv).version:

@@ -4,9 +4,9 @@ It retries safely, resumes streams, sends entropy, signs moves and keeps receipt
 """
 
 from gnome_client.aio import AsyncClient, AsyncSeat
-from gnome_client.entrant import attend, take_seat
 from gnome_client.errors import CallFailed
 from gnome_client.sync import Client, Seat
 from gnome_client.ticket import Ticket
+from gnome_client.tournament import attend, take_seat
 
 __all__ = ["AsyncClient", "AsyncSeat", "CallFailed", "Client", "Seat", "Ticket", "attend", "take_seat"]

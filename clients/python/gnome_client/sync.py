@@ -14,7 +14,8 @@ from gnome_api.v1.game_pb2 import Preview
 from gnome_api.v1.match_pb2 import Prompt, Receipt, Snapshot, Update
 from gnome_client import transport
 from gnome_client.errors import from_rpc, unless_overtaken
-from gnome_client.ticket import Application, Decide, Keep, Move, SeatBase, Ticket, receipt_folder, text_of
+from gnome_client.seat_base import Application, Decide, Keep, Move, SeatBase, receipt_folder, text_of
+from gnome_client.ticket import Ticket
 from gnome_client.transport import Cursor, Patience, Routes
 
 

@@ -7,8 +7,8 @@ from gnome_core.chance import Dice
 from gnome_core.games.awakens.board import Direction, spots
 from gnome_core.games.awakens.cards import Card, Colour
 from gnome_core.games.awakens.commands import AwakensCommand, Chase, Discard, EndTurn, Keep
+from gnome_core.games.awakens.danger import Forecast, Lurking, without_crowded_traps
 from gnome_core.games.awakens.dice import STEP_DIE
-from gnome_core.games.awakens.forecast import Forecast, Lurking, without_crowded_traps
 from gnome_core.games.awakens.view import View
 
 _LURKING = 60

@@ -19,7 +19,7 @@ from gnome_core.games.awakens.movement import Stop
 from gnome_core.games.awakens.refusals import Code
 from gnome_core.games.awakens.state import Playing, State
 from gnome_core.refusal import Refusal, check_turn
-from gnome_core.text import counted, listed, quoted
+from gnome_core.text.phrases import counted, listed, quoted
 from gnome_core.values import Seat
 
 # For each way to play a card: its colour, its rule, and what it does.

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from gnome_core.bots.encoding import Feature, from_seat, tally
+from gnome_core.encoding import Feature, from_seat, tally
 from gnome_core.games.awakens.board import SPOKES, Board, roads, spots
 from gnome_core.games.awakens.cards import HAND_SIZE, Card, Colour
 from gnome_core.games.awakens.commands import (

@@ -14,7 +14,7 @@ from gnome_core.games.awakens.bot import gain
 from gnome_core.games.awakens.cards import Card, Colour
 from gnome_core.games.awakens.choices import choices as choices_in
 from gnome_core.games.awakens.commands import AwakensCommand, EndTurn, Keep
-from gnome_core.games.awakens.forecast import CONTENT, TRAPPED, Forecast, without_crowded_traps
+from gnome_core.games.awakens.danger import CONTENT, TRAPPED, Forecast, without_crowded_traps
 from gnome_core.games.awakens.options import Options
 from gnome_core.games.awakens.state import State
 from gnome_core.games.awakens.view import View

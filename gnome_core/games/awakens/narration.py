@@ -7,7 +7,7 @@ from gnome_core.games.awakens import events
 from gnome_core.games.awakens.events import ShownEvent
 from gnome_core.games.awakens.movement import Move, Stop
 from gnome_core.games.awakens.state import State
-from gnome_core.text import counted, listed
+from gnome_core.text.phrases import counted, listed
 
 _ENDINGS = {
     Stop.SPENT: "",

@@ -8,7 +8,8 @@ from gnome_core.games.awakens.board import GNOMOHA, RING_LETTERS, Direction, Spo
 from gnome_core.games.awakens.cards import Card, Colour
 from gnome_core.games.awakens.commands import AwakensCommand, Play
 from gnome_core.refusal import malformed
-from gnome_core.text import known_word, misspoken, quoted, words
+from gnome_core.text.notation import known_word, misspoken, words
+from gnome_core.text.phrases import quoted
 
 _FORMS = {"keep": "keep", "discard": "discard CARD", "play": "play CARD, and then where", "end": "end"}
 _TARGETS = {

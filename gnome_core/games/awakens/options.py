@@ -7,9 +7,9 @@ from typing import Annotated
 
 from msgspec import Meta, structs
 
-from gnome_core import written
 from gnome_core.games.awakens.board import Direction
 from gnome_core.games.awakens.cards import Card, Cards, Colour
+from gnome_core.options import from_table
 from gnome_core.refusal import bad_option
 from gnome_core.values import Value, Word
 
@@ -42,8 +42,8 @@ class Copies(Value):
 def _read_face(value: object, key: str) -> Face:
     """From "blue + green", "blank" or a list of colours."""
     if isinstance(value, str):
-        value = [] if written.plain(value) == "blank" else re.split(r"[\s+,/&]+", value.strip())
-    return written.read(value if isinstance(value, Mapping) else {"colours": value}, Face, key)
+        value = [] if from_table.plain(value) == "blank" else re.split(r"[\s+,/&]+", value.strip())
+    return from_table.read(value if isinstance(value, Mapping) else {"colours": value}, Face, key)
 
 
 _IN, _OUT, _CLOCKWISE, _ANTICLOCKWISE = Direction
@@ -81,8 +81,8 @@ class Options(Value):
 
 
 def read_options(table: Mapping[str, object]) -> Options:
-    options = written.read(table, Options)
-    if "arrow_die" in map(written.plain, table):  # Written out, an empty die is a slip and not a default.
+    options = from_table.read(table, Options)
+    if "arrow_die" in map(from_table.plain, table):  # Written out, an empty die is a slip and not a default.
         _check_arrow_die(options.arrow_die)
     return options
 
@@ -103,7 +103,7 @@ def complete(options: Options, seats: int) -> Options:
 
 def checked(options: Options, seats: int) -> Options:
     """Complete and within bounds, wherever they came from."""
-    options = complete(written.validated(options), seats)
+    options = complete(from_table.validated(options), seats)
     _check_arrow_die(options.arrow_die)
     for index, copies in enumerate(options.deck):
         _check_copies(copies, f"deck[{index}]")

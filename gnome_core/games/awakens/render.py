@@ -5,7 +5,6 @@ from itertools import groupby
 from textwrap import wrap
 from typing import assert_never
 
-from gnome_core.ansi import Ink, paint
 from gnome_core.games.awakens import state
 from gnome_core.games.awakens.board import (
     RING_LETTERS,
@@ -18,7 +17,8 @@ from gnome_core.games.awakens.board import (
 )
 from gnome_core.games.awakens.cards import Colour
 from gnome_core.games.awakens.view import View
-from gnome_core.text import listed, shortened
+from gnome_core.text.ansi import Ink, paint
+from gnome_core.text.phrases import listed, shortened
 from gnome_core.values import Seat
 
 _INKS = {Colour.YELLOW: Ink.YELLOW, Colour.BLUE: Ink.BLUE, Colour.GREEN: Ink.GREEN, Colour.PINK: Ink.MAGENTA}

@@ -18,7 +18,7 @@ from gnome_core.games.sweet.commands import (
 from gnome_core.games.sweet.refusals import Code
 from gnome_core.games.sweet.state import AwaitingBlock, ChoosingElement, Laying, Opening, Salvaging, State
 from gnome_core.refusal import Refusal, check_turn
-from gnome_core.text import counted, listed
+from gnome_core.text.phrases import counted, listed
 from gnome_core.values import Seat
 
 _EXPECTED = {

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import combinations_with_replacement, product
 
-from gnome_core.bots.encoding import Feature, from_seat, tally
+from gnome_core.encoding import Feature, from_seat, tally
 from gnome_core.games.sweet import commands
 from gnome_core.games.sweet.cards import COPIES, DECK, Card, Element
 from gnome_core.games.sweet.combinations import Declaration, declarations

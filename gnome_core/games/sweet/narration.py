@@ -6,7 +6,7 @@ from typing import assert_never
 from gnome_core.games.sweet import events
 from gnome_core.games.sweet.events import ShownEvent
 from gnome_core.games.sweet.state import State
-from gnome_core.text import counted, listed
+from gnome_core.text.phrases import counted, listed
 
 
 def narrate(event: ShownEvent, initial: State, names: Sequence[str]) -> str:

@@ -8,7 +8,8 @@ from gnome_core.games.sweet.cards import Card, Cards, Element, in_order
 from gnome_core.games.sweet.combinations import Declaration
 from gnome_core.games.sweet.commands import SweetCommand
 from gnome_core.refusal import Refusal, malformed
-from gnome_core.text import hint, known_word, listed, misspoken, quoted, words
+from gnome_core.text.notation import known_word, misspoken, words
+from gnome_core.text.phrases import hint, listed, quoted
 
 _FORMS = {
     "pick": "pick ELEMENT",

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from msgspec import Meta, structs
 
-from gnome_core import written
 from gnome_core.games.sweet.combinations import Declaration
+from gnome_core.options import from_table
 from gnome_core.refusal import bad_option
 from gnome_core.values import Value
 
@@ -40,7 +40,7 @@ class Options(Value):
 
 
 def read_options(table: Mapping[str, object]) -> Options:
-    return written.read(table, Options)
+    return from_table.read(table, Options)
 
 
 def stall_turns(options: Options, seats: int) -> int:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from textwrap import fill
 from typing import assert_never
 
-from gnome_core.ansi import Ink, paint
 from gnome_core.games.sweet import state
 from gnome_core.games.sweet.cards import Card, Element
 from gnome_core.games.sweet.view import View
-from gnome_core.text import counted, listed, shortened
+from gnome_core.text.ansi import Ink, paint
+from gnome_core.text.phrases import counted, listed, shortened
 from gnome_core.values import Seat
 
 _INKS = {Element.LIGHT: Ink.YELLOW, Element.FIRE: Ink.RED, Element.SEA: Ink.CYAN, Element.FOREST: Ink.GREEN}

@@ -22,7 +22,7 @@ from gnome_core.games.wars.commands import (
 )
 from gnome_core.games.wars.game import GAME
 from gnome_core.games.wars.options import Options
-from gnome_core.games.wars.preview import Preview
+from gnome_core.games.wars.preview.types import Preview
 from gnome_core.games.wars.state import Intent
 from gnome_core.games.wars.table.geometry import Point
 from gnome_core.games.wars.view import View

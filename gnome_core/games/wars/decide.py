@@ -11,7 +11,7 @@ from gnome_core.games.wars.rules.forced import rout
 from gnome_core.games.wars.rules.howitzer import fire_canister, fire_shell
 from gnome_core.games.wars.rules.melee import exchange, formed_up, next_exchange, paired, settle
 from gnome_core.games.wars.rules.orders import carry_out
-from gnome_core.games.wars.rules.story import Story, successes
+from gnome_core.games.wars.rules.recorder import Story, successes
 from gnome_core.games.wars.rules.tactics import expand
 from gnome_core.games.wars.state import (
     Declaring,

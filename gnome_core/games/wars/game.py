@@ -10,19 +10,19 @@ from gnome_core.games.wars import (
     evolve,
     narration,
     notation,
-    previewing,
     render,
-    set_up,
+    validation,
     view,
 )
 from gnome_core.games.wars.bots import greedy, lookahead
 from gnome_core.games.wars.commands import WarsCommand
 from gnome_core.games.wars.events import ShownEvent, WarsEvent
 from gnome_core.games.wars.options import Options
-from gnome_core.games.wars.preview import Preview
+from gnome_core.games.wars.preview import measurement
+from gnome_core.games.wars.preview.types import Preview
 from gnome_core.games.wars.rulebook import RULEBOOK
 from gnome_core.games.wars.rules import scoring
-from gnome_core.games.wars.scenarios import defaults, file
+from gnome_core.games.wars.scenarios import defaults, reader
 from gnome_core.games.wars.scenarios.built_in import SCENARIOS
 from gnome_core.games.wars.state import State
 from gnome_core.games.wars.view import View
@@ -38,9 +38,9 @@ class Wars:
     scenarios: Mapping[str, str] = SCENARIOS
     choices_complete = False
 
-    read_options = staticmethod(file.read_options)
+    read_options = staticmethod(reader.read_options)
     complete = staticmethod(defaults.complete)
-    initial = staticmethod(set_up.initial)
+    initial = staticmethod(validation.initial)
     start = staticmethod(decide.start)
     concede = staticmethod(decide.concede)
     decide = staticmethod(decide.decide)
@@ -52,7 +52,7 @@ class Wars:
     show = staticmethod(view.show)
     resample = staticmethod(view.resample)
     view = staticmethod(view.view)
-    preview = staticmethod(previewing.preview)
+    preview = staticmethod(measurement.preview)
     parse = staticmethod(notation.parse)
     group = staticmethod(notation.group)
     notation = staticmethod(notation.notation)

@@ -5,11 +5,11 @@ from typing import assert_never
 
 from gnome_core.games.wars import events
 from gnome_core.games.wars.events import Blow, Drive, Flight, Move, ShownEvent, Temper
-from gnome_core.games.wars.rules.story import total
+from gnome_core.games.wars.rules.recorder import total
 from gnome_core.games.wars.state import State
 from gnome_core.games.wars.table.geometry import INCH, inches
 from gnome_core.games.wars.table.terrain import Cover
-from gnome_core.text import counted, listed
+from gnome_core.text.phrases import counted, listed
 from gnome_core.values import Roll
 
 _DRIVES = {Drive.ROUT: "runs for home", Drive.RAGE: "storms on in a rage", Drive.HONEY: "makes for the honey"}

@@ -11,7 +11,8 @@ from gnome_core.games.wars.commands import Advance, Bout, FigureOrder, Orders, W
 from gnome_core.games.wars.state import Intent
 from gnome_core.games.wars.table.geometry import Path, Point, hundredths
 from gnome_core.refusal import malformed
-from gnome_core.text import known_word, misspoken, quoted, words
+from gnome_core.text.notation import known_word, misspoken, words
+from gnome_core.text.phrases import quoted
 
 _FIRING = " [and fire at unit N]"
 _FORMS = {

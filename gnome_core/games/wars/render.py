@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
 from textwrap import wrap
 
-from gnome_core.ansi import Ink, paint
 from gnome_core.games.wars.state import (
     Declaring,
     Figure,
@@ -20,7 +19,8 @@ from gnome_core.games.wars.state import (
 from gnome_core.games.wars.table.geometry import INCH, Point, between, decimal, distance, inches, middle
 from gnome_core.games.wars.table.terrain import BarrierKind
 from gnome_core.games.wars.view import View
-from gnome_core.text import listed
+from gnome_core.text.ansi import Ink, paint
+from gnome_core.text.phrases import listed
 
 _COLUMNS, _ROWS, _LINE, _NAME = 72, 24, 80, 20
 _ENEMIES_LISTED = 12

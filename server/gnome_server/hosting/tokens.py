@@ -6,8 +6,8 @@ from hashlib import sha256
 
 from gnome_core.refusal import Refusal, malformed
 from gnome_core.values import Seat, Viewer
-from gnome_server.hosting.errors import HostCode
-from gnome_server.store import Request
+from gnome_server.errors import HostCode
+from gnome_server.store.interface import Request
 
 OWNER, OPERATOR = "owner", "operator"
 

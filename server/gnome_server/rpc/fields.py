@@ -5,12 +5,12 @@ import re
 from google.protobuf.message import Message
 
 from gnome_api.v1 import match_service_pb2 as pb
+from gnome_core.engine.position import Position
 from gnome_core.log.records import LONGEST_TEXT, Signed
-from gnome_core.position import Position
 from gnome_core.refusal import malformed
 from gnome_core.values import Command
-from gnome_server.hosting.live import no_such_match
-from gnome_server.rpc.wire import wire_for
+from gnome_server.hosting.matches.cached_match import no_such_match
+from gnome_server.wire.games import wire_for
 
 WithMove = pb.SubmitCommandRequest | pb.ValidateCommandRequest | pb.PreviewCommandRequest
 

@@ -4,8 +4,8 @@ from google.protobuf.any_pb2 import Any
 from google.rpc import code_pb2, error_details_pb2, status_pb2
 
 from gnome_core.refusal import Code, Refusal
-from gnome_server.hosting.errors import HostCode, log_fault
-from gnome_server.store import StoreAway
+from gnome_server.errors import HostCode, log_fault
+from gnome_server.store.interface import StoreAway
 
 DOMAIN = "gnome-rules"
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, Generic, TypeVar
 
-from gnome_server.store import StoreAway
+from gnome_server.store.interface import StoreAway
 
 W = TypeVar("W")
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import msgspec
 
-from gnome_core.position import Status
-from gnome_server.store import EntryRow, Lease, Listing, MatchRow, Progress, Request, TournamentRow
+from gnome_core.engine.position import Status
+from gnome_server.store.interface import EntryRow, Lease, Listing, MatchRow, Progress, Request, TournamentRow
 
 TABLES = ("host", "outages", "matches", "tournaments", "entries")
 INSERT_MATCH = """INSERT INTO matches (

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 import gnome_core as gnomes
-from gnome_core.bots import Turn, find_bot
+from gnome_core.bots.builtin import Turn, find_bot
 from gnome_core.games.awakens import GAME, Spot
 from gnome_core.games.awakens.board import Board, Monster, Picnic, Trap, Wall, roads, spots
-from gnome_core.games.awakens.forecast import BREACH, CONTENT, TRAPPED, Forecast
+from gnome_core.games.awakens.danger import BREACH, CONTENT, TRAPPED, Forecast
 from gnome_core.games.awakens.movement import Stop, Terrain
 from gnome_core.games.awakens.state import Playing
 

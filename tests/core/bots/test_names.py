@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gnome_core as gnomes
-from gnome_core.bots import BOTS, bot_name, find_bot, is_slow
+from gnome_core.bots.builtin import BOTS, bot_name, find_bot, is_slow
 
 
 @pytest.mark.parametrize(

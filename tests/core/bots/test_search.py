@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 import gnome_core as gnomes
-from gnome_core.bots import MOST_TIMES_DEFAULT, Turn, find_bot, search
+from gnome_core.bots.builtin import MOST_TIMES_DEFAULT, Turn, find_bot, search
 from gnome_core.game import Lookahead
 from gnome_core.values import Question
 from tests.core.games.test_harness import TABLES, moments_of, some

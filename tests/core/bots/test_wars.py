@@ -1,7 +1,7 @@
 """The search bot's own orders, on tables laid out by hand."""
 
 from gnome_core import QuickChance
-from gnome_core.bots import Turn, search
+from gnome_core.bots.builtin import Turn, search
 from gnome_core.games.wars import GAME
 from gnome_core.games.wars.bots.appraisal import Appraisal
 from tests.core.games.wars.table import after, last_card, table

@@ -18,11 +18,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gnome_core as gnomes
-from gnome_core.bots import BOTS
+from gnome_core.bots.builtin import BOTS
 from gnome_core.chance import SeededChance
-from gnome_core.position import opening
-from gnome_core.referee import advance
-from gnome_core.rulebook import rules_in
+from gnome_core.engine.position import opening
+from gnome_core.engine.referee import advance
+from gnome_core.text.rulebook import rules_in
 from tests.play import evolved, play_on
 
 KITS = {id: import_module(f"tests.core.games.{id}.harness") for id in gnomes.GAME_IDS}

@@ -7,16 +7,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gnome_core.chance import SeededChance
-from gnome_core.log import chain, signatures
-from gnome_core.log.codec import canon
-from gnome_core.log.records import Entry, Join, Joined
+from gnome_core.log import hashes, signatures
+from gnome_core.log.canonical import canon
+from gnome_core.log.lifecycle import Join, Joined
+from gnome_core.log.records import Entry
 
 V = json.loads((Path(__file__).parent / "vectors.json").read_text())
 SEED = bytes.fromhex(V["seed"])
 
 
 def test_the_seed_and_its_commitment():
-    assert (chain.seed_from_text(V["seed_text"]), chain.commitment(SEED)) == (SEED, V["seed_commitment"])
+    assert (hashes.seed_from_text(V["seed_text"]), hashes.commitment(SEED)) == (SEED, V["seed_commitment"])
 
 
 def test_canonical_bytes_of_a_read_entry_and_of_a_typed_one():
@@ -39,10 +40,10 @@ def test_canonical_bytes_agree_with_an_independent_encoder(value):
 
 
 def test_the_chain():
-    hashes = [chain.header_hash(canon(V["header"]))]
+    found_hashes = [hashes.header_hash(canon(V["header"]))]
     for entry in V["entries"]:
-        hashes.append(chain.entry_hash(hashes[-1], SEED, entry["seq"], canon(entry)))
-    assert (chain.salt(SEED, 1).hex(), [each.hex() for each in hashes]) == (V["salt_1"], V["hashes"])
+        found_hashes.append(hashes.entry_hash(found_hashes[-1], SEED, entry["seq"], canon(entry)))
+    assert (hashes.salt(SEED, 1).hex(), [each.hex() for each in found_hashes]) == (V["salt_1"], V["hashes"])
 
 
 def test_the_signatures():
@@ -58,7 +59,7 @@ def test_the_signatures():
 
 
 def test_the_draws_and_that_a_label_is_one_continuing_stream():
-    key = chain.chance_key(SEED, V["entropy_by_seat"])
+    key = hashes.chance_key(SEED, V["entropy_by_seat"])
     chance, (dice, large, deal) = SeededChance(key), V["draws"]
     assert key.hex() == V["chance_key"]
     assert [chance.stream(dice["label"]).die(dice["die"]) for _ in dice["faces"]] == dice["faces"]

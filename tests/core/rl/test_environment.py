@@ -8,7 +8,7 @@ from pettingzoo.test import api_test, render_test, seed_test
 
 import gnome_core as gnomes
 from gnome_core import rl
-from gnome_core.bots.encoding import Encodes
+from gnome_core.encoding import Encodes
 from tests.core.games.test_harness import KITS
 
 ENCODED = [id for id in gnomes.GAME_IDS if isinstance(gnomes.find_game(id), Encodes)]

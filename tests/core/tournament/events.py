@@ -3,12 +3,13 @@
 from msgspec.structs import replace
 
 from gnome_core import Outcome, QuickChance
-from gnome_core.tournament import decider, events, forecast
-from gnome_core.tournament.figures import read_points
-from gnome_core.tournament.file import read_definition
-from gnome_core.tournament.ledger import Ledger
+from gnome_core.tournament import decider, events
+from gnome_core.tournament.definition.numbers import read_points
+from gnome_core.tournament.definition.reader import read_definition
+from gnome_core.tournament.pairing import estimates
 from gnome_core.tournament.plan import Format, Setup
-from gnome_core.tournament.standings import standings
+from gnome_core.tournament.scoring.standings import standings
+from gnome_core.tournament.state import Ledger
 
 
 def table(field=4, **keys):
@@ -29,7 +30,7 @@ def plan(format, field, sizes=(2,), rounds=1, **changes):
         **changes,
     )
     made = replace(made, points_by_rank=read_points(None, made.sizes[0]))
-    return replace(made, rounds=forecast.fixed_rounds(made) or rounds)
+    return replace(made, rounds=estimates.fixed_rounds(made) or rounds)
 
 
 def outcome(scores):

@@ -6,10 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gnome_core import QuickChance
-from gnome_core.tournament import events, forecast, swiss
-from gnome_core.tournament.ledger import Ledger
-from gnome_core.tournament.seating import table_sizes
-from gnome_core.tournament.standings import standings
+from gnome_core.tournament import events
+from gnome_core.tournament.pairing import estimates, swiss
+from gnome_core.tournament.pairing.seating import table_sizes
+from gnome_core.tournament.scoring.standings import standings
+from gnome_core.tournament.state import Ledger
 from tests.core.tournament.events import after_round, by_chance, plan, play, played, rule
 
 SIZES = st.sampled_from([(2,), (3,), (4,), (4, 3)])
@@ -158,7 +159,7 @@ FORMATS = st.sampled_from(["swiss", "round-robin", "knockout", "gauntlet"])
 def test_the_forecast_is_what_is_played_and_byes_are_spread(format, field, sizes, games, at_once):
     planned = plan(format, field, sizes, 4, games_per_pairing=games, concurrency=at_once)
     ledger = play(planned, by_chance(field))
-    assert (len(played(ledger)), len(ledger.rounds)) == (forecast.matches(planned), planned.rounds)
+    assert (len(played(ledger)), len(ledger.rounds)) == (estimates.matches(planned), planned.rounds)
     byes = [each.byes for each in standings(ledger)]
     assert max(byes) - min(byes) <= 1 or format == "knockout"
 

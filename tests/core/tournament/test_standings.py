@@ -9,11 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gnome_core import QuickChance, Refusal
-from gnome_core.tournament import decider, events, points, sprt, statistics
-from gnome_core.tournament.figures import read_points
-from gnome_core.tournament.ledger import Ledger
+from gnome_core.tournament import decider, events
+from gnome_core.tournament.definition.numbers import read_points
 from gnome_core.tournament.plan import Sprt, Tiebreak
-from gnome_core.tournament.standings import standings
+from gnome_core.tournament.scoring import points, ratings, sprt
+from gnome_core.tournament.scoring.standings import standings
+from gnome_core.tournament.state import Ledger
 from tests.core.tournament.events import after_round, by_name, outcome, plan, play, played, rule
 
 TEST = Sprt("0", "100", "1/20", "1/20")
@@ -86,8 +87,8 @@ def test_ratings_follow_strength_and_grow_surer():
 
 
 def test_intervals_on_paper():
-    assert statistics.wilson(8, 10) == pytest.approx((0.4902, 0.9433), abs=1e-4)
-    assert statistics.mean_and_margin([F(1), F(3)]) == pytest.approx((2, 1.96), abs=1e-3)
+    assert ratings.wilson(8, 10) == pytest.approx((0.4902, 0.9433), abs=1e-4)
+    assert ratings.mean_and_margin([F(1), F(3)]) == pytest.approx((2, 1.96), abs=1e-3)
 
 
 def test_for_wins_and_losses_the_llr_is_walds():

@@ -9,23 +9,23 @@ from textwrap import indent
 
 from gnome_api.v1.match_pb2 import ON_TIMEOUT_FORFEIT
 from gnome_api.v1.tournament_pb2 import Assignment
-from gnome_cli import connecting
+from gnome_cli import server_flags
 from gnome_cli.arguments import add_json, whole
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json
+from gnome_cli.tournament.definition_file import cannot_run
 from gnome_cli.tournament.progress import say
-from gnome_cli.tournament.source import cannot_run
 from gnome_client import AsyncClient
-from gnome_client.bridge import Bridge, Conduct
-from gnome_client.entrant import attend, play_program
-from gnome_client.program import Program, running
-from gnome_client.reaper import Reaper
+from gnome_client.programs.player import Bridge, Conduct
+from gnome_client.programs.process import Program, running
+from gnome_client.programs.reaper import Reaper
+from gnome_client.tournament import attend, play_program
 from gnome_core import GAME_IDS, find_game
 from gnome_core.game import AnyGame
-from gnome_core.text import counted, printable, quoted
+from gnome_core.text.phrases import counted, printable, quoted
 from gnome_core.values import Value
 from gnome_server import server
-from gnome_server.logs import configure_logging
+from gnome_server.logging_setup import configure_logging
 
 _STDERR_LINES = 10
 _ADVICE = {
@@ -71,7 +71,7 @@ def configure(parser: ArgumentParser) -> None:
         metavar="N",
         help="seconds to wait for the server; default: %(default)s",
     )
-    connecting.add_access(bridge)
+    server_flags.add_access(bridge)
     for action in (check, bridge):
         add_json(action)
         action.add_argument(
@@ -141,7 +141,7 @@ def _told(finding: Finding) -> str:
 
 
 async def _connect(command: tuple[str, ...], args: Namespace) -> int:
-    if not (token := connecting.given_token(args)):
+    if not (token := server_flags.given_token(args)):
         raise UsageError("Give the token that the host sent you, in --token or GNOMES_TOKEN.")
     played: list[dict[str, object]] = []
 
@@ -159,7 +159,7 @@ async def _connect(command: tuple[str, ...], args: Namespace) -> int:
         say(f"Match {seat.number}, seat {seat.seat}: {seat.entrant} {ending}.")
 
     say(f"Waiting for matches from {args.server}.")
-    async with connecting.connect_async(args, patience=args.patience) as client:
+    async with server_flags.connect_async(args, patience=args.patience) as client:
         with closing(Reaper()) as reaper:
             await attend(client, token, play)
     if args.json:

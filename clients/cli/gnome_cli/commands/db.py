@@ -8,8 +8,8 @@ from gnome_cli.arguments import add_json
 from gnome_cli.commands.serve import DB
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json
-from gnome_core.text import counted
-from gnome_server.store import databases
+from gnome_core.text.phrases import counted
+from gnome_server.store import admin
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -28,11 +28,11 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     if args.action == "copy":
-        counts, done = asyncio.run(databases.copy(args.file, args.url)), "Copied {} to PostgreSQL."
+        counts, done = asyncio.run(admin.copy(args.file, args.url)), "Copied {} to PostgreSQL."
     elif "://" in args.file:
         raise UsageError("A backup goes to a file. Name the database with --db.")
     else:
-        counts, done = asyncio.run(databases.back_up(DB.value(args), Path(args.file))), "Backed up {}."
+        counts, done = asyncio.run(admin.back_up(DB.value(args), Path(args.file))), "Backed up {}."
     if args.json:
         print_json(counts)
     else:

@@ -13,18 +13,18 @@ from typing import Any
 
 from gnome_api.v1.match_pb2 import Update
 from gnome_cli.arguments import add_json
-from gnome_cli.bot_runner import remote_bot
 from gnome_cli.commands.verify import describe
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, use_colour
+from gnome_cli.remote_bot import remote_bot
 from gnome_client import AsyncClient, AsyncSeat
 from gnome_core import GAME_IDS, Receipt, Report, find_game, verify
-from gnome_core.ansi import Ink, paint
 from gnome_core.game import AnyGame
-from gnome_core.text import counted
+from gnome_core.text.ansi import Ink, paint
+from gnome_core.text.phrases import counted
 from gnome_server import server
-from gnome_server.logs import configure_logging
-from gnome_server.rpc.messages import receipts as receipt_converter
+from gnome_server.logging_setup import configure_logging
+from gnome_server.wire.updates import receipts as receipt_converter
 
 _NAMES = ("Bramble", "Clover", "Fern", "Moss")
 _OPENING, _ENDING = 16, 6

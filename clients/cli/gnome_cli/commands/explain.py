@@ -7,15 +7,15 @@ from itertools import groupby
 import msgspec
 
 from gnome_cli.arguments import add_json, whole
-from gnome_cli.auditing import Walk, moment, wrapped
-from gnome_cli.dice_summary import summarize
+from gnome_cli.disputes.dice_summary import summarize
+from gnome_cli.disputes.log_walk import Walk, moment, wrapped
 from gnome_cli.output import print_json
 from gnome_core import FaultKind, Refusal
-from gnome_core.explain import Draw, Explanation, Shuffle, Timing, Use, cited, explain
-from gnome_core.log.rerun import read_entry
-from gnome_core.log.telling import rolled, seconds, type_of
-from gnome_core.rulebook import Rule
-from gnome_core.text import counted, printable, quoted
+from gnome_core.audit.descriptions import rolled, seconds, type_of
+from gnome_core.audit.explanation import Draw, Explanation, Shuffle, Timing, Use, cited, explain
+from gnome_core.audit.rerun import read_entry
+from gnome_core.text.phrases import counted, printable, quoted
+from gnome_core.text.rulebook import Rule
 
 _SWAPS_SHOWN = 3
 _CARDS_SHOWN = 5

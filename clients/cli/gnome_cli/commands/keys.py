@@ -8,7 +8,7 @@ from gnome_cli.commands.serve import DB
 from gnome_cli.output import print_json
 from gnome_core.log.signatures import Signer
 from gnome_server.hosting.tokens import Tokens
-from gnome_server.store.databases import read_secrets
+from gnome_server.store.admin import read_secrets
 
 
 def configure(parser: ArgumentParser) -> None:

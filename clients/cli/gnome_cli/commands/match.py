@@ -10,15 +10,15 @@ from google.protobuf.message import Message
 
 from gnome_api.v1 import match_pb2
 from gnome_api.v1 import match_service_pb2 as pb
-from gnome_cli import connecting
+from gnome_cli import server_flags
 from gnome_cli.arguments import add_json, whole
-from gnome_cli.auditing import moment
+from gnome_cli.disputes.log_walk import moment
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, print_table
 from gnome_client import Client
 from gnome_core import Status
-from gnome_core.log.telling import seconds
-from gnome_core.text import printable, quoted
+from gnome_core.audit.descriptions import seconds
+from gnome_core.text.phrases import printable, quoted
 
 _RULINGS = {
     "pause": (pb.PauseMatchRequest, "paused", "stop the clocks and all moves"),
@@ -34,8 +34,8 @@ def configure(parser: ArgumentParser) -> None:
         added = actions.add_parser(name, help=text, description=f"{text.capitalize()}.")
         if name != "list":
             added.add_argument("match_id", type=_text, metavar="MATCH", help="the match's id")
-        connecting.add_server(added)
-        connecting.add_token(added)
+        server_flags.add_server(added)
+        server_flags.add_token(added)
         add_json(added)
         return added
 
@@ -52,7 +52,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    with connecting.connect(args, receipts=False) as client:
+    with server_flags.connect(args, receipts=False) as client:
         if args.action == "list":
             _list(client, args)
         elif args.action == "inspect":
@@ -93,7 +93,7 @@ def _summaries(client: Client, args: Namespace) -> Iterator[pb.MatchSummary]:
 
 
 def _inspect(client: Client, args: Namespace) -> None:
-    token, entries = connecting.token(args), list[pb.InspectedEntry]()
+    token, entries = server_flags.token(args), list[pb.InspectedEntry]()
     while True:
         after = entries[-1].seq if entries else args.after
         page = client.call(pb.InspectMatchRequest(match_id=args.match_id, after_seq=after), token)
@@ -132,7 +132,9 @@ def _standing(snapshot: match_pb2.Snapshot, names: list[str]) -> Iterator[str]:
 
 def _rule(client: Client, args: Namespace) -> None:
     request, done, _ = _RULINGS[args.action]
-    receipt = client.call(request(match_id=args.match_id, reason=args.reason), connecting.token(args)).receipt
+    receipt = client.call(
+        request(match_id=args.match_id, reason=args.reason), server_flags.token(args)
+    ).receipt
     if args.json:
         print_json(_plain(receipt))
     else:

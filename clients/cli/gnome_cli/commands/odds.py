@@ -13,14 +13,15 @@ from gnome_core.games.wars import GAME, Intent, Options
 from gnome_core.games.wars.rules import odds
 from gnome_core.games.wars.rules.fire import Aim, to_hit
 from gnome_core.games.wars.rules.howitzer import DEAD_ZONE
-from gnome_core.games.wars.scenarios.file import by_name
-from gnome_core.games.wars.set_up import MOST_CREW
+from gnome_core.games.wars.scenarios.reader import by_name
 from gnome_core.games.wars.table import armies
 from gnome_core.games.wars.table.geometry import hundredths, inches
 from gnome_core.games.wars.table.terrain import Cover
-from gnome_core.options import resolve
-from gnome_core.text import counted, known_word, listed
-from gnome_core.written import plain
+from gnome_core.games.wars.validation import MOST_CREW
+from gnome_core.options.from_table import plain
+from gnome_core.options.resolve import resolve
+from gnome_core.text.notation import known_word
+from gnome_core.text.phrases import counted, listed
 
 _DIE = re.compile(r"1?d([2-9]|[1-9][0-9])([+-][0-9]{1,2})?")
 

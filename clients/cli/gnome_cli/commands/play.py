@@ -7,19 +7,20 @@ from pathlib import Path
 
 import msgspec
 
-from gnome_cli import arguments, connecting
+from gnome_cli import arguments, server_flags
 from gnome_cli.errors import UsageError
-from gnome_cli.play import seating
+from gnome_cli.play import lineup
+from gnome_cli.play.lineup import GUEST, HUMAN
 from gnome_cli.play.local import LocalTable
 from gnome_cli.play.remote import RemoteTable, SavedSeats
-from gnome_cli.play.saving import SaveFile, new_file
-from gnome_cli.play.seating import GUEST, HUMAN
+from gnome_cli.play.save_file import SaveFile, new_file
 from gnome_cli.play.session import Session
 from gnome_cli.play.table import Table
 from gnome_core import Refusal, Status, find_game, load, new_match
-from gnome_core.bots import BOTS
-from gnome_core.text import decoded, listed, printable
-from gnome_server.rpc.wire import wire_for
+from gnome_core.bots.builtin import BOTS
+from gnome_core.text.decoding import decoded
+from gnome_core.text.phrases import listed, printable
+from gnome_server.wire.games import wire_for
 
 _FOR_A_NEW_MATCH = ("game", "seats", "scenario", "option", "bots", "seed")
 
@@ -39,7 +40,7 @@ def configure(parser: ArgumentParser) -> None:
     existing = parser.add_mutually_exclusive_group()
     existing.add_argument("--resume", metavar="FILE", help="play on from a saved match")
     existing.add_argument("--join", nargs=2, metavar=("MATCH", "INVITE"), help="take a seat on a server")
-    connecting.add_server(parser, default=None)
+    server_flags.add_server(parser, default=None)
 
 
 def run(args: Namespace) -> int:
@@ -64,16 +65,16 @@ def _check_flags(args: Namespace) -> None:
 
 
 def _created(args: Namespace, connection: ExitStack) -> Table:
-    players = seating.read_players(args.bots)
-    args.seats = args.seats or seating.seats_wanted(find_game(args.game), players)
+    players = lineup.read_players(args.bots)
+    args.seats = args.seats or lineup.seats_wanted(find_game(args.game), players)
     game, seats, options = arguments.table(args, 0)
-    seated = seating.seated(players, seats)
-    names = seating.named(seated, args.names)
+    seated = lineup.seated(players, seats)
+    names = lineup.named(seated, args.names)
     if not args.server:
         if GUEST in seated:
             raise UsageError(f"A {GUEST} joins through a server, so give --server.")
         return LocalTable(new_match(game.id, seats, seed=args.seed, options=options, names=names), seated)
-    client = connection.enter_context(connecting.connect(args))
+    client = connection.enter_context(server_flags.connect(args))
     bots = [player if player in BOTS else "" for player in seated]
     packed = wire_for(game).options.pack(options)
     created = client.create_match(game.id, seats, options=packed, seed=args.seed, bots=bots)
@@ -90,7 +91,7 @@ def _created(args: Namespace, connection: ExitStack) -> Table:
 
 
 def _joined(args: Namespace, connection: ExitStack) -> Table:
-    client = connection.enter_context(connecting.connect(args))
+    client = connection.enter_context(server_flags.connect(args))
     match_id, invite = (each.strip() for each in args.join)
     ticket = client.join(match_id, invite, (args.names or "").strip()).ticket
     return RemoteTable(client, SavedSeats(args.server, match_id, (ticket,)))
@@ -104,7 +105,7 @@ def _resumed(args: Namespace, connection: ExitStack) -> Table:
         return _loaded(args, data)
     args.server = args.server or saved.server
     try:
-        return RemoteTable(connection.enter_context(connecting.connect(args)), saved, resumed=True)
+        return RemoteTable(connection.enter_context(server_flags.connect(args)), saved, resumed=True)
     except ValueError:
         raise UsageError(f"{args.resume}: a key or token in it is damaged.") from None
 
@@ -118,4 +119,4 @@ def _loaded(args: Namespace, data: bytes) -> Table:
         raise UsageError(f"{args.resume} is a log, not a seat on a server, so leave out --server.")
     if match.status is not Status.PLAYING:
         raise UsageError(f"{args.resume}: the match is {match.status}. `gnomes replay` shows it.")
-    return LocalTable(match, seating.players_of(match.names), told=match.seq)
+    return LocalTable(match, lineup.players_of(match.names), told=match.seq)

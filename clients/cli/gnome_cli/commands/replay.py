@@ -7,12 +7,12 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from gnome_cli.arguments import add_json, whole
-from gnome_cli.auditing import Walk, wrapped
+from gnome_cli.disputes.log_walk import Walk, wrapped
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, use_colour
-from gnome_core.log.telling import said, told, who
-from gnome_core.position import Position
-from gnome_core.text import quoted
+from gnome_core.audit.descriptions import said, told, who
+from gnome_core.engine.position import Position
+from gnome_core.text.phrases import quoted
 from gnome_core.values import Command, Value, Viewer
 
 
@@ -62,7 +62,7 @@ def run(args: Namespace) -> int:
 
 def _write_page(walk: Walk, args: Namespace) -> int:
     # Only this needs the server's messages, which take a while to import.
-    from gnome_cli.viewer import viewer_html
+    from gnome_server.wire.offline_viewer import viewer_html
 
     page: Path = args.html
     if args.file != "-" and page.exists() and page.samefile(args.file):

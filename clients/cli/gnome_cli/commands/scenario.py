@@ -9,11 +9,12 @@ from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, print_table, use_colour
 from gnome_core import GAME_IDS, Refusal, find_game, read_toml
 from gnome_core.game import AnyGame
-from gnome_core.options import resolve
+from gnome_core.options.from_table import plain
+from gnome_core.options.resolve import resolve
+from gnome_core.options.toml import LARGEST_FILE
 from gnome_core.refusal import bad_option
-from gnome_core.text import hint, listed, printable, quoted
+from gnome_core.text.phrases import hint, listed, printable, quoted
 from gnome_core.values import Value
-from gnome_core.written import LARGEST_FILE, plain
 
 
 def configure(parser: ArgumentParser) -> None:

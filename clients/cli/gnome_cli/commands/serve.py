@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 
 from gnome_cli.arguments import whole
 from gnome_cli.errors import UsageError
-from gnome_core.text import listed, quoted
-from gnome_server import process, server
-from gnome_server.hosting.settings import RATE_BEYOND_LOOPBACK, Settings
-from gnome_server.logs import configure_logging
-from gnome_server.rpc.access import Access, Tls, read_text
+from gnome_core.text.phrases import listed, quoted
+from gnome_server import gc_tuning, server
+from gnome_server.logging_setup import configure_logging
+from gnome_server.rpc.guards.access import Access, Tls, read_text
+from gnome_server.settings import RATE_BEYOND_LOOPBACK, Settings
 
 DEFAULT_DB = "gnomes.db"
 
@@ -125,7 +125,7 @@ def run(args: Namespace) -> int:
     access = access_from(args)
     access.check_fit_for(args.host)  # Before a database is made for a server that will not start.
     configure_logging(args.log_level)
-    process.allow_many_connections()
+    gc_tuning.allow_many_connections()
     server.run(_serve(args, access))
     return 0
 
@@ -184,6 +184,6 @@ async def _serve(args: Namespace, access: Access) -> None:
         if running.metrics_url:
             print(f"metrics at {running.metrics_url}")
         sys.stdout.flush()
-        collecting = asyncio.create_task(process.Collector().take_over())
+        collecting = asyncio.create_task(gc_tuning.Collector().take_over())
         await stop.wait()
         collecting.cancel()

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gnome_cli import arguments
 from gnome_cli.output import print_json, print_table, with_progress
 from gnome_core import Outcome, new_match
-from gnome_core.text import counted, printable
+from gnome_core.text.phrases import counted, printable
 from gnome_core.values import Value
 
 

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from gnome_cli.arguments import add_json, whole
-from gnome_cli.connecting import add_access
 from gnome_cli.output import print_json
-from gnome_cli.tournament import telling
-from gnome_cli.tournament.source import BadFile, Source, read_source
-from gnome_core.log.verifying import read_key
-from gnome_core.text import counted, printable
-from gnome_core.tournament import forecast
+from gnome_cli.server_flags import add_access
+from gnome_cli.tournament import formatting
+from gnome_cli.tournament.definition_file import BadFile, Source, read_source
+from gnome_core.audit.verifier import read_key
+from gnome_core.text.phrases import counted, printable
+from gnome_core.tournament.pairing import estimates
 
 _ACTIONS = {
     "run": "play a tournament file; the same command resumes it",
@@ -59,14 +59,14 @@ def run(args: Namespace) -> int:
     if args.action == "verify":
         return _verify(args)
     source = _checked(args.file) if args.action == "run" else None
-    from gnome_cli.tournament import officiating
-    from gnome_server.logs import configure_logging
+    from gnome_cli.tournament import rulings
+    from gnome_server.logging_setup import configure_logging
 
     configure_logging("warning")
     if source:
         return _run(source, args)
-    actions = {"status": officiating.status, "invite": officiating.invite}
-    asyncio.run(actions.get(args.action, officiating.rule)(args))
+    actions = {"status": rulings.status, "invite": rulings.invite}
+    asyncio.run(actions.get(args.action, rulings.rule)(args))
     return 0
 
 
@@ -132,7 +132,7 @@ def _check(name: str, as_json: bool) -> int:
         else:
             print(printable(str(bad)))
         return 1
-    matches, longest = forecast.matches(plan), forecast.longest(plan)
+    matches, longest = estimates.matches(plan), estimates.longest(plan)
     if as_json:
         facts = {"name": plan.name, "game": plan.game, "format": plan.format, "entrants": len(plan.entrants)}
         sizes = {"rounds": plan.rounds, "matches": matches, "longest_seconds": -(-longest.ms // 1000)}
@@ -143,29 +143,29 @@ def _check(name: str, as_json: bool) -> int:
     print(f"{size}{', unless the test stops it sooner' * bool(plan.sprt)}.")
     pace = f"playing {plan.concurrency:,} at a time"
     proviso = f", if no match has more than {longest.prompts:,} prompts" if longest.prompts else ""
-    print(f"The clocks allow at most {telling.span(longest.ms)}, {pace}{proviso}.")
+    print(f"The clocks allow at most {formatting.span(longest.ms)}, {pace}{proviso}.")
     return 0
 
 
 def _run(source: Source, args: Namespace) -> int:
-    from gnome_cli.tournament import running
+    from gnome_cli.tournament import run
 
     try:
-        summary = asyncio.run(running.run(source, args))
+        summary = asyncio.run(run.run(source, args))
     except (KeyboardInterrupt, asyncio.CancelledError):
         print("Stopped. The same command resumes it.", file=sys.stderr)
         return 130
     if args.json:
         print_json(summary)
         return 0
-    telling.print_summary(summary)
+    formatting.print_summary(summary)
     if args.out:
         print("\n" + printable(f"The logs and standings are in {args.out}. Open {args.out / 'index.html'}."))
     return 0
 
 
 def _verify(args: Namespace) -> int:
-    from gnome_cli.tournament.auditing import audit
+    from gnome_cli.tournament.verification import audit
 
     found = audit(args.folder, None if args.host_key is None else read_key(args.host_key))
     summary, valid = found.summary, not found.problems
@@ -176,7 +176,7 @@ def _verify(args: Namespace) -> int:
         }
         print_json({"valid": valid, "logs": found.logs, "problems": found.problems, **recount})
     elif summary and valid:
-        telling.print_summary(summary)
+        formatting.print_summary(summary)
         print(f"\nvalid: the pairings, {counted(found.logs, 'match log')} and the standings all agree.")
         print(f"Signed by the host key {summary.host_key}{', as you expected' * bool(args.host_key)}.")
     else:

@@ -9,15 +9,15 @@ from typing import Any
 import msgspec
 
 from gnome_cli.arguments import add_json, read_file
-from gnome_cli.auditing import fault_lines
+from gnome_cli.disputes.log_walk import fault_lines
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, with_progress
 from gnome_core import Fault, FaultKind, Receipt, Refusal, Report, Verdict, read_receipts, verify
-from gnome_core.log.file import read_log
-from gnome_core.log.reading import read_records
-from gnome_core.log.verifying import read_key
-from gnome_core.showing import result
-from gnome_core.text import counted, listed, printable
+from gnome_core.audit.verifier import read_key
+from gnome_core.engine.narration import result
+from gnome_core.log.json_records import read_records
+from gnome_core.log.match_file import read_log
+from gnome_core.text.phrases import counted, listed, printable
 
 _SUFFIXES = (".jsonl", ".json", ".gz")
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from gnome_cli.play.seating import HUMAN
+from gnome_cli.play.lineup import HUMAN
 from gnome_cli.play.table import Asked, Waiting
 from gnome_core import Match
-from gnome_core.bots import Turn
+from gnome_core.bots.builtin import Turn
 from gnome_core.values import Seat, Value, Viewer
 
 

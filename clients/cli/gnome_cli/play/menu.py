@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from gnome_core.ansi import Ink, paint
 from gnome_core.game import AnyGame
-from gnome_core.text import words
+from gnome_core.text.ansi import Ink, paint
+from gnome_core.text.notation import words
 from gnome_core.values import Command, Value
 
 _MOST_LINES = 14

@@ -3,8 +3,8 @@
 import re
 
 from gnome_core.game import AnyGame
-from gnome_core.rulebook import rules_in
-from gnome_core.text import quoted
+from gnome_core.text.phrases import quoted
+from gnome_core.text.rulebook import rules_in
 
 OWN_WORDS = {
     "choices": "list every choice. The first words of some list only those",

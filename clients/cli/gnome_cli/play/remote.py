@@ -16,10 +16,10 @@ from gnome_cli.play.table import Asked, Waiting
 from gnome_client import CallFailed, Client, Ticket
 from gnome_client.transport import OVER
 from gnome_core import Refusal, find_game
-from gnome_core.bots import Turn
-from gnome_core.text import listed, printable
+from gnome_core.bots.builtin import Turn
+from gnome_core.text.phrases import listed, printable
 from gnome_core.values import Seat, Value, Viewer
-from gnome_server.rpc.wire import wire_for
+from gnome_server.wire.games import wire_for
 
 T = TypeVar("T")
 

@@ -6,19 +6,19 @@ from pathlib import Path
 
 import msgspec
 
+from gnome_cli.error_messages import explained
 from gnome_cli.errors import UsageError
-from gnome_cli.mistakes import explained
 from gnome_cli.play import reference
 from gnome_cli.play.menu import Item, Menu
-from gnome_cli.play.saving import SaveFile, new_file
+from gnome_cli.play.save_file import SaveFile, new_file
 from gnome_cli.play.table import Asked, Table, Waiting
 from gnome_cli.play.terminal import Terminal
 from gnome_core import QuickChance, Refusal
-from gnome_core.bots import greedy
+from gnome_core.bots.builtin import greedy
 from gnome_core.refusal import Code
-from gnome_core.rulebook import rules_in
+from gnome_core.text.rulebook import rules_in
 from gnome_core.values import Seat, Value, Viewer
-from gnome_server.hosting.errors import HostCode
+from gnome_server.errors import HostCode
 
 # After these the prompt is gone, so asking again would be of no use.
 _OVERTAKEN = (HostCode.PROMPT_CLOSED, Code.TOO_LATE, Code.PAUSED, Code.MATCH_OVER, Code.CONCEDED)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-from gnome_core.bots import Turn
+from gnome_core.bots.builtin import Turn
 from gnome_core.game import AnyGame
 from gnome_core.values import Seat, Value, Viewer
 

@@ -17,9 +17,10 @@ from gnome_cli.errors import UsageError
 from gnome_cli.output import use_colour
 from gnome_cli.play.menu import next_words
 from gnome_core.log.records import LONGEST_TEXT
-from gnome_core.text import decoded, printable
+from gnome_core.options.toml import LARGEST_FILE
+from gnome_core.text.decoding import decoded
+from gnome_core.text.phrases import printable
 from gnome_core.values import Seat
-from gnome_core.written import LARGEST_FILE
 
 _WIPE = "\x1b[H\x1b[2J\x1b[3J"  # The last code empties the scrollback.
 _WIDEST = 110

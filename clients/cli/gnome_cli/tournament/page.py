@@ -7,13 +7,13 @@ from math import ceil, floor
 
 import jinja2
 
-from gnome_cli.tournament import telling
+from gnome_cli.tournament import formatting
 from gnome_core import find_game
-from gnome_core.tournament.ledger import Ledger
 from gnome_core.tournament.plan import Format
-from gnome_core.tournament.standings import Standing
-from gnome_core.tournament.summary import MatchLine, Summary
-from gnome_core.tournament.tally import shares, tallies
+from gnome_core.tournament.scoring.standings import Standing
+from gnome_core.tournament.scoring.summary import MatchLine, Summary
+from gnome_core.tournament.scoring.totals import shares, tallies
+from gnome_core.tournament.state import Ledger
 from gnome_core.values import Value
 
 MOST_CHARTED = 64
@@ -42,7 +42,7 @@ def page(summary: Summary, ledger: Ledger, link: Callable[[MatchLine], str]) -> 
     return template.render(
         summary=summary,
         title=find_game(summary.game).title,
-        telling=telling,
+        formatting=formatting,
         leaders=leaders,
         league=league,
         cross=_by_seed(ledger, order) if league else _by_opponent(ledger, order, leaders),
@@ -60,7 +60,7 @@ def _by_opponent(ledger: Ledger, order: list[int], leaders: Sequence[Standing]) 
         tally, other = found[order[row]], order[column]
         if not (met := tally.met[other]):
             return Cell()
-        above = telling.figure(float(tally.beat[other]))
+        above = formatting.figure(float(tally.beat[other]))
         title = f"{leaders[row].name} finished above {leaders[column].name} in {above} of {met}"
         return Cell(f"{above}/{met}", title, round(4 * tally.beat[other] / met))
 
@@ -79,5 +79,5 @@ def _by_seed(ledger: Ledger, order: list[int]) -> list[list[Cell]]:
                 row.append(Cell())
             else:
                 tone = round(4 * (score - worst) / (best - worst)) if best > worst else 2
-                row.append(Cell(telling.figure(float(score)), f"Seed {number}", tone))
+                row.append(Cell(formatting.figure(float(score)), f"Seed {number}", tone))
     return list(rows.values())

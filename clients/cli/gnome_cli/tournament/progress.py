@@ -5,7 +5,7 @@ import time
 from typing import TYPE_CHECKING
 
 from gnome_api.v1.tournament_pb2 import TOURNAMENT_STATUS_PAUSED, Tournament
-from gnome_core.text import printable
+from gnome_core.text.phrases import printable
 
 if TYPE_CHECKING:
     from rich.live import Live

@@ -14,10 +14,10 @@ from gnome_cli.arguments import read_file
 from gnome_cli.errors import UsageError
 from gnome_cli.output import with_progress
 from gnome_client import AsyncClient
-from gnome_core.tournament.ledger import Ledger
 from gnome_core.tournament.log import Header
-from gnome_core.tournament.standings import Standing, standings
-from gnome_core.tournament.summary import MatchLine, Summary, match_line, outline
+from gnome_core.tournament.scoring.standings import Standing, standings
+from gnome_core.tournament.scoring.summary import MatchLine, Summary, match_line, outline
+from gnome_core.tournament.state import Ledger
 
 LOG, JSON, CSV, PAGE, LOGS = "tournament.jsonl", "standings.json", "standings.csv", "index.html", "logs"
 MOST_VIEWED = 16
@@ -45,7 +45,7 @@ def prepare(folder: Path, id: str) -> None:
 
 async def write(folder: Path, log: bytes, summary: Summary, ledger: Ledger, client: AsyncClient) -> None:
     from gnome_cli.tournament.page import page
-    from gnome_cli.viewer import write_viewers
+    from gnome_server.wire.offline_viewer import write_viewers
 
     _save(folder / LOG, log)
     started = [match for match in summary.matches if match.match_id]

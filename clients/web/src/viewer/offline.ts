@@ -1,4 +1,4 @@
-/** A match that came inside the page or in a file beside it. gnome_cli/viewer.py writes both. */
+/** A match that came inside the page or in a file beside it. gnome_server/wire/offline_viewer.py writes both. */
 
 import { fromBinary } from "@bufbuild/protobuf";
 import { base64Decode, BinaryReader } from "@bufbuild/protobuf/wire";

@@ -4,7 +4,7 @@ from gnome_core.games.wars import events
 from gnome_core.games.wars.commands import Declare
 from gnome_core.games.wars.events import Temper
 from gnome_core.games.wars.rules.forced import rage, seek_honey
-from gnome_core.games.wars.rules.story import Story, total
+from gnome_core.games.wars.rules.recorder import Story, total
 from gnome_core.games.wars.state import Declaring, Intent, Ordering, Urge
 from gnome_core.games.wars.table.geometry import INCH
 

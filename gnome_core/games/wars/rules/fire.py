@@ -2,7 +2,7 @@
 
 from gnome_core.games.wars import events
 from gnome_core.games.wars.refusals import Code, refused
-from gnome_core.games.wars.rules.story import Story, successes
+from gnome_core.games.wars.rules.recorder import Story, successes
 from gnome_core.games.wars.state import STANDING, Figure, State
 from gnome_core.games.wars.table.armies import Weapon
 from gnome_core.games.wars.table.geometry import INCH, Length, clearance, inches

@@ -10,7 +10,7 @@ from gnome_core.games.wars import events
 from gnome_core.games.wars.events import Drive, Move
 from gnome_core.games.wars.rules.melee import loser_of, settle, strike
 from gnome_core.games.wars.rules.paths import Limits, Walker, move_of, trampled
-from gnome_core.games.wars.rules.story import Story
+from gnome_core.games.wars.rules.recorder import Story
 from gnome_core.games.wars.state import Figure, State, Urge, nearest
 from gnome_core.games.wars.table.geometry import INCH, Length, Path, Point, clearance, squared, toward, within
 from gnome_core.games.wars.table.terrain import with_gaps

@@ -6,7 +6,7 @@ from gnome_core.games.wars.events import Flight
 from gnome_core.games.wars.refusals import Code, enemy_unit, refused
 from gnome_core.games.wars.rules.fire import Aim, aim
 from gnome_core.games.wars.rules.melee import settle
-from gnome_core.games.wars.rules.story import Story, successes, total
+from gnome_core.games.wars.rules.recorder import Story, successes, total
 from gnome_core.games.wars.state import STANDING, Figure, State, Status, nearest_first
 from gnome_core.games.wars.table.armies import CANISTER
 from gnome_core.games.wars.table.geometry import (

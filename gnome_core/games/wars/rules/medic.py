@@ -7,8 +7,8 @@ from gnome_core.games.wars.commands import Treat
 from gnome_core.games.wars.refusals import Code, find_figure, refused
 from gnome_core.games.wars.rules.melee import contacts_of, in_contact
 from gnome_core.games.wars.rules.paths import Limits, Walker, move_of
+from gnome_core.games.wars.rules.recorder import Story, successes
 from gnome_core.games.wars.rules.routing import Router
-from gnome_core.games.wars.rules.story import Story, successes
 from gnome_core.games.wars.state import Figure, State, Status, Treating, around, nearest_first
 from gnome_core.games.wars.table.armies import Role
 from gnome_core.games.wars.table.geometry import INCH, Length, Path, inches, on_bearing, squared

@@ -8,7 +8,7 @@ from gnome_core.games.wars import events
 from gnome_core.games.wars.commands import Bout
 from gnome_core.games.wars.events import Blow
 from gnome_core.games.wars.refusals import Code, find_figure, refused
-from gnome_core.games.wars.rules.story import Story, total
+from gnome_core.games.wars.rules.recorder import Story, total
 from gnome_core.games.wars.state import STANDING, Contact, Figure, Melee, Pairing, State, Urge, around
 from gnome_core.games.wars.table.armies import BEAR_RADIUS, Role
 from gnome_core.games.wars.table.geometry import INCH

@@ -9,7 +9,7 @@ from math import comb, prod
 from gnome_core.games.wars.events import Flight, Temper
 from gnome_core.games.wars.rules.bears import TEMPERS, temper_rolls
 from gnome_core.games.wars.rules.howitzer import SOUP_LIMIT, flight_of
-from gnome_core.games.wars.rules.story import HIDE_PIERCED
+from gnome_core.games.wars.rules.recorder import HIDE_PIERCED
 from gnome_core.games.wars.state import Intent
 from gnome_core.games.wars.table.armies import CANISTER
 from gnome_core.games.wars.table.geometry import Length

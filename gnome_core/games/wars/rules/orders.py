@@ -11,7 +11,7 @@ from gnome_core.games.wars.rules.fire import aim, shoot
 from gnome_core.games.wars.rules.howitzer import GUN_MOVE, served_gun
 from gnome_core.games.wars.rules.melee import settle
 from gnome_core.games.wars.rules.paths import Limits, Walker, move_of, trampled
-from gnome_core.games.wars.rules.story import Story
+from gnome_core.games.wars.rules.recorder import Story
 from gnome_core.games.wars.state import STANDING, Figure, Intent, Ordering, State, nearest
 from gnome_core.games.wars.table.geometry import INCH, Point
 from gnome_core.games.wars.table.terrain import with_gaps

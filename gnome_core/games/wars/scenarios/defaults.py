@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import structs
 
 from gnome_core.games.wars.options import Options
-from gnome_core.games.wars.scenarios.file import (
+from gnome_core.games.wars.scenarios.reader import (
     DEPTH,
     EDGES,
     TURNS,

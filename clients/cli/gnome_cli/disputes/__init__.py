@@ -1,0 +1,1 @@
+"""The parts of `gnomes verify`, `replay` and `explain`."""

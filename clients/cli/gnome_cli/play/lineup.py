@@ -1,0 +1,52 @@
+"""Who plays each seat: a person at this keyboard, a built-in bot, or a guest from elsewhere."""
+
+from collections.abc import Sequence
+
+from gnome_cli.errors import UsageError
+from gnome_core.bots.builtin import BOTS
+from gnome_core.game import AnyGame
+from gnome_core.text.notation import known_word
+from gnome_core.text.phrases import counted, quoted
+
+HUMAN, GUEST = "human", "guest"
+
+
+def read_players(typed: str | None) -> list[str]:
+    known = [*BOTS, HUMAN, GUEST]
+    return [known_word(each.strip().lower(), known, "a player") for each in typed.split(",")] if typed else []
+
+
+def seats_wanted(game: AnyGame, players: Sequence[str]) -> int:
+    """The fewest that hold these players, and a person if they name none."""
+    needed = len(players) + (HUMAN not in players) + (list(players) == [HUMAN])
+    return next((count for count in game.seat_counts if count >= needed), len(players))
+
+
+def seated(players: Sequence[str], seats: int) -> tuple[str, ...]:
+    """One name fills every seat but the first. Of several, people take the first seats that are left over."""
+    if len(players) <= 1:
+        return (HUMAN, *[players[0] if players else "greedy"] * (seats - 1))
+    if len(players) > seats:
+        raise UsageError(f"--bots names {len(players)} players for {counted(seats, 'seat')}.")
+    return (*[HUMAN] * (seats - len(players)), *players)
+
+
+def named(players: Sequence[str], typed: str | None) -> list[str]:
+    """By seat. A bot is named for what it is, which is how `players_of` knows it in a saved log."""
+    given = [name.strip() for name in typed.split(",")] if typed else []
+    people = [seat for seat, player in enumerate(players) if player == HUMAN]
+    if len(given) > len(people):
+        here = counted(len(people), "person", "people")
+        raise UsageError(f"--names has {len(given)} names for {here} at this keyboard.")
+    names = [f"{player}-{seat}" if player in BOTS else "" for seat, player in enumerate(players)]
+    for seat, name in zip(people, given, strict=False):
+        names[seat] = name
+        if players_of(names)[seat] != HUMAN:
+            raise UsageError(f"{quoted(name)} is the name of a bot. Pick another.")
+    return names
+
+
+def players_of(names: Sequence[str]) -> tuple[str, ...]:
+    return tuple(
+        next((bot for bot in BOTS if name == f"{bot}-{seat}"), HUMAN) for seat, name in enumerate(names)
+    )

@@ -1,0 +1,22 @@
+"""Seats a built-in bot at a server, where it has only what any client is sent."""
+
+from gnome_api.v1.match_pb2 import Update
+from gnome_client.seat_base import Decide
+from gnome_core import QuickChance
+from gnome_core.bots.builtin import Turn, find_bot
+from gnome_core.game import AnyGame
+from gnome_server.wire.games import wire_for
+
+
+def remote_bot(game: AnyGame, name: str, seed: str | bytes) -> Decide:
+    bot, wire, rng = find_bot(name), wire_for(game), QuickChance(seed)
+
+    def decide(update: Update) -> str:
+        prompt = update.snapshot.prompt
+        choices = [wire.command.unpack(choice.command) for choice in prompt.choices]
+        turn = Turn(
+            wire.view.unpack(update.snapshot.view), choices, wire.command.unpack(prompt.default.command)
+        )
+        return game.notation(bot(game, turn, rng))
+
+    return decide

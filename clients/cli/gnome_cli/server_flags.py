@@ -1,0 +1,117 @@
+"""The flags for reaching a server, and the operator's token."""
+
+import asyncio
+import os
+import re
+import ssl
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+import grpc
+
+from gnome_cli.arguments import read_file
+from gnome_cli.errors import UsageError
+from gnome_client import AsyncClient, Client
+from gnome_server.hosting.tokens import Tokens
+from gnome_server.store.admin import read_secrets
+
+DEFAULT_SERVER = "127.0.0.1:50051"
+
+# Someone at a terminal would rather hear of a wrong address than wait for a server to come back.
+_PATIENCE_SECONDS = 2.0
+_LARGEST_PEM = 1024 * 1024
+
+
+def add_server(parser: ArgumentParser, default: str | None = DEFAULT_SERVER) -> None:
+    """`--server`, and `add_access`. With no default, the command also works without a server."""
+    told = f"; default: {default}" if default else ""
+    parser.add_argument("--server", default=default, metavar="ADDR", help=f"HOST:PORT{told}")
+    add_access(parser)
+
+
+def add_access(parser: ArgumentParser) -> None:
+    """For a command that takes the address as an argument of its own, named `server`."""
+    group = parser.add_argument_group("a server with an API key or TLS")
+    group.add_argument("--api-key", metavar="KEY", help="default: $GNOMES_API_KEY")
+    group.add_argument("--tls-ca", metavar="PEM", help='use TLS, trusting this authority, or "system"')
+    group.add_argument("--tls-cert", metavar="PEM", help="your certificate, if the server asks for one")
+    group.add_argument("--tls-key", metavar="PEM", help="that certificate's private key")
+
+
+def add_token(parser: ArgumentParser) -> None:
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--token", help="the operator's token; default: $GNOMES_TOKEN")
+    source.add_argument("--db", metavar="PATH|URL", help="read that token from the server's database")
+
+
+def connect(args: Namespace, **options: Any) -> Client:
+    """`options` are the client's own, such as a longer `patience` for a seat in play."""
+    return Client(_address(args), **_access(args) | options)
+
+
+def connect_async(args: Namespace, **options: Any) -> AsyncClient:
+    return AsyncClient(_address(args), **_access(args) | options)
+
+
+def token(args: Namespace) -> str:
+    """What the flags of `add_token` give, outside an event loop. Raises UsageError if that is nothing."""
+    if not (found := asyncio.run(stored_token(args.db)) if args.db else given_token(args)):
+        raise UsageError("This needs a token: give --token or --db, or set GNOMES_TOKEN. See `gnomes keys`.")
+    return found
+
+
+def given_token(args: Namespace) -> str:
+    """From --token or its variable. Empty if neither gives one."""
+    return _secret(args.token, "GNOMES_TOKEN", "token")
+
+
+async def stored_token(db: str) -> str:
+    """The operator's."""
+    return Tokens((await read_secrets(db)).token_key).operator
+
+
+def _access(args: Namespace) -> dict[str, Any]:
+    api_key = _secret(args.api_key, "GNOMES_API_KEY", "API key")
+    return {"api_key": api_key, "credentials": _credentials(args), "patience": _PATIENCE_SECONDS}
+
+
+def _address(args: Namespace) -> str:
+    """gRPC would take "http://" for part of the host's name."""
+    typed = args.server.strip()
+    address = re.sub(r"(?i)^https?://", "", typed).rstrip("/")
+    if typed.lower().startswith("https://") and not (args.tls_ca or args.tls_cert):
+        raise UsageError(
+            f"{typed} asks for TLS. Add --tls-ca with the authority's PEM file, or --tls-ca system. "
+            "The port must be the server's gRPC port, not its web page's."
+        )
+    return address
+
+
+def _secret(typed: str | None, variable: str, what: str) -> str:
+    secret = (typed or os.environ.get(variable, "")).strip()
+    if not (secret.isascii() and secret.isprintable()):
+        raise UsageError(f"The {what} holds a character that is not printable ASCII.")
+    return secret
+
+
+def _credentials(args: Namespace) -> grpc.ChannelCredentials | None:
+    if bool(args.tls_cert) != bool(args.tls_key):
+        raise UsageError("--tls-cert and --tls-key go together.")
+    if not (args.tls_ca or args.tls_cert):
+        return None
+    authority = _pem(None if args.tls_ca == "system" else args.tls_ca, "CERTIFICATE")
+    key, certificate = _pem(args.tls_key, "PRIVATE KEY"), _pem(args.tls_cert, "CERTIFICATE")
+    if key:
+        try:  # gRPC would only say that the server cannot be reached.
+            ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_cert_chain(args.tls_cert, args.tls_key, "")
+        except ssl.SSLError:
+            raise UsageError(f"{args.tls_key} is not the unencrypted key of {args.tls_cert}.") from None
+    return grpc.ssl_channel_credentials(authority, key, certificate)
+
+
+def _pem(path: str | None, holds: str) -> bytes | None:
+    if not path:
+        return None
+    if f"{holds}-----".encode() not in (pem := read_file(path, _LARGEST_PEM)):
+        raise UsageError(f"{path} holds no {holds.lower()} in PEM form.")
+    return pem

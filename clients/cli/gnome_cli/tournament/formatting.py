@@ -1,0 +1,111 @@
+"""Standings and forecasts as text."""
+
+from gnome_cli.output import print_table
+from gnome_core.text.phrases import counted, printable
+from gnome_core.tournament.plan import Format
+from gnome_core.tournament.scoring.sprt import Trial
+from gnome_core.tournament.scoring.standings import Standing
+from gnome_core.tournament.scoring.summary import Summary
+
+_MOST_LINES = 20
+
+
+def figure(number: float) -> str:
+    return f"{number:,.2f}".rstrip("0").rstrip(".")
+
+
+def win_rate(each: Standing) -> str:
+    return f"{each.win_rate:.0%} ({each.win_rate_low:.0%}–{each.win_rate_high:.0%})" if each.played else "–"
+
+
+def mean_score(each: Standing) -> str:
+    return f"{each.mean_score:.1f}" + ("" if each.score_margin is None else f" ± {each.score_margin:.1f}")
+
+
+def rating(each: Standing) -> str:
+    return f"{each.rating:.1f} ± {each.rating_sigma:.1f}"
+
+
+def remarks(each: Standing) -> str:
+    counts = [counted(n, noun) for n, noun in ((each.forfeits, "forfeit"), (each.byes, "bye")) if n]
+    return ", ".join([each.status] * (each.status != "active") + counts)
+
+
+def state(summary: Summary) -> str:
+    if summary.status == "finished":
+        matches = counted(summary.matches_played, "match", "matches")
+        return f"finished after {counted(summary.round, 'round')} and {matches}"
+    played = f"{summary.matches_played:,} of {summary.matches_planned:,} matches played"
+    return f"{summary.status}, round {summary.round:,} of {summary.rounds:,}, {played}"
+
+
+def verdict(trial: Trial) -> str:
+    challenger, low, high = trial.challenger, f"{trial.elo0:+g}", f"{trial.elo1:+g}"
+    finding = {
+        "accepted": f"{challenger} is stronger: {high} Elo fits better than {low}",
+        "rejected": f"{challenger} is not stronger: {low} Elo fits better than {high}",
+        "undecided": f"The test of {challenger} is undecided",
+    }[trial.verdict]
+    bounds = f"bounds {trial.lower:.2f} and {trial.upper:.2f}"
+    return f"{finding} (LLR {trial.llr:.2f} after {counted(trial.rounds, 'round')}; {bounds})."
+
+
+def span(ms: int) -> str:
+    """Rounded up, in its two largest units."""
+    seconds = -(-ms // 1000)
+    for large, name, small, small_name in (
+        (86_400, "d", 3600, "h"),
+        (3600, "h", 60, "min"),
+        (60, "min", 1, "s"),
+    ):
+        if seconds >= large:
+            whole, rest = divmod(-(-seconds // small), large // small)
+            return f"{whole:,} {name}" + f" {rest} {small_name}" * bool(rest)
+    return f"{seconds} s"
+
+
+def print_summary(summary: Summary) -> None:
+    print(f"{summary.name}: {summary.game}, {summary.format}, {state(summary)}.\n")
+    headings = ["rank", "name", "points", "played", "wins (95%)", "score", "rating", ""]
+    rows = [
+        [
+            each.rank,
+            printable(each.name),
+            figure(each.points),
+            each.played,
+            win_rate(each),
+            mean_score(each),
+            rating(each),
+            remarks(each),
+        ]
+        for each in summary.standings
+    ]
+    print_table(headings, rows, left=2)
+    if lines := _footnotes(summary):
+        print("", *map(printable, lines), sep="\n")
+
+
+def _footnotes(summary: Summary) -> list[str]:
+    forfeits = [
+        f"Match {match.number}: {match.names[each.seat]} forfeited: {each.reason}."
+        for match in summary.matches
+        for each in match.forfeits
+    ]
+    playing = [
+        f"Match {match.number} ({match.match_id}) is being played: {', '.join(match.names)}."
+        for match in summary.matches
+        if match.status == "playing"
+    ]
+    lines = [*_some(forfeits), *_some(playing)]
+    lines += [f"Ruling: {f'{each.subject} {each.kind}'.strip()}: {each.reason}" for each in summary.rulings]
+    if summary.format == Format.GAUNTLET:
+        lines.append("A gauntlet is ranked by points per match.")
+    if summary.sprt:
+        lines.append(verdict(summary.sprt))
+    return lines
+
+
+def _some(lines: list[str]) -> list[str]:
+    return (
+        [*lines[:_MOST_LINES], f"… and {len(lines) - _MOST_LINES:,} more."] if lines[_MOST_LINES:] else lines
+    )

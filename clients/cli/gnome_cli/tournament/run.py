@@ -1,0 +1,145 @@
+"""`gnomes tournament run`: finds or starts a server, plays the program entrants, and collects the results."""
+
+import asyncio
+import re
+import signal
+from argparse import Namespace
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager, closing, suppress
+from pathlib import Path
+
+from gnome_api.v1 import tournament_pb2
+from gnome_api.v1 import tournament_service_pb2 as pb
+from gnome_cli.errors import UsageError
+from gnome_cli.server_flags import connect_async
+from gnome_cli.tournament import results
+from gnome_cli.tournament.definition_file import Source
+from gnome_cli.tournament.location import Desk, address_file, database, operator_token
+from gnome_cli.tournament.progress import Progress, say
+from gnome_client import AsyncClient
+from gnome_client.programs.process import Program
+from gnome_client.programs.reaper import Reaper
+from gnome_client.tournament import attend, play_program, resumed
+from gnome_core.text.phrases import counted, quoted
+from gnome_core.tournament.audit import replay
+from gnome_core.tournament.plan import Kind
+from gnome_core.tournament.scoring.summary import Summary
+from gnome_server import server
+
+_PATIENCE_SECONDS = 30
+_RENEWAL_SECONDS = 0.2
+
+
+async def run(source: Source, args: Namespace) -> Summary:
+    if task := asyncio.current_task():
+        with suppress(NotImplementedError):  # Windows has no such signal.
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+    async with _server(source, args) as (client, address, token):
+        desk = Desk(client, token)
+        id = await _begin(desk, source, args.out, address)
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(_show_progress(client, id))
+            if any(source.definition.commands):
+                stderr = args.out / "stderr" if args.out else Path(f"{source.path.stem}.stderr")
+                tasks.create_task(_play_programs(client, token, id, source, stderr))
+        log = await desk.export(id)
+        header, ledger = await asyncio.to_thread(replay, log, rerun=False)
+        summary = await asyncio.to_thread(results.in_full, header, ledger)
+        if args.out:
+            await results.write(args.out, log, summary, ledger, client)
+        return summary
+
+
+@asynccontextmanager
+async def _server(source: Source, args: Namespace) -> AsyncIterator[tuple[AsyncClient, str, str]]:
+    """A client for it, its address and the operator's token."""
+    if args.server:
+        async with connect_async(args, receipts=False, patience=_PATIENCE_SECONDS) as client:
+            yield client, args.server, await operator_token(args)
+        return
+    db = database(args, source)
+    file, port = address_file(db) or Path(f"{source.path.stem}.address"), args.port
+    # Remote entrants must find a resumed event where they left it, or its crash would be their loss.
+    keep_port = any(each.kind is Kind.REMOTE for each in source.definition.plan.entrants)
+    if port is None and keep_port and file.is_file():
+        port = int(found[1]) if (found := re.search(r":(\d{1,5})$", file.read_text())) else None
+    async with server.serving(await server.open_store(db), port=port or 0) as own:
+        file.write_text(own.address)
+        try:
+            async with AsyncClient(own.address, receipts=False) as client:
+                yield client, own.address, own.host.tokens.operator
+            keep_port = False
+        finally:
+            if not keep_port:
+                file.unlink(missing_ok=True)
+
+
+async def _begin(desk: Desk, source: Source, out: Path | None, address: str) -> str:
+    """Creates the tournament or finds it again, once nothing stands in its way."""
+    plan, foreseen = source.definition.plan, await desk.create(source, validate_only=True)
+    id = foreseen.tournament_id
+    unfinished = await desk.call(pb.ListTournamentsRequest(unfinished=True, page_size=100))
+    if any(each.name == plan.name and each.tournament_id != id for each in unfinished.tournaments):
+        raise UsageError(
+            f"{source.path} has changed since the unfinished tournament {quoted(plan.name)} began. Change it "
+            "back to resume, or start anew with another `name` or another --db."
+        )
+    if out:
+        results.prepare(out, id)
+    await desk.create(source)
+    found = (await desk.call(pb.GetTournamentRequest(tournament_id=id, top=1))).tournament
+    say(f"{plan.name}: {plan.game}, {plan.format}, {counted(len(plan.entrants), 'entrant')}, id {id}")
+    if found.status == tournament_pb2.TOURNAMENT_STATUS_FINISHED:
+        say("It has already been played. To play it again, use another `name` or another --db.")
+    elif foreseen.tokens:
+        say(f"Remote entrants connect to {address}. `gnomes tournament invite` shows their tokens.")
+    return id
+
+
+async def _show_progress(client: AsyncClient, id: str) -> None:
+    request = pb.WatchStandingsRequest(tournament_id=id, top=10)
+    with closing(Progress()) as progress:
+        async with aclosing(resumed(client, request)) as responses:
+            async for response in responses:
+                if response.HasField("tournament"):
+                    progress.show(response.tournament)
+
+
+async def _play_programs(client: AsyncClient, token: str, id: str, source: Source, stderr: Path) -> None:
+    plan = source.definition.plan
+    commands = {
+        each.name: command for each, command in zip(plan.entrants, source.definition.commands, strict=True)
+    }
+
+    async def play(seat: tournament_pb2.Assignment) -> None:
+        name = re.sub(r"[^\w-]+", "_", seat.entrant)[:40]
+        file = stderr / f"match-{seat.number:05}-seat{seat.seat}-{name}.txt"
+        conduct = await play_program(
+            client, seat, Program(commands[seat.entrant], source.folder, file), reaper
+        )
+        if conduct.forfeit and conduct.refused:
+            answer, why = conduct.refused[-1]
+            say(f"Match {seat.number}: {seat.entrant} last answered {quoted(answer)}. {why}")
+        if conduct.forfeit and file.exists():
+            say(f"Match {seat.number}: the standard error of {seat.entrant} is in {file}")
+
+    with closing(Reaper()) as reaper:
+        async with _holding_lease(client, token, id):
+            await attend(client, token, play, id)
+
+
+@asynccontextmanager
+async def _holding_lease(client: AsyncClient, token: str, id: str) -> AsyncIterator[None]:
+    """The programs' clocks run only while the server keeps hearing from this process."""
+    request = pb.RenewLeaseRequest(tournament_id=id)
+
+    async def renew_for_ever() -> None:
+        while True:
+            await asyncio.sleep(_RENEWAL_SECONDS)
+            await client.call(request, token)
+
+    await client.call(request, token)
+    async with asyncio.TaskGroup() as tasks:
+        renewing = tasks.create_task(renew_for_ever())
+        yield
+        renewing.cancel()

@@ -1,0 +1,1 @@
+"""Runs bots that are separate programs."""

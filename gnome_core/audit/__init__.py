@@ -1,0 +1,1 @@
+"""Checks a log that nobody trusts, and explains what is in it."""

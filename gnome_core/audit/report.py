@@ -1,0 +1,98 @@
+"""What the verifier says of a log."""
+
+from gnome_core.refusal import Code, Refusal
+from gnome_core.text.phrases import printable
+from gnome_core.values import Outcome, Value, Word
+
+_LONGEST_PHRASE = 600
+
+
+class Verdict(Word):
+    VALID = "valid"
+    INVALID = "invalid"
+    UNFINISHED = "unfinished"
+    CANNOT_CHECK = "cannot_check"
+
+
+class FaultKind(Word):
+    # These make a log invalid.
+    SEED = "seed"
+    HEADER = "header"
+    SEQUENCE = "sequence"
+    CHAIN = "chain"
+    ENTRY = "entry"
+    ILLEGAL = "illegal"
+    EVENTS = "events"
+    TIME = "time"
+    SIGNED_MOVE = "signed_move"
+    SIGNATURE = "signature"
+    HOST_KEY = "host_key"
+    RECEIPT = "receipt"
+    # These only stop the check.
+    UNREADABLE = "unreadable"
+    UNKNOWN = "unknown"
+    NO_SEED = "no_seed"
+    OTHER_RECEIPTS = "other_receipts"
+
+    @property
+    def verdict(self) -> Verdict:
+        harmless = (FaultKind.UNREADABLE, FaultKind.UNKNOWN, FaultKind.NO_SEED, FaultKind.OTHER_RECEIPTS)
+        return Verdict.CANNOT_CHECK if self in harmless else Verdict.INVALID
+
+
+class Fault(Value):
+    """The first thing wrong with a log, or the reason why it cannot be checked. Its text is safe to print."""
+
+    seq: int
+    """0 for the header, or the file as a whole."""
+    kind: FaultKind
+    message: str
+    expected: str = ""
+    found: str = ""
+
+
+class SeatMoves(Value):
+    """A seat's commands after it joined."""
+
+    name: str
+    signed: int
+    unsigned: int
+
+
+class Report(Value):
+    verdict: Verdict
+    fault: Fault | None = None
+    match_id: str = ""
+    game: str = ""
+    entries: int = 0
+    signed_by: str | None = None
+    """The host key that sealed the log, fault and all. It counts only if you knew it beforehand."""
+    seats: tuple[SeatMoves, ...] = ()
+    outcome: Outcome | None = None
+    receipts_checked: int = 0
+    receipts_ignored: int = 0
+    """Receipts for this match that its host did not sign."""
+
+    @property
+    def valid(self) -> bool:
+        return self.verdict is Verdict.VALID
+
+    def __bool__(self) -> bool:
+        """So that `if verify(log):` cannot pass a bad log."""
+        return self.valid
+
+
+class FaultFound(Exception):
+    def __init__(self, seq: int, kind: FaultKind, message: str, expected: str = "", found: str = "") -> None:
+        super().__init__(message)
+        self.fault = Fault(seq, kind, *map(fit_to_print, (message, expected, found)))
+
+    def as_refusal(self) -> Refusal:
+        fault = self.fault
+        message = f"Entry {fault.seq}: {fault.message}" if fault.seq else fault.message
+        return Refusal(Code.BAD_LOG, "", message, {"seq": str(fault.seq), "kind": fault.kind.value})
+
+
+def fit_to_print(text: str, longest: int = _LONGEST_PHRASE) -> str:
+    """Any part of a fault may quote the log, whose author chose both its length and its characters."""
+    return printable(text[:longest]) + "…" * (len(text) > longest)

@@ -1,0 +1,44 @@
+"""An entry as a viewer may see it. Every event that leaves a live match passes through here."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from gnome_core.engine.position import Terms
+from gnome_core.log import lifecycle
+from gnome_core.text.phrases import listed, printable
+from gnome_core.values import Event, Outcome
+
+
+def sentence(terms: Terms, names: Sequence[str], shown: Event) -> str:
+    if not isinstance(shown, lifecycle.ShownSharedEvent):
+        return terms.game.narrate(shown, terms.initial, names)
+    match shown:
+        case lifecycle.SeatJoined(seat):
+            return f"{names[seat]} joins{'' if names[seat] == f'Seat {seat}' else f' in seat {seat}'}."
+        case lifecycle.Resigned(seat):
+            return f"{names[seat]} resigns."
+        case lifecycle.TimedOut(seat):
+            return f"{names[seat]} runs out of time."
+        case lifecycle.Forfeited(seat, reason):
+            return _with_reason(f"{names[seat]} forfeits", reason)
+        case lifecycle.Paused(reason):
+            return _with_reason("The match is paused", reason)
+        case lifecycle.Resumed(reason):
+            return _with_reason("The match resumes", reason)
+        case lifecycle.Aborted(reason):
+            return _with_reason("The match is aborted", reason)
+        case lifecycle.Ended(outcome):
+            return f"The match is over. {result(outcome, names)}"
+        case _:
+            assert_never(shown)
+
+
+def result(outcome: Outcome, names: Sequence[str]) -> str:
+    winners = [names[seat] for seat in outcome.winners]
+    who = f"{listed(winners)} win{'s' * (len(winners) == 1)}" if winners else "Nobody wins"
+    scores = ", ".join(f"{name} {score}" for name, score in zip(names, outcome.scores, strict=True))
+    return f"{who}. Scores: {scores}."
+
+
+def _with_reason(news: str, reason: str) -> str:
+    return f"{news}: {printable(reason).rstrip('.')}." if reason else f"{news}."

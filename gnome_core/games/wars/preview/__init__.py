@@ -1,0 +1,1 @@
+"""Measurements and odds for a command that a frontend is still building."""

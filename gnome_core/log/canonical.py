@@ -1,0 +1,41 @@
+"""Between a game's values and canonical JSON."""
+
+from functools import cache
+from typing import Any
+
+import msgspec
+
+from gnome_core.game import AnyGame
+from gnome_core.log.lifecycle import SharedCommand, SharedEvent
+from gnome_core.log.records import AnyEntry, Entry
+from gnome_core.refusal import malformed
+from gnome_core.text.phrases import printable
+from gnome_core.values import Command
+
+canon = msgspec.json.Encoder(order="sorted").encode
+"""RFC 8785 for all that a log may hold: ASCII keys, whole numbers, and no lone surrogates."""
+
+
+class Codec:
+    def __init__(self, game: AnyGame) -> None:
+        commands: Any = game.schema.commands | SharedCommand
+        events: Any = game.schema.events | SharedEvent
+        self.entries: msgspec.json.Decoder[AnyEntry] = msgspec.json.Decoder(Entry[commands, events])
+        self._commands: msgspec.json.Decoder[Command] = msgspec.json.Decoder(commands)
+
+    def well_formed(self, command: object) -> Command:
+        """The command as a log would give it back. A Struct's constructor checks neither types nor bounds."""
+        if not isinstance(command, Command):
+            raise malformed(f"Expected a command or its text, found {type(command).__name__}.")
+        try:
+            return self._commands.decode(canon(command))
+        except (TypeError, ValueError, OverflowError, msgspec.DecodeError) as error:
+            raise malformed(f"The command is not well formed for this game: {described(error)}.") from None
+
+
+def described(error: Exception) -> str:
+    """One of msgspec's messages, without its markup."""
+    return printable(str(error)[:200]).replace("`", "").replace(" - at $.", " at ").replace(" - at $", "")
+
+
+codec_for = cache(Codec)

@@ -1,0 +1,128 @@
+"""Typed values from tables that people write: TOML files, flags and plain dicts.
+
+Letter case, stray spaces and "-" for "_" are forgiven. A mistake is refused with its key and the nearest
+valid word. Bounds come from `msgspec.Meta`, and `Meta(extra={"read": function})` gives a type a spelling of
+its own: the function takes the written value and its key.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any, TypeVar, cast
+
+import msgspec
+from msgspec import inspect
+
+from gnome_core.refusal import Refusal, bad_option
+from gnome_core.text.phrases import hint, printable, quoted
+
+T = TypeVar("T")
+_WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,15}")
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
+
+
+def plain(word: object) -> str:
+    """A key or a word, with what does not matter taken out."""
+    return re.sub(r"[\s_-]+", "_", str(word).strip().lower())
+
+
+def read(written: object, kind: type[T], key: str = "") -> T:
+    return cast(T, _read(written, _type_info(kind), key))
+
+
+def validated(options: T) -> T:
+    """A Struct's constructor checks nothing, so the options go through JSON, as they will in the log."""
+    try:
+        return msgspec.json.decode(msgspec.json.encode(options), type=type(options))
+    except msgspec.ValidationError as error:
+        raise _invalid(error) from None
+    except (TypeError, ValueError, OverflowError):
+        raise bad_option("options", "they hold a value that a log cannot store.") from None
+
+
+def _invalid(error: msgspec.ValidationError) -> Refusal:
+    """A strict conversion's error, as a refusal that names the key."""
+    problem, _, place = str(error).partition(" - at `$")
+    return bad_option(place.strip(".`") or "options", f"{printable(problem[:200]).replace('`', '')}.")
+
+
+def _read(value: object, kind: inspect.Type, key: str) -> object:
+    match kind:
+        case inspect.Metadata(extra={"read": reader}):
+            return reader(value, key)
+        case inspect.Metadata():
+            return _read(value, kind.type, key)
+        case inspect.UnionType(types=(only, inspect.NoneType())):
+            return None if value is None else _read(value, only, key)
+        case inspect.StructType():
+            return _read_table(value, kind, key)
+        case inspect.VarTupleType():
+            return _read_list(value, kind, key)
+        case inspect.EnumType():
+            return _read_word(value, {str(member.value): member for member in kind.cls}, key)
+        case inspect.BoolType():
+            return _read_word(value, _TRUTHS, key)
+        case inspect.IntType():
+            return _read_number(value, kind, key)
+        case inspect.StrType():
+            return _read_text(value, kind, key)
+        case inspect.AnyType():
+            return value
+    raise TypeError(f"{key} has a type that cannot be written: {kind}")
+
+
+def _read_table(value: object, kind: inspect.StructType, key: str) -> object:
+    if not isinstance(value, Mapping):
+        raise bad_option(key or "options", f"expected a table of keys and values, found {quoted(value)}.")
+    fields = {field.encode_name: field for field in kind.fields}
+    prefix = f"{key}." if key else ""
+    found: dict[str, object] = {}
+    for spelling, item in value.items():
+        name = plain(spelling)
+        if name not in fields:
+            raise bad_option(prefix + printable(str(spelling)[:64]), f"no such key. {hint(name, fields)}")
+        if fields[name].name in found:
+            raise bad_option(prefix + name, "given twice.")
+        found[fields[name].name] = _read(item, fields[name].type, prefix + name)
+    for name, field in fields.items():
+        if field.required and field.name not in found:
+            raise bad_option(prefix + name, "missing.")
+    return kind.cls(**found)
+
+
+def _read_list(value: object, kind: inspect.VarTupleType, key: str) -> tuple[object, ...]:
+    if not isinstance(value, list | tuple):
+        raise bad_option(key, f"expected a list, found {quoted(value)}.")
+    _check_bounds(len(value), kind.min_length, kind.max_length, key, " items")
+    return tuple(_read(item, kind.item_type, f"{key}[{index}]") for index, item in enumerate(value))
+
+
+def _read_word(value: object, meanings: Mapping[str, object], key: str) -> object:
+    word = plain(value)
+    for spelling, meaning in meanings.items():
+        if plain(spelling) == word:
+            return meaning
+    raise bad_option(key, f"{quoted(value)} is not allowed here. {hint(word, meanings)}")
+
+
+def _read_number(value: object, kind: inspect.IntType, key: str) -> int:
+    digits = re.sub(r"\.0+$", "", str(value).strip())
+    if not _WHOLE_NUMBER.fullmatch(digits):
+        raise bad_option(key, f"expected a whole number, found {quoted(value)}.")
+    _check_bounds(int(digits), kind.ge, kind.le, key)
+    return int(digits)
+
+
+def _read_text(value: object, kind: inspect.StrType, key: str) -> str:
+    if not isinstance(value, str):
+        raise bad_option(key, f"expected text in quotes, found {quoted(value)}.")
+    _check_bounds(len(value.strip()), kind.min_length, kind.max_length, key, " characters")
+    return value.strip()
+
+
+def _check_bounds(number: int, least: int | None, most: int | None, key: str, unit: str = "") -> None:
+    if least is not None and number < least:
+        raise bad_option(key, f"must be at least {least:,}{unit}, not {number:,}.")
+    if most is not None and number > most:
+        raise bad_option(key, f"must be at most {most:,}{unit}, not {number:,}.")

@@ -1,0 +1,85 @@
+"""From a scenario and some overrides to the complete options that a log's header holds."""
+
+from collections.abc import Collection, Mapping
+
+from msgspec import structs
+
+from gnome_core.game import AnyGame
+from gnome_core.options.from_table import plain, validated
+from gnome_core.options.toml import read_toml
+from gnome_core.refusal import bad_option
+from gnome_core.text.phrases import hint, listed, quoted
+from gnome_core.values import Value
+
+Written = Mapping[str, object]
+
+
+def check_seats(game: AnyGame, seats: int) -> None:
+    if type(seats) is not int or seats not in game.seat_counts:
+        raise bad_option("seats", f"{game.title} is for {listed(game.seat_counts, 'or')}, not {seats!r}.")
+
+
+def resolve(
+    game: AnyGame,
+    seats: int,
+    scenario: str | Written | None = None,
+    options: Value | Written | None = None,
+    named: Collection[str] = (),
+) -> Value:
+    """`scenario` is a built-in's name or a file's table. Whatever `options` sets overrides it.
+
+    Typed options cannot tell which fields were set, so those that differ from the default count, and `named`.
+    """
+    check_seats(game, seats)
+    table = _scenario_table(game, scenario)
+    if isinstance(options, Value):
+        chosen = _overridden(game.read_options(table), options, named)
+    elif options is None or isinstance(options, Mapping):
+        chosen = game.read_options(_merged(table, options or {}))
+    else:
+        raise bad_option("options", f"expected a table of keys and values, found {quoted(options)}.")
+    complete: Value = game.complete(validated(chosen), seats)
+    return complete
+
+
+def _scenario_table(game: AnyGame, scenario: str | Written | None) -> Written:
+    if isinstance(scenario, str):
+        names = {plain(name): name for name in game.scenarios}
+        if plain(scenario) not in names:
+            advice = hint(scenario, game.scenarios) if names else "It has none built in."
+            raise bad_option("scenario", f"{game.title} has no scenario {quoted(scenario)}. {advice}")
+        scenario = read_toml(game.scenarios[names[plain(scenario)]])
+    if not isinstance(scenario, Mapping | None):
+        raise bad_option(
+            "scenario", "expected a built-in's name, or read_toml(path.read_bytes()) for a file."
+        )
+    table = {}
+    for key, value in (scenario or {}).items():
+        if plain(key) != "game":
+            table[key] = value
+        elif plain(value) != game.id:
+            raise bad_option("game", f"the scenario is for {quoted(value)}, not {quoted(game.id)}.")
+    return table
+
+
+def _merged(base: Written, overrides: Written) -> Written:
+    """Tables merge key by key, so that overriding `points.joker` keeps the scenario's other points."""
+    merged = dict(base)
+    spellings = {plain(key): key for key in base}
+    for key, value in overrides.items():
+        under = merged.pop(spellings.pop(plain(key))) if plain(key) in spellings else None
+        both_tables = isinstance(under, Mapping) and isinstance(value, Mapping)
+        merged[key] = _merged(under, value) if both_tables else value  # type: ignore[arg-type]
+    return merged
+
+
+def _overridden(base: Value, options: Value, named: Collection[str]) -> Value:
+    if type(options) is not type(base):
+        raise bad_option("options", "these are another game's options.")
+    defaults = structs.asdict(type(options)())
+    changed = {
+        name: value
+        for name, value in structs.asdict(options).items()
+        if value != defaults[name] or name in named
+    }
+    return structs.replace(base, **changed)

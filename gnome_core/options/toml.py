@@ -1,0 +1,42 @@
+"""Reads TOML files, within limits on their size and depth."""
+
+import re
+from decimal import Decimal
+from typing import Any
+
+from gnome_core.refusal import malformed
+from gnome_core.text.decoding import DEEPEST, check_contents, decoded
+from gnome_core.text.phrases import printable
+
+LARGEST_FILE = 1024 * 1024
+_DEEP_KEY = r"""(?m)(?:^|[\[{,])(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){32}"""
+
+
+def read_toml(data: bytes | str) -> dict[str, Any]:
+    """Fractions come back as Decimal, so that no float gets near a rule."""
+    import tomllib  # Most matches read no file, and need not wait for this.
+
+    check_contents(data)
+    if len(data) > LARGEST_FILE:
+        raise malformed(f"The file is larger than the limit of {LARGEST_FILE:,} bytes.")
+    text = data.lstrip("\ufeff") if isinstance(data, str) else decoded(bytes(data))
+    # Text pasted from a page has no-break spaces. The added line end gives the last line a number in errors.
+    text = re.sub(r"\r+\n?", "\n", text).replace("\xa0", " ") + "\n"
+    too_deep = malformed(f"The file is nested deeper than the limit of {DEEPEST}.")
+    if re.search(_DEEP_KEY, text):  # tomllib takes quadratic time over a key's parts.
+        raise too_deep
+    try:
+        table = tomllib.loads(text, parse_float=Decimal)
+    except RecursionError:
+        raise too_deep from None
+    except (ValueError, ArithmeticError) as error:
+        if re.search(r"(?m)^\s*```", text):
+            raise malformed("The file is not valid TOML: delete Markdown's ``` lines around it.") from None
+        raise malformed(f"The file is not valid TOML: {printable(str(error)[:200])}.") from None
+    level: list[Any] = [table]
+    for _ in range(DEEPEST):
+        inside = (item for each in level for item in (each.values() if isinstance(each, dict) else each))
+        level = [item for item in inside if isinstance(item, dict | list)]
+    if level:
+        raise too_deep
+    return table

@@ -1,0 +1,1 @@
+"""Text for people: phrases, command notation, colour, rulebooks and file contents."""

@@ -1,0 +1,1 @@
+"""Turns a tournament file into a plan."""

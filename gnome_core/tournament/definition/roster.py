@@ -1,0 +1,78 @@
+"""The entrants in a tournament file."""
+
+import shlex
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from gnome_core.bots.builtin import bot_name
+from gnome_core.log.lifecycle import LONGEST_NAME
+from gnome_core.refusal import Refusal, bad_option
+from gnome_core.text.phrases import printable, quoted
+from gnome_core.tournament.plan import Entrant, Kind, name_key
+from gnome_core.values import Value
+
+Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME)]
+
+
+class WrittenEntrant(Value):
+    name: Name | None = None
+    bot: str | None = None
+    command: Any = None
+    remote: bool = False
+    program: bool = False
+    """Stands for `command` in what is sent to a server."""
+
+
+def read_entrants(given: Sequence[WrittenEntrant]) -> tuple[Entrant, ...]:
+    entrants = tuple(_entrant(each, f"entrants[{index}]") for index, each in enumerate(given))
+    first: dict[str, int] = {}
+    for index, entrant in enumerate(entrants):
+        if (earlier := first.setdefault(name_key(entrant.name), index)) != index:
+            problem = f"{quoted(entrant.name)} is already the name of entrants[{earlier}]."
+            raise bad_option(f"entrants[{index}].name", problem)
+    return entrants
+
+
+def read_commands(given: Sequence[WrittenEntrant]) -> tuple[tuple[str, ...], ...]:
+    """By entrant, and empty for one that has none."""
+    return tuple(
+        () if each.command is None else _command(each.command, f"entrants[{index}].command")
+        for index, each in enumerate(given)
+    )
+
+
+def check_name(name: str, key: str) -> str:
+    if printable(name) != name:
+        raise bad_option(key, f"{quoted(name)} holds a character that cannot be shown.")
+    return name
+
+
+def _entrant(given: WrittenEntrant, key: str) -> Entrant:
+    if [given.bot is not None, given.command is not None, given.remote, given.program].count(True) != 1:
+        raise bad_option(key, "needs exactly one of bot, command and remote = true.")
+    try:
+        bot = "" if given.bot is None else bot_name(given.bot)
+    except Refusal as refusal:
+        raise bad_option(f"{key}.bot", refusal.message.partition(": ")[2]) from None
+    if not (name := " ".join((given.name or bot).split())):
+        raise bad_option(f"{key}.name", "missing.")
+    kind = Kind.BUILT_IN if bot else Kind.REMOTE if given.remote else Kind.PROGRAM
+    return Entrant(check_name(name, f"{key}.name"), kind, bot)
+
+
+def _command(value: object, key: str) -> tuple[str, ...]:
+    """One string is split as a shell would split it, but no shell ever runs it."""
+    try:
+        words = shlex.split(value) if isinstance(value, str) else value
+    except ValueError:
+        raise bad_option(key, "it has a quote that is never closed.") from None
+    if not (
+        isinstance(words, list)
+        and all(isinstance(word, str) and "\0" not in word for word in words)
+        and words
+        and words[0].strip()
+    ):
+        raise bad_option(key, f'expected a list such as ["ruby", "bot.rb"], found {quoted(value)}.')
+    return (words[0].strip(), *words[1:])

@@ -1,0 +1,1 @@
+"""Decides who plays whom in each format."""

@@ -1,0 +1,94 @@
+"""Where a tournament stands, as the service, the command line and the result files all give it."""
+
+from gnome_core.tournament import events
+from gnome_core.tournament.log import Header, match_id
+from gnome_core.tournament.pairing import estimates
+from gnome_core.tournament.scoring.sprt import Trial
+from gnome_core.tournament.scoring.standings import Standing
+from gnome_core.tournament.state import Fixture, Ledger
+from gnome_core.values import Value
+
+
+class MatchLine(Value):
+    number: int
+    round: int
+    match_id: str
+    """Empty until it starts."""
+    status: str
+    """One of "waiting", "playing", "finished", "amended", "aborted" and "walkover"."""
+    names: tuple[str, ...]
+    ranks: tuple[int, ...]
+    scores: tuple[int, ...]
+    forfeits: tuple[events.Forfeit, ...]
+
+
+class RulingLine(Value):
+    kind: str
+    subject: str
+    reason: str
+
+
+class Summary(Value):
+    tournament_id: str
+    name: str
+    game: str
+    format: str
+    status: str
+    """One of "running", "paused" and "finished"."""
+    entrants: int
+    round: int
+    rounds: int
+    matches_played: int
+    matches_planned: int
+    host_key: str
+    tiebreaks: tuple[str, ...]
+    sprt: Trial | None
+    rulings: tuple[RulingLine, ...]
+    standings: tuple[Standing, ...] = ()
+    matches: tuple[MatchLine, ...] = ()
+
+
+def outline(header: Header, ledger: Ledger) -> Summary:
+    """Without the standings and the matches, which take longer to work out."""
+    plan = ledger.plan
+    return Summary(
+        tournament_id=header.tournament_id,
+        name=plan.name,
+        game=plan.game,
+        format=plan.format.value,
+        status="finished" if ledger.finished else "paused" if ledger.paused else "running",
+        entrants=len(plan.entrants),
+        round=len(ledger.rounds),
+        rounds=plan.rounds,
+        matches_played=sum(bool(each.ending and each.result) for each in ledger.fixtures.values()),
+        matches_planned=estimates.matches(plan),
+        host_key=header.host_key,
+        tiebreaks=tuple(each.value for each in plan.tiebreaks),
+        sprt=ledger.trial,
+        rulings=tuple(_ruling_line(ledger, ruling) for ruling in ledger.rulings),
+    )
+
+
+def match_line(header: Header, ledger: Ledger, fixture: Fixture) -> MatchLine:
+    result, ending = fixture.result, fixture.ending
+    if ending:
+        status = "amended" if fixture.amended else "finished" if result else "aborted"
+    else:
+        status = "playing" if fixture.started else "walkover" if result else "waiting"
+    return MatchLine(
+        number=fixture.number,
+        round=fixture.round,
+        match_id=match_id(header.tournament_id, fixture.number) if fixture.started else "",
+        status=status,
+        names=ledger.plan.names(fixture.entrants),
+        ranks=ledger.places(fixture) if result else (),
+        scores=result.scores if result else (),
+        forfeits=ending.forfeits if ending and not fixture.amended else (),
+    )
+
+
+def _ruling_line(ledger: Ledger, ruling: events.Ruling) -> RulingLine:
+    subject = f"match {ruling.match}" if isinstance(ruling, events.Amended) else ""
+    if isinstance(ruling, events.Withdrawn | events.Disqualified):
+        subject = ledger.plan.entrants[ruling.entrant].name
+    return RulingLine(str(ruling.__struct_config__.tag), subject, ruling.reason)

@@ -1,0 +1,36 @@
+"""Tells a late seat why its prompt closed, and when its command arrived."""
+
+from collections.abc import Iterable
+
+from gnome_core.log import lifecycle
+from gnome_core.log.records import AnyEntry
+from gnome_core.refusal import Refusal
+from gnome_server.errors import HostCode
+
+_REASONS = {
+    "timed_out": "its time ran out",
+    "answered": "it was answered",
+    "conceded": "its seat had conceded",
+    "match_over": "the match ended",
+}
+
+
+def prompt_closed(prompt_id: int, arrived: int, later_entries: Iterable[AnyEntry]) -> Refusal:
+    news, details = f"Prompt {prompt_id} is not open.", {"why": "not_open"}
+    for entry in later_entries:
+        if why := _why(entry):
+            news = f"Prompt {prompt_id} closed at {entry.at}, with entry {entry.seq}: {_REASONS[why]}."
+            details = {"why": why, "closed_at": str(entry.at), "closed_by_seq": str(entry.seq)}
+            break
+    message = f"{news} This command arrived at {arrived}."
+    return Refusal(HostCode.PROMPT_CLOSED, "", message, details | {"arrived_at": str(arrived)})
+
+
+def _why(entry: AnyEntry) -> str | None:
+    if isinstance(entry.command, lifecycle.Timeout):
+        return "timed_out"
+    if isinstance(entry.command, lifecycle.Default):
+        return "conceded"
+    if not isinstance(entry.command, lifecycle.SharedCommand):
+        return "answered"
+    return "match_over" if isinstance(entry.events[-1], lifecycle.Ended | lifecycle.Aborted) else None

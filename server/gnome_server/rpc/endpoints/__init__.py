@@ -1,0 +1,1 @@
+"""The ports: gRPC, Connect for browsers, and metrics."""

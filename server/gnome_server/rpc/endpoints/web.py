@@ -1,0 +1,141 @@
+"""Serves the same calls to browsers with the Connect protocol, and the web page beside them."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import aclosing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import uvicorn
+from connectrpc.code import Code
+from connectrpc.compat import google_protobuf_codecs
+from connectrpc.errors import ConnectError
+from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
+from connectrpc.request import RequestContext
+from connectrpc.server import ConnectASGIApplication, Endpoint
+from google.protobuf.message_factory import GetMessageClass
+from google.rpc import code_pb2
+from protobuf.wkt import Any as Packed
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from gnome_core.refusal import Refusal
+from gnome_server.rpc.addresses import is_loopback, joined, listening_socket
+from gnome_server.rpc.guards.browser import WebGuard
+from gnome_server.rpc.guards.middleware import Caller, Gate
+from gnome_server.rpc.methods import Call
+from gnome_server.rpc.statuses import status_of
+
+PAGE = Path(__file__).parents[2] / "page"
+
+
+class WebEndpoint:
+    def __init__(self, calls: Sequence[Call], gate: Gate, cors_origins: Sequence[str]) -> None:
+        self._gate = gate
+        # A browser cannot stream requests, so it uses WatchMatch and SubmitCommand in place of Play.
+        served = [_ConnectCall(call, gate) for call in calls if not call.method.client_streaming]
+        routes: list[BaseRoute] = [Route(each.path, each) for each in served]
+        routes.append(Route("/healthz", self._health))
+        if PAGE.is_dir():
+            routes.append(Mount("/", StaticFiles(directory=PAGE, html=True)))
+        cors = Middleware(
+            CORSMiddleware, allow_origins=cors_origins, allow_methods=["POST"], allow_headers=["*"]
+        )
+        self._app = Starlette(routes=routes, middleware=[cors])
+
+    async def start(self, host: str, port: int) -> str:
+        """Returns the page's URL."""
+        access, listener = self._gate.access, listening_socket(host, port)
+        tls = access.tls
+        self._config = uvicorn.Config(
+            WebGuard(self._app, access.host_names if is_loopback(host) else None),
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            ssl_context_factory=(lambda *_: tls.context) if tls else None,
+        )
+        self._server = _Server(self._config)
+        self._serving = asyncio.create_task(self._server.serve([listener]))
+        return f"{access.scheme}://{joined(host, listener.getsockname()[1])}"
+
+    async def stop(self, grace_seconds: int) -> None:
+        self._config.timeout_graceful_shutdown = grace_seconds
+        self._server.should_exit = True
+        await self._serving
+
+    async def _health(self, request: Request) -> PlainTextResponse:
+        status, text = self._gate.health()
+        return PlainTextResponse(text, status)
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Signals belong to whoever runs the whole server."""
+        yield
+
+
+class _ConnectCall(ConnectASGIApplication[Call]):
+    """One application for each call, because each has its own size limit."""
+
+    def __init__(self, call: Call, gate: Gate) -> None:
+        self._call = call
+        self._gate = gate
+        method = call.method
+        info: MethodInfo[Any, Any] = MethodInfo(
+            name=method.name,
+            service_name=method.containing_service.full_name,
+            input=call.request_type,
+            output=GetMessageClass(method.output_type),
+            idempotency_level=IdempotencyLevel.UNKNOWN,
+            stream_type=StreamType.SERVER_STREAM if method.server_streaming else StreamType.UNARY,
+        )
+        endpoint: Any = (
+            Endpoint.server_stream(info, self._stream)
+            if method.server_streaming
+            else Endpoint.unary(info, self._unary)
+        )
+        super().__init__(
+            service=call,
+            endpoints=lambda _: {self.path: endpoint},
+            read_max_bytes=call.largest_request,
+            codecs=google_protobuf_codecs(),
+        )
+
+    @property
+    def path(self) -> str:
+        return f"/{self._call.method.containing_service.full_name}/{self._call.method.name}"
+
+    async def _unary(self, request: Any, context: RequestContext[Any, Any]) -> Any:
+        with _refusals():
+            return await self._gate.answer(self._call, _caller(context), request)
+
+    async def _stream(self, request: Any, context: RequestContext[Any, Any]) -> AsyncIterator[Any]:
+        with _refusals():
+            async with aclosing(self._gate.stream(self._call, _caller(context), request)) as responses:
+                async for response in responses:
+                    yield response
+
+
+@contextmanager
+def _refusals() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        status = status_of(refusal)
+        details = [Packed(type_url=detail.type_url, value=detail.value) for detail in status.details]
+        raise ConnectError(Code[code_pb2.Code.Name(status.code)], status.message, details) from None
+
+
+def _caller(context: RequestContext[Any, Any]) -> Caller:
+    header = context.request_headers.get
+    return Caller(
+        "web", header("authorization", ""), header("x-api-key", ""), lambda: context.client_address or ""
+    )

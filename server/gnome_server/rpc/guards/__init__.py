@@ -1,0 +1,1 @@
+"""The checks that a call must pass before it reaches its handler."""

@@ -1,0 +1,1 @@
+"""One handler for each RPC. A handler checks the token, converts the request and calls `hosting`."""

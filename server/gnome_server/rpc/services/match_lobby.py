@@ -1,0 +1,115 @@
+"""MatchService: creating, finding and joining matches."""
+
+from gnome_api.v1 import match_pb2
+from gnome_api.v1 import match_service_pb2 as pb
+from gnome_core import find_game, read_toml
+from gnome_core.log import hashes
+from gnome_core.log.lifecycle import Join
+from gnome_core.log.records import Clock, SeedSource
+from gnome_core.log.signatures import can_sign
+from gnome_core.options.resolve import resolve
+from gnome_core.refusal import bad_option, malformed
+from gnome_server.hosting.matches.service import Host, NewMatch
+from gnome_server.hosting.tokens import OWNER
+from gnome_server.rpc import fields
+from gnome_server.store.interface import Listing
+from gnome_server.wire import updates
+from gnome_server.wire.games import wire_for
+from gnome_server.wire.updates import STATUSES, Lens
+
+_LONGEST_SEED = 1024
+_PAGE, _LARGEST_PAGE = 50, 500
+
+
+class LobbyCalls:
+    host: Host
+
+    async def create_match(self, request: pb.CreateMatchRequest, token: str) -> pb.CreateMatchResponse:
+        tokens = self.host.tokens
+        once = tokens.request("create", request.request_id, fields.payload(request))
+        row = await self.host.create_for_caller(once, _new_match(request))
+        return pb.CreateMatchResponse(
+            match_id=row.match_id,
+            invites=["" if bot else tokens.invite(row.match_id, seat) for seat, bot in enumerate(row.bots)],
+            owner_token=tokens.make(OWNER, row.match_id),
+        )
+
+    async def get_match(self, request: pb.GetMatchRequest, token: str) -> pb.GetMatchResponse:
+        match_id = fields.match_id(request.match_id)
+        lens = Lens(self.host.tokens.viewer(token, match_id), include_text=True)
+        position = await self.host.matches.read(match_id)
+        if position.chance_key:  # Until the deal there is nothing to hide, and joining needs the header.
+            await self.host.check_visible(position, lens.viewer)
+        snapshot = match_pb2.Snapshot(**lens.snapshot(position, self.host.time.now()))
+        return pb.GetMatchResponse(header=position.terms.header_bytes, snapshot=snapshot)
+
+    async def list_matches(self, request: pb.ListMatchesRequest, token: str) -> pb.ListMatchesResponse:
+        status = next((status for status, number in STATUSES.items() if number == request.status), None)
+        if request.status and not status:
+            raise malformed(f"status is unknown: {request.status}.")
+        page = request.page_token
+        if page and not (page.isascii() and page.isdecimal() and len(page) < 18):
+            raise malformed("page_token is not one that ListMatches gave.")
+        size = min(request.page_size or _PAGE, _LARGEST_PAGE)
+        game = find_game(request.game).id if request.game else None
+        found = await self.host.store.listings(game, status, int(page) if page else None, size + 1)
+        more = str(found[size - 1].number) if len(found) > size else ""
+        return pb.ListMatchesResponse(matches=map(_summary, found[:size]), next_page_token=more)
+
+    async def join_match(self, request: pb.JoinMatchRequest, token: str) -> pb.JoinMatchResponse:
+        tokens, match_id = self.host.tokens, fields.match_id(request.match_id)
+        seat = tokens.invited_seat(request.invite, match_id)
+        once = tokens.request(f"invite {seat}", request.request_id, fields.payload(request))
+        join = Join(
+            request.name,
+            fields.hex_digits(request.entropy, "entropy", 32, exact=False),
+            fields.hex_digits(request.header_hash, "header_hash", 32) or None,
+            fields.hex_digits(request.public_key, "public_key", 32) or None,
+        )
+        if join.public_key and not can_sign(join.public_key):
+            raise malformed("public_key is not an Ed25519 key, so the seat could never sign a move.")
+        receipt = updates.receipt(await self.host.join(match_id, seat, once, join))
+        return pb.JoinMatchResponse(seat=seat, seat_token=tokens.for_seat(match_id, seat), receipt=receipt)
+
+
+def _new_match(request: pb.CreateMatchRequest) -> NewMatch:
+    game = find_game(request.game)
+    seats = request.seats or game.seat_counts[0]
+    scenario = read_toml(request.scenario_text) if request.scenario_text else request.scenario or None
+    options = wire_for(game).options.unpack(request.options) if request.options.WhichOneof("game") else None
+    named = [field.name for field, _ in getattr(request.options, game.id).ListFields()]
+    seed = fields.text(request.seed, "seed", _LONGEST_SEED) if request.HasField("seed") else None
+    if seed == "":
+        raise bad_option("seed", "it is empty. Leave it out for a secret one.")
+    return NewMatch(
+        game=game,
+        seats=seats,
+        options=resolve(game, seats, scenario, options, named),
+        bots=tuple(request.bots),
+        clock=read_clock(request.clock) if request.HasField("clock") else None,
+        seed=hashes.seed_from_text(seed) if seed else None,
+        seed_source=SeedSource.CREATOR if seed else SeedSource.HOST,
+    )
+
+
+def read_clock(given: match_pb2.Clock) -> Clock:
+    complete = match_pb2.Clock(on_timeout=match_pb2.ON_TIMEOUT_DEFAULT)
+    complete.MergeFrom(given)
+    clock: Clock = updates.clocks.unpack(complete)
+    if not clock.bank_ms + clock.grace_ms:
+        raise bad_option("clock", "with neither bank_ms nor grace_ms, nobody could make a first move.")
+    return clock
+
+
+def _summary(listing: Listing) -> pb.MatchSummary:
+    progress = listing.progress
+    summary: updates.Fields = {"outcome": progress.outcome and updates.outcomes.pack(progress.outcome)}
+    return pb.MatchSummary(
+        match_id=listing.match_id,
+        game=listing.game,
+        seats=len(progress.names),
+        status=STATUSES[progress.status],
+        create_time=listing.create_time,
+        names=progress.names,
+        **summary,
+    )

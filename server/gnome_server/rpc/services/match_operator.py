@@ -1,0 +1,69 @@
+"""MatchService: what the operator can do in a live match."""
+
+from collections.abc import Callable
+
+from gnome_api.v1 import match_pb2
+from gnome_api.v1 import match_service_pb2 as pb
+from gnome_core.game import AnyGame
+from gnome_core.log import lifecycle
+from gnome_core.log.records import AnyEntry
+from gnome_core.values import Command
+from gnome_server.hosting.matches.service import Host
+from gnome_server.hosting.tokens import OWNER
+from gnome_server.rpc import fields
+from gnome_server.wire import updates
+from gnome_server.wire.updates import Lens
+
+Ruling = pb.AbortMatchRequest | pb.PauseMatchRequest | pb.ResumeMatchRequest
+
+_PAGE_BYTES = 1024 * 1024
+
+
+class OperatorCalls:
+    host: Host
+
+    async def abort_match(self, request: pb.AbortMatchRequest, token: str) -> pb.AbortMatchResponse:
+        as_owner = self.host.tokens.role(token, fields.match_id(request.match_id)) == OWNER
+        return pb.AbortMatchResponse(receipt=await self._rule(request, token, lifecycle.Abort, as_owner))
+
+    async def pause_match(self, request: pb.PauseMatchRequest, token: str) -> pb.PauseMatchResponse:
+        return pb.PauseMatchResponse(receipt=await self._rule(request, token, lifecycle.Pause))
+
+    async def resume_match(self, request: pb.ResumeMatchRequest, token: str) -> pb.ResumeMatchResponse:
+        return pb.ResumeMatchResponse(receipt=await self._rule(request, token, lifecycle.Resume))
+
+    async def inspect_match(self, request: pb.InspectMatchRequest, token: str) -> pb.InspectMatchResponse:
+        self.host.tokens.check_operator(token, fields.match_id(request.match_id))
+        position = await self.host.matches.read(request.match_id)
+        snapshot = Lens(None, include_text=True).snapshot(position, self.host.time.now())
+        response, size = pb.InspectMatchResponse(snapshot=match_pb2.Snapshot(**snapshot)), 0
+        for entry in await self.host.entries(position, request.after_seq):
+            response.entries.append(_inspected(position.terms.game, entry))
+            if (size := size + response.entries[-1].ByteSize()) > _PAGE_BYTES:
+                break
+        return response
+
+    async def _rule(
+        self, request: Ruling, token: str, ruling: Callable[[str], Command], as_owner: bool = False
+    ) -> match_pb2.Receipt:
+        tokens, match_id = self.host.tokens, fields.match_id(request.match_id)
+        if not as_owner:
+            tokens.check_operator(token, match_id)
+        once = tokens.request(
+            "owner" if as_owner else "operator", request.request_id, fields.payload(request)
+        )
+        command = ruling(fields.text(request.reason, "reason", lifecycle.LONGEST_REASON))
+        return updates.receipt(await self.host.rule(match_id, once, command, as_owner))
+
+
+def _inspected(game: AnyGame, entry: AnyEntry) -> pb.InspectedEntry:
+    shared = isinstance(entry.command, lifecycle.SharedCommand)
+    return pb.InspectedEntry(
+        seq=entry.seq,
+        seat=entry.by if isinstance(entry.by, int) else None,
+        at=entry.at or 0,
+        command=str(entry.command.__struct_config__.tag) if shared else game.notation(entry.command),
+        hash=entry.hash,
+        signed_text=entry.signed.text if entry.signed else "",
+        signature=entry.signed.signature if entry.signed else "",
+    )

@@ -1,0 +1,75 @@
+"""MatchService: a seat's commands."""
+
+from gnome_api.v1 import game_pb2, match_pb2
+from gnome_api.v1 import match_service_pb2 as pb
+from gnome_core import Refusal
+from gnome_core.engine import referee
+from gnome_core.match import preview
+from gnome_core.refusal import malformed
+from gnome_core.values import Seat
+from gnome_server.hosting.matches.service import Host
+from gnome_server.rpc import fields
+from gnome_server.wire import updates
+from gnome_server.wire.games import wire_for
+
+
+class SeatCalls:
+    host: Host
+
+    async def submit_command(self, request: pb.SubmitCommandRequest, token: str) -> pb.SubmitCommandResponse:
+        seat = self.host.tokens.seat(token, fields.match_id(request.match_id))
+        return pb.SubmitCommandResponse(receipt=await submit(self.host, seat, request))
+
+    async def validate_command(
+        self, request: pb.ValidateCommandRequest, token: str
+    ) -> pb.ValidateCommandResponse:
+        seat = self.host.tokens.seat(token, fields.match_id(request.match_id))
+        fields.check_move(request)
+        position = await self.host.matches.read(request.match_id)
+        game = position.terms.game
+        try:
+            referee.check_may_answer(position, seat)
+            command = referee.read_command(position, fields.move(request, position))
+            game.check(position.state, seat, command)
+        except Refusal as refusal:
+            return pb.ValidateCommandResponse(refusal=updates.refusal(refusal))
+        return pb.ValidateCommandResponse(legal=True, text=game.notation(command))
+
+    async def preview_command(
+        self, request: pb.PreviewCommandRequest, token: str
+    ) -> pb.PreviewCommandResponse:
+        viewer = self.host.tokens.viewer(token, fields.match_id(request.match_id))
+        fields.check_move(request)
+        position = await self.host.read(request.match_id, viewer)
+        found = preview(position, viewer, fields.move(request, position))
+        arm = wire_for(position.terms.game).preview
+        assert arm
+        return pb.PreviewCommandResponse(preview=game_pb2.Preview(**arm.pack(found)))
+
+    async def resign_match(self, request: pb.ResignMatchRequest, token: str) -> pb.ResignMatchResponse:
+        seat = self.host.tokens.seat(token, fields.match_id(request.match_id))
+        once = self.host.tokens.request(f"seat {seat}", request.request_id, fields.payload(request))
+        receipt = await self.host.resign(
+            request.match_id, seat, once, fields.signed(request.signature, "resign")
+        )
+        return pb.ResignMatchResponse(receipt=updates.receipt(receipt))
+
+
+async def submit(host: Host, seat: Seat, request: pb.SubmitCommandRequest) -> match_pb2.Receipt:
+    """For SubmitCommand and Play alike, so that a command sent on one can be retried on the other."""
+    once = host.tokens.request(f"seat {seat}", request.request_id, fields.payload(request))
+    fields.check_move(request)
+    if not request.prompt_id:
+        raise malformed("prompt_id is missing. It is the snapshot's prompt.id.")
+    if request.signature and not request.HasField("text"):
+        raise malformed("A signed command must be sent as text.")
+    signed = fields.signed(request.signature, request.text)
+    receipt = await host.submit(
+        request.match_id,
+        seat,
+        once,
+        request.prompt_id,
+        lambda position: fields.move(request, position),
+        signed,
+    )
+    return updates.receipt(receipt)

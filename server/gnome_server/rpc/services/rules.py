@@ -1,0 +1,32 @@
+"""RulesService."""
+
+from functools import cache
+
+from gnome_api.v1 import game_pb2
+from gnome_api.v1 import rules_service_pb2 as pb
+from gnome_core import GAME_IDS, find_game
+from gnome_core.bots.builtin import BOTS
+from gnome_core.options.resolve import resolve
+from gnome_core.text.rulebook import rules_in
+from gnome_server.wire.games import wire_for
+
+
+class RulesService:
+    DESCRIPTOR = pb.DESCRIPTOR.services_by_name["RulesService"]
+
+    async def list_games(self, request: pb.ListGamesRequest, token: str) -> pb.ListGamesResponse:
+        return pb.ListGamesResponse(games=map(_described, GAME_IDS), bots=BOTS)
+
+
+@cache
+def _described(id: str) -> pb.Game:
+    game = find_game(id)
+    return pb.Game(
+        id=game.id,
+        title=game.title,
+        seat_counts=game.seat_counts,
+        revision=game.revision,
+        default_options=game_pb2.Options(**wire_for(game).options.pack(resolve(game, game.seat_counts[0]))),
+        scenarios=game.scenarios,
+        rules=[pb.Rule(id=rule.id, mark=rule.mark, text=rule.text) for rule in rules_in(game.rulebook)],
+    )

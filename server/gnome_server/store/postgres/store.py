@@ -1,0 +1,164 @@
+"""The store that many servers share.
+
+Every write is one statement that commits by itself, so a server that freezes or dies holds no lock.
+"""
+
+import asyncio
+import secrets
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any, Self
+
+import msgspec
+import psycopg
+from psycopg_pool import AsyncConnectionPool
+
+from gnome_server.store import sql
+from gnome_server.store.group_commit import GroupCommit
+from gnome_server.store.interface import (
+    Conflict,
+    EntryRow,
+    Hear,
+    MatchRow,
+    Outage,
+    Progress,
+    Secrets,
+    StoreAway,
+)
+from gnome_server.store.postgres import schema as schema
+from gnome_server.store.postgres.cancellation import keeping_cancellation
+
+Append = tuple[Any, ...]
+"""As the database's `append` function takes it."""
+
+_WAIT_SECONDS = 3
+_STATEMENT_SECONDS = 15
+_RETRY_SECONDS = 0.25
+
+_CREATE = f"""WITH made AS ({sql.INSERT_MATCH} ON CONFLICT (match_id) DO NOTHING RETURNING match_id)
+    SELECT add_entries(match_id, ?) FROM made"""
+# The subquery makes each a look-up by key, however the planner would rather join.
+_AHEAD = """SELECT key FROM json_each_text(?)
+    WHERE (SELECT TRUE FROM entries WHERE match_id = key AND seq = value::bigint + 1)"""
+_BEAT = """WITH last AS (
+        UPDATE host SET alive_at = greatest(host.alive_at, ?)
+        FROM (SELECT alive_at FROM host FOR UPDATE) AS locked RETURNING locked.alive_at
+    ) INSERT INTO outages SELECT alive_at, ? FROM last WHERE alive_at < ?"""
+
+
+class PostgresStore(sql.SqlStore):
+    shared = True
+
+    def __init__(self, conninfo: str, keys: Secrets) -> None:
+        """Use `open`."""
+        self.secrets = keys
+        self._conninfo = conninfo
+        self._name = secrets.token_hex(8)
+        self._commits = GroupCommit[Append](self._commit)
+        self._listener: asyncio.Task[None] | None = None
+        # A crowd of readers, as when a server's watchers come over, must not hold up moves or beats.
+        self._pool, self._urgent = _new_pool(conninfo, 6), _new_pool(conninfo, 2)
+
+    @classmethod
+    async def open(cls, url: str) -> Self:
+        """Raises CannotOpen."""
+        store = cls(schema.conninfo(url), await schema.prepare(url))
+        await store._pool.open()
+        await store._urgent.open()
+        return store
+
+    async def create(self, match: MatchRow, entries: Sequence[EntryRow], progress: Progress) -> None:
+        rows = _json([sql.entry_columns(entry) for entry in entries])
+        if not await self._read(_CREATE, *sql.match_columns(match, progress), rows):
+            raise Conflict
+
+    async def append(self, match_id: str, entries: Sequence[EntryRow], progress: Progress | None) -> None:
+        # Any user of the database can hear a notification, and it holds under 8,000 bytes: so no entry.
+        news = f"{self._name} {entries[-1].seq if entries else 0} {match_id}"
+        rows = [sql.entry_columns(entry) for entry in entries]
+        if not await self._commits.write(
+            (match_id, news, rows, *(sql.progress_columns(progress) if progress else ()))
+        ):
+            raise Conflict
+
+    def listen(self, hear: Hear) -> None:
+        self._listener = asyncio.create_task(self._listen_for_ever(hear))
+
+    async def ahead_of(self, known: Mapping[str, int]) -> list[str]:
+        return [match_id for (match_id,) in await self._read(_AHEAD, _json(known))] if known else []
+
+    async def beat(self, now: int, longest_gap: int) -> list[Outage]:
+        await _run(self._urgent, _BEAT, (now, now, now - longest_gap))
+        return [Outage(*row) for row in await _run(self._urgent, sql.ALL_OUTAGES, ())]
+
+    async def close(self) -> None:
+        if self._listener:
+            while not self._listener.done():  # It may swallow one as it connects, and then wait for ever.
+                self._listener.cancel()
+                await asyncio.wait([self._listener], timeout=1)
+        await self._commits.finish()
+        await self._pool.close()
+        await self._urgent.close()
+
+    async def _read(self, query: str, *values: object) -> list[Any]:
+        return await _run(self._pool, query, values)
+
+    async def _write(self, statement: str, *values: object) -> None:
+        await self._read(statement, *values)
+
+    async def _commit(self, group: list[Append]) -> list[bool]:
+        """Every server takes its matches in the same order, so that two groups cannot deadlock."""
+        order = sorted(range(len(group)), key=lambda n: group[n][0])
+        results = await _run(self._urgent, "SELECT append(?)", [_json([group[n] for n in order])])
+        return [won for _, (won,) in sorted(zip(order, results, strict=True))]
+
+    async def _listen_for_ever(self, hear: Hear) -> None:
+        while True:
+            with keeping_cancellation(), suppress(psycopg.Error):
+                async with await psycopg.AsyncConnection.connect(self._conninfo, autocommit=True) as db:
+                    await db.execute("LISTEN gnomes")
+                    async for notice in db.notifies():
+                        match notice.payload.split():
+                            case name, seq, match_id if name != self._name:
+                                with suppress(ValueError):
+                                    hear(match_id, int(seq))
+            # Whatever broke this connection broke the pools', and each would fail one request to show it.
+            with keeping_cancellation():
+                await self._urgent.check()
+                await self._pool.check()
+            await asyncio.sleep(_RETRY_SECONDS)
+
+
+def _new_pool(conninfo: str, size: int) -> AsyncConnectionPool:
+    return AsyncConnectionPool(
+        conninfo,
+        kwargs={"autocommit": True},
+        configure=schema.configure,
+        min_size=1,
+        max_size=size,
+        timeout=_WAIT_SECONDS,
+        # The pool doubles its pause for as long as it keeps trying, and would sleep through the
+        # database's return. Once it gives up, the next request has it try afresh.
+        reconnect_timeout=_RETRY_SECONDS,
+        open=False,
+    )
+
+
+async def _run(pool: AsyncConnectionPool, query: str, values: Sequence[object]) -> list[Any]:
+    try:
+        async with asyncio.timeout(_STATEMENT_SECONDS):
+            with keeping_cancellation():
+                async with pool.connection() as db:
+                    found = await db.execute(query.replace("?", "%s"), values, binary=True)
+                    return await found.fetchall() if found.rownumber is not None else []
+    except psycopg.errors.UniqueViolation:
+        raise Conflict from None
+    except psycopg.Error as error:
+        raise StoreAway(schema.reason(error)) from None
+    except TimeoutError:
+        raise StoreAway(f"no answer in {_STATEMENT_SECONDS} s") from None
+
+
+def _json(value: object) -> str:
+    """One JSON parameter costs far less to build than psycopg's arrays do. Bytes become base64."""
+    return msgspec.json.encode(value).decode()

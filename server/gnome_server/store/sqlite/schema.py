@@ -1,0 +1,135 @@
+"""Opens a SQLite file: its permissions, its lock, its schema and its secrets."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from pathlib import Path
+
+import filelock
+
+from gnome_server.store.interface import CannotOpen, Secrets, check_version
+
+_APPLICATION_ID = int.from_bytes(b"gnom")
+
+# Each step takes the schema to the next version. A released step never changes.
+MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    (
+        """CREATE TABLE host (
+            host_key BLOB NOT NULL, token_key BLOB NOT NULL, alive_at INTEGER
+        )""",
+        "CREATE TABLE outages (start_at INTEGER NOT NULL, end_at INTEGER PRIMARY KEY)",
+        """CREATE TABLE matches (
+            number INTEGER PRIMARY KEY, match_id TEXT NOT NULL UNIQUE, game TEXT NOT NULL,
+            header BLOB NOT NULL, seed BLOB NOT NULL, bots TEXT NOT NULL, fingerprint BLOB NOT NULL,
+            create_time INTEGER NOT NULL, expire_time INTEGER, status TEXT NOT NULL, wake_at INTEGER,
+            progress BLOB NOT NULL, revealed INTEGER NOT NULL DEFAULT FALSE
+        )""",
+        """CREATE TABLE tournaments (
+            number INTEGER PRIMARY KEY, tournament_id TEXT NOT NULL UNIQUE, header BLOB NOT NULL,
+            seed BLOB NOT NULL, fingerprint BLOB NOT NULL, create_time INTEGER NOT NULL,
+            ended INTEGER NOT NULL DEFAULT FALSE
+        )""",
+        "CREATE INDEX matches_by_status ON matches (status, number)",
+        "CREATE INDEX matches_due ON matches (wake_at) WHERE wake_at IS NOT NULL",
+        """CREATE TABLE entries (
+            match_id TEXT NOT NULL, seq INTEGER NOT NULL, line BLOB NOT NULL, request BLOB, fingerprint BLOB,
+            PRIMARY KEY (match_id, seq)
+        ) WITHOUT ROWID""",
+        "CREATE UNIQUE INDEX entries_by_request ON entries (match_id, request) WHERE request IS NOT NULL",
+    ),
+    (
+        "ALTER TABLE matches ADD COLUMN runners TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE tournaments ADD COLUMN renewed_at INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE tournaments ADD COLUMN lapsed_at INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE tournaments ADD COLUMN back_at INTEGER NOT NULL DEFAULT 0",
+    ),
+)
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    db = sqlite3.connect(path, isolation_level=None, check_same_thread=False, timeout=10)
+    db.execute("PRAGMA synchronous = FULL")
+    db.execute("PRAGMA fullfsync = ON")  # On macOS a plain fsync does not reach the disk.
+    return db
+
+
+@contextmanager
+def failing_as(what: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.Error) as error:
+        raise CannotOpen(f"{what}: {getattr(error, 'strerror', error)}.") from None
+
+
+@contextmanager
+def owned(path: Path) -> Iterator[sqlite3.Connection]:
+    """Creates, locks and migrates the file. One that is not ours, or is too new, is left untouched."""
+    with failing_as(f"Cannot open the database {path}"):
+        if not path.exists():
+            path.touch(mode=0o600)  # It holds keys and seeds. SQLite gives its side files the same mode.
+        with closing(connect(path)) as db:
+            _version(db, path)
+        with _locked(path), closing(connect(path)) as db:
+            if (version := _version(db, path)) < len(MIGRATIONS):
+                path.chmod(0o600)
+                db.execute("BEGIN IMMEDIATE")
+                migrate(db, version)
+                if not version:
+                    new = Secrets.new()
+                    db.execute("INSERT INTO host VALUES (?, ?, NULL)", (new.host_key, new.token_key))
+                db.execute("COMMIT")
+            db.execute("PRAGMA journal_mode = WAL")  # A backup does not have it.
+            yield db
+
+
+@contextmanager
+def existing(path: Path) -> Iterator[sqlite3.Connection]:
+    """For reading a file that a server may be using."""
+    missing = CannotOpen(f"There is no database {path}. `gnomes serve` makes one, with its keys.")
+    if not path.exists():
+        raise missing
+    with failing_as(f"Cannot read the database {path}"):
+        db = connect(path)
+    with closing(db):
+        with failing_as(f"Cannot read the database {path}"):
+            if not _version(db, path):
+                raise missing
+        yield db
+
+
+def read_secrets(path: Path) -> Secrets:
+    """The keys of a file that a server may be using. It makes and changes nothing."""
+    with existing(path) as db:
+        return secrets_in(db)
+
+
+def secrets_in(db: sqlite3.Connection) -> Secrets:
+    with failing_as("Cannot read the database's keys"):
+        return Secrets(*db.execute("SELECT host_key, token_key FROM host").fetchone())
+
+
+def migrate(db: sqlite3.Connection, version: int) -> None:
+    """Call it in a transaction."""
+    for step in MIGRATIONS[version:]:
+        for statement in step:
+            db.execute(statement)
+    db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+    db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+def _locked(path: Path) -> AbstractContextManager[object]:
+    try:
+        return filelock.FileLock(f"{path.resolve()}.lock", blocking=False, thread_local=False).acquire()
+    except filelock.Timeout:
+        raise CannotOpen(f"Another server is using {path}. A SQLite file has one server.") from None
+
+
+def _version(db: sqlite3.Connection, path: Path) -> int:
+    # One statement, so that a server which is creating the file cannot come between the three.
+    application, version, tables = db.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if application != _APPLICATION_ID and (version or tables):
+        raise CannotOpen(f"{path} is another program's database.")
+    check_version(str(path), version, len(MIGRATIONS))
+    return int(version)

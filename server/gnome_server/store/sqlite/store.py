@@ -1,0 +1,105 @@
+"""The embedded store: one file, and one server. Threads of its own keep the event loop from waiting."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from typing import Any
+
+from gnome_server.store import sql
+from gnome_server.store.group_commit import GroupCommit
+from gnome_server.store.interface import Conflict, EntryRow, Hear, MatchRow, Outage, Progress, StoreAway
+from gnome_server.store.sqlite.schema import connect, owned, secrets_in
+
+Work = Callable[[sqlite3.Connection], Any]
+"""It runs in a transaction, perhaps twice."""
+
+
+class SqliteStore(sql.SqlStore):
+    shared = False
+
+    def __init__(self, path: Path) -> None:
+        """Raises CannotOpen."""
+        with ExitStack() as stack:
+            self._writer = stack.enter_context(owned(path))
+            self.secrets = secrets_in(self._writer)
+            self._reader = stack.enter_context(closing(connect(path)))
+            self._writing = stack.enter_context(ThreadPoolExecutor(1, "sqlite-writer"))
+            self._reading = stack.enter_context(ThreadPoolExecutor(1, "sqlite-reader"))
+            self._held = stack.pop_all()
+        self._commits = GroupCommit[Work](
+            lambda group: asyncio.get_running_loop().run_in_executor(self._writing, self._commit, group)
+        )
+
+    async def create(self, match: MatchRow, entries: Sequence[EntryRow], progress: Progress) -> None:
+        def work(db: sqlite3.Connection) -> None:
+            db.execute(sql.INSERT_MATCH, sql.match_columns(match, progress))
+            _insert(db, match.match_id, entries)
+
+        await self._commits.write(work)
+
+    async def append(self, match_id: str, entries: Sequence[EntryRow], progress: Progress | None) -> None:
+        def work(db: sqlite3.Connection) -> None:
+            _insert(db, match_id, entries)
+            if progress:
+                update = "UPDATE matches SET status = ?, wake_at = ?, progress = ? WHERE match_id = ?"
+                db.execute(update, (*sql.progress_columns(progress), match_id))
+
+        await self._commits.write(work)
+
+    def listen(self, hear: Hear) -> None:
+        """There is no other server to hear from."""
+
+    async def ahead_of(self, known: Mapping[str, int]) -> list[str]:
+        return [match_id for match_id, seq in known.items() if await self.entries(match_id, seq, 1)]
+
+    async def beat(self, now: int, longest_gap: int) -> list[Outage]:
+        def work(db: sqlite3.Connection) -> list[Outage]:
+            db.execute(
+                "INSERT INTO outages SELECT alive_at, ? FROM host WHERE alive_at < ?",
+                (now, now - longest_gap),
+            )
+            db.execute("UPDATE host SET alive_at = max(coalesce(alive_at, 0), ?)", (now,))
+            return [Outage(*row) for row in db.execute(sql.ALL_OUTAGES)]
+
+        outages: list[Outage] = await self._commits.write(work)
+        return outages
+
+    async def close(self) -> None:
+        await self._commits.finish()
+        self._held.close()
+
+    async def _read(self, query: str, *values: object) -> list[Any]:
+        try:
+            return await asyncio.get_running_loop().run_in_executor(
+                self._reading, lambda: self._reader.execute(query, values).fetchall()
+            )
+        except sqlite3.Error as error:
+            raise StoreAway(str(error)) from None
+
+    async def _write(self, statement: str, *values: object) -> None:
+        await self._commits.write(lambda db: db.execute(statement, values).close())
+
+    def _commit(self, group: list[Work]) -> list[Any]:
+        try:
+            self._writer.execute("BEGIN IMMEDIATE")
+            results = [work(self._writer) for work in group]
+            self._writer.execute("COMMIT")
+            return results
+        except Exception as error:
+            with suppress(sqlite3.Error):  # Some failures have rolled back already.
+                self._writer.execute("ROLLBACK")
+            if isinstance(error, sqlite3.OperationalError):
+                return [StoreAway(str(error)) for _ in group]
+            if len(group) > 1:  # One write's fault must not fail its neighbours.
+                return [self._commit([work])[0] for work in group]
+            if isinstance(error, sqlite3.IntegrityError):
+                return [Conflict()]
+            return [StoreAway(str(error)) if isinstance(error, sqlite3.Error) else error]
+
+
+def _insert(db: sqlite3.Connection, match_id: str, entries: Sequence[EntryRow]) -> None:
+    rows = [(match_id, *sql.entry_columns(entry)) for entry in entries]
+    db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", rows)

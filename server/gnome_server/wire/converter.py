@@ -1,0 +1,179 @@
+"""Between the library's Structs and protobuf messages, derived from the two schemas.
+
+A Struct is a message with the same field names, where a property may stand for a scalar field that is only
+sent. A union is a message with one `oneof`, whose fields are named by the tags. The word "fire" of an enum
+`Element` is ELEMENT_FIRE. A field that may be None, or whose default is not protobuf's, is `optional`.
+Where the schemas disagree, building the converter raises TypeError.
+"""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+import msgspec
+from google.protobuf.descriptor import Descriptor, FieldDescriptor
+from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
+from msgspec import inspect
+
+from gnome_core.log.canonical import described
+from gnome_core.refusal import malformed
+
+_F = FieldDescriptor
+_SCALARS: dict[type[inspect.Type], set[int]] = {
+    inspect.BoolType: {_F.CPPTYPE_BOOL},
+    inspect.StrType: {_F.CPPTYPE_STRING},
+    inspect.IntType: {_F.CPPTYPE_INT32, _F.CPPTYPE_INT64, _F.CPPTYPE_UINT32, _F.CPPTYPE_UINT64},
+}
+
+
+# Most of a view is the same for every viewer and from move to move, and copying a message costs far less
+# than building it. Values are immutable, so what was made of one stays true.
+_remembered = lru_cache(maxsize=512)
+
+
+class _Pair(NamedTuple):
+    pack: Callable[[Any], Any] | None
+    """To what a message's constructor takes. None if the value is that already."""
+    unpack: Callable[[Any], Any]
+    """To what `msgspec.convert` takes."""
+
+
+class Converter:
+    def __init__(self, kind: Any, descriptor: Descriptor) -> None:
+        self._kind = kind
+        pack, self._unpack = _message(inspect.type_info(kind), descriptor)
+        assert pack
+        self.pack: Callable[[Any], dict[str, Any]] = pack
+        """A value as a message's fields. Constructors take such dicts far faster than `ParseDict` does."""
+
+    def unpack(self, message: Message) -> Any:
+        try:
+            return msgspec.convert(self._unpack(message), self._kind)
+        except msgspec.ValidationError as error:
+            raise malformed(f"{message.DESCRIPTOR.name} is not well formed: {described(error)}.") from None
+
+
+converter: Callable[[Any, Any], Converter] = cache(Converter)
+
+
+def _bare(kind: inspect.Type) -> tuple[inspect.Type, bool]:
+    """The type without its annotations or None, and whether it had None."""
+    if isinstance(kind, inspect.Metadata):
+        return _bare(kind.type)
+    if isinstance(kind, inspect.UnionType) and kind.includes_none:
+        rest = tuple(each for each in kind.types if not isinstance(each, inspect.NoneType))
+        return _bare(rest[0] if len(rest) == 1 else inspect.UnionType(rest))[0], True
+    return kind, False
+
+
+def _agree(ours: object, theirs: object, where: str) -> None:
+    if ours != theirs:
+        raise TypeError(f"{where}: the library has {ours}, and the .proto file has {theirs}")
+
+
+def _message(kind: inspect.Type, descriptor: Descriptor) -> _Pair:
+    if isinstance(kind, inspect.StructType):
+        return _struct(kind, descriptor)
+    if isinstance(kind, inspect.UnionType):
+        return _union(kind, descriptor)
+    raise TypeError(f"{descriptor.full_name} is a message, and the library has {kind}")
+
+
+def _struct(kind: inspect.StructType, descriptor: Descriptor) -> _Pair:
+    derived = [name for name in descriptor.fields_by_name if isinstance(getattr(kind.cls, name, 0), property)]
+    names = [*(each.name for each in kind.fields), *derived]
+    _agree(sorted(names), sorted(descriptor.fields_by_name), descriptor.full_name)
+    fields = [(each, descriptor.fields_by_name[each.name]) for each in kind.fields]
+    pairs = [_field(ours, theirs) for ours, theirs in fields]
+    packers = [
+        (each.name, attrgetter(each.name), pair.pack) for each, pair in zip(kind.fields, pairs, strict=True)
+    ]
+    packers += [(name, attrgetter(name), None) for name in derived]
+
+    def pack(value: Any) -> dict[str, Any]:
+        packed = {}
+        for name, get, pack_field in packers:
+            if (item := get(value)) is not None:
+                packed[name] = pack_field(item) if pack_field else item
+        return packed
+
+    def unpack(message: Message) -> dict[str, Any]:
+        found: dict[str, Any] = {kind.tag_field: kind.tag} if kind.tag_field else {}
+        for (ours, theirs), pair in zip(fields, pairs, strict=True):
+            item = getattr(message, ours.name)
+            if message.HasField(ours.name) if theirs.has_presence else (item or not theirs.is_repeated):
+                found[ours.name] = pair.unpack(item)
+            elif ours.required and (theirs.is_repeated or _bare(ours.type)[1]):
+                found[ours.name] = () if theirs.is_repeated else None
+        return found
+
+    return _Pair(pack, unpack)
+
+
+def _union(kind: inspect.UnionType, descriptor: Descriptor) -> _Pair:
+    members = {str(each.tag): each for each in kind.types if isinstance(each, inspect.StructType)}
+    (oneof,) = descriptor.oneofs
+    _agree(sorted(members), sorted(each.name for each in oneof.fields), descriptor.full_name)
+    arms = {tag: _item(member, descriptor.fields_by_name[tag]) for tag, member in members.items()}
+    packers: dict[type, tuple[str, Any]] = {members[tag].cls: (tag, arm.pack) for tag, arm in arms.items()}
+
+    def pack(value: Any) -> dict[str, Any]:
+        tag, pack_arm = packers[type(value)]
+        return {tag: pack_arm(value)}
+
+    def unpack(message: Message) -> Any:
+        if (tag := message.WhichOneof(oneof.name)) is None:
+            raise malformed(f"{descriptor.full_name} is empty: set one of its fields.")
+        return arms[tag].unpack(getattr(message, tag))
+
+    return _Pair(pack, unpack)
+
+
+def _field(ours: inspect.Field, theirs: FieldDescriptor) -> _Pair:
+    kind, nullable = _bare(ours.type)
+    _agree(isinstance(kind, inspect.VarTupleType), theirs.is_repeated, f"{theirs.full_name}, repeated")
+    if not isinstance(kind, inspect.VarTupleType):
+        if nullable or (not ours.required and ours.default not in (0, "")):
+            _agree(True, theirs.has_presence, f"{theirs.full_name}, optional")
+        return _item(kind, theirs)
+    item, holes = _bare(kind.item_type)
+    _agree(nullable or holes, False, f"{theirs.full_name}, None in a repeated field")
+    pack, unpack = _item(item, theirs)
+    return _Pair(
+        _remembered(lambda items: list(map(pack, items))) if pack else None,
+        lambda items: list(map(unpack, items)),
+    )
+
+
+def _item(kind: inspect.Type, theirs: FieldDescriptor) -> _Pair:
+    if theirs.message_type:
+        pack, unpack = _message(kind, theirs.message_type)
+        assert pack
+        make = GetMessageClass(theirs.message_type)
+        return _Pair(_remembered(lambda value: make(**pack(value))), unpack)
+    if isinstance(kind, inspect.EnumType) and theirs.cpp_type != _F.CPPTYPE_STRING:
+        return _enum(kind, theirs)
+    if isinstance(kind, inspect.EnumType):
+        return _Pair(str, str)
+    _agree(True, theirs.cpp_type in _SCALARS.get(type(kind), ()), f"{theirs.full_name}, the type of {kind}")
+    return _Pair(None, lambda value: value)
+
+
+def _enum(kind: inspect.EnumType, theirs: FieldDescriptor) -> _Pair:
+    assert theirs.enum_type, theirs.full_name
+    unspecified, *values = theirs.enum_type.values
+    prefix = unspecified.name.removesuffix("UNSPECIFIED")
+    numbers = {value.name.removeprefix(prefix): value.number for value in values}
+    _agree(sorted(member.name for member in kind.cls), sorted(numbers), theirs.enum_type.full_name)
+    words = {numbers[member.name]: member.value for member in kind.cls}
+
+    def unpack(number: int) -> Any:
+        if number not in words:
+            raise malformed(
+                f"{theirs.full_name} is {unspecified.name if number == 0 else f'unknown: {number}'}."
+            )
+        return words[number]
+
+    return _Pair({member: numbers[member.name] for member in kind.cls}.__getitem__, unpack)

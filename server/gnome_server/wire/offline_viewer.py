@@ -1,0 +1,105 @@
+"""The web page's dispute viewer, as files that need no server. The page's offline.ts reads them."""
+
+import gzip
+import re
+from base64 import b64encode
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from importlib.resources import files
+from multiprocessing import get_context
+from pathlib import Path
+
+from google.protobuf.message import Message
+from google.protobuf.wrappers_pb2 import BytesValue
+
+from gnome_api.v1.match_pb2 import Update
+from gnome_api.v1.replay_service_pb2 import VerifyLogResponse
+from gnome_core import Receipt, Refusal, Report, verify
+from gnome_core.audit.report import FaultFound
+from gnome_core.audit.verifier import Audit, read_key
+from gnome_core.engine.referee import Step
+from gnome_core.log.match_file import read_log
+from gnome_server.wire.converter import converter
+from gnome_server.wire.updates import Lens
+
+_PAGE_NAME, _DATA_FOLDER = "viewer.html", "replays"
+_WORTH_PROCESSES = 16
+_PROCESSES = 2
+"""Each takes as much memory as a whole tournament does."""
+
+
+def viewer_html(log: bytes, receipts: Iterable[Receipt] = (), host_key: str | None = None) -> str:
+    """One page with the verdict and every seat's view. A faulty log is shown up to its first fault.
+
+    It shows every hand, as the log does. Write it as UTF-8.
+    """
+    return _page(_packed(log, tuple(receipts), host_key))
+
+
+def write_viewers(logs: Iterable[Path], folder: Path, host_key: str | None = None) -> dict[Path, str]:
+    """Writes the page once, and a small file for each log. Returns each log's link, relative to `folder`."""
+    (folder / _DATA_FOLDER).mkdir(parents=True, exist_ok=True)
+    (folder / _PAGE_NAME).write_bytes(_page("").encode())
+    names = _names(logs)
+    scripts = [folder / _DATA_FOLDER / f"{name}.js" for name in names.values()]
+    write = partial(_write_script, host_key=host_key)
+    if len(names) < _WORTH_PROCESSES:
+        list(map(write, names, scripts))
+    else:
+        with ProcessPoolExecutor(_PROCESSES, mp_context=get_context("spawn")) as pool:
+            list(pool.map(write, names, scripts, chunksize=4))
+    return {log: f"{_PAGE_NAME}#/{name}" for log, name in names.items()}
+
+
+def _names(logs: Iterable[Path]) -> dict[Path, str]:
+    """Each is safe in a link, and unique even on a disk that ignores letter case."""
+    logs_by_name: dict[str, Path] = {}
+    for log in logs:
+        name = re.sub(r"[^a-z0-9_-]", "_", log.stem.lower())
+        while name in logs_by_name:
+            name += "_"
+        logs_by_name[name] = log
+    return {log: name for name, log in logs_by_name.items()}
+
+
+def _write_script(log: Path, script: Path, host_key: str | None) -> None:
+    script.write_bytes(f'gnomesReplay("{_packed(log.read_bytes(), (), host_key)}");\n'.encode())
+
+
+def _page(data: str) -> str:
+    page = (files("gnome_server") / "page" / "index.html").read_text(encoding="utf-8")
+    return page.replace("<!--offline-->", f'<script id="offline" type="text/plain">{data}</script>')
+
+
+def _packed(log: bytes, receipts: tuple[Receipt, ...], host_key: str | None) -> str:
+    """The report, then for each entry the spectator's update and each seat's: framed, gzipped, in base64."""
+    report, steps = _audit(log, receipts, host_key)
+    verdict = VerifyLogResponse(**converter(Report, VerifyLogResponse.DESCRIPTOR).pack(report))
+    lenses = [Lens(viewer, False) for viewer in (None, *range(len(report.seats)))]
+    framed = _framed(verdict) + b"".join(map(_framed, _updates(steps, lenses)))
+    return b64encode(gzip.compress(framed, 6, mtime=0)).decode()
+
+
+def _audit(log: bytes, receipts: tuple[Receipt, ...], host_key: str | None) -> tuple[Report, list[Step]]:
+    try:
+        file = read_log(log)
+    except Refusal:
+        return verify(log), []
+    audit, steps = Audit(file, receipts, None if host_key is None else read_key(host_key)), []
+    try:
+        for step in audit.steps():
+            steps.append(step)
+    except FaultFound as found:
+        return audit.report(found.fault), steps
+    return audit.report(None), steps
+
+
+def _updates(steps: list[Step], lenses: list[Lens]) -> Iterator[Update]:
+    for step in steps:
+        for lens in lenses:
+            yield Update(**lens.update(step.entry, step.position, step.position.at, True))
+
+
+def _framed(message: Message) -> bytes:
+    return BytesValue(value=message.SerializeToString()).SerializeToString()

@@ -1,0 +1,110 @@
+"""Builds what a viewer is sent, from what that viewer may see."""
+
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+
+from gnome_api.common.v1 import common_pb2
+from gnome_api.v1 import game_pb2, match_pb2
+from gnome_core import Outcome, Receipt, Refusal, Status
+from gnome_core.engine.narration import sentence
+from gnome_core.engine.position import Position, Terms
+from gnome_core.engine.visibility import shown_events
+from gnome_core.log.lifecycle import Join
+from gnome_core.log.records import AnyEntry, Clock
+from gnome_core.values import Event, Seat, Viewer
+from gnome_server.wire.converter import converter
+from gnome_server.wire.games import wire_for
+
+STATUSES = {status: match_pb2.Status.Value(f"STATUS_{status.name}") for status in Status}
+clocks = converter(Clock, match_pb2.Clock.DESCRIPTOR)
+outcomes = converter(Outcome, common_pb2.Outcome.DESCRIPTOR)
+receipts = converter(Receipt, match_pb2.Receipt.DESCRIPTOR)
+
+Fields = dict[str, Any]
+"""A message's fields, for its constructor. One nested dict is built faster than nested messages are."""
+
+
+class Lens(msgspec.Struct, frozen=True):
+    """Who is looking, and whether they want the view drawn."""
+
+    viewer: Viewer
+    include_text: bool
+
+    def update(self, entry: AnyEntry | None, position: Position, now: int, with_prompt: bool) -> Fields:
+        shown = shown_events(position, entry, self.viewer) if entry else ()
+        return {
+            "seq": position.seq,
+            "hash": position.hash.hex(),
+            "events": [_told(position.terms, position.names, event) for event in shown],
+            "snapshot": self.snapshot(position, now, with_prompt),
+        }
+
+    def snapshot(self, position: Position, now: int, with_prompt: bool = True) -> Fields:
+        game = position.terms.game
+        view = game.view(position.state, self.viewer)
+        return {
+            "seq": position.seq,
+            "hash": position.hash.hex(),
+            "status": STATUSES[position.status],
+            "view": wire_for(game).view.pack(view),
+            "text": game.render(view, position.names, False) if self.include_text else "",
+            "clocks": _clocks(position, now),
+            "outcome": position.outcome and outcomes.pack(position.outcome),
+            "prompt": self._prompt(position) if with_prompt else None,
+            "players": _players(position.names, position.joins, position.conceded),
+        }
+
+    def _prompt(self, position: Position) -> Fields | None:
+        if (question := position.question) is None:
+            return None
+        game = position.terms.game
+        prompt: Fields = {
+            "id": position.prompt_id,
+            "hash": position.prompt_hash.hex(),
+            "seat": question.seat,
+            "kind": question.kind,
+            "deadline": position.deadline,
+            "choices_complete": game.choices_complete,
+        }
+        if question.seat == self.viewer and position.paused_at is None:
+            choice = wire_for(game).choice
+            prompt["choices"] = list(map(choice, game.choices(position.state)))
+            prompt["default"] = choice(question.default)
+        return prompt
+
+
+@lru_cache(maxsize=1024)
+def _told(terms: Terms, names: tuple[str, ...], shown: Event) -> game_pb2.Event:
+    """Most events are shown alike to everyone at the table."""
+    return game_pb2.Event(text=sentence(terms, names, shown), **wire_for(terms.game).event(shown))
+
+
+@lru_cache(maxsize=1024)
+def _players(
+    names: tuple[str, ...], joins: tuple[Join | None, ...], conceded: tuple[Seat, ...]
+) -> list[match_pb2.Player]:
+    return [
+        match_pb2.Player(name=name, joined=joins[seat] is not None, conceded=seat in conceded)
+        for seat, name in enumerate(names)
+    ]
+
+
+def _clocks(position: Position, now: int) -> Fields | None:
+    if (timers := position.timers) is None:
+        return None
+    banks = list(timers.banks)
+    if question := position.question:
+        stopped = now if position.paused_at is None else position.paused_at
+        banks[question.seat] = timers.left(question.seat, stopped)
+    return {"clock": clocks.pack(timers.clock), "banks_ms": banks, "server_time": now}
+
+
+def receipt(receipt: Receipt) -> match_pb2.Receipt:
+    return match_pb2.Receipt(**receipts.pack(receipt))
+
+
+def refusal(refusal: Refusal) -> match_pb2.Refusal:
+    details = {key: str(value) for key, value in refusal.details.items()}
+    return match_pb2.Refusal(code=refusal.code, rule=refusal.rule, message=refusal.message, details=details)

@@ -1,0 +1,231 @@
+"""TournamentService over gRPC, and the runner under faults."""
+
+import asyncio
+import json
+import uuid
+from contextlib import closing
+
+import pytest
+
+import gnome_core as gnomes
+from gnome_api.v1 import match_service_pb2 as match_pb
+from gnome_api.v1 import tournament_service_pb2 as pb
+from gnome_api.v1.tournament_pb2 import TOURNAMENT_STATUS_FINISHED
+from gnome_core.tournament.audit import replay
+from gnome_core.tournament.definition.reader import read_definition
+from gnome_core.tournament.scoring.standings import standings
+from gnome_server.hosting.matches.service import Host
+from gnome_server.hosting.tournaments import Tournaments, driver
+from gnome_server.settings import Settings
+from gnome_server.store.interface import Request, StoreAway
+from gnome_server.store.sqlite.store import SqliteStore
+from tests.cli.tournament.hosts import SHORT, field, toml
+from tests.server.raw_requests import failure, status
+from tests.servers import ManualTime, ServerThread, eventually
+
+SWISS = f'{SHORT}format = "swiss"\nrounds = 2\n'
+WAITING = toml(SWISS, {"far": None} | field(3))
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with ServerThread(tmp_path_factory.mktemp("tournaments") / "gnomes.db") as server:
+        server.operate = lambda request: server.client.call(request, server.host.tokens.operator)
+        yield server
+
+
+def create(server, definition, **fields):
+    return server.operate(pb.CreateTournamentRequest(definition=definition, **fields))
+
+
+def watched(server, id):
+    stream = server.client.stream(pb.WatchStandingsRequest(tournament_id=id))
+    return [each.tournament for each in stream if each.HasField("tournament")]
+
+
+def exported(server, id):
+    return b"".join(each.chunk for each in server.client.stream(pb.ExportTournamentRequest(tournament_id=id)))
+
+
+def next_assignment(server, token):
+    with closing(server.client.stream(pb.WatchAssignmentsRequest(), token)) as stream:
+        return next(each.assignment for each in stream if each.HasField("assignment"))
+
+
+def test_a_spectator_follows_the_standings_to_the_end_and_can_recount_them(server):
+    id = create(server, toml(SWISS, field(7, "random"))).tournament_id
+    last = watched(server, id)[-1]
+    assert (last.status, last.matches_played) == (TOURNAMENT_STATUS_FINISHED, 4)
+    _, ledger = replay(exported(server, id), server.host.signer.public_key)
+    assert [(each.name, each.points) for each in standings(ledger)] == [
+        (s.name, s.points) for s in last.standings
+    ]
+    match = gnomes.load(server.client.export_log(last.matches[0].match_id))
+    assert list(match.names) == match.header.meta["entrants"] == last.matches[0].names
+    assert len(server.client.call(pb.GetTournamentRequest(tournament_id=id, top=2)).tournament.standings) == 2
+
+
+def test_creating_is_idempotent_and_listing_pages(server):
+    request_id = str(uuid.uuid4())
+    foreseen = create(server, WAITING, request_id=request_id, validate_only=True)
+    assert (
+        status(server.client.call, pb.GetTournamentRequest(tournament_id=foreseen.tournament_id))
+        == "NOT_FOUND"
+    )
+    assert [create(server, WAITING, request_id=request_id) for _ in range(2)] == [foreseen] * 2
+    assert status(create, server, "seed = 1\n" + WAITING, request_id=request_id) == "ALREADY_EXISTS"
+    newest = create(server, WAITING).tournament_id
+    first = server.client.call(pb.ListTournamentsRequest(page_size=1))
+    second = server.client.call(pb.ListTournamentsRequest(page_size=1, page_token=first.next_page_token))
+    assert [page.tournaments[0].tournament_id for page in (first, second)] == [newest, foreseen.tournament_id]
+
+
+def test_no_call_starts_a_program_or_reads_a_file(server, tmp_path):
+    marker, scenario = tmp_path / "started", tmp_path / "scenario.toml"
+    scenario.write_text("deals = 1")
+    command = toml(SWISS, {"toucher": ["touch", str(marker)]} | field(2))
+    assert "a server never starts a program" in failure(create, server, command).message
+    assert "has no scenario" in failure(create, server, f'scenario = "{scenario}"\n{WAITING}').message
+    assert not marker.exists()
+
+
+@pytest.mark.parametrize("definition", ["", "{", '{"game":' + "[" * 9999, "game = ", '{"game": null}'])
+def test_a_definition_that_cannot_be_read_is_an_invalid_argument(server, definition):
+    assert status(create, server, definition) == "INVALID_ARGUMENT"
+
+
+def test_only_the_operator_creates_invites_and_rules(server):
+    created = create(server, WAITING)
+    public = {"GetTournament", "ListTournaments", "WatchStandings", "ExportTournament"}
+    for method in pb.DESCRIPTOR.services_by_name["TournamentService"].methods:
+        if method.name not in public:
+            kind = getattr(pb, method.input_type.name)
+            known = {"tournament_id": created.tournament_id, "match_id": "m"}
+            request = kind(**{key: known[key] for key in known if key in method.input_type.fields_by_name})
+            call = server.client.stream if method.server_streaming else server.client.call
+            token = created.tokens[0].token
+            wrong = token.replace("entrant0", "entrant1") if method.server_streaming else token
+            assert (status(call, request), status(call, request, wrong)) == (
+                "UNAUTHENTICATED",
+                "PERMISSION_DENIED",
+            )
+            if method.server_streaming:
+                assert status(call, request, "operator-" + "0" * 40) == "PERMISSION_DENIED"
+
+
+def test_an_open_seat_is_sent_again_and_a_withdrawal_forfeits_it(server):
+    created = create(server, 'seed = "the secret"\n' + WAITING)
+    id, token = created.tournament_id, created.tokens[0].token
+    first = next_assignment(server, token)
+    seat = server.client.join(first.match_id, first.invite, first.entrant)
+    again = next_assignment(server, token)
+    assert (again.match_id, again.invite, again.seat_token) == (first.match_id, "", seat.ticket.token)
+    so_far = exported(server, id)
+    ruling = pb.WithdrawEntrantRequest(
+        request_id=str(uuid.uuid4()), tournament_id=id, entrant=" FAR", reason="ill"
+    )
+    assert server.operate(ruling) == server.operate(ruling)
+    last = watched(server, id)[-1]
+    assert [each.reason for each in last.matches[0].forfeits] == ["it left the event"]
+    assert ("far" in last.matches[1].names, len(last.rulings)) == (False, 1)
+    seed = json.loads(exported(server, id).splitlines()[-1])["seed"]
+    assert not any(secret in f"{so_far}{first}{last}" for secret in (seed, "the secret"))
+    assert not replay(so_far)[1].finished
+    late = pb.PauseTournamentRequest(tournament_id=id, reason="late")
+    assert failure(server.operate, late).code == "TOURNAMENT_OVER"
+
+
+def test_a_leagues_matches_stay_hidden_until_everyone_has_played_the_seed(server):
+    keys = 'game = "awakens"\nformat = "league"\nseats = 2\nrounds = 1\njoin_timeout = 999\n'
+    created = create(server, toml(keys, {"far": None} | field(1)))
+    id = created.tournament_id
+
+    def ended():
+        matches = server.client.call(pb.GetTournamentRequest(tournament_id=id)).tournament.matches
+        return [each.match_id for each in matches if each.status == "finished"]
+
+    (early,) = eventually(ended)
+    assert failure(server.client.export_log, early).code == "HIDDEN"
+    server.operate(pb.DisqualifyEntrantRequest(tournament_id=id, entrant="far", reason="asleep"))
+    logs = [server.client.export_log(each.match_id) for each in watched(server, id)[-1].matches]
+    assert len({json.loads(log.splitlines()[-1])["seed"] for log in logs}) == 1 < len(logs)
+
+
+def test_a_match_that_the_operator_aborts_is_played_again(server):
+    created = create(server, toml(SWISS.replace("= 2", "= 1"), {"far": None} | field(2)))
+    token = created.tokens[0].token
+    aborted = next_assignment(server, token).match_id
+    server.operate(match_pb.AbortMatchRequest(match_id=aborted, reason="our fault"))
+    again = eventually(lambda: (found := next_assignment(server, token)).match_id != aborted and found)
+    server.client.join(again.match_id, again.invite).play(lambda update: update.snapshot.prompt.default)
+    last = watched(server, created.tournament_id)[-1]
+    assert [each.status for each in last.matches] == ["aborted", "finished"]
+    assert {(each.played, each.forfeits) for each in last.standings} == {(1, 0)}
+
+
+class Unsteady(SqliteStore):
+    """Fails every third write of the runner's, half of them after they were committed."""
+
+    writes = 0
+
+    async def _fail(self, write):
+        self.writes += 1
+        turn = self.writes % 6
+        await write if turn else write.close()
+        if turn % 3 == 0:
+            raise StoreAway
+
+    async def append(self, id, entries, progress):
+        write = super().append(id, entries, progress)
+        await (self._fail(write) if b'"event":' in entries[0].line else write)
+
+    async def create(self, *arguments):
+        await self._fail(super().create(*arguments))
+
+    async def reveal(self, *arguments):
+        await self._fail(super().reveal(*arguments))
+
+
+async def drive(store, servers, restart_every):
+    """Plays one seeded event to its end. Returns its standings and whether each stored match is revealed."""
+    keys = f"{SWISS}seed = 1\npaired_seeds = true\nseats = 3\nconcurrency = 2\n"
+    definition, id = read_definition(gnomes.read_toml(toml(keys, field(6, "random")))), bytes(16).hex()
+    store.shared = servers > 1
+    while True:
+        offices = [Tournaments(Host(store, ManualTime(), Settings(sweep_ms=50))) for _ in range(servers)]
+        for office in offices:
+            await office.host.matches.start()
+            await office.start()
+            await office.create(Request(bytes(16), bytes(16)), definition)
+        tournament = await offices[0].read(id)
+        stop = tournament.seq + restart_every
+        while tournament.seq < stop and not tournament.ledger.finished:
+            await tournament.news.wait()
+        log = b"".join([piece async for piece in offices[0].export(id)])
+        for office in offices:
+            await office.stop()
+            await office.host.matches.stop()
+        if (ledger := replay(log)[1]).finished:
+            matches = await store.listings(None, None, None, 99)
+            revealed = [await store.is_revealed(each.match_id) for each in matches]
+            await store.close()
+            return standings(ledger), revealed
+
+
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory):
+    return asyncio.run(drive(SqliteStore(tmp_path_factory.mktemp("calm") / "db"), 1, 999))
+
+
+@pytest.mark.parametrize(
+    ("kind", "servers", "restart_every"),
+    [(SqliteStore, 1, 1), (SqliteStore, 3, 999), (Unsteady, 1, 999), (Unsteady, 2, 5)],
+)
+def test_restarts_rival_servers_and_a_failing_store_change_nothing(
+    tmp_path, monkeypatch, undisturbed, kind, servers, restart_every
+):
+    faults = []
+    monkeypatch.setattr(driver, "log_fault", lambda error, **_: faults.append(error))
+    monkeypatch.setattr(driver, "POLL_SECONDS", 0.02)
+    assert asyncio.run(drive(kind(tmp_path / "db"), servers, restart_every)) == undisturbed
+    assert (undisturbed[1], faults) == ([True] * 12, [])

@@ -1,0 +1,90 @@
+"""Every call, on both endpoints, with a missing, a wrong, another seat's and another match's token."""
+
+import pytest
+from google.protobuf.message_factory import GetMessageClass
+
+from gnome_api.v1 import match_service_pb2 as pb
+from gnome_api.v1.tournament_service_pb2 import CreateTournamentRequest, GetTournamentRequest
+from tests.server.endpoints import endpoint_of
+from tests.server.raw_requests import METHODS, new_id
+from tests.servers import ServerThread, Table, eventually
+
+NONE, DENIED, OK, AGAINST = "UNAUTHENTICATED", "PERMISSION_DENIED", "OK", "FAILED_PRECONDITION"
+DEFINITION = 'game = "sweet"\nformat = "round-robin"\n' + "".join(
+    f'[[entrants]]\nname = "{name}"\nremote = true\n' for name in "abc"
+)
+
+# The statuses for: no token, a forged one, seat 1's while seat 0 is asked, and seat 0's of another match.
+FOR_ANYONE = (OK, OK, OK, OK)
+FOR_OTHERS = (NONE, DENIED, DENIED, DENIED)
+EXPECTED = {
+    **dict.fromkeys(["ListGames", "CreateMatch", "ListMatches", "VerifyLog"], FOR_ANYONE),
+    **dict.fromkeys(["GetTournament", "ListTournaments", "WatchStandings", "ExportTournament"], FOR_ANYONE),
+    **dict.fromkeys(["GetMatch", "WatchMatch"], (OK, DENIED, OK, DENIED)),
+    **dict.fromkeys(["ExportLog", "ReplayMatch", "PreviewCommand"], (AGAINST, DENIED, AGAINST, DENIED)),
+    "SubmitCommand": (NONE, DENIED, AGAINST, DENIED),
+    # Seat 1 may do these, but only as itself.
+    **dict.fromkeys(
+        ["ValidateCommand", "Play", "ResignMatch", "ForfeitAssignment"], (NONE, DENIED, OK, DENIED)
+    ),
+    **dict.fromkeys(["JoinMatch", "AbortMatch", "PauseMatch", "ResumeMatch", "InspectMatch"], FOR_OTHERS),
+    **dict.fromkeys(["CreateTournament", "ListEntrantTokens", "WatchAssignments"], FOR_OTHERS),
+    **dict.fromkeys(["PauseTournament", "ResumeTournament", "AmendResult"], FOR_OTHERS),
+    **dict.fromkeys(["WithdrawEntrant", "DisqualifyEntrant", "RenewLease"], FOR_OTHERS),
+}
+
+
+@pytest.fixture(scope="module")
+def hosted(tmp_path_factory):
+    """A server, a tournament that waits for its entrants, and another match."""
+    with ServerThread(tmp_path_factory.mktemp("tokens") / "db", serving={"web_port": 0}) as server:
+        event = server.client.call(
+            CreateTournamentRequest(definition=DEFINITION), server.host.tokens.operator
+        )
+        eventually(lambda: standing(server, event).matches)
+        yield server, event, Table(server.client)
+
+
+def standing(server, event):
+    return server.client.call(GetTournamentRequest(tournament_id=event.tournament_id)).tournament
+
+
+def request_for(method, table, event, token):
+    """One that the right token would get through."""
+    if method.name == "Play":
+        return pb.PlayRequest(open={"match_id": table.id})
+    ids = {"request_id": new_id(), "match_id": table.id, "tournament_id": event.tournament_id}
+    rest = {"game": "sweet", "prompt_id": 3, "text": "pick sea", "invite": token, "definition": DEFINITION}
+    rest |= {"reason": "a test", "entrant": "a", "match": 1, "ranks": [1, 2, 3]}
+    known = method.input_type.fields_by_name
+    return GetMessageClass(method.input_type)(
+        **{key: each for key, each in (ids | rest).items() if key in known}
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "endpoint"),
+    [
+        (name, endpoint)
+        for name, method in METHODS.items()
+        for endpoint in ("grpc", "web")
+        if endpoint == "grpc" or not method.client_streaming
+    ],
+)
+def test_a_token_opens_only_what_it_is_for(hosted, name, endpoint):
+    server, event, other = hosted
+    table, before = Table(server.client), standing(server, event).seq
+
+    def status(token):
+        return endpoint_of(server, endpoint).status(request_for(METHODS[name], table, event, token), token)
+
+    forged = table.seats[1].ticket.token.replace("seat1", "seat0")
+    tokens = ("", forged, table.seats[1].ticket.token, other.seats[0].ticket.token)
+    assert tuple(map(status, tokens)) == EXPECTED[name], "a new call must be added to EXPECTED"
+    for token in (f"operator-{forged[6:]}", other.created.owner_token, other.created.invites[0]):
+        assert status(token) == EXPECTED[name][1]
+    assert status(event.tokens[0].token) == (OK if name == "WatchAssignments" else EXPECTED[name][1])
+
+    after, gave_up = table.snapshot(), name in ("ResignMatch", "ForfeitAssignment")
+    assert [player.conceded for player in after.players] == [False, gave_up, False]
+    assert (after.seq, after.prompt.id, standing(server, event).seq) == (3 + gave_up, 3, before)
