@@ -9,14 +9,14 @@ import msgspec
 from gnome_core.audit.report import FaultFound
 from gnome_core.bots.builtin import bot_move
 from gnome_core.engine import referee
-from gnome_core.engine.narration import sentence
+from gnome_core.engine.narration import narrate_event
 from gnome_core.engine.position import Position, Prompt, Status, opening, write_header
 from gnome_core.engine.reducer import apply
 from gnome_core.engine.visibility import shown_events
 from gnome_core.game import AnyGame, Previews
 from gnome_core.games import find_game
 from gnome_core.log import hashes, lifecycle
-from gnome_core.log.canonical import canon, described
+from gnome_core.log.canonical import canon, describe_error
 from gnome_core.log.match_file import read_log, write_log
 from gnome_core.log.records import HOST, Actor, AnyEntry, Header, SeedSource
 from gnome_core.options.resolve import resolve
@@ -117,7 +117,7 @@ class Match:
     def narrate(self, viewer: Viewer = None, after: int = 0) -> tuple[str, ...]:
         """`events`, as sentences."""
         return tuple(
-            sentence(self._position.terms, self.names, event) for event in self.events(viewer, after)
+            narrate_event(self._position.terms, self.names, event) for event in self.events(viewer, after)
         )
 
     def validate(self, seat: Seat, command: Command | str) -> Refusal | None:
@@ -251,7 +251,7 @@ def new_match(
     try:
         position = opening(write_header(rules, seats, complete, secret, source, match_id=match_id), secret)
     except msgspec.ValidationError as error:
-        raise bad_option("match_id", f"{described(error)}.") from None
+        raise bad_option("match_id", f"{describe_error(error)}.") from None
     match = Match(position, None)
     for seat in range(seats):
         match = match.join(seat, names[seat] if names else "")
@@ -260,9 +260,11 @@ def new_match(
 
 def load(data: bytes | str) -> Match:
     """The match in a saved or exported log. Every command is run again, and a faulty log is refused."""
-    from gnome_core.audit.verifier import Audit  # Only here, so that plain play never loads the verifier.
+    from gnome_core.audit.verifier import (
+        Verification,  # Only here, so that plain play never loads the verifier.
+    )
 
-    audit = Audit(read_log(data), hosted=False)
+    audit = Verification(read_log(data), hosted=False)
     history: _History = None
     try:
         for step in audit.steps():

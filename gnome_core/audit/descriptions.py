@@ -1,6 +1,6 @@
 """Commands, events, rolls and durations in words, for whoever holds a log and so may know all its secrets."""
 
-from gnome_core.engine.narration import sentence
+from gnome_core.engine.narration import narrate_event
 from gnome_core.engine.position import Position
 from gnome_core.engine.visibility import shown_events
 from gnome_core.log import lifecycle, records
@@ -9,7 +9,7 @@ from gnome_core.text.phrases import listed, printable
 from gnome_core.values import Command, Event, Roll, Value, Viewer
 
 
-def who(position: Position, by: Actor) -> str:
+def describe_actor(position: Position, by: Actor) -> str:
     """`by` comes from a log, so it need not be a seat at the table."""
     if isinstance(by, str):
         return "the host"
@@ -18,19 +18,20 @@ def who(position: Position, by: Actor) -> str:
     return f"seat {by}"
 
 
-def said(position: Position, command: Command) -> str:
+def describe_command(position: Position, command: Command) -> str:
     """A move in the game's notation, or a shared command's word."""
     if isinstance(command, lifecycle.SharedCommand):
         return type_of(command)
     return printable(position.terms.game.notation(command))
 
 
-def told(position: Position, entry: AnyEntry, event: Event, viewer: Viewer) -> str:
+def describe_event(position: Position, entry: AnyEntry, event: Event, viewer: Viewer) -> str:
     """Empty if the viewer is not shown the event. `position` is any from the entry onwards."""
     alone = records.Entry(entry.seq, entry.by, entry.command, (event,))
     return printable(
         " ".join(
-            sentence(position.terms, position.names, each) for each in shown_events(position, alone, viewer)
+            narrate_event(position.terms, position.names, each)
+            for each in shown_events(position, alone, viewer)
         )
     )
 
@@ -44,7 +45,7 @@ def rolls_in(value: object) -> tuple[Roll, ...]:
     return tuple(roll for part in value for roll in rolls_in(part)) if isinstance(value, tuple) else ()
 
 
-def rolled(roll: Roll) -> str:
+def describe_roll(roll: Roll) -> str:
     modifier = f" {roll.modifier:+}" if roll.modifier else ""
     needed = "" if roll.needed is None else f", needing {roll.needed},"
     dice = f"{len(roll.faces)}d{roll.sides}{modifier}{needed}"
@@ -55,7 +56,7 @@ def type_of(value: Command | Event) -> str:
     return str(value.__struct_config__.tag)
 
 
-def seconds(ms: int) -> str:
+def describe_duration(ms: int) -> str:
     """Exact, since a dispute can turn on one millisecond."""
     whole, part = divmod(abs(ms), 1000)
     return f"{'-' * (ms < 0)}{whole:,}.{part:03}".rstrip("0").rstrip(".") + " s"

@@ -10,7 +10,7 @@ from gnome_core.engine.position import Position
 from gnome_core.log.records import AnyEntry
 from gnome_core.values import Roll, Seat, Value
 
-_FEWEST_EXPECTED = 5
+_MIN_EXPECTED = 5
 """The usual floor for a chi-squared test."""
 
 
@@ -97,7 +97,7 @@ class Tally:
 
 def _spread(found: Sequence[int], expected: Sequence[float]) -> Spread:
     p = None
-    if len(found) > 1 and min(expected) >= _FEWEST_EXPECTED:
+    if len(found) > 1 and min(expected) >= _MIN_EXPECTED:
         statistic = sum((seen - due) ** 2 / due for seen, due in zip(found, expected, strict=True))
         p = chi_squared_tail(statistic, len(found) - 1)
     return Spread(tuple(found), tuple(expected), p)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
-from gnome_core.audit.descriptions import rolls_in, said, told, who
+from gnome_core.audit.descriptions import describe_actor, describe_command, describe_event, rolls_in
 from gnome_core.audit.json_diff import brief
 from gnome_core.chance import Dice, SeededChance, SeededDice
 from gnome_core.engine.position import Position
@@ -104,15 +104,15 @@ def explain(before: Position, entry: AnyEntry) -> Explanation:
     asked = before.question if after.prompt_id == entry.seq else None
     viewer = entry.by if isinstance(entry.by, int) else asked.seat if asked else None
     events = tuple(
-        Happening(event, told(after, step.entry, event, viewer), event.rules, rolls_in(event))
+        Happening(event, describe_event(after, step.entry, event, viewer), event.rules, rolls_in(event))
         for event in step.entry.events
     )
     rules = [asked.rule if asked else "", *(id for each in events for id in each.rules)]
     return Explanation(
         seq=entry.seq,
         by=entry.by,
-        who=who(after, entry.by),
-        command=said(after, entry.command),
+        who=describe_actor(after, entry.by),
+        command=describe_command(after, entry.command),
         prompt=asked.kind if asked else "",
         events=events,
         rules=cited(before.terms.game, rules),

@@ -7,7 +7,7 @@ from gnome_core.log.canonical import canon
 
 NOTHING = "nothing"
 
-_LONGEST_VALUE = 200
+_MAX_VALUE_LENGTH = 200
 
 
 def difference(expected: Any, found: Any, place: str = "") -> tuple[str, str, str]:
@@ -29,7 +29,7 @@ def first_unequal(one: list[Any], other: list[Any]) -> int:
 
 
 def brief(value: object) -> str:
-    return NOTHING if value is ... else fit_to_print(canon(value).decode(), _LONGEST_VALUE)
+    return NOTHING if value is ... else fit_to_print(canon(value).decode(), _MAX_VALUE_LENGTH)
 
 
 def _same(one: object, other: object) -> bool:

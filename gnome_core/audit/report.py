@@ -4,7 +4,7 @@ from gnome_core.refusal import Code, Refusal
 from gnome_core.text.phrases import printable
 from gnome_core.values import Outcome, Value, Word
 
-_LONGEST_PHRASE = 600
+_MAX_PHRASE_LENGTH = 600
 
 
 class Verdict(Word):
@@ -93,6 +93,6 @@ class FaultFound(Exception):
         return Refusal(Code.BAD_LOG, "", message, {"seq": str(fault.seq), "kind": fault.kind.value})
 
 
-def fit_to_print(text: str, longest: int = _LONGEST_PHRASE) -> str:
+def fit_to_print(text: str, longest: int = _MAX_PHRASE_LENGTH) -> str:
     """Any part of a fault may quote the log, whose author chose both its length and its characters."""
     return printable(text[:longest]) + "…" * (len(text) > longest)

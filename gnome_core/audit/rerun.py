@@ -23,7 +23,7 @@ def rerun_header(header: dict[str, Any], seed: bytes) -> Position:
         game, read = position.terms.game, position.terms.header
         complete = canon(msgspec.structs.replace(read, options=game.complete(read.options, read.seats)))
     except msgspec.ValidationError as error:
-        raise faults.misread(0, FaultKind.HEADER, "The header", error) from None
+        raise faults.schema_fault(0, FaultKind.HEADER, "The header", error) from None
     except Refusal as refusal:
         if refusal.code == Code.NO_SUCH_GAME:
             raise FaultFound(0, FaultKind.UNKNOWN, refusal.message) from None
@@ -39,7 +39,7 @@ def read_entry(position: Position, line: bytes) -> AnyEntry:
     try:
         return position.terms.codec.entries.decode(line)
     except msgspec.ValidationError as error:
-        raise faults.misread(position.seq + 1, FaultKind.ENTRY, "The entry", error) from None
+        raise faults.schema_fault(position.seq + 1, FaultKind.ENTRY, "The entry", error) from None
 
 
 def rerun_entry(position: Position, line: bytes) -> Step:
@@ -48,9 +48,9 @@ def rerun_entry(position: Position, line: bytes) -> Step:
     try:
         step = advance(position, entry.by, entry.command, entry.at, entry.signed)
     except Refusal as refusal:
-        raise faults.refused(position, entry, refusal) from None
+        raise faults.refusal_fault(position, entry, refusal) from None
     if step.entry.hash != entry.hash:
-        raise faults.mistold(step, entry, line)
+        raise faults.events_fault(step, entry, line)
     return step
 
 
@@ -63,4 +63,4 @@ def check_evidence(before: Position, entry: AnyEntry) -> None:
     try:
         check_has_signature(before, entry.by, entry.signed)
     except Refusal as refusal:
-        raise faults.missigned(before, entry, refusal) from None
+        raise faults.signature_fault(before, entry, refusal) from None

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from gnome_core.audit.faults import misread
+from gnome_core.audit.faults import schema_fault
 from gnome_core.audit.json_diff import NOTHING, brief
 from gnome_core.audit.receipts import ReceiptCheck
 from gnome_core.audit.report import Fault, FaultFound, FaultKind, Report, SeatMoves, Verdict, fit_to_print
@@ -15,15 +15,15 @@ from gnome_core.audit.rerun import check_evidence, rerun_entry, rerun_header
 from gnome_core.engine.position import Position
 from gnome_core.engine.referee import Step
 from gnome_core.log import hashes
-from gnome_core.log.canonical import canon, described
+from gnome_core.log.canonical import canon, describe_error
 from gnome_core.log.json_records import read_receipts
 from gnome_core.log.lifecycle import Join
 from gnome_core.log.match_file import LogFile, is_known_version, read_log
 from gnome_core.log.records import VERSION, Closing, Hex32, Hex64
-from gnome_core.log.signatures import Receipt, end_message, holds
+from gnome_core.log.signatures import Receipt, end_message, verifies
 from gnome_core.refusal import Refusal, malformed
 
-_LONGEST_ID = 64
+_MAX_ID_LENGTH = 64
 
 
 def verify(
@@ -42,7 +42,7 @@ def verify(
         file = read_log(log)
     except Refusal as refusal:
         return Report(Verdict.CANNOT_CHECK, Fault(0, FaultKind.UNREADABLE, refusal.message))
-    audit = Audit(file, given, known_key)
+    audit = Verification(file, given, known_key)
     try:
         for _ in audit.steps():
             pass
@@ -56,7 +56,7 @@ def _as_receipt(given: object) -> Receipt:
     try:
         return msgspec.convert(given, Receipt, from_attributes=True)
     except msgspec.ValidationError as error:
-        raise malformed(f"This is not a receipt: {described(error)}.") from None
+        raise malformed(f"This is not a receipt: {describe_error(error)}.") from None
 
 
 def read_key(typed: str) -> str:
@@ -66,7 +66,7 @@ def read_key(typed: str) -> str:
     return key
 
 
-class Audit:
+class Verification:
     """One pass through a log.
 
     What stops the check is put off until the chain and the receipts have been checked to the end, because an
@@ -121,8 +121,8 @@ class Audit:
         return Report(
             verdict=fault.kind.verdict if fault else ended,
             fault=fault,
-            match_id=fit_to_print(str(header.get("match_id", "")), _LONGEST_ID),
-            game=fit_to_print(str(header.get("game", "")), _LONGEST_ID),
+            match_id=fit_to_print(str(header.get("match_id", "")), _MAX_ID_LENGTH),
+            game=fit_to_print(str(header.get("game", "")), _MAX_ID_LENGTH),
             entries=len(self._file.entries),
             signed_by=header["host_key"] if self.signature or (fault and _is_sealed(self._file)) else None,
             seats=tuple(
@@ -186,7 +186,7 @@ class Audit:
         try:
             signature = msgspec.convert(closing, Closing).signature
         except msgspec.ValidationError as error:
-            raise misread(position.seq, FaultKind.SIGNATURE, "The closing line", error) from None
+            raise schema_fault(position.seq, FaultKind.SIGNATURE, "The closing line", error) from None
         key = position.terms.header.host_key
         if _signature_holds(self._file, position.hash):
             self.signature = signature
@@ -243,7 +243,7 @@ def _signature_holds(file: LogFile, last_hash: bytes) -> bool:
         key, signature = msgspec.convert(written, tuple[Hex32, Hex64])
     except msgspec.ValidationError:
         return False
-    return holds(
+    return verifies(
         key, end_message(str(file.header.get("match_id")), len(file.entries), last_hash.hex()), signature
     )
 

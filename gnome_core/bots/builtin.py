@@ -14,12 +14,12 @@ from gnome_core.refusal import Code, Refusal, bad_option
 from gnome_core.text.phrases import hint, quoted
 from gnome_core.values import Command, Value
 
-MOST_BUDGET = 100_000
-MOST_TIMES_DEFAULT = 25
+MAX_BUDGET = 100_000
+MAX_TIMES_DEFAULT = 25
 """Names come from strangers too, and one game's commands cost a hundred times as much as another's."""
 
 
-class Turn(Value):
+class BotInput(Value):
     """All that a bot is told."""
 
     view: Value
@@ -27,28 +27,28 @@ class Turn(Value):
     default: Command
 
 
-Bot = Callable[[AnyGame, Turn, Dice], Command]
+Bot = Callable[[AnyGame, BotInput, Dice], Command]
 
 
-def passive(game: AnyGame, turn: Turn, rng: Dice) -> Command:
+def passive(game: AnyGame, turn: BotInput, rng: Dice) -> Command:
     return turn.default
 
 
-def random(game: AnyGame, turn: Turn, rng: Dice) -> Command:
+def random(game: AnyGame, turn: BotInput, rng: Dice) -> Command:
     return turn.choices[rng.below(len(turn.choices))]
 
 
-def greedy(game: AnyGame, turn: Turn, rng: Dice) -> Command:
+def greedy(game: AnyGame, turn: BotInput, rng: Dice) -> Command:
     command: Command = game.greedy(turn.view, turn.choices, rng)
     return command
 
 
-def search(game: AnyGame, turn: Turn, rng: Dice, budget: int | None = None) -> Command:
+def search(game: AnyGame, turn: BotInput, rng: Dice, budget: int | None = None) -> Command:
     """`budget` is the most commands to simulate. None is the game's default."""
     if len(turn.choices) == 1:
         return turn.choices[0]
     lookahead = game.lookahead(turn.view, turn.choices, rng)
-    budget = lookahead.budget if budget is None else min(budget, MOST_TIMES_DEFAULT * lookahead.budget)
+    budget = lookahead.budget if budget is None else min(budget, MAX_TIMES_DEFAULT * lookahead.budget)
     return best_candidate(game, turn.view, lookahead, budget, rng)
 
 
@@ -79,8 +79,8 @@ def _read_name(typed: str) -> tuple[str, int | None]:
         return name, None
     if name != "search":
         raise bad_option("bots", f"{quoted(name)} takes no budget: only search does.")
-    if not (re.fullmatch("[0-9]{1,9}", budget) and 1 <= int(budget) <= MOST_BUDGET):
-        expected = f"a whole number from 1 to {MOST_BUDGET}"
+    if not (re.fullmatch("[0-9]{1,9}", budget) and 1 <= int(budget) <= MAX_BUDGET):
+        expected = f"a whole number from 1 to {MAX_BUDGET}"
         raise bad_option("bots", f"the budget in search:N is {expected}, not {quoted(budget)}.")
     return name, int(budget)
 
@@ -95,7 +95,7 @@ def bot_task(name: str, position: Position) -> Callable[[], Command]:
     game, question = position.terms.game, position.question
     if question is None:
         raise Refusal(Code.NOT_ALLOWED, "", "No seat is prompted.")
-    turn = Turn(game.view(position.state, question.seat), game.choices(position.state), question.default)
+    turn = BotInput(game.view(position.state, question.seat), game.choices(position.state), question.default)
     # The bot's key comes from the seed through a one-way function, and says nothing of the match's dice.
     key = hmac.digest(position.terms.seed, b"gnome/1/bot", "sha256")
     rng = SeededDice(
@@ -104,5 +104,5 @@ def bot_task(name: str, position: Position) -> Callable[[], Command]:
     return partial(_answer, name, game.id, game.revision, turn, rng)
 
 
-def _answer(name: str, game: str, revision: int, turn: Turn, rng: Dice) -> Command:
+def _answer(name: str, game: str, revision: int, turn: BotInput, rng: Dice) -> Command:
     return find_bot(name)(find_game(game, revision), turn, rng)

@@ -13,13 +13,13 @@ from gnome_core.game import AnyGame, Lookahead
 from gnome_core.values import Command, Value
 
 _SEEDS = 2**32
-_FEWEST_TO_DROP = 6
+_MIN_TO_DROP = 6
 """Samples. Fewer say too little of the spread."""
 _ERRORS_TO_DROP = 2
 """Standard errors by which a candidate must trail the leader to get no more playouts."""
 _ERRORS_TO_SWITCH = 1
 """Standard errors by which the first candidate must be beaten."""
-_MOST_ALIKE = 12
+_MAX_ALIKE = 12
 """Samples after which a candidate that has always done just as the leader did is taken to be its equal."""
 
 
@@ -46,9 +46,9 @@ def _leader(racing: Iterable[Command], results: dict[Command, list[int]]) -> Com
 
 
 def _may_catch(results: Sequence[int], leaders: Sequence[int]) -> bool:
-    if len(results) >= _MOST_ALIKE and results == leaders:
+    if len(results) >= _MAX_ALIKE and results == leaders:
         return False
-    return len(results) < _FEWEST_TO_DROP or not _ahead(leaders, results, _ERRORS_TO_DROP)
+    return len(results) < _MIN_TO_DROP or not _ahead(leaders, results, _ERRORS_TO_DROP)
 
 
 def _ahead(ours: Sequence[int], theirs: Sequence[int], errors: int) -> bool:

@@ -9,7 +9,7 @@ from gnome_core.text.phrases import listed, printable
 from gnome_core.values import Event, Outcome
 
 
-def sentence(terms: Terms, names: Sequence[str], shown: Event) -> str:
+def narrate_event(terms: Terms, names: Sequence[str], shown: Event) -> str:
     if not isinstance(shown, lifecycle.ShownSharedEvent):
         return terms.game.narrate(shown, terms.initial, names)
     match shown:
@@ -28,12 +28,12 @@ def sentence(terms: Terms, names: Sequence[str], shown: Event) -> str:
         case lifecycle.Aborted(reason):
             return _with_reason("The match is aborted", reason)
         case lifecycle.Ended(outcome):
-            return f"The match is over. {result(outcome, names)}"
+            return f"The match is over. {narrate_outcome(outcome, names)}"
         case _:
             assert_never(shown)
 
 
-def result(outcome: Outcome, names: Sequence[str]) -> str:
+def narrate_outcome(outcome: Outcome, names: Sequence[str]) -> str:
     winners = [names[seat] for seat in outcome.winners]
     who = f"{listed(winners)} win{'s' * (len(winners) == 1)}" if winners else "Nobody wins"
     scores = ", ".join(f"{name} {score}" for name, score in zip(names, outcome.scores, strict=True))

@@ -39,8 +39,10 @@ def read_move(position: Position, seat: Seat, move: Command | str) -> Command:
 def read_command(position: Position, move: Command | str) -> Command:
     terms = position.terms
     if isinstance(move, str):
-        if len(move) > records.LONGEST_TEXT:
-            raise malformed(f"The command is longer than the limit of {records.LONGEST_TEXT:,} characters.")
+        if len(move) > records.MAX_TEXT_LENGTH:
+            raise malformed(
+                f"The command is longer than the limit of {records.MAX_TEXT_LENGTH:,} characters."
+            )
         move = terms.game.parse(move)
     command = terms.codec.well_formed(move)
     if type(command) in _SHARED_COMMANDS:
@@ -49,9 +51,9 @@ def read_command(position: Position, move: Command | str) -> Command:
 
 
 def join_command(position: Position, join: Join) -> Command:
-    if isinstance(join.name, str) and len(join.name) > lifecycle.LONGEST_NAME:
+    if isinstance(join.name, str) and len(join.name) > lifecycle.MAX_NAME_LENGTH:
         raise malformed(
-            f"The name has {len(join.name):,} characters, and the limit is {lifecycle.LONGEST_NAME}."
+            f"The name has {len(join.name):,} characters, and the limit is {lifecycle.MAX_NAME_LENGTH}."
         )
     return position.terms.codec.well_formed(join)
 
@@ -205,7 +207,7 @@ def _check_signed(position: Position, by: Actor, command: Command, signed: Signe
     resigning = isinstance(command, lifecycle.Resign)
     quoted_hash = position.terms.header_hash if resigning else position.prompt_hash
     message = signatures.move_message(quoted_hash.hex(), int(by), signed.text)
-    if not signatures.holds(key, message, signed.signature):
+    if not signatures.verifies(key, message, signed.signature):
         raise Refusal(Code.BAD_SIGNATURE, "", f"Seat {by}'s key did not sign this text for this prompt.")
     if not (
         words(signed.text) == ["resign"] if resigning else read_command(position, signed.text) == command

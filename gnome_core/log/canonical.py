@@ -30,10 +30,12 @@ class Codec:
         try:
             return self._commands.decode(canon(command))
         except (TypeError, ValueError, OverflowError, msgspec.DecodeError) as error:
-            raise malformed(f"The command is not well formed for this game: {described(error)}.") from None
+            raise malformed(
+                f"The command is not well formed for this game: {describe_error(error)}."
+            ) from None
 
 
-def described(error: Exception) -> str:
+def describe_error(error: Exception) -> str:
     """One of msgspec's messages, without its markup."""
     return printable(str(error)[:200]).replace("`", "").replace(" - at $.", " at ").replace(" - at $", "")
 

@@ -7,16 +7,16 @@ from typing import Any, NoReturn
 
 import msgspec
 
-from gnome_core.log.canonical import canon, described
+from gnome_core.log.canonical import canon, describe_error
 from gnome_core.log.signatures import Receipt
 from gnome_core.refusal import Code, Refusal
-from gnome_core.text.decoding import DEEPEST, check_contents, decoded
+from gnome_core.text.decoding import MAX_DEPTH, check_contents, decoded
 from gnome_core.text.phrases import quoted
 
-LARGEST_LOG = 64 * 1024 * 1024
-LARGEST_RECORD = 4 * 1024 * 1024
-LARGEST_NUMBER = 2**53 - 1
-MOST_RECORDS = 500_000
+MAX_LOG_BYTES = 64 * 1024 * 1024
+MAX_RECORD_BYTES = 4 * 1024 * 1024
+MAX_NUMBER = 2**53 - 1
+MAX_RECORDS = 500_000
 """More than the largest log can hold of real entries."""
 
 _PROTO_JSON = {"matchId": "match_id", "hostKey": "host_key"}
@@ -30,7 +30,7 @@ _OTHER_FILES = {
     b"%PDF": "a PDF",
     b"{\\rtf": "rich text",
 }
-_LONGEST_QUICK_LINE = 16 * 1024
+_MAX_QUICK_LINE_LENGTH = 16 * 1024
 _GAP = re.compile(rb"(?:\s++|\xef\xbb\xbf)*+")  # Files that were joined have byte order marks inside.
 # Up to the next bracket that is not in a string, or up to a string that its line does not close.
 _TO_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|"(?:[^"\\\n]++|\\.)*+")*+(.?)', re.DOTALL)
@@ -60,8 +60,8 @@ def read_records(data: bytes | str) -> Iterator[tuple[int, dict[str, Any], bytes
         if not text.startswith(b"{", position):
             start = text[position : position + 200].splitlines()[0].decode(errors="replace")
             raise unreadable(f"should begin a JSON object, but has {quoted(start)}.", line)
-        if (count := count + 1) > MOST_RECORDS:
-            raise unreadable(f"is past the limit of {MOST_RECORDS:,} records.", line)
+        if (count := count + 1) > MAX_RECORDS:
+            raise unreadable(f"is past the limit of {MAX_RECORDS:,} records.", line)
         value, canonical, position = _canonical_line(text, position) or _any_record(text, position, line)
         yield line, value, canonical
         position = _skip(text, position)
@@ -83,7 +83,7 @@ def read_receipts(data: bytes | str) -> tuple[Receipt, ...]:
                 msgspec.convert({_PROTO_JSON.get(key, key): each for key, each in value.items()}, Receipt)
             )
         except msgspec.ValidationError as error:
-            raise unreadable(f"is not a receipt: {described(error)}.", line) from None
+            raise unreadable(f"is not a receipt: {describe_error(error)}.", line) from None
     return tuple(receipts)
 
 
@@ -91,11 +91,11 @@ def _as_utf8(data: bytes | str) -> bytes:
     """UTF-8 stays as it is: as a str, one emoji would make the whole file four times the size."""
     check_contents(data)
     if isinstance(data, str):
-        data = data[: LARGEST_LOG + 1].encode(errors="surrogatepass")
-    elif len(data) <= LARGEST_LOG and data[:2] == _GZIP:
+        data = data[: MAX_LOG_BYTES + 1].encode(errors="surrogatepass")
+    elif len(data) <= MAX_LOG_BYTES and data[:2] == _GZIP:
         data = _unzipped(data)
-    if len(data) > LARGEST_LOG:
-        raise unreadable(f"The file holds more than the limit of {LARGEST_LOG // 2**20} MiB.")
+    if len(data) > MAX_LOG_BYTES:
+        raise unreadable(f"The file holds more than the limit of {MAX_LOG_BYTES // 2**20} MiB.")
     data = bytes(data)
     for magic, what in _OTHER_FILES.items():
         if data.startswith(magic):
@@ -113,7 +113,7 @@ def _unzipped(data: bytes) -> bytes:
     import zlib
 
     try:
-        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(LARGEST_LOG + 1)
+        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_LOG_BYTES + 1)
     except EOFError:
         raise unreadable("The gzip file is cut short.") from None
     except (gzip.BadGzipFile, zlib.error):
@@ -127,11 +127,11 @@ def _skip(text: bytes, position: int) -> int:
 
 def _canonical_line(text: bytes, start: int) -> Record | None:
     """The quick way. A line that equals its own canonical form can hide no duplicate key."""
-    end = text.find(b"\n", start, start + _LONGEST_QUICK_LINE)
+    end = text.find(b"\n", start, start + _MAX_QUICK_LINE_LENGTH)
     line = text[start : max(start, end)].rstrip(b"\r, ")
     if not line or not line.isascii() or _LONG_NUMBER.search(line):
         return None
-    if line.count(b"{") + line.count(b"[") > DEEPEST:
+    if line.count(b"{") + line.count(b"[") > MAX_DEPTH:
         return None
     try:
         value = _QUICK.decode(line)
@@ -159,20 +159,20 @@ def _any_record(text: bytes, start: int, line: int) -> Record:
 
 def _end_of_record(text: bytes, start: int, line: int) -> int:
     """Measures a record before it is parsed, so that neither its depth nor its size can exhaust memory."""
-    depth, limit = 0, start + LARGEST_RECORD
+    depth, limit = 0, start + MAX_RECORD_BYTES
     for token in _TO_BRACKET.finditer(text, start, limit):
         if (mark := token[1]) in (b"", b'"'):
             break
         depth += 1 if mark in b"{[" else -1
         if depth == 0:
             return token.end()
-        if depth > DEEPEST:
-            raise unreadable(f"is nested deeper than the limit of {DEEPEST}.", line)
+        if depth > MAX_DEPTH:
+            raise unreadable(f"is nested deeper than the limit of {MAX_DEPTH}.", line)
     if mark and text.find(b"\n", token.end(), limit) >= 0:
         line += text.count(b"\n", start, token.end())
         raise unreadable("stops in the middle of a string: it is cut short, or was wrapped.", line)
     if limit < len(text):
-        raise unreadable(f"begins a record longer than the limit of {LARGEST_RECORD // 2**20} MiB.", line)
+        raise unreadable(f"begins a record longer than the limit of {MAX_RECORD_BYTES // 2**20} MiB.", line)
     raise unreadable("begins a record that never ends: it is cut short.", line)
 
 
@@ -188,7 +188,7 @@ def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 
 def _whole(digits: str) -> int:
-    if digits == "-0" or len(digits) > 17 or abs(int(digits)) > LARGEST_NUMBER:
+    if digits == "-0" or len(digits) > 17 or abs(int(digits)) > MAX_NUMBER:
         _not_whole(digits)
     return int(digits)
 

@@ -8,13 +8,13 @@ from gnome_core.log import lifecycle
 from gnome_core.log.records import Hex32
 from gnome_core.values import Command, Event, Outcome, Seat
 
-LONGEST_NAME = 64
-LONGEST_REASON = 256
-Reason = Annotated[str, Meta(max_length=LONGEST_REASON)]
+MAX_NAME_LENGTH = 64
+MAX_REASON_LENGTH = 256
+Reason = Annotated[str, Meta(max_length=MAX_REASON_LENGTH)]
 
 
 class Join(Command, tag="join", omit_defaults=True):
-    name: Annotated[str, Meta(max_length=LONGEST_NAME)]
+    name: Annotated[str, Meta(max_length=MAX_NAME_LENGTH)]
     entropy: Annotated[str, Meta(pattern=r"\A([0-9a-f]{2}){0,32}\Z")]
     header_hash: Hex32 | None = None
     public_key: Hex32 | None = None

@@ -13,7 +13,7 @@ FORMAT: Final = "gnome-log"
 TOURNAMENT_FORMAT: Final = "gnome-tournament"
 VERSION: Final = 1
 HOST: Final = "host"
-LONGEST_TEXT = 65_536
+MAX_TEXT_LENGTH = 65_536
 A_YEAR_MS = 365 * 24 * 3600 * 1000
 
 Actor = Seat | Literal["host"]
@@ -55,7 +55,7 @@ class Header(Value, omit_defaults=True):
 
 
 class Signed(Value):
-    text: Annotated[str, Meta(max_length=LONGEST_TEXT)]
+    text: Annotated[str, Meta(max_length=MAX_TEXT_LENGTH)]
     signature: Hex64
 
 

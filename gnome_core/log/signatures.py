@@ -13,7 +13,7 @@ class Receipt(Value, forbid_unknown_fields=False):
     host_key: str = ""
 
     def is_signed_by(self, host_key: str) -> bool:
-        return holds(host_key, receipt_message(self.match_id, self.seq, self.hash), self.signature)
+        return verifies(host_key, receipt_message(self.match_id, self.seq, self.hash), self.signature)
 
 
 def receipt_message(match_id: str, seq: int, hash: str) -> bytes:
@@ -28,7 +28,7 @@ def move_message(prompt_hash: str, seat: Seat, text: str) -> bytes:
     return f"gnome/1/move/{prompt_hash}/{seat}/{text}".encode()
 
 
-def holds(public_key: str, message: bytes, signature: str) -> bool:
+def verifies(public_key: str, message: bytes, signature: str) -> bool:
     # Imported here, and in Signer, so that a match without signatures never loads libsodium.
     from nacl.exceptions import BadSignatureError
     from nacl.signing import VerifyKey
@@ -40,7 +40,7 @@ def holds(public_key: str, message: bytes, signature: str) -> bool:
     return True
 
 
-def can_sign(public_key: str) -> bool:
+def is_public_key(public_key: str) -> bool:
     from nacl.bindings import crypto_core_ed25519_is_valid_point
 
     return crypto_core_ed25519_is_valid_point(bytes.fromhex(public_key))

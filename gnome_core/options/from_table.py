@@ -22,7 +22,7 @@ _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "
 _type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 
-def plain(word: object) -> str:
+def normalised(word: object) -> str:
     """A key or a word, with what does not matter taken out."""
     return re.sub(r"[\s_-]+", "_", str(word).strip().lower())
 
@@ -79,7 +79,7 @@ def _read_table(value: object, kind: inspect.StructType, key: str) -> object:
     prefix = f"{key}." if key else ""
     found: dict[str, object] = {}
     for spelling, item in value.items():
-        name = plain(spelling)
+        name = normalised(spelling)
         if name not in fields:
             raise bad_option(prefix + printable(str(spelling)[:64]), f"no such key. {hint(name, fields)}")
         if fields[name].name in found:
@@ -99,9 +99,9 @@ def _read_list(value: object, kind: inspect.VarTupleType, key: str) -> tuple[obj
 
 
 def _read_word(value: object, meanings: Mapping[str, object], key: str) -> object:
-    word = plain(value)
+    word = normalised(value)
     for spelling, meaning in meanings.items():
-        if plain(spelling) == word:
+        if normalised(spelling) == word:
             return meaning
     raise bad_option(key, f"{quoted(value)} is not allowed here. {hint(word, meanings)}")
 

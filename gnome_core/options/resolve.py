@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from msgspec import structs
 
 from gnome_core.game import AnyGame
-from gnome_core.options.from_table import plain, validated
+from gnome_core.options.from_table import normalised, validated
 from gnome_core.options.toml import read_toml
 from gnome_core.refusal import bad_option
 from gnome_core.text.phrases import hint, listed, quoted
@@ -44,20 +44,20 @@ def resolve(
 
 def _scenario_table(game: AnyGame, scenario: str | Written | None) -> Written:
     if isinstance(scenario, str):
-        names = {plain(name): name for name in game.scenarios}
-        if plain(scenario) not in names:
+        names = {normalised(name): name for name in game.scenarios}
+        if normalised(scenario) not in names:
             advice = hint(scenario, game.scenarios) if names else "It has none built in."
             raise bad_option("scenario", f"{game.title} has no scenario {quoted(scenario)}. {advice}")
-        scenario = read_toml(game.scenarios[names[plain(scenario)]])
+        scenario = read_toml(game.scenarios[names[normalised(scenario)]])
     if not isinstance(scenario, Mapping | None):
         raise bad_option(
             "scenario", "expected a built-in's name, or read_toml(path.read_bytes()) for a file."
         )
     table = {}
     for key, value in (scenario or {}).items():
-        if plain(key) != "game":
+        if normalised(key) != "game":
             table[key] = value
-        elif plain(value) != game.id:
+        elif normalised(value) != game.id:
             raise bad_option("game", f"the scenario is for {quoted(value)}, not {quoted(game.id)}.")
     return table
 
@@ -65,9 +65,9 @@ def _scenario_table(game: AnyGame, scenario: str | Written | None) -> Written:
 def _merged(base: Written, overrides: Written) -> Written:
     """Tables merge key by key, so that overriding `points.joker` keeps the scenario's other points."""
     merged = dict(base)
-    spellings = {plain(key): key for key in base}
+    spellings = {normalised(key): key for key in base}
     for key, value in overrides.items():
-        under = merged.pop(spellings.pop(plain(key))) if plain(key) in spellings else None
+        under = merged.pop(spellings.pop(normalised(key))) if normalised(key) in spellings else None
         both_tables = isinstance(under, Mapping) and isinstance(value, Mapping)
         merged[key] = _merged(under, value) if both_tables else value  # type: ignore[arg-type]
     return merged

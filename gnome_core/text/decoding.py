@@ -29,4 +29,4 @@ def decoded(data: bytes) -> str:
         raise malformed(f"Line {line} is not text in UTF-8 or UTF-16.") from None
 
 
-DEEPEST = 32
+MAX_DEPTH = 32

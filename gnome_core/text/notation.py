@@ -18,7 +18,7 @@ def known_word(word: str, known: Collection[str], what: str) -> str:
     return word
 
 
-def misspoken(verb: str | None, forms: Mapping[str, str]) -> Refusal:
+def bad_command(verb: str | None, forms: Mapping[str, str]) -> Refusal:
     """For text that is no command. `forms` shows how each verb is written, and None stands for no text."""
     if verb is None:
         return malformed(f"The command is empty. Expected {listed(forms, 'or')}.")

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
-_LONGEST_QUOTE = 40
-_MOST_LISTED = 12
+_MAX_QUOTE_LENGTH = 40
+_MAX_LISTED = 12
 _EMOJI_JOINER = "\u200d"
 
 
@@ -17,7 +17,7 @@ def printable(text: str) -> str:
 def quoted(text: object) -> str:
     """Someone's input, fit to be repeated in a message."""
     whole = str(text)
-    return f'"{printable(whole[:_LONGEST_QUOTE])}{"…" if len(whole) > _LONGEST_QUOTE else ""}"'
+    return f'"{printable(whole[:_MAX_QUOTE_LENGTH])}{"…" if len(whole) > _MAX_QUOTE_LENGTH else ""}"'
 
 
 def shortened(text: str, width: int) -> str:
@@ -38,9 +38,9 @@ def hint(word: str, known: Collection[str]) -> str:
     """A sentence that offers the nearest known word, or failing that lists them."""
     from difflib import get_close_matches  # Only mistakes pay for this import.
 
-    if near := get_close_matches(word[:_LONGEST_QUOTE], known, n=1):
+    if near := get_close_matches(word[:_MAX_QUOTE_LENGTH], known, n=1):
         return f"Did you mean {quoted(near[0])}?"
     shown = [printable(name) for name in known]
-    if len(shown) > _MOST_LISTED:
-        shown[_MOST_LISTED:] = ["others"]
+    if len(shown) > _MAX_LISTED:
+        shown[_MAX_LISTED:] = ["others"]
     return f"Expected {listed(shown, 'or')}."

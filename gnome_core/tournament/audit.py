@@ -4,16 +4,16 @@ from collections.abc import Iterable
 
 import msgspec
 
-from gnome_core.audit.faults import misread
+from gnome_core.audit.faults import schema_fault
 from gnome_core.audit.json_diff import brief, difference
 from gnome_core.audit.report import FaultFound, FaultKind
-from gnome_core.audit.verifier import Audit
+from gnome_core.audit.verifier import Verification
 from gnome_core.log import hashes, lifecycle
 from gnome_core.log.canonical import canon
 from gnome_core.log.json_records import read_records, unreadable
 from gnome_core.log.match_file import read_log
 from gnome_core.log.records import TOURNAMENT_FORMAT, AnyEntry
-from gnome_core.log.signatures import holds
+from gnome_core.log.signatures import verifies
 from gnome_core.refusal import Refusal
 from gnome_core.tournament import decider, events, log
 from gnome_core.tournament.definition.reader import check_size
@@ -64,7 +64,7 @@ def check_match(header: log.Header, ledger: Ledger, fixture: Fixture, data: byte
     """The log must be valid, be the match that was paired, and end as the tournament says that it did."""
     file, ending = read_log(data), fixture.ending
     assert ending
-    audit = Audit(file, host_key=header.host_key)
+    audit = Verification(file, host_key=header.host_key)
     entries = [step.entry for step in audit.steps()]
     position = audit.position
     assert position
@@ -90,7 +90,7 @@ def _ends(first: bytes, last: bytes, host_key: str | None) -> tuple[log.Header, 
         header, closing = log.read_header(first), msgspec.json.decode(last, type=log.Closing)
         check_size(header.plan)
     except msgspec.ValidationError as error:
-        raise misread(0, FaultKind.HEADER, "The first or last line", error) from None
+        raise schema_fault(0, FaultKind.HEADER, "The first or last line", error) from None
     except Refusal as refusal:
         raise FaultFound(0, FaultKind.UNKNOWN, refusal.message) from None
     if host_key not in (None, header.host_key):
@@ -107,13 +107,13 @@ def _chain(header: log.Header, first: bytes, lines: list[bytes], closing: log.Cl
         try:
             entry = log.read_entry(line)
         except msgspec.ValidationError as error:
-            raise misread(seq, FaultKind.ENTRY, "The entry", error) from None
+            raise schema_fault(seq, FaultKind.ENTRY, "The entry", error) from None
         if entry != log.sealed(hash, seq, entry.at, entry.event):
             raise FaultFound(seq, FaultKind.CHAIN, "It, or an earlier line, was changed after it was sealed.")
         hash = bytes.fromhex(entry.hash)
         entries.append(entry)
     signed = log.head_message(header.tournament_id, len(lines), hash.hex())
-    if not holds(header.host_key, signed, closing.signature):
+    if not verifies(header.host_key, signed, closing.signature):
         raise FaultFound(len(lines), FaultKind.SIGNATURE, "The host's signature does not cover this log.")
     return entries
 

@@ -5,7 +5,7 @@ from enum import auto
 from math import lcm
 
 from gnome_core.chance import SeededDice
-from gnome_core.log.lifecycle import LONGEST_REASON
+from gnome_core.log.lifecycle import MAX_REASON_LENGTH
 from gnome_core.refusal import Code, Refusal, RefusalCode, malformed
 from gnome_core.text.phrases import quoted
 from gnome_core.tournament import events
@@ -43,8 +43,8 @@ def check(ledger: Ledger, event: events.MatchEnded | events.Ruling) -> None:
     if isinstance(event, events.MatchEnded):
         _check_ending(ledger, event)
         return
-    if not event.reason.strip() or len(event.reason) > LONGEST_REASON:
-        raise malformed(f"A ruling needs a reason, of up to {LONGEST_REASON} characters.")
+    if not event.reason.strip() or len(event.reason) > MAX_REASON_LENGTH:
+        raise malformed(f"A ruling needs a reason, of up to {MAX_REASON_LENGTH} characters.")
     if ledger.finished and not isinstance(event, events.Amended | events.Disqualified):
         raise Refusal(TournamentCode.TOURNAMENT_OVER, "", "The tournament is over.")
     match event:

@@ -9,9 +9,9 @@ from gnome_core.refusal import malformed
 from gnome_core.text.phrases import hint, quoted
 from gnome_core.values import Value, Word
 
-MOST_ENTRANTS = 4096
-MOST_MATCHES = 100_000
-MOST_GAMES = 1200
+MAX_ENTRANTS = 4096
+MAX_MATCHES = 100_000
+MAX_GAMES = 1200
 
 Table = tuple[int, ...]
 """Entrants by seat, each as its place in the plan's list."""
@@ -68,19 +68,19 @@ class Plan(Value):
     game: str
     rules: int
     format: Format
-    rounds: Annotated[int, Meta(ge=1, le=MOST_MATCHES)]
+    rounds: Annotated[int, Meta(ge=1, le=MAX_MATCHES)]
     setups: Annotated[tuple[Setup, ...], Meta(min_length=1)]
     """Largest first."""
     clock: Clock
     points_by_rank: tuple[Ratio, ...]
     """At the largest table."""
     tiebreaks: tuple[Tiebreak, ...]
-    games_per_pairing: Annotated[int, Meta(ge=1, le=MOST_GAMES)]
+    games_per_pairing: Annotated[int, Meta(ge=1, le=MAX_GAMES)]
     paired_seeds: bool
     concurrency: Annotated[int, Meta(ge=1)]
     join_timeout_ms: int
     sprt: Sprt | None
-    entrants: Annotated[tuple[Entrant, ...], Meta(min_length=1, max_length=MOST_ENTRANTS)]
+    entrants: Annotated[tuple[Entrant, ...], Meta(min_length=1, max_length=MAX_ENTRANTS)]
 
     @property
     def sizes(self) -> tuple[int, ...]:

@@ -7,9 +7,9 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from gnome_server.errors import log
-from gnome_server.hosting.matches.service import Host
+from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.time import SystemTime, Time
-from gnome_server.hosting.tournaments import Tournaments
+from gnome_server.hosting.tournaments import TournamentHost
 from gnome_server.rpc.addresses import CannotListen, is_loopback
 from gnome_server.rpc.endpoints.grpc import GrpcEndpoint
 from gnome_server.rpc.endpoints.metrics import MetricsEndpoint
@@ -31,8 +31,8 @@ _GRACE_SECONDS = 3
 class Running(NamedTuple):
     address: str
     web_url: str | None
-    host: Host
-    tournaments: Tournaments
+    host: MatchHost
+    tournaments: TournamentHost
     metrics_url: str | None = None
 
 
@@ -54,10 +54,10 @@ async def serving(
         stack.push_async_callback(store.close)
         access = access or Access()
         access.check_fit_for(host)
-        hosting = Host(store, time or SystemTime(), settings or Settings())
+        hosting = MatchHost(store, time or SystemTime(), settings or Settings())
         await hosting.matches.start()
         stack.push_async_callback(hosting.matches.stop)
-        tournaments = Tournaments(hosting)
+        tournaments = TournamentHost(hosting)
         await tournaments.start()
         stack.push_async_callback(tournaments.stop)
         served = list(calls(hosting, tournaments))

@@ -1,6 +1,6 @@
 """What a host may tune."""
 
-from gnome_core.log.json_records import LARGEST_LOG
+from gnome_core.log.json_records import MAX_LOG_BYTES
 from gnome_core.values import Value
 
 RATE_BEYOND_LOOPBACK = 100
@@ -20,7 +20,7 @@ class Settings(Value):
     verifications: int = 4
     """How many logs may be verified or replayed from a file at once."""
     request_bytes: int = 1024 * 1024
-    log_bytes: int = LARGEST_LOG
+    log_bytes: int = MAX_LOG_BYTES
     """What a request may carry as a log, besides `request_bytes`."""
     rate: int | None = None
     """Requests a second from one caller. 0 is no limit. None is 0 on loopback, else RATE_BEYOND_LOOPBACK."""

@@ -9,7 +9,7 @@ import gnome_core as gnomes
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1 import match_service_pb2_grpc as services
 from gnome_server.server import run
-from gnome_server.wire.updates import Lens
+from gnome_server.wire.updates import UpdateBuilder
 
 SEATS = 3
 
@@ -20,7 +20,7 @@ def script():
     while True:
         (entry,) = match.entries(match.seq - 1)
         yield [
-            pb.PlayResponse(update=Lens(seat, False).update(entry, match._position, 0, True))
+            pb.PlayResponse(update=UpdateBuilder(seat, False).update(entry, match._position, 0, True))
             for seat in range(SEATS)
         ]
         if not match.prompt:

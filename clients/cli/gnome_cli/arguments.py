@@ -11,7 +11,7 @@ from gnome_cli.errors import UsageError
 from gnome_core import GAME_IDS, Refusal, find_game, read_toml
 from gnome_core.bots.builtin import bot_name
 from gnome_core.game import AnyGame
-from gnome_core.log.json_records import LARGEST_LOG
+from gnome_core.log.json_records import MAX_LOG_BYTES
 from gnome_core.options import from_table, toml
 from gnome_core.options.resolve import resolve
 from gnome_core.text.phrases import quoted
@@ -71,12 +71,12 @@ def read_scenario(name: str) -> str | dict[str, Any]:
     if not (path.is_file() or path.suffix or len(path.parts) > 1):
         return name
     try:
-        return read_toml(read_file(name, toml.LARGEST_FILE))
+        return read_toml(read_file(name, toml.MAX_FILE_BYTES))
     except Refusal as refusal:
         raise UsageError(f"{name}: {refusal}") from None
 
 
-def read_file(name: str | Path, limit: int = LARGEST_LOG) -> bytes:
+def read_file(name: str | Path, limit: int = MAX_LOG_BYTES) -> bytes:
     """Stops one byte past the limit, which is enough for the reader to refuse it. "-" is standard input."""
     if str(name) == "-":
         return sys.stdin.buffer.read(limit + 1)
@@ -95,7 +95,7 @@ def _overrides(pairs: list[str]) -> dict[str, Any]:
             value = read_toml(f"value = {text}")["value"]
         except Refusal:
             value = text.strip("[] ").split(",") if "," in text else text
-        *tables, name = map(from_table.plain, key.split("."))
+        *tables, name = map(from_table.normalised, key.split("."))
         inner = overrides
         for each in tables:
             if not isinstance(inner := inner.setdefault(each, {}), dict):

@@ -5,7 +5,7 @@ from gnome_client import CallFailed
 from gnome_core import Refusal
 from gnome_core.text.phrases import printable
 from gnome_server.rpc.addresses import CannotListen
-from gnome_server.store.interface import CannotOpen, StoreAway
+from gnome_server.store.interface import CannotOpen, StoreUnavailable
 
 
 def explained(error: Exception) -> str:
@@ -17,7 +17,7 @@ def explained(error: Exception) -> str:
             return printable(str(error))
         case CallFailed():
             return printable(error.message if error.code else f"The server cannot be reached: {error}")
-        case StoreAway():
+        case StoreUnavailable():
             return printable(f"The database failed: {error}")
         case OSError(filename=name) if name is not None:
             return printable(f"{name}: {error.strerror}.")

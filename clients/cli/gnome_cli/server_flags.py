@@ -19,7 +19,7 @@ DEFAULT_SERVER = "127.0.0.1:50051"
 
 # Someone at a terminal would rather hear of a wrong address than wait for a server to come back.
 _PATIENCE_SECONDS = 2.0
-_LARGEST_PEM = 1024 * 1024
+_MAX_PEM_BYTES = 1024 * 1024
 
 
 def add_server(parser: ArgumentParser, default: str | None = DEFAULT_SERVER) -> None:
@@ -112,6 +112,6 @@ def _credentials(args: Namespace) -> grpc.ChannelCredentials | None:
 def _pem(path: str | None, holds: str) -> bytes | None:
     if not path:
         return None
-    if f"{holds}-----".encode() not in (pem := read_file(path, _LARGEST_PEM)):
+    if f"{holds}-----".encode() not in (pem := read_file(path, _MAX_PEM_BYTES)):
         raise UsageError(f"{path} holds no {holds.lower()} in PEM form.")
     return pem

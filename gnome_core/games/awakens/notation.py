@@ -8,7 +8,7 @@ from gnome_core.games.awakens.board import GNOMOHA, RING_LETTERS, Direction, Spo
 from gnome_core.games.awakens.cards import Card, Colour
 from gnome_core.games.awakens.commands import AwakensCommand, Play
 from gnome_core.refusal import malformed
-from gnome_core.text.notation import known_word, misspoken, words
+from gnome_core.text.notation import bad_command, known_word, words
 from gnome_core.text.phrases import quoted
 
 _FORMS = {"keep": "keep", "discard": "discard CARD", "play": "play CARD, and then where", "end": "end"}
@@ -66,8 +66,8 @@ def parse(text: str) -> AwakensCommand:
         case [word, *rest] if word in _CARD_WORDS:
             return _play(*_card(word, rest))
         case [verb, *_]:
-            raise misspoken(verb, _FORMS)
-    raise misspoken(None, _FORMS)
+            raise bad_command(verb, _FORMS)
+    raise bad_command(None, _FORMS)
 
 
 def _card(word: str, rest: list[str]) -> tuple[Card, list[str]]:

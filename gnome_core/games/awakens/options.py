@@ -13,8 +13,8 @@ from gnome_core.options import from_table
 from gnome_core.refusal import bad_option
 from gnome_core.values import Value, Word
 
-MOST_FACES = 20
-MOST_CARDS = 500
+MAX_FACES = 20
+MAX_CARDS = 500
 
 
 class Difficulty(Word):
@@ -36,13 +36,13 @@ class Copies(Value):
     number: Annotated[int, Meta(ge=1, le=9)] | None = None
     """Only a pink card may leave it out."""
     direction: Direction | None = None
-    count: Annotated[int, Meta(ge=0, le=MOST_CARDS)] = 1
+    count: Annotated[int, Meta(ge=0, le=MAX_CARDS)] = 1
 
 
 def _read_face(value: object, key: str) -> Face:
     """From "blue + green", "blank" or a list of colours."""
     if isinstance(value, str):
-        value = [] if from_table.plain(value) == "blank" else re.split(r"[\s+,/&]+", value.strip())
+        value = [] if from_table.normalised(value) == "blank" else re.split(r"[\s+,/&]+", value.strip())
     return from_table.read(value if isinstance(value, Mapping) else {"colours": value}, Face, key)
 
 
@@ -72,17 +72,19 @@ class Options(Value):
     breaches: Annotated[int, Meta(ge=1, le=100)] | None = None
     exact_picnics: bool = False
     rings: Annotated[int, Meta(ge=2, le=12)] = 4
-    arrow_die: Annotated[tuple[Direction, ...], Meta(max_length=MOST_FACES)] = ()
+    arrow_die: Annotated[tuple[Direction, ...], Meta(max_length=MAX_FACES)] = ()
     colour_die: Annotated[
         tuple[Annotated[Face, Meta(extra={"read": _read_face})], ...],
-        Meta(min_length=1, max_length=MOST_FACES),
+        Meta(min_length=1, max_length=MAX_FACES),
     ] = _COLOUR_DIE
-    deck: Annotated[tuple[Copies, ...], Meta(min_length=1, max_length=MOST_CARDS)] = _DECK
+    deck: Annotated[tuple[Copies, ...], Meta(min_length=1, max_length=MAX_CARDS)] = _DECK
 
 
 def read_options(table: Mapping[str, object]) -> Options:
     options = from_table.read(table, Options)
-    if "arrow_die" in map(from_table.plain, table):  # Written out, an empty die is a slip and not a default.
+    if "arrow_die" in map(
+        from_table.normalised, table
+    ):  # Written out, an empty die is a slip and not a default.
         _check_arrow_die(options.arrow_die)
     return options
 
@@ -107,8 +109,8 @@ def checked(options: Options, seats: int) -> Options:
     _check_arrow_die(options.arrow_die)
     for index, copies in enumerate(options.deck):
         _check_copies(copies, f"deck[{index}]")
-    if not 1 <= (total := sum(copies.count for copies in options.deck)) <= MOST_CARDS:
-        raise bad_option("deck", f"must hold 1 to {MOST_CARDS} cards, not {total:,}.", "A4")
+    if not 1 <= (total := sum(copies.count for copies in options.deck)) <= MAX_CARDS:
+        raise bad_option("deck", f"must hold 1 to {MAX_CARDS} cards, not {total:,}.", "A4")
     return options
 
 

@@ -13,7 +13,7 @@ from gnome_core.games.awakens.state import State
 
 PICNICS = 4
 SCATTERING_MOVES = 3
-MOST_EXTRA_MOVES = 100
+MAX_EXTRA_MOVES = 100
 
 
 def start(state: State, chance: Chance) -> Events:
@@ -43,7 +43,7 @@ def _scatter(
     spot = Spot(1, (lot.spoke + SPOKES // 2) % SPOKES)
     moves: list[Move] = []
     while len(moves) < SCATTERING_MOVES or spot in taken:
-        if len(moves) == SCATTERING_MOVES + MOST_EXTRA_MOVES:
+        if len(moves) == SCATTERING_MOVES + MAX_EXTRA_MOVES:
             spot = next(free for free in spots(options.rings) if free not in taken)
             break
         direction, steps, rolls = throw_move(dice, options.arrow_die)

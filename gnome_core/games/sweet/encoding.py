@@ -16,7 +16,7 @@ from gnome_core.values import Outcome, Seat
 
 _CARDS = tuple(Card)
 _PHASES = (ChoosingElement, Opening, Laying, AwaitingBlock, Salvaging)
-_MOST_LAID = len(DECK) // 3
+_MAX_LAID = len(DECK) // 3
 _WITHIN_REACH = 4
 """The discards that S10 takes, whose order matters."""
 
@@ -26,7 +26,7 @@ class Encoding:
         self.actions = len(_actions())
         self._stall_turns = stall_turns(options, seats)
         best = max(map(options.points.of, Declaration))
-        self._most_points = options.deals * (_MOST_LAID * best + options.points.closing)
+        self._most_points = options.deals * (_MAX_LAID * best + options.points.closing)
 
     def number(self, view: View, choices: Sequence[SweetCommand]) -> Iterable[int]:
         return map(_actions().__getitem__, choices)
@@ -43,7 +43,7 @@ class Encoding:
             Feature("hand", COPIES, tally(view.hand, _CARDS)),
             Feature("jokers", 1, [n for seat in seats for n in tally([seat.joker], Element)]),
             Feature("hand_sizes", len(DECK), [seat.hand_size for seat in seats]),
-            Feature("laid", _MOST_LAID, [n for owned in laid for n in tally(owned, Declaration)]),
+            Feature("laid", _MAX_LAID, [n for owned in laid for n in tally(owned, Declaration)]),
             Feature("laid_cards", COPIES, tally(laid_cards, _CARDS)),
             Feature("scores", self._most_points, [sum(seat.scores) for seat in seats]),
             Feature("discards", COPIES, tally(view.discards, _CARDS)),

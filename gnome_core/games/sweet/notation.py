@@ -8,7 +8,7 @@ from gnome_core.games.sweet.cards import Card, Cards, Element, in_order
 from gnome_core.games.sweet.combinations import Declaration
 from gnome_core.games.sweet.commands import SweetCommand
 from gnome_core.refusal import Refusal, malformed
-from gnome_core.text.notation import known_word, misspoken, words
+from gnome_core.text.notation import bad_command, known_word, words
 from gnome_core.text.phrases import hint, listed, quoted
 
 _FORMS = {
@@ -77,8 +77,8 @@ def parse(text: str) -> SweetCommand:
         case ["pick", element]:
             return commands.Pick(Element(known_word(element, list(Element), "an element")))
         case [verb, *_]:
-            raise misspoken(verb, _FORMS)
-    raise misspoken(None, _FORMS)
+            raise bad_command(verb, _FORMS)
+    raise bad_command(None, _FORMS)
 
 
 def _lay(sort: str, cards: Cards) -> commands.Lay:

@@ -18,9 +18,9 @@ from gnome_core.games.wars.table.geometry import INCH, Length, distance, squared
 from gnome_core.refusal import Refusal
 
 # So that the menu stays short however large the battle.
-_MOST_UNITS = 6
-_MOST_PLACES = 4
-_MOST_PATIENTS = 8
+_MAX_UNITS = 6
+_MAX_PLACES = 4
+_MAX_PATIENTS = 8
 
 
 def choices(state: State) -> tuple[WarsCommand, ...]:
@@ -46,7 +46,7 @@ def _candidates(state: State) -> Iterator[WarsCommand]:
             yield from (Declare(Intent.HOLD), Declare(Intent.MOVE))
             free = state.free(phase.unit)
             reach = state.profile(free[0]).move + CHARGE_DIE * INCH + CONTACT
-            foes = enemy_units(state, free)[:_MOST_UNITS]
+            foes = enemy_units(state, free)[:_MAX_UNITS]
             yield from (Declare(Intent.CHARGE, unit) for gap, unit in foes if gap <= reach)
         case Pairing():
             yield commands.Pair(paired(phase.own, phase.foes))
@@ -58,7 +58,7 @@ def _candidates(state: State) -> Iterator[WarsCommand]:
             yield commands.Pair(paired(own, foes_by_strength[::-1]))
         case Treating():
             yield commands.EndRounds()
-            yield from (commands.Treat(each.id) for each in patients(state, phase)[:_MOST_PATIENTS])
+            yield from (commands.Treat(each.id) for each in patients(state, phase)[:_MAX_PATIENTS])
 
 
 def _by_strength(state: State, phase: Pairing, ids: tuple[int, ...]) -> list[int]:
@@ -81,7 +81,7 @@ def _orders(state: State, phase: Ordering) -> Iterator[WarsCommand]:
         yield commands.Charge(phase.target)
         return
     free = state.free(phase.unit)
-    foes = enemy_units(state, free)[:_MOST_UNITS]
+    foes = enemy_units(state, free)[:_MAX_UNITS]
     yield from _gunnery(state, phase.unit, [unit for _, unit in foes])
     reach = max((weapon.reach for each in free if (weapon := state.weapon(each))), default=None)
     exposed = [(gap, unit) for gap, unit in foes if reach is not None and state.free(unit)]
@@ -101,7 +101,7 @@ def _orders(state: State, phase: Ordering) -> Iterator[WarsCommand]:
 def _moves(state: State, unit: int, foes: list[int], target: int | None) -> Iterator[WarsCommand]:
     centre, objectives = centre_of(state.free(unit)), state.board.options.objectives
     closest = sorted(range(len(objectives)), key=lambda id: squared(centre, objectives[id].at))
-    yield from (Advance(objective=id, fire_at=target) for id in closest[:_MOST_PLACES])
+    yield from (Advance(objective=id, fire_at=target) for id in closest[:_MAX_PLACES])
     if not leaderless(state, unit):
         yield from (Advance(toward=foe, fire_at=target) for foe in (foes[:2] if target is None else [target]))
     yield commands.TakeCover(target)
@@ -118,4 +118,4 @@ def _gunnery(state: State, unit: int, foes: list[int]) -> Iterator[WarsCommand]:
         yield from (commands.Canister(foe, count) for count in range(serving, 0, -1))
     centres = (centre_of(state.standing(foe)) for _, foe in enemy_units(state, [gun]))
     far = (at for at in centres if distance(gun.at, at) > CANISTER.reach + gun.radius)
-    yield from map(commands.Shell, islice(far, _MOST_UNITS))
+    yield from map(commands.Shell, islice(far, _MAX_UNITS))

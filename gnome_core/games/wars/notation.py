@@ -11,7 +11,7 @@ from gnome_core.games.wars.commands import Advance, Bout, FigureOrder, Orders, W
 from gnome_core.games.wars.state import Intent
 from gnome_core.games.wars.table.geometry import Path, Point, hundredths
 from gnome_core.refusal import malformed
-from gnome_core.text.notation import known_word, misspoken, words
+from gnome_core.text.notation import bad_command, known_word, words
 from gnome_core.text.phrases import quoted
 
 _FIRING = " [and fire at unit N]"
@@ -141,10 +141,10 @@ def _command(said: list[str]) -> WarsCommand:
         case ["treat", patient] | ["treat", patient, "via", _, *_]:
             return commands.Treat(_number(patient), _path(said[3:]))
         case [verb, _, *_] if _NUMBER.fullmatch(verb):
-            raise misspoken("orders", _FORMS)
+            raise bad_command("orders", _FORMS)
         case [verb, *_]:
-            raise misspoken(_MEANT.get(verb, verb), _FORMS)
-    raise misspoken(None, _FORMS)
+            raise bad_command(_MEANT.get(verb, verb), _FORMS)
+    raise bad_command(None, _FORMS)
 
 
 def _manoeuvre(said: list[str]) -> WarsCommand:
@@ -161,14 +161,14 @@ def _manoeuvre(said: list[str]) -> WarsCommand:
             return Advance(toward=_number(number), fire_at=fire_at)
         case ["advance", x, y]:
             return Advance(_path([x, y])[0], fire_at=fire_at)
-    raise misspoken(said[0], _FORMS)
+    raise bad_command(said[0], _FORMS)
 
 
 def _orders(said: list[str]) -> Orders:
     parts = list(_parts(said))
     guns = [part[2:] for part in parts if part[:2] == ["gun", "to"]]
     if len(guns) > 1 or [] in guns:
-        raise misspoken("orders", _FORMS)
+        raise bad_command("orders", _FORMS)
     figures = tuple(_figure_order(part) for part in parts if part[:2] != ["gun", "to"])
     return Orders(figures, _path(guns[0]) if guns else ())
 
@@ -185,13 +185,13 @@ def _figure_order(said: list[str]) -> FigureOrder:
         case move:
             pass
     if move and (move[0] != "to" or len(move) == 1 or {"to", "fire", "then"} & set(move[1:])):
-        raise misspoken("orders", _FORMS)
+        raise bad_command("orders", _FORMS)
     return FigureOrder(figure, _path(move[1:]), target, late)
 
 
 def _bout(said: list[str]) -> Bout:
     if len(said) < 3 or said[1] not in ("v", "vs"):
-        raise misspoken("pair", _FORMS)
+        raise bad_command("pair", _FORMS)
     return Bout(_number(said[0]), tuple(map(_number, said[2:])))
 
 
@@ -203,7 +203,7 @@ def _unit(said: list[str], verb: str) -> int:
     match said:
         case ["unit", number] | [number]:
             return _number(number)
-    raise misspoken(verb, _FORMS)
+    raise bad_command(verb, _FORMS)
 
 
 def _number(word: str) -> int:

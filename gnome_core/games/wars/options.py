@@ -10,9 +10,9 @@ from gnome_core.games.wars.table.terrain import Barrier
 from gnome_core.refusal import bad_option
 from gnome_core.values import Value, Word
 
-MOST_FIGURES = 1000
-MOST_BARRIERS = 2000
-MOST_IN_A_UNIT = 100
+MAX_FIGURES = 1000
+MAX_BARRIERS = 2000
+MAX_IN_A_UNIT = 100
 Few = Meta(max_length=100)
 Side = Annotated[int, Meta(ge=0, le=1)]
 Turns = Annotated[int, Meta(ge=1, le=100)]
@@ -77,7 +77,7 @@ class Options(Value):
 
 
 def check_counts(figures: int, barriers: int) -> None:
-    if figures > MOST_FIGURES:
-        raise bad_option("units", f"there are {figures:,} figures, and the limit is {MOST_FIGURES:,}.", "W39")
-    if barriers > MOST_BARRIERS:
-        raise bad_option("barriers", f"there are {barriers:,}, and the limit is {MOST_BARRIERS:,}.", "W39")
+    if figures > MAX_FIGURES:
+        raise bad_option("units", f"there are {figures:,} figures, and the limit is {MAX_FIGURES:,}.", "W39")
+    if barriers > MAX_BARRIERS:
+        raise bad_option("barriers", f"there are {barriers:,}, and the limit is {MAX_BARRIERS:,}.", "W39")

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
-from gnome_core.games.wars.options import MOST_IN_A_UNIT, Deployment, Options, check_counts
+from gnome_core.games.wars.options import MAX_IN_A_UNIT, Deployment, Options, check_counts
 from gnome_core.games.wars.rules.melee import CONTACT, in_contact
 from gnome_core.games.wars.state import STANDING, Board, Figure, Gun, State, Unit, board_for
 from gnome_core.games.wars.table.armies import Role
 from gnome_core.games.wars.table.geometry import INCH, Point, inches
-from gnome_core.options.from_table import plain, validated
+from gnome_core.options.from_table import normalised, validated
 from gnome_core.refusal import bad_option
 from gnome_core.text.phrases import hint, printable, quoted
 
-MOST_CREW = 3
+MAX_CREW = 3
 _SIZES = {"width": (24 * INCH, 144 * INCH), "depth": (24 * INCH, 72 * INCH)}
 
 
@@ -87,9 +87,9 @@ def check_distinct(key: str, names: Sequence[str]) -> None:
     for i, name in enumerate(names):
         if printable(name) != name or not name.strip():
             raise bad_option(f"{key}[{i}].name", f"{quoted(name)} is blank or cannot be printed.")
-        if plain(name) in seen:
+        if normalised(name) in seen:
             raise bad_option(f"{key}[{i}].name", f"{quoted(name)} is used twice.")
-        seen.add(plain(name))
+        seen.add(normalised(name))
 
 
 def _check_known(key: str, name: str, known: Collection[str]) -> None:
@@ -98,7 +98,7 @@ def _check_known(key: str, name: str, known: Collection[str]) -> None:
 
 
 def _check_unit(board: Board, unit: Deployment, key: str) -> None:
-    most, rule = (MOST_CREW, "W26") if unit.gun else (MOST_IN_A_UNIT, "W39")
+    most, rule = (MAX_CREW, "W26") if unit.gun else (MAX_IN_A_UNIT, "W39")
     if not 1 <= len(unit.figures) <= most:
         raise bad_option(f"{key}.figures", f"must number 1 to {most}, not {len(unit.figures)}.", rule)
     counts = Counter(each.profile for each in unit.figures)

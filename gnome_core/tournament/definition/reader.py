@@ -20,11 +20,11 @@ from gnome_core.refusal import Refusal, bad_option
 from gnome_core.text.phrases import counted, quoted
 from gnome_core.tournament.definition import numbers, roster
 from gnome_core.tournament.pairing import estimates
-from gnome_core.tournament.pairing.swiss import MOST_SWISS_ROUNDS
+from gnome_core.tournament.pairing.swiss import MAX_SWISS_ROUNDS
 from gnome_core.tournament.plan import (
-    MOST_ENTRANTS,
-    MOST_GAMES,
-    MOST_MATCHES,
+    MAX_ENTRANTS,
+    MAX_GAMES,
+    MAX_MATCHES,
     Format,
     Kind,
     Plan,
@@ -44,16 +44,16 @@ _TIEBREAKS = {
 class _File(Value):
     game: str
     format: Format
-    entrants: Annotated[tuple[roster.WrittenEntrant, ...], Meta(min_length=1, max_length=MOST_ENTRANTS)]
+    entrants: Annotated[tuple[roster.WrittenEntrant, ...], Meta(min_length=1, max_length=MAX_ENTRANTS)]
     name: roster.Name | None = None
-    rounds: Annotated[int, Meta(ge=1, le=MOST_MATCHES)] | None = None
+    rounds: Annotated[int, Meta(ge=1, le=MAX_MATCHES)] | None = None
     seats: int | None = None
     clock: Any = None
     options: Any = None
     scenario: Any = None
     points_by_rank: tuple[Any, ...] | None = None
     tiebreaks: tuple[Tiebreak, ...] | None = None
-    games_per_pairing: Annotated[int, Meta(ge=1, le=MOST_GAMES)] | None = None
+    games_per_pairing: Annotated[int, Meta(ge=1, le=MAX_GAMES)] | None = None
     paired_seeds: bool | None = None
     sprt: Any = None
     concurrency: Annotated[int, Meta(ge=1, le=2048)] = 8
@@ -117,19 +117,19 @@ def read_definition(table: Mapping[str, object], name: str = "tournament") -> De
 
 def check_size(plan: Plan) -> None:
     _check_field(plan)
-    if plan.format is Format.SWISS and plan.rounds > MOST_SWISS_ROUNDS:
-        raise bad_option("rounds", f"a Swiss has at most {MOST_SWISS_ROUNDS}, not {plan.rounds:,}.")
-    if (matches := estimates.matches(plan)) > MOST_MATCHES:
-        problem = f"this {plan.format} would have {matches:,} matches, and the limit is {MOST_MATCHES:,}."
+    if plan.format is Format.SWISS and plan.rounds > MAX_SWISS_ROUNDS:
+        raise bad_option("rounds", f"a Swiss has at most {MAX_SWISS_ROUNDS}, not {plan.rounds:,}.")
+    if (matches := estimates.matches(plan)) > MAX_MATCHES:
+        problem = f"this {plan.format} would have {matches:,} matches, and the limit is {MAX_MATCHES:,}."
         raise bad_option("entrants" if estimates.fixed_rounds(plan) else "rounds", problem)
 
 
 def _check_placing(table: Mapping[str, object]) -> None:
     """In TOML, every key below an [[entrants]] line belongs to that entrant."""
     general = set(_File.__struct_fields__) - set(roster.WrittenEntrant.__struct_fields__)
-    entrants = next((value for key, value in table.items() if from_table.plain(key) == "entrants"), None)
+    entrants = next((value for key, value in table.items() if from_table.normalised(key) == "entrants"), None)
     for index, entrant in enumerate(entrants if isinstance(entrants, list) else ()):
-        for key in map(from_table.plain, entrant if isinstance(entrant, Mapping) else ()):
+        for key in map(from_table.normalised, entrant if isinstance(entrant, Mapping) else ()):
             if key in general:
                 problem = "this key is the whole tournament's. Move it above the first [[entrants]]."
                 raise bad_option(f"entrants[{index}].{key}", problem)
@@ -138,8 +138,8 @@ def _check_placing(table: Mapping[str, object]) -> None:
 def _check_field(plan: Plan) -> None:
     """Spares working out the schedule of a round robin that is plainly too large."""
     fewest = comb(len(plan.entrants), 2) // comb(plan.sizes[0], 2)
-    if plan.format is Format.ROUND_ROBIN and fewest > MOST_MATCHES:
-        problem = f"this round-robin would have {fewest:,} matches or more, and the limit is {MOST_MATCHES:,}"
+    if plan.format is Format.ROUND_ROBIN and fewest > MAX_MATCHES:
+        problem = f"this round-robin would have {fewest:,} matches or more, and the limit is {MAX_MATCHES:,}"
         raise bad_option("entrants", f"{problem}. Try a Swiss.")
 
 
@@ -193,8 +193,8 @@ def _placed(refusal: Refusal, file: _File) -> Refusal:
     key, _, problem = refusal.message.partition(": ")
     if not problem or key in ("options", "scenario"):
         return refusal
-    top = from_table.plain(key.replace("[", ".").partition(".")[0])
-    overridden = isinstance(file.options, Mapping) and top in map(from_table.plain, file.options)
+    top = from_table.normalised(key.replace("[", ".").partition(".")[0])
+    overridden = isinstance(file.options, Mapping) and top in map(from_table.normalised, file.options)
     return bad_option(f"{'options' if overridden or not file.scenario else 'scenario'}.{key}", problem)
 
 

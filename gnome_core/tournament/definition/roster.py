@@ -7,13 +7,13 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from gnome_core.bots.builtin import bot_name
-from gnome_core.log.lifecycle import LONGEST_NAME
+from gnome_core.log.lifecycle import MAX_NAME_LENGTH
 from gnome_core.refusal import Refusal, bad_option
 from gnome_core.text.phrases import printable, quoted
 from gnome_core.tournament.plan import Entrant, Kind, name_key
 from gnome_core.values import Value
 
-Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME)]
+Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_LENGTH)]
 
 
 class WrittenEntrant(Value):

@@ -8,11 +8,11 @@ from gnome_core.tournament.pairing.seating import table_sizes
 from gnome_core.tournament.plan import Table
 from gnome_core.values import Value
 
-MOST_SWISS_ROUNDS = 64
+MAX_SWISS_ROUNDS = 64
 
-# A large field is matched a block at a time. Within MOST_SWISS_ROUNDS nobody can have met half of a block, so
+# A large field is matched a block at a time. Within MAX_SWISS_ROUNDS nobody can have met half of a block, so
 # by Dirac's theorem every block can still be paired without a rematch.
-_BLOCK = 2 * MOST_SWISS_ROUNDS
+_BLOCK = 2 * MAX_SWISS_ROUNDS
 _SEARCHED_WHOLE = 12
 _RESTARTS, _RESTARTED_UP_TO = 20, 48
 _REACH = 64
@@ -59,7 +59,7 @@ def _matched(block: Sequence[int], records: Mapping[int, Record], lot: Dice) -> 
     lowest, salts = field[-1].points, [lot.below(_LOT) for _ in range(len(block) + 1)]
     # Each unit outweighs all that the lesser aims can add up to.
     side = _LOT * len(block)
-    gap = side * len(block) * (MOST_SWISS_ROUNDS + 1)
+    gap = side * len(block) * (MAX_SWISS_ROUNDS + 1)
     rematch = gap * len(block) * ((field[0].points - lowest) ** 2 + 1)
     costs = [
         (

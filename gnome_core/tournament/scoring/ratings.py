@@ -11,7 +11,7 @@ from gnome_core.tournament.scoring.totals import shares
 from gnome_core.tournament.state import Ledger
 
 Z95 = 1.959964
-_LARGEST_CONTEST = 8
+_MAX_CONTEST_SIZE = 8
 
 
 def wilson(wins: float, played: int) -> tuple[float, float]:
@@ -62,5 +62,5 @@ def _contests(ledger: Ledger) -> Iterator[dict[int, float]]:
     for round, field in seeds.items():
         # Shuffled by the round alone, so that ratings can be worked out without the tournament's seed.
         order = QuickChance(round).shuffle(field)
-        groups = -(-len(field) // _LARGEST_CONTEST)
+        groups = -(-len(field) // _MAX_CONTEST_SIZE)
         yield from (dict(order[group::groups]) for group in range(groups))

@@ -6,7 +6,7 @@ from google.protobuf.message import Message
 
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_core.engine.position import Position
-from gnome_core.log.records import LONGEST_TEXT, Signed
+from gnome_core.log.records import MAX_TEXT_LENGTH, Signed
 from gnome_core.refusal import malformed
 from gnome_core.values import Command
 from gnome_server.hosting.matches.cached_match import no_such_match
@@ -47,7 +47,7 @@ def signed(signature: str, said: str) -> Signed | None:
 def check_move(request: WithMove) -> None:
     if request.WhichOneof("move") is None:
         raise malformed("The request has neither text nor command.")
-    text(request.text, "text", LONGEST_TEXT)
+    text(request.text, "text", MAX_TEXT_LENGTH)
 
 
 def move(request: WithMove, position: Position) -> Command | str:

@@ -11,9 +11,9 @@ from google.protobuf.message_factory import GetMessageClass
 from gnome_api.v1 import match_service_pb2
 from gnome_core.refusal import Refusal, malformed
 from gnome_server.errors import HostCode
-from gnome_server.hosting.matches.service import Host
+from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.tokens import wrong_token
-from gnome_server.hosting.tournaments import Tournaments
+from gnome_server.hosting.tournaments import TournamentHost
 from gnome_server.rpc.services.match_lobby import LobbyCalls
 from gnome_server.rpc.services.match_operator import OperatorCalls
 from gnome_server.rpc.services.match_seat import SeatCalls
@@ -26,7 +26,7 @@ from gnome_server.rpc.services.tournament import TournamentService
 class MatchService(LobbyCalls, SeatCalls, StreamCalls, OperatorCalls):
     DESCRIPTOR = match_service_pb2.DESCRIPTOR.services_by_name["MatchService"]
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: MatchHost) -> None:
         self.host = host
 
 
@@ -50,7 +50,7 @@ class Call(NamedTuple):
             raise malformed(f"The bytes are not a {name}.") from None
 
 
-def calls(host: Host, tournaments: Tournaments) -> Iterator[Call]:
+def calls(host: MatchHost, tournaments: TournamentHost) -> Iterator[Call]:
     """From the descriptors, so that a call without its code stops the server from starting."""
     for service in (RulesService(), MatchService(host), ReplayService(host), TournamentService(tournaments)):
         for method in service.DESCRIPTOR.methods:

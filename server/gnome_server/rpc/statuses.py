@@ -5,13 +5,13 @@ from google.rpc import code_pb2, error_details_pb2, status_pb2
 
 from gnome_core.refusal import Code, Refusal
 from gnome_server.errors import HostCode, log_fault
-from gnome_server.store.interface import StoreAway
+from gnome_server.store.interface import StoreUnavailable
 
 DOMAIN = "gnome-rules"
 
 # A status travels in a header, which clients limit to 8 KiB, and its message is in there twice.
-_LONGEST_MESSAGE = 500
-_LONGEST_DETAIL = 100
+_MAX_MESSAGE_LENGTH = 500
+_MAX_DETAIL_LENGTH = 100
 
 _STATUSES: dict[str, int] = {
     Code.MALFORMED: code_pb2.INVALID_ARGUMENT,
@@ -39,7 +39,7 @@ def as_refusal(error: Exception, **context: str) -> Refusal:
     """What the caller is told of any failure. Nothing of an unexpected one reaches them."""
     if isinstance(error, Refusal):
         return error
-    if isinstance(error, StoreAway):
+    if isinstance(error, StoreUnavailable):
         return Refusal(HostCode.UNAVAILABLE, "", "The server's store is away. Send the same request again.")
     log_fault(error, **context)
     return Refusal(HostCode.HOST_FAULT, "", "The server met a fault of its own.")
@@ -51,11 +51,13 @@ def code_of(refusal: Refusal) -> int:
 
 
 def status_of(refusal: Refusal) -> status_pb2.Status:
-    metadata = {key: str(value)[:_LONGEST_DETAIL] for key, value in refusal.details.items()}
+    metadata = {key: str(value)[:_MAX_DETAIL_LENGTH] for key, value in refusal.details.items()}
     info = Any()
     info.Pack(
         error_details_pb2.ErrorInfo(
             reason=refusal.code, domain=DOMAIN, metadata=metadata | {"rule": refusal.rule}
         )
     )
-    return status_pb2.Status(code=code_of(refusal), message=str(refusal)[:_LONGEST_MESSAGE], details=[info])
+    return status_pb2.Status(
+        code=code_of(refusal), message=str(refusal)[:_MAX_MESSAGE_LENGTH], details=[info]
+    )

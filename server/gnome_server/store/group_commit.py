@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, Generic, TypeVar
 
-from gnome_server.store.interface import StoreAway
+from gnome_server.store.interface import StoreUnavailable
 
 W = TypeVar("W")
 
-_LARGEST_GROUP = 512
+_MAX_GROUP_SIZE = 512
 
 
 class GroupCommit(Generic[W]):
@@ -33,11 +33,11 @@ class GroupCommit(Generic[W]):
         """Whatever arrives during one commit makes up the next."""
         try:
             while self._waiting:
-                group, self._waiting = self._waiting[:_LARGEST_GROUP], self._waiting[_LARGEST_GROUP:]
+                group, self._waiting = self._waiting[:_MAX_GROUP_SIZE], self._waiting[_MAX_GROUP_SIZE:]
                 try:
                     results = await self._commit([write for write, _ in group])
-                except StoreAway as error:
-                    results = [StoreAway(*error.args) for _ in group]
+                except StoreUnavailable as error:
+                    results = [StoreUnavailable(*error.args) for _ in group]
                 except Exception as error:
                     results = [error] * len(group)
                 for (_, done), result in zip(group, results, strict=True):

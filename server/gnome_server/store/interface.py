@@ -15,7 +15,7 @@ class Conflict(Exception):
     """The match id, the `seq` or the request is taken. Nothing was written."""
 
 
-class StoreAway(Exception):
+class StoreUnavailable(Exception):
     """The store failed. A write may or may not have been committed."""
 
 
@@ -126,7 +126,7 @@ class Outage(Value):
 
 
 class Store(Protocol):
-    """Every method may raise StoreAway. A write returns only once it is durable."""
+    """Every method may raise StoreUnavailable. A write returns only once it is durable."""
 
     secrets: Secrets
     shared: bool

@@ -17,7 +17,7 @@ from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 from msgspec import inspect
 
-from gnome_core.log.canonical import described
+from gnome_core.log.canonical import describe_error
 from gnome_core.refusal import malformed
 
 _F = FieldDescriptor
@@ -52,7 +52,9 @@ class Converter:
         try:
             return msgspec.convert(self._unpack(message), self._kind)
         except msgspec.ValidationError as error:
-            raise malformed(f"{message.DESCRIPTOR.name} is not well formed: {described(error)}.") from None
+            raise malformed(
+                f"{message.DESCRIPTOR.name} is not well formed: {describe_error(error)}."
+            ) from None
 
 
 converter: Callable[[Any, Any], Converter] = cache(Converter)

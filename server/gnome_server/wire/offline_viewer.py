@@ -17,11 +17,11 @@ from gnome_api.v1.match_pb2 import Update
 from gnome_api.v1.replay_service_pb2 import VerifyLogResponse
 from gnome_core import Receipt, Refusal, Report, verify
 from gnome_core.audit.report import FaultFound
-from gnome_core.audit.verifier import Audit, read_key
+from gnome_core.audit.verifier import Verification, read_key
 from gnome_core.engine.referee import Step
 from gnome_core.log.match_file import read_log
 from gnome_server.wire.converter import converter
-from gnome_server.wire.updates import Lens
+from gnome_server.wire.updates import UpdateBuilder
 
 _PAGE_NAME, _DATA_FOLDER = "viewer.html", "replays"
 _WORTH_PROCESSES = 16
@@ -76,7 +76,7 @@ def _packed(log: bytes, receipts: tuple[Receipt, ...], host_key: str | None) -> 
     """The report, then for each entry the spectator's update and each seat's: framed, gzipped, in base64."""
     report, steps = _audit(log, receipts, host_key)
     verdict = VerifyLogResponse(**converter(Report, VerifyLogResponse.DESCRIPTOR).pack(report))
-    lenses = [Lens(viewer, False) for viewer in (None, *range(len(report.seats)))]
+    lenses = [UpdateBuilder(viewer, False) for viewer in (None, *range(len(report.seats)))]
     framed = _framed(verdict) + b"".join(map(_framed, _updates(steps, lenses)))
     return b64encode(gzip.compress(framed, 6, mtime=0)).decode()
 
@@ -86,7 +86,7 @@ def _audit(log: bytes, receipts: tuple[Receipt, ...], host_key: str | None) -> t
         file = read_log(log)
     except Refusal:
         return verify(log), []
-    audit, steps = Audit(file, receipts, None if host_key is None else read_key(host_key)), []
+    audit, steps = Verification(file, receipts, None if host_key is None else read_key(host_key)), []
     try:
         for step in audit.steps():
             steps.append(step)
@@ -95,7 +95,7 @@ def _audit(log: bytes, receipts: tuple[Receipt, ...], host_key: str | None) -> t
     return audit.report(None), steps
 
 
-def _updates(steps: list[Step], lenses: list[Lens]) -> Iterator[Update]:
+def _updates(steps: list[Step], lenses: list[UpdateBuilder]) -> Iterator[Update]:
     for step in steps:
         for lens in lenses:
             yield Update(**lens.update(step.entry, step.position, step.position.at, True))

@@ -8,7 +8,7 @@ import msgspec
 from gnome_api.common.v1 import common_pb2
 from gnome_api.v1 import game_pb2, match_pb2
 from gnome_core import Outcome, Receipt, Refusal, Status
-from gnome_core.engine.narration import sentence
+from gnome_core.engine.narration import narrate_event
 from gnome_core.engine.position import Position, Terms
 from gnome_core.engine.visibility import shown_events
 from gnome_core.log.lifecycle import Join
@@ -26,7 +26,7 @@ Fields = dict[str, Any]
 """A message's fields, for its constructor. One nested dict is built faster than nested messages are."""
 
 
-class Lens(msgspec.Struct, frozen=True):
+class UpdateBuilder(msgspec.Struct, frozen=True):
     """Who is looking, and whether they want the view drawn."""
 
     viewer: Viewer
@@ -78,7 +78,7 @@ class Lens(msgspec.Struct, frozen=True):
 @lru_cache(maxsize=1024)
 def _told(terms: Terms, names: tuple[str, ...], shown: Event) -> game_pb2.Event:
     """Most events are shown alike to everyone at the table."""
-    return game_pb2.Event(text=sentence(terms, names, shown), **wire_for(terms.game).event(shown))
+    return game_pb2.Event(text=narrate_event(terms, names, shown), **wire_for(terms.game).event(shown))
 
 
 @lru_cache(maxsize=1024)

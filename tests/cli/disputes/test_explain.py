@@ -12,7 +12,7 @@ from gnome_core.audit.explanation import Shuffle, TracedDice, explain
 from gnome_core.chance import SeededDice
 from gnome_core.log import lifecycle
 from gnome_core.log.records import HOST
-from gnome_core.log.signatures import holds
+from gnome_core.log.signatures import verifies
 from tests.core.audit.hosts import START, Forgery, Hosted, eventful, holder, is_move, places
 from tests.play import finished
 
@@ -72,7 +72,7 @@ def test_the_signature_shown_can_be_checked_with_other_tools():
     assert {each.by for each in signed} == {0}
     assert signed[-1].command == "resign"
     for each in signed:
-        assert holds(MATCH.keys[0].public_key, each.signature.message.encode(), each.signature.signature)
+        assert verifies(MATCH.keys[0].public_key, each.signature.message.encode(), each.signature.signature)
 
 
 def test_timing_leaves_out_a_pause(run):

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 import gnome_core as gnomes
 from gnome_cli.errors import UsageError
 from gnome_cli.tournament.definition_file import read_source
-from gnome_cli.tournament.results import MOST_VIEWED, as_text, prepare
+from gnome_cli.tournament.results import MAX_VIEWED, as_text, prepare
 from gnome_cli.tournament.verification import audit
 from gnome_core.log import hashes
 from gnome_core.log.canonical import canon
@@ -245,7 +245,7 @@ def test_an_example_plays_what_was_forecast(tmp_path, name):
     file = EXAMPLES / f"tournaments/{name}.toml"
     summary = tournament(tmp_path, "run", file, "--out", "out")
     assert summary["matches_played"] == estimates.matches(read_source(str(file)).definition.plan)
-    page, viewed = (tmp_path / "out/index.html").read_text(), min(summary["matches_played"], MOST_VIEWED)
+    page, viewed = (tmp_path / "out/index.html").read_text(), min(summary["matches_played"], MAX_VIEWED)
     assert page.count('"viewer.html#') == len(list((tmp_path / "out/replays").iterdir())) == viewed
     assert page.count('"logs/match-') == summary["matches_played"] - viewed
     assert problems(tmp_path) == []

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 import gnome_core as gnomes
-from gnome_core.bots.builtin import Turn, find_bot
+from gnome_core.bots.builtin import BotInput, find_bot
 from gnome_core.games.awakens import GAME, Spot
 from gnome_core.games.awakens.board import Board, Monster, Picnic, Trap, Wall, roads, spots
 from gnome_core.games.awakens.danger import BREACH, CONTENT, TRAPPED, Forecast
@@ -62,6 +62,6 @@ def test_when_a_trap_is_backed_up_with_a_wall(bot, count, walls):
         round=8,
         hands=((card,), ()),
     )
-    turn = Turn(GAME.view(state, 0), GAME.choices(state), GAME.prompt(state).default)
+    turn = BotInput(GAME.view(state, 0), GAME.choices(state), GAME.prompt(state).default)
     text = GAME.notation(find_bot(bot)(GAME, turn, gnomes.QuickChance(0)))
     assert text in (("play wall-1 gnomoha a0", "play wall-1 a0 b0") if walls else ("end",))

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 import gnome_core as gnomes
-from gnome_core.bots.builtin import MOST_TIMES_DEFAULT, Turn, find_bot, search
+from gnome_core.bots.builtin import MAX_TIMES_DEFAULT, BotInput, find_bot, search
 from gnome_core.game import Lookahead
 from gnome_core.values import Question
 from tests.core.games.test_harness import TABLES, moments_of, some
@@ -49,11 +49,11 @@ class Wager:
         return payment
 
     def answer(self, seed=0, budget=None):
-        return search(self, Turn(None, list(self.bets), None), gnomes.QuickChance(seed), budget)
+        return search(self, BotInput(None, list(self.bets), None), gnomes.QuickChance(seed), budget)
 
 
 def turn_of(match):
-    return Turn(match.view(match.prompt.seat), match.choices, match.prompt.default)
+    return BotInput(match.view(match.prompt.seat), match.choices, match.prompt.default)
 
 
 def test_a_small_edge_shows_through_much_luck_because_candidates_share_it():
@@ -80,7 +80,7 @@ def test_candidates_that_never_differ_end_the_search_early():
     assert (wager.answer(), wager.played.total()) == ("first", 24)
 
 
-@pytest.mark.parametrize(("budget", "spent"), [(None, 20), (7, 7), (100_000, MOST_TIMES_DEFAULT * 20)])
+@pytest.mark.parametrize(("budget", "spent"), [(None, 20), (7, 7), (100_000, MAX_TIMES_DEFAULT * 20)])
 def test_an_open_race_spends_its_budget_exactly(budget, spent):
     wager = Wager(20, first=lambda hidden, die: 0, other=lambda hidden, die: (-1) ** wager.played["other"])
     wager.answer(budget=budget)

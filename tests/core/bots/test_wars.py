@@ -1,14 +1,14 @@
 """The search bot's own orders, on tables laid out by hand."""
 
 from gnome_core import QuickChance
-from gnome_core.bots.builtin import Turn, search
+from gnome_core.bots.builtin import BotInput, search
 from gnome_core.games.wars import GAME
 from gnome_core.games.wars.bots.appraisal import Appraisal
 from tests.core.games.wars.table import after, last_card, table
 
 
 def answer(state):
-    turn = Turn(GAME.view(state, 0), GAME.choices(state), GAME.prompt(state).default)
+    turn = BotInput(GAME.view(state, 0), GAME.choices(state), GAME.prompt(state).default)
     return GAME.notation(search(GAME, turn, QuickChance(0)))
 
 

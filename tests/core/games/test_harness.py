@@ -27,7 +27,7 @@ from tests.play import evolved, play_on
 
 KITS = {id: import_module(f"tests.core.games.{id}.harness") for id in gnomes.GAME_IDS}
 TABLES = [(id, name) for id, kit in KITS.items() for name in kit.TABLES]
-MOST_ENTRIES = 20_000
+MAX_ENTRIES = 20_000
 
 every_game = pytest.mark.parametrize("id", gnomes.GAME_IDS)
 
@@ -36,7 +36,7 @@ every_game = pytest.mark.parametrize("id", gnomes.GAME_IDS)
 def moments_of(id, table, seed):
     moments = [gnomes.new_match(id, seed=seed, **KITS[id].TABLES[table])]
     while (match := moments[-1]).prompt:
-        assert match.seq < MOST_ENTRIES, "the match does not end"
+        assert match.seq < MAX_ENTRIES, "the match does not end"
         # Some greedy moves lead into corners that random play hardly reaches.
         moments.append(
             match.submit(match.prompt.seat, match.suggest("random" if match.seq % 4 else "greedy"))

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import gnome_core as gnomes
 from gnome_core.log import json_records
 from gnome_core.log.canonical import canon
-from gnome_core.log.json_records import LARGEST_LOG, LARGEST_RECORD, read_records
+from gnome_core.log.json_records import MAX_LOG_BYTES, MAX_RECORD_BYTES, read_records
 from gnome_core.log.lifecycle import Abort
 from gnome_core.log.records import HOST
 from tests.core.audit.hosts import Forgery, Hosted, eventful, found
@@ -171,19 +171,19 @@ def test_a_log_without_its_seed_is_still_held_against_receipts():
 def test_the_limits_themselves_are_allowed():
     assert list(read_records(b'{"a":%s%s}' % (b"[" * 31, b"]" * 31)))
     assert list(read_records(b'{"a":[%d,%d]}\n' % (2**53 - 1, 1 - 2**53)))
-    assert list(read_records(b'{"a":"%s"}' % (b"x" * (LARGEST_RECORD - 8))))
-    assert gnomes.verify(LOG.ljust(LARGEST_LOG)).valid
+    assert list(read_records(b'{"a":"%s"}' % (b"x" * (MAX_RECORD_BYTES - 8))))
+    assert gnomes.verify(LOG.ljust(MAX_LOG_BYTES)).valid
 
 
 PAST_A_LIMIT = {
-    "large": (lambda: LOG.ljust(LARGEST_LOG + 1), "more than the limit of 64 MiB", 1),
+    "large": (lambda: LOG.ljust(MAX_LOG_BYTES + 1), "more than the limit of 64 MiB", 1),
     "a gzip bomb": (lambda: gzip.compress(bytes(2**24)) * 1000, "more than the limit of 64 MiB", 200),
     "one deeper": (lambda: b'{"a":%s%s}\n' % (b"[" * 32, b"]" * 32), "Line 1 is nested deeper", 1),
     "deep": (lambda: LINES[0] + b'{"a":' * 10**6, "Line 2 is nested deeper", 1),
     "deep arrays": (lambda: b"[" * 10**6, "Line 1 should begin a JSON object", 1),
-    "a long string": (lambda: b'{"a":"%s"}' % (b"x" * LARGEST_RECORD), "limit of 4 MiB", 1),
-    "a long list": (lambda: b'{"a":[%s0]}' % (b"0," * LARGEST_RECORD), "limit of 4 MiB", 1),
-    "many quotes": (lambda: b'{"a":' + b'\\"' * LARGEST_RECORD, "limit of 4 MiB", 1),
+    "a long string": (lambda: b'{"a":"%s"}' % (b"x" * MAX_RECORD_BYTES), "limit of 4 MiB", 1),
+    "a long list": (lambda: b'{"a":[%s0]}' % (b"0," * MAX_RECORD_BYTES), "limit of 4 MiB", 1),
+    "many quotes": (lambda: b'{"a":' + b'\\"' * MAX_RECORD_BYTES, "limit of 4 MiB", 1),
 }
 
 
@@ -200,7 +200,7 @@ def test_a_file_past_a_limit_is_refused_in_bounded_memory(name):
 
 
 def test_records_are_counted(monkeypatch):
-    monkeypatch.setattr(json_records, "MOST_RECORDS", 5)
+    monkeypatch.setattr(json_records, "MAX_RECORDS", 5)
     assert cause(LOG) == "Line 6 is past the limit of 5 records."
 
 

@@ -29,7 +29,7 @@ from gnome_server.wire.updates import receipts as receipt_converter
 _NAMES = ("Bramble", "Clover", "Fern", "Moss")
 _OPENING, _ENDING = 16, 6
 # So that people can follow: a bot on the web page waits this long, and more after an eventful move.
-_PAUSE_SECONDS, _SECONDS_AN_EVENT, _LONGEST_PAUSE = 0.7, 0.2, 3.0
+_PAUSE_SECONDS, _SECONDS_AN_EVENT, _MAX_PAUSE_SECONDS = 0.7, 0.2, 3.0
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -113,7 +113,7 @@ async def _play_slowly(seat: AsyncSeat, game: AnyGame) -> None:
     decide = remote_bot(game, "greedy", secrets.token_bytes(8))
 
     async def ponder(update: Update) -> Any:
-        await asyncio.sleep(min(_LONGEST_PAUSE, _PAUSE_SECONDS + _SECONDS_AN_EVENT * len(update.events)))
+        await asyncio.sleep(min(_MAX_PAUSE_SECONDS, _PAUSE_SECONDS + _SECONDS_AN_EVENT * len(update.events)))
         return decide(update)
 
     await seat.play(ponder)

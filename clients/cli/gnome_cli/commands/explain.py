@@ -11,7 +11,7 @@ from gnome_cli.disputes.dice_summary import summarize
 from gnome_cli.disputes.log_walk import Walk, moment, wrapped
 from gnome_cli.output import print_json
 from gnome_core import FaultKind, Refusal
-from gnome_core.audit.descriptions import rolled, seconds, type_of
+from gnome_core.audit.descriptions import describe_duration, describe_roll, type_of
 from gnome_core.audit.explanation import Draw, Explanation, Shuffle, Timing, Use, cited, explain
 from gnome_core.audit.rerun import read_entry
 from gnome_core.text.phrases import counted, printable, quoted
@@ -85,7 +85,7 @@ def _events(entry: Explanation) -> Iterator[str]:
         text = each.text or f"The log notes {quoted(type_of(each.event))}, of which nobody is told."
         yield wrapped(f"{text} ({', '.join(each.rules)})" if each.rules else text)
         for roll in each.rolls:
-            yield wrapped(rolled(roll), "    ")
+            yield wrapped(describe_roll(roll), "    ")
 
 
 def _chance(entry: Explanation) -> Iterator[str]:
@@ -144,16 +144,21 @@ def _timing(entry: Explanation) -> Iterator[str]:
     if entry.at is None:
         yield "  The log records no time."
         return
-    gap = "" if entry.since_last_ms is None else f", {seconds(entry.since_last_ms)} after the entry before"
+    gap = (
+        ""
+        if entry.since_last_ms is None
+        else f", {describe_duration(entry.since_last_ms)} after the entry before"
+    )
     yield f"  Logged at {moment(entry.at)}{gap}."
     if entry.timing:
         yield from map(wrapped, _clock(entry.timing, entry.at))
 
 
 def _clock(timing: Timing, at: int) -> Iterator[str]:
-    allowed = f"{seconds(timing.grace_ms)} of grace and {seconds(timing.bank_before_ms)} in its bank"
+    grace, bank = describe_duration(timing.grace_ms), describe_duration(timing.bank_before_ms)
+    allowed = f"{grace} of grace and {bank} in its bank"
     yield f"Seat {timing.seat} had {allowed}, so its deadline was {moment(timing.deadline)}."
-    margin = seconds(abs(timing.deadline - at))
+    margin = describe_duration(abs(timing.deadline - at))
     verdict = f"in time, with {margin} to spare" if at <= timing.deadline else f"{margin} too long"
-    yield f"Its clock had run for {seconds(timing.used_ms)}: {verdict}."
-    yield f"With the increment, its bank is now {seconds(timing.bank_after_ms)}."
+    yield f"Its clock had run for {describe_duration(timing.used_ms)}: {verdict}."
+    yield f"With the increment, its bank is now {describe_duration(timing.bank_after_ms)}."

@@ -17,7 +17,7 @@ from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, print_table
 from gnome_client import Client
 from gnome_core import Status
-from gnome_core.audit.descriptions import seconds
+from gnome_core.audit.descriptions import describe_duration
 from gnome_core.text.phrases import printable, quoted
 
 _RULINGS = {
@@ -127,7 +127,7 @@ def _standing(snapshot: match_pb2.Snapshot, names: list[str]) -> Iterator[str]:
         yield f"The prompt {quoted(prompt.kind)} is for {names[prompt.seat]} (seat {prompt.seat}){until}."
     if snapshot.HasField("clocks"):
         banks = zip(names, snapshot.clocks.banks_ms, strict=True)
-        yield f"Banks: {', '.join(f'{name} {seconds(bank)}' for name, bank in banks)}."
+        yield f"Banks: {', '.join(f'{name} {describe_duration(bank)}' for name, bank in banks)}."
 
 
 def _rule(client: Client, args: Namespace) -> None:

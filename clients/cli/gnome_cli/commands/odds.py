@@ -17,8 +17,8 @@ from gnome_core.games.wars.scenarios.reader import by_name
 from gnome_core.games.wars.table import armies
 from gnome_core.games.wars.table.geometry import hundredths, inches
 from gnome_core.games.wars.table.terrain import Cover
-from gnome_core.games.wars.validation import MOST_CREW
-from gnome_core.options.from_table import plain
+from gnome_core.games.wars.validation import MAX_CREW
+from gnome_core.options.from_table import normalised
 from gnome_core.options.resolve import resolve
 from gnome_core.text.notation import known_word
 from gnome_core.text.phrases import counted, listed
@@ -46,16 +46,14 @@ def configure(parser: ArgumentParser) -> None:
     melee.add_argument("second", metavar="B", help="likewise")
     melee.add_argument("--close-order", action="store_true", help="B defends in close order, at +1")
     howitzer = cases.add_parser("howitzer", help="canister to 24in, and a shell beyond")
-    howitzer.add_argument(
-        "--crew", type=whole(1, MOST_CREW), default=MOST_CREW, metavar="N", help="default: 3"
-    )
+    howitzer.add_argument("--crew", type=whole(1, MAX_CREW), default=MAX_CREW, metavar="N", help="default: 3")
     bears = cases.add_parser("bears", help="whether a bear unit does as it is told")
     bears.add_argument("--honey", action="store_true", help="there is honey on the table")
     bears.add_argument("--shot-at", action="store_true", help="it was shot at since its last card")
     bears.add_argument("--hold", action="store_true", help="its owner declares hold, not a move or a charge")
     for each in (shot, howitzer):
         each.add_argument("range", type=_range, metavar="RANGE", help="in inches, edge to edge")
-        each.add_argument("--cover", type=plain, choices=[str(cover) for cover in Cover], default="open")
+        each.add_argument("--cover", type=normalised, choices=[str(cover) for cover in Cover], default="open")
     for each in (shot, melee, howitzer):
         each.add_argument("--scenario", metavar="NAME|FILE", help="use its weapons, profiles and options too")
     for each, work in ((shot, _shot), (melee, _melee), (howitzer, _howitzer), (bears, _bears)):
@@ -94,7 +92,9 @@ def _options(args: Namespace) -> Options:
 
 
 def _known(name: str, known: Iterable[str], what: str) -> str:
-    return plain(known_word(plain(name).replace("_", "-"), [each.replace("_", "-") for each in known], what))
+    return normalised(
+        known_word(normalised(name).replace("_", "-"), [each.replace("_", "-") for each in known], what)
+    )
 
 
 def _aim(weapon: armies.Weapon, gap: int, cover: Cover, riding: bool = False, opening: bool = False) -> Aim:

@@ -10,7 +10,7 @@ from gnome_cli.arguments import add_json, whole
 from gnome_cli.disputes.log_walk import Walk, wrapped
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, use_colour
-from gnome_core.audit.descriptions import said, told, who
+from gnome_core.audit.descriptions import describe_actor, describe_command, describe_event
 from gnome_core.engine.position import Position
 from gnome_core.text.phrases import quoted
 from gnome_core.values import Command, Value, Viewer
@@ -44,7 +44,7 @@ def run(args: Namespace) -> int:
         entry, after = step.entry, step.position
         after.check_viewer(args.seat)
         if args.at is None or entry.seq <= args.at:
-            texts = (told(after, entry, event, args.seat) for event in entry.events)
+            texts = (describe_event(after, entry, event, args.seat) for event in entry.events)
             lines += [Line(entry.seq, text) for text in texts if text]
         else:
             shown = shown or before
@@ -97,8 +97,8 @@ def _moment(position: Position | None, seat: Viewer, played: Command | None) -> 
         "status": position.status,
         "view": position.terms.game.view(position.state, seat),
         "prompt": prompt and {name: getattr(prompt, name) for name in ("id", "seat", "kind", "deadline")},
-        "choices": [said(position, choice) for choice in choices],
-        "played": said(position, played) if played and choices else None,
+        "choices": [describe_command(position, choice) for choice in choices],
+        "played": describe_command(position, played) if played and choices else None,
     }
 
 
@@ -111,19 +111,20 @@ def _narration(lines: list[Line]) -> Iterator[str]:
 
 def _scene(position: Position, seat: Viewer, played: Command | None) -> Iterator[str]:
     game, asked = position.terms.game, position.question
-    viewer = "a spectator" if seat is None else who(position, seat)
+    viewer = "a spectator" if seat is None else describe_actor(position, seat)
     yield f"\nAfter entry {position.seq}, as {viewer} saw it:\n"
     yield game.render(game.view(position.state, seat), position.names, use_colour())
     if asked is None:
         return
     paused = " The match is paused." * (position.paused_at is not None)
-    yield f"\nThe prompt {quoted(asked.kind)} ({asked.rule}) is for {who(position, asked.seat)}.{paused}"
+    who = describe_actor(position, asked.seat)
+    yield f"\nThe prompt {quoted(asked.kind)} ({asked.rule}) is for {who}.{paused}"
     if not (choices := _choices(position, seat)):
         if asked.seat != seat:
             yield f"Add --seat {asked.seat} for what it could have played."
         return
     yield "It could have played:" if game.choices_complete else "It could have played, among others:"
     for choice in choices:
-        yield f"  {said(position, choice)}{' (the default)' * (choice == asked.default)}"
+        yield f"  {describe_command(position, choice)}{' (the default)' * (choice == asked.default)}"
     if played:
-        yield f"It played: {said(position, played)}"
+        yield f"It played: {describe_command(position, played)}"

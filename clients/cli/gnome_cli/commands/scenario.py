@@ -9,9 +9,9 @@ from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, print_table, use_colour
 from gnome_core import GAME_IDS, Refusal, find_game, read_toml
 from gnome_core.game import AnyGame
-from gnome_core.options.from_table import plain
+from gnome_core.options.from_table import normalised
 from gnome_core.options.resolve import resolve
-from gnome_core.options.toml import LARGEST_FILE
+from gnome_core.options.toml import MAX_FILE_BYTES
 from gnome_core.refusal import bad_option
 from gnome_core.text.phrases import hint, listed, printable, quoted
 from gnome_core.values import Value
@@ -68,7 +68,7 @@ def _show(args: Namespace, games: list[AnyGame]) -> int:
 
 def _built_in(typed: str, games: list[AnyGame]) -> tuple[AnyGame, str]:
     known = [(game, name) for game in games for name in game.scenarios]
-    found = [(game, name) for game, name in known if plain(name) == plain(typed)]
+    found = [(game, name) for game, name in known if normalised(name) == normalised(typed)]
     if not found:
         advice = hint(typed.lower(), [name for _, name in known]) if known else "This game has none built in."
         raise UsageError(f"There is no scenario {quoted(typed)}. {advice}")
@@ -80,7 +80,7 @@ def _built_in(typed: str, games: list[AnyGame]) -> tuple[AnyGame, str]:
 
 
 def _check(args: Namespace, games: list[AnyGame]) -> int:
-    table = read_toml(read_file("-", LARGEST_FILE)) if args.file == "-" else read_scenario(args.file)
+    table = read_toml(read_file("-", MAX_FILE_BYTES)) if args.file == "-" else read_scenario(args.file)
     if isinstance(table, str):
         game, name = _built_in(table, games)
         games, table = [game], read_toml(game.scenarios[name])
@@ -108,7 +108,7 @@ def _check(args: Namespace, games: list[AnyGame]) -> int:
 
 def _game_of(table: Mapping[str, object], games: list[AnyGame]) -> AnyGame:
     """The game that the file names, or else the one that has most of its keys."""
-    keys = {plain(key): value for key, value in table.items()}
+    keys = {normalised(key): value for key, value in table.items()}
     if "game" in keys:
         try:
             return find_game(str(keys["game"]))

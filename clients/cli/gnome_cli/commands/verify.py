@@ -14,7 +14,7 @@ from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, with_progress
 from gnome_core import Fault, FaultKind, Receipt, Refusal, Report, Verdict, read_receipts, verify
 from gnome_core.audit.verifier import read_key
-from gnome_core.engine.narration import result
+from gnome_core.engine.narration import narrate_outcome
 from gnome_core.log.json_records import read_records
 from gnome_core.log.match_file import read_log
 from gnome_core.text.phrases import counted, listed, printable
@@ -73,7 +73,7 @@ def describe(report: Report, key_was_known: bool) -> Iterator[str]:
     if report.fault:
         yield from fault_lines(report.fault)
     elif report.outcome:
-        yield result(report.outcome, [seat.name for seat in report.seats])
+        yield narrate_outcome(report.outcome, [seat.name for seat in report.seats])
     else:
         yield "It was aborted." if report.valid else "Sound so far, but it has no ending."
     if report.signed_by:

@@ -15,7 +15,7 @@ from gnome_core.log.records import HOST, SeedSource
 from gnome_core.text.phrases import counted, listed, printable
 
 _ENTRIES_SHOWN = 12
-_MOST_COLUMNS = 12
+_MAX_COLUMNS = 12
 _SOURCES = {
     SeedSource.HOST: "The host drew the seed.",
     SeedSource.SHARED: "The host drew the seed, and used it for other matches too.",
@@ -63,7 +63,7 @@ def _print_luck(luck: Luck, names: Sequence[str]) -> None:
         print("\nNo die was rolled.")
     for sides, spread in luck.dice.items():
         print(f"\n{counted(sum(spread.found), 'roll')} of a d{sides}")
-        if sides <= _MOST_COLUMNS:
+        if sides <= _MAX_COLUMNS:
             _print_spread("face", [str(face + 1) for face in range(sides)], spread)
         else:
             faces = (face for face, count in enumerate(spread.found, 1) for _ in range(count))

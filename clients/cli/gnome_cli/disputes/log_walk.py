@@ -9,7 +9,7 @@ from gnome_cli.arguments import read_file
 from gnome_cli.errors import UsageError
 from gnome_core import Fault, FaultKind, Refusal
 from gnome_core.audit.report import FaultFound
-from gnome_core.audit.verifier import Audit
+from gnome_core.audit.verifier import Verification
 from gnome_core.engine.position import Position
 from gnome_core.engine.referee import Step
 from gnome_core.log.match_file import read_log
@@ -35,7 +35,7 @@ class Walk:
 
     def __iter__(self) -> Iterator[tuple[Position, Step]]:
         """Each sound entry, with the position before it."""
-        audit = Audit(self.file)
+        audit = Verification(self.file)
         try:
             for step in audit.steps():
                 before, self.last = self.last or step.position.terms.opening(), step.position

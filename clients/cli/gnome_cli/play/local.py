@@ -7,7 +7,7 @@ from pathlib import Path
 from gnome_cli.play.lineup import HUMAN
 from gnome_cli.play.table import Asked, Waiting
 from gnome_core import Match
-from gnome_core.bots.builtin import Turn
+from gnome_core.bots.builtin import BotInput
 from gnome_core.values import Seat, Value, Viewer
 
 
@@ -31,7 +31,7 @@ class LocalTable:
             return None
         if prompt.seat not in self.people:
             return Waiting()
-        return Asked(prompt.seat, Turn(match.view(prompt.seat), match.choices, prompt.default))
+        return Asked(prompt.seat, BotInput(match.view(prompt.seat), match.choices, prompt.default))
 
     def wait(self) -> None:
         match = self._match

@@ -8,7 +8,7 @@ from gnome_core.text.ansi import Ink, paint
 from gnome_core.text.notation import words
 from gnome_core.values import Command, Value
 
-_MOST_LINES = 14
+_MAX_LINES = 14
 """A longer menu would push the view off the screen, so its largest groups are folded."""
 
 
@@ -51,7 +51,7 @@ class Menu:
         indent = max(len(items[0].group) for items in groups)
         digits = len(str(len(self.items)))
         blocks = [list(_rows(items, width - indent - 2, digits, colour)) for items in groups]
-        while not only and sum(map(len, blocks)) > _MOST_LINES and len(longest := max(blocks, key=len)) > 1:
+        while not only and sum(map(len, blocks)) > _MAX_LINES and len(longest := max(blocks, key=len)) > 1:
             items = groups[blocks.index(longest)]
             span = paint(f"{items[0].number:{digits}}–{items[-1].number}", Ink.BOLD, colour)
             longest[:] = [f'{span} type "{items[0].group}" to list them']

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-from gnome_core.bots.builtin import Turn
+from gnome_core.bots.builtin import BotInput
 from gnome_core.game import AnyGame
 from gnome_core.values import Seat, Value, Viewer
 
@@ -13,7 +13,7 @@ class Asked(Value):
     """A prompt for someone at this keyboard."""
 
     seat: Seat
-    turn: Turn
+    turn: BotInput
     seconds_left: int | None = None
 
 

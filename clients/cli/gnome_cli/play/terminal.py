@@ -16,8 +16,8 @@ from rich.markdown import Markdown
 from gnome_cli.errors import UsageError
 from gnome_cli.output import use_colour
 from gnome_cli.play.menu import next_words
-from gnome_core.log.records import LONGEST_TEXT
-from gnome_core.options.toml import LARGEST_FILE
+from gnome_core.log.records import MAX_TEXT_LENGTH
+from gnome_core.options.toml import MAX_FILE_BYTES
 from gnome_core.text.decoding import decoded
 from gnome_core.text.phrases import printable
 from gnome_core.values import Seat
@@ -88,11 +88,11 @@ class _NextWord(Completer):
 
 def _piped_lines() -> Iterator[str]:
     """Each is read only when it is wanted, so that a program can answer what it was shown."""
-    while data := sys.stdin.buffer.readline(LONGEST_TEXT + 1):
-        if len(data) > LONGEST_TEXT:
-            raise UsageError(f"A line of input is longer than the limit of {LONGEST_TEXT:,} bytes.")
+    while data := sys.stdin.buffer.readline(MAX_TEXT_LENGTH + 1):
+        if len(data) > MAX_TEXT_LENGTH:
+            raise UsageError(f"A line of input is longer than the limit of {MAX_TEXT_LENGTH:,} bytes.")
         if b"\0" in data:  # A file in UTF-16, which cannot be cut at a byte.
-            data += sys.stdin.buffer.read(LARGEST_FILE)
+            data += sys.stdin.buffer.read(MAX_FILE_BYTES)
             if sys.stdin.buffer.read(1):
                 raise UsageError("Input in UTF-16 is limited to 1 MiB.")
             yield from decoded(data).splitlines()

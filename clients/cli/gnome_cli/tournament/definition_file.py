@@ -14,7 +14,7 @@ import msgspec
 from gnome_cli.arguments import read_file, read_scenario
 from gnome_cli.errors import UsageError
 from gnome_core import Refusal, read_toml
-from gnome_core.log.lifecycle import LONGEST_NAME
+from gnome_core.log.lifecycle import MAX_NAME_LENGTH
 from gnome_core.options import from_table, toml
 from gnome_core.refusal import Code, bad_option
 from gnome_core.text.phrases import printable, quoted
@@ -70,12 +70,12 @@ class Source:
 def read_source(name: str) -> Source:
     path = Path(name)
     try:
-        table = read_toml(read_file(path, toml.LARGEST_FILE))
+        table = read_toml(read_file(path, toml.MAX_FILE_BYTES))
         for key, value in table.items():
-            if from_table.plain(key) == "scenario" and isinstance(value, str):
+            if from_table.normalised(key) == "scenario" and isinstance(value, str):
                 beside = path.parent / value.strip()
                 table[key] = read_scenario(str(beside)) if beside.suffix or beside.is_file() else value
-        definition = read_definition(table, printable(path.stem)[:LONGEST_NAME].strip() or "tournament")
+        definition = read_definition(table, printable(path.stem)[:MAX_NAME_LENGTH].strip() or "tournament")
     except Refusal as refusal:
         if refusal.code == Code.BAD_OPTION:
             raise BadFile(path, refusal) from None
@@ -99,5 +99,5 @@ def _for_server(table: dict[str, Any], definition: Definition) -> dict[str, Any]
     entrants = [
         {"name": each.name, **kinds.get(each.kind, {"bot": each.bot})} for each in definition.plan.entrants
     ]
-    kept = {from_table.plain(key): value for key, value in table.items()}
+    kept = {from_table.normalised(key): value for key, value in table.items()}
     return kept | {"name": definition.plan.name, "entrants": entrants}

@@ -7,7 +7,7 @@ from gnome_core.tournament.scoring.sprt import Trial
 from gnome_core.tournament.scoring.standings import Standing
 from gnome_core.tournament.scoring.summary import Summary
 
-_MOST_LINES = 20
+_MAX_LINES = 20
 
 
 def figure(number: float) -> str:
@@ -106,6 +106,4 @@ def _footnotes(summary: Summary) -> list[str]:
 
 
 def _some(lines: list[str]) -> list[str]:
-    return (
-        [*lines[:_MOST_LINES], f"… and {len(lines) - _MOST_LINES:,} more."] if lines[_MOST_LINES:] else lines
-    )
+    return [*lines[:_MAX_LINES], f"… and {len(lines) - _MAX_LINES:,} more."] if lines[_MAX_LINES:] else lines

@@ -17,9 +17,9 @@ from gnome_cli.tournament.definition_file import Source
 from gnome_client import AsyncClient
 from gnome_client.transport import with_request_id
 from gnome_server import server
-from gnome_server.hosting.matches.service import Host
+from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.time import SystemTime
-from gnome_server.hosting.tournaments import Tournaments
+from gnome_server.hosting.tournaments import TournamentHost
 from gnome_server.rpc.methods import calls
 from gnome_server.settings import Settings
 from gnome_server.store.interface import CannotOpen, Store
@@ -28,8 +28,8 @@ from gnome_server.store.interface import CannotOpen, Store
 class AtRest:
     """The server's own calls, made in this process. Nothing is played."""
 
-    def __init__(self, host: Host) -> None:
-        self._handlers = {call.request_type: call.handle for call in calls(host, Tournaments(host))}
+    def __init__(self, host: MatchHost) -> None:
+        self._handlers = {call.request_type: call.handle for call in calls(host, TournamentHost(host))}
 
     async def call(self, request: Message, token: str = "") -> Any:
         return await self._handlers[type(request)](with_request_id(request), token)
@@ -102,7 +102,7 @@ async def open_desk(args: Namespace, source: Source | None, may_create: bool = F
             yield Desk(client, await server_flags.stored_token(db))
         return
     try:
-        host = Host(found, SystemTime(), Settings())
+        host = MatchHost(found, SystemTime(), Settings())
         yield Desk(AtRest(host), host.tokens.operator)
     finally:
         await found.close()

@@ -16,7 +16,7 @@ from gnome_core.tournament.scoring.totals import shares, tallies
 from gnome_core.tournament.state import Ledger
 from gnome_core.values import Value
 
-MOST_CHARTED = 64
+MAX_CHARTED = 64
 """A cross-table grows with the square of the field, so it and the plot show only the leaders."""
 
 
@@ -32,7 +32,7 @@ def page(summary: Summary, ledger: Ledger, link: Callable[[MatchLine], str]) -> 
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
     template = environment.from_string(files(__package__).joinpath("page.html").read_text("utf-8"))
-    leaders = summary.standings[:MOST_CHARTED]
+    leaders = summary.standings[:MAX_CHARTED]
     numbers = {each.name: entrant for entrant, each in enumerate(ledger.plan.entrants)}
     order = [numbers[each.name] for each in leaders]
     league = ledger.plan.format is Format.LEAGUE
@@ -69,7 +69,7 @@ def _by_opponent(ledger: Ledger, order: list[int], leaders: Sequence[Standing]) 
 
 def _by_seed(ledger: Ledger, order: list[int]) -> list[list[Cell]]:
     rows: dict[int, list[Cell]] = {entrant: [] for entrant in order}
-    for number, round_ in enumerate(ledger.rounds[:MOST_CHARTED], 1):
+    for number, round_ in enumerate(ledger.rounds[:MAX_CHARTED], 1):
         scores = {
             s.entrant: s.points for each in round_.matches for s in shares(ledger, ledger.fixtures[each])
         }

@@ -20,7 +20,7 @@ from gnome_core.tournament.scoring.summary import MatchLine, Summary, match_line
 from gnome_core.tournament.state import Ledger
 
 LOG, JSON, CSV, PAGE, LOGS = "tournament.jsonl", "standings.json", "standings.csv", "index.html", "logs"
-MOST_VIEWED = 16
+MAX_VIEWED = 16
 """Preparing a match for the viewer takes longer than playing it, so only the last ones are."""
 
 _LIKE_A_DATE = re.compile(r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[\W_]*\d.*", re.IGNORECASE)
@@ -54,7 +54,7 @@ async def write(folder: Path, log: bytes, summary: Summary, ledger: Ledger, clie
     _save(folder / JSON, json.dumps(msgspec.to_builtins(summary), indent=1).encode() + b"\n")
     # The byte order mark is what tells Excel that the names are UTF-8.
     _save(folder / CSV, _csv(summary).encode("utf-8-sig"))
-    viewed = [folder / log_path(match) for match in started[-MOST_VIEWED:]]
+    viewed = [folder / log_path(match) for match in started[-MAX_VIEWED:]]
     links = await asyncio.to_thread(write_viewers, viewed, folder)
 
     def link(match: MatchLine) -> str:

@@ -26,7 +26,7 @@ from gnome_core.tournament.plan import name_key
 from gnome_core.tournament.scoring.summary import Summary
 from gnome_core.values import Value
 
-_LARGEST_SUMMARY = 256 * 1024 * 1024
+_MAX_SUMMARY_BYTES = 256 * 1024 * 1024
 _FIGURE = re.compile(r"[+-]?[0-9]*[.,]?[0-9]+([eE][+-]?[0-9]+)?")
 
 
@@ -68,7 +68,7 @@ def audit(folder: Path, host_key: str | None) -> Findings:
     with _noting(problems, results.JSON):
         _compare(
             msgspec.to_builtins(summary),
-            json.loads(decoded(read_file(folder / results.JSON, _LARGEST_SUMMARY))),
+            json.loads(decoded(read_file(folder / results.JSON, _MAX_SUMMARY_BYTES))),
             "",
         )
     with _noting(problems, results.CSV):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from gnome_client.programs.reaper import Reaper
 
-LONGEST_ANSWER = 65_536
+MAX_ANSWER_LENGTH = 65_536
 STDERR_KEPT = 1024 * 1024
 
 _WITHHELD = ("GNOMES_", "PG")
@@ -79,8 +79,8 @@ class Bot(asyncio.SubprocessProtocol):
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         if fd == 2:
             self._keep_stderr(data)
-        elif len(self._heard) + len(data) > LONGEST_ANSWER:
-            self.fail(f"it flooded its output with more than {LONGEST_ANSWER:,} bytes")
+        elif len(self._heard) + len(data) > MAX_ANSWER_LENGTH:
+            self.fail(f"it flooded its output with more than {MAX_ANSWER_LENGTH:,} bytes")
             self._close_pipe(1)
         else:
             self._heard += data

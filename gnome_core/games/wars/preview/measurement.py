@@ -48,7 +48,7 @@ from gnome_core.games.wars.view import View, state_of
 from gnome_core.refusal import Refusal
 from gnome_core.values import Viewer
 
-_MOST_TARGETS, _MOST_IN_ALL = 50, 1000
+_MAX_TARGETS, _MAX_IN_ALL = 50, 1000
 
 
 def preview(view: View, seat: Viewer, command: WarsCommand) -> Preview:
@@ -123,7 +123,7 @@ def _exact(state: State, phase: Ordering, orders: Orders) -> Preview:
     sound, _ = sound_orders(state, phase.unit, orders)
     given, later = {each.figure: each for each in sound}, after_trampling(state, sound)
     standing, figures = state.standing(phase.unit), []
-    most = min(_MOST_TARGETS, _MOST_IN_ALL // len(standing))
+    most = min(_MAX_TARGETS, _MAX_IN_ALL // len(standing))
     for figure in standing:
         order = given.get(figure.id, FigureOrder(figure.id))
         allowance = (

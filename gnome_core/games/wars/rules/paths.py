@@ -26,8 +26,8 @@ from gnome_core.games.wars.table.terrain import TOLLS, TRAMPLED, Barrier, Gait, 
 from gnome_core.refusal import Refusal
 from gnome_core.values import Value
 
-MOST_LEGS = 8
-MOST_CROSSINGS = 40
+MAX_LEGS = 8
+MAX_CROSSINGS = 40
 
 
 class Limits(Value):
@@ -46,9 +46,9 @@ class Limits(Value):
 
 def _touched(state: State, base: Figure, path: Path) -> list[tuple[int, Point, Point, Barrier]]:
     """Each barrier, after the number and ends of its leg. It looks no further than a legal path can go."""
-    legs = enumerate(pairwise((base.at, *path[:MOST_LEGS])))
+    legs = enumerate(pairwise((base.at, *path[:MAX_LEGS])))
     found = ((leg, a, b, each) for leg, (a, b) in legs for each in state.board.terrain.touched(a, b))
-    return list(islice(found, MOST_CROSSINGS + 1))
+    return list(islice(found, MAX_CROSSINGS + 1))
 
 
 def _length(base: Figure, path: Path) -> Length:
@@ -123,9 +123,9 @@ class Walker:
 
     def _shape(self, path: Path) -> Refusal | None:
         base, board = self.base, self.state.board
-        if len(path) > MOST_LEGS:
+        if len(path) > MAX_LEGS:
             return refused(
-                Code.BAD_PATH, "W2", base, f"has a path of {len(path)} legs, and may have {MOST_LEGS}"
+                Code.BAD_PATH, "W2", base, f"has a path of {len(path)} legs, and may have {MAX_LEGS}"
             )
         for a, b in pairwise((base.at, *path)):
             if a == b:
@@ -141,10 +141,8 @@ class Walker:
         if blocker:
             problem = f"cannot cross the {blocker.kind.noun} from {blocker.start} to {blocker.end}"
             return refused(Code.BLOCKED, "W3", self.base, problem)
-        if crossings > MOST_CROSSINGS:
-            return refused(
-                Code.BAD_PATH, "W44", self.base, f"would cross more than {MOST_CROSSINGS} barriers"
-            )
+        if crossings > MAX_CROSSINGS:
+            return refused(Code.BAD_PATH, "W44", self.base, f"would cross more than {MAX_CROSSINGS} barriers")
         if cost > (allowance := self.limits.allowance):
             tolls = cost - _length(self.base, path)
             share = f", {inches(tolls)} of it for barriers," if tolls else ""

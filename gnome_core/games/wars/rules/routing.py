@@ -8,12 +8,12 @@ from heapq import heappop, heappush, nsmallest
 from itertools import pairwise
 from math import isqrt
 
-from gnome_core.games.wars.rules.paths import MOST_LEGS, Walker
+from gnome_core.games.wars.rules.paths import MAX_LEGS, Walker
 from gnome_core.games.wars.state import Board
 from gnome_core.games.wars.table.geometry import INCH, Length, Path, Point, distance, toward
 from gnome_core.games.wars.table.terrain import TOLLS, Gait
 
-_MOST_WAYPOINTS = 32
+_MAX_WAYPOINTS = 32
 _STEP = INCH // 2
 _BERTH = {Gait.FOOT: 60, Gait.BEAR: 110, Gait.GUN: 110}
 _ORIGIN = Point(0, 0)
@@ -40,7 +40,7 @@ class Router:
             (isqrt((x - sx) ** 2 + (y - sy) ** 2) + isqrt((x - gx) ** 2 + (y - gy) ** 2), x, y)
             for x, y in _waypoints(self._board, self._gait)
         ]
-        nodes = [goal, *(Point(x, y) for _, x, y in nsmallest(_MOST_WAYPOINTS, by_detour))]
+        nodes = [goal, *(Point(x, y) for _, x, y in nsmallest(_MAX_WAYPOINTS, by_detour))]
         to_go = {index: distance(at, goal) for index, at in enumerate(nodes)}
         queue: list[tuple[Length, Length, int, tuple[int, ...]]] = []
         for index, rest in to_go.items():
@@ -67,7 +67,7 @@ def go(walker: Walker, goal: Point, short_by: Length = 0, router: Router | None 
     lengths = range(min(whole, walker.limits.allowance), 0, -_STEP)
 
     def part(length: Length) -> Path:
-        return tuple(_cut(start, way[:MOST_LEGS], length))
+        return tuple(_cut(start, way[:MAX_LEGS], length))
 
     if lengths and not walker.affords(part(lengths[0])):
         lengths = lengths[bisect_left(lengths, True, key=lambda each: walker.affords(part(each))) :]

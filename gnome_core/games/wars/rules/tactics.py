@@ -39,9 +39,9 @@ from gnome_core.games.wars.table.terrain import COVER, Barrier, BarrierKind, in_
 from gnome_core.refusal import Refusal, malformed
 
 COVER_SOUGHT = 12 * INCH
-_MOST_BARRIERS = 6
+_MAX_BARRIERS = 6
 _BEHIND = 20
-_MOST_TRIED = 12
+_MAX_TRIED = 12
 
 Goals = list[tuple[Figure, Point]]
 
@@ -150,7 +150,7 @@ def cover_spots(state: State, free: Sequence[Figure]) -> Iterator[Point]:
 
     close = state.board.terrain.around(centre, COVER_SOUGHT)
     useful = [each for each in close if each.kind in COVER and each.kind is not BarrierKind.DOOR]
-    for barrier in nsmallest(_MOST_BARRIERS, useful, key=away):
+    for barrier in nsmallest(_MAX_BARRIERS, useful, key=away):
         a, b = barrier.start, barrier.end
         left = (b.x - a.x) * (threat.y - a.y) > (b.y - a.y) * (threat.x - a.x)
         normal = Point(b.y - a.y, a.x - b.x) if left else Point(a.y - b.y, b.x - a.x)
@@ -278,7 +278,7 @@ def _best_shot(
     exposed = [each for each in targets if not each.locked and shooter.near(each, weapon.reach)]
     close = nearest_first(shooter.at, exposed)
     spread = sorted(close, key=lambda each: drawn[each.id]) if drawn else close
-    for target in {each.id: each for each in spread[:_MOST_TRIED] + close[:_MOST_TRIED]}.values():
+    for target in {each.id: each for each in spread[:_MAX_TRIED] + close[:_MAX_TRIED]}.values():
         if isinstance(shot := aim(state, shooter, weapon, target), Aim):
             return shot, target
     return None

@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 from msgspec import Meta, structs
 
 from gnome_core.games.wars.options import (
-    MOST_FIGURES,
+    MAX_FIGURES,
     Deployment,
     Edge,
     Few,
@@ -27,7 +27,7 @@ from gnome_core.games.wars.table.geometry import INCH, Length, Point, hundredths
 from gnome_core.games.wars.table.terrain import Barrier, BarrierKind
 from gnome_core.games.wars.validation import check_distinct, check_on_table
 from gnome_core.options import from_table, toml
-from gnome_core.options.from_table import plain
+from gnome_core.options.from_table import normalised
 from gnome_core.refusal import bad_option
 from gnome_core.text.phrases import hint, printable, quoted
 from gnome_core.values import Value
@@ -63,7 +63,7 @@ def _point(value: object, key: str) -> Point:
 def _counts(value: object, key: str) -> tuple[tuple[str, int], ...]:
     """A table of counts by profile, or a list with a profile for each figure."""
     if isinstance(value, Mapping):
-        count: Any = Annotated[int, Meta(ge=0, le=MOST_FIGURES)]
+        count: Any = Annotated[int, Meta(ge=0, le=MAX_FIGURES)]
         return tuple(
             (str(k), from_table.read(v, count, f"{key}.{printable(str(k)[:64])}")) for k, v in value.items()
         )
@@ -143,7 +143,7 @@ class _File(Value):
     weapons: Annotated[tuple[_Weapon, ...], Few] = ()
     profiles: Annotated[tuple[_Profile, ...], Few] = ()
     rosters: Annotated[tuple[_Roster, ...], Few] = ()
-    units: Annotated[tuple[_Unit, ...], Meta(min_length=2, max_length=MOST_FIGURES)] = ()
+    units: Annotated[tuple[_Unit, ...], Meta(min_length=2, max_length=MAX_FIGURES)] = ()
     barriers: tuple[_Barrier, ...] = ()
     buildings: Annotated[tuple[_Building, ...], Meta(max_length=500)] = ()
     honey: Annotated[tuple[Place, ...], Few] = ()
@@ -156,7 +156,7 @@ _OUTER_KEYS = frozenset(_File.__struct_fields__) - {"weapons"}
 
 def read_options(table: Mapping[str, object]) -> Options:
     """A table with no units changes `skirmish`, key by key."""
-    given = {plain(key) for key in table}
+    given = {normalised(key) for key in table}
     if not given:
         return Options()
     if "units" not in given:
@@ -189,7 +189,7 @@ def _check_strays(table: Mapping[str, object]) -> None:
     for key, entries in table.items():
         for i, entry in enumerate(entries if isinstance(entries, list) else ()):
             for inner in entry if isinstance(entry, Mapping) else ():
-                if plain(inner) in _OUTER_KEYS:
+                if normalised(inner) in _OUTER_KEYS:
                     problem = "this key is for the whole scenario, so it goes above the first [[heading]]."
                     raise bad_option(printable(f"{key[:64]}[{i}].{inner[:64]}"), problem)
 
@@ -200,19 +200,19 @@ def skirmish_table() -> Mapping[str, object]:
 
 
 def by_name(built_in: Iterable[Named], own: Iterable[Named]) -> dict[str, Named]:
-    return {plain(each.name): each for each in (*built_in, *own)}
+    return {normalised(each.name): each for each in (*built_in, *own)}
 
 
 def _find(name: str, known: Mapping[str, Named], key: str) -> Named:
-    if plain(name) not in known:
+    if normalised(name) not in known:
         advice = hint(name.lower(), [each.name for each in known.values()])
         raise bad_option(key, f"{quoted(name)} is not defined. {advice}", "W38")
-    return known[plain(name)]
+    return known[normalised(name)]
 
 
 def _weapon(weapon: _Weapon) -> Weapon:
     """One that replaces a built-in one takes its spelling, by which built-in profiles know it."""
-    name = by_name(armies.WEAPONS, ()).get(plain(weapon.name), weapon).name
+    name = by_name(armies.WEAPONS, ()).get(normalised(weapon.name), weapon).name
     return Weapon(name, tuple(Band(band.to, band.needs) for band in weapon.bands), weapon.dice, weapon.thrown)
 
 
@@ -244,7 +244,11 @@ def _units(file: _File, profiles: Mapping[str, Profile]) -> tuple[Deployment, ..
     check_counts(sum(len(roster.figures) for roster in chosen), 0)
     return tuple(
         _deployed(
-            unit, [profiles[plain(name)] for name in roster.figures], roster.gun, file.edges, f"units[{i}]"
+            unit,
+            [profiles[normalised(name)] for name in roster.figures],
+            roster.gun,
+            file.edges,
+            f"units[{i}]",
         )
         for i, (unit, roster) in enumerate(zip(file.units, chosen, strict=True))
     )

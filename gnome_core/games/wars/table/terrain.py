@@ -69,7 +69,7 @@ TRAMPLED = (_K.FENCE, _K.SHRUB)
 BLAST_PROOF = (_K.STONE_WALL, _K.WALL, _K.DOOR, _K.WINDOW)
 # Barriers are found stoutest first, so that a line of fire is settled by the first that counts.
 _STOUTNESS = {_K.WALL: 3, _K.WINDOW: 2, _K.DOOR: 2, _K.STONE_WALL: 1}
-_FEW, _PIECE, _MOST_PIECES = 16, 3 * INCH, 32
+_FEW, _PIECE, _MAX_PIECES = 16, 3 * INCH, 32
 
 
 class Terrain:
@@ -114,7 +114,7 @@ class Terrain:
     def _along(self, a: Point, b: Point) -> int:
         """A slanting line has a large box, but its pieces have small ones."""
         dx, dy, mask = b.x - a.x, b.y - a.y, 0
-        count = min(min(abs(dx), abs(dy)) // _PIECE + 1, _MOST_PIECES)
+        count = min(min(abs(dx), abs(dy)) // _PIECE + 1, _MAX_PIECES)
         ends = [(a.x + dx * i // count, a.y + dy * i // count) for i in range(count + 1)]
         for (x, y), (next_x, next_y) in pairwise(ends):
             mask |= self._columns.meeting(x, next_x) & self._rows.meeting(y, next_y)

@@ -21,14 +21,14 @@ from gnome_server.hosting.time import Time
 from gnome_server.hosting.tokens import check_same
 from gnome_server.metrics import Metrics
 from gnome_server.settings import Settings
-from gnome_server.store.interface import Conflict, Request, Store, StoreAway
+from gnome_server.store.interface import Conflict, Request, Store, StoreUnavailable
 
 T = TypeVar("T")
 Decide = Callable[[Position, int], list[Step]]
 """From a position and a time to the steps of one commit. Raises Refusal."""
 
-_MOST_DUE = 20_000
-_MOST_WOKEN = 1000
+_MAX_DUE = 20_000
+_MAX_WOKEN = 1000
 
 
 class Matches:
@@ -155,7 +155,7 @@ class Matches:
     async def _do_duties(self, match_id: str, look_first: bool) -> None:
         """If the store is away, no alarm is set: the next sweep finds the match due and tries again."""
         now = self._time.now()
-        with suppress(Refusal, StoreAway), self.pinned(match_id) as live:
+        with suppress(Refusal, StoreUnavailable), self.pinned(match_id) as live:
             async with live.lock:
                 live.doubtful |= look_first
                 await self._settle(live, now)
@@ -245,7 +245,7 @@ class Matches:
         if (
             not task.cancelled()
             and (error := task.exception())
-            and not isinstance(error, Refusal | StoreAway)
+            and not isinstance(error, Refusal | StoreUnavailable)
         ):
             log_fault(error)
 
@@ -263,7 +263,7 @@ class Matches:
                 if self.pulse.store_up:
                     await self._poll()
                     await self._wake_due(busy)
-            except StoreAway as error:
+            except StoreUnavailable as error:
                 log.warning("sweep failed", error=str(error))
             except Exception as error:  # Clocks and health depend on the next sweep.
                 log_fault(error)
@@ -305,5 +305,5 @@ class Matches:
                 return True
             return match_id in busy_elsewhere or bool(live and live.alarm and (live.wake_at or 0) <= soon)
 
-        for match_id in islice(filterfalse(covered, await self._store.due(soon, _MOST_DUE)), _MOST_WOKEN):
+        for match_id in islice(filterfalse(covered, await self._store.due(soon, _MAX_DUE)), _MAX_WOKEN):
             self.wake(match_id)

@@ -77,7 +77,7 @@ class LiveMatch:
         return bool(newest)
 
     async def commit(self, steps: Sequence[Step], request: Request | None = None) -> None:
-        """Raises Conflict or StoreAway. Nobody hears of the steps until they are durable."""
+        """Raises Conflict or StoreUnavailable. Nobody hears of the steps until they are durable."""
         after = steps[-1].position
         new = progress(after, self.bots, self.expire_time)
         old = progress(self.position, self.bots, self.expire_time)

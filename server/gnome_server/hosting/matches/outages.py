@@ -6,9 +6,9 @@ from contextlib import suppress
 from gnome_server.errors import log
 from gnome_server.hosting.time import Time
 from gnome_server.settings import Settings
-from gnome_server.store.interface import Outage, Store, StoreAway
+from gnome_server.store.interface import Outage, Store, StoreUnavailable
 
-_SLOWEST_BEAT_SECONDS = 3
+_BEAT_TIMEOUT_SECONDS = 3
 _MISSES_UNTIL_CUT_OFF = 2
 
 
@@ -44,23 +44,23 @@ class Pulse:
         if self._beating:
             await asyncio.wait([self._beating])
         if self.store_up:
-            with suppress(StoreAway):
+            with suppress(StoreUnavailable):
                 await self.beat()
 
     async def beat(self) -> None:
-        """Raises StoreAway. All who ask at once share one write."""
+        """Raises StoreUnavailable. All who ask at once share one write."""
         if self._beating is None or self._beating.done():
             self._beating = asyncio.create_task(self._write(self._outage_ms))
             self._beating.add_done_callback(lambda task: task.cancelled() or task.exception())
-        if not (await asyncio.wait([beating := self._beating], timeout=_SLOWEST_BEAT_SECONDS))[0]:
-            raise StoreAway(f"no answer in {_SLOWEST_BEAT_SECONDS} s")
+        if not (await asyncio.wait([beating := self._beating], timeout=_BEAT_TIMEOUT_SECONDS))[0]:
+            raise StoreUnavailable(f"no answer in {_BEAT_TIMEOUT_SECONDS} s")
         beating.result()
 
     async def check(self) -> None:
         """A beat that settles `store_up`."""
         try:
             await self.beat()
-        except StoreAway as error:
+        except StoreUnavailable as error:
             if self.store_up:
                 log.warning("store away", error=str(error))
             self._misses += 1

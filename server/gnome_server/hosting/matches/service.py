@@ -45,8 +45,8 @@ class NewMatch(Value):
     """As in `MatchRow`."""
 
 
-class Host:
-    """Its callers have been authenticated with `tokens`. Every method may raise Refusal or StoreAway."""
+class MatchHost:
+    """Callers have already been authenticated. Every method may raise Refusal or StoreUnavailable."""
 
     def __init__(self, store: Store, time: Time, settings: Settings) -> None:
         self.store = store

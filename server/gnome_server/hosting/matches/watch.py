@@ -10,7 +10,7 @@ from gnome_core.values import Value
 from gnome_server.errors import shutting_down
 from gnome_server.hosting.matches.cache import Matches
 from gnome_server.hosting.matches.cached_match import LiveMatch, steps_after
-from gnome_server.store.interface import Store, StoreAway
+from gnome_server.store.interface import Store, StoreUnavailable
 
 
 class Moment(Value):
@@ -36,7 +36,7 @@ async def watch(
             if matches.closing:
                 raise shutting_down()
             if matches.pulse.cut_off:
-                raise StoreAway("this server cannot tell what the others commit")
+                raise StoreUnavailable("this server cannot tell what the others commit")
             if seen.seq == live.position.seq:
                 await live.news.wait()
                 if seen.seq == live.position.seq:

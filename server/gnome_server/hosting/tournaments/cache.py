@@ -12,7 +12,7 @@ from gnome_core.tournament.events import TournamentEvent
 from gnome_core.tournament.scoring.standings import Standing, standings
 from gnome_core.tournament.state import Ledger
 from gnome_server.hosting.matches.cached_match import lines_after
-from gnome_server.hosting.matches.service import Host
+from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.tokens import check_same
 from gnome_server.store.interface import Conflict, EntryRow, Request, TournamentRow
 
@@ -24,7 +24,7 @@ POLL_SECONDS = 0.25
 class LiveTournament:
     """Reading `ledger` needs no lock, as long as the reader does not await."""
 
-    def __init__(self, host: Host, row: TournamentRow) -> None:
+    def __init__(self, host: MatchHost, row: TournamentRow) -> None:
         self.id = row.tournament_id
         self.row = row
         self.header = log.read_header(row.header)

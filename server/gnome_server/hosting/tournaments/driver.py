@@ -9,16 +9,16 @@ from gnome_core.tournament import decider, events
 from gnome_core.tournament.log import match_id
 from gnome_core.tournament.state import Ledger
 from gnome_server.errors import HostCode, log, log_fault
-from gnome_server.hosting.matches.service import Host
+from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.tournaments.cache import POLL_SECONDS, LiveTournament, wait_for
 from gnome_server.hosting.tournaments.match_driver import Steward
-from gnome_server.store.interface import StoreAway
+from gnome_server.store.interface import StoreUnavailable
 
 _AFTER_A_FAULT_SECONDS = 5
 
 
 class Director:
-    def __init__(self, host: Host, tournament: LiveTournament) -> None:
+    def __init__(self, host: MatchHost, tournament: LiveTournament) -> None:
         self._host = host
         self._tournament = tournament
         self._stewarded: set[int] = set()
@@ -65,7 +65,7 @@ class Director:
             try:
                 return await work()
             except Exception as error:
-                passing = isinstance(error, StoreAway) or (
+                passing = isinstance(error, StoreUnavailable) or (
                     isinstance(error, Refusal) and error.code == HostCode.UNAVAILABLE
                 )
                 if not passing:

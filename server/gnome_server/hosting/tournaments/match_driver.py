@@ -18,14 +18,14 @@ from gnome_core.tournament.audit import forfeits_in
 from gnome_core.tournament.plan import Kind
 from gnome_core.values import Command, Seat
 from gnome_server.hosting.matches.cached_match import lines_after
-from gnome_server.hosting.matches.service import Host, NewMatch
+from gnome_server.hosting.matches.service import MatchHost, NewMatch
 from gnome_server.hosting.runner_lease import RUNNER_AWAY, Runner
 from gnome_server.hosting.tournaments.cache import POLL_SECONDS, LiveTournament, wait_for
 from gnome_server.store.interface import Request
 
 
 class Steward:
-    def __init__(self, host: Host, tournament: LiveTournament, number: int) -> None:
+    def __init__(self, host: MatchHost, tournament: LiveTournament, number: int) -> None:
         self._host = host
         self._tournament = tournament
         self._fixture = tournament.ledger.fixtures[number]

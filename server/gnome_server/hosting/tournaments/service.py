@@ -20,16 +20,16 @@ from gnome_core.tournament.state import Fixture, Ledger
 from gnome_core.values import Seat, Value
 from gnome_server.errors import HostCode, log, shutting_down
 from gnome_server.hosting.matches.cached_match import lines_after
-from gnome_server.hosting.matches.service import Host
+from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.runner_lease import renew_lease
 from gnome_server.hosting.tokens import check_same, wrong_token
 from gnome_server.hosting.tournaments.cache import POLL_SECONDS, LiveTournament, wait_for
 from gnome_server.hosting.tournaments.driver import Director
-from gnome_server.store.interface import Conflict, Request, StoreAway, TournamentRow
+from gnome_server.store.interface import Conflict, Request, StoreUnavailable, TournamentRow
 
 _ENTRANT, _ENTRANT_SCOPE = "entrant", "a tournament"
 _HEARTBEAT_SECONDS = 15
-_MOST_RUNNING = 10_000
+_MAX_RUNNING = 10_000
 
 
 class Assignment(Value):
@@ -40,13 +40,13 @@ class Assignment(Value):
     joined: bool
 
 
-class Tournaments:
-    """Its callers have been authenticated. Every method may raise Refusal or StoreAway.
+class TournamentHost:
+    """Its callers have been authenticated. Every method may raise Refusal or StoreUnavailable.
 
     Until `start`, it reads and rules, but plays nothing.
     """
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: MatchHost) -> None:
         self.host = host
         self._closing = False
         self._live: WeakValueDictionary[str, LiveTournament] = WeakValueDictionary()
@@ -206,8 +206,8 @@ class Tournaments:
     async def _find_running(self) -> None:
         """Takes up what a crash left unfinished, and what other servers create."""
         while True:
-            with suppress(StoreAway):
-                for _, id in await self.host.store.tournaments(True, None, _MOST_RUNNING):
+            with suppress(StoreUnavailable):
+                for _, id in await self.host.store.tournaments(True, None, _MAX_RUNNING):
                     with suppress(Refusal):  # One of a game that only a later release has.
                         self._direct(await self.read(id))
             await asyncio.sleep(4 * POLL_SECONDS)

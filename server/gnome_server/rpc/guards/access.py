@@ -14,7 +14,7 @@ from gnome_core.text.phrases import listed
 from gnome_server.errors import HostCode
 from gnome_server.rpc.addresses import CannotListen, is_loopback
 
-_LARGEST_FILE = 1024 * 1024
+_MAX_FILE_BYTES = 1024 * 1024
 
 
 class Tls:
@@ -76,7 +76,7 @@ def read_text(path: Path) -> str:
     """A small file, however an editor saved it. Raises CannotListen."""
     try:
         with path.open("rb") as file:
-            if len(data := file.read(_LARGEST_FILE + 1)) > _LARGEST_FILE:
+            if len(data := file.read(_MAX_FILE_BYTES + 1)) > _MAX_FILE_BYTES:
                 raise CannotListen(f"{path} is larger than the limit of 1 MiB.")
         return decoded(data)
     except OSError as error:

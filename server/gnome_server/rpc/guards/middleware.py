@@ -17,7 +17,7 @@ from gnome_core.engine.position import Status
 from gnome_core.refusal import Refusal, malformed
 from gnome_server.errors import log, too_many
 from gnome_server.hosting.tokens import OPERATOR
-from gnome_server.hosting.tournaments import Tournaments
+from gnome_server.hosting.tournaments import TournamentHost
 from gnome_server.rpc.guards.access import Access
 from gnome_server.rpc.guards.rate_limit import Rate, network_of
 from gnome_server.rpc.methods import Call, bearer_token
@@ -39,7 +39,7 @@ class Caller(NamedTuple):
 class Gate:
     """`answer` and `stream` take a request or its bytes, and raise nothing but Refusal."""
 
-    def __init__(self, tournaments: Tournaments, access: Access, on_loopback: bool) -> None:
+    def __init__(self, tournaments: TournamentHost, access: Access, on_loopback: bool) -> None:
         self.host = host = tournaments.host
         self.access = access
         self._tournaments = tournaments

@@ -6,23 +6,23 @@ from gnome_core import find_game, read_toml
 from gnome_core.log import hashes
 from gnome_core.log.lifecycle import Join
 from gnome_core.log.records import Clock, SeedSource
-from gnome_core.log.signatures import can_sign
+from gnome_core.log.signatures import is_public_key
 from gnome_core.options.resolve import resolve
 from gnome_core.refusal import bad_option, malformed
-from gnome_server.hosting.matches.service import Host, NewMatch
+from gnome_server.hosting.matches.service import MatchHost, NewMatch
 from gnome_server.hosting.tokens import OWNER
 from gnome_server.rpc import fields
 from gnome_server.store.interface import Listing
 from gnome_server.wire import updates
 from gnome_server.wire.games import wire_for
-from gnome_server.wire.updates import STATUSES, Lens
+from gnome_server.wire.updates import STATUSES, UpdateBuilder
 
-_LONGEST_SEED = 1024
-_PAGE, _LARGEST_PAGE = 50, 500
+_MAX_SEED_LENGTH = 1024
+_PAGE, _MAX_PAGE_SIZE = 50, 500
 
 
 class LobbyCalls:
-    host: Host
+    host: MatchHost
 
     async def create_match(self, request: pb.CreateMatchRequest, token: str) -> pb.CreateMatchResponse:
         tokens = self.host.tokens
@@ -36,7 +36,7 @@ class LobbyCalls:
 
     async def get_match(self, request: pb.GetMatchRequest, token: str) -> pb.GetMatchResponse:
         match_id = fields.match_id(request.match_id)
-        lens = Lens(self.host.tokens.viewer(token, match_id), include_text=True)
+        lens = UpdateBuilder(self.host.tokens.viewer(token, match_id), include_text=True)
         position = await self.host.matches.read(match_id)
         if position.chance_key:  # Until the deal there is nothing to hide, and joining needs the header.
             await self.host.check_visible(position, lens.viewer)
@@ -50,7 +50,7 @@ class LobbyCalls:
         page = request.page_token
         if page and not (page.isascii() and page.isdecimal() and len(page) < 18):
             raise malformed("page_token is not one that ListMatches gave.")
-        size = min(request.page_size or _PAGE, _LARGEST_PAGE)
+        size = min(request.page_size or _PAGE, _MAX_PAGE_SIZE)
         game = find_game(request.game).id if request.game else None
         found = await self.host.store.listings(game, status, int(page) if page else None, size + 1)
         more = str(found[size - 1].number) if len(found) > size else ""
@@ -66,7 +66,7 @@ class LobbyCalls:
             fields.hex_digits(request.header_hash, "header_hash", 32) or None,
             fields.hex_digits(request.public_key, "public_key", 32) or None,
         )
-        if join.public_key and not can_sign(join.public_key):
+        if join.public_key and not is_public_key(join.public_key):
             raise malformed("public_key is not an Ed25519 key, so the seat could never sign a move.")
         receipt = updates.receipt(await self.host.join(match_id, seat, once, join))
         return pb.JoinMatchResponse(seat=seat, seat_token=tokens.for_seat(match_id, seat), receipt=receipt)
@@ -78,7 +78,7 @@ def _new_match(request: pb.CreateMatchRequest) -> NewMatch:
     scenario = read_toml(request.scenario_text) if request.scenario_text else request.scenario or None
     options = wire_for(game).options.unpack(request.options) if request.options.WhichOneof("game") else None
     named = [field.name for field, _ in getattr(request.options, game.id).ListFields()]
-    seed = fields.text(request.seed, "seed", _LONGEST_SEED) if request.HasField("seed") else None
+    seed = fields.text(request.seed, "seed", _MAX_SEED_LENGTH) if request.HasField("seed") else None
     if seed == "":
         raise bad_option("seed", "it is empty. Leave it out for a secret one.")
     return NewMatch(

@@ -8,11 +8,11 @@ from gnome_core.game import AnyGame
 from gnome_core.log import lifecycle
 from gnome_core.log.records import AnyEntry
 from gnome_core.values import Command
-from gnome_server.hosting.matches.service import Host
+from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.tokens import OWNER
 from gnome_server.rpc import fields
 from gnome_server.wire import updates
-from gnome_server.wire.updates import Lens
+from gnome_server.wire.updates import UpdateBuilder
 
 Ruling = pb.AbortMatchRequest | pb.PauseMatchRequest | pb.ResumeMatchRequest
 
@@ -20,7 +20,7 @@ _PAGE_BYTES = 1024 * 1024
 
 
 class OperatorCalls:
-    host: Host
+    host: MatchHost
 
     async def abort_match(self, request: pb.AbortMatchRequest, token: str) -> pb.AbortMatchResponse:
         as_owner = self.host.tokens.role(token, fields.match_id(request.match_id)) == OWNER
@@ -35,7 +35,7 @@ class OperatorCalls:
     async def inspect_match(self, request: pb.InspectMatchRequest, token: str) -> pb.InspectMatchResponse:
         self.host.tokens.check_operator(token, fields.match_id(request.match_id))
         position = await self.host.matches.read(request.match_id)
-        snapshot = Lens(None, include_text=True).snapshot(position, self.host.time.now())
+        snapshot = UpdateBuilder(None, include_text=True).snapshot(position, self.host.time.now())
         response, size = pb.InspectMatchResponse(snapshot=match_pb2.Snapshot(**snapshot)), 0
         for entry in await self.host.entries(position, request.after_seq):
             response.entries.append(_inspected(position.terms.game, entry))
@@ -52,7 +52,7 @@ class OperatorCalls:
         once = tokens.request(
             "owner" if as_owner else "operator", request.request_id, fields.payload(request)
         )
-        command = ruling(fields.text(request.reason, "reason", lifecycle.LONGEST_REASON))
+        command = ruling(fields.text(request.reason, "reason", lifecycle.MAX_REASON_LENGTH))
         return updates.receipt(await self.host.rule(match_id, once, command, as_owner))
 
 

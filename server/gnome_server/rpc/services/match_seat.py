@@ -7,14 +7,14 @@ from gnome_core.engine import referee
 from gnome_core.match import preview
 from gnome_core.refusal import malformed
 from gnome_core.values import Seat
-from gnome_server.hosting.matches.service import Host
+from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.rpc import fields
 from gnome_server.wire import updates
 from gnome_server.wire.games import wire_for
 
 
 class SeatCalls:
-    host: Host
+    host: MatchHost
 
     async def submit_command(self, request: pb.SubmitCommandRequest, token: str) -> pb.SubmitCommandResponse:
         seat = self.host.tokens.seat(token, fields.match_id(request.match_id))
@@ -55,7 +55,7 @@ class SeatCalls:
         return pb.ResignMatchResponse(receipt=updates.receipt(receipt))
 
 
-async def submit(host: Host, seat: Seat, request: pb.SubmitCommandRequest) -> match_pb2.Receipt:
+async def submit(host: MatchHost, seat: Seat, request: pb.SubmitCommandRequest) -> match_pb2.Receipt:
     """For SubmitCommand and Play alike, so that a command sent on one can be retried on the other."""
     once = host.tokens.request(f"seat {seat}", request.request_id, fields.payload(request))
     fields.check_move(request)

@@ -10,16 +10,16 @@ from google.rpc import code_pb2
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_core.refusal import Refusal, malformed
 from gnome_core.values import Seat, Viewer
-from gnome_server.hosting.matches.service import Host
+from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.rpc import fields
 from gnome_server.rpc.services.match_seat import submit
 from gnome_server.rpc.statuses import code_of
 from gnome_server.wire import updates
-from gnome_server.wire.updates import Fields, Lens
+from gnome_server.wire.updates import Fields, UpdateBuilder
 
 
 class StreamCalls:
-    host: Host
+    host: MatchHost
 
     async def watch_match(
         self, request: pb.WatchMatchRequest, token: str
@@ -48,9 +48,11 @@ class StreamCalls:
                 task.cancel()
 
 
-async def _news(host: Host, request: pb.WatchMatchRequest, viewer: Viewer) -> AsyncGenerator[Fields, None]:
+async def _news(
+    host: MatchHost, request: pb.WatchMatchRequest, viewer: Viewer
+) -> AsyncGenerator[Fields, None]:
     await host.read(request.match_id, viewer)
-    lens = Lens(viewer, request.include_text)
+    lens = UpdateBuilder(viewer, request.include_text)
     async with aclosing(host.watch(request.match_id, request.after_seq)) as moments:
         async for moment in moments:
             if moment is None:
@@ -63,7 +65,7 @@ async def _news(host: Host, request: pb.WatchMatchRequest, viewer: Viewer) -> As
 class _Seated:
     """The two halves of a Play stream. Both wait while the client does not read, so nothing piles up."""
 
-    def __init__(self, host: Host, opening: pb.WatchMatchRequest, seat: Seat) -> None:
+    def __init__(self, host: MatchHost, opening: pb.WatchMatchRequest, seat: Seat) -> None:
         self.outbox: asyncio.Queue[pb.PlayResponse | Exception | None] = asyncio.Queue(8)
         self._host = host
         self._opening = opening

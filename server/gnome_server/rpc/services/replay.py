@@ -7,17 +7,17 @@ from contextlib import aclosing
 from gnome_api.v1 import replay_service_pb2 as pb
 from gnome_core import Refusal, Report
 from gnome_core.audit.report import FaultFound
-from gnome_core.audit.verifier import Audit, read_key
+from gnome_core.audit.verifier import Verification, read_key
 from gnome_core.engine.referee import Step
 from gnome_core.log.match_file import read_log
 from gnome_core.refusal import malformed
 from gnome_server.errors import HostCode
 from gnome_server.hosting.matches.cached_match import steps_after
-from gnome_server.hosting.matches.service import Host
+from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.rpc import fields
 from gnome_server.wire import updates
 from gnome_server.wire.converter import converter
-from gnome_server.wire.updates import Lens
+from gnome_server.wire.updates import UpdateBuilder
 
 _CHUNK = 256 * 1024
 
@@ -25,7 +25,7 @@ _CHUNK = 256 * 1024
 class ReplayService:
     DESCRIPTOR = pb.DESCRIPTOR.services_by_name["ReplayService"]
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: MatchHost) -> None:
         self.host = host
 
     async def export_log(
@@ -46,7 +46,7 @@ class ReplayService:
     async def replay_match(
         self, request: pb.ReplayMatchRequest, token: str
     ) -> AsyncIterator[pb.ReplayMatchResponse]:
-        lens = Lens(request.viewer if request.HasField("viewer") else None, request.include_text)
+        lens = UpdateBuilder(request.viewer if request.HasField("viewer") else None, request.include_text)
         until = request.until_seq if request.HasField("until_seq") else None
         if until is not None and until < request.after_seq:
             raise malformed(f"until_seq is {until}, which is before after_seq, {request.after_seq}.")
@@ -72,7 +72,7 @@ class ReplayService:
         with self.host.verifier.slot():
             file = await asyncio.to_thread(read_log, self._within_limit(log))
             try:
-                for step in Audit(file, hosted=False).steps():
+                for step in Verification(file, hosted=False).steps():
                     yield step
                     await asyncio.sleep(0)
             except FaultFound as found:

@@ -16,14 +16,14 @@ from gnome_api.v1 import tournament_service_pb2 as pb
 from gnome_api.v1.match_pb2 import Heartbeat
 from gnome_core import read_toml
 from gnome_core.log import lifecycle
-from gnome_core.log.canonical import described
+from gnome_core.log.canonical import describe_error
 from gnome_core.refusal import bad_option, malformed
 from gnome_core.tournament import decider, events
 from gnome_core.tournament.definition.reader import Definition, read_definition
 from gnome_core.tournament.plan import Kind, Plan
 from gnome_core.tournament.scoring import summary
 from gnome_core.tournament.state import Ledger
-from gnome_server.hosting.tournaments import Tournaments
+from gnome_server.hosting.tournaments import TournamentHost
 from gnome_server.hosting.tournaments.cache import LiveTournament
 from gnome_server.hosting.tournaments.service import no_such_tournament
 from gnome_server.rpc import fields
@@ -37,7 +37,7 @@ RulingRequest = (
     | pb.AmendResultRequest
 )
 
-_PAGE, _LARGEST_PAGE = 20, 100
+_PAGE, _MAX_PAGE_SIZE = 20, 100
 _RECENT_MATCHES = 20
 _CHUNK = 256 * 1024
 _BETWEEN_STANDINGS_SECONDS = 0.1
@@ -46,7 +46,7 @@ _BETWEEN_STANDINGS_SECONDS = 0.1
 class TournamentService:
     DESCRIPTOR = pb.DESCRIPTOR.services_by_name["TournamentService"]
 
-    def __init__(self, tournaments: Tournaments) -> None:
+    def __init__(self, tournaments: TournamentHost) -> None:
         self._tournaments = tournaments
         self._host = tournaments.host
         self._tokens = tournaments.host.tokens
@@ -71,7 +71,7 @@ class TournamentService:
     ) -> pb.ListTournamentsResponse:
         if not re.fullmatch("[0-9]{0,17}", page := request.page_token):
             raise malformed("page_token is not one that ListTournaments gave.")
-        size = min(request.page_size or _PAGE, _LARGEST_PAGE)
+        size = min(request.page_size or _PAGE, _MAX_PAGE_SIZE)
         found = await self._host.store.tournaments(request.unfinished, int(page) if page else None, size + 1)
         response = pb.ListTournamentsResponse(next_page_token=str(found[size - 1][0]) if found[size:] else "")
         for _, id in found[:size]:
@@ -156,7 +156,7 @@ class TournamentService:
     ) -> pb.ForfeitAssignmentResponse:
         seat = self._tokens.seat(token, fields.match_id(request.match_id))
         once = self._tokens.request(f"seat {seat}", request.request_id, fields.payload(request))
-        forfeit = lifecycle.Forfeit(seat, fields.text(request.reason, "reason", lifecycle.LONGEST_REASON))
+        forfeit = lifecycle.Forfeit(seat, fields.text(request.reason, "reason", lifecycle.MAX_REASON_LENGTH))
         receipt = await self._host.rule(request.match_id, once, forfeit)
         return pb.ForfeitAssignmentResponse(receipt=updates.receipt(receipt))
 
@@ -224,7 +224,7 @@ def _id(given: str) -> str:
 
 
 def _entrant(ledger: Ledger, name: str) -> int:
-    return ledger.plan.find(fields.text(name, "entrant", 4 * lifecycle.LONGEST_NAME))
+    return ledger.plan.find(fields.text(name, "entrant", 4 * lifecycle.MAX_NAME_LENGTH))
 
 
 def _definition(text: str) -> Definition:
@@ -233,7 +233,7 @@ def _definition(text: str) -> Definition:
         table = msgspec.json.Decoder(float_hook=Decimal).decode(text) if is_json else read_toml(text)
         definition = read_definition(table)
     except (msgspec.DecodeError, RecursionError) as error:
-        raise malformed(f"The definition cannot be read: {described(error)}.") from None
+        raise malformed(f"The definition cannot be read: {describe_error(error)}.") from None
     for index, command in enumerate(definition.commands):
         if command:
             problem = "a server never starts a program. Use `gnomes tournament run --server`."

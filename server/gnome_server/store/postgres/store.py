@@ -23,7 +23,7 @@ from gnome_server.store.interface import (
     Outage,
     Progress,
     Secrets,
-    StoreAway,
+    StoreUnavailable,
 )
 from gnome_server.store.postgres import schema as schema
 from gnome_server.store.postgres.cancellation import keeping_cancellation
@@ -154,9 +154,9 @@ async def _run(pool: AsyncConnectionPool, query: str, values: Sequence[object]) 
     except psycopg.errors.UniqueViolation:
         raise Conflict from None
     except psycopg.Error as error:
-        raise StoreAway(schema.reason(error)) from None
+        raise StoreUnavailable(schema.reason(error)) from None
     except TimeoutError:
-        raise StoreAway(f"no answer in {_STATEMENT_SECONDS} s") from None
+        raise StoreUnavailable(f"no answer in {_STATEMENT_SECONDS} s") from None
 
 
 def _json(value: object) -> str:

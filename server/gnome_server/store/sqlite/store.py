@@ -10,7 +10,15 @@ from typing import Any
 
 from gnome_server.store import sql
 from gnome_server.store.group_commit import GroupCommit
-from gnome_server.store.interface import Conflict, EntryRow, Hear, MatchRow, Outage, Progress, StoreAway
+from gnome_server.store.interface import (
+    Conflict,
+    EntryRow,
+    Hear,
+    MatchRow,
+    Outage,
+    Progress,
+    StoreUnavailable,
+)
 from gnome_server.store.sqlite.schema import connect, owned, secrets_in
 
 Work = Callable[[sqlite3.Connection], Any]
@@ -77,7 +85,7 @@ class SqliteStore(sql.SqlStore):
                 self._reading, lambda: self._reader.execute(query, values).fetchall()
             )
         except sqlite3.Error as error:
-            raise StoreAway(str(error)) from None
+            raise StoreUnavailable(str(error)) from None
 
     async def _write(self, statement: str, *values: object) -> None:
         await self._commits.write(lambda db: db.execute(statement, values).close())
@@ -92,12 +100,12 @@ class SqliteStore(sql.SqlStore):
             with suppress(sqlite3.Error):  # Some failures have rolled back already.
                 self._writer.execute("ROLLBACK")
             if isinstance(error, sqlite3.OperationalError):
-                return [StoreAway(str(error)) for _ in group]
+                return [StoreUnavailable(str(error)) for _ in group]
             if len(group) > 1:  # One write's fault must not fail its neighbours.
                 return [self._commit([work])[0] for work in group]
             if isinstance(error, sqlite3.IntegrityError):
                 return [Conflict()]
-            return [StoreAway(str(error)) if isinstance(error, sqlite3.Error) else error]
+            return [StoreUnavailable(str(error)) if isinstance(error, sqlite3.Error) else error]
 
 
 def _insert(db: sqlite3.Connection, match_id: str, entries: Sequence[EntryRow]) -> None:

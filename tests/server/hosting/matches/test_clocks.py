@@ -6,7 +6,7 @@ import gnome_core as gnomes
 from gnome_api.v1 import match_pb2
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_core.log import lifecycle
-from gnome_server.store.interface import StoreAway
+from gnome_server.store.interface import StoreUnavailable
 from tests.server.raw_requests import at_once, command, failure
 from tests.servers import ManualTime, ServerThread, Table, eventually
 
@@ -188,7 +188,7 @@ def test_a_late_bot_of_the_hosts_costs_the_next_seat_no_time(server, monkeypatch
 @pytest.mark.parametrize("meanwhile", ["outage", "pause", "resignation"])
 def test_a_late_bot_of_the_hosts_still_moves_after_something_else_was_logged(db, monkeypatch, meanwhile):
     async def fail(*arguments):
-        raise StoreAway("the disk is full")
+        raise StoreUnavailable("the disk is full")
 
     with ServerThread(db, time := ManualTime(), outage_ms=3000, sweep_ms=10) as server:
         matches, operator = server.host.matches, server.host.tokens.operator

@@ -9,7 +9,7 @@ import gnome_core as gnomes
 from gnome_api.v1 import match_pb2
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_core.games import sweet
-from gnome_server.store.interface import StoreAway
+from gnome_server.store.interface import StoreUnavailable
 from tests.server.raw_requests import at_once, command, failure, new_id, status
 from tests.servers import ServerProcess, Table, eventually
 
@@ -103,7 +103,7 @@ def test_a_failed_save_leaves_memory_as_the_store_has_it(server, monkeypatch, co
         monkeypatch.undo()
         if committed:
             await append(*arguments)
-        raise StoreAway("the disk is full")
+        raise StoreUnavailable("the disk is full")
 
     monkeypatch.setattr(server.host.store, "append", failing)
     request = command(table, prompt)

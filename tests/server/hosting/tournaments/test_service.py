@@ -14,10 +14,10 @@ from gnome_api.v1.tournament_pb2 import TOURNAMENT_STATUS_FINISHED
 from gnome_core.tournament.audit import replay
 from gnome_core.tournament.definition.reader import read_definition
 from gnome_core.tournament.scoring.standings import standings
-from gnome_server.hosting.matches.service import Host
-from gnome_server.hosting.tournaments import Tournaments, driver
+from gnome_server.hosting.matches.service import MatchHost
+from gnome_server.hosting.tournaments import TournamentHost, driver
 from gnome_server.settings import Settings
-from gnome_server.store.interface import Request, StoreAway
+from gnome_server.store.interface import Request, StoreUnavailable
 from gnome_server.store.sqlite.store import SqliteStore
 from tests.cli.tournament.hosts import SHORT, field, toml
 from tests.server.raw_requests import failure, status
@@ -173,7 +173,7 @@ class Unsteady(SqliteStore):
         turn = self.writes % 6
         await write if turn else write.close()
         if turn % 3 == 0:
-            raise StoreAway
+            raise StoreUnavailable
 
     async def append(self, id, entries, progress):
         write = super().append(id, entries, progress)
@@ -192,7 +192,9 @@ async def drive(store, servers, restart_every):
     definition, id = read_definition(gnomes.read_toml(toml(keys, field(6, "random")))), bytes(16).hex()
     store.shared = servers > 1
     while True:
-        offices = [Tournaments(Host(store, ManualTime(), Settings(sweep_ms=50))) for _ in range(servers)]
+        offices = [
+            TournamentHost(MatchHost(store, ManualTime(), Settings(sweep_ms=50))) for _ in range(servers)
+        ]
         for office in offices:
             await office.host.matches.start()
             await office.start()
