@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from gnome_core.chance import QuickChance
     from gnome_core.engine.position import Prompt, Status
     from gnome_core.game import Game
-    from gnome_core.games import GAME_IDS, find_game
+    from gnome_core.games import GAME_IDS, find_game, game_ids, register_game
     from gnome_core.log.json_records import read_receipts
     from gnome_core.log.records import Entry
     from gnome_core.log.signatures import Receipt
@@ -43,17 +43,19 @@ __all__ = [
     "Verdict",
     "events",
     "find_game",
+    "game_ids",
     "load",
     "new_match",
     "read_receipts",
     "read_toml",
+    "register_game",
     "verify",
 ]
 
 _NAMES_BY_MODULE = {
     "chance": "QuickChance",
     "game": "Game",
-    "games": "GAME_IDS find_game",
+    "games": "GAME_IDS find_game game_ids register_game",
     "log.json_records": "read_receipts",
     "log.records": "Entry",
     "audit.report": "Fault FaultKind Report Verdict",

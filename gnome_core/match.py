@@ -2,18 +2,19 @@
 
 import secrets
 from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
 from typing import Any, Self
 
 import msgspec
 
-from gnome_core.audit.report import FaultFound
 from gnome_core.bots.builtin import bot_move
 from gnome_core.engine import referee
 from gnome_core.engine.narration import narrate_event
-from gnome_core.engine.position import Position, Prompt, Status, opening, write_header
+from gnome_core.engine.position import Position, Prompt, Status, first_position
 from gnome_core.engine.reducer import apply
+from gnome_core.engine.terms import read_terms, write_header
 from gnome_core.engine.visibility import shown_events
-from gnome_core.game import AnyGame, Previews
+from gnome_core.game import AnyGame
 from gnome_core.games import find_game
 from gnome_core.log import hashes, lifecycle
 from gnome_core.log.canonical import canon, describe_error
@@ -23,7 +24,7 @@ from gnome_core.options.resolve import resolve
 from gnome_core.refusal import Code, Refusal, bad_option
 from gnome_core.values import Command, Event, Outcome, Seat, Value, Viewer
 
-# The newest entry and the rest. Branches share their past, and appending copies nothing.
+# A history is a linked list with the newest entry first. Branches share their past without copying it.
 _History = tuple[AnyEntry, "_History"] | None
 
 
@@ -49,11 +50,13 @@ class Match:
 
     @property
     def header(self) -> Header:
-        return self._position.terms.header
+        header = self._position.terms.header
+        # `meta` is the header's only mutable part, and other branches of the match share it.
+        return header if header.meta is None else msgspec.structs.replace(header, meta=deepcopy(header.meta))
 
     @property
     def names(self) -> tuple[str, ...]:
-        """By seat, and safe to print."""
+        """The seats' names, in seat order. They are safe to print."""
         return self._position.names
 
     @property
@@ -115,7 +118,7 @@ class Match:
         )
 
     def narrate(self, viewer: Viewer = None, after: int = 0) -> tuple[str, ...]:
-        """`events`, as sentences."""
+        """The same events as `events` gives, each as a sentence."""
         return tuple(
             narrate_event(self._position.terms, self.names, event) for event in self.events(viewer, after)
         )
@@ -124,14 +127,14 @@ class Match:
         """Why `submit` would refuse, or None if it would not. It neither uses nor reveals a roll."""
         try:
             if not self._is_owed_default(seat, command):
-                self.game.check(self.state, seat, referee.read_move(self._position, seat, command))
+                referee.validate(self._position, seat, command)
         except Refusal as refusal:
             return refusal
         return None
 
     def preview(self, viewer: Viewer, command: Command | str) -> Any:
         """Measurements and odds for a whole or partial command, in a game that has them."""
-        return preview(self._position, viewer, command)
+        return referee.preview(self._position, viewer, command)
 
     def suggest(self, bot: str = "greedy") -> Command:
         """A built-in bot's answer to the prompt, from the prompted seat's view alone."""
@@ -143,18 +146,18 @@ class Match:
         return self._play(seat, referee.read_move(self._position, seat, command))
 
     def join(self, seat: Seat, name: str = "") -> Self:
-        """Needed only after going back to before the start: `new_match` joins every seat."""
+        """Takes a seat. `new_match` joins every seat, so this is only for a match that `at` has rewound."""
         self._position.check_seat(seat)
         return self._play(seat, referee.join_command(self._position, lifecycle.Join(name, "")))
 
     def resign(self, seat: Seat) -> Self:
         self._position.check_seat(seat)
-        return self._settled()._play(seat, lifecycle.Resign())
+        return self._with_owed_defaults()._play(seat, lifecycle.Resign())
 
     def time_out(self) -> Self:
         """The prompted seat did not answer, so its default is played. Keeping time is up to you."""
         if self._position.owes_default:
-            return self._settled()
+            return self._with_owed_defaults()
         return self._play(HOST, lifecycle.Timeout(self._position.deadline))
 
     def at(self, seq: int) -> Self:
@@ -163,7 +166,7 @@ class Match:
             raise Refusal(Code.MALFORMED, "", f"There is no entry {seq!r:.20}: the last is {self.seq}.")
         if seq == self.seq:
             return self
-        position = self._position.terms.opening()
+        position = first_position(self._position.terms)
         for entry in self.entries()[:seq]:
             position = apply(position, entry)
         history = self._history
@@ -205,8 +208,8 @@ class Match:
             history = (step.entry, history)
         return type(self)(step.position, history)
 
-    def _settled(self) -> Self:
-        """`at` can stop between a resignation and the defaults that went with it."""
+    def _with_owed_defaults(self) -> Self:
+        """Plays the defaults that are owed, since `at` can stop between a resignation and its defaults."""
         return self._play(HOST, lifecycle.Default()) if self._position.owes_default else self
 
     def _is_owed_default(self, seat: Seat, command: Command | str) -> bool:
@@ -214,15 +217,6 @@ class Match:
         if not (position.owes_default and position.question and position.question.seat == seat):
             return False
         return referee.read_command(position, command) == position.question.default
-
-
-def preview(position: Position, viewer: Viewer, command: Command | str) -> Value:
-    game = position.terms.game
-    position.check_viewer(viewer)
-    view = game.view(position.state, viewer)
-    if not isinstance(game, Previews):
-        raise Refusal(Code.NOT_ALLOWED, "", f"{position.terms.game.title} has no previews: validate instead.")
-    return game.preview(view, viewer, referee.read_command(position, command))
 
 
 def new_match(
@@ -234,42 +228,42 @@ def new_match(
     scenario: str | Mapping[str, object] | None = None,
     names: Sequence[str] = (),
     match_id: str | None = None,
+    rules: int | None = None,
 ) -> Match:
-    """A match with every seat joined and the set-up done.
+    """Returns a match in which every seat has joined and the set-up is done.
 
     `seats` defaults to the fewest that the game allows. The same `seed` and commands give the same log, and
     with no seed a secret one is drawn from the OS. `scenario` is a built-in's name or what `read_toml` gave
-    for a file, and `options` overrides it. `names` go by seat.
+    for a file, and `options` overrides it. `names` are in seat order. `rules` is the rules revision, and
+    defaults to the newest.
     """
-    rules = find_game(game)
-    seats = rules.seat_counts[0] if seats is None else seats
-    complete = resolve(rules, seats, scenario, options)
+    found = find_game(game, rules)
+    seats = found.seat_counts[0] if seats is None else seats
+    complete = resolve(found, seats, scenario, options)
     if names and (isinstance(names, str) or len(names) != seats):
         raise bad_option("names", f"expected a list of {seats}, one for each seat.")
     secret = secrets.token_bytes(32) if seed is None else hashes.seed_from_text(str(seed))
     source = SeedSource.HOST if seed is None else SeedSource.CREATOR
+    header = write_header(found, seats, complete, secret, source, match_id=match_id)
     try:
-        position = opening(write_header(rules, seats, complete, secret, source, match_id=match_id), secret)
+        match = Match(first_position(read_terms(header, secret, find_game)), None)
     except msgspec.ValidationError as error:
         raise bad_option("match_id", f"{describe_error(error)}.") from None
-    match = Match(position, None)
     for seat in range(seats):
         match = match.join(seat, names[seat] if names else "")
     return match
 
 
 def load(data: bytes | str) -> Match:
-    """The match in a saved or exported log. Every command is run again, and a faulty log is refused."""
-    from gnome_core.audit.verifier import (
-        Verification,  # Only here, so that plain play never loads the verifier.
-    )
+    """Returns the match in a saved or exported log. It runs every command again, and refuses a faulty log.
 
-    audit = Verification(read_log(data), hosted=False)
+    Pickled matches name this function, so it must stay in this module.
+    """
+    # This import is here so that a program that only plays never loads the verifier.
+    from gnome_core.audit.verifier import Verification
+
+    verification = Verification(read_log(data), hosted=False)
     history: _History = None
-    try:
-        for step in audit.steps():
-            history = (step.entry, history)
-    except FaultFound as found:
-        raise found.as_refusal() from None
-    assert audit.position
-    return Match(audit.position, history, audit.signature)
+    for step in verification:
+        history = (step.entry, history)
+    return Match(verification.check(), history, verification.signature)

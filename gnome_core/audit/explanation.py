@@ -7,11 +7,10 @@ from gnome_core.audit.descriptions import describe_actor, describe_command, desc
 from gnome_core.audit.json_diff import brief
 from gnome_core.chance import Dice, SeededChance, SeededDice
 from gnome_core.engine.position import Position
-from gnome_core.engine.referee import Step, advance
+from gnome_core.engine.referee import Step, advance, signed_message
 from gnome_core.game import AnyGame
 from gnome_core.log import lifecycle
 from gnome_core.log.records import Actor, AnyEntry
-from gnome_core.log.signatures import move_message
 from gnome_core.text.phrases import printable
 from gnome_core.text.rulebook import Rule, rules_in
 from gnome_core.values import Event, Roll, Seat, Value, Word
@@ -190,8 +189,7 @@ def _signature(before: Position, entry: AnyEntry) -> Signature | None:
     join = before.joins[entry.by]
     assert join
     assert join.public_key
-    quoted = before.terms.header_hash if isinstance(entry.command, lifecycle.Resign) else before.prompt_hash
-    message = move_message(quoted.hex(), entry.by, entry.signed.text).decode()
+    message = signed_message(before, entry.by, entry.command, entry.signed.text).decode()
     return Signature(join.public_key, message, entry.signed.signature)
 
 

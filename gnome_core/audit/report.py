@@ -87,10 +87,10 @@ class FaultFound(Exception):
         super().__init__(message)
         self.fault = Fault(seq, kind, *map(fit_to_print, (message, expected, found)))
 
-    def as_refusal(self) -> Refusal:
-        fault = self.fault
-        message = f"Entry {fault.seq}: {fault.message}" if fault.seq else fault.message
-        return Refusal(Code.BAD_LOG, "", message, {"seq": str(fault.seq), "kind": fault.kind.value})
+
+def as_refusal(fault: Fault) -> Refusal:
+    message = f"Entry {fault.seq}: {fault.message}" if fault.seq else fault.message
+    return Refusal(Code.BAD_LOG, "", message, {"seq": str(fault.seq), "kind": fault.kind.value})
 
 
 def fit_to_print(text: str, longest: int = _MAX_PHRASE_LENGTH) -> str:

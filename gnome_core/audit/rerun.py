@@ -7,19 +7,20 @@ import msgspec
 from gnome_core.audit import faults
 from gnome_core.audit.json_diff import NOTHING, brief, difference
 from gnome_core.audit.report import FaultFound, FaultKind
-from gnome_core.engine.position import Position, opening
+from gnome_core.engine.position import Position, first_position
 from gnome_core.engine.referee import Step, advance, check_has_signature
-from gnome_core.games import GAME_IDS
+from gnome_core.engine.terms import read_terms
+from gnome_core.games import GAME_IDS, find_game, game_ids
 from gnome_core.log.canonical import canon
 from gnome_core.log.records import AnyEntry
 from gnome_core.refusal import Code, Refusal
 
 
 def rerun_header(header: dict[str, Any], seed: bytes) -> Position:
-    if isinstance(id := header.get("game"), str) and id not in GAME_IDS:
-        raise FaultFound(0, FaultKind.UNKNOWN, f"This release does not know the game {brief(id)}.")
+    if isinstance(id := header.get("game"), str) and id not in GAME_IDS and id not in game_ids():
+        raise FaultFound(0, FaultKind.UNKNOWN, f"The game {brief(id)} is not installed here.")
     try:
-        position = opening(canon(header), seed)
+        position = first_position(read_terms(canon(header), seed, find_game))
         game, read = position.terms.game, position.terms.header
         complete = canon(msgspec.structs.replace(read, options=game.complete(read.options, read.seats)))
     except msgspec.ValidationError as error:

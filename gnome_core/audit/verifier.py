@@ -10,7 +10,16 @@ import msgspec
 from gnome_core.audit.faults import schema_fault
 from gnome_core.audit.json_diff import NOTHING, brief
 from gnome_core.audit.receipts import ReceiptCheck
-from gnome_core.audit.report import Fault, FaultFound, FaultKind, Report, SeatMoves, Verdict, fit_to_print
+from gnome_core.audit.report import (
+    Fault,
+    FaultFound,
+    FaultKind,
+    Report,
+    SeatMoves,
+    Verdict,
+    as_refusal,
+    fit_to_print,
+)
 from gnome_core.audit.rerun import check_evidence, rerun_entry, rerun_header
 from gnome_core.engine.position import Position
 from gnome_core.engine.referee import Step
@@ -42,13 +51,7 @@ def verify(
         file = read_log(log)
     except Refusal as refusal:
         return Report(Verdict.CANNOT_CHECK, Fault(0, FaultKind.UNREADABLE, refusal.message))
-    audit = Verification(file, given, known_key)
-    try:
-        for _ in audit.steps():
-            pass
-    except FaultFound as found:
-        return audit.report(found.fault)
-    return audit.report(None)
+    return Verification(file, given, known_key).report()
 
 
 def _as_receipt(given: object) -> Receipt:
@@ -67,7 +70,7 @@ def read_key(typed: str) -> str:
 
 
 class Verification:
-    """One pass through a log.
+    """One pass through a log. Iterating yields each sound entry, and stops at the first fault.
 
     What stops the check is put off until the chain and the receipts have been checked to the end, because an
     unknown field must not excuse a forgery.
@@ -84,6 +87,9 @@ class Verification:
         self.position: Position | None = None
         """The last that the rules reached."""
         self.signature: str | None = None
+        self.fault: Fault | None = None
+        """The fault that stopped the pass, once it has been reached."""
+        self._steps = self._until_a_fault()
         self._file = file
         self._known_key = host_key
         self._hosted = hosted
@@ -91,8 +97,29 @@ class Verification:
         self._moves: Counter[tuple[int | str, bool]] = Counter()
         self._receipts = ReceiptCheck(receipts, file.header, host_key)
 
-    def steps(self) -> Iterator[Step]:
-        """Yields each entry that is sound, and raises FaultFound at the first fault."""
+    def __iter__(self) -> Iterator[Step]:
+        return self._steps
+
+    def finish(self) -> Fault | None:
+        """Checks whatever has not been iterated over, and returns the first fault."""
+        for _ in self._steps:
+            pass
+        return self.fault
+
+    def check(self) -> Position:
+        """Finishes the pass and returns the last position. Raises Refusal if the log has a fault."""
+        if fault := self.finish():
+            raise as_refusal(fault)
+        assert self.position
+        return self.position
+
+    def _until_a_fault(self) -> Iterator[Step]:
+        try:
+            yield from self._sound_steps()
+        except FaultFound as found:
+            self.fault = found.fault
+
+    def _sound_steps(self) -> Iterator[Step]:
         file = self._file
         if not is_known_version(file.header):
             message = (
@@ -114,7 +141,8 @@ class Verification:
         self._check_closing()
         self._receipts.check_they_apply()
 
-    def report(self, fault: Fault | None) -> Report:
+    def report(self) -> Report:
+        fault = self.finish()
         header, position = self._file.header, self.position
         ended = Verdict.VALID if position and position.over else Verdict.UNFINISHED
         names = position.names if position else ()

@@ -1,4 +1,4 @@
-"""The built-in bots. Each gets its seat's view and choices, and never the state or the seed."""
+"""The four built-in bots, their names, and how one is asked for a move."""
 
 import hmac
 import re
@@ -9,18 +9,17 @@ from gnome_core.bots.monte_carlo import best_candidate
 from gnome_core.chance import Dice, SeededDice
 from gnome_core.engine.position import Position
 from gnome_core.game import AnyGame
-from gnome_core.games import find_game
 from gnome_core.refusal import Code, Refusal, bad_option
 from gnome_core.text.phrases import hint, quoted
 from gnome_core.values import Command, Value
 
 MAX_BUDGET = 100_000
 MAX_TIMES_DEFAULT = 25
-"""Names come from strangers too, and one game's commands cost a hundred times as much as another's."""
+"""A budget may come from a stranger, so it is also capped at this multiple of the game's default."""
 
 
 class BotInput(Value):
-    """All that a bot is told."""
+    """Everything that a bot is told. It holds no other seat's secrets."""
 
     view: Value
     choices: Sequence[Command]
@@ -30,33 +29,33 @@ class BotInput(Value):
 Bot = Callable[[AnyGame, BotInput, Dice], Command]
 
 
-def passive(game: AnyGame, turn: BotInput, rng: Dice) -> Command:
-    return turn.default
+def passive(game: AnyGame, given: BotInput, rng: Dice) -> Command:
+    return given.default
 
 
-def random(game: AnyGame, turn: BotInput, rng: Dice) -> Command:
-    return turn.choices[rng.below(len(turn.choices))]
+def random(game: AnyGame, given: BotInput, rng: Dice) -> Command:
+    return given.choices[rng.below(len(given.choices))]
 
 
-def greedy(game: AnyGame, turn: BotInput, rng: Dice) -> Command:
-    command: Command = game.greedy(turn.view, turn.choices, rng)
+def greedy(game: AnyGame, given: BotInput, rng: Dice) -> Command:
+    command: Command = game.greedy(given.view, given.choices, rng)
     return command
 
 
-def search(game: AnyGame, turn: BotInput, rng: Dice, budget: int | None = None) -> Command:
-    """`budget` is the most commands to simulate. None is the game's default."""
-    if len(turn.choices) == 1:
-        return turn.choices[0]
-    lookahead = game.lookahead(turn.view, turn.choices, rng)
+def search(game: AnyGame, given: BotInput, rng: Dice, budget: int | None = None) -> Command:
+    """Simulates at most `budget` commands, or the game's default number if it is None."""
+    if len(given.choices) == 1:
+        return given.choices[0]
+    lookahead = game.lookahead(given.view, given.choices, rng)
     budget = lookahead.budget if budget is None else min(budget, MAX_TIMES_DEFAULT * lookahead.budget)
-    return best_candidate(game, turn.view, lookahead, budget, rng)
+    return best_candidate(game, given.view, lookahead, budget, rng)
 
 
 BOTS: dict[str, Bot] = {"passive": passive, "random": random, "greedy": greedy, "search": search}
 
 
 def bot_name(typed: str) -> str:
-    """The one spelling of a name in `BOTS`, or of "search:N". Refuses any other."""
+    """Returns the canonical spelling of a name in `BOTS` or of "search:N", and refuses any other."""
     name, budget = _read_name(typed)
     return name if budget is None else f"{name}:{budget}"
 
@@ -91,18 +90,13 @@ def bot_move(name: str, position: Position) -> Command:
 
 
 def bot_task(name: str, position: Position) -> Callable[[], Command]:
-    """`bot_move`, put off. It holds only what the bot may know, and can be pickled for another process."""
+    """Returns `bot_move` as a task that holds only what the bot may know, to pickle for another process."""
     game, question = position.terms.game, position.question
     if question is None:
         raise Refusal(Code.NOT_ALLOWED, "", "No seat is prompted.")
-    turn = BotInput(game.view(position.state, question.seat), game.choices(position.state), question.default)
+    given = BotInput(game.view(position.state, question.seat), game.choices(position.state), question.default)
     # The bot's key comes from the seed through a one-way function, and says nothing of the match's dice.
     key = hmac.digest(position.terms.seed, b"gnome/1/bot", "sha256")
-    rng = SeededDice(
-        key, str(len(position.joins) + position.answers)
-    )  # A pause must not change a bot's mind.
-    return partial(_answer, name, game.id, game.revision, turn, rng)
-
-
-def _answer(name: str, game: str, revision: int, turn: BotInput, rng: Dice) -> Command:
-    return find_bot(name)(find_game(game, revision), turn, rng)
+    # The label counts answers and not entries, because a pause must not change a bot's move.
+    rng = SeededDice(key, str(len(position.joins) + position.answers))
+    return partial(find_bot(name), game, given, rng)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import assert_never
 
-from gnome_core.engine.position import Terms
+from gnome_core.engine.terms import Terms
 from gnome_core.log import lifecycle
 from gnome_core.text.phrases import listed, printable
 from gnome_core.values import Event, Outcome

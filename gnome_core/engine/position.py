@@ -1,18 +1,10 @@
-"""A match at one moment, without its history: all that is needed to judge and seal the next entry."""
+"""A match at one moment, without its history. It is all that is needed to judge and seal the next entry."""
 
 from typing import Any
 
-import msgspec
-from msgspec.structs import replace
-
+from gnome_core.engine.terms import Terms
 from gnome_core.engine.timers import Timers
-from gnome_core.game import AnyGame
-from gnome_core.games import find_game
-from gnome_core.log import hashes, records
-from gnome_core.log.canonical import Codec, canon, codec_for
 from gnome_core.log.lifecycle import Join
-from gnome_core.log.records import Clock, Header, SeedSource
-from gnome_core.options.resolve import check_seats
 from gnome_core.refusal import Code, Refusal
 from gnome_core.values import Command, Outcome, Question, Seat, Value, Viewer, Word
 
@@ -26,60 +18,33 @@ class Status(Word):
 
 
 class Prompt(Value):
-    """What a match is waiting for."""
+    """What a match is waiting for: the game's question, plus the engine's id and deadline for it."""
 
     id: int
-    """The `seq` of the entry that opened it."""
+    """The `seq` of the entry that opened the prompt."""
     hash: str
-    """That entry's hash, which a signed move quotes."""
+    """The hash of that entry, which a signed move quotes."""
     seat: Seat
     kind: str
     default: Command
+    """The command that is played if the seat does not answer."""
     deadline: int | None
-
-
-class Terms(Value):
-    """What the header settles for the whole match, and the seed that it commits to."""
-
-    header: Header
-    header_bytes: bytes
-    header_hash: bytes
-    seed: bytes
-    game: AnyGame
-    codec: Codec
-    initial: Any
-
-    def __repr__(self) -> str:
-        return f"<Terms of {self.header.match_id}>"
-
-    def __hash__(self) -> int:
-        return hash(self.header_hash)
-
-    def opening(self) -> "Position":
-        seats, clock = self.header.seats, self.header.clock
-        return Position(
-            terms=self,
-            state=self.initial,
-            seq=0,
-            hash=self.header_hash,
-            joins=(None,) * seats,
-            names=tuple(f"Seat {seat}" for seat in range(seats)),
-            timers=Timers(clock, (clock.bank_ms,) * seats) if clock else None,
-        )
 
 
 class Position(Value):
     terms: Terms
     state: Any
+    """The game's own state, secrets included."""
     seq: int
     hash: bytes
     joins: tuple[Join | None, ...]
     names: tuple[str, ...]
-    """Safe to print, and never empty."""
+    """Each seat's name, which is safe to print and never empty."""
     timers: Timers | None
     at: int = 0
+    """The time of the latest entry that has one."""
     chance_key: bytes = b""
-    """Empty until every seat has joined."""
+    """The key of every die and shuffle. It is empty until every seat has joined."""
     question: Question | None = None
     prompt_id: int = 0
     prompt_hash: bytes = b""
@@ -94,6 +59,11 @@ class Position(Value):
         return f"<Position of {self.terms.header.match_id} at {self.seq}>"
 
     @property
+    def started(self) -> bool:
+        """Whether every seat has joined."""
+        return bool(self.chance_key)
+
+    @property
     def over(self) -> bool:
         return self.aborted or self.outcome is not None
 
@@ -103,7 +73,7 @@ class Position(Value):
             return Status.ABORTED if self.aborted else Status.FINISHED
         if self.paused_at is not None:
             return Status.PAUSED
-        return Status.PLAYING if self.chance_key else Status.JOINING
+        return Status.PLAYING if self.started else Status.JOINING
 
     @property
     def deadline(self) -> int | None:
@@ -134,43 +104,15 @@ class Position(Value):
             raise Refusal(Code.NO_SUCH_SEAT, "", message)
 
 
-def write_header(
-    game: AnyGame,
-    seats: int,
-    options: Value,
-    seed: bytes,
-    seed_source: SeedSource,
-    *,
-    match_id: str | None = None,
-    host_key: str | None = None,
-    clock: Clock | None = None,
-    meta: dict[str, Any] | None = None,
-) -> bytes:
-    commitment = hashes.commitment(seed)
-    header = Header(
-        format=records.FORMAT,
-        version=records.VERSION,
-        match_id=commitment[:32] if match_id is None else match_id,
-        game=game.id,
-        rules=game.revision,
-        seats=seats,
-        options=options,
-        seed_source=seed_source,
-        seed_commitment=commitment,
-        host_key=host_key,
-        clock=clock,
-        meta=meta,
+def first_position(terms: Terms) -> Position:
+    """Returns the position before the first entry, when nobody has joined."""
+    seats, clock = terms.header.seats, terms.header.clock
+    return Position(
+        terms=terms,
+        state=terms.initial,
+        seq=0,
+        hash=terms.header_hash,
+        joins=(None,) * seats,
+        names=tuple(f"Seat {seat}" for seat in range(seats)),
+        timers=Timers(clock, (clock.bank_ms,) * seats) if clock else None,
     )
-    return canon(header)
-
-
-def opening(header_bytes: bytes, seed: bytes) -> Position:
-    """The position before the first entry. Raises Refusal or msgspec.ValidationError for a bad header."""
-    header = msgspec.json.decode(header_bytes, type=Header)
-    game = find_game(header.game, header.rules)
-    header = replace(header, options=msgspec.convert(header.options, game.schema.options))
-    check_seats(game, header.seats)
-    initial = game.initial(header.options, header.seats)
-    return Terms(
-        header, header_bytes, hashes.header_hash(header_bytes), seed, game, codec_for(game), initial
-    ).opening()

@@ -9,14 +9,15 @@ from msgspec.structs import replace
 
 from gnome_core.chance import Chance, SeededChance
 from gnome_core.engine.position import Position
-from gnome_core.engine.reducer import chance_key_with, with_entry
+from gnome_core.engine.reducer import chance_key_with, evolve_all, with_entry
+from gnome_core.game import Previews
 from gnome_core.log import hashes, lifecycle, records, signatures
 from gnome_core.log.canonical import canon
-from gnome_core.log.lifecycle import SHARED_EVENTS, Join
+from gnome_core.log.lifecycle import Join
 from gnome_core.log.records import HOST, Actor, AnyEntry, Entry, OnTimeout, SeedSource, Signed
 from gnome_core.refusal import Code, Refusal, check_turn, malformed
 from gnome_core.text.notation import words
-from gnome_core.values import Command, Event, Seat, Value
+from gnome_core.values import Command, Event, Seat, Value, Viewer
 
 Events = tuple[Event, ...]
 
@@ -25,13 +26,14 @@ _HOST_COMMANDS = frozenset(lifecycle.HostCommand.__args__)
 
 
 class Step(Value):
+    """An entry, and the position after it."""
+
     entry: AnyEntry
     position: Position
-    """After the entry."""
 
 
 def read_move(position: Position, seat: Seat, move: Command | str) -> Command:
-    """A seat's answer as a well-formed command. Whose turn it is counts before what was said."""
+    """Returns a seat's move as a well-formed command. A move out of turn is refused before it is read."""
     check_may_answer(position, seat)
     return read_command(position, move)
 
@@ -48,6 +50,29 @@ def read_command(position: Position, move: Command | str) -> Command:
     if type(command) in _SHARED_COMMANDS:
         raise malformed("This is not a move of the game.")
     return command
+
+
+def validate(position: Position, seat: Seat, move: Command | str) -> Command:
+    """Returns the seat's move as a command if it is legal now, and otherwise raises Refusal."""
+    command = read_move(position, seat, move)
+    position.terms.game.check(position.state, seat, command)
+    return command
+
+
+def preview(position: Position, viewer: Viewer, move: Command | str) -> Value:
+    """Measures a whole or partial command from the viewer's view alone, in a game that offers previews."""
+    game = position.terms.game
+    position.check_viewer(viewer)
+    view = game.view(position.state, viewer)
+    if not isinstance(game, Previews):
+        raise Refusal(Code.NOT_ALLOWED, "", f"{position.terms.game.title} has no previews: validate instead.")
+    return game.preview(view, viewer, read_command(position, move))
+
+
+def signed_message(position: Position, seat: Seat, command: Command, text: str) -> bytes:
+    """Returns what a seat signs. A move quotes its prompt's hash, and a resignation quotes the header's."""
+    quoted = position.terms.header_hash if isinstance(command, lifecycle.Resign) else position.prompt_hash
+    return signatures.move_message(quoted.hex(), seat, text)
 
 
 def join_command(position: Position, join: Join) -> Command:
@@ -77,7 +102,10 @@ def advance(
     signed: Signed | None = None,
     chance: type[SeededChance] = SeededChance,
 ) -> Step:
-    """Raises Refusal, or returns the sealed entry. The command must be well formed."""
+    """Checks a well-formed command, decides its events and seals the entry. Raises Refusal.
+
+    `at` is the time when the command arrived. `chance` is replaced only to trace the draws.
+    """
     _check(position, by, command)
     if at is not None:
         _check_time(position, command, at)
@@ -88,11 +116,9 @@ def advance(
         key = chance_key_with(position, by, command)
     events = _decide(position, by, command, chance(key) if key else None)
 
-    game, state = position.terms.game, position.state
-    for event in events:
-        if type(event) not in SHARED_EVENTS:
-            state = game.evolve(state, event)
-    if (outcome := game.outcome(state)) is not None:
+    game = position.terms.game
+    state = evolve_all(game, position.state, events)
+    if key and (outcome := game.outcome(state)) is not None:
         events = (*events, lifecycle.Ended(outcome))
 
     entry = Entry(position.seq + 1, by, command, events, at, signed)
@@ -103,7 +129,10 @@ def advance(
 def play(
     position: Position, by: Actor, command: Command, at: int | None = None, signed: Signed | None = None
 ) -> list[Step]:
-    """`advance`, then the defaults of conceded seats until a seat in play is prompted: one commit."""
+    """Advances, and then plays the defaults of conceded seats until a seat in play is prompted.
+
+    A server commits these steps together.
+    """
     steps = [advance(position, by, command, at, signed)]
     while steps[-1].position.owes_default:
         steps.append(advance(steps[-1].position, HOST, lifecycle.Default(), at))
@@ -111,7 +140,7 @@ def play(
 
 
 def check_has_signature(position: Position, by: Actor, signed: Signed | None) -> None:
-    """Apart from `advance`, because a what-if branch of a hosted match has nobody's keys."""
+    """This is not part of `advance`, because a what-if branch of a hosted match has nobody's keys."""
     if signed is None and _public_key(position, by):
         raise Refusal(Code.BAD_SIGNATURE, "", f"Seat {by} joined with a key, so it must sign its commands.")
 
@@ -180,7 +209,7 @@ def _check_not_paused(position: Position) -> None:
 def _check_playing(position: Position) -> None:
     _check_not_over(position)
     _check_not_paused(position)
-    if not position.chance_key:
+    if not position.started:
         raise Refusal(Code.NOT_STARTED, "", "The match starts when every seat has joined.")
 
 
@@ -204,14 +233,15 @@ def _check_time(position: Position, command: Command, at: int) -> None:
 def _check_signed(position: Position, by: Actor, command: Command, signed: Signed) -> None:
     if (key := _public_key(position, by)) is None:
         raise Refusal(Code.BAD_SIGNATURE, "", "Only a seat that has joined with a key can sign.")
-    resigning = isinstance(command, lifecycle.Resign)
-    quoted_hash = position.terms.header_hash if resigning else position.prompt_hash
-    message = signatures.move_message(quoted_hash.hex(), int(by), signed.text)
-    if not signatures.verifies(key, message, signed.signature):
-        raise Refusal(Code.BAD_SIGNATURE, "", f"Seat {by}'s key did not sign this text for this prompt.")
-    if not (
-        words(signed.text) == ["resign"] if resigning else read_command(position, signed.text) == command
+    if not signatures.verifies(
+        key, signed_message(position, int(by), command, signed.text), signed.signature
     ):
+        raise Refusal(Code.BAD_SIGNATURE, "", f"Seat {by}'s key did not sign this text for this prompt.")
+    if isinstance(command, lifecycle.Resign):
+        is_the_same = words(signed.text) == ["resign"]
+    else:
+        is_the_same = read_command(position, signed.text) == command
+    if not is_the_same:
         raise Refusal(Code.BAD_SIGNATURE, "", f"Seat {by} signed another command than this one.")
 
 

@@ -18,8 +18,8 @@ canon = msgspec.json.Encoder(order="sorted").encode
 
 class Codec:
     def __init__(self, game: AnyGame) -> None:
-        commands: Any = game.schema.commands | SharedCommand
-        events: Any = game.schema.events | SharedEvent
+        commands: Any = SharedCommand | game.schema.commands
+        events: Any = SharedEvent | game.schema.events
         self.entries: msgspec.json.Decoder[AnyEntry] = msgspec.json.Decoder(Entry[commands, events])
         self._commands: msgspec.json.Decoder[Command] = msgspec.json.Decoder(commands)
 

@@ -1,11 +1,12 @@
-"""From a scenario and some overrides to the complete options that a log's header holds."""
+"""Turns a scenario and its overrides into the complete options that a log's header holds."""
 
 from collections.abc import Collection, Mapping
 
-from msgspec import structs
+from msgspec import UNSET, structs
 
 from gnome_core.game import AnyGame
 from gnome_core.options.from_table import normalised, validated
+from gnome_core.options.revisions import check_revision
 from gnome_core.options.toml import read_toml
 from gnome_core.refusal import bad_option
 from gnome_core.text.phrases import hint, listed, quoted
@@ -24,20 +25,24 @@ def resolve(
     seats: int,
     scenario: str | Written | None = None,
     options: Value | Written | None = None,
-    named: Collection[str] = (),
+    named: Collection[str] | None = None,
 ) -> Value:
-    """`scenario` is a built-in's name or a file's table. Whatever `options` sets overrides it.
+    """Returns complete options. `scenario` is a built-in's name or a file's table, and `options` wins.
 
-    Typed options cannot tell which fields were set, so those that differ from the default count, and `named`.
+    Typed options do not record which of their fields were set. A caller that knows lists them in `named`.
+    Otherwise all of them count, except over a scenario, where only those that differ from the default do.
     """
     check_seats(game, seats)
     table = _scenario_table(game, scenario)
     if isinstance(options, Value):
-        chosen = _overridden(game.read_options(table), options, named)
+        if named is None and scenario is None:
+            named = [name for name, value in structs.asdict(options).items() if value is not UNSET]
+        chosen = _overridden(game.read_options(table), options, named or ())
     elif options is None or isinstance(options, Mapping):
-        chosen = game.read_options(_merged(table, options or {}))
+        chosen = game.read_options(merged(table, options or {}))
     else:
         raise bad_option("options", f"expected a table of keys and values, found {quoted(options)}.")
+    check_revision(game, chosen)
     complete: Value = game.complete(validated(chosen), seats)
     return complete
 
@@ -62,15 +67,15 @@ def _scenario_table(game: AnyGame, scenario: str | Written | None) -> Written:
     return table
 
 
-def _merged(base: Written, overrides: Written) -> Written:
-    """Tables merge key by key, so that overriding `points.joker` keeps the scenario's other points."""
-    merged = dict(base)
+def merged(base: Written, overrides: Written) -> Written:
+    """Merges tables key by key, so that overriding `points.joker` keeps the scenario's other points."""
+    result = dict(base)
     spellings = {normalised(key): key for key in base}
     for key, value in overrides.items():
-        under = merged.pop(spellings.pop(normalised(key))) if normalised(key) in spellings else None
+        under = result.pop(spellings.pop(normalised(key))) if normalised(key) in spellings else None
         both_tables = isinstance(under, Mapping) and isinstance(value, Mapping)
-        merged[key] = _merged(under, value) if both_tables else value  # type: ignore[arg-type]
-    return merged
+        result[key] = merged(under, value) if both_tables else value  # type: ignore[arg-type]
+    return result
 
 
 def _overridden(base: Value, options: Value, named: Collection[str]) -> Value:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from gnome_core.encoding import Encodes
-from gnome_core.games import GAME_IDS, find_game
+from gnome_core.games import find_game, game_ids
 from gnome_core.match import Match, new_match
 from gnome_core.refusal import Code, Refusal, bad_option, malformed
 from gnome_core.text.phrases import hint, listed, quoted
@@ -30,7 +30,7 @@ class Environment(AECEnv[str, Observation, SupportsIndex | None]):  # type: igno
         """`sample` is any match with the right game, seats and options."""
         game, header = sample.game, sample.header
         if not isinstance(game, Encodes):
-            others = listed(id for id in GAME_IDS if isinstance(find_game(id), Encodes))
+            others = listed(id for id in game_ids() if isinstance(find_game(id), Encodes))
             raise bad_option("game", f"{game.title} has no environment. These have one: {others}.")
         if render_mode not in (None, *_RENDER_MODES):
             advice = hint(str(render_mode), _RENDER_MODES)
@@ -90,9 +90,8 @@ class Environment(AECEnv[str, Observation, SupportsIndex | None]):  # type: igno
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         text = f"{self._seed}/{self._episode}" if self._episode else self._seed
         header = self._header
-        self._enter(
-            new_match(header.game, header.seats, seed=text, options=header.options, names=self.agents)
-        )
+        game, seats, rules = header.game, header.seats, header.rules
+        self._enter(new_match(game, seats, seed=text, options=header.options, names=self.agents, rules=rules))
 
     def observe(self, agent: str) -> Observation:
         seat, prompt = self._seat(agent), self.match.prompt
@@ -181,6 +180,8 @@ def env(
     options: Value | Mapping[str, object] | None = None,
     scenario: str | Mapping[str, object] | None = None,
     render_mode: str | None = None,
+    rules: int | None = None,
 ) -> Environment:
-    """A PettingZoo AEC environment. The arguments are those of `new_match`, and "ansi" or "human"."""
-    return Environment(new_match(game, seats, seed=0, options=options, scenario=scenario), render_mode)
+    """Returns a PettingZoo AEC environment. `render_mode` is "ansi" or "human". See `new_match` too."""
+    sample = new_match(game, seats, seed=0, options=options, scenario=scenario, rules=rules)
+    return Environment(sample, render_mode)

@@ -64,9 +64,11 @@ def check_match(header: log.Header, ledger: Ledger, fixture: Fixture, data: byte
     """The log must be valid, be the match that was paired, and end as the tournament says that it did."""
     file, ending = read_log(data), fixture.ending
     assert ending
-    audit = Verification(file, host_key=header.host_key)
-    entries = [step.entry for step in audit.steps()]
-    position = audit.position
+    verification = Verification(file, host_key=header.host_key)
+    entries = [step.entry for step in verification]
+    if fault := verification.fault:
+        raise FaultFound(*msgspec.structs.astuple(fault))
+    position = verification.position
     assert position
     if (expected := log.match_header(header, ledger, fixture)) != position.terms.header_bytes:
         place, ours, theirs = difference(msgspec.json.decode(expected), file.header)

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
-from gnome_core.engine.position import write_header
+from gnome_core.engine.terms import write_header
 from gnome_core.games import find_game
 from gnome_core.log import hashes
 from gnome_core.log.canonical import canon

@@ -3,7 +3,7 @@
 from gnome_api.v1.match_pb2 import Update
 from gnome_client.seat_base import Decide
 from gnome_core import QuickChance
-from gnome_core.bots.builtin import BotInput, find_bot
+from gnome_core.bots.builtin import find_bot
 from gnome_core.game import AnyGame
 from gnome_server.wire.games import wire_for
 
@@ -12,11 +12,6 @@ def remote_bot(game: AnyGame, name: str, seed: str | bytes) -> Decide:
     bot, wire, rng = find_bot(name), wire_for(game), QuickChance(seed)
 
     def decide(update: Update) -> str:
-        prompt = update.snapshot.prompt
-        choices = [wire.command.unpack(choice.command) for choice in prompt.choices]
-        turn = BotInput(
-            wire.view.unpack(update.snapshot.view), choices, wire.command.unpack(prompt.default.command)
-        )
-        return game.notation(bot(game, turn, rng))
+        return game.notation(bot(game, wire.bot_input(update.snapshot), rng))
 
     return decide

@@ -24,17 +24,17 @@ from gnome_core.games.awakens.rulebook import RULEBOOK
 from gnome_core.games.awakens.scenarios import SCENARIOS
 from gnome_core.games.awakens.state import State
 from gnome_core.games.awakens.view import View
+from gnome_core.kit import BaseGame
 
 
-class Awakens:
+class Awakens(BaseGame):
     id = "awakens"
     title = "The Gnome Awakens"
-    revision = 1
     seat_counts: tuple[int, ...] = (2, 3, 4)
     schema = Schema(Options, AwakensCommand, AwakensEvent, ShownEvent, View)
     rulebook = RULEBOOK
     scenarios = SCENARIOS
-    choices_complete = True
+    cooperative = True
 
     read_options = staticmethod(options.read_options)
     complete = staticmethod(options.complete)
@@ -60,4 +60,7 @@ class Awakens:
     encoding = staticmethod(encoding.Encoding)
 
 
-GAME: Game[Options, State, AwakensCommand, AwakensEvent, ShownEvent, View] = Awakens()
+REVISIONS: tuple[Game[Options, State, AwakensCommand, AwakensEvent, ShownEvent, View], ...] = (Awakens(),)
+"""Every rules revision, oldest first. A released revision is never changed or removed."""
+
+GAME = REVISIONS[-1]

@@ -1,8 +1,5 @@
 """The game's functions, gathered to fit the protocol."""
 
-from collections.abc import Mapping
-from types import MappingProxyType
-
 from gnome_core.game import Game, Schema
 from gnome_core.games.sweet import (
     bot,
@@ -26,19 +23,16 @@ from gnome_core.games.sweet.options import Options
 from gnome_core.games.sweet.rulebook import RULEBOOK
 from gnome_core.games.sweet.state import State
 from gnome_core.games.sweet.view import View
+from gnome_core.kit import BaseGame
 
 
-class Sweet:
+class Sweet(BaseGame):
     id = "sweet"
     title = "Gnome sweet Gnome"
-    revision = 1
     seat_counts: tuple[int, ...] = (3, 4)
     schema = Schema(Options, SweetCommand, SweetEvent, ShownEvent, View)
     rulebook = RULEBOOK
-    scenarios: Mapping[str, str] = MappingProxyType({})
-    choices_complete = True
 
-    read_options = staticmethod(options.read_options)
     complete = staticmethod(options.complete)
     initial = staticmethod(state.initial)
     start = staticmethod(decide.start)
@@ -62,4 +56,7 @@ class Sweet:
     encoding = staticmethod(encoding.Encoding)
 
 
-GAME: Game[Options, State, SweetCommand, SweetEvent, ShownEvent, View] = Sweet()
+REVISIONS: tuple[Game[Options, State, SweetCommand, SweetEvent, ShownEvent, View], ...] = (Sweet(),)
+"""Every rules revision, oldest first. A released revision is never changed or removed."""
+
+GAME = REVISIONS[-1]

@@ -1,12 +1,10 @@
 """The match options and their bounds."""
 
-from collections.abc import Mapping
 from typing import Annotated
 
 from msgspec import Meta, structs
 
 from gnome_core.games.sweet.combinations import Declaration
-from gnome_core.options import from_table
 from gnome_core.refusal import bad_option
 from gnome_core.values import Value
 
@@ -37,10 +35,6 @@ class Options(Value):
     """None stands for twice the number of seats (S11)."""
     last_draw_ends_at_once: bool = False
     points: Points = Points()
-
-
-def read_options(table: Mapping[str, object]) -> Options:
-    return from_table.read(table, Options)
 
 
 def stall_turns(options: Options, seats: int) -> int:

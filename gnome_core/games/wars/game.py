@@ -26,12 +26,12 @@ from gnome_core.games.wars.scenarios import defaults, reader
 from gnome_core.games.wars.scenarios.built_in import SCENARIOS
 from gnome_core.games.wars.state import State
 from gnome_core.games.wars.view import View
+from gnome_core.kit import BaseGame
 
 
-class Wars:
+class Wars(BaseGame):
     id = "wars"
     title = "Gnome Wars"
-    revision = 1
     seat_counts: tuple[int, ...] = (2,)
     schema = Schema(Options, WarsCommand, WarsEvent, ShownEvent, View, Preview)
     rulebook = RULEBOOK
@@ -62,4 +62,7 @@ class Wars:
     lookahead = staticmethod(lookahead.lookahead)
 
 
-GAME: Game[Options, State, WarsCommand, WarsEvent, ShownEvent, View] = Wars()
+REVISIONS: tuple[Game[Options, State, WarsCommand, WarsEvent, ShownEvent, View], ...] = (Wars(),)
+"""Every rules revision, oldest first. A released revision is never changed or removed."""
+
+GAME = REVISIONS[-1]

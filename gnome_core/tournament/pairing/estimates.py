@@ -1,6 +1,7 @@
 """How large and how long a tournament will be, if nobody leaves it."""
 
-from gnome_core.engine.position import opening, write_header
+from gnome_core.engine.position import first_position
+from gnome_core.engine.terms import read_terms, write_header
 from gnome_core.games import find_game
 from gnome_core.log.records import SeedSource
 from gnome_core.match import Match
@@ -59,7 +60,7 @@ def _trial(plan: Plan, bot: str) -> int:
     header = write_header(
         find_game(plan.game, plan.rules), seats, plan.options(seats), seed, SeedSource.CREATOR
     )
-    match = Match(opening(header, seed), None)
+    match = Match(first_position(read_terms(header, seed, find_game)), None)
     for seat in range(seats):
         match = match.join(seat)
     while match.prompt:

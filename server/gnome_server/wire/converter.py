@@ -1,9 +1,10 @@
-"""Between the library's Structs and protobuf messages, derived from the two schemas.
+"""Converts the library's Structs to protobuf messages and back. It is derived from the two schemas.
 
 A Struct is a message with the same field names, where a property may stand for a scalar field that is only
 sent. A union is a message with one `oneof`, whose fields are named by the tags. The word "fire" of an enum
-`Element` is ELEMENT_FIRE. A field that may be None, or whose default is not protobuf's, is `optional`.
-Where the schemas disagree, building the converter raises TypeError.
+`Element` is ELEMENT_FIRE. A field is `optional` if it may be None or UNSET, or its default is not protobuf's.
+A `oneof` may have more fields than the union has members, because one message serves every rules revision.
+Where the schemas otherwise disagree, building the converter raises TypeError.
 """
 
 from collections.abc import Callable
@@ -15,7 +16,7 @@ import msgspec
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
-from msgspec import inspect
+from msgspec import UNSET, inspect
 
 from gnome_core.log.canonical import describe_error
 from gnome_core.refusal import malformed
@@ -29,15 +30,15 @@ _SCALARS: dict[type[inspect.Type], set[int]] = {
 
 
 # Most of a view is the same for every viewer and from move to move, and copying a message costs far less
-# than building it. Values are immutable, so what was made of one stays true.
-_remembered = lru_cache(maxsize=512)
+# than building it. Values are immutable, so a cached message never goes stale.
+_memoised = lru_cache(maxsize=512)
 
 
 class _Pair(NamedTuple):
     pack: Callable[[Any], Any] | None
-    """To what a message's constructor takes. None if the value is that already."""
+    """Converts a value to what a message's constructor takes. It is None if no conversion is needed."""
     unpack: Callable[[Any], Any]
-    """To what `msgspec.convert` takes."""
+    """Converts a message's field to what `msgspec.convert` takes."""
 
 
 class Converter:
@@ -46,7 +47,7 @@ class Converter:
         pack, self._unpack = _message(inspect.type_info(kind), descriptor)
         assert pack
         self.pack: Callable[[Any], dict[str, Any]] = pack
-        """A value as a message's fields. Constructors take such dicts far faster than `ParseDict` does."""
+        """Converts a value to a message's fields, which a constructor takes far faster than `ParseDict`."""
 
     def unpack(self, message: Message) -> Any:
         try:
@@ -61,7 +62,7 @@ converter: Callable[[Any, Any], Converter] = cache(Converter)
 
 
 def _bare(kind: inspect.Type) -> tuple[inspect.Type, bool]:
-    """The type without its annotations or None, and whether it had None."""
+    """Returns the type without its annotations or None, and whether it had None."""
     if isinstance(kind, inspect.Metadata):
         return _bare(kind.type)
     if isinstance(kind, inspect.UnionType) and kind.includes_none:
@@ -77,7 +78,10 @@ def _agree(ours: object, theirs: object, where: str) -> None:
 
 def _message(kind: inspect.Type, descriptor: Descriptor) -> _Pair:
     if isinstance(kind, inspect.StructType):
-        return _struct(kind, descriptor)
+        is_union_of_one = kind.tag in descriptor.fields_by_name and kind.tag not in kind.cls.__struct_fields__
+        return (
+            _union(inspect.UnionType((kind,)), descriptor) if is_union_of_one else _struct(kind, descriptor)
+        )
     if isinstance(kind, inspect.UnionType):
         return _union(kind, descriptor)
     raise TypeError(f"{descriptor.full_name} is a message, and the library has {kind}")
@@ -97,7 +101,7 @@ def _struct(kind: inspect.StructType, descriptor: Descriptor) -> _Pair:
     def pack(value: Any) -> dict[str, Any]:
         packed = {}
         for name, get, pack_field in packers:
-            if (item := get(value)) is not None:
+            if (item := get(value)) is not None and item is not UNSET:
                 packed[name] = pack_field(item) if pack_field else item
         return packed
 
@@ -117,7 +121,9 @@ def _struct(kind: inspect.StructType, descriptor: Descriptor) -> _Pair:
 def _union(kind: inspect.UnionType, descriptor: Descriptor) -> _Pair:
     members = {str(each.tag): each for each in kind.types if isinstance(each, inspect.StructType)}
     (oneof,) = descriptor.oneofs
-    _agree(sorted(members), sorted(each.name for each in oneof.fields), descriptor.full_name)
+    _agree(
+        sorted(members), sorted(members.keys() & {each.name for each in oneof.fields}), descriptor.full_name
+    )
     arms = {tag: _item(member, descriptor.fields_by_name[tag]) for tag, member in members.items()}
     packers: dict[type, tuple[str, Any]] = {members[tag].cls: (tag, arm.pack) for tag, arm in arms.items()}
 
@@ -128,6 +134,8 @@ def _union(kind: inspect.UnionType, descriptor: Descriptor) -> _Pair:
     def unpack(message: Message) -> Any:
         if (tag := message.WhichOneof(oneof.name)) is None:
             raise malformed(f"{descriptor.full_name} is empty: set one of its fields.")
+        if tag not in arms:
+            raise malformed(f"{descriptor.full_name}.{tag} is not in this match's rules revision.")
         return arms[tag].unpack(getattr(message, tag))
 
     return _Pair(pack, unpack)
@@ -144,7 +152,7 @@ def _field(ours: inspect.Field, theirs: FieldDescriptor) -> _Pair:
     _agree(nullable or holes, False, f"{theirs.full_name}, None in a repeated field")
     pack, unpack = _item(item, theirs)
     return _Pair(
-        _remembered(lambda items: list(map(pack, items))) if pack else None,
+        _memoised(lambda items: list(map(pack, items))) if pack else None,
         lambda items: list(map(unpack, items)),
     )
 
@@ -154,7 +162,7 @@ def _item(kind: inspect.Type, theirs: FieldDescriptor) -> _Pair:
         pack, unpack = _message(kind, theirs.message_type)
         assert pack
         make = GetMessageClass(theirs.message_type)
-        return _Pair(_remembered(lambda value: make(**pack(value))), unpack)
+        return _Pair(_memoised(lambda value: make(**pack(value))), unpack)
     if isinstance(kind, inspect.EnumType) and theirs.cpp_type != _F.CPPTYPE_STRING:
         return _enum(kind, theirs)
     if isinstance(kind, inspect.EnumType):

@@ -1,20 +1,26 @@
-"""One game's values in the `game` oneofs of the wire contract."""
+"""Puts a game's values into the `game` oneofs of the wire contract, and takes them out again."""
 
 from functools import cache, lru_cache
 from typing import Any
 
+import msgspec
 from google.protobuf.message import Message
+from google.protobuf.struct_pb2 import Value as JsonValue
 
 from gnome_api.v1 import game_pb2, match_pb2
+from gnome_core import GAME_IDS
+from gnome_core.bots.builtin import BotInput
 from gnome_core.game import AnyGame
+from gnome_core.log.canonical import canon, describe_error
 from gnome_core.log.lifecycle import ShownSharedEvent
 from gnome_core.refusal import malformed
+from gnome_core.text.phrases import quoted
 from gnome_core.values import Command, Event
 from gnome_server.wire.converter import converter
 
 
-class Arm:
-    """One field of a `oneof`."""
+class TypedArm:
+    """The field of a `oneof` that holds one built-in game's own message."""
 
     def __init__(self, holder: type[Message], name: str, kind: Any) -> None:
         self._name = name
@@ -24,27 +30,62 @@ class Arm:
         return {self._name: self._converter.pack(value)}
 
     def unpack(self, holder: Message) -> Any:
-        if (found := holder.WhichOneof("game")) != self._name:
-            what = holder.DESCRIPTOR.name.lower()
-            raise malformed(f"The {what} must be for {self._name}, not {found or 'empty'}.")
-        return self._converter.unpack(getattr(holder, self._name))
+        return self._converter.unpack(_arm_of(holder, self._name))
+
+    def fields_set(self, holder: Message) -> list[str]:
+        return [field.name for field, _ in _arm_of(holder, self._name).ListFields()]
+
+
+class GenericArm:
+    """The field `generic` of a `oneof`, which holds any other game's value as JSON."""
+
+    def __init__(self, holder: type[Message], name: str, kind: Any) -> None:
+        self._game_id = name
+        self._kind = kind
+
+    def pack(self, value: object) -> dict[str, Any]:
+        generic = game_pb2.Generic(game=self._game_id)
+        generic.value.SetInParent()
+        generic.value.update(msgspec.json.decode(canon(value)))
+        return {"generic": generic}
+
+    def unpack(self, holder: Message) -> Any:
+        generic = _arm_of(holder, "generic")
+        what = holder.DESCRIPTOR.name.lower()
+        if generic.game not in ("", self._game_id):
+            raise malformed(f"The {what} must be for {self._game_id}, not {quoted(generic.game)}.")
+        try:
+            return msgspec.convert(_from_json(JsonValue(struct_value=generic.value)), self._kind)
+        except msgspec.ValidationError as error:
+            raise malformed(f"The {what} cannot be read: {describe_error(error)}.") from None
+
+    def fields_set(self, holder: Message) -> list[str]:
+        return list(_arm_of(holder, "generic").value)
 
 
 class Wire:
+    """The arms of one rules revision of one game."""
+
     def __init__(self, game: AnyGame) -> None:
-        schema = game.schema
+        schema, arm = game.schema, TypedArm if game.id in GAME_IDS else GenericArm
         self._game = game
-        self.options = Arm(game_pb2.Options, game.id, schema.options)
-        self.command = Arm(game_pb2.Command, game.id, schema.commands)
-        self.view = Arm(game_pb2.View, game.id, schema.view)
-        self.preview = Arm(game_pb2.Preview, game.id, schema.preview) if schema.preview else None
-        self._own_event = Arm(game_pb2.Event, game.id, schema.shown)
-        self._common_event = Arm(game_pb2.Event, "common", ShownSharedEvent)
+        self.options = arm(game_pb2.Options, game.id, schema.options)
+        self.command = arm(game_pb2.Command, game.id, schema.commands)
+        self.view = arm(game_pb2.View, game.id, schema.view)
+        self.preview = arm(game_pb2.Preview, game.id, schema.preview) if schema.preview else None
+        self._own_event = arm(game_pb2.Event, game.id, schema.shown)
+        self._common_event = TypedArm(game_pb2.Event, "common", ShownSharedEvent)
         # The same choices come up again and again, and copying a message is far cheaper than building it.
         self.choice = lru_cache(maxsize=8192)(self._choice)
 
     def event(self, event: Event) -> dict[str, Any]:
         return (self._common_event if isinstance(event, ShownSharedEvent) else self._own_event).pack(event)
+
+    def bot_input(self, snapshot: match_pb2.Snapshot) -> BotInput:
+        """Turns the snapshot that a prompted seat was sent back into the library's values."""
+        prompt = snapshot.prompt
+        choices = [self.command.unpack(choice.command) for choice in prompt.choices]
+        return BotInput(self.view.unpack(snapshot.view), choices, self.command.unpack(prompt.default.command))
 
     def _choice(self, command: Command) -> match_pb2.Choice:
         typed = game_pb2.Command(**self.command.pack(command))
@@ -54,3 +95,24 @@ class Wire:
 
 
 wire_for = cache(Wire)
+
+
+def _arm_of(holder: Message, name: str) -> Any:
+    if (found := holder.WhichOneof("game")) != name:
+        raise malformed(f"The {holder.DESCRIPTOR.name.lower()} must be for {name}, not {found or 'empty'}.")
+    return getattr(holder, name)
+
+
+def _from_json(value: JsonValue) -> object:
+    """Protobuf holds every JSON number as a float, and a game's numbers are whole."""
+    match value.WhichOneof("kind"):
+        case "struct_value":
+            return {key: _from_json(item) for key, item in value.struct_value.fields.items()}
+        case "list_value":
+            return [_from_json(item) for item in value.list_value.values]
+        case "number_value" if value.number_value.is_integer():
+            return int(value.number_value)
+        case "null_value" | None:
+            return None
+        case kind:
+            return getattr(value, kind)

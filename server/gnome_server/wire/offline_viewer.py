@@ -16,7 +16,6 @@ from google.protobuf.wrappers_pb2 import BytesValue
 from gnome_api.v1.match_pb2 import Update
 from gnome_api.v1.replay_service_pb2 import VerifyLogResponse
 from gnome_core import Receipt, Refusal, Report, verify
-from gnome_core.audit.report import FaultFound
 from gnome_core.audit.verifier import Verification, read_key
 from gnome_core.engine.referee import Step
 from gnome_core.log.match_file import read_log
@@ -86,13 +85,9 @@ def _audit(log: bytes, receipts: tuple[Receipt, ...], host_key: str | None) -> t
         file = read_log(log)
     except Refusal:
         return verify(log), []
-    audit, steps = Verification(file, receipts, None if host_key is None else read_key(host_key)), []
-    try:
-        for step in audit.steps():
-            steps.append(step)
-    except FaultFound as found:
-        return audit.report(found.fault), steps
-    return audit.report(None), steps
+    verification = Verification(file, receipts, None if host_key is None else read_key(host_key))
+    steps = list(verification)
+    return verification.report(), steps
 
 
 def _updates(steps: list[Step], lenses: list[UpdateBuilder]) -> Iterator[Update]:

@@ -9,7 +9,8 @@ from gnome_api.common.v1 import common_pb2
 from gnome_api.v1 import game_pb2, match_pb2
 from gnome_core import Outcome, Receipt, Refusal, Status
 from gnome_core.engine.narration import narrate_event
-from gnome_core.engine.position import Position, Terms
+from gnome_core.engine.position import Position
+from gnome_core.engine.terms import Terms
 from gnome_core.engine.visibility import shown_events
 from gnome_core.log.lifecycle import Join
 from gnome_core.log.records import AnyEntry, Clock

@@ -10,6 +10,7 @@ from gnome_core.audit.descriptions import rolls_in
 from gnome_core.audit.dice_statistics import Tally, chi_squared_tail
 from gnome_core.audit.explanation import Shuffle, TracedDice, explain
 from gnome_core.chance import SeededDice
+from gnome_core.engine.position import first_position
 from gnome_core.log import lifecycle
 from gnome_core.log.records import HOST
 from gnome_core.log.signatures import verifies
@@ -20,7 +21,7 @@ MATCH = eventful("sweet")
 
 
 def explained(match):
-    befores = [match.position.terms.opening(), *(step.position for step in match.steps)]
+    befores = [first_position(match.position.terms), *(step.position for step in match.steps)]
     return [explain(before, step.entry) for before, step in zip(befores, match.steps, strict=False)]
 
 

@@ -7,7 +7,8 @@ from hashlib import sha256
 
 import gnome_core as gnomes
 from gnome_core.engine import referee
-from gnome_core.engine.position import opening, write_header
+from gnome_core.engine.position import first_position
+from gnome_core.engine.terms import read_terms, write_header
 from gnome_core.log import hashes, lifecycle
 from gnome_core.log.canonical import canon
 from gnome_core.log.match_file import write_log
@@ -37,9 +38,8 @@ class Hosted:
         seats, self.seed = rules.seat_counts[0], secret(seed)
         options = resolve(rules, seats, None, terms.pop("options", SHORT.get(game)))
         terms = {"match_id": "final", "host_key": HOST_KEY.public_key, "clock": clock} | terms
-        self.position = opening(
-            write_header(rules, seats, options, self.seed, SeedSource.HOST, **terms), self.seed
-        )
+        header = write_header(rules, seats, options, self.seed, SeedSource.HOST, **terms)
+        self.position = first_position(read_terms(header, self.seed, gnomes.find_game))
         self.game, self.steps, self.now = rules, [], START
         self.keys = {seat: Signer(secret(f"seat {seat}")) for seat in keyed}
         self._chance = gnomes.QuickChance(seed)

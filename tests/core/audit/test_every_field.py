@@ -11,6 +11,7 @@ from gnome_api.v1.match_service_pb2 import AbortMatchRequest
 from gnome_core.audit.report import FaultFound
 from gnome_core.audit.rerun import rerun_entry
 from gnome_core.audit.verifier import Verification
+from gnome_core.engine.position import first_position
 from gnome_core.log import hashes
 from gnome_core.log.canonical import canon
 from gnome_core.log.match_file import read_log
@@ -104,8 +105,8 @@ def test_no_event_of_a_whole_match_can_change_even_without_a_receipt(game):
     """Each entry is run from the true position before it, so that a long match stays quick."""
     log = finished(game).export()
     forgery, rng = Forgery(log), random.Random(0)
-    steps = list(Verification(read_log(log)).steps())
-    positions = [steps[0].position.terms.opening(), *(step.position for step in steps)]
+    steps = list(Verification(read_log(log)))
+    positions = [first_position(steps[0].position.terms), *(step.position for step in steps)]
     fields = [each for each in one_of_each_field(forgery, rng) if each[0][1] == "events"]
     assert len(fields) > 30
     for (seq, *path), value, others in fields:

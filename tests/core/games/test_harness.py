@@ -20,7 +20,6 @@ from hypothesis import strategies as st
 import gnome_core as gnomes
 from gnome_core.bots.builtin import BOTS
 from gnome_core.chance import SeededChance
-from gnome_core.engine.position import opening
 from gnome_core.engine.referee import advance
 from gnome_core.text.rulebook import rules_in
 from tests.play import evolved, play_on
@@ -171,7 +170,7 @@ def test_no_chance_label_is_reused_and_chance_counts_as_revealing(moments):
                 used.append(label)
             return super().stream(label)
 
-    position = opening(last.export().split(b"\n")[0], last._position.terms.seed)
+    position = last.at(0)._position
     for entry in last.entries():
         before = len(used)
         position = advance(position, entry.by, entry.command, chance=Watched).position

@@ -10,7 +10,7 @@ from gnome_core.games import sweet
 from gnome_core.log.lifecycle import ShownSharedEvent
 from gnome_core.values import Value
 from gnome_server.wire.converter import Converter, converter
-from gnome_server.wire.games import Arm, wire_for
+from gnome_server.wire.games import TypedArm, wire_for
 from tests.core.games.test_harness import TABLES, moments_of, some, viewers
 
 
@@ -30,8 +30,8 @@ def test_options_views_commands_and_events_cross_the_wire_unchanged(id, table):
         for command in some(match.choices, 20):
             assert crossed(game_pb2.Command, wire.command, command) == command
     own, common = (
-        Arm(game_pb2.Event, id, last.game.schema.shown),
-        Arm(game_pb2.Event, "common", ShownSharedEvent),
+        TypedArm(game_pb2.Event, id, last.game.schema.shown),
+        TypedArm(game_pb2.Event, "common", ShownSharedEvent),
     )
     for event in last.events(0):
         assert crossed(game_pb2.Event, common if isinstance(event, ShownSharedEvent) else own, event) == event

@@ -8,9 +8,8 @@ from textwrap import fill
 from gnome_cli.arguments import read_file
 from gnome_cli.errors import UsageError
 from gnome_core import Fault, FaultKind, Refusal
-from gnome_core.audit.report import FaultFound
 from gnome_core.audit.verifier import Verification
-from gnome_core.engine.position import Position
+from gnome_core.engine.position import Position, first_position
 from gnome_core.engine.referee import Step
 from gnome_core.log.match_file import read_log
 from gnome_core.text.phrases import printable
@@ -35,14 +34,11 @@ class Walk:
 
     def __iter__(self) -> Iterator[tuple[Position, Step]]:
         """Each sound entry, with the position before it."""
-        audit = Verification(self.file)
-        try:
-            for step in audit.steps():
-                before, self.last = self.last or step.position.terms.opening(), step.position
-                yield before, step
-        except FaultFound as found:
-            self.fault = found.fault
-        self.last = self.last or audit.position
+        verification = Verification(self.file)
+        for step in verification:
+            before, self.last = self.last or first_position(step.position.terms), step.position
+            yield before, step
+        self.fault, self.last = verification.fault, self.last or verification.position
 
     def check_has(self, seq: int | None) -> None:
         """An entry that a fault may have taken away is no mistake of the user's."""

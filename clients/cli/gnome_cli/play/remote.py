@@ -16,7 +16,6 @@ from gnome_cli.play.table import Asked, Waiting
 from gnome_client import CallFailed, Client, Ticket
 from gnome_client.transport import OVER
 from gnome_core import Refusal, find_game
-from gnome_core.bots.builtin import BotInput
 from gnome_core.text.phrases import listed, printable
 from gnome_core.values import Seat, Value, Viewer
 from gnome_server.wire.games import wire_for
@@ -71,7 +70,9 @@ class RemoteTable:
             return Waiting()
         self._now = theirs
         left = (theirs.prompt.deadline - theirs.clocks.server_time) // 1000
-        return Asked(seat, self._turn(theirs), left if theirs.prompt.HasField("deadline") else None)
+        return Asked(
+            seat, wire_for(self.game).bot_input(theirs), left if theirs.prompt.HasField("deadline") else None
+        )
 
     def wait(self) -> None:
         self._feeds[self._lead].read_to(self._now.seq + 1)
@@ -97,11 +98,6 @@ class RemoteTable:
         if self._now.status in OVER:
             return _persistently(lambda: self._client.export_log(self._saved.match_id))
         return msgspec.json.encode(self._saved) + b"\n"
-
-    def _turn(self, snapshot: Snapshot) -> BotInput:
-        wire, prompt = wire_for(self.game), snapshot.prompt
-        *choices, default = (wire.command.unpack(each.command) for each in (*prompt.choices, prompt.default))
-        return BotInput(wire.view.unpack(snapshot.view), choices, default)
 
     def _token(self, viewer: Viewer) -> str:
         return "" if viewer is None else self._seats[viewer].ticket.token

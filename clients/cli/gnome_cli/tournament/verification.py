@@ -17,7 +17,7 @@ from gnome_cli.errors import UsageError
 from gnome_cli.output import with_progress
 from gnome_cli.tournament import results
 from gnome_core import Refusal
-from gnome_core.audit.report import FaultFound
+from gnome_core.audit.report import FaultFound, as_refusal
 from gnome_core.refusal import malformed
 from gnome_core.text.decoding import decoded
 from gnome_core.text.phrases import printable, quoted
@@ -89,7 +89,7 @@ def _noting(problems: list[Problem], file: str) -> Iterator[None]:
     except FaultFound as found:
         fault = found.fault
         detail = f" Expected {fault.expected}, found {fault.found}." if fault.expected else ""
-        problems.append(Problem(file, f"{found.as_refusal()}{detail}"))
+        problems.append(Problem(file, f"{as_refusal(found.fault)}{detail}"))
     except OSError as error:
         problems.append(Problem(file, f"{error.strerror}."))
     except Refusal as refusal:

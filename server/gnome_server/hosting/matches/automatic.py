@@ -49,7 +49,7 @@ def call_time(position: Position, now: int) -> list[Step]:
 
 
 def expire(position: Position, expire_time: int | None, now: int) -> list[Step]:
-    if position.chance_key or expire_time is None or now < expire_time:
+    if position.started or expire_time is None or now < expire_time:
         return []
     if position.status is not Status.JOINING:  # Aborted already, or paused by the operator.
         return []

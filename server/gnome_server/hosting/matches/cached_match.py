@@ -5,9 +5,11 @@ from collections import deque
 from collections.abc import AsyncIterator, Sequence
 from time import perf_counter
 
-from gnome_core.engine.position import Position, Status, opening
+from gnome_core.engine.position import Position, Status, first_position
 from gnome_core.engine.reducer import apply
 from gnome_core.engine.referee import Step
+from gnome_core.engine.terms import read_terms
+from gnome_core.games import find_game
 from gnome_core.log.canonical import canon
 from gnome_core.refusal import Refusal
 from gnome_core.text.phrases import quoted
@@ -60,7 +62,7 @@ class LiveMatch:
         row = await self._store.match(self.id)
         if row is None:
             raise no_such_match(self.id)
-        self.position, self.bots = opening(row.header, row.seed), row.bots
+        self.position, self.bots = first_position(read_terms(row.header, row.seed, find_game)), row.bots
         self.expire_time = row.expire_time
         self.runner = Runner(self._store, self._time, row.runners)
         await self.catch_up()
@@ -140,7 +142,7 @@ def bot_to_move(position: Position, bots: tuple[str, ...]) -> str:
 def _wake_at(position: Position, bots: tuple[str, ...], expire_time: int | None) -> int | None:
     if bot_to_move(position, bots):
         return 0
-    if not position.chance_key:
+    if not position.started:
         return expire_time if position.status is Status.JOINING else None
     return None if (deadline := position.deadline) is None else deadline + 1
 

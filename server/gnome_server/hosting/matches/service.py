@@ -6,9 +6,11 @@ from contextlib import suppress
 
 from gnome_core.bots.builtin import bot_name
 from gnome_core.engine import referee
-from gnome_core.engine.position import Position, opening, write_header
+from gnome_core.engine.position import Position, first_position
 from gnome_core.engine.referee import Step
+from gnome_core.engine.terms import read_terms, write_header
 from gnome_core.game import AnyGame
+from gnome_core.games import find_game
 from gnome_core.log import lifecycle, records
 from gnome_core.log.canonical import canon
 from gnome_core.log.records import HOST, AnyEntry, Clock, SeedSource, Signed
@@ -96,7 +98,7 @@ class MatchHost:
         row = MatchRow(
             match_id, new.game.id, header, seed, bots, request.fingerprint, now, expire_time, new.runners
         )
-        position, steps = opening(header, seed), []
+        position, steps = first_position(read_terms(header, seed, find_game)), []
         for seat, bot in enumerate(bots):
             if bot:
                 name = new.bot_names[seat] if new.bot_names else f"{bot}-{seat}"
@@ -133,7 +135,7 @@ class MatchHost:
         """`read_move` is called once the game is known, and the prompt is known to be open."""
 
         def decide(position: Position, at: int) -> list[Step]:
-            if position.chance_key and (position.over or prompt_id != position.prompt_id):
+            if position.started and (position.over or prompt_id != position.prompt_id):
                 raise Refusal(HostCode.PROMPT_CLOSED, "", "")
             referee.check_may_answer(position, seat)
             command = referee.read_command(position, read_move(position))
@@ -162,7 +164,7 @@ class MatchHost:
         """One of the host's own commands, such as a pause."""
 
         def decide(position: Position, at: int) -> list[Step]:
-            if as_owner and position.chance_key:
+            if as_owner and position.started:
                 raise wrong_token("Once play has started, only the operator can abort a match.")
             return referee.play(position, HOST, position.terms.codec.well_formed(command), at)
 

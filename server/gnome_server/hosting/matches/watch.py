@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncGenerator, AsyncIterator
 
-from gnome_core.engine.position import Position
+from gnome_core.engine.position import Position, first_position
 from gnome_core.engine.referee import Step
 from gnome_core.log.records import AnyEntry
 from gnome_core.refusal import malformed
@@ -29,7 +29,7 @@ async def watch(
         newest = await matches.read(match_id)
         if after > newest.seq:
             raise malformed(f"after_seq is {after}, but the match has only {newest.seq} entries.")
-        seen = newest if after == newest.seq else newest.terms.opening()
+        seen = newest if after == newest.seq else first_position(newest.terms)
         if after == newest.seq:
             yield Moment(None, newest, True)
         while not seen.over:

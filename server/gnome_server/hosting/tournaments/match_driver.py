@@ -78,7 +78,7 @@ class Steward:
         if position.status is Status.JOINING:
             await self._fill_seats(position, gone)
             return
-        due = await self._due_forfeits(gone) if position.chance_key else {}
+        due = await self._due_forfeits(gone) if position.started else {}
         forfeits = [lifecycle.Forfeit(*each) for each in due.items() if each[0] not in position.conceded]
         if position.status is Status.PLAYING:
             for forfeit in forfeits:

@@ -38,7 +38,7 @@ class LobbyCalls:
         match_id = fields.match_id(request.match_id)
         lens = UpdateBuilder(self.host.tokens.viewer(token, match_id), include_text=True)
         position = await self.host.matches.read(match_id)
-        if position.chance_key:  # Until the deal there is nothing to hide, and joining needs the header.
+        if position.started:  # Until the deal there is nothing to hide, and joining needs the header.
             await self.host.check_visible(position, lens.viewer)
         snapshot = match_pb2.Snapshot(**lens.snapshot(position, self.host.time.now()))
         return pb.GetMatchResponse(header=position.terms.header_bytes, snapshot=snapshot)
@@ -73,11 +73,12 @@ class LobbyCalls:
 
 
 def _new_match(request: pb.CreateMatchRequest) -> NewMatch:
-    game = find_game(request.game)
+    game = find_game(request.game, request.rules or None)
     seats = request.seats or game.seat_counts[0]
     scenario = read_toml(request.scenario_text) if request.scenario_text else request.scenario or None
-    options = wire_for(game).options.unpack(request.options) if request.options.WhichOneof("game") else None
-    named = [field.name for field, _ in getattr(request.options, game.id).ListFields()]
+    arm, options, named = wire_for(game).options, None, None
+    if request.options.WhichOneof("game"):
+        options, named = arm.unpack(request.options), arm.fields_set(request.options)
     seed = fields.text(request.seed, "seed", _MAX_SEED_LENGTH) if request.HasField("seed") else None
     if seed == "":
         raise bad_option("seed", "it is empty. Leave it out for a secret one.")

@@ -4,7 +4,6 @@ from gnome_api.v1 import game_pb2, match_pb2
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_core import Refusal
 from gnome_core.engine import referee
-from gnome_core.match import preview
 from gnome_core.refusal import malformed
 from gnome_core.values import Seat
 from gnome_server.hosting.matches.service import MatchHost
@@ -29,8 +28,7 @@ class SeatCalls:
         game = position.terms.game
         try:
             referee.check_may_answer(position, seat)
-            command = referee.read_command(position, fields.move(request, position))
-            game.check(position.state, seat, command)
+            command = referee.validate(position, seat, fields.move(request, position))
         except Refusal as refusal:
             return pb.ValidateCommandResponse(refusal=updates.refusal(refusal))
         return pb.ValidateCommandResponse(legal=True, text=game.notation(command))
@@ -41,7 +39,7 @@ class SeatCalls:
         viewer = self.host.tokens.viewer(token, fields.match_id(request.match_id))
         fields.check_move(request)
         position = await self.host.read(request.match_id, viewer)
-        found = preview(position, viewer, fields.move(request, position))
+        found = referee.preview(position, viewer, fields.move(request, position))
         arm = wire_for(position.terms.game).preview
         assert arm
         return pb.PreviewCommandResponse(preview=game_pb2.Preview(**arm.pack(found)))

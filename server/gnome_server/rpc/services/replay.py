@@ -6,8 +6,8 @@ from contextlib import aclosing
 
 from gnome_api.v1 import replay_service_pb2 as pb
 from gnome_core import Refusal, Report
-from gnome_core.audit.report import FaultFound
 from gnome_core.audit.verifier import Verification, read_key
+from gnome_core.engine.position import first_position
 from gnome_core.engine.referee import Step
 from gnome_core.log.match_file import read_log
 from gnome_core.refusal import malformed
@@ -65,18 +65,17 @@ class ReplayService:
     async def _from_store(self, request: pb.ReplayMatchRequest, token: str) -> AsyncGenerator[Step, None]:
         self.host.tokens.viewer(token, fields.match_id(request.match_id))
         ended = await self.host.ended(request.match_id)
-        async for step in steps_after(self.host.store, ended.terms.opening()):
+        async for step in steps_after(self.host.store, first_position(ended.terms)):
             yield step
 
     async def _from_log(self, log: bytes) -> AsyncGenerator[Step, None]:
         with self.host.verifier.slot():
             file = await asyncio.to_thread(read_log, self._within_limit(log))
-            try:
-                for step in Verification(file, hosted=False).steps():
-                    yield step
-                    await asyncio.sleep(0)
-            except FaultFound as found:
-                raise found.as_refusal() from None
+            verification = Verification(file, hosted=False)
+            for step in verification:
+                yield step
+                await asyncio.sleep(0)
+            verification.check()
 
     def _within_limit(self, log: bytes) -> bytes:
         if len(log) > (limit := self.host.settings.log_bytes):

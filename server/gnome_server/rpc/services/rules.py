@@ -4,8 +4,10 @@ from functools import cache
 
 from gnome_api.v1 import game_pb2
 from gnome_api.v1 import rules_service_pb2 as pb
-from gnome_core import GAME_IDS, find_game
+from gnome_core import find_game, game_ids
 from gnome_core.bots.builtin import BOTS
+from gnome_core.game import AnyGame
+from gnome_core.games import revisions
 from gnome_core.options.resolve import resolve
 from gnome_core.text.rulebook import rules_in
 from gnome_server.wire.games import wire_for
@@ -15,17 +17,17 @@ class RulesService:
     DESCRIPTOR = pb.DESCRIPTOR.services_by_name["RulesService"]
 
     async def list_games(self, request: pb.ListGamesRequest, token: str) -> pb.ListGamesResponse:
-        return pb.ListGamesResponse(games=map(_described, GAME_IDS), bots=BOTS)
+        return pb.ListGamesResponse(games=[_describe(find_game(id)) for id in game_ids()], bots=BOTS)
 
 
 @cache
-def _described(id: str) -> pb.Game:
-    game = find_game(id)
+def _describe(game: AnyGame) -> pb.Game:
     return pb.Game(
         id=game.id,
         title=game.title,
         seat_counts=game.seat_counts,
         revision=game.revision,
+        revisions=revisions(game.id),
         default_options=game_pb2.Options(**wire_for(game).options.pack(resolve(game, game.seat_counts[0]))),
         scenarios=game.scenarios,
         rules=[pb.Rule(id=rule.id, mark=rule.mark, text=rule.text) for rule in rules_in(game.rulebook)],

@@ -34,6 +34,7 @@ class CreateMatchRequest(_message.Message):
     BOTS_FIELD_NUMBER: _builtins.int
     SCENARIO_FIELD_NUMBER: _builtins.int
     SCENARIO_TEXT_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     game: _builtins.str
     seats: _builtins.int
@@ -46,6 +47,8 @@ class CreateMatchRequest(_message.Message):
     """The name of a built-in scenario."""
     scenario_text: _builtins.str
     """A scenario file, which is options as TOML."""
+    rules: _builtins.int
+    """The rules revision, from those that ListGames gives. 0 means the newest. The match keeps it for good."""
     @_builtins.property
     def options(self) -> _game_pb2.Options:
         """Overrides the scenario."""
@@ -70,10 +73,11 @@ class CreateMatchRequest(_message.Message):
         bots: _abc.Iterable[_builtins.str] | None = ...,
         scenario: _builtins.str = ...,
         scenario_text: _builtins.str = ...,
+        rules: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "base", b"base", "clock", b"clock", "options", b"options", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "base", b"base", "bots", b"bots", "clock", b"clock", "game", b"game", "options", b"options", "request_id", b"request_id", "scenario", b"scenario", "scenario_text", b"scenario_text", "seats", b"seats", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "base", b"base", "bots", b"bots", "clock", b"clock", "game", b"game", "options", b"options", "request_id", b"request_id", "rules", b"rules", "scenario", b"scenario", "scenario_text", b"scenario_text", "seats", b"seats", "seed", b"seed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015

@@ -71,10 +71,11 @@ class Game(_message.Message):
     DEFAULT_OPTIONS_FIELD_NUMBER: _builtins.int
     SCENARIOS_FIELD_NUMBER: _builtins.int
     RULES_FIELD_NUMBER: _builtins.int
+    REVISIONS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     title: _builtins.str
     revision: _builtins.int
-    """The rules revision of new matches."""
+    """The newest rules revision, which new matches get by default. The other fields describe this one."""
     @_builtins.property
     def seat_counts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """In rising order."""
@@ -91,6 +92,10 @@ class Game(_message.Message):
     def rules(self) -> _containers.RepeatedCompositeFieldContainer[Global___Rule]:
         """In the rulebook's order."""
 
+    @_builtins.property
+    def revisions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Every rules revision that the server has, oldest first."""
+
     def __init__(
         self,
         *,
@@ -101,10 +106,11 @@ class Game(_message.Message):
         default_options: _game_pb2.Options | None = ...,
         scenarios: _abc.Iterable[_builtins.str] | None = ...,
         rules: _abc.Iterable[Global___Rule] | None = ...,
+        revisions: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["default_options", b"default_options"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["default_options", b"default_options", "id", b"id", "revision", b"revision", "rules", b"rules", "scenarios", b"scenarios", "seat_counts", b"seat_counts", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["default_options", b"default_options", "id", b"id", "revision", b"revision", "revisions", b"revisions", "rules", b"rules", "scenarios", b"scenarios", "seat_counts", b"seat_counts", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -2,7 +2,8 @@
 // @generated from file gnome_api/v1/game.proto (package gnome_api.v1, syntax proto3)
 /* eslint-disable */
 
-// What differs from game to game. Each `game` oneof has one arm for each game, named by the game's id.
+// What differs from game to game. Each `game` oneof has an arm for each built-in game, named by the game's id,
+// and the arm `generic` for all other games. An arm serves every rules revision of its game.
 
 import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
@@ -14,13 +15,43 @@ import type { Command as Command$1, Event as Event$2, Options as Options$1, View
 import { file_gnome_api_sweet_v1_sweet } from "../sweet/v1/sweet_pb.js";
 import type { Command as Command$3, Event as Event$4, Options as Options$3, Preview as Preview$1, View as View$3 } from "../wars/v1/wars_pb.js";
 import { file_gnome_api_wars_v1_wars } from "../wars/v1/wars_pb.js";
-import type { Message } from "@bufbuild/protobuf";
+import { file_google_protobuf_struct } from "@bufbuild/protobuf/wkt";
+import type { JsonObject, Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file gnome_api/v1/game.proto.
  */
 export const file_gnome_api_v1_game: GenFile = /*@__PURE__*/
-  fileDesc("Chdnbm9tZV9hcGkvdjEvZ2FtZS5wcm90bxIMZ25vbWVfYXBpLnYxIp0BCgdPcHRpb25zEiwKBXN3ZWV0GAEgASgLMhsuZ25vbWVfYXBpLnN3ZWV0LnYxLk9wdGlvbnNIABIwCgdhd2FrZW5zGAIgASgLMh0uZ25vbWVfYXBpLmF3YWtlbnMudjEuT3B0aW9uc0gAEioKBHdhcnMYAyABKAsyGi5nbm9tZV9hcGkud2Fycy52MS5PcHRpb25zSABCBgoEZ2FtZSKdAQoHQ29tbWFuZBIsCgVzd2VldBgBIAEoCzIbLmdub21lX2FwaS5zd2VldC52MS5Db21tYW5kSAASMAoHYXdha2VucxgCIAEoCzIdLmdub21lX2FwaS5hd2FrZW5zLnYxLkNvbW1hbmRIABIqCgR3YXJzGAMgASgLMhouZ25vbWVfYXBpLndhcnMudjEuQ29tbWFuZEgAQgYKBGdhbWUikQEKBFZpZXcSKQoFc3dlZXQYASABKAsyGC5nbm9tZV9hcGkuc3dlZXQudjEuVmlld0gAEi0KB2F3YWtlbnMYAiABKAsyGi5nbm9tZV9hcGkuYXdha2Vucy52MS5WaWV3SAASJwoEd2FycxgDIAEoCzIXLmdub21lX2FwaS53YXJzLnYxLlZpZXdIAEIGCgRnYW1lItEBCgVFdmVudBIMCgR0ZXh0GAEgASgJEiwKBmNvbW1vbhgCIAEoCzIaLmdub21lX2FwaS5jb21tb24udjEuRXZlbnRIABIqCgVzd2VldBgDIAEoCzIZLmdub21lX2FwaS5zd2VldC52MS5FdmVudEgAEi4KB2F3YWtlbnMYBCABKAsyGy5nbm9tZV9hcGkuYXdha2Vucy52MS5FdmVudEgAEigKBHdhcnMYBSABKAsyGC5nbm9tZV9hcGkud2Fycy52MS5FdmVudEgAQgYKBGdhbWUiPQoHUHJldmlldxIqCgR3YXJzGAMgASgLMhouZ25vbWVfYXBpLndhcnMudjEuUHJldmlld0gAQgYKBGdhbWViBnByb3RvMw", [file_gnome_api_awakens_v1_awakens, file_gnome_api_common_v1_common, file_gnome_api_sweet_v1_sweet, file_gnome_api_wars_v1_wars]);
+  fileDesc("Chdnbm9tZV9hcGkvdjEvZ2FtZS5wcm90bxIMZ25vbWVfYXBpLnYxIj8KB0dlbmVyaWMSDAoEZ2FtZRgBIAEoCRImCgV2YWx1ZRgCIAEoCzIXLmdvb2dsZS5wcm90b2J1Zi5TdHJ1Y3QixwEKB09wdGlvbnMSLAoFc3dlZXQYASABKAsyGy5nbm9tZV9hcGkuc3dlZXQudjEuT3B0aW9uc0gAEjAKB2F3YWtlbnMYAiABKAsyHS5nbm9tZV9hcGkuYXdha2Vucy52MS5PcHRpb25zSAASKgoEd2FycxgDIAEoCzIaLmdub21lX2FwaS53YXJzLnYxLk9wdGlvbnNIABIoCgdnZW5lcmljGA8gASgLMhUuZ25vbWVfYXBpLnYxLkdlbmVyaWNIAEIGCgRnYW1lIscBCgdDb21tYW5kEiwKBXN3ZWV0GAEgASgLMhsuZ25vbWVfYXBpLnN3ZWV0LnYxLkNvbW1hbmRIABIwCgdhd2FrZW5zGAIgASgLMh0uZ25vbWVfYXBpLmF3YWtlbnMudjEuQ29tbWFuZEgAEioKBHdhcnMYAyABKAsyGi5nbm9tZV9hcGkud2Fycy52MS5Db21tYW5kSAASKAoHZ2VuZXJpYxgPIAEoCzIVLmdub21lX2FwaS52MS5HZW5lcmljSABCBgoEZ2FtZSK7AQoEVmlldxIpCgVzd2VldBgBIAEoCzIYLmdub21lX2FwaS5zd2VldC52MS5WaWV3SAASLQoHYXdha2VucxgCIAEoCzIaLmdub21lX2FwaS5hd2FrZW5zLnYxLlZpZXdIABInCgR3YXJzGAMgASgLMhcuZ25vbWVfYXBpLndhcnMudjEuVmlld0gAEigKB2dlbmVyaWMYDyABKAsyFS5nbm9tZV9hcGkudjEuR2VuZXJpY0gAQgYKBGdhbWUi+wEKBUV2ZW50EgwKBHRleHQYASABKAkSLAoGY29tbW9uGAIgASgLMhouZ25vbWVfYXBpLmNvbW1vbi52MS5FdmVudEgAEioKBXN3ZWV0GAMgASgLMhkuZ25vbWVfYXBpLnN3ZWV0LnYxLkV2ZW50SAASLgoHYXdha2VucxgEIAEoCzIbLmdub21lX2FwaS5hd2FrZW5zLnYxLkV2ZW50SAASKAoEd2FycxgFIAEoCzIYLmdub21lX2FwaS53YXJzLnYxLkV2ZW50SAASKAoHZ2VuZXJpYxgPIAEoCzIVLmdub21lX2FwaS52MS5HZW5lcmljSABCBgoEZ2FtZSJnCgdQcmV2aWV3EioKBHdhcnMYAyABKAsyGi5nbm9tZV9hcGkud2Fycy52MS5QcmV2aWV3SAASKAoHZ2VuZXJpYxgPIAEoCzIVLmdub21lX2FwaS52MS5HZW5lcmljSABCBgoEZ2FtZWIGcHJvdG8z", [file_gnome_api_awakens_v1_awakens, file_gnome_api_common_v1_common, file_gnome_api_sweet_v1_sweet, file_gnome_api_wars_v1_wars, file_google_protobuf_struct]);
+
+/**
+ * A value of a game that another package has added.
+ *
+ * @generated from message gnome_api.v1.Generic
+ */
+export type Generic = Message<"gnome_api.v1.Generic"> & {
+  /**
+   * The game's id.
+   *
+   * @generated from field: string game = 1;
+   */
+  game: string;
+
+  /**
+   * The value as the log would hold it: a command or an event has its kind in "type", beside its fields.
+   * Every number is whole.
+   *
+   * @generated from field: google.protobuf.Struct value = 2;
+   */
+  value?: JsonObject | undefined;
+};
+
+/**
+ * Describes the message gnome_api.v1.Generic.
+ * Use `create(GenericSchema)` to create a new message.
+ */
+export const GenericSchema: GenMessage<Generic> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_game, 0);
 
 /**
  * @generated from message gnome_api.v1.Options
@@ -47,6 +78,12 @@ export type Options = Message<"gnome_api.v1.Options"> & {
      */
     value: Options$3;
     case: "wars";
+  } | {
+    /**
+     * @generated from field: gnome_api.v1.Generic generic = 15;
+     */
+    value: Generic;
+    case: "generic";
   } | { case: undefined; value?: undefined };
 };
 
@@ -55,7 +92,7 @@ export type Options = Message<"gnome_api.v1.Options"> & {
  * Use `create(OptionsSchema)` to create a new message.
  */
 export const OptionsSchema: GenMessage<Options> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_game, 0);
+  messageDesc(file_gnome_api_v1_game, 1);
 
 /**
  * @generated from message gnome_api.v1.Command
@@ -82,6 +119,12 @@ export type Command = Message<"gnome_api.v1.Command"> & {
      */
     value: Command$3;
     case: "wars";
+  } | {
+    /**
+     * @generated from field: gnome_api.v1.Generic generic = 15;
+     */
+    value: Generic;
+    case: "generic";
   } | { case: undefined; value?: undefined };
 };
 
@@ -90,7 +133,7 @@ export type Command = Message<"gnome_api.v1.Command"> & {
  * Use `create(CommandSchema)` to create a new message.
  */
 export const CommandSchema: GenMessage<Command> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_game, 1);
+  messageDesc(file_gnome_api_v1_game, 2);
 
 /**
  * @generated from message gnome_api.v1.View
@@ -117,6 +160,12 @@ export type View = Message<"gnome_api.v1.View"> & {
      */
     value: View$3;
     case: "wars";
+  } | {
+    /**
+     * @generated from field: gnome_api.v1.Generic generic = 15;
+     */
+    value: Generic;
+    case: "generic";
   } | { case: undefined; value?: undefined };
 };
 
@@ -125,14 +174,14 @@ export type View = Message<"gnome_api.v1.View"> & {
  * Use `create(ViewSchema)` to create a new message.
  */
 export const ViewSchema: GenMessage<View> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_game, 2);
+  messageDesc(file_gnome_api_v1_game, 3);
 
 /**
  * @generated from message gnome_api.v1.Event
  */
 export type Event = Message<"gnome_api.v1.Event"> & {
   /**
-   * A sentence that tells it.
+   * The event as a sentence.
    *
    * @generated from field: string text = 1;
    */
@@ -167,6 +216,12 @@ export type Event = Message<"gnome_api.v1.Event"> & {
      */
     value: Event$4;
     case: "wars";
+  } | {
+    /**
+     * @generated from field: gnome_api.v1.Generic generic = 15;
+     */
+    value: Generic;
+    case: "generic";
   } | { case: undefined; value?: undefined };
 };
 
@@ -175,7 +230,7 @@ export type Event = Message<"gnome_api.v1.Event"> & {
  * Use `create(EventSchema)` to create a new message.
  */
 export const EventSchema: GenMessage<Event> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_game, 3);
+  messageDesc(file_gnome_api_v1_game, 4);
 
 /**
  * Measurements and odds. Only a game whose commands are built up piece by piece has an arm here.
@@ -192,6 +247,12 @@ export type Preview = Message<"gnome_api.v1.Preview"> & {
      */
     value: Preview$1;
     case: "wars";
+  } | {
+    /**
+     * @generated from field: gnome_api.v1.Generic generic = 15;
+     */
+    value: Generic;
+    case: "generic";
   } | { case: undefined; value?: undefined };
 };
 
@@ -200,5 +261,5 @@ export type Preview = Message<"gnome_api.v1.Preview"> & {
  * Use `create(PreviewSchema)` to create a new message.
  */
 export const PreviewSchema: GenMessage<Preview> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_game, 4);
+  messageDesc(file_gnome_api_v1_game, 5);
 

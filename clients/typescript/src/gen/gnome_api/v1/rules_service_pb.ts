@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file gnome_api/v1/rules_service.proto.
  */
 export const file_gnome_api_v1_rules_service: GenFile = /*@__PURE__*/
-  fileDesc("CiBnbm9tZV9hcGkvdjEvcnVsZXNfc2VydmljZS5wcm90bxIMZ25vbWVfYXBpLnYxIhIKEExpc3RHYW1lc1JlcXVlc3QiRAoRTGlzdEdhbWVzUmVzcG9uc2USIQoFZ2FtZXMYASADKAsyEi5nbm9tZV9hcGkudjEuR2FtZRIMCgRib3RzGAIgAygJIq4BCgRHYW1lEgoKAmlkGAEgASgJEg0KBXRpdGxlGAIgASgJEhMKC3NlYXRfY291bnRzGAMgAygNEhAKCHJldmlzaW9uGAQgASgNEi4KD2RlZmF1bHRfb3B0aW9ucxgFIAEoCzIVLmdub21lX2FwaS52MS5PcHRpb25zEhEKCXNjZW5hcmlvcxgGIAMoCRIhCgVydWxlcxgHIAMoCzISLmdub21lX2FwaS52MS5SdWxlIi4KBFJ1bGUSCgoCaWQYASABKAkSDAoEbWFyaxgCIAEoCRIMCgR0ZXh0GAMgASgJMmEKDFJ1bGVzU2VydmljZRJRCglMaXN0R2FtZXMSHi5nbm9tZV9hcGkudjEuTGlzdEdhbWVzUmVxdWVzdBofLmdub21lX2FwaS52MS5MaXN0R2FtZXNSZXNwb25zZSIDkAIBYgZwcm90bzM", [file_gnome_api_v1_game]);
+  fileDesc("CiBnbm9tZV9hcGkvdjEvcnVsZXNfc2VydmljZS5wcm90bxIMZ25vbWVfYXBpLnYxIhIKEExpc3RHYW1lc1JlcXVlc3QiRAoRTGlzdEdhbWVzUmVzcG9uc2USIQoFZ2FtZXMYASADKAsyEi5nbm9tZV9hcGkudjEuR2FtZRIMCgRib3RzGAIgAygJIsEBCgRHYW1lEgoKAmlkGAEgASgJEg0KBXRpdGxlGAIgASgJEhMKC3NlYXRfY291bnRzGAMgAygNEhAKCHJldmlzaW9uGAQgASgNEi4KD2RlZmF1bHRfb3B0aW9ucxgFIAEoCzIVLmdub21lX2FwaS52MS5PcHRpb25zEhEKCXNjZW5hcmlvcxgGIAMoCRIhCgVydWxlcxgHIAMoCzISLmdub21lX2FwaS52MS5SdWxlEhEKCXJldmlzaW9ucxgIIAMoDSIuCgRSdWxlEgoKAmlkGAEgASgJEgwKBG1hcmsYAiABKAkSDAoEdGV4dBgDIAEoCTJhCgxSdWxlc1NlcnZpY2USUQoJTGlzdEdhbWVzEh4uZ25vbWVfYXBpLnYxLkxpc3RHYW1lc1JlcXVlc3QaHy5nbm9tZV9hcGkudjEuTGlzdEdhbWVzUmVzcG9uc2UiA5ACAWIGcHJvdG8z", [file_gnome_api_v1_game]);
 
 /**
  * @generated from message gnome_api.v1.ListGamesRequest
@@ -73,7 +73,7 @@ export type Game = Message<"gnome_api.v1.Game"> & {
   seatCounts: number[];
 
   /**
-   * The rules revision of new matches.
+   * The newest rules revision, which new matches get by default. The other fields describe this one.
    *
    * @generated from field: uint32 revision = 4;
    */
@@ -99,6 +99,13 @@ export type Game = Message<"gnome_api.v1.Game"> & {
    * @generated from field: repeated gnome_api.v1.Rule rules = 7;
    */
   rules: Rule[];
+
+  /**
+   * Every rules revision that the server has, oldest first.
+   *
+   * @generated from field: repeated uint32 revisions = 8;
+   */
+  revisions: number[];
 };
 
 /**
