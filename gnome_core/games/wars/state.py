@@ -1,12 +1,13 @@
 """The table, and what it is waiting for. None of it is secret (W42)."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
+from types import MappingProxyType
 
 from gnome_core.games.wars.options import Edge, Options
 from gnome_core.games.wars.table.armies import GUN_RADIUS, Profile, Role, Weapon
 from gnome_core.games.wars.table.geometry import Length, Point, distance, squared, within
-from gnome_core.games.wars.table.terrain import Gait, Terrain
+from gnome_core.games.wars.table.terrain import Gait, Terrain, index_terrain
 from gnome_core.values import Seat, Value, Word
 
 
@@ -166,17 +167,21 @@ class Finished(Value, tag="finished"):
 Phase = Deploying | Declaring | Ordering | Pairing | Treating | Finished
 
 
-class Board:
-    """What never changes in a match, indexed. It is equal to any board of equal options."""
+class Board(Value):
+    """Whatever never changes in a match, indexed for quick look-up.
 
-    def __init__(self, options: Options) -> None:
-        """The options must be complete."""
-        self.options = options
-        self.width, self.depth, self.turns = options.width or 0, options.depth or 0, options.turns or 0
-        self.terrain = Terrain(options.barriers, self.width, self.depth)
-        self.profiles = {each.name: each for each in options.profiles}
-        self.weapons = {each.name: each for each in options.weapons}
-        self._hash = hash(options)
+    `board_for` derives every field from the options, and all matches with equal options share the result.
+    """
+
+    options: Options
+    width: Length
+    depth: Length
+    turns: int
+    terrain: Terrain
+    profiles: Mapping[str, Profile]
+    weapons: Mapping[str, Weapon]
+    options_hash: int
+    """This is stored because hashing the options visits every figure and barrier."""
 
     def holds(self, centre: Point, radius: Length) -> bool:
         """Whether such a base is wholly on the table."""
@@ -192,17 +197,31 @@ class Board:
             Edge.EAST: Point(self.width - radius, at.y),
         }[self.options.edges[base.side]]
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Board) and self.options == other.options
-
     def __hash__(self) -> int:
-        return self._hash
+        return self.options_hash
+
+    def __reduce__(self) -> tuple[Callable[[Options], "Board"], tuple[Options]]:
+        """Only the options are pickled: a mapping proxy cannot be, and a hash differs between processes."""
+        return board_for, (self.options,)
 
     def __repr__(self) -> str:
         return f"<Board of {self.options.title!r}>"
 
 
-board_for = lru_cache(maxsize=32)(Board)
+@lru_cache(maxsize=32)
+def board_for(options: Options) -> Board:
+    """The options must be complete."""
+    width, depth = options.width or 0, options.depth or 0
+    return Board(
+        options,
+        width,
+        depth,
+        options.turns or 0,
+        index_terrain(options.barriers, width, depth),
+        MappingProxyType({each.name: each for each in options.profiles}),
+        MappingProxyType({each.name: each for each in options.weapons}),
+        hash(options),
+    )
 
 
 class State(Value):

@@ -1,7 +1,7 @@
 """Barriers: what each kind does (W3), and an index that finds those on a line."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from operator import or_
 
@@ -69,22 +69,48 @@ TRAMPLED = (_K.FENCE, _K.SHRUB)
 BLAST_PROOF = (_K.STONE_WALL, _K.WALL, _K.DOOR, _K.WINDOW)
 # Barriers are found stoutest first, so that a line of fire is settled by the first that counts.
 _STOUTNESS = {_K.WALL: 3, _K.WINDOW: 2, _K.DOOR: 2, _K.STONE_WALL: 1}
+_GAITS = tuple(Gait)
 _FEW, _PIECE, _MAX_PIECES = 16, 3 * INCH, 32
 
 
-class Terrain:
-    """Sets of barriers are bit masks, so those whose box meets a line's box are found with four ANDs."""
+class _Axis(Value):
+    """Which barriers overlap each inch of one axis of the table, as bit masks."""
 
-    def __init__(self, barriers: Sequence[Barrier], width: Length, depth: Length) -> None:
-        self.barriers = sorted(barriers, key=lambda each: -_STOUTNESS.get(each.kind, 0))
-        self._columns = _Axis([(each.start.x, each.end.x) for each in self.barriers], width)
-        self._rows = _Axis([(each.start.y, each.end.y) for each in self.barriers], depth)
-        self._walls = self._mask((BarrierKind.WALL,))
-        self._stops = {gait: self._mask([k for k in BarrierKind if k not in TOLLS[gait]]) for gait in Gait}
+    last: int
+    """The index of the last inch."""
+    started: tuple[int, ...]
+    """For each inch, the barriers that start in it or before it."""
+    unfinished: tuple[int, ...]
+    """For each inch, the barriers that end in it or after it."""
+
+    def overlapping(self, a: Length, b: Length) -> int:
+        """The barriers that share an inch with the interval, whose ends may come in either order."""
+        low, high = (a // INCH, b // INCH) if a < b else (b // INCH, a // INCH)
+        last = self.last
+        if high < 0 or low > last:
+            return 0
+        return self.started[high if high < last else last] & self.unfinished[low if low > 0 else 0]
+
+
+class Terrain(Value):
+    """A spatial index of the barriers, made by `index_terrain`.
+
+    A set of barriers is a bit mask over `barriers`, so a few ANDs find those whose bounding box meets a
+    line's. Only those need an exact test.
+    """
+
+    barriers: tuple[Barrier, ...]
+    """The stoutest come first."""
+    columns: _Axis
+    rows: _Axis
+    walls: int
+    """The mask of the buildings' walls."""
+    impassable: tuple[int, ...]
+    """For each gait in turn, the mask of the barriers that it cannot cross."""
 
     def touched(self, a: Point, b: Point, among: int = -1) -> Iterator[Barrier]:
         """Those that the segment touches, gaps or no gaps, stoutest first, one at a time."""
-        mask = among and among & self._columns.meeting(a.x, b.x) & self._rows.meeting(a.y, b.y)
+        mask = among and among & self.columns.overlapping(a.x, b.x) & self.rows.overlapping(a.y, b.y)
         if mask.bit_count() > _FEW:
             mask &= self._along(a, b)
         while mask:
@@ -99,16 +125,16 @@ class Terrain:
 
     def walled(self, a: Point, b: Point) -> bool:
         """Whether a building wall is between the points."""
-        return any(self.touched(a, b, self._walls))
+        return any(self.touched(a, b, self.walls))
 
     def stops(self, gait: Gait, a: Point, b: Point) -> bool:
         """Whether something that the gait cannot cross is between the points, gaps aside."""
-        return any(self.touched(a, b, self._stops[gait]))
+        return any(self.touched(a, b, self.impassable[_GAITS.index(gait)]))
 
     def around(self, centre: Point, reach: Length) -> list[Barrier]:
         """All that come within reach, and perhaps a few more."""
         x, y = centre.x, centre.y
-        mask = self._columns.meeting(x - reach, x + reach) & self._rows.meeting(y - reach, y + reach)
+        mask = self.columns.overlapping(x - reach, x + reach) & self.rows.overlapping(y - reach, y + reach)
         return [each for index, each in enumerate(self.barriers) if mask >> index & 1]
 
     def _along(self, a: Point, b: Point) -> int:
@@ -117,29 +143,32 @@ class Terrain:
         count = min(min(abs(dx), abs(dy)) // _PIECE + 1, _MAX_PIECES)
         ends = [(a.x + dx * i // count, a.y + dy * i // count) for i in range(count + 1)]
         for (x, y), (next_x, next_y) in pairwise(ends):
-            mask |= self._columns.meeting(x, next_x) & self._rows.meeting(y, next_y)
+            mask |= self.columns.overlapping(x, next_x) & self.rows.overlapping(y, next_y)
         return mask
 
-    def _mask(self, kinds: Sequence[BarrierKind]) -> int:
-        return sum(1 << index for index, each in enumerate(self.barriers) if each.kind in kinds)
+
+def index_terrain(barriers: Iterable[Barrier], width: Length, depth: Length) -> Terrain:
+    ordered = tuple(sorted(barriers, key=lambda each: -_STOUTNESS.get(each.kind, 0)))
+
+    def mask(kinds: Collection[BarrierKind]) -> int:
+        return sum(1 << index for index, each in enumerate(ordered) if each.kind in kinds)
+
+    return Terrain(
+        ordered,
+        columns=_index_axis([(each.start.x, each.end.x) for each in ordered], width),
+        rows=_index_axis([(each.start.y, each.end.y) for each in ordered], depth),
+        walls=mask([BarrierKind.WALL]),
+        impassable=tuple(mask([kind for kind in BarrierKind if kind not in TOLLS[gait]]) for gait in _GAITS),
+    )
 
 
-class _Axis:
-    def __init__(self, spans: Iterable[tuple[int, int]], size: Length) -> None:
-        self._last = size // INCH
-        begin, finish = [0] * (self._last + 1), [0] * (self._last + 1)
-        for index, span in enumerate(spans):
-            begin[min(span) // INCH] |= 1 << index
-            finish[max(span) // INCH] |= 1 << index
-        self._begun: list[int] = list(accumulate(begin, or_))
-        self._unfinished: list[int] = list(accumulate(reversed(finish), or_))[::-1]
-
-    def meeting(self, a: int, b: int) -> int:
-        low, high = (a // INCH, b // INCH) if a < b else (b // INCH, a // INCH)
-        last = self._last
-        if high < 0 or low > last:
-            return 0
-        return self._begun[high if high < last else last] & self._unfinished[low if low > 0 else 0]
+def _index_axis(spans: Iterable[tuple[Length, Length]], size: Length) -> _Axis:
+    last = size // INCH
+    starts, ends = [0] * (last + 1), [0] * (last + 1)
+    for index, span in enumerate(spans):
+        starts[min(span) // INCH] |= 1 << index
+        ends[max(span) // INCH] |= 1 << index
+    return _Axis(last, tuple(accumulate(starts, or_)), tuple(accumulate(reversed(ends), or_))[::-1])
 
 
 def crossing(barrier: Barrier, a: Point, b: Point) -> Point:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from gnome_core.games.wars.table import geometry
 from gnome_core.games.wars.table.geometry import Point
-from gnome_core.games.wars.table.terrain import Barrier, BarrierKind, Terrain, in_gap, with_gaps
+from gnome_core.games.wars.table.terrain import Barrier, BarrierKind, in_gap, index_terrain, with_gaps
 
 # A tiny grid makes touching and collinear cases common.
 tiny = st.builds(Point, st.integers(0, 4), st.integers(0, 4))
@@ -102,7 +102,7 @@ def test_a_leg_that_ends_on_a_line_touches_it_and_one_a_unit_short_does_not(a, d
 )
 def test_the_index_finds_what_a_search_of_every_barrier_does(lines, a, b):
     barriers = [Barrier(BarrierKind.FENCE, *line) for line in lines]
-    found = Terrain(barriers, 14_400, 7_200).crossed(a, b)
+    found = index_terrain(barriers, 14_400, 7_200).crossed(a, b)
     assert found == [each for each in barriers if meet(a, b, each.start, each.end)]
 
 
@@ -111,7 +111,7 @@ def test_the_index_misses_nothing_along_a_line_through_a_crowd(a, b, tenths, mis
     """Each barrier starts on the line, or a unit off it."""
     starts = [geometry.between(a, b, n * tenths, 200) for n in range(20)]
     barriers = [Barrier(BarrierKind.FENCE, at, Point(max(at.x + miss, 0), max(at.y - 1, 0))) for at in starts]
-    found = Terrain(barriers, 14_401, 7_200).crossed(a, b)
+    found = index_terrain(barriers, 14_401, 7_200).crossed(a, b)
     assert found == [each for each in barriers if geometry.touches(a, b, each.start, each.end)]
 
 
