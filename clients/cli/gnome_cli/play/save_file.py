@@ -2,13 +2,13 @@
 
 import os
 import shlex
-import tempfile
 from pathlib import Path
 from time import strftime
 
 from platformdirs import user_data_path
 
 from gnome_cli.errors import UsageError
+from gnome_cli.files import write_atomically
 
 
 class SaveFile:
@@ -22,14 +22,7 @@ class SaveFile:
         return shlex.quote(str(self.path))
 
     def write(self, data: bytes) -> None:
-        """A crash leaves the old file or the new one, and never half of either."""
-        handle, draft = tempfile.mkstemp(dir=self.path.parent, prefix=".gnomes-")
-        try:
-            with os.fdopen(handle, "wb") as file:
-                file.write(data)
-            Path(draft).replace(self.path)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        write_atomically(self.path, data, private=True)
 
 
 def new_file(name: str | Path | None) -> SaveFile:
