@@ -17,7 +17,8 @@ from gnome_core.log.signatures import verifies
 from gnome_core.refusal import Refusal
 from gnome_core.tournament import decider, events, log
 from gnome_core.tournament.definition.reader import check_size
-from gnome_core.tournament.state import Fixture, Ledger
+from gnome_core.tournament.evolve import evolve, initial
+from gnome_core.tournament.state import Fixture, TournamentState
 
 
 def forfeits_in(entries: Iterable[AnyEntry]) -> list[events.Forfeit]:
@@ -29,7 +30,9 @@ def forfeits_in(entries: Iterable[AnyEntry]) -> list[events.Forfeit]:
     ]
 
 
-def replay(data: bytes, host_key: str | None = None, rerun: bool = True) -> tuple[log.Header, Ledger]:
+def replay(
+    data: bytes, host_key: str | None = None, rerun: bool = True
+) -> tuple[log.Header, TournamentState]:
     """Raises Refusal if the file is no tournament log at all.
 
     With `rerun`, and the seed that a finished tournament's log has, every pairing is worked out again.
@@ -48,19 +51,19 @@ def replay(data: bytes, host_key: str | None = None, rerun: bool = True) -> tupl
     first, *lines, last = (canonical for _, _, canonical in found)
     header, closing = _ends(first, last, host_key)
     entries = _chain(header, first, lines, closing)
-    ledger = Ledger(header.plan, bytes.fromhex(closing.seed or ""))
+    state = initial(header.plan, bytes.fromhex(closing.seed or ""))
     for entry in entries:
-        _check_event(ledger, entry, rerun and closing.seed is not None)
+        _check_event(state, entry, rerun and closing.seed is not None)
         try:
-            ledger.apply(entry.event)
+            state = evolve(state, entry.event)
         except LookupError:
             raise FaultFound(entry.seq, FaultKind.ILLEGAL, "It names a match that is not there.") from None
-    if ledger.finished and closing.seed is None:
+    if state.finished and closing.seed is None:
         raise FaultFound(len(lines), FaultKind.NO_SEED, "The tournament is over, but its seed is missing.")
-    return header, ledger
+    return header, state
 
 
-def check_match(header: log.Header, ledger: Ledger, fixture: Fixture, data: bytes) -> None:
+def check_match(header: log.Header, state: TournamentState, fixture: Fixture, data: bytes) -> None:
     """The log must be valid, be the match that was paired, and end as the tournament says that it did."""
     file, ending = read_log(data), fixture.ending
     assert ending
@@ -70,7 +73,7 @@ def check_match(header: log.Header, ledger: Ledger, fixture: Fixture, data: byte
         raise FaultFound(*msgspec.structs.astuple(fault))
     position = verification.position
     assert position
-    if (expected := log.match_header(header, ledger, fixture)) != position.terms.header_bytes:
+    if (expected := log.match_header(header, state, fixture)) != position.terms.header_bytes:
         place, ours, theirs = difference(msgspec.json.decode(expected), file.header)
         raise FaultFound(0, FaultKind.HEADER, f"It is another match: its {place} differs.", ours, theirs)
     # A match can end before every absent seat has been forfeited, so those may be missing from its log.
@@ -110,7 +113,7 @@ def _chain(header: log.Header, first: bytes, lines: list[bytes], closing: log.Cl
             entry = log.read_entry(line)
         except msgspec.ValidationError as error:
             raise schema_fault(seq, FaultKind.ENTRY, "The entry", error) from None
-        if entry != log.sealed(hash, seq, entry.at, entry.event):
+        if entry != log.new_entry(hash, seq, entry.at, entry.event):
             raise FaultFound(seq, FaultKind.CHAIN, "It, or an earlier line, was changed after it was sealed.")
         hash = bytes.fromhex(entry.hash)
         entries.append(entry)
@@ -120,15 +123,15 @@ def _chain(header: log.Header, first: bytes, lines: list[bytes], closing: log.Cl
     return entries
 
 
-def _check_event(ledger: Ledger, entry: log.Entry, rerun: bool) -> None:
-    if not isinstance(entry.event, events.Step):
+def _check_event(state: TournamentState, entry: log.Entry, rerun: bool) -> None:
+    if not isinstance(entry.event, events.AutomaticEvent):
         try:
-            decider.check(ledger, entry.event)
+            decider.check(state, entry.event)
         except Refusal as refusal:
             raise FaultFound(
                 entry.seq, FaultKind.ILLEGAL, f"It should have been refused: {refusal}"
             ) from None
-    elif rerun and (due := decider.next_step(ledger)) != entry.event:
+    elif rerun and (due := decider.next_event(state)) != entry.event:
         _, ours, theirs = difference(*(msgspec.json.decode(canon(each)) for each in (due, entry.event)))
         message = "It is not what the plan, the seed and the results give."
         raise FaultFound(entry.seq, FaultKind.EVENTS, message, ours, theirs)

@@ -1,7 +1,7 @@
 """What can happen in a tournament. Matches are numbered from 1, and entrants from 0 in the plan's order."""
 
 from gnome_core.log.lifecycle import Reason
-from gnome_core.tournament.plan import Table
+from gnome_core.tournament.plan import Lineup
 from gnome_core.values import Event, Outcome, Seat, Value
 
 
@@ -9,13 +9,13 @@ class RoundPaired(Event, tag="round_paired"):
     """Each table plays `games_per_pairing` matches, moving one seat on after each."""
 
     round: int
-    tables: tuple[Table, ...]
-    byes: Table
+    tables: tuple[Lineup, ...]
+    byes: Lineup
 
 
 class MatchStarted(Event, tag="match_started"):
     match: int
-    entrants: Table
+    entrants: Lineup
     """Without any who have left since the round was paired."""
 
 
@@ -70,8 +70,8 @@ class Amended(Event, tag="amended"):
     reason: Reason
 
 
-Step = RoundPaired | MatchStarted | Walkover | Finished
+AutomaticEvent = RoundPaired | MatchStarted | Walkover | Finished
 """What follows from the plan, the seed and the events so far. Nobody has a choice in it."""
 
 Ruling = Paused | Resumed | Withdrawn | Disqualified | Amended
-TournamentEvent = Step | MatchEnded | Ruling
+TournamentEvent = AutomaticEvent | MatchEnded | Ruling

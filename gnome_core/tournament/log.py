@@ -15,7 +15,7 @@ from gnome_core.log.records import TOURNAMENT_FORMAT, Hex32, Hex64, SeedSource
 from gnome_core.options.resolve import check_seats
 from gnome_core.tournament.events import TournamentEvent
 from gnome_core.tournament.plan import Plan, Setup
-from gnome_core.tournament.state import Fixture, Ledger
+from gnome_core.tournament.state import Fixture, TournamentState
 from gnome_core.values import Value
 
 VERSION: Final = 1
@@ -74,7 +74,7 @@ def read_header(line: bytes) -> Header:
     return replace(header, plan=replace(header.plan, setups=tuple(setups)))
 
 
-def sealed(previous: bytes, seq: int, at: int, event: TournamentEvent) -> Entry:
+def new_entry(previous: bytes, seq: int, at: int, event: TournamentEvent) -> Entry:
     """Unlike a match's, these hashes need no salt: no entry holds a secret."""
     entry = Entry(seq, at, event)
     return replace(entry, hash=sha256(previous + canon(entry)).hexdigest())
@@ -88,21 +88,21 @@ def match_id(tournament_id: str, number: int) -> str:
     return sha256(f"gnome/1/match/{tournament_id}/{number}".encode()).hexdigest()[:32]
 
 
-def match_terms(header: Header, ledger: Ledger, fixture: Fixture) -> MatchTerms:
+def match_terms(header: Header, state: TournamentState, fixture: Fixture) -> MatchTerms:
     meta: dict[str, object] = {
         "tournament": header.tournament_id,
         "round": fixture.round,
         "match": fixture.number,
-        "entrants": ledger.plan.names(fixture.entrants),
+        "entrants": state.plan.names(fixture.entrants),
     }
-    source = SeedSource.SHARED if ledger.plan.shares_seeds else header.seed_source
-    seed = ledger.secret(f"seed/{fixture.deal}")
+    source = SeedSource.SHARED if state.plan.shares_seeds else header.seed_source
+    seed = state.secret(f"seed/{fixture.seed_label}")
     return MatchTerms(match_id(header.tournament_id, fixture.number), seed, source, meta)
 
 
-def match_header(header: Header, ledger: Ledger, fixture: Fixture) -> bytes:
+def match_header(header: Header, state: TournamentState, fixture: Fixture) -> bytes:
     """The first line that the match's own log must have."""
-    plan, seats, terms = ledger.plan, len(fixture.entrants), match_terms(header, ledger, fixture)
+    plan, seats, terms = state.plan, len(fixture.entrants), match_terms(header, state, fixture)
     return write_header(
         find_game(plan.game, plan.rules),
         seats,

@@ -13,7 +13,7 @@ MAX_ENTRANTS = 4096
 MAX_MATCHES = 100_000
 MAX_GAMES = 1200
 
-Table = tuple[int, ...]
+Lineup = tuple[int, ...]
 """Entrants by seat, each as its place in the plan's list."""
 
 Ratio = Annotated[str, Meta(pattern=r"\A-?[0-9]{1,9}(/[1-9][0-9]{0,8})?\Z")]
@@ -93,7 +93,7 @@ class Plan(Value):
     def options(self, seats: int) -> Any:
         return next(setup.options for setup in self.setups if setup.seats == seats)
 
-    def names(self, table: Table) -> tuple[str, ...]:
+    def names(self, table: Lineup) -> tuple[str, ...]:
         return tuple(self.entrants[entrant].name for entrant in table)
 
     def find(self, typed: str) -> int:

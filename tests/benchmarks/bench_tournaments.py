@@ -15,8 +15,8 @@ from tests.servers import GNOMES
 def bench_swiss_pairing():
     for entrants, target in ((1024, 5), (4096, None)):
         for sizes, tables in (((2,), "two seats"), ((4, 3), "tables of four")):
-            ledger = play(plan("swiss", entrants, sizes, 7), by_chance(1), after_round(6))
-            took = seconds(lambda ledger=ledger: decider.next_step(ledger), 3)
+            state = play(plan("swiss", entrants, sizes, 7), by_chance(1), after_round(6))
+            took = seconds(lambda state=state: decider.next_event(state), 3)
             yield Figure(
                 f"tournament: pair Swiss round 7 of {entrants:,}, {tables}", took, "s", at_most=target
             )

@@ -63,9 +63,14 @@ def read_clock(value: object) -> Clock:
         bank, plus, increment = str(value).partition("+")
         times = read_duration(bank, "clock"), read_duration(increment if plus else 0, "clock")
         clock = Clock(*times, 0, OnTimeout.FORFEIT)
-    if not clock.bank_ms + clock.grace_ms:
-        raise bad_option("clock", "it needs a bank_ms or a grace_ms, or nobody could make a first move.")
+    check_clock(clock)
     return clock
+
+
+def check_clock(clock: Clock) -> None:
+    """Refuses a clock that allows no time for a first move, whether it is for a match or a tournament."""
+    if clock.bank_ms == 0 and clock.grace_ms == 0:
+        raise bad_option("clock", "with neither bank_ms nor grace_ms, nobody could make a first move.")
 
 
 def read_points(values: tuple[object, ...] | None, seats: int) -> tuple[str, ...]:

@@ -4,14 +4,14 @@ from functools import lru_cache
 from math import inf
 
 from gnome_core.tournament.pairing.seating import rotated
-from gnome_core.tournament.plan import Format, Plan, Table
+from gnome_core.tournament.plan import Format, Lineup, Plan
 
 
 def is_fixed(plan: Plan) -> bool:
     return plan.format not in (Format.SWISS, Format.KNOCKOUT)
 
 
-def tables(plan: Plan, round: int) -> list[Table]:
+def tables(plan: Plan, round: int) -> list[Lineup]:
     """Rounds count from 1."""
     field, size = len(plan.entrants), plan.sizes[0]
     if plan.format is Format.LEAGUE:
@@ -24,7 +24,7 @@ def tables(plan: Plan, round: int) -> list[Table]:
     return [tuple((first + offset) % field for offset in pattern) for first in range(field)]
 
 
-def gauntlet(field: Table, size: int, round: int) -> list[Table]:
+def gauntlet(field: Lineup, size: int, round: int) -> list[Lineup]:
     """The first entrant against each run of the others. Too few of them, and they take several seats each."""
     challenger, *others = field
     return [
@@ -39,7 +39,7 @@ def round_robin_rounds(field: int, size: int) -> int:
     return field - 1 + field % 2 if size == 2 else len(_patterns(field, size))
 
 
-def _circle(field: int, turn: int) -> list[Table]:
+def _circle(field: int, turn: int) -> list[Lineup]:
     """Berger's tables. In an odd field, whoever would meet the missing entrant sits out."""
     ring = field - 1 + field % 2
     pairs = [rotated(((turn + n) % ring, (turn - n) % ring), n) for n in range(1, ring // 2 + 1)]
@@ -47,14 +47,14 @@ def _circle(field: int, turn: int) -> list[Table]:
 
 
 @lru_cache(maxsize=16)
-def _patterns(field: int, size: int) -> tuple[Table, ...]:
+def _patterns(field: int, size: int) -> tuple[Lineup, ...]:
     """A cyclic design. With the entrants in a ring, a round is one pattern of offsets laid at every place.
 
     So a round puts everyone in each seat once, and two entrants meet as often as their distance occurs in the
     patterns. Patterns are added until every distance has occurred, each built from the rarest ones.
     """
     used = [0] * field
-    patterns: list[Table] = []
+    patterns: list[Lineup] = []
 
     def strain(pattern: list[int], offset: int) -> int:
         gaps = [gap % field for other in pattern for gap in (offset - other, other - offset)]

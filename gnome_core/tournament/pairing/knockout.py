@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from gnome_core.tournament.pairing.seating import table_sizes
-from gnome_core.tournament.plan import Table
+from gnome_core.tournament.plan import Lineup
 
 
 def stage(field: int, sizes: Sequence[int]) -> list[int]:
@@ -34,13 +34,13 @@ def stages(field: int, sizes: Sequence[int]) -> list[list[int]]:
     return found
 
 
-def draw(field: Sequence[int], byes_had: Sequence[int], sizes: Sequence[int]) -> tuple[list[Table], Table]:
+def draw(field: Sequence[int], byes_had: Sequence[int], sizes: Sequence[int]) -> tuple[list[Lineup], Lineup]:
     """Tables and byes. The best seeds with the fewest byes sit out, and the rest are dealt in a snake."""
     room = stage(len(field), sizes)
     by_claim = sorted(field, key=lambda entrant: (byes_had[entrant], entrant))
     resting = len(field) - sum(room)
     waiting = iter(sorted(by_claim[resting:]))
-    tables: list[Table] = [()] * len(room)
+    tables: list[Lineup] = [()] * len(room)
     for lap in range(max(room, default=0)):
         for index in range(len(room))[:: -1 if lap % 2 else 1]:
             if lap < room[index]:

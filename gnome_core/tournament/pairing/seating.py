@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import permutations
 
-from gnome_core.tournament.plan import Table
+from gnome_core.tournament.plan import Lineup
 
 
 def table_sizes(field: int, sizes: Sequence[int]) -> list[int]:
@@ -17,7 +17,7 @@ def table_sizes(field: int, sizes: Sequence[int]) -> list[int]:
     return max(splits, key=sum)
 
 
-def seated(groups: Iterable[Table], earlier: Iterable[Table]) -> tuple[Table, ...]:
+def seated(groups: Iterable[Lineup], earlier: Iterable[Lineup]) -> tuple[Lineup, ...]:
     """Each group in the order that gives its entrants the seats that they have had least, or longest ago."""
     times: Counter[tuple[int, int]] = Counter()
     last: dict[int, int] = {}
@@ -26,13 +26,13 @@ def seated(groups: Iterable[Table], earlier: Iterable[Table]) -> tuple[Table, ..
             times[entrant, seat] += 1
             last[entrant] = seat
 
-    def wear(order: Table) -> tuple[int, int]:
+    def wear(order: Lineup) -> tuple[int, int]:
         places = [(entrant, seat) for seat, entrant in enumerate(order)]
         return sum(times[place] for place in places), sum(last.get(who) == seat for who, seat in places)
 
     return tuple(min(permutations(group), key=wear) for group in groups)
 
 
-def rotated(table: Table, steps: int) -> Table:
+def rotated(table: Lineup, steps: int) -> Lineup:
     steps %= len(table)
     return table[steps:] + table[:steps]

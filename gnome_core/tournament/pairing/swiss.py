@@ -5,7 +5,7 @@ from itertools import accumulate, combinations, pairwise
 
 from gnome_core.chance import Dice
 from gnome_core.tournament.pairing.seating import table_sizes
-from gnome_core.tournament.plan import Table
+from gnome_core.tournament.plan import Lineup
 from gnome_core.values import Value
 
 MAX_SWISS_ROUNDS = 64
@@ -21,7 +21,7 @@ _LOT = 2**30
 Cost = Callable[[int, int], int]
 
 
-class Record(Value):
+class History(Value):
     """An entrant's tournament so far."""
 
     points: int
@@ -32,7 +32,7 @@ class Record(Value):
     met: Mapping[int, int]
 
 
-def pair(records: Mapping[int, Record], sizes: Sequence[int], lot: Dice) -> tuple[list[Table], Table]:
+def pair(records: Mapping[int, History], sizes: Sequence[int], lot: Dice) -> tuple[list[Lineup], Lineup]:
     """Tables from the top down, not yet in seat order, and byes."""
     order = sorted(lot.shuffle(sorted(records)), key=lambda entrant: -records[entrant].points)
     room = table_sizes(len(order), sizes)
@@ -51,7 +51,7 @@ def pair(records: Mapping[int, Record], sizes: Sequence[int], lot: Dice) -> tupl
     return tables, tuple(sorted(set(order) - playing))
 
 
-def _matched(block: Sequence[int], records: Mapping[int, Record], lot: Dice) -> list[Table]:
+def _matched(block: Sequence[int], records: Mapping[int, History], lot: Dice) -> list[Lineup]:
     """The cheapest perfect matching. Lots make it unique, so it does not depend on the library's version."""
     import rustworkx
 
@@ -84,14 +84,14 @@ def _matched(block: Sequence[int], records: Mapping[int, Record], lot: Dice) -> 
     return [(block[a], block[b]) for a, b in sorted(matching) if b < len(block)]
 
 
-def _grouped(order: list[int], room: list[int], records: Mapping[int, Record], lot: Dice) -> list[Table]:
+def _grouped(order: list[int], room: list[int], records: Mapping[int, History], lot: Dice) -> list[Lineup]:
     """Tables of three or more. A small field gets the best of all splits, and a larger one a local search."""
     rematch = 6 * len(order) * ((records[order[0]].points - records[order[-1]].points) ** 2 + 1)
 
     def cost(a: int, b: int) -> int:
         return records[a].met.get(b, 0) * rematch + (records[a].points - records[b].points) ** 2
 
-    def total(tables: list[Table]) -> int:
+    def total(tables: list[Lineup]) -> int:
         return sum(_within(table, cost) for table in tables)
 
     best = _improved(order, room, cost, rematch)
@@ -107,7 +107,7 @@ def _within(table: Sequence[int], cost: Cost) -> int:
     return sum(cost(a, b) for a, b in combinations(table, 2))
 
 
-def _improved(order: Sequence[int], room: list[int], cost: Cost, bearable: int) -> list[Table]:
+def _improved(order: Sequence[int], room: list[int], cost: Cost, bearable: int) -> list[Lineup]:
     """Fills the tables in order, then swaps out whoever costs more than is bearable, while that helps."""
     tables = [list(order[a:b]) for a, b in pairwise(accumulate(room, initial=0))]
 
@@ -133,7 +133,7 @@ def _improved(order: Sequence[int], room: list[int], cost: Cost, bearable: int) 
     return list(map(tuple, tables))
 
 
-def _cheapest(left: list[int], room: list[int], cost: Cost, bound: int) -> list[Table] | None:
+def _cheapest(left: list[int], room: list[int], cost: Cost, bound: int) -> list[Lineup] | None:
     """The best split that costs less than `bound`, if there is one."""
     if not left:
         return []

@@ -8,7 +8,7 @@ from math import sqrt
 from gnome_core.chance import QuickChance
 from gnome_core.tournament.plan import Format
 from gnome_core.tournament.scoring.totals import shares
-from gnome_core.tournament.state import Ledger
+from gnome_core.tournament.state import TournamentState
 
 Z95 = 1.959964
 _MAX_CONTEST_SIZE = 8
@@ -31,13 +31,13 @@ def mean_and_margin(values: Sequence[Fraction]) -> tuple[float, float | None]:
     return mean, Z95 * sqrt(sum((each - mean) ** 2 for each in numbers) / (count - 1) / count)
 
 
-def ratings(ledger: Ledger) -> list[tuple[float, float]]:
+def ratings(state: TournamentState) -> list[tuple[float, float]]:
     """Each entrant's OpenSkill mu and sigma, from the matches in the order that they were paired."""
     from openskill.models import PlackettLuce
 
     model = PlackettLuce(tau=0.0)  # A bot's strength does not drift during an event.
-    rated = [model.rating() for _ in ledger.plan.entrants]
-    for contest in _contests(ledger):
+    rated = [model.rating() for _ in state.plan.entrants]
+    for contest in _contests(state):
         if len(contest) > 1:
             after = model.rate([[rated[entrant]] for entrant in contest], ranks=list(contest.values()))
             for entrant, (rating,) in zip(contest, after, strict=True):
@@ -45,16 +45,16 @@ def ratings(ledger: Ledger) -> list[tuple[float, float]]:
     return [(rating.mu, rating.sigma) for rating in rated]
 
 
-def _contests(ledger: Ledger) -> Iterator[dict[int, float]]:
+def _contests(state: TournamentState) -> Iterator[dict[int, float]]:
     """Places by entrant. In a league, those who played one seed are compared, a few at a time."""
     seeds: defaultdict[int, list[tuple[int, float]]] = defaultdict(list)
-    for fixture in ledger.fixtures.values():
+    for fixture in state.fixtures:
         if not (fixture.result and fixture.result.played):
             continue
-        if ledger.plan.format is Format.LEAGUE:
-            seeds[fixture.round] += [(each.entrant, -float(each.points)) for each in shares(ledger, fixture)]
+        if state.plan.format is Format.LEAGUE:
+            seeds[fixture.round] += [(each.entrant, -float(each.points)) for each in shares(state, fixture)]
             continue
-        seats = list(zip(fixture.entrants, ledger.places(fixture), strict=True))
+        seats = list(zip(fixture.entrants, state.places(fixture), strict=True))
         yield {
             entrant: sum(place for who, place in seats if who == entrant) / fixture.entrants.count(entrant)
             for entrant in fixture.entrants

@@ -12,7 +12,7 @@ from gnome_core.tournament.plan import Sprt
 from gnome_core.values import Value
 
 
-class Trial(Value):
+class SprtStatus(Value):
     challenger: str
     verdict: str
     """One of "accepted" (it is stronger), "rejected" and "undecided"."""
@@ -28,14 +28,14 @@ class Trial(Value):
         return self.verdict != "undecided"
 
 
-def judge(sprt: Sprt, challenger: str, samples: Mapping[Fraction, int]) -> Trial:
+def judge(sprt: Sprt, challenger: str, samples: Mapping[Fraction, int]) -> SprtStatus:
     """`samples` counts the rounds with each result."""
     elo0, elo1, alpha, beta = (float(Fraction(x)) for x in (sprt.elo0, sprt.elo1, sprt.alpha, sprt.beta))
     seen = [(float(value), count) for value, count in sorted(samples.items())]
     llr = round(_surprise(seen, _expected(elo0)) - _surprise(seen, _expected(elo1)), 6)
     lower, upper = round(log(beta / (1 - alpha)), 6), round(log((1 - beta) / alpha), 6)
     verdict = "accepted" if llr >= upper else "rejected" if llr <= lower else "undecided"
-    return Trial(challenger, verdict, sum(samples.values()), llr, lower, upper, elo0, elo1)
+    return SprtStatus(challenger, verdict, sum(samples.values()), llr, lower, upper, elo0, elo1)
 
 
 def _expected(elo: float) -> float:

@@ -7,8 +7,8 @@ from typing import assert_never
 
 from gnome_core.tournament.plan import Format, Tiebreak
 from gnome_core.tournament.scoring import ratings
-from gnome_core.tournament.scoring.totals import Tally, finishing_orders, tallies
-from gnome_core.tournament.state import Ledger
+from gnome_core.tournament.scoring.totals import Totals, entrant_totals, finishing_orders
+from gnome_core.tournament.state import TournamentState
 from gnome_core.values import Value
 
 Merit = tuple[int | Fraction, ...]
@@ -36,43 +36,43 @@ class Standing(Value):
     """One of "active", "withdrawn" and "disqualified"."""
 
 
-def standings(ledger: Ledger) -> tuple[Standing, ...]:
+def standings(state: TournamentState) -> tuple[Standing, ...]:
     """Best first. Entrants whom nothing separates share a rank, and stand in the order listed."""
-    found = tallies(ledger)
-    merits = _merits(ledger, found)
+    found = entrant_totals(state)
+    merits = _merits(state, found)
     level: defaultdict[Merit, set[int]] = defaultdict(set)
     for entrant, merit in enumerate(merits):
         level[merit].add(entrant)
     breaks = [
-        tuple(_tiebreak(kind, tally, found, level[merit]) for kind in ledger.plan.tiebreaks)
-        for tally, merit in zip(found, merits, strict=True)
+        tuple(_tiebreak(kind, totals, found, level[merit]) for kind in state.plan.tiebreaks)
+        for totals, merit in zip(found, merits, strict=True)
     ]
     keys = [merit + extra for merit, extra in zip(merits, breaks, strict=True)]
     order = sorted(range(len(found)), key=keys.__getitem__, reverse=True)
     ranks: dict[Merit, int] = {}
-    rated = ratings.ratings(ledger)
+    rated = ratings.ratings(state)
     return tuple(
-        _standing(ledger, each, ranks.setdefault(keys[each], place), found[each], breaks[each], rated[each])
+        _standing(state, each, ranks.setdefault(keys[each], place), found[each], breaks[each], rated[each])
         for place, each in enumerate(order, 1)
     )
 
 
-def _merits(ledger: Ledger, found: Sequence[Tally]) -> list[Merit]:
-    merits: list[Merit] = [(tally.points,) for tally in found]
-    if ledger.plan.format is Format.GAUNTLET:  # The challenger plays the most matches.
-        merits = [(tally.points / (tally.counted or 1),) for tally in found]
-    if ledger.plan.format is Format.KNOCKOUT:
+def _merits(state: TournamentState, found: Sequence[Totals]) -> list[Merit]:
+    merits: list[Merit] = [(totals.points,) for totals in found]
+    if state.plan.format is Format.GAUNTLET:  # The challenger plays the most matches.
+        merits = [(totals.points / (totals.counted or 1),) for totals in found]
+    if state.plan.format is Format.KNOCKOUT:
         merits = [(0, 0)] * len(found)
-        for number, round in enumerate(ledger.rounds, 1):
-            for order in finishing_orders(ledger, round):
+        for number, round in enumerate(state.rounds, 1):
+            for order in finishing_orders(state, round):
                 for place, entrant in enumerate(order):
                     merits[entrant] = (number, -place)
             for entrant in round.byes:
                 merits[entrant] = (number, 0)
-    return [(entrant not in ledger.disqualified, *merit) for entrant, merit in enumerate(merits)]
+    return [(entrant not in state.disqualified, *merit) for entrant, merit in enumerate(merits)]
 
 
-def _tiebreak(kind: Tiebreak, own: Tally, found: Sequence[Tally], level: set[int]) -> int | Fraction:
+def _tiebreak(kind: Tiebreak, own: Totals, found: Sequence[Totals], level: set[int]) -> int | Fraction:
     match kind:
         case Tiebreak.BUCHHOLZ:
             return _per_opponent(own, sum(found[other].points * n for other, n in own.met.items()))
@@ -88,35 +88,40 @@ def _tiebreak(kind: Tiebreak, own: Tally, found: Sequence[Tally], level: set[int
             assert_never(kind)
 
 
-def _per_opponent(own: Tally, total: int | Fraction) -> Fraction:
+def _per_opponent(own: Totals, total: int | Fraction) -> Fraction:
     """As if each match had one opponent, so that larger tables give no edge."""
     return total * Fraction(len(own.scores), own.met.total() or 1)
 
 
 def _standing(
-    ledger: Ledger, entrant: int, rank: int, tally: Tally, breaks: Merit, rating: tuple[float, float]
+    state: TournamentState,
+    entrant: int,
+    rank: int,
+    totals: Totals,
+    breaks: Merit,
+    rating: tuple[float, float],
 ) -> Standing:
-    played = len(tally.scores)
-    low, high = ratings.wilson(float(tally.wins), played)
-    mean, margin = ratings.mean_and_margin(tally.scores)
-    gone = "disqualified" if entrant in ledger.disqualified else "withdrawn"
+    played = len(totals.scores)
+    low, high = ratings.wilson(float(totals.wins), played)
+    mean, margin = ratings.mean_and_margin(totals.scores)
+    gone = "disqualified" if entrant in state.disqualified else "withdrawn"
     return Standing(
         rank=rank,
-        name=ledger.plan.entrants[entrant].name,
-        points=_shown(tally.points),
+        name=state.plan.entrants[entrant].name,
+        points=_shown(totals.points),
         played=played,
-        wins=_shown(tally.wins),
-        forfeits=tally.forfeits,
-        byes=tally.byes,
+        wins=_shown(totals.wins),
+        forfeits=totals.forfeits,
+        byes=totals.byes,
         tiebreaks=tuple(map(_shown, breaks)),
-        win_rate=_shown(tally.wins / (played or 1)),
+        win_rate=_shown(totals.wins / (played or 1)),
         win_rate_low=_shown(low),
         win_rate_high=_shown(high),
         mean_score=_shown(mean),
         score_margin=None if margin is None else _shown(margin),
         rating=_shown(rating[0]),
         rating_sigma=_shown(rating[1]),
-        status=gone if entrant in ledger.withdrawn else "active",
+        status=gone if entrant in state.withdrawn else "active",
     )
 
 

@@ -3,9 +3,9 @@
 from gnome_core.tournament import events
 from gnome_core.tournament.log import Header, match_id
 from gnome_core.tournament.pairing import estimates
-from gnome_core.tournament.scoring.sprt import Trial
+from gnome_core.tournament.scoring.sprt import SprtStatus
 from gnome_core.tournament.scoring.standings import Standing
-from gnome_core.tournament.state import Fixture, Ledger
+from gnome_core.tournament.state import Fixture, TournamentState
 from gnome_core.values import Value
 
 
@@ -42,34 +42,34 @@ class Summary(Value):
     matches_planned: int
     host_key: str
     tiebreaks: tuple[str, ...]
-    sprt: Trial | None
+    sprt: SprtStatus | None
     rulings: tuple[RulingLine, ...]
     standings: tuple[Standing, ...] = ()
     matches: tuple[MatchLine, ...] = ()
 
 
-def outline(header: Header, ledger: Ledger) -> Summary:
+def outline(header: Header, state: TournamentState) -> Summary:
     """Without the standings and the matches, which take longer to work out."""
-    plan = ledger.plan
+    plan = state.plan
     return Summary(
         tournament_id=header.tournament_id,
         name=plan.name,
         game=plan.game,
         format=plan.format.value,
-        status="finished" if ledger.finished else "paused" if ledger.paused else "running",
+        status="finished" if state.finished else "paused" if state.paused else "running",
         entrants=len(plan.entrants),
-        round=len(ledger.rounds),
+        round=len(state.rounds),
         rounds=plan.rounds,
-        matches_played=sum(bool(each.ending and each.result) for each in ledger.fixtures.values()),
+        matches_played=sum(bool(each.ending and each.result) for each in state.fixtures),
         matches_planned=estimates.matches(plan),
         host_key=header.host_key,
         tiebreaks=tuple(each.value for each in plan.tiebreaks),
-        sprt=ledger.trial,
-        rulings=tuple(_ruling_line(ledger, ruling) for ruling in ledger.rulings),
+        sprt=state.sprt,
+        rulings=tuple(_ruling_line(state, ruling) for ruling in state.rulings),
     )
 
 
-def match_line(header: Header, ledger: Ledger, fixture: Fixture) -> MatchLine:
+def match_line(header: Header, state: TournamentState, fixture: Fixture) -> MatchLine:
     result, ending = fixture.result, fixture.ending
     if ending:
         status = "amended" if fixture.amended else "finished" if result else "aborted"
@@ -80,15 +80,15 @@ def match_line(header: Header, ledger: Ledger, fixture: Fixture) -> MatchLine:
         round=fixture.round,
         match_id=match_id(header.tournament_id, fixture.number) if fixture.started else "",
         status=status,
-        names=ledger.plan.names(fixture.entrants),
-        ranks=ledger.places(fixture) if result else (),
+        names=state.plan.names(fixture.entrants),
+        ranks=state.places(fixture) if result else (),
         scores=result.scores if result else (),
         forfeits=ending.forfeits if ending and not fixture.amended else (),
     )
 
 
-def _ruling_line(ledger: Ledger, ruling: events.Ruling) -> RulingLine:
+def _ruling_line(state: TournamentState, ruling: events.Ruling) -> RulingLine:
     subject = f"match {ruling.match}" if isinstance(ruling, events.Amended) else ""
     if isinstance(ruling, events.Withdrawn | events.Disqualified):
-        subject = ledger.plan.entrants[ruling.entrant].name
+        subject = state.plan.entrants[ruling.entrant].name
     return RulingLine(str(ruling.__struct_config__.tag), subject, ruling.reason)

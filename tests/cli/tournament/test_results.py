@@ -155,7 +155,7 @@ def test_verify_catches_the_host_itself_signing_a_lie(folder, forge, words):
     header, *lines, closing = path.read_bytes().splitlines()
     hash = hashes.header_hash(header)
     for index, entry in enumerate(map(log.read_entry, lines)):
-        entry = log.sealed(hash, entry.seq, entry.at, forge(entry.event))
+        entry = log.new_entry(hash, entry.seq, entry.at, forge(entry.event))
         lines[index], hash = canon(entry), bytes.fromhex(entry.hash)
     message = log.head_message(log.read_header(header).tournament_id, len(lines), hash.hex())
     signature = Signer(read_secrets(folder / "event.db").host_key).sign(message)

@@ -6,10 +6,11 @@ from gnome_core import Outcome, QuickChance
 from gnome_core.tournament import decider, events
 from gnome_core.tournament.definition.numbers import read_points
 from gnome_core.tournament.definition.reader import read_definition
+from gnome_core.tournament.evolve import evolve, initial
 from gnome_core.tournament.pairing import estimates
 from gnome_core.tournament.plan import Format, Setup
 from gnome_core.tournament.scoring.standings import standings
-from gnome_core.tournament.state import Ledger
+from gnome_core.tournament.state import TournamentState
 
 
 def table(field=4, **keys):
@@ -48,29 +49,31 @@ def by_chance(seed):
     return lambda entrants: [dice.below(4) for _ in entrants]
 
 
-def rule(ledger, ruling):
-    decider.check(ledger, ruling)
-    ledger.apply(ruling)
+def rule(state, ruling):
+    decider.check(state, ruling)
+    return evolve(state, ruling)
 
 
-def play(ledger, scores=by_seed, until=lambda ledger: ledger.finished):
-    ledger = ledger if isinstance(ledger, Ledger) else Ledger(ledger, b"seed")
-    while not until(ledger):
-        if step := decider.next_step(ledger):
-            ledger.apply(step)
+def play(state, scores=by_seed, until=lambda state: state.finished):
+    state = state if isinstance(state, TournamentState) else initial(state, b"seed")
+    while not until(state):
+        if step := decider.next_event(state):
+            state = evolve(state, step)
         else:
-            number = next(iter(ledger.playing))
-            rule(ledger, events.MatchEnded(number, "", outcome(scores(ledger.fixtures[number].entrants)), ()))
-    return ledger
+            number = next(iter(state.playing))
+            state = rule(
+                state, events.MatchEnded(number, "", outcome(scores(state.fixture(number).entrants)), ())
+            )
+    return state
 
 
 def after_round(number):
-    return lambda ledger: len(ledger.rounds) >= number and not (ledger.waiting or ledger.playing)
+    return lambda state: len(state.rounds) >= number and not (state.waiting or state.playing)
 
 
-def played(ledger):
-    return [each.entrants for each in ledger.fixtures.values() if each.result and each.result.played]
+def played(state):
+    return [each.entrants for each in state.fixtures if each.result and each.result.played]
 
 
-def by_name(ledger):
-    return {each.name: each for each in standings(ledger)}
+def by_name(state):
+    return {each.name: each for each in standings(state)}

@@ -24,7 +24,7 @@ THREE = table(3)["entrants"]
         ({"options": {"deal": 1}}, 'options.deal: no such key. Did you mean "deals"?'),
         ({"clock": {"bank": 1}}, 'clock.bank: no such key. Did you mean "bank_ms"?'),
         ({"clock": "none"}, "clock: expected seconds"),
-        ({"clock": 0}, "clock: it needs a bank_ms or a grace_ms"),
+        ({"clock": 0}, "clock: with neither bank_ms nor grace_ms"),
         ({"join_timeout": 0}, "join_timeout: must be above 0"),
         ({"seats": 2}, "seats: Gnome sweet Gnome is for 3 or 4"),
         ({"format": "league"}, "format: a league is for a cooperative game"),

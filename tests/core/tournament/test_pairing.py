@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from gnome_core import QuickChance
 from gnome_core.tournament import events
+from gnome_core.tournament.evolve import initial
 from gnome_core.tournament.pairing import estimates, swiss
 from gnome_core.tournament.pairing.seating import table_sizes
 from gnome_core.tournament.scoring.standings import standings
-from gnome_core.tournament.state import Ledger
 from tests.core.tournament.events import after_round, by_chance, plan, play, played, rule
 
 SIZES = st.sampled_from([(2,), (3,), (4,), (4, 3)])
@@ -36,7 +36,7 @@ def histories(draw, least, most):
     field = draw(st.integers(least, most))
     met = {pair: draw(st.sampled_from([0, 0, 1, 1, 2])) for pair in combinations(range(field), 2)}
     return {
-        one: swiss.Record(
+        one: swiss.History(
             draw(st.integers(0, 6)),
             draw(st.integers(0, 1)),
             draw(st.integers(-2, 2)),
@@ -98,14 +98,14 @@ def test_tables_are_the_largest_filled_out_with_the_next_size(field, sizes, tabl
 
 @pytest.mark.parametrize(("field", "sizes", "rounds"), [(39, (4, 3), 5), (64, (4, 3), 7), (301, (2,), 6)])
 def test_a_large_swiss_has_no_rematch_and_no_second_bye(field, sizes, rounds):
-    ledger = play(plan("swiss", field, sizes, rounds), by_chance(1))
-    assert max(meetings(played(ledger)).values()) == 1
-    assert max(each.byes for each in standings(ledger)) <= 1
+    state = play(plan("swiss", field, sizes, rounds), by_chance(1))
+    assert max(meetings(played(state)).values()) == 1
+    assert max(each.byes for each in standings(state)) <= 1
 
 
 def test_a_swiss_gives_every_entrant_both_sides():
-    ledger = play(plan("swiss", 32, rounds=6), by_chance(2))
-    assert set(Counter(first for first, _ in played(ledger)).values()) <= {2, 3, 4}
+    state = play(plan("swiss", 32, rounds=6), by_chance(2))
+    assert set(Counter(first for first, _ in played(state)).values()) <= {2, 3, 4}
 
 
 @pytest.mark.parametrize("field", range(2, 12))
@@ -132,16 +132,16 @@ def test_thirteen_entrants_meet_exactly_once_at_tables_of_four():
 
 
 def test_a_knockout_gives_its_byes_to_the_top_seeds_who_meet_in_the_final():
-    ledger = play(plan("knockout", 6))
-    drawn = [([tuple(sorted(table)) for table in each.tables], each.byes) for each in ledger.rounds]
+    state = play(plan("knockout", 6))
+    drawn = [([tuple(sorted(table)) for table in each.tables], each.byes) for each in state.rounds]
     assert drawn == [([(2, 5), (3, 4)], (0, 1)), ([(0, 3), (1, 2)], ()), ([(0, 1)], ())]
 
 
 @given(st.integers(4, 70), SIZES)
 def test_the_strongest_wins_a_knockout_alone_after_one_final_table(field, sizes):
-    ledger = play(plan("knockout", field, sizes))
-    assert (len(ledger.rounds[-1].tables), ledger.rounds[-1].byes) == (1, ())
-    assert [each.name for each in standings(ledger) if each.rank == 1] == ["e0"]
+    state = play(plan("knockout", field, sizes))
+    assert (len(list(state.rounds)[-1].tables), list(state.rounds)[-1].byes) == (1, ())
+    assert [each.name for each in standings(state) if each.rank == 1] == ["e0"]
 
 
 def test_a_drawn_knockout_match_goes_to_the_better_seed():
@@ -158,9 +158,9 @@ FORMATS = st.sampled_from(["swiss", "round-robin", "knockout", "gauntlet"])
 @given(FORMATS, st.integers(4, 14), SIZES, st.integers(1, 3), st.integers(1, 9))
 def test_the_forecast_is_what_is_played_and_byes_are_spread(format, field, sizes, games, at_once):
     planned = plan(format, field, sizes, 4, games_per_pairing=games, concurrency=at_once)
-    ledger = play(planned, by_chance(field))
-    assert (len(played(ledger)), len(ledger.rounds)) == (estimates.matches(planned), planned.rounds)
-    byes = [each.byes for each in standings(ledger)]
+    state = play(planned, by_chance(field))
+    assert (len(played(state)), len(state.rounds)) == (estimates.matches(planned), planned.rounds)
+    byes = [each.byes for each in standings(state)]
     assert max(byes) - min(byes) <= 1 or format == "knockout"
 
 
@@ -169,18 +169,18 @@ def test_the_forecast_is_what_is_played_and_byes_are_spread(format, field, sizes
 def test_an_entrant_who_has_left_starts_no_match_and_the_event_still_ends(
     format, field, sizes, leavers, when
 ):
-    ledger = Ledger(plan(format, field, sizes, 4, concurrency=2), b"seed")
-    play(ledger, by_chance(when), lambda now: len(played(now)) >= when or now.finished)
-    before = {each.number for each in ledger.fixtures.values() if each.started}
-    for leaver in () if ledger.finished else sorted(leavers):
-        rule(ledger, (events.Withdrawn if leaver % 2 else events.Disqualified)(leaver, "gone"))
-    play(ledger, by_chance(when))
-    later = [each for each in ledger.fixtures.values() if each.started and each.number not in before]
+    state = initial(plan(format, field, sizes, 4, concurrency=2), b"seed")
+    state = play(state, by_chance(when), lambda now: len(played(now)) >= when or now.finished)
+    before = {each.number for each in state.fixtures if each.started}
+    for leaver in () if state.finished else sorted(leavers):
+        state = rule(state, (events.Withdrawn if leaver % 2 else events.Disqualified)(leaver, "gone"))
+    state = play(state, by_chance(when))
+    later = [each for each in state.fixtures if each.started and each.number not in before]
     assert not leavers & {entrant for each in later for entrant in each.entrants}
-    assert len(standings(ledger)) == field
+    assert len(standings(state)) == field
 
 
 def test_the_seed_decides_the_first_round():
     planned = plan("swiss", 16)
-    drawn = [play(Ledger(planned, seed), until=after_round(1)).rounds for seed in (b"a", b"a", b"b")]
+    drawn = [play(initial(planned, seed), until=after_round(1)).rounds for seed in (b"a", b"a", b"b")]
     assert drawn[0] == drawn[1] != drawn[2]

@@ -11,17 +11,17 @@ from hypothesis import strategies as st
 from gnome_core import QuickChance, Refusal
 from gnome_core.tournament import decider, events
 from gnome_core.tournament.definition.numbers import read_points
+from gnome_core.tournament.evolve import initial
 from gnome_core.tournament.plan import Sprt, Tiebreak
 from gnome_core.tournament.scoring import points, ratings, sprt
 from gnome_core.tournament.scoring.standings import standings
-from gnome_core.tournament.state import Ledger
 from tests.core.tournament.events import after_round, by_name, outcome, plan, play, played, rule
 
 TEST = Sprt("0", "100", "1/20", "1/20")
 
 
 def started(planned):
-    return play(planned, until=lambda ledger: ledger.playing)
+    return play(planned, until=lambda state: state.playing)
 
 
 def test_a_place_is_worth_the_share_of_the_table_that_it_beat():
@@ -39,10 +39,10 @@ def test_the_average_seat_earns_the_same_at_every_size_of_table(worth):
 
 
 def test_seats_that_forfeit_all_get_last_places_points_whatever_they_scored():
-    ledger = started(plan("swiss", 4, (4,)))
+    state = started(plan("swiss", 4, (4,)))
     forfeits = (events.Forfeit(0, "hung"), events.Forfeit(1, "hung"))
-    rule(ledger, events.MatchEnded(1, "", outcome([9, 8, 2, 1]), forfeits))
-    found = [by_name(ledger)[f"e{each}"] for each in ledger.fixtures[1].entrants]
+    state = rule(state, events.MatchEnded(1, "", outcome([9, 8, 2, 1]), forfeits))
+    found = [by_name(state)[f"e{each}"] for each in state.fixture(1).entrants]
     assert [(each.points, each.wins, each.forfeits) for each in found] == [
         (0, 0, 1),
         (0, 0, 1),
@@ -55,8 +55,8 @@ def test_tiebreaks_on_paper():
     """e0 beats e1 and e2, e1 beats e2 and e3, e2 beats e3, and e3 beats e0."""
     beats = {(0, 1), (0, 2), (1, 2), (1, 3), (2, 3), (3, 0)}
     planned = plan("round-robin", 4, tiebreaks=tuple(Tiebreak))
-    ledger = play(planned, lambda pair: [5, 1] if pair in beats else [1, 5])
-    assert [(each.rank, each.name, each.points, each.tiebreaks) for each in standings(ledger)] == [
+    state = play(planned, lambda pair: [5, 1] if pair in beats else [1, 5])
+    assert [(each.rank, each.name, each.points, each.tiebreaks) for each in standings(state)] == [
         (1, "e0", 2, (4, 3, 1, 2, 11)),
         (2, "e1", 2, (4, 2, -1, 2, 11)),
         (3, "e3", 1, (5, 2, -1, 1, 7)),
@@ -75,9 +75,9 @@ def test_a_swiss_bye_is_a_win_that_is_not_played():
 
 
 def test_a_league_adds_up_scores_on_one_seed_a_round():
-    ledger = play(plan("league", 3, rounds=2), lambda seats: [10 * seats[0]] * 2)
-    assert [(each.name, each.points) for each in standings(ledger)] == [("e2", 40), ("e1", 20), ("e0", 0)]
-    assert [each.deal for each in ledger.fixtures.values()] == ["1"] * 3 + ["2"] * 3
+    state = play(plan("league", 3, rounds=2), lambda seats: [10 * seats[0]] * 2)
+    assert [(each.name, each.points) for each in standings(state)] == [("e2", 40), ("e1", 20), ("e0", 0)]
+    assert [each.seed_label for each in state.fixtures] == ["1"] * 3 + ["2"] * 3
 
 
 def test_ratings_follow_strength_and_grow_surer():
@@ -110,61 +110,64 @@ def test_the_sprt_errs_about_as_often_as_it_promises(strength, wrong):
 
 def test_a_test_stops_the_gauntlet_early_and_counts_rounds_in_order():
     planned = plan("gauntlet", 2, rounds=500, sprt=TEST, games_per_pairing=2, concurrency=4)
-    ledger = play(planned, until=lambda now: len(now.playing) == 4)
+    state = play(planned, until=lambda now: len(now.playing) == 4)
     for number in (3, 4):
-        rule(
-            ledger,
-            events.MatchEnded(number, "", outcome([-each for each in ledger.fixtures[number].entrants]), ()),
+        state = rule(
+            state,
+            events.MatchEnded(number, "", outcome([-each for each in state.fixture(number).entrants]), ()),
         )
-    assert ledger.trial.rounds == 0
-    assert (play(ledger).trial.verdict, ledger.trial.rounds) == ("accepted", 12)  # 12 ln(0.64 / 0.5) > ln 19
-    assert len(ledger.rounds) <= 14
+    assert state.sprt.rounds == 0
+    state = play(state)
+    assert (state.sprt.verdict, state.sprt.rounds) == ("accepted", 12)  # 12 ln(0.64 / 0.5) > ln 19
+    assert len(state.rounds) <= 14
 
 
 def test_paired_matches_share_a_seed_which_is_spent_only_when_all_have_ended():
-    ledger = play(plan("swiss", 2, paired_seeds=True, games_per_pairing=4), until=played)
-    assert ([each.deal[-1] for each in ledger.fixtures.values()], ledger.spent) == (list("0011"), [])
-    assert play(ledger, until=lambda now: len(played(now)) == 3).spent == [1, 2]
+    state = play(plan("swiss", 2, paired_seeds=True, games_per_pairing=4), until=played)
+    assert ([each.seed_label[-1] for each in state.fixtures], list(state.revealable)) == (list("0011"), [])
+    assert list(play(state, until=lambda now: len(played(now)) == 3).revealable) == [1, 2]
 
 
 def test_an_aborted_match_is_played_again_on_a_new_seed_and_costs_nobody():
-    ledger = started(plan("swiss", 2))
-    rule(ledger, events.MatchEnded(1, "", None, ()))
-    first, again = play(ledger).fixtures.values()
-    assert (again.entrants, again.deal != first.deal) == (first.entrants, True)
-    assert [(each.points, each.played) for each in standings(ledger)] == [(1, 1), (0, 1)]
+    state = started(plan("swiss", 2))
+    state = rule(state, events.MatchEnded(1, "", None, ()))
+    state = play(state)
+    first, again = state.fixtures
+    assert (again.entrants, again.seed_label != first.seed_label) == (first.entrants, True)
+    assert [(each.points, each.played) for each in standings(state)] == [(1, 1), (0, 1)]
 
 
 def test_nothing_starts_during_a_pause():
-    ledger = Ledger(plan("swiss", 4), b"")
-    rule(ledger, events.Paused("lunch"))
-    assert decider.next_step(ledger) is None
-    rule(ledger, events.Resumed("fed"))
-    assert isinstance(decider.next_step(ledger), events.RoundPaired)
+    state = initial(plan("swiss", 4), b"")
+    state = rule(state, events.Paused("lunch"))
+    assert decider.next_event(state) is None
+    state = rule(state, events.Resumed("fed"))
+    assert isinstance(decider.next_event(state), events.RoundPaired)
 
 
 def test_in_a_round_robin_a_leavers_matches_are_walkovers():
-    ledger = Ledger(plan("round-robin", 3), b"")
-    rule(ledger, events.Withdrawn(0, "ill"))
-    found = [(each.name, each.points, each.played, each.status) for each in standings(play(ledger))]
+    state = initial(plan("round-robin", 3), b"")
+    state = rule(state, events.Withdrawn(0, "ill"))
+    found = [(each.name, each.points, each.played, each.status) for each in standings(play(state))]
     assert found == [("e1", 2, 1, "active"), ("e2", 1, 1, "active"), ("e0", 0, 0, "withdrawn")]
 
 
 def test_disqualifying_puts_an_entrant_last_in_every_match_even_after_the_end():
-    ledger = play(plan("round-robin", 3))
-    rule(ledger, events.Disqualified(0, "read the database"))
-    assert [(each.name, each.points) for each in standings(ledger)] == [("e1", 2), ("e2", 1), ("e0", 0)]
+    state = play(plan("round-robin", 3))
+    state = rule(state, events.Disqualified(0, "read the database"))
+    assert [(each.name, each.points) for each in standings(state)] == [("e1", 2), ("e2", 1), ("e0", 0)]
 
 
 def test_an_amendment_changes_who_goes_through_until_the_next_round_is_drawn():
-    ledger = play(plan("knockout", 4), until=after_round(1))
+    state = play(plan("knockout", 4), until=after_round(1))
     upset = events.Amended(
-        1, tuple(2 if each == 0 else 1 for each in ledger.fixtures[1].entrants), (0, 0), "why"
+        1, tuple(2 if each == 0 else 1 for each in state.fixture(1).entrants), (0, 0), "why"
     )
-    rule(ledger, upset)
-    assert sorted(play(ledger).rounds[1].tables[0]) == [1, 3]
+    state = rule(state, upset)
+    state = play(state)
+    assert sorted(state.rounds[1].tables[0]) == [1, 3]
     with pytest.raises(Refusal, match="next round was drawn"):
-        rule(ledger, upset)
+        rule(state, upset)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from gnome_cli.output import print_table
 from gnome_core.text.phrases import counted, printable
 from gnome_core.tournament.plan import Format
-from gnome_core.tournament.scoring.sprt import Trial
+from gnome_core.tournament.scoring.sprt import SprtStatus
 from gnome_core.tournament.scoring.standings import Standing
 from gnome_core.tournament.scoring.summary import Summary
 
@@ -39,7 +39,7 @@ def state(summary: Summary) -> str:
     return f"{summary.status}, round {summary.round:,} of {summary.rounds:,}, {played}"
 
 
-def verdict(trial: Trial) -> str:
+def verdict(trial: SprtStatus) -> str:
     challenger, low, high = trial.challenger, f"{trial.elo0:+g}", f"{trial.elo1:+g}"
     finding = {
         "accepted": f"{challenger} is stronger: {high} Elo fits better than {low}",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from importlib.resources import files
-from itertools import groupby
+from itertools import groupby, islice
 from math import ceil, floor
 
 import jinja2
@@ -12,8 +12,8 @@ from gnome_core import find_game
 from gnome_core.tournament.plan import Format
 from gnome_core.tournament.scoring.standings import Standing
 from gnome_core.tournament.scoring.summary import MatchLine, Summary
-from gnome_core.tournament.scoring.totals import shares, tallies
-from gnome_core.tournament.state import Ledger
+from gnome_core.tournament.scoring.totals import entrant_totals, shares
+from gnome_core.tournament.state import TournamentState
 from gnome_core.values import Value
 
 MAX_CHARTED = 64
@@ -27,15 +27,15 @@ class Cell(Value):
     """From 0 for the worst to 4 for the best."""
 
 
-def page(summary: Summary, ledger: Ledger, link: Callable[[MatchLine], str]) -> str:
+def page(summary: Summary, state: TournamentState, link: Callable[[MatchLine], str]) -> str:
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
     template = environment.from_string(files(__package__).joinpath("page.html").read_text("utf-8"))
     leaders = summary.standings[:MAX_CHARTED]
-    numbers = {each.name: entrant for entrant, each in enumerate(ledger.plan.entrants)}
+    numbers = {each.name: entrant for entrant, each in enumerate(state.plan.entrants)}
     order = [numbers[each.name] for each in leaders]
-    league = ledger.plan.format is Format.LEAGUE
+    league = state.plan.format is Format.LEAGUE
     low = 5 * floor(min(each.rating - 2 * each.rating_sigma for each in leaders) / 5)
     high = 5 * ceil(max(each.rating + 2 * each.rating_sigma for each in leaders) / 5)
     by_round = sorted(summary.matches, key=lambda match: match.round)
@@ -45,7 +45,7 @@ def page(summary: Summary, ledger: Ledger, link: Callable[[MatchLine], str]) -> 
         formatting=formatting,
         leaders=leaders,
         league=league,
-        cross=_by_seed(ledger, order) if league else _by_opponent(ledger, order, leaders),
+        cross=_by_seed(state, order) if league else _by_opponent(state, order, leaders),
         ticks=range(low, high + 1, 5),
         along=lambda rating: f"{100 * (rating - low) / (high - low):.2f}%",
         rounds=[(round, list(matches)) for round, matches in groupby(by_round, lambda match: match.round)],
@@ -53,26 +53,24 @@ def page(summary: Summary, ledger: Ledger, link: Callable[[MatchLine], str]) -> 
     )
 
 
-def _by_opponent(ledger: Ledger, order: list[int], leaders: Sequence[Standing]) -> list[list[Cell]]:
-    found = tallies(ledger)
+def _by_opponent(state: TournamentState, order: list[int], leaders: Sequence[Standing]) -> list[list[Cell]]:
+    found = entrant_totals(state)
 
     def cell(row: int, column: int) -> Cell:
-        tally, other = found[order[row]], order[column]
-        if not (met := tally.met[other]):
+        totals, other = found[order[row]], order[column]
+        if not (met := totals.met[other]):
             return Cell()
-        above = formatting.figure(float(tally.beat[other]))
+        above = formatting.figure(float(totals.beat[other]))
         title = f"{leaders[row].name} finished above {leaders[column].name} in {above} of {met}"
-        return Cell(f"{above}/{met}", title, round(4 * tally.beat[other] / met))
+        return Cell(f"{above}/{met}", title, round(4 * totals.beat[other] / met))
 
     return [[cell(row, column) for column in range(len(order))] for row in range(len(order))]
 
 
-def _by_seed(ledger: Ledger, order: list[int]) -> list[list[Cell]]:
+def _by_seed(state: TournamentState, order: list[int]) -> list[list[Cell]]:
     rows: dict[int, list[Cell]] = {entrant: [] for entrant in order}
-    for number, round_ in enumerate(ledger.rounds[:MAX_CHARTED], 1):
-        scores = {
-            s.entrant: s.points for each in round_.matches for s in shares(ledger, ledger.fixtures[each])
-        }
+    for number, round_ in enumerate(islice(state.rounds, MAX_CHARTED), 1):
+        scores = {s.entrant: s.points for each in round_.matches for s in shares(state, state.fixture(each))}
         worst, best = min(scores.values(), default=0), max(scores.values(), default=0)
         for entrant, row in rows.items():
             if (score := scores.get(entrant)) is None:

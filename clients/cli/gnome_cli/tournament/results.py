@@ -17,7 +17,7 @@ from gnome_client import AsyncClient
 from gnome_core.tournament.log import Header
 from gnome_core.tournament.scoring.standings import Standing, standings
 from gnome_core.tournament.scoring.summary import MatchLine, Summary, match_line, outline
-from gnome_core.tournament.state import Ledger
+from gnome_core.tournament.state import TournamentState
 
 LOG, JSON, CSV, PAGE, LOGS = "tournament.jsonl", "standings.json", "standings.csv", "index.html", "logs"
 MAX_VIEWED = 16
@@ -31,9 +31,9 @@ def log_path(match: MatchLine) -> str:
     return f"{LOGS}/match-{match.number:05}.jsonl"
 
 
-def in_full(header: Header, ledger: Ledger) -> Summary:
-    matches = tuple(match_line(header, ledger, fixture) for fixture in ledger.fixtures.values())
-    return replace(outline(header, ledger), standings=standings(ledger), matches=matches)
+def in_full(header: Header, state: TournamentState) -> Summary:
+    matches = tuple(match_line(header, state, fixture) for fixture in state.fixtures)
+    return replace(outline(header, state), standings=standings(state), matches=matches)
 
 
 def prepare(folder: Path, id: str) -> None:
@@ -43,7 +43,9 @@ def prepare(folder: Path, id: str) -> None:
         raise UsageError(f"{folder} holds the results of another tournament. Name another folder in --out.")
 
 
-async def write(folder: Path, log: bytes, summary: Summary, ledger: Ledger, client: AsyncClient) -> None:
+async def write(
+    folder: Path, log: bytes, summary: Summary, state: TournamentState, client: AsyncClient
+) -> None:
     from gnome_cli.tournament.page import page
     from gnome_server.wire.offline_viewer import write_viewers
 
@@ -60,7 +62,7 @@ async def write(folder: Path, log: bytes, summary: Summary, ledger: Ledger, clie
     def link(match: MatchLine) -> str:
         return links.get(folder / log_path(match), log_path(match))
 
-    _save(folder / PAGE, page(summary, ledger, link).encode())
+    _save(folder / PAGE, page(summary, state, link).encode())
 
 
 def as_text(name: str) -> str:

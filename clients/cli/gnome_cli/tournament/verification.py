@@ -52,18 +52,18 @@ def audit(folder: Path, host_key: str | None) -> Findings:
         raise UsageError(f"{folder} has no {results.LOG}. {advice}")
     problems: list[Problem] = []
     with _noting(problems, results.LOG):
-        header, ledger = replay(read_file(folder / results.LOG), host_key)
-        if not ledger.finished:
+        header, state = replay(read_file(folder / results.LOG), host_key)
+        if not state.finished:
             raise malformed(
                 "The tournament has not finished, so its seed is secret and nothing can be checked."
             )
     if problems:
         return Findings(None, 0, tuple(problems))
-    summary = results.in_full(header, ledger)
+    summary = results.in_full(header, state)
     started = [match for match in summary.matches if match.match_id]
     for match in with_progress(started, len(started), "Verifying"):
         with _noting(problems, path := results.log_path(match)):
-            check_match(header, ledger, ledger.fixtures[match.number], read_file(folder / path))
+            check_match(header, state, state.fixture(match.number), read_file(folder / path))
     problems += _strays(folder, {results.LOG, *map(results.log_path, started)})
     with _noting(problems, results.JSON):
         _compare(

@@ -9,26 +9,27 @@ from gnome_core.log.canonical import canon
 from gnome_core.refusal import Refusal
 from gnome_core.tournament import log
 from gnome_core.tournament.events import TournamentEvent
+from gnome_core.tournament.evolve import evolve, initial
 from gnome_core.tournament.scoring.standings import Standing, standings
-from gnome_core.tournament.state import Ledger
+from gnome_core.tournament.state import TournamentState
 from gnome_server.hosting.matches.cached_match import lines_after
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.tokens import check_same
 from gnome_server.store.interface import Conflict, EntryRow, Request, TournamentRow
 
-Decide = Callable[[Ledger], Awaitable[TournamentEvent | None]]
+Decide = Callable[[TournamentState], Awaitable[TournamentEvent | None]]
 
 POLL_SECONDS = 0.25
 
 
 class LiveTournament:
-    """Reading `ledger` needs no lock, as long as the reader does not await."""
+    """`state` is immutable and is replaced at each entry, so read it again after an await."""
 
     def __init__(self, host: MatchHost, row: TournamentRow) -> None:
         self.id = row.tournament_id
         self.row = row
         self.header = log.read_header(row.header)
-        self.ledger = Ledger(self.header.plan, row.seed)
+        self.state = initial(self.header.plan, row.seed)
         self.seq = 0
         self.hash = hashes.header_hash(row.header)
         self.news = asyncio.Event()
@@ -37,7 +38,7 @@ class LiveTournament:
         self._lock = asyncio.Lock()
         self._doubtful = True
         self._counting = asyncio.Lock()
-        self._counted: tuple[int, Ledger, tuple[Standing, ...]] | None = None
+        self._counted: tuple[int, TournamentState, tuple[Standing, ...]] | None = None
 
     async def refresh(self) -> None:
         if self._doubtful or self._host.store.shared:
@@ -52,7 +53,7 @@ class LiveTournament:
                 if self._doubtful or store.shared:
                     await self._catch_up()
                 try:
-                    event = await decide(self.ledger)
+                    event = await decide(self.state)
                     return await self._commit(event, request) if event else None
                 except (Refusal, Conflict) as error:
                     if request and (first := await store.entry_for(self.id, request.key)) and first.request:
@@ -61,12 +62,12 @@ class LiveTournament:
                     if isinstance(error, Refusal):
                         raise
 
-    async def counted(self) -> tuple[int, Ledger, tuple[Standing, ...]]:
-        """A `seq`, the ledger at it and its standings. They are counted once, however many are watching."""
+    async def counted(self) -> tuple[int, TournamentState, tuple[Standing, ...]]:
+        """A `seq`, the state at it and its standings. They are counted once, however many are watching."""
         async with self._counting:
             if not self._counted or self._counted[0] != self.seq:
-                seq, ledger = self.seq, self.ledger.snapshot()
-                self._counted = seq, ledger, await asyncio.to_thread(standings, ledger)
+                seq, state = self.seq, self.state
+                self._counted = seq, state, await asyncio.to_thread(standings, state)
             return self._counted
 
     def tell_watchers(self) -> None:
@@ -74,7 +75,7 @@ class LiveTournament:
         self.news = asyncio.Event()
 
     async def _commit(self, event: TournamentEvent, request: Request | None) -> int:
-        entry = log.sealed(self.hash, self.seq + 1, self._host.time.now(), event)
+        entry = log.new_entry(self.hash, self.seq + 1, self._host.time.now(), event)
         self._doubtful = True
         await self._host.store.append(self.id, [EntryRow(entry.seq, canon(entry), request)], None)
         self._move_on(entry)
@@ -88,7 +89,7 @@ class LiveTournament:
         self._doubtful = False
 
     def _move_on(self, entry: log.Entry) -> None:
-        self.ledger.apply(entry.event)
+        self.state = evolve(self.state, entry.event)
         self.seq, self.hash = entry.seq, bytes.fromhex(entry.hash)
         self.tell_watchers()
 

@@ -7,7 +7,7 @@ from functools import partial
 from gnome_core.refusal import Refusal
 from gnome_core.tournament import decider, events
 from gnome_core.tournament.log import match_id
-from gnome_core.tournament.state import Ledger
+from gnome_core.tournament.state import TournamentState
 from gnome_server.errors import HostCode, log, log_fault
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.tournaments.cache import POLL_SECONDS, LiveTournament, wait_for
@@ -30,11 +30,11 @@ class Director:
 
     async def _direct(self, stewards: asyncio.TaskGroup) -> None:
         tournament = self._tournament
-        while not tournament.ledger.finished:
+        while not tournament.state.finished:
             news = tournament.news
             await tournament.record(self._next_step)
-            self._stewarded.intersection_update(tournament.ledger.playing)
-            for number in tournament.ledger.playing:
+            self._stewarded.intersection_update(tournament.state.playing)
+            for number in tournament.state.playing:
                 if number not in self._stewarded:
                     self._stewarded.add(number)
                     stewards.create_task(self._persist(partial(self._steward, number)))
@@ -42,20 +42,20 @@ class Director:
         await self._host.store.end_tournament(tournament.id)
         log.info("tournament finished", tournament=tournament.id)
 
-    async def _next_step(self, ledger: Ledger) -> events.Step | None:
+    async def _next_step(self, state: TournamentState) -> events.AutomaticEvent | None:
         """Seeds are revealed first, so that every log of a finished tournament can be exported."""
-        if ledger.plan.shares_seeds and (spent := ledger.spent[self._revealed :]):
+        if spent := state.revealable.after(self._revealed):
             await self._host.store.reveal([match_id(self._tournament.id, number) for number in spent])
             self._revealed += len(spent)
-        if ledger.playing or ledger.waiting or ledger.paused:
-            return decider.next_step(ledger)
-        return await asyncio.to_thread(decider.next_step, ledger)  # Pairing a large field takes a while.
+        if state.playing or state.waiting or state.paused:
+            return decider.next_event(state)
+        return await asyncio.to_thread(decider.next_event, state)  # Pairing a large field takes a while.
 
     async def _steward(self, number: int) -> None:
         ending = await Steward(self._host, self._tournament, number).see_through()
 
-        async def unless_counted(ledger: Ledger) -> events.MatchEnded | None:
-            return ending if number in ledger.playing else None
+        async def unless_counted(state: TournamentState) -> events.MatchEnded | None:
+            return ending if number in state.playing else None
 
         await self._tournament.record(unless_counted)
 

@@ -28,9 +28,9 @@ class Steward:
     def __init__(self, host: MatchHost, tournament: LiveTournament, number: int) -> None:
         self._host = host
         self._tournament = tournament
-        self._fixture = tournament.ledger.fixtures[number]
+        self._fixture = tournament.state.fixture(number)
         self._plan = tournament.header.plan
-        self._terms = log.match_terms(tournament.header, tournament.ledger, self._fixture)
+        self._terms = log.match_terms(tournament.header, tournament.state, self._fixture)
         self._id = self._terms.match_id
         self._entrants = [self._plan.entrants[each] for each in self._fixture.entrants]
         self._absent: list[Seat] | None = None
@@ -73,7 +73,7 @@ class Steward:
         await self._host.create(Request(key, key), new)
 
     async def _attend(self, position: Position, runner: Runner) -> None:
-        withdrawn = self._tournament.ledger.withdrawn
+        withdrawn = self._tournament.state.withdrawn
         gone = [seat for seat, entrant in enumerate(self._fixture.entrants) if entrant in withdrawn]
         if position.status is Status.JOINING:
             await self._fill_seats(position, gone)

@@ -16,7 +16,7 @@ from gnome_core.tournament import decider, events
 from gnome_core.tournament import log as tournament_log
 from gnome_core.tournament.definition.reader import Definition
 from gnome_core.tournament.plan import Kind
-from gnome_core.tournament.state import Fixture, Ledger
+from gnome_core.tournament.state import Fixture, TournamentState
 from gnome_core.values import Seat, Value
 from gnome_server.errors import HostCode, log, shutting_down
 from gnome_server.hosting.matches.cached_match import lines_after
@@ -96,9 +96,9 @@ class TournamentHost:
         await tournament.refresh()
         return tournament
 
-    async def rule(self, id: str, request: Request, make: Callable[[Ledger], events.Ruling]) -> int:
-        async def decide(ledger: Ledger) -> events.Ruling:
-            decider.check(ledger, ruling := make(ledger))
+    async def rule(self, id: str, request: Request, make: Callable[[TournamentState], events.Ruling]) -> int:
+        async def decide(state: TournamentState) -> events.Ruling:
+            decider.check(state, ruling := make(state))
             return ruling
 
         seq = await (await self.read(id)).record(decide, request)
@@ -108,7 +108,7 @@ class TournamentHost:
     async def export(self, id: str) -> AsyncIterator[bytes]:
         """The log file, in pieces."""
         tournament = await self.read(id)
-        seq, hash, finished = tournament.seq, tournament.hash.hex(), tournament.ledger.finished
+        seq, hash, finished = tournament.seq, tournament.hash.hex(), tournament.state.finished
         yield tournament.row.header + b"\n"
         left = seq
         async for lines in lines_after(self.host.store, id, 0):
@@ -165,15 +165,16 @@ class TournamentHost:
     async def _seats(
         self, tournament: LiveTournament, of: set[int]
     ) -> AsyncGenerator[Assignment | None, None]:
-        ledger, sent = tournament.ledger, set[int]()
+        sent = set[int]()
         async with aclosing(self.changes(tournament)) as changes:
             async for heartbeat in changes:
                 if heartbeat:
                     yield None
-                if ledger.finished:
+                state = tournament.state
+                if state.finished:
                     return
-                sent.intersection_update(ledger.playing)
-                for fixture in [ledger.fixtures[number] for number in ledger.playing if number not in sent]:
+                sent.intersection_update(state.playing)
+                for fixture in [state.fixture(number) for number in state.playing if number not in sent]:
                     if (found := await self._assigned(tournament, fixture, of)) is not None:
                         sent.add(fixture.number)
                         for assignment in found:

@@ -22,7 +22,7 @@ from gnome_core.tournament import decider, events
 from gnome_core.tournament.definition.reader import Definition, read_definition
 from gnome_core.tournament.plan import Kind, Plan
 from gnome_core.tournament.scoring import summary
-from gnome_core.tournament.state import Ledger
+from gnome_core.tournament.state import TournamentState
 from gnome_server.hosting.tournaments import TournamentHost
 from gnome_server.hosting.tournaments.cache import LiveTournament
 from gnome_server.hosting.tournaments.service import no_such_tournament
@@ -76,9 +76,9 @@ class TournamentService:
         response = pb.ListTournamentsResponse(next_page_token=str(found[size - 1][0]) if found[size:] else "")
         for _, id in found[:size]:
             each = await self._tournaments.read(id)
-            if not (request.unfinished and each.ledger.finished):
+            if not (request.unfinished and each.state.finished):
                 response.tournaments.append(
-                    _message(each, each.seq, summary.outline(each.header, each.ledger))
+                    _message(each, each.seq, summary.outline(each.header, each.state))
                 )
         return response
 
@@ -101,7 +101,7 @@ class TournamentService:
                 # Counting a large event must leave most of the time for playing it.
                 rest = time.monotonic() + max(_BETWEEN_STANDINGS_SECONDS, 10 * took)
                 while time.monotonic() < rest and not (
-                    tournament.ledger.finished or self._host.matches.closing
+                    tournament.state.finished or self._host.matches.closing
                 ):
                     await asyncio.sleep(_BETWEEN_STANDINGS_SECONDS)
 
@@ -175,31 +175,33 @@ class TournamentService:
     async def withdraw_entrant(
         self, request: pb.WithdrawEntrantRequest, token: str
     ) -> pb.WithdrawEntrantResponse:
-        def make(ledger: Ledger) -> events.Ruling:
-            return events.Withdrawn(_entrant(ledger, request.entrant), request.reason)
+        def make(state: TournamentState) -> events.Ruling:
+            return events.Withdrawn(_entrant(state, request.entrant), request.reason)
 
         return pb.WithdrawEntrantResponse(seq=await self._rule(request, token, make))
 
     async def disqualify_entrant(
         self, request: pb.DisqualifyEntrantRequest, token: str
     ) -> pb.DisqualifyEntrantResponse:
-        def make(ledger: Ledger) -> events.Ruling:
-            return events.Disqualified(_entrant(ledger, request.entrant), request.reason)
+        def make(state: TournamentState) -> events.Ruling:
+            return events.Disqualified(_entrant(state, request.entrant), request.reason)
 
         return pb.DisqualifyEntrantResponse(seq=await self._rule(request, token, make))
 
     async def amend_result(self, request: pb.AmendResultRequest, token: str) -> pb.AmendResultResponse:
-        def make(ledger: Ledger) -> events.Ruling:
+        def make(state: TournamentState) -> events.Ruling:
             if not (request.ranks or request.scores):
                 raise malformed("An amendment needs ranks, scores or both.")
-            old = decider.numbered(ledger, request.match).result
+            old = decider.find_fixture(state, request.match).result
             ranks = tuple(request.ranks) or (old.ranks if old else ())
             scores = tuple(request.scores) or (old.scores if old else ())
             return events.Amended(request.match, ranks, scores, request.reason)
 
         return pb.AmendResultResponse(seq=await self._rule(request, token, make))
 
-    async def _rule(self, request: RulingRequest, token: str, make: Callable[[Ledger], events.Ruling]) -> int:
+    async def _rule(
+        self, request: RulingRequest, token: str, make: Callable[[TournamentState], events.Ruling]
+    ) -> int:
         self._tokens.check_operator(token)
         once = self._tokens.request("operator", request.request_id, fields.payload(request))
         return await self._tournaments.rule(_id(request.tournament_id), once, make)
@@ -223,8 +225,8 @@ def _id(given: str) -> str:
     return given
 
 
-def _entrant(ledger: Ledger, name: str) -> int:
-    return ledger.plan.find(fields.text(name, "entrant", 4 * lifecycle.MAX_NAME_LENGTH))
+def _entrant(state: TournamentState, name: str) -> int:
+    return state.plan.find(fields.text(name, "entrant", 4 * lifecycle.MAX_NAME_LENGTH))
 
 
 def _definition(text: str) -> Definition:
@@ -242,11 +244,11 @@ def _definition(text: str) -> Definition:
 
 
 async def _in_full(tournament: LiveTournament, top: int) -> tournament_pb2.Tournament:
-    seq, ledger, standings = await tournament.counted()
-    ended = [number for number, fixture in ledger.fixtures.items() if fixture.ending]
-    shown = sorted([*ledger.playing, *ended[-_RECENT_MATCHES:]])
-    lines = tuple(summary.match_line(tournament.header, ledger, ledger.fixtures[each]) for each in shown)
-    outline = summary.outline(tournament.header, ledger)
+    seq, state, standings = await tournament.counted()
+    ended = [fixture.number for fixture in state.fixtures if fixture.ending]
+    shown = sorted([*state.playing, *ended[-_RECENT_MATCHES:]])
+    lines = tuple(summary.match_line(tournament.header, state, state.fixture(each)) for each in shown)
+    outline = summary.outline(tournament.header, state)
     return _message(tournament, seq, replace(outline, standings=standings[: top or None], matches=lines))
 
 

@@ -56,8 +56,8 @@ def test_a_spectator_follows_the_standings_to_the_end_and_can_recount_them(serve
     id = create(server, toml(SWISS, field(7, "random"))).tournament_id
     last = watched(server, id)[-1]
     assert (last.status, last.matches_played) == (TOURNAMENT_STATUS_FINISHED, 4)
-    _, ledger = replay(exported(server, id), server.host.signer.public_key)
-    assert [(each.name, each.points) for each in standings(ledger)] == [
+    _, state = replay(exported(server, id), server.host.signer.public_key)
+    assert [(each.name, each.points) for each in standings(state)] == [
         (s.name, s.points) for s in last.standings
     ]
     match = gnomes.load(server.client.export_log(last.matches[0].match_id))
@@ -201,17 +201,17 @@ async def drive(store, servers, restart_every):
             await office.create(Request(bytes(16), bytes(16)), definition)
         tournament = await offices[0].read(id)
         stop = tournament.seq + restart_every
-        while tournament.seq < stop and not tournament.ledger.finished:
+        while tournament.seq < stop and not tournament.state.finished:
             await tournament.news.wait()
         log = b"".join([piece async for piece in offices[0].export(id)])
         for office in offices:
             await office.stop()
             await office.host.matches.stop()
-        if (ledger := replay(log)[1]).finished:
+        if (state := replay(log)[1]).finished:
             matches = await store.listings(None, None, None, 99)
             revealed = [await store.is_revealed(each.match_id) for each in matches]
             await store.close()
-            return standings(ledger), revealed
+            return standings(state), revealed
 
 
 @pytest.fixture(scope="module")
