@@ -1,4 +1,4 @@
-"""What a game must offer: a few facts and a handful of pure functions."""
+"""What a game must offer: a few facts and some pure functions. `kit.BaseGame` supplies many of them."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol, TypeVar, runtime_checkable
@@ -15,28 +15,28 @@ ViewT = TypeVar("ViewT", bound=Value)
 
 
 class Schema(Value):
-    """A game's types, from which the log's codec and the protobuf converter are derived."""
+    """A game's types, from which the log's codec and the wire's converter are derived."""
 
     options: type[Value]
     commands: Any
-    """A union of commands."""
+    """The type of the game's command, or a union of several."""
     events: Any
-    """The union of events that the log holds."""
+    """The type or union of the events that the log holds, secrets included."""
     shown: Any
-    """The union of events that `show` returns."""
+    """The type or union of the events that `show` returns to viewers."""
     view: type[Value]
     preview: type[Value] | None = None
 
 
 class Lookahead(Value):
-    """How the `search` bot is to weigh one decision."""
+    """Tells the `search` bot how to weigh one decision."""
 
     candidates: Sequence[Command]
     """The few legal commands that deserve playouts. The first is played unless another does better."""
     playout: Callable[[Any, Any, Callable[[Any, Any], Any]], int]
-    """Given a resampled state, a candidate and `play`: how well things turn out for the deciding seat.
+    """Takes a resampled state, a candidate and `play`, and says how well it turns out for the deciding seat.
 
-    `play(state, command)` gives the next state, and spends one command of the budget.
+    `play(state, command)` returns the next state, and spends one command of the budget.
     """
     budget: int
     """The default number of commands to simulate, which should take well under a tenth of a second."""
@@ -49,87 +49,93 @@ class Game(Protocol[OptionsT, StateT, CommandT, EventT, ShownT, ViewT]):
     title: str
     revision: int
     seat_counts: tuple[int, ...]
-    """In rising order. The first is the default."""
+    """The numbers of seats that can play, in rising order. The first is the default."""
     schema: Schema
-    """Not public: it serves the log and the server, and may change."""
     rulebook: str
-    """Markdown, in which each rule is a list item that opens with its id and mark in bold."""
+    """The rules in Markdown. Each rule is a list item that opens with its id and mark in bold."""
     scenarios: Mapping[str, str]
-    """Built-in option files in TOML, by name."""
+    """The built-in option files, in TOML, by name."""
     choices_complete: bool
-    """False if `choices` is only a menu, and other commands can be legal too."""
+    """This is False if `choices` is only a menu, and other commands can be legal too."""
 
     def __hash__(self) -> int:
-        """By identity, so that what is derived from a game's types can be cached."""
+        """A game is hashed by identity, so that what is derived from its types can be cached."""
 
     def read_options(self, table: Mapping[str, object]) -> OptionsT:
-        """Options from a table as people write it. What it leaves out keeps its default."""
+        """Reads options from a table as people write it. What the table leaves out gets its default."""
 
     def complete(self, options: OptionsT, seats: int) -> OptionsT:
         """Spells out every default, for the log's header. Completing twice changes nothing."""
 
     def initial(self, options: OptionsT, seats: int) -> StateT:
-        """The state before set-up, which holds no secret. Refuses impossible or unbounded options."""
+        """Returns the state before set-up, which holds no secret. Refuses impossible or unbounded options."""
 
     def start(self, state: StateT, chance: Chance) -> tuple[EventT, ...]:
-        """The set-up."""
+        """Returns the events of the set-up, such as the first deal."""
 
     def prompt(self, state: StateT) -> Question | None:
-        """None before set-up and at the end. Who is asked depends on public facts alone."""
+        """Says which seat must answer, or None at the end. Who is asked must depend on public facts alone."""
 
     def choices(self, state: StateT) -> Sequence[CommandT]:
-        """Legal answers to the prompt, the default among them, in a stable order."""
+        """Lists the legal answers to the prompt, the default among them, in a stable order."""
 
     def check(self, state: StateT, seat: Seat, command: CommandT) -> None:
-        """Raises Refusal unless the command is legal. Having no chance, it cannot reveal a roll."""
+        """Raises Refusal unless the command is legal. It is given no dice, so it cannot reveal a roll."""
 
     def decide(self, state: StateT, seat: Seat, command: CommandT, chance: Chance) -> tuple[EventT, ...]:
-        """All that follows from a legal command, up to the next prompt. It does not check again."""
+        """Returns all the events that follow from a legal command, up to the next prompt."""
 
     def concede(self, state: StateT, seat: Seat) -> tuple[EventT, ...]:
-        """A resignation or forfeit. It either ends the game or leaves the prompt as it is."""
+        """Returns the events of a resignation or forfeit, which end the game or leave the prompt as it is."""
 
     def evolve(self, state: StateT, event: EventT) -> StateT:
-        """The reducer. It trusts the event, and draws nothing."""
+        """The reducer, which returns the state after an event. It trusts the event, and rolls nothing."""
 
-    def outcome(self, state: StateT) -> Outcome | None: ...
+    def outcome(self, state: StateT) -> Outcome | None:
+        """Says how the game ended, or None while it goes on."""
 
     def view(self, state: StateT, viewer: Viewer) -> ViewT:
-        """All that the viewer may know. It works before set-up too."""
+        """Returns all that the viewer may know. It must work before set-up too."""
 
     def show(self, event: EventT, viewer: Viewer) -> ShownT | None:
-        """The event as the viewer may see it. None hides it from everyone alike."""
+        """Returns the event as the viewer may see it. An event may be None only if it is so for everyone."""
 
     def resample(self, view: ViewT, rng: Dice) -> StateT:
-        """A whole state that fits the view, with its secrets drawn afresh."""
+        """Returns a whole state that fits the view, with its secrets drawn afresh."""
 
-    def notation(self, command: CommandT) -> str: ...
+    def notation(self, command: CommandT) -> str:
+        """Writes a command as one line of text, which is what a seat signs."""
 
     def parse(self, text: str) -> CommandT:
-        """The inverse of `notation`, forgiving of case and spacing. Raises a MALFORMED Refusal."""
+        """Reads what `notation` writes, in any case and spacing. Raises a MALFORMED Refusal."""
 
     def group(self, command: CommandT) -> str:
-        """The heading under which a menu lists the choice."""
+        """Returns the heading under which a menu lists the choice."""
 
     def narrate(self, event: ShownT, initial: StateT, names: Sequence[str]) -> str:
-        """A sentence. `initial` is the state before set-up, for the names of things that never change."""
+        """Returns the event as a sentence. `initial` is the state before set-up, for the names of things."""
 
     def render(self, view: ViewT, names: Sequence[str], colour: bool) -> str:
-        """The view in 80 columns. Colour is ANSI, and never the only sign of anything."""
+        """Draws the view in 80 columns. Colour is ANSI, and must never be the only sign of anything."""
 
     def greedy(self, view: ViewT, choices: Sequence[CommandT], rng: Dice) -> CommandT:
-        """The heuristic bot's answer."""
+        """Returns the heuristic bot's answer."""
 
     def lookahead(self, view: ViewT, choices: Sequence[CommandT], rng: Dice) -> Lookahead:
-        """What the `search` bot needs to know of this game. Not public: it may change with the bot."""
+        """Tells the `search` bot about this decision. It is not public, and may change with that bot."""
 
 
 @runtime_checkable
 class Previews(Protocol):
-    """Offered by a game whose commands a frontend builds up piece by piece."""
+    """A game offers this if a frontend builds its commands up piece by piece."""
 
     def preview(self, view: Any, seat: Viewer, command: Any) -> Value:
-        """What a whole or partial command would involve, on anyone's turn, as `Schema.preview`."""
+        """Says what a whole or partial command would involve, on anyone's turn, as a `Schema.preview`."""
 
 
 AnyGame = Game[Any, Any, Any, Any, Any, Any]
+
+
+def is_cooperative(game: AnyGame) -> bool:
+    """Whether the seats win or lose together, which a game declares with `cooperative = True`."""
+    return bool(getattr(game, "cooperative", False))

@@ -8,16 +8,16 @@ from msgspec import Struct, field
 T = TypeVar("T")
 
 Seat = int
-"""A place at the table, counted from 0."""
+"""A seat is a place at the table, counted from 0."""
 
 Viewer = Seat | None
-"""A seat, or None for a spectator."""
+"""A viewer is a seat, or None for a spectator."""
 
 
 # gc=False is safe because a frozen value that holds only frozen values cannot be part of a cycle.
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 class Value(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
-    """Frozen, hashable and compared by content. Freezing is shallow, so fields hold tuples, never lists."""
+    """A frozen, hashable record, compared by content. Freezing is shallow, so use tuples and not lists."""
 
 
 class Word(StrEnum):
@@ -25,6 +25,12 @@ class Word(StrEnum):
 
     def __repr__(self) -> str:
         return repr(self.value)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        """Every match in the process shares a member, so an attribute that it has cannot be replaced."""
+        if name in vars(self) and not name.startswith("_"):
+            raise AttributeError(f"immutable type: {type(self).__name__!r}")
+        super().__setattr__(name, value)
 
 
 class Command(Value, tag_field="type"):
@@ -42,7 +48,7 @@ class Event(Value, tag_field="type"):
 
 
 class Roll(Value):
-    """Dice of one size thrown together. Faces run from 1 to `sides`."""
+    """A throw of dice of one size. Faces run from 1 to `sides`."""
 
     sides: int
     faces: tuple[int, ...]
@@ -58,6 +64,7 @@ class Question(Value):
     seat: Seat
     kind: str
     rule: str
+    """The id of the rule that asks it, or nothing in a game without a rulebook."""
     default: Command
 
 
@@ -65,15 +72,15 @@ class Outcome(Value):
     """How a game ended. `ranks` and `scores` are in seat order."""
 
     ranks: tuple[int, ...]
-    """1 is best. Tied seats share a rank and the next ranks are skipped: 1, 1, 3."""
+    """Rank 1 is best. Tied seats share a rank and the next ranks are skipped: 1, 1, 3."""
     scores: tuple[int, ...]
     winners: tuple[Seat, ...]
-    """Empty after a draw or a cooperative defeat."""
+    """There are no winners after a draw or a cooperative defeat."""
     reason: str
 
 
 def put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
-    """A copy with one item replaced."""
+    """Returns a copy of the tuple with one item replaced."""
     changed = list(items)
     changed[index] = item
     return tuple(changed)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.plugins import NIM
 from tests.programs import program
 
 ROOT = Path(__file__).parent.parent
@@ -72,3 +74,24 @@ def test_an_install_in_a_clean_environment_runs_the_demo_from_another_folder(sou
     subprocess.run([*pip, "-c", ROOT / "constraints.txt", target], check=True)
     demo = subprocess.run([environment / "bin/gnomes", "demo"], cwd=tmp_path, capture_output=True, text=True)
     assert (demo.returncode, "ran every move again: valid" in demo.stdout) == (0, True), demo.stderr
+    if source == "wheel":
+        subprocess.run([*pip, shutil.copytree(NIM, tmp_path / "nim")], check=True)
+        shutil.rmtree(tmp_path / "nim")
+        check_nim_works(environment / "bin", tmp_path)
+
+
+def check_nim_works(programs, folder):
+    def run(program, *arguments):
+        ran = subprocess.run([programs / program, *arguments], cwd=folder, capture_output=True, text=True)
+        assert (ran.returncode, "Traceback" in ran.stderr) == (0, False), ran.stderr
+        return ran.stdout
+
+    run("python", "-c", "import gnome_nim, gnome_core.testing as t; t.check_game(gnome_nim.GAME)")
+    run("gnomes", "simulate", "nim", "--bots", "search,greedy", "--matches", "4", "--logs", "logs")
+    assert "4 of 4 logs are valid" in run("gnomes", "verify", "logs")
+    assert "ran every move again: valid" in run("gnomes", "demo", "nim")
+
+
+def test_nim_is_under_a_hundred_lines():
+    files = [NIM / "pyproject.toml", *NIM.glob("*.py")]
+    assert sum(len(file.read_text().splitlines()) for file in files) < 100

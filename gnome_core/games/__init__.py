@@ -9,10 +9,11 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from typing import Any
+from typing import Any, get_args
 
 from gnome_core.game import AnyGame, Game
 from gnome_core.log.canonical import codec_for
+from gnome_core.log.lifecycle import SharedCommand, SharedEvent
 from gnome_core.refusal import Code, Refusal
 from gnome_core.text.phrases import hint, listed, printable, quoted
 
@@ -111,6 +112,10 @@ def _check_definition(game: Any) -> None:
     for name, numbers in (("revision", (game.revision,)), ("seat_counts", game.seat_counts)):
         if not (numbers and all(type(each) is int and each > 0 for each in numbers)):
             raise TypeError(f"The {name} of {quoted(game.id)} must be whole numbers from 1.")
+    for own, shared in ((game.schema.commands, SharedCommand), (game.schema.events, SharedEvent)):
+        tags = [each.__struct_config__.tag for each in get_args(own | shared)]
+        if repeated := [tag for tag in tags if tags.count(tag) > 1]:
+            raise TypeError(f"The tag {quoted(repeated[0])} is taken, by the engine or by the game itself.")
     codec_for(game)
 
 

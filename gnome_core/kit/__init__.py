@@ -7,7 +7,7 @@ from gnome_core.chance import Chance, Dice
 from gnome_core.game import Schema
 from gnome_core.kit.base_game import BaseGame
 from gnome_core.options.revisions import since
-from gnome_core.refusal import Refusal, bad_option, malformed
+from gnome_core.refusal import Refusal, bad_option, check_turn, malformed
 from gnome_core.values import Command, Event, Outcome, Question, Roll, Seat, Value, Viewer, Word, put
 
 __all__ = [
@@ -29,6 +29,7 @@ __all__ = [
     "Viewer",
     "Word",
     "bad_option",
+    "check_turn",
     "malformed",
     "put",
     "replace",

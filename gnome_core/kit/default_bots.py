@@ -11,9 +11,9 @@ from gnome_core.game import AnyGame, Lookahead
 from gnome_core.values import Command, Outcome, Seat
 
 _SEEDS = 2**32
-_BUDGET = 2000
+_BUDGET = 5000
 _MAX_CANDIDATES = 8
-_MAX_PLAYOUT_LENGTH = 200
+_MAX_PLAYOUT_LENGTH = 60
 
 
 def greedy(game: AnyGame, view: Any, choices: Sequence[Command], rng: Dice) -> Command:
@@ -33,19 +33,19 @@ def greedy(game: AnyGame, view: Any, choices: Sequence[Command], rng: Dice) -> C
 
 
 def lookahead(game: AnyGame, view: Any, choices: Sequence[Command], rng: Dice) -> Lookahead:
-    """Offers greedy's choice and a few others, each to be played out at random to the end of the game."""
+    """Offers greedy's choice and a few others, each to be played out greedily to the end of the game."""
     favourite, chance = game.greedy(view, choices, rng), QuickChance(rng.below(_SEEDS))
     guess = _guess(game, view, chance)
     others = [each for each in chance.shuffle(choices) if each != favourite] if guess else []
 
     def playout(state: Any, command: Command, play: Callable[[Any, Command], Any]) -> int:
         assert guess
+        state = play(state, command)
         for _ in range(_MAX_PLAYOUT_LENGTH):
-            state = play(state, command)
-            if game.prompt(state) is None:
+            if (question := game.prompt(state)) is None:
                 break
-            legal = game.choices(state)
-            command = legal[chance.below(len(legal))]
+            tried = [play(state, each) for each in chance.shuffle(game.choices(state))[:_MAX_CANDIDATES]]
+            state = max(tried, key=lambda each: _worth(game.outcome(each), question.seat))
         return _worth(game.outcome(state), guess[1])
 
     return Lookahead([favourite, *others][:_MAX_CANDIDATES], playout, _BUDGET)

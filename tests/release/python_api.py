@@ -20,12 +20,12 @@ from gnome_server.errors import HostCode
 from tests.release.promises import REQUIRED, Promises
 
 GAMES = {f"gnome_core.games.{id}": gnomes.find_game(id) for id in gnomes.GAME_IDS}
-PACKAGES = ("gnome_core", *GAMES, "gnome_core.rl", "gnome_client")
+PACKAGES = ("gnome_core", *GAMES, "gnome_core.kit", "gnome_core.testing", "gnome_core.rl", "gnome_client")
 NOT_INSTALLED = () if find_spec("pettingzoo") else ("gnome_core.rl",)
 
 # These serve our own modules, and their docstrings say so.
 _INTERNAL = {
-    *("Game.schema", "Game.lookahead"),
+    *("Game.lookahead", "BaseGame.lookahead"),
     *("Match.__init__", "Environment.__init__", "Seat.__init__", "AsyncSeat.__init__"),
 }
 _PROTOCOLS = {"__init__", "__bool__", "__enter__", "__aenter__"}

@@ -8,8 +8,9 @@ import pytest
 import gnome_core as gnomes
 from gnome_core.bots.builtin import MAX_TIMES_DEFAULT, BotInput, find_bot, search
 from gnome_core.game import Lookahead
+from gnome_core.testing.samples import some
 from gnome_core.values import Question
-from tests.core.games.test_harness import TABLES, moments_of, some
+from tests.core.games.test_harness import TABLES, moments_of
 from tests.play import play_on
 
 every_game = pytest.mark.parametrize("id", gnomes.GAME_IDS)

@@ -1,31 +1,35 @@
 """The library's types and the .proto files agree, and values cross between them unchanged."""
 
+from typing import get_args
+
 import pytest
+from msgspec import UNSET, UnsetType
 
 import gnome_core as gnomes
 from gnome_api.common.v1 import common_pb2
 from gnome_api.sweet.v1 import sweet_pb2
 from gnome_api.v1 import game_pb2
-from gnome_core.games import sweet
+from gnome_core.games import revisions, sweet
 from gnome_core.log.lifecycle import ShownSharedEvent
+from gnome_core.testing.samples import some
 from gnome_core.values import Value
 from gnome_server.wire.converter import Converter, converter
 from gnome_server.wire.games import TypedArm, wire_for
-from tests.core.games.test_harness import TABLES, moments_of, some, viewers
+from tests.core.games.test_harness import TABLES_BY_REVISION, sample_of
 
 
 def crossed(holder, arm, value):
     return arm.unpack(holder.FromString(holder(**arm.pack(value)).SerializeToString()))
 
 
-@pytest.mark.parametrize(("id", "table"), TABLES)
-def test_options_views_commands_and_events_cross_the_wire_unchanged(id, table):
-    moments = moments_of(id, table, "a")
-    last = moments[-1]
+@pytest.mark.parametrize(("id", "rules", "table"), TABLES_BY_REVISION)
+def test_options_views_commands_and_events_cross_the_wire_unchanged(id, rules, table):
+    sample = sample_of(id, rules, table, "a")
+    moments, last = sample.moments, sample.last
     wire = wire_for(last.game)
     assert crossed(game_pb2.Options, wire.options, last.header.options) == last.header.options
     for match in [last.at(0), *some(moments, 20), last]:
-        for viewer in viewers(match):
+        for viewer in sample.viewers:
             assert crossed(game_pb2.View, wire.view, match.view(viewer)) == match.view(viewer)
         for command in some(match.choices, 20):
             assert crossed(game_pb2.Command, wire.command, command) == command
@@ -35,6 +39,31 @@ def test_options_views_commands_and_events_cross_the_wire_unchanged(id, table):
     )
     for event in last.events(0):
         assert crossed(game_pb2.Event, common if isinstance(event, ShownSharedEvent) else own, event) == event
+
+
+@pytest.mark.parametrize("id", gnomes.GAME_IDS)
+@pytest.mark.parametrize(("holder", "union"), [(game_pb2.Command, "commands"), (game_pb2.Event, "shown")])
+def test_every_field_of_a_oneof_serves_some_revision(id, holder, union):
+    schemas = [gnomes.find_game(id, rules).schema for rules in revisions(id)]
+    tags = {each.__struct_config__.tag for schema in schemas for each in get_args(getattr(schema, union))}
+    assert tags == set(holder.DESCRIPTOR.fields_by_name[id].message_type.fields_by_name)
+
+
+@pytest.mark.parametrize("kind", [sweet.Draw, sweet.Draw | sweet.Allow])
+def test_a_revision_may_have_fewer_commands_than_the_message_even_just_one(kind):
+    commands = Converter(kind, sweet_pb2.Command.DESCRIPTOR)
+    assert commands.unpack(sweet_pb2.Command(**commands.pack(sweet.Draw()))) == sweet.Draw()
+    with pytest.raises(gnomes.Refusal, match="end_turn is not in this match's rules revision"):
+        commands.unpack(sweet_pb2.Command(end_turn={}))
+
+
+def test_an_option_that_a_later_revision_added_is_absent_until_it_is_set():
+    class Later(Value):
+        card: sweet.Card | UnsetType = UNSET
+
+    later = Converter(Later, sweet_pb2.Keep.DESCRIPTOR)
+    for value in (Later(), Later(sweet.Card.FIRE_BOW_DAGGER)):
+        assert later.unpack(sweet_pb2.Keep(**later.pack(value))) == value
 
 
 @pytest.mark.parametrize("id", gnomes.GAME_IDS)
