@@ -8,5 +8,5 @@ for line in sys.stdin:
     prompt = update["snapshot"]["prompt"]
     for event in update["events"]:
         print(event["text"], file=sys.stderr)
-    bold = [choice for choice in prompt["choices"] if choice != prompt["default"]]
-    print((bold or prompt["choices"])[0]["text"], flush=True)
+    others = [choice for choice in prompt["choices"] if choice != prompt["default"]]
+    print((others or prompt["choices"])[0]["text"], flush=True)

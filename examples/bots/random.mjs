@@ -1,4 +1,4 @@
-// A bot for every game, in JavaScript: it plays any of its choices.
+// This bot plays every game, by picking one of its choices at random.
 import { createInterface } from "node:readline";
 
 for await (const line of createInterface({ input: process.stdin })) {

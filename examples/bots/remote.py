@@ -1,4 +1,4 @@
-"""A remote entrant that speaks gRPC itself. Usage: python remote.py HOST:PORT TOKEN"""
+"""A remote entrant that calls the server directly. Usage: python remote.py HOST:PORT TOKEN"""
 
 import asyncio
 import sys

@@ -1,4 +1,4 @@
-"""Both clients against a real server."""
+"""Runs the blocking and the asyncio client against a real server."""
 
 import asyncio
 import json
@@ -52,7 +52,7 @@ def test_async_seats_play_on_through_kills_and_a_pause_and_lose_no_receipt(tmp_p
     async def play(server, operator):
         async with AsyncClient(server.address, receipts=False) as client:
             created = await client.create_match("sweet", options=SHORT)
-            id, heard = created.match_id, []
+            id, received = created.match_id, []
             seats = [await client.join(id, invite) for invite in created.invites]
 
             async def decide(update):
@@ -72,12 +72,14 @@ def test_async_seats_play_on_through_kills_and_a_pause_and_lose_no_receipt(tmp_p
             async def spectate():
                 return [update.seq async for update in client.watch(id)]
 
-            resuming, on_update = [], [heard.append, None, None]
+            resuming, on_update = [], [received.append, None, None]
             players = [seat.play(decide, on_update=each) for seat, each in zip(seats, on_update, strict=True)]
             watched, last, *_ = await asyncio.gather(spectate(), *players)
             receipts = [receipt for seat in seats for receipt in seat.receipts]
             assert (
-                watched == [update.seq for update in heard if update.events] == list(range(1, last.seq + 1))
+                watched
+                == [update.seq for update in received if update.events]
+                == list(range(1, last.seq + 1))
             )
             assert sorted(receipt.seq for receipt in receipts) == sorted(set(watched) - {31, 32})
             assert (await client.verify_log(await client.export_log(id), receipts)).valid
@@ -111,6 +113,21 @@ def test_the_async_client_raises_refusals_from_calls_streams_and_play(served):
             assert (await seat.resign()).seq > 4
 
     asyncio.run(play())
+
+
+def test_play_continues_after_a_typed_move_that_comes_after_the_seat_has_conceded(client):
+    created = client.create_match("sweet", bots=["", "", "passive"], options=SHORT)
+    seat, other = (client.join(created.match_id, invite) for invite in created.invites[:2])
+
+    def resign_then_move(update):
+        seat.resign()
+        return update.snapshot.prompt.default.command
+
+    def end_the_match(update):
+        if update.snapshot.players[0].conceded and not other.receipts[1:]:
+            other.resign()
+
+    assert seat.play(resign_then_move, on_update=end_the_match).HasField("outcome")
 
 
 def test_verify_warns_if_the_logged_join_is_not_what_the_player_sent(served, tmp_path):

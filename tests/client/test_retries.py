@@ -1,4 +1,4 @@
-"""Retrying and resuming, against a scripted channel."""
+"""Tests retries and resumed streams against a scripted channel."""
 
 from concurrent.futures import ThreadPoolExecutor
 
@@ -18,7 +18,7 @@ OK, UNAVAILABLE = grpc.StatusCode.OK, grpc.StatusCode.UNAVAILABLE
 
 
 class Script:
-    """The server's side, played by the test while the client runs on a thread."""
+    """Lets the test act as the server, while the client runs on a thread."""
 
     def __init__(self, threads):
         self.channel = grpc_testing.channel([SERVICE], grpc_testing.strict_real_time())
@@ -31,14 +31,14 @@ class Script:
         rpc.terminate(response, (), status, "scripted")
         return request
 
-    def stream(self, updates, status, once=lambda: True):
+    def stream(self, updates, status, end_when=lambda: True):
         _, request, rpc = self.channel.take_unary_stream(SERVICE.methods_by_name["WatchMatch"])
         after_seq = request.after_seq
         for each in updates:
             rpc.send_response(
                 pb.WatchMatchResponse(update=each) if each else pb.WatchMatchResponse(heartbeat={})
             )
-        eventually(once)  # A failure discards what the client has not read.
+        eventually(end_when)  # A failure discards what the client has not read.
         rpc.terminate((), status, "scripted")
         return after_seq
 
@@ -60,7 +60,7 @@ def accepted(seq, signer=HOST):
     return pb.SubmitCommandResponse(receipt={"seq": seq, "hash": "cd", "signature": receipt.signature})
 
 
-def test_a_retry_is_the_very_same_request(script):
+def test_a_retry_sends_an_identical_request(script):
     done = script.start(script.seat.submit, match_pb2.Prompt(id=3), "draw")
     sent = [
         script.answer("SubmitCommand", status=each)
@@ -88,29 +88,29 @@ def test_a_refusal_is_not_retried(script, status):
     assert done.exception(10).status.name == status
 
 
-def test_patience_runs_out(script):
+def test_a_call_fails_when_the_server_is_unavailable_for_too_long(script):
     done = script.start(Client(script.channel, patience=0).get_match, "m")
     script.answer("GetMatch", status=UNAVAILABLE)
     assert done.exception(10).status is UNAVAILABLE
 
 
-def test_a_receipt_that_the_host_did_not_sign_is_not_kept(script):
+def test_a_receipt_that_the_host_did_not_sign_is_not_saved(script):
     done = script.start(script.seat.submit, match_pb2.Prompt(id=3), "draw")
     script.answer("SubmitCommand", accepted(4, Signer(b"x" * 32)))
     assert (type(done.exception(10)), script.seat.receipts) == (CallFailed, [])
 
 
 def test_a_stream_resumes_after_the_last_update_however_it_ended(script):
-    heard = []
-    done = script.start(heard.extend, (each.seq for each in script.client.watch("m")))
+    received = []
+    done = script.start(received.extend, (each.seq for each in script.client.watch("m")))
     resumed_after = [
-        script.stream([update(1), None, update(2)], UNAVAILABLE, once=lambda: 2 in heard),
-        script.stream([update(2)], OK),  # An end without the match's end is a break, whatever its status.
+        script.stream([update(1), None, update(2)], UNAVAILABLE, end_when=lambda: 2 in received),
+        script.stream([update(2)], OK),  # Even OK is a break if the match is not over.
         script.stream([], UNAVAILABLE),
         script.stream([update(3), update(4, over=True)], OK),
     ]
     done.result(10)
-    assert (resumed_after, heard) == ([0, 2, 2, 2], [1, 2, 3, 4])
+    assert (resumed_after, received) == ([0, 2, 2, 2], [1, 2, 3, 4])
 
 
 def test_a_prompt_is_answered_once_and_a_late_answer_does_not_stop_play(script):

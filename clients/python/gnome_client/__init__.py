@@ -1,6 +1,6 @@
-"""A thin client for a gnome-rules server, sync and asyncio. It knows no rules.
+"""A thin client for a gnome-rules server, in a blocking and an asyncio form. It contains no game rules.
 
-It retries safely, resumes streams, sends entropy, signs moves and keeps receipts.
+It retries calls idempotently, resumes streams, sends entropy, signs moves and saves receipts.
 """
 
 from gnome_client.aio import AsyncClient, AsyncSeat

@@ -1,4 +1,4 @@
-"""The asyncio client. Each method does what its namesake in `sync` does."""
+"""The asyncio client. Each method behaves like the method of the same name in `sync`."""
 
 import asyncio
 import inspect
@@ -15,12 +15,20 @@ from gnome_api.v1 import replay_service_pb2 as replay_pb
 from gnome_api.v1.game_pb2 import Preview
 from gnome_api.v1.match_pb2 import Prompt, Receipt, Snapshot, Update
 from gnome_client import transport
-from gnome_client.errors import from_play, from_rpc, unless_overtaken
-from gnome_client.seat_base import Application, Keep, Move, SeatBase, receipt_folder, text_of
+from gnome_client.errors import CallFailed, from_play, from_rpc
+from gnome_client.prompts import PromptTracker
+from gnome_client.seat_base import (
+    JoinAttempt,
+    Move,
+    ReceiptLocation,
+    SeatBase,
+    receipt_folder,
+    validated_text,
+)
 from gnome_client.ticket import Ticket
-from gnome_client.transport import Cursor, Patience, Routes
+from gnome_client.transport import Backoff, Cursor, Routes
 
-AsyncDecide = Callable[[Update], Move | Awaitable[Move]]
+AsyncChooseMove = Callable[[Update], Move | Awaitable[Move]]
 
 
 class AsyncClient:
@@ -30,7 +38,7 @@ class AsyncClient:
         *,
         api_key: str = "",
         credentials: grpc.ChannelCredentials | None = None,
-        receipts: Keep = True,
+        receipts: ReceiptLocation = True,
         patience: float = 30.0,
     ) -> None:
         if isinstance(server, str) and credentials:
@@ -52,13 +60,13 @@ class AsyncClient:
         await self._channel.close(None)
 
     async def call(self, request: Message, token: str = "") -> Any:
-        request, patience = transport.with_request_id(request), Patience(self._patience)
+        request, backoff = transport.with_request_id(request), Backoff(self._patience)
         route, metadata = self._routes.route(type(request)), self._routes.metadata(token)
         while True:
             try:
-                return await route(request, metadata=metadata, timeout=transport.attempt_seconds(request))
+                return await route(request, metadata=metadata, timeout=transport.timeout_for(request))
             except grpc.RpcError as error:
-                await asyncio.sleep(patience.wait_after(error))
+                await asyncio.sleep(backoff.delay_after(error))
 
     async def stream(self, request: Message, token: str = "") -> AsyncGenerator[Any, None]:
         try:
@@ -80,10 +88,10 @@ class AsyncClient:
 
     async def join(self, match_id: str, invite: str, name: str = "", *, sign: bool = True) -> "AsyncSeat":
         folder = receipt_folder(self._receipts)
-        application = Application(match_id, (await self.get_match(match_id)).header, invite, name, sign)
-        joined = await self.call(application.request)
-        seat = AsyncSeat(self, application.ticket(joined), folder)
-        seat._keep(joined.receipt, **application.notes)
+        attempt = JoinAttempt(match_id, (await self.get_match(match_id)).header, invite, name, sign)
+        joined = await self.call(attempt.request)
+        seat = AsyncSeat(self, attempt.ticket(joined), folder)
+        seat._save_receipt(joined.receipt, **attempt.notes)
         return seat
 
     def rejoin(self, ticket: Ticket) -> "AsyncSeat":
@@ -92,27 +100,27 @@ class AsyncClient:
     async def watch(
         self, match_id: str, token: str = "", *, after_seq: int = 0, include_text: bool = False
     ) -> AsyncGenerator[Update, None]:
-        cursor, patience = Cursor(match_id, after_seq, include_text), Patience(self._patience)
+        cursor, backoff = Cursor(match_id, after_seq, include_text), Backoff(self._patience)
         while not cursor.over:
             failure = None
             try:
                 async with aclosing(self._open(cursor.request, token)) as responses:
                     async for response in responses:
-                        patience.restore()
-                        if response.HasField("update") and cursor.is_news(response.update):
+                        backoff.reset()
+                        if response.HasField("update") and cursor.advance(response.update):
                             yield response.update
             except grpc.RpcError as error:
                 failure = error
             if not cursor.over:
-                await asyncio.sleep(patience.wait_after(failure))
+                await asyncio.sleep(backoff.delay_after(failure))
 
     async def export_log(self, match_id: str) -> bytes:
-        request, patience = replay_pb.ExportLogRequest(match_id=match_id), Patience(self._patience)
+        request, backoff = replay_pb.ExportLogRequest(match_id=match_id), Backoff(self._patience)
         while True:
             try:
                 return b"".join([each.chunk async for each in self._open(request, "")])
             except grpc.RpcError as error:
-                await asyncio.sleep(patience.wait_after(error))
+                await asyncio.sleep(backoff.delay_after(error))
 
     async def verify_log(
         self, log: bytes, receipts: Iterable[Receipt] = (), host_key: str = ""
@@ -135,7 +143,6 @@ class AsyncSeat(SeatBase):
         """Use `AsyncClient.join` or `AsyncClient.rejoin`."""
         super().__init__(ticket, folder)
         self._client = client
-        self._unanswered: pb.SubmitCommandRequest | None = None
 
     async def snapshot(self) -> Snapshot:
         return (await self._client.get_match(self.ticket.match_id, self.ticket.token)).snapshot
@@ -146,85 +153,90 @@ class AsyncSeat(SeatBase):
         )
 
     async def validate(self, move: Move) -> pb.ValidateCommandResponse:
-        judged: pb.ValidateCommandResponse = await self._call(self._validation(move))
-        return judged
+        validation: pb.ValidateCommandResponse = await self._call(self._validate_request(move))
+        return validation
 
     async def preview(self, move: Move) -> Preview:
-        preview: Preview = (await self._call(self._preview(move))).preview
+        preview: Preview = (await self._call(self._preview_request(move))).preview
         return preview
 
     async def submit(self, prompt: Prompt, move: Move) -> Receipt:
-        return self._keep((await self._call(await self._request(prompt, move))).receipt)
+        return self._save_receipt((await self._call(await self._request(prompt, move))).receipt)
 
     async def resign(self) -> Receipt:
-        return self._keep((await self._call(self._resignation())).receipt)
+        return self._save_receipt((await self._call(self._resign_request())).receipt)
 
     async def play(
         self,
-        decide: AsyncDecide,
+        decide: AsyncChooseMove,
         *,
         on_update: Callable[[Update], None] | None = None,
         include_text: bool = False,
     ) -> Snapshot:
-        """Plays over one Play stream. `decide` may be async."""
-        cursor, patience = Cursor(self.ticket.match_id, 0, include_text), Patience(self._client._patience)
-        latest = Update()
+        """Plays like `Seat.play`, but over one Play stream, which is faster. `decide` may be async."""
+        cursor, backoff = Cursor(self.ticket.match_id, 0, include_text), Backoff(self._client._patience)
+        prompts, routes = PromptTracker(), self._client._routes
+        in_flight: pb.SubmitCommandRequest | None = None
         while not cursor.over:
             failure = None
-            routes = self._client._routes
             call = routes.route(pb.PlayRequest)(metadata=routes.metadata(self.ticket.token))
             try:
                 await _send(call, pb.PlayRequest(open=cursor.request))
                 async for response in call:
-                    patience.restore()
-                    if not response.HasField("update"):
-                        self._settle(response)
-                    elif cursor.is_news(latest := response.update) and on_update:
-                        on_update(latest)
-                    if not self._unanswered and self._must_answer(latest):
-                        asked, latest = latest, Update()
-                        await self._answer(call, asked, decide)
+                    backoff.reset()
+                    if response.HasField("update"):
+                        prompts.receive(response.update)
+                        if cursor.advance(response.update) and on_update:
+                            on_update(response.update)
+                    elif in_flight and not response.HasField("heartbeat"):
+                        in_flight = None
+                        with prompts.settle():
+                            self._save_receipt(_receipt_of(response))
+                    if request := await self._next_answer(prompts, decide):
+                        in_flight = request
+                        await _send(call, pb.PlayRequest(command=request))
             except grpc.RpcError as error:
                 failure = error
             finally:
                 call.cancel()
-            await self._resend()
+            if in_flight:  # The stream broke before the receipt came. Sending it again is idempotent.
+                with prompts.settle():
+                    self._save_receipt((await self._call(in_flight)).receipt)
+                in_flight = None
             if not cursor.over:
-                await asyncio.sleep(patience.wait_after(failure))
-        return latest.snapshot
+                await asyncio.sleep(backoff.delay_after(failure))
+        return prompts.latest.snapshot
 
-    async def _answer(self, call: Any, update: Update, decide: AsyncDecide) -> None:
-        decided = decide(update)
-        move = await decided if inspect.isawaitable(decided) else decided
-        with unless_overtaken():
-            self._unanswered = await self._request(update.snapshot.prompt, move)
-            await _send(call, pb.PlayRequest(command=self._unanswered))
-
-    def _settle(self, response: pb.PlayResponse) -> None:
-        if self._unanswered is None or response.HasField("heartbeat"):
-            return
-        request, self._unanswered = self._unanswered, None
-        with unless_overtaken():
-            if response.HasField("refusal"):
-                raise from_play(response)
-            self._keep(response.receipt)
-            self._answered = request.prompt_id
-
-    async def _resend(self) -> None:
-        """The stream broke before its answer came. The same request id makes it safe to ask again."""
-        if request := self._unanswered:
-            self._unanswered = None
-            with unless_overtaken():
-                self._keep((await self._call(request)).receipt)
-                self._answered = request.prompt_id
+    async def _next_answer(
+        self, prompts: PromptTracker, decide: AsyncChooseMove
+    ) -> pb.SubmitCommandRequest | None:
+        """Returns the request to send, or None if there is nothing to answer now."""
+        if not (update := prompts.take()):
+            return None
+        try:
+            decided = decide(update)
+            move = await decided if inspect.isawaitable(decided) else decided
+            return await self._request(update.snapshot.prompt, move)
+        except CallFailed as failure:
+            prompts.fail(failure)
+            return None
 
     async def _request(self, prompt: Prompt, move: Move) -> pb.SubmitCommandRequest:
-        return self._command(prompt, text_of(await self.validate(move)) if self._needs_text(move) else move)
+        if self._needs_text(move):
+            move = validated_text(await self.validate(move))
+        return self._submit_request(prompt, move)
 
     async def _call(self, request: Message) -> Any:
         return await self._client.call(request, self.ticket.token)
 
 
+def _receipt_of(response: pb.PlayResponse) -> Receipt:
+    if response.HasField("refusal"):
+        raise from_play(response)
+    return response.receipt
+
+
 async def _send(call: Any, request: pb.PlayRequest) -> None:
-    with suppress(asyncio.InvalidStateError, grpc.RpcError):  # The stream has ended, and reading it says why.
+    """Ignores a write to a stream that has ended, because the next read reports why it ended."""
+    with suppress(asyncio.InvalidStateError, grpc.RpcError):
         await call.write(request)

@@ -1,23 +1,22 @@
-"""How a call fails."""
+"""The client's one exception, the ways in which a failure arrives, and which failures are harmless."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any
 
 import grpc
 from google.rpc.error_details_pb2 import ErrorInfo
 from google.rpc.status_pb2 import Status
 
-from gnome_api.v1.match_service_pb2 import PlayResponse
+from gnome_api.v1.match_service_pb2 import PlayResponse, ValidateCommandResponse
 
 _STATUSES = {status.value[0]: status for status in grpc.StatusCode}
-_PASSING = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED)
+_TRANSIENT = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED)
 
 
 class CallFailed(Exception):
-    """The server refused, or could not be reached in time.
+    """The server refused a call, or could not be reached in time.
 
-    `code` is the refusal's, such as "NOT_YOUR_TURN", and empty if the server never answered.
+    `code` is the refusal's code, such as "NOT_YOUR_TURN". It is empty if the server never answered.
     """
 
     def __init__(
@@ -35,24 +34,22 @@ class CallFailed(Exception):
 
     @property
     def may_pass(self) -> bool:
-        """Whether the same request is worth sending again."""
-        # gRPC itself says INTERNAL, with no code of ours, when a connection breaks during a write.
-        broken = self.status is grpc.StatusCode.INTERNAL and not self.code
-        return broken or self.status in _PASSING or self.code == "TOO_MANY"
+        """True if the failure is transient, so that the same request is worth retrying."""
+        # gRPC itself reports INTERNAL, with no refusal code, when a connection breaks during a write.
+        connection_broke = self.status is grpc.StatusCode.INTERNAL and not self.code
+        return connection_broke or self.status in _TRANSIENT or self.code == "TOO_MANY"
 
 
-@contextmanager
-def unless_overtaken() -> Iterator[None]:
-    """Lets play go on after a move that merely came too late, or during a pause."""
-    try:
-        yield
-    except CallFailed as failure:
-        if failure.status is not grpc.StatusCode.ABORTED and failure.code != "PAUSED":
-            raise
+def is_superseded(failure: CallFailed) -> bool:
+    """True if a move was refused only because something else happened first, such as a time-out or a pause.
+
+    The player did nothing wrong, and the match's stream says what comes next.
+    """
+    return failure.status is grpc.StatusCode.ABORTED or failure.code in ("PAUSED", "MATCH_OVER", "CONCEDED")
 
 
 def from_rpc(error: Any) -> CallFailed:
-    """Takes the error of a sync or an asyncio call."""
+    """Converts the error of a blocking or an asyncio gRPC call."""
     info = ErrorInfo()
     for key, value in error.trailing_metadata() or ():
         if key == "grpc-status-details-bin":
@@ -62,8 +59,18 @@ def from_rpc(error: Any) -> CallFailed:
 
 
 def from_play(response: PlayResponse) -> CallFailed:
+    """Converts a refusal that arrived on a Play stream."""
     refusal = response.refusal
     message = f"{refusal.message} ({refusal.rule})" if refusal.rule else refusal.message
     return CallFailed(
         _STATUSES[response.status_code], message, refusal.code, {**refusal.details, "rule": refusal.rule}
     )
+
+
+def from_validation(response: ValidateCommandResponse) -> CallFailed:
+    """Converts ValidateCommand's refusal into the failure that SubmitCommand would have given."""
+    refusal = response.refusal
+    # ValidateCommand takes no prompt id, so it reports a closed prompt with one of these codes.
+    prompt_closed = refusal.code in ("NOT_YOUR_TURN", "MATCH_OVER")
+    status = grpc.StatusCode.ABORTED if prompt_closed else grpc.StatusCode.FAILED_PRECONDITION
+    return CallFailed(status, refusal.message, refusal.code, {**refusal.details, "rule": refusal.rule})

@@ -1,4 +1,4 @@
-"""What the blocking and asyncio seats share: the requests that they make, and the receipts that they keep."""
+"""The part of a seat that needs no connection: building and signing requests, and saving receipts."""
 
 import json
 import os
@@ -17,17 +17,21 @@ from platformdirs import user_data_path
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1.game_pb2 import Command
 from gnome_api.v1.match_pb2 import Choice, Prompt, Receipt, Update
-from gnome_client.errors import CallFailed
+from gnome_client.errors import CallFailed, from_validation
 from gnome_client.ticket import Ticket
 
 Move = str | Choice | Command
-Decide = Callable[[Update], Move]
-Keep = Path | str | bool
-"""Where receipts are saved: a folder, True for the default one, or False for nowhere."""
+ChooseMove = Callable[[Update], Move]
+Decide = ChooseMove
+ReceiptLocation = Path | str | bool
+"""Receipts are saved in the folder given, in the default folder for True, and nowhere for False."""
 
 
-class Application:
-    """A request to join. It is made only after the header was read, so the host cannot fit its seed to it."""
+class JoinAttempt:
+    """A request to join, with the private key that goes with it.
+
+    The entropy is drawn after the header has been read, so the host cannot choose its seed to suit it.
+    """
 
     def __init__(self, match_id: str, header: bytes, invite: str, name: str, sign: bool) -> None:
         self._header = json.loads(header)
@@ -43,7 +47,7 @@ class Application:
 
     @property
     def notes(self) -> dict[str, str]:
-        """Saved with the join's receipt. A join is not signed, so only the player can tell what they sent."""
+        """These are saved with the receipt. A join is not signed, so only the player knows what was sent."""
         return {"entropy": self.request.entropy, "public_key": self.request.public_key}
 
     def ticket(self, joined: pb.JoinMatchResponse) -> Ticket:
@@ -52,18 +56,18 @@ class Application:
         return Ticket(request.match_id, joined.seat, request.header_hash, host_key, joined.seat_token, key)
 
 
-def receipt_folder(keep: Keep) -> Path | None:
-    """Made at once, so that a folder that cannot be written fails before a seat is taken."""
-    if keep is False:
+def receipt_folder(location: ReceiptLocation) -> Path | None:
+    """Creates the folder now, so that a failure to create it comes before the invite is spent."""
+    if location is False:
         return None
     default = os.environ.get("GNOMES_RECEIPTS") or user_data_path("gnome-rules", False) / "receipts"
-    folder = Path(default if keep is True else keep)
+    folder = Path(default if location is True else location)
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 
 
 class SeatBase:
-    """What the sync and asyncio seats share."""
+    """The base class of the blocking seat and the asyncio seat."""
 
     def __init__(self, ticket: Ticket, folder: Path | None) -> None:
         self.ticket = ticket
@@ -72,21 +76,15 @@ class SeatBase:
         self.receipt_file = folder and folder / f"{name}.jsonl"
         self._key = SigningKey(bytes.fromhex(ticket.private_key)) if ticket.private_key else None
         self._host_key = VerifyKey(bytes.fromhex(ticket.host_key))
-        self._answered = 0
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.ticket.seat} of {self.ticket.match_id}>"
-
-    def _must_answer(self, update: Update) -> bool:
-        """Another seat's resignation repeats the open prompt, which is answered only once."""
-        prompt = update.snapshot.prompt
-        return bool(prompt.choices) and prompt.id > self._answered
 
     def _needs_text(self, move: Move) -> bool:
         """A signature covers text, and only the server knows how a typed command is written."""
         return isinstance(move, Command) and self._key is not None
 
-    def _command(self, prompt: Prompt, move: Move) -> pb.SubmitCommandRequest:
+    def _submit_request(self, prompt: Prompt, move: Move) -> pb.SubmitCommandRequest:
         request = pb.SubmitCommandRequest(
             request_id=str(uuid.uuid4()), match_id=self.ticket.match_id, prompt_id=prompt.id
         )
@@ -94,15 +92,15 @@ class SeatBase:
         request.signature = self._signature(prompt.hash, request.text)
         return request
 
-    def _validation(self, move: Move) -> pb.ValidateCommandRequest:
+    def _validate_request(self, move: Move) -> pb.ValidateCommandRequest:
         _set_move(request := pb.ValidateCommandRequest(match_id=self.ticket.match_id), move)
         return request
 
-    def _preview(self, move: Move) -> pb.PreviewCommandRequest:
+    def _preview_request(self, move: Move) -> pb.PreviewCommandRequest:
         _set_move(request := pb.PreviewCommandRequest(match_id=self.ticket.match_id), move)
         return request
 
-    def _resignation(self) -> pb.ResignMatchRequest:
+    def _resign_request(self) -> pb.ResignMatchRequest:
         signature = self._signature(self.ticket.header_hash, "resign")
         return pb.ResignMatchRequest(match_id=self.ticket.match_id, signature=signature)
 
@@ -110,8 +108,8 @@ class SeatBase:
         message = f"gnome/1/move/{hash}/{self.ticket.seat}/{text}".encode()
         return self._key.sign(message).signature.hex() if self._key else ""
 
-    def _keep(self, receipt: Receipt, **notes: str) -> Receipt:
-        """A receipt that does not hold would prove nothing later, so the time to complain is now."""
+    def _save_receipt(self, receipt: Receipt, **notes: str) -> Receipt:
+        """Checks the host's signature first, because a receipt that does not verify would prove nothing."""
         match_id, seq, hash = self.ticket.match_id, receipt.seq, receipt.hash
         try:
             self._host_key.verify(
@@ -129,14 +127,11 @@ class SeatBase:
         return receipt
 
 
-def text_of(judged: pb.ValidateCommandResponse) -> str:
-    """A typed command's text, or the refusal that submitting it would meet."""
-    if not judged.legal:
-        refusal = judged.refusal
-        late = refusal.code in ("NOT_YOUR_TURN", "MATCH_OVER")
-        status = grpc.StatusCode.ABORTED if late else grpc.StatusCode.FAILED_PRECONDITION
-        raise CallFailed(status, refusal.message, refusal.code, {**refusal.details, "rule": refusal.rule})
-    return judged.text
+def validated_text(validation: pb.ValidateCommandResponse) -> str:
+    """Returns a typed command's text, or raises the failure that submitting the command would."""
+    if not validation.legal:
+        raise from_validation(validation)
+    return validation.text
 
 
 def _set_move(

@@ -13,14 +13,26 @@ from gnome_api.v1 import replay_service_pb2 as replay_pb
 from gnome_api.v1.game_pb2 import Preview
 from gnome_api.v1.match_pb2 import Prompt, Receipt, Snapshot, Update
 from gnome_client import transport
-from gnome_client.errors import from_rpc, unless_overtaken
-from gnome_client.seat_base import Application, Decide, Keep, Move, SeatBase, receipt_folder, text_of
+from gnome_client.errors import from_rpc
+from gnome_client.prompts import PromptTracker
+from gnome_client.seat_base import (
+    ChooseMove,
+    JoinAttempt,
+    Move,
+    ReceiptLocation,
+    SeatBase,
+    receipt_folder,
+    validated_text,
+)
 from gnome_client.ticket import Ticket
-from gnome_client.transport import Cursor, Patience, Routes
+from gnome_client.transport import Backoff, Cursor, Routes
 
 
 class Client:
-    """Every method raises CallFailed once the server has refused, or been away for `patience` seconds."""
+    """A connection to one server.
+
+    Every method raises CallFailed if the server refuses the call, or is unavailable for `patience` seconds.
+    """
 
     def __init__(
         self,
@@ -28,10 +40,13 @@ class Client:
         *,
         api_key: str = "",
         credentials: grpc.ChannelCredentials | None = None,
-        receipts: Keep = True,
+        receipts: ReceiptLocation = True,
         patience: float = 30.0,
     ) -> None:
-        """`server` is HOST:PORT, or a channel of your own. `credentials` turn on TLS."""
+        """`server` is HOST:PORT, or a channel of your own. Passing `credentials` turns on TLS.
+
+        `receipts` is the folder to save receipts in, True for the default folder, or False to save none.
+        """
         if isinstance(server, str) and credentials:
             server = grpc.secure_channel(server, credentials, transport.CHANNEL_OPTIONS)
         elif isinstance(server, str):
@@ -51,24 +66,24 @@ class Client:
         self._channel.close()
 
     def call(self, request: Message, token: str = "") -> Any:
-        """Any call with one response. It fills in `request_id`, and retries."""
-        request, patience = transport.with_request_id(request), Patience(self._patience)
+        """Makes any call that has one response. It fills in `request_id`, so its retries are idempotent."""
+        request, backoff = transport.with_request_id(request), Backoff(self._patience)
         route, metadata = self._routes.route(type(request)), self._routes.metadata(token)
         while True:
             try:
-                return route(request, metadata=metadata, timeout=transport.attempt_seconds(request))
+                return route(request, metadata=metadata, timeout=transport.timeout_for(request))
             except grpc.RpcError as error:
-                time.sleep(patience.wait_after(error))
+                time.sleep(backoff.delay_after(error))
 
     def stream(self, request: Message, token: str = "") -> Iterator[Any]:
-        """Any call with a stream of responses. It does not resume: `watch` does."""
+        """Makes any call that has a stream of responses. Unlike `watch`, it fails if the stream breaks."""
         try:
             yield from self._open(request, token)
         except grpc.RpcError as error:
             raise from_rpc(error) from None
 
     def create_match(self, game: str, seats: int = 0, **fields: Any) -> pb.CreateMatchResponse:
-        """`fields` are the rest of CreateMatchRequest: `bots`, `clock`, `options`, `scenario` and so on."""
+        """`fields` are the other fields of CreateMatchRequest, such as `bots`, `clock` and `options`."""
         created: pb.CreateMatchResponse = self.call(pb.CreateMatchRequest(game=game, seats=seats, **fields))
         return created
 
@@ -77,47 +92,49 @@ class Client:
         return found
 
     def join(self, match_id: str, invite: str, name: str = "", *, sign: bool = True) -> "Seat":
+        """Reads the header, then joins with fresh entropy and, if `sign` is set, a key for this seat."""
         folder = receipt_folder(self._receipts)
-        application = Application(match_id, self.get_match(match_id).header, invite, name, sign)
-        joined = self.call(application.request)
-        seat = Seat(self, application.ticket(joined), folder)
-        seat._keep(joined.receipt, **application.notes)
+        attempt = JoinAttempt(match_id, self.get_match(match_id).header, invite, name, sign)
+        joined = self.call(attempt.request)
+        seat = Seat(self, attempt.ticket(joined), folder)
+        seat._save_receipt(joined.receipt, **attempt.notes)
         return seat
 
     def rejoin(self, ticket: Ticket) -> "Seat":
+        """Takes a seat again from its ticket, without calling the server."""
         return Seat(self, ticket, receipt_folder(self._receipts))
 
     def watch(
         self, match_id: str, token: str = "", *, after_seq: int = 0, include_text: bool = False
     ) -> Iterator[Update]:
-        """Each update once and in order, across any break. It ends only when the match is over."""
-        cursor, patience = Cursor(match_id, after_seq, include_text), Patience(self._patience)
+        """Yields each update once and in order, reconnecting as needed, until the match is over."""
+        cursor, backoff = Cursor(match_id, after_seq, include_text), Backoff(self._patience)
         while not cursor.over:
             failure = None
             try:
                 for response in self._open(cursor.request, token):
-                    patience.restore()
-                    if response.HasField("update") and cursor.is_news(response.update):
+                    backoff.reset()
+                    if response.HasField("update") and cursor.advance(response.update):
                         yield response.update
             except grpc.RpcError as error:
                 failure = error
             if not cursor.over:
-                time.sleep(patience.wait_after(failure))
+                time.sleep(backoff.delay_after(failure))
 
     def export_log(self, match_id: str) -> bytes:
-        patience = Patience(self._patience)
+        backoff = Backoff(self._patience)
         while True:
             try:
                 return b"".join(
                     each.chunk for each in self._open(replay_pb.ExportLogRequest(match_id=match_id), "")
                 )
             except grpc.RpcError as error:
-                time.sleep(patience.wait_after(error))
+                time.sleep(backoff.delay_after(error))
 
     def verify_log(
         self, log: bytes, receipts: Iterable[Receipt] = (), host_key: str = ""
     ) -> replay_pb.VerifyLogResponse:
-        """The server's verdict. To trust nobody, use `gnome_core.verify` or `gnomes verify`."""
+        """Asks the server for its verdict. If you do not trust the server, use `gnome_core.verify`."""
         request = replay_pb.VerifyLogRequest(log=log, receipts=receipts, host_key=host_key)
         report: replay_pb.VerifyLogResponse = self.call(request)
         return report
@@ -147,36 +164,42 @@ class Seat(SeatBase):
         )
 
     def validate(self, move: Move) -> pb.ValidateCommandResponse:
-        judged: pb.ValidateCommandResponse = self._call(self._validation(move))
-        return judged
+        validation: pb.ValidateCommandResponse = self._call(self._validate_request(move))
+        return validation
 
     def preview(self, move: Move) -> Preview:
-        preview: Preview = self._call(self._preview(move)).preview
+        preview: Preview = self._call(self._preview_request(move)).preview
         return preview
 
     def submit(self, prompt: Prompt, move: Move) -> Receipt:
         if self._needs_text(move):
-            move = text_of(self.validate(move))
-        return self._keep(self._call(self._command(prompt, move)).receipt)
+            move = validated_text(self.validate(move))
+        return self._save_receipt(self._call(self._submit_request(prompt, move)).receipt)
 
     def resign(self) -> Receipt:
-        return self._keep(self._call(self._resignation()).receipt)
+        return self._save_receipt(self._call(self._resign_request()).receipt)
 
     def play(
-        self, decide: Decide, *, on_update: Callable[[Update], None] | None = None, include_text: bool = False
+        self,
+        decide: ChooseMove,
+        *,
+        on_update: Callable[[Update], None] | None = None,
+        include_text: bool = False,
     ) -> Snapshot:
         """Answers each of this seat's prompts with `decide(update)`, and returns the last snapshot.
 
-        `on_update` sees every update first.
+        `on_update` is called with every update, before `decide` is. An illegal move raises CallFailed. A move
+        that a time-out or a pause superseded does not, and after a pause `decide` is called again.
         """
+        prompts = PromptTracker()
         for update in self.watch(include_text=include_text):
             if on_update:
                 on_update(update)
-            if self._must_answer(update):
-                with unless_overtaken():
-                    self.submit(update.snapshot.prompt, decide(update))
-                    self._answered = update.snapshot.prompt.id
-        return update.snapshot
+            prompts.receive(update)
+            if asked := prompts.take():
+                with prompts.settle():
+                    self.submit(asked.snapshot.prompt, decide(asked))
+        return prompts.latest.snapshot
 
     def _call(self, request: Message) -> Any:
         return self._client.call(request, self.ticket.token)

@@ -1,11 +1,11 @@
-"""A seat's credentials, the requests that it makes with them, and the receipts that it keeps."""
+"""A seat's credentials."""
 
 from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
 class Ticket:
-    """All that is needed to take a seat again from another process. Keep it secret."""
+    """Holds all that is needed to take a seat again from another process. Keep it secret."""
 
     match_id: str
     seat: int
@@ -13,4 +13,4 @@ class Ticket:
     host_key: str
     token: str = field(repr=False)
     private_key: str = field(repr=False)
-    """Empty for a seat that does not sign."""
+    """The seat's Ed25519 key in hex. It is empty if the seat does not sign its moves."""

@@ -1,4 +1,4 @@
-"""Takes part in a tournament: follows the assignments, joins each match, and has each seat played."""
+"""Takes part in a tournament, by watching an entrant's assignments and joining each match."""
 
 import asyncio
 import json
@@ -14,78 +14,72 @@ from gnome_api.v1.tournament_pb2 import Assignment
 from gnome_api.v1.tournament_service_pb2 import WatchAssignmentsRequest
 from gnome_client.aio import AsyncClient, AsyncSeat
 from gnome_client.errors import CallFailed
-from gnome_client.programs.player import Bridge, Conduct
-from gnome_client.programs.process import Program, running
-from gnome_client.programs.reaper import Reaper
 from gnome_client.ticket import Ticket
-from gnome_client.transport import Patience
+from gnome_client.transport import Backoff
 
-_PAUSED_SECONDS = 0.5
+_PAUSED_RETRY_SECONDS = 0.5
 
 
 async def attend(
     client: AsyncClient, token: str, play: Callable[[Assignment], Awaitable[object]], tournament_id: str = ""
 ) -> None:
-    """Runs `play` once for each seat, several at a time, until the tournament is over.
+    """Runs `play` once for each assigned seat, several at a time, until the tournament is over.
 
-    It outlasts a server's restart. Start it again after your own, and it is given the open seats again.
+    It reconnects if the server restarts. If your own process restarts, call it again: the server sends the
+    open seats again.
     """
     taken: set[tuple[str, int]] = set()
 
-    async def played(assignment: Assignment) -> None:
+    async def play_seat(assignment: Assignment) -> None:
         await play(assignment)
 
     async with asyncio.TaskGroup() as seats, aclosing(_assignments(client, token, tournament_id)) as stream:
         async for assignment in stream:
             if (assignment.match_id, assignment.seat) not in taken:
                 taken.add((assignment.match_id, assignment.seat))
-                seats.create_task(played(assignment))
+                seats.create_task(play_seat(assignment))
 
 
 async def take_seat(client: AsyncClient, assignment: Assignment) -> AsyncSeat:
-    """Joins, unless that has been done. It uses no key, which a bot that restarts would have lost."""
+    """Joins the match, or takes the seat again if it has already joined.
+
+    The seat does not sign its moves, because a bot that restarted would have lost the key.
+    """
     match_id = assignment.match_id
     while assignment.invite:
         try:
             return await client.join(match_id, assignment.invite, assignment.entrant, sign=False)
         except CallFailed as failure:
-            if failure.code in ("WRONG_TOKEN", "MATCH_OVER", "HIDDEN"):  # The host has sat in, or aborted it.
+            # These codes mean that the host has joined for the absent seat, or has aborted the match.
+            if failure.code in ("WRONG_TOKEN", "MATCH_OVER", "HIDDEN"):
                 break
             if failure.code != "PAUSED":
                 raise
-            await asyncio.sleep(_PAUSED_SECONDS)
+            await asyncio.sleep(_PAUSED_RETRY_SECONDS)
     header = (await client.get_match(match_id, assignment.seat_token)).header
     header_hash, host_key = sha256(header).hexdigest(), json.loads(header)["host_key"]
     return client.rejoin(Ticket(match_id, assignment.seat, header_hash, host_key, assignment.seat_token, ""))
 
 
-async def play_program(
-    client: AsyncClient, assignment: Assignment, program: Program, reaper: Reaper
-) -> Conduct:
-    """Starts the program afresh for this one seat."""
-    async with running(program, reaper) as bot:
-        return await Bridge(client, await take_seat(client, assignment), bot).play()
-
-
-async def resumed(client: AsyncClient, request: Message, token: str = "") -> AsyncGenerator[Any, None]:
-    """A stream that is simply opened again whenever it is cut."""
-    patience = Patience(client._patience)
+async def follow_stream(client: AsyncClient, request: Message, token: str = "") -> AsyncGenerator[Any, None]:
+    """Yields a stream's responses, and sends the same request again whenever the stream breaks."""
+    backoff = Backoff(client._patience)
     while True:
         try:
             async with aclosing(client._open(request, token)) as responses:
                 async for response in responses:
-                    patience.restore()
+                    backoff.reset()
                     yield response
             return
         except grpc.RpcError as error:
-            await asyncio.sleep(patience.wait_after(error))
+            await asyncio.sleep(backoff.delay_after(error))
 
 
 async def _assignments(
     client: AsyncClient, token: str, tournament_id: str
 ) -> AsyncGenerator[Assignment, None]:
     async with aclosing(
-        resumed(client, WatchAssignmentsRequest(tournament_id=tournament_id), token)
+        follow_stream(client, WatchAssignmentsRequest(tournament_id=tournament_id), token)
     ) as stream:
         async for response in stream:
             if response.HasField("assignment"):

@@ -1,4 +1,4 @@
-"""What the sync and asyncio clients share about making calls: routes, metadata, patience and resuming."""
+"""The call plumbing that both clients share: routing, metadata, retry delays and resuming a stream."""
 
 import random
 import time
@@ -25,7 +25,7 @@ CHANNEL_OPTIONS = (
     ("grpc.keepalive_time_ms", 30_000),
     ("grpc.http2.max_pings_without_data", 0),
 )
-ATTEMPT_SECONDS = 20.0
+_TIMEOUT_SECONDS = 20.0
 OVER = (match_pb2.STATUS_FINISHED, match_pb2.STATUS_ABORTED)
 
 
@@ -39,7 +39,7 @@ def _method(request: Descriptor) -> MethodDescriptor:
 
 
 class Routes:
-    """Each call has a request type of its own, so the request says where it goes."""
+    """Finds the RPC for a request. Each RPC has its own request type, so the type identifies it."""
 
     def __init__(self, channel: Any, api_key: str) -> None:
         self._channel = channel
@@ -65,7 +65,7 @@ class Routes:
 
 
 def with_request_id(request: M) -> M:
-    """A copy with a fresh id if it needs one. Every retry then carries the same id, which makes it safe."""
+    """Returns a copy with a new `request_id` if that field is empty. The id makes retries idempotent."""
     if getattr(request, "request_id", None) != "":
         return request
     copy = type(request)(request_id=str(uuid.uuid4()))  # type: ignore[call-arg]
@@ -73,43 +73,47 @@ def with_request_id(request: M) -> M:
     return copy
 
 
-def attempt_seconds(request: Message) -> float | None:
-    """Checking a log takes as long as the log is."""
-    return None if hasattr(request, "log") else ATTEMPT_SECONDS
+def timeout_for(request: Message) -> float | None:
+    """A request that carries a log has no time-out, because the work grows with the length of the log."""
+    return None if hasattr(request, "log") else _TIMEOUT_SECONDS
 
 
-class Patience:
-    """Says how long to wait after each failure, until failures have gone on for too long."""
+class Backoff:
+    """Exponential backoff with jitter, which gives up when failures have lasted for `max_seconds`."""
 
-    def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
-        self.restore()
+    def __init__(self, max_seconds: float) -> None:
+        self._max_seconds = max_seconds
+        self.reset()
 
-    def restore(self) -> None:
-        self._since: float | None = None
-        self._wait = 0.02
+    def reset(self) -> None:
+        self._failing_since: float | None = None
+        self._delay = 0.02
 
-    def wait_after(self, error: grpc.RpcError | None) -> float:
-        """Raises CallFailed if trying again is of no use. None is a stream that ended too soon."""
+    def delay_after(self, error: grpc.RpcError | None) -> float:
+        """Returns the seconds to wait before a retry, or raises CallFailed if there should be none.
+
+        An `error` of None stands for a stream that ended with OK before the match did.
+        """
         failure = (
             from_rpc(error) if error else CallFailed(grpc.StatusCode.UNAVAILABLE, "The stream ended early.")
         )
-        self._since = self._since or time.monotonic()
-        if not failure.may_pass or time.monotonic() - self._since >= self._seconds:
+        self._failing_since = self._failing_since or time.monotonic()
+        if not failure.may_pass or time.monotonic() - self._failing_since >= self._max_seconds:
             raise failure from None
-        self._wait = min(2 * self._wait, 1.0)
-        return random.uniform(self._wait / 2, self._wait)
+        self._delay = min(2 * self._delay, 1.0)
+        return random.uniform(self._delay / 2, self._delay)
 
 
 class Cursor:
-    """How far a match has been followed, so that a resumed stream reads like one that was never cut."""
+    """Tracks how far a match has been watched, so that a resumed stream skips and repeats nothing."""
 
     def __init__(self, match_id: str, after_seq: int, include_text: bool) -> None:
         self.request = WatchMatchRequest(match_id=match_id, after_seq=after_seq, include_text=include_text)
         self.over = False
         self._had_prompt: bool | None = None
 
-    def is_news(self, update: match_pb2.Update) -> bool:
+    def advance(self, update: match_pb2.Update) -> bool:
+        """Moves past the update. Returns False if it only repeats the last one, as it may after a resume."""
         has_prompt = update.snapshot.HasField("prompt")
         repeat = update.seq == self.request.after_seq and has_prompt == self._had_prompt
         self.request.after_seq, self._had_prompt = update.seq, has_prompt

@@ -1,4 +1,4 @@
-"""A program bot that misbehaves as its first argument says. It notes its process ids in the folder `pids`."""
+"""A program bot that misbehaves as its first argument says. It records its process ids in `pids/`."""
 
 import json
 import os

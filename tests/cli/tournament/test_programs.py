@@ -1,4 +1,4 @@
-"""Program bots and remote bots, through the command line, at their worst."""
+"""Runs program bots and remote bots through the command line, including bots that misbehave."""
 
 import json
 import os
@@ -71,7 +71,7 @@ def stop_while_a_bot_thinks(folder, how, *flags):
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
-def test_a_stopped_run_leaves_no_bot_and_resumes_at_no_bots_cost(tmp_path, how):
+def test_a_stopped_run_leaves_no_bot_and_resumes_without_a_forfeit(tmp_path, how):
     write(tmp_path, SWISS + "rounds = 2", {"held": bot("held")} | field(5))
     stop_while_a_bot_thinks(tmp_path, how)
     assert tournament(tmp_path, "status", "event.toml")["status"] == "running"
@@ -80,7 +80,7 @@ def test_a_stopped_run_leaves_no_bot_and_resumes_at_no_bots_cost(tmp_path, how):
     assert tournament(tmp_path, "verify", "out")["logs"] == 4
 
 
-def test_a_server_stops_a_programs_clock_while_the_run_is_away(tmp_path):
+def test_a_server_stops_a_programs_clock_while_the_runner_is_down(tmp_path):
     write(tmp_path, SWISS + "rounds = 1", {"held": bot("held")} | field(2))
     with ServerProcess(tmp_path) as server, server.client() as client:
         flags = ("--server", server.address, "--db", server.db)
@@ -91,23 +91,23 @@ def test_a_server_stops_a_programs_clock_while_the_run_is_away(tmp_path):
 
 
 def test_remote_bots_that_connect_early_play_through_a_servers_restart(tmp_path):
-    write(tmp_path, SWISS + "rounds = 3", {"bridged": None, "native": None} | field(1))
+    write(tmp_path, SWISS + "rounds = 3", {"connected": None, "native": None} | field(1))
     with ServerProcess(tmp_path) as server, server.client() as client:
         flags = ("--server", server.address, "--db", server.db)
-        bridged, native = (
+        connected, native = (
             each["token"] for each in tournament(tmp_path, "invite", "event.toml", *flags)["tokens"]
         )
-        connect = ("bot", "connect", server.address, "--token", bridged, "--json", "--", *bot("fine"))
+        connect = ("bot", "connect", server.address, "--token", connected, "--json", "--", *bot("fine"))
         script = (sys.executable, EXAMPLES / "bots/remote.py", server.address, native)
         with (
-            in_background(tmp_path, *connect) as bridge,
+            in_background(tmp_path, *connect) as connector,
             in_background(tmp_path, *script, through=()) as own,
             in_background(tmp_path, "tournament", "run", "event.toml", "--json", *flags) as run,
         ):
             eventually(lambda: len(client.call(ListMatchesRequest()).matches) > 1)
             server.kill()
             server.start()
-            summary, seats = (json.loads(each.communicate(timeout=90)[0]) for each in (run, bridge))
+            summary, seats = (json.loads(each.communicate(timeout=90)[0]) for each in (run, connector))
             assert own.wait(30) == 0
     assert (summary["matches_played"], forfeits(summary), len(seats["seats"])) == (3, {}, 3)
 
@@ -125,7 +125,7 @@ def test_bot_check_says_what_is_wrong(tmp_path, mode, words):
     check_no_bot_is_left(tmp_path)
 
 
-def test_bot_check_tells_of_a_resignation(tmp_path):
+def test_bot_check_reports_a_resignation(tmp_path):
     ran = gnomes_command("bot", "check", "--game", "wars", "--", *bot("resign"), cwd=tmp_path)
     assert (ran.returncode, "It resigned" in ran.stdout) == (0, True), ran.stdout + ran.stderr
 
@@ -133,6 +133,11 @@ def test_bot_check_tells_of_a_resignation(tmp_path):
 def test_the_javascript_example_passes_bot_check_in_every_game():
     ran = gnomes_command("bot", "check", "--seconds", 20, "--", program("node"), EXAMPLES / "bots/random.mjs")
     assert ran.returncode == 0, ran.stdout + ran.stderr
+
+
+def test_bot_check_refuses_a_rules_revision_that_the_game_lacks(capsys):
+    assert main(["bot", "check", "--game", "sweet", "--rules", "99", "--", *bot("fine")]) == 2
+    assert 'no rules revision 99 of "sweet"' in capsys.readouterr().err
 
 
 def test_a_missing_program_is_found_before_anything_starts(tmp_path):

@@ -1,11 +1,10 @@
-"""`gnomes bot`."""
+"""`gnomes bot` checks a program bot, or connects one to a tournament as a remote entrant."""
 
 import asyncio
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from textwrap import indent
 
 from gnome_api.v1.match_pb2 import ON_TIMEOUT_FORFEIT
 from gnome_api.v1.tournament_pb2 import Assignment
@@ -16,11 +15,11 @@ from gnome_cli.output import print_json
 from gnome_cli.tournament.definition_file import cannot_run
 from gnome_cli.tournament.progress import say
 from gnome_client import AsyncClient
-from gnome_client.programs.player import Bridge, Conduct
-from gnome_client.programs.process import Program, running
+from gnome_client.programs.player import PlayReport, ProgramPlayer
+from gnome_client.programs.process import Program, start_program
 from gnome_client.programs.reaper import Reaper
-from gnome_client.tournament import attend, play_program
-from gnome_core import GAME_IDS, find_game
+from gnome_client.programs.runner import play_assignments
+from gnome_core import find_game, game_ids
 from gnome_core.game import AnyGame
 from gnome_core.text.phrases import counted, printable, quoted
 from gnome_core.values import Value
@@ -37,7 +36,9 @@ _ADVICE = {
 }
 
 
-class Finding(Value):
+class GameCheck(Value):
+    """The result of checking the bot in one game. The fields are keys of the --json output."""
+
     game: str
     ok: bool
     answers: int
@@ -52,27 +53,34 @@ def configure(parser: ArgumentParser) -> None:
     check = actions.add_parser("check", help="play a match of each game, and say what the bot gets wrong")
     check.add_argument("--game", action="append", metavar="GAME", help="may be repeated; default: all")
     check.add_argument(
-        "--seconds", type=whole(1, 3600), default=5, metavar="N", help="for each answer; default: %(default)s"
+        "--rules", type=whole(1), metavar="N", help="the rules revision of each game; default: the newest"
     )
-    bridge = actions.add_parser("connect", help="play a remote entrant's matches with a program bot")
-    bridge.add_argument("server", metavar="ADDR", help="the server, as HOST:PORT")
-    bridge.add_argument("--token", help="the entrant's, from the host; default: $GNOMES_TOKEN")
-    bridge.add_argument(
+    check.add_argument(
+        "--seconds",
+        type=whole(1, 3600),
+        default=5,
+        metavar="N",
+        help="the time limit for each answer; default: %(default)s",
+    )
+    connect = actions.add_parser("connect", help="play a remote entrant's matches with a program bot")
+    connect.add_argument("server", metavar="ADDR", help="the server, as HOST:PORT")
+    connect.add_argument("--token", help="the entrant's token, from the host; default: $GNOMES_TOKEN")
+    connect.add_argument(
         "--stderr",
         type=Path,
         default="bot.stderr",
         metavar="DIR",
-        help="keeps the bot's; default: %(default)s",
+        help="the folder for the bot's standard error; default: %(default)s",
     )
-    bridge.add_argument(
+    connect.add_argument(
         "--patience",
         type=whole(0),
         default=600,
         metavar="N",
         help="seconds to wait for the server; default: %(default)s",
     )
-    server_flags.add_access(bridge)
-    for action in (check, bridge):
+    server_flags.add_access(connect)
+    for action in (check, connect):
         add_json(action)
         action.add_argument(
             "command", nargs="+", metavar="COMMAND", help="after --, the bot and its arguments"
@@ -85,59 +93,61 @@ def run(args: Namespace) -> int:
     if args.action == "connect":
         return asyncio.run(_connect(command, args))
     configure_logging("warning")
-    games = [find_game(id) for id in args.game or GAME_IDS]
+    games = [find_game(id, args.rules) for id in args.game or game_ids()]
     with TemporaryDirectory() as folder:
-        findings = asyncio.run(_check(Program(command), games, args.seconds, Path(folder) / "check.db"))
-    ok = all(each.ok for each in findings)
+        checks = asyncio.run(_check(Program(command), games, args.seconds, Path(folder) / "check.db"))
+    ok = all(each.ok for each in checks)
     if args.json:
-        print_json({"ok": ok, "games": findings})
+        print_json({"ok": ok, "games": checks})
     else:
-        print(*map(_told, findings), sep="\n")
+        print(*map(_describe, checks), sep="\n")
     return 0 if ok else 1
 
 
-async def _check(program: Program, games: list[AnyGame], seconds: int, db: Path) -> list[Finding]:
+async def _check(program: Program, games: list[AnyGame], seconds: int, db: Path) -> list[GameCheck]:
     async with (
         server.serving(await server.open_store(str(db))) as own,
         AsyncClient(own.address, receipts=False) as client,
     ):
         with closing(Reaper()) as reaper:
-            return [await _trial(client, program, game, seconds, reaper) for game in games]
+            return [await _check_game(client, program, game, seconds, reaper) for game in games]
 
 
-async def _trial(
+async def _check_game(
     client: AsyncClient, program: Program, game: AnyGame, seconds: int, reaper: Reaper
-) -> Finding:
+) -> GameCheck:
     bots = ["", *["greedy"] * (game.seat_counts[0] - 1)]
     clock = {"grace_ms": 1000 * seconds, "on_timeout": ON_TIMEOUT_FORFEIT}
-    created = await client.create_match(game.id, bots=bots, clock=clock)
-    async with running(program, reaper) as bot:
+    created = await client.create_match(game.id, rules=game.revision, bots=bots, clock=clock)
+    async with start_program(program, reaper) as process:
         seat = await client.join(created.match_id, created.invites[0], "your bot", sign=False)
-        conduct = await Bridge(client, seat, bot).play()
-    problems = _problems(conduct, seconds)
-    stderr = "\n".join(bot.stderr_tail.decode(errors="replace").splitlines()[-_STDERR_LINES:])
-    slowest_ms = round(1000 * conduct.slowest_seconds)
-    return Finding(game.id, not problems, conduct.answers, slowest_ms, conduct.resigned, problems, stderr)
+        report = await ProgramPlayer(client, seat, process).play()
+    problems = _problems(report, seconds)
+    stderr = "\n".join(process.stderr_tail.decode(errors="replace").splitlines()[-_STDERR_LINES:])
+    slowest_ms = round(1000 * report.slowest_seconds)
+    return GameCheck(game.id, not problems, report.answers, slowest_ms, report.resigned, problems, stderr)
 
 
-def _problems(conduct: Conduct, seconds: int) -> tuple[str, ...]:
-    found = [f"It answered {quoted(answer)}, which was refused: {why}" for answer, why in conduct.refused]
-    if reason := conduct.forfeit:
-        what = f"it gave no answer within {seconds} s" if conduct.timeouts else reason
-        found.append(f"It forfeited after {counted(conduct.answers, 'answer')}: {what}.")
-        found += [advice for opening, advice in _ADVICE.items() if reason.startswith(opening)]
+def _problems(report: PlayReport, seconds: int) -> tuple[str, ...]:
+    found = [f"It answered {quoted(answer)}, which was refused: {why}" for answer, why in report.refused]
+    if reason := report.forfeit:
+        what = f"it gave no answer within {seconds} s" if report.timeouts else reason
+        found.append(f"It forfeited after {counted(report.answers, 'answer')}: {what}.")
+        found += [advice for prefix, advice in _ADVICE.items() if reason.startswith(prefix)]
     return tuple(dict.fromkeys(found))
 
 
-def _told(finding: Finding) -> str:
-    resigned = ["It resigned, so the rest of the match was not tried."] * finding.resigned
-    if finding.ok:
-        answers = counted(finding.answers, "answer")
-        verdict = f"{finding.game}: ok. {answers}, the slowest in {finding.slowest_ms:,} ms."
-        return "\n  ".join([verdict, *resigned])
-    stderr = [f"  {line}" for line in finding.stderr.splitlines()]
-    lines = [*finding.problems, *resigned, *["Its standard error ended with:"] * bool(stderr), *stderr]
-    return f"{finding.game}: failed.\n" + indent("\n".join(map(printable, lines)), "  ")
+def _describe(check: GameCheck) -> str:
+    lines = list(check.problems)
+    if check.resigned:
+        lines.append("It resigned, so the rest of the match was not tried.")
+    if check.ok:
+        verdict = f"ok. {counted(check.answers, 'answer')}, the slowest in {check.slowest_ms:,} ms."
+    else:
+        verdict = "failed."
+        if check.stderr:
+            lines += ["Its standard error ended with:", *(f"  {line}" for line in check.stderr.splitlines())]
+    return "\n  ".join([f"{check.game}: {verdict}", *map(printable, lines)])
 
 
 async def _connect(command: tuple[str, ...], args: Namespace) -> int:
@@ -145,23 +155,21 @@ async def _connect(command: tuple[str, ...], args: Namespace) -> int:
         raise UsageError("Give the token that the host sent you, in --token or GNOMES_TOKEN.")
     played: list[dict[str, object]] = []
 
-    async def play(seat: Assignment) -> None:
-        file = args.stderr / f"{seat.match_id}-seat{seat.seat}.txt"
-        conduct = await play_program(client, seat, Program(command, stderr=file), reaper)
+    def program_for(seat: Assignment) -> Program:
+        return Program(command, stderr=args.stderr / f"{seat.match_id}-seat{seat.seat}.txt")
+
+    def on_played(seat: Assignment, report: PlayReport) -> None:
         played.append(
-            {"match": seat.number, "match_id": seat.match_id, "seat": seat.seat, "forfeit": conduct.forfeit}
+            {"match": seat.number, "match_id": seat.match_id, "seat": seat.seat, "forfeit": report.forfeit}
         )
         ending = (
-            f"forfeited: {conduct.forfeit}"
-            if conduct.forfeit
-            else f"gave {counted(conduct.answers, 'answer')}"
+            f"forfeited: {report.forfeit}" if report.forfeit else f"gave {counted(report.answers, 'answer')}"
         )
         say(f"Match {seat.number}, seat {seat.seat}: {seat.entrant} {ending}.")
 
     say(f"Waiting for matches from {args.server}.")
     async with server_flags.connect_async(args, patience=args.patience) as client:
-        with closing(Reaper()) as reaper:
-            await attend(client, token, play)
+        await play_assignments(client, token, program_for, on_played)
     if args.json:
         print_json({"seats": played})
     else:

@@ -1,4 +1,4 @@
-"""Reaches a tournament wherever it is: on a server, in a run that is going on, or in a database at rest."""
+"""Connects to a tournament on a server, in a `tournament run` that is under way, or in an idle database."""
 
 import os
 from argparse import Namespace
@@ -25,8 +25,8 @@ from gnome_server.settings import Settings
 from gnome_server.store.interface import CannotOpen, Store
 
 
-class AtRest:
-    """The server's own calls, made in this process. Nothing is played."""
+class InProcessService:
+    """Handles the server's calls in this process, directly on a database. It plays no matches."""
 
     def __init__(self, host: MatchHost) -> None:
         self._handlers = {call.request_type: call.handle for call in calls(host, TournamentHost(host))}
@@ -40,14 +40,16 @@ class AtRest:
 
 
 @dataclass(frozen=True)
-class Desk:
-    service: AsyncClient | AtRest
+class Connection:
+    """The tournament service, with the operator's token. The token is empty if the user gave none."""
+
+    service: AsyncClient | InProcessService
     token: str
 
     async def call(self, request: Message) -> Any:
         return await self.service.call(request, self.token)
 
-    async def operate(self, request: Message) -> Any:
+    async def call_as_operator(self, request: Message) -> Any:
         if not self.token:
             raise UsageError(
                 "This needs the operator's token: give --token or --db, or set GNOMES_TOKEN. "
@@ -59,7 +61,7 @@ class Desk:
         request = pb.CreateTournamentRequest(
             request_id=source.request_id, definition=source.for_server, validate_only=validate_only
         )
-        created: pb.CreateTournamentResponse = await self.operate(request)
+        created: pb.CreateTournamentResponse = await self.call_as_operator(request)
         return created
 
     async def export(self, id: str) -> bytes:
@@ -68,30 +70,35 @@ class Desk:
 
 
 def database(args: Namespace, source: Source | None) -> str:
-    if db := args.db or _usual_database() or (source and f"{source.path.stem}.db"):
+    if db := args.db or _default_database() or (source and f"{source.path.stem}.db"):
         return str(db)
     raise UsageError("Name the tournament's file, its database with --db, or its server with --server.")
 
 
 def address_file(db: str) -> Path | None:
-    """Where a run leaves word of its server, for the other commands. They can open a shared database."""
+    """Returns the file in which a run leaves its server's address, for the other commands to find.
+
+    A PostgreSQL database has no such file, because the other commands can open it at the same time.
+    """
     return None if "://" in db else Path(f"{db}.address")
 
 
 async def operator_token(args: Namespace) -> str:
-    """For --server. Empty if nothing gives one, which is enough for looking."""
+    """Returns the token to use with --server, or "" if there is none. Reading a tournament needs none."""
     given = server_flags.given_token(args)
     if args.token or (given and not args.db):
         return given
-    db = args.db or (_usual_database() if args.action != "status" else "")
+    db = args.db or (_default_database() if args.action != "status" else "")
     return await server_flags.stored_token(db) if db else ""
 
 
 @asynccontextmanager
-async def open_desk(args: Namespace, source: Source | None, may_create: bool = False) -> AsyncIterator[Desk]:
+async def connect(
+    args: Namespace, source: Source | None, may_create: bool = False
+) -> AsyncIterator[Connection]:
     if args.server:
         async with server_flags.connect_async(args, receipts=False) as client:
-            yield Desk(client, await operator_token(args))
+            yield Connection(client, await operator_token(args))
         return
     db = database(args, source)
     if not (may_create or "://" in db or Path(db).exists()):
@@ -99,16 +106,16 @@ async def open_desk(args: Namespace, source: Source | None, may_create: bool = F
     found = await _store_or_address(db)
     if isinstance(found, str):
         async with AsyncClient(found, receipts=False, patience=3) as client:
-            yield Desk(client, await server_flags.stored_token(db))
+            yield Connection(client, await server_flags.stored_token(db))
         return
     try:
         host = MatchHost(found, SystemTime(), Settings())
-        yield Desk(AtRest(host), host.tokens.operator)
+        yield Connection(InProcessService(host), host.tokens.operator)
     finally:
         await found.close()
 
 
-def _usual_database() -> str:
+def _default_database() -> str:
     return os.environ.get("GNOMES_DB", "").strip()
 
 
@@ -118,5 +125,5 @@ async def _store_or_address(db: str) -> Store | str:
     except CannotOpen as error:
         if (file := address_file(db)) and file.is_file():
             return file.read_text().strip()
-        advice = " Add --server with its address." * str(error).startswith("Another server")
+        advice = " Add --server with its address." if str(error).startswith("Another server") else ""
         raise UsageError(f"{error}{advice}") from None

@@ -1,4 +1,4 @@
-"""The commands that look at or rule on a tournament that exists."""
+"""The commands for an existing tournament: its status, its invites, and the operator's rulings."""
 
 import re
 from argparse import Namespace
@@ -9,7 +9,7 @@ from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, print_table
 from gnome_cli.tournament import formatting, results
 from gnome_cli.tournament.definition_file import Source, read_source
-from gnome_cli.tournament.location import Desk, open_desk
+from gnome_cli.tournament.location import Connection, connect
 from gnome_core.text.phrases import hint, printable, quoted
 from gnome_core.tournament.audit import replay
 from gnome_core.tournament.plan import name_key
@@ -25,8 +25,8 @@ _RULINGS = {
 
 async def status(args: Namespace) -> None:
     source = _source(args)
-    async with open_desk(args, source) as desk:
-        log = await desk.export(await _find(desk, args, source))
+    async with connect(args, source) as connection:
+        log = await connection.export(await _find_id(connection, args, source))
     summary = results.in_full(*replay(log, rerun=False))
     if args.json:
         print_json(summary)
@@ -35,14 +35,14 @@ async def status(args: Namespace) -> None:
 
 
 async def invite(args: Namespace) -> None:
-    """From a file it works before the tournament has begun, so that entrants can be ready for it."""
+    """Prints the remote entrants' tokens. Given a file, it works before the tournament has begun."""
     source = _source(args)
-    async with open_desk(args, source, may_create=source is not None) as desk:
+    async with connect(args, source, may_create=source is not None) as connection:
         if source:
-            found = (await desk.create(source, validate_only=True)).tokens
+            found = (await connection.create(source, validate_only=True)).tokens
         else:
-            request = pb.ListEntrantTokensRequest(tournament_id=await _find(desk, args, None))
-            found = (await desk.operate(request)).tokens
+            request = pb.ListEntrantTokensRequest(tournament_id=await _find_id(connection, args, None))
+            found = (await connection.call_as_operator(request)).tokens
     if not found:
         raise UsageError("The tournament has no entrant with remote = true.")
     tokens = {each.entrant: each.token for each in found}
@@ -57,15 +57,22 @@ async def invite(args: Namespace) -> None:
         print_table(["name", "token"], [[printable(name), tokens[name]] for name in chosen], left=2)
 
 
-async def rule(args: Namespace) -> None:
-    source, (kind, done) = _source(args), _RULINGS[args.action]
-    given = {name: value for name, value in vars(args).items() if name in kind.DESCRIPTOR.fields_by_name}
-    async with open_desk(args, source) as desk:
-        ruled = await desk.operate(kind(tournament_id=await _find(desk, args, source), **given))
+async def record_ruling(args: Namespace) -> None:
+    source, (request_type, confirmation) = _source(args), _RULINGS[args.action]
+    given = {
+        name: value for name, value in vars(args).items() if name in request_type.DESCRIPTOR.fields_by_name
+    }
+    async with connect(args, source) as connection:
+        response = await connection.call_as_operator(
+            request_type(tournament_id=await _find_id(connection, args, source), **given)
+        )
     if args.json:
-        print_json({"seq": ruled.seq})
+        print_json({"seq": response.seq})
     else:
-        print(f"{done} It is entry {ruled.seq:,} of the tournament's log.")
+        print(f"{confirmation} It is entry {response.seq:,} of the tournament's log.")
+
+
+rule = record_ruling
 
 
 def _source(args: Namespace) -> Source | None:
@@ -75,13 +82,16 @@ def _source(args: Namespace) -> Source | None:
     )
 
 
-async def _find(desk: Desk, args: Namespace, source: Source | None) -> str:
-    """By its file, its id or its name. With none of them, the only one there is, or that is unfinished."""
+async def _find_id(connection: Connection, args: Namespace, source: Source | None) -> str:
+    """Finds the tournament that the user named by its file, its id or its name.
+
+    If none was named, it is the only unfinished tournament, or else the only tournament.
+    """
     if re.fullmatch("[0-9a-f]{32}", (args.tournament or "").strip().lower()):
         return str(args.tournament.strip().lower())
-    known = list((await desk.call(pb.ListTournamentsRequest(page_size=100))).tournaments)
-    if source and desk.token:
-        id = (await desk.create(source, validate_only=True)).tournament_id
+    known = list((await connection.call(pb.ListTournamentsRequest(page_size=100))).tournaments)
+    if source and connection.token:
+        id = (await connection.create(source, validate_only=True)).tournament_id
         if any(each.tournament_id == id for each in known):
             return id
     if name := source.definition.plan.name if source else args.tournament:
@@ -90,8 +100,10 @@ async def _find(desk: Desk, args: Namespace, source: Source | None) -> str:
                 return str(each.tournament_id)
         advice = hint(name, [each.name for each in known]) if known else "None has been run there."
         raise UsageError(f"There is no tournament {quoted(name)}. {advice}")
-    running = (await desk.call(pb.ListTournamentsRequest(unfinished=True))).tournaments
-    if len(likely := running or known) != 1:
-        names = ", ".join(f"{each.name} ({each.tournament_id})" for each in likely[:10])
-        raise UsageError(f"Name a tournament: {names}." if likely else "No tournament has been run there.")
-    return str(likely[0].tournament_id)
+    running = (await connection.call(pb.ListTournamentsRequest(unfinished=True))).tournaments
+    if len(candidates := running or known) != 1:
+        names = ", ".join(f"{each.name} ({each.tournament_id})" for each in candidates[:10])
+        raise UsageError(
+            f"Name a tournament: {names}." if candidates else "No tournament has been run there."
+        )
+    return str(candidates[0].tournament_id)

@@ -14,12 +14,13 @@ from gnome_cli.errors import UsageError
 from gnome_cli.server_flags import connect_async
 from gnome_cli.tournament import results
 from gnome_cli.tournament.definition_file import Source
-from gnome_cli.tournament.location import Desk, address_file, database, operator_token
+from gnome_cli.tournament.location import Connection, address_file, database, operator_token
 from gnome_cli.tournament.progress import Progress, say
 from gnome_client import AsyncClient
+from gnome_client.programs.player import PlayReport
 from gnome_client.programs.process import Program
-from gnome_client.programs.reaper import Reaper
-from gnome_client.tournament import attend, play_program, resumed
+from gnome_client.programs.runner import run_program_entrants
+from gnome_client.tournament import follow_stream
 from gnome_core.text.phrases import counted, quoted
 from gnome_core.tournament.audit import replay
 from gnome_core.tournament.plan import Kind
@@ -27,7 +28,6 @@ from gnome_core.tournament.scoring.summary import Summary
 from gnome_server import server
 
 _PATIENCE_SECONDS = 30
-_RENEWAL_SECONDS = 0.2
 
 
 async def run(source: Source, args: Namespace) -> Summary:
@@ -35,14 +35,14 @@ async def run(source: Source, args: Namespace) -> Summary:
         with suppress(NotImplementedError):  # Windows has no such signal.
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
     async with _server(source, args) as (client, address, token):
-        desk = Desk(client, token)
-        id = await _begin(desk, source, args.out, address)
+        connection = Connection(client, token)
+        id = await _create_or_resume(connection, source, args.out, address)
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(_show_progress(client, id))
             if any(source.definition.commands):
                 stderr = args.out / "stderr" if args.out else Path(f"{source.path.stem}.stderr")
                 tasks.create_task(_play_programs(client, token, id, source, stderr))
-        log = await desk.export(id)
+        log = await connection.export(id)
         header, ledger = await asyncio.to_thread(replay, log, rerun=False)
         summary = await asyncio.to_thread(results.in_full, header, ledger)
         if args.out:
@@ -52,14 +52,14 @@ async def run(source: Source, args: Namespace) -> Summary:
 
 @asynccontextmanager
 async def _server(source: Source, args: Namespace) -> AsyncIterator[tuple[AsyncClient, str, str]]:
-    """A client for it, its address and the operator's token."""
+    """Connects to --server, or starts a server. Yields a client, the address and the operator's token."""
     if args.server:
         async with connect_async(args, receipts=False, patience=_PATIENCE_SECONDS) as client:
             yield client, args.server, await operator_token(args)
         return
     db = database(args, source)
     file, port = address_file(db) or Path(f"{source.path.stem}.address"), args.port
-    # Remote entrants must find a resumed event where they left it, or its crash would be their loss.
+    # A resumed tournament reuses its port. Otherwise remote entrants could not reconnect, and would forfeit.
     keep_port = any(each.kind is Kind.REMOTE for each in source.definition.plan.entrants)
     if port is None and keep_port and file.is_file():
         port = int(found[1]) if (found := re.search(r":(\d{1,5})$", file.read_text())) else None
@@ -74,11 +74,11 @@ async def _server(source: Source, args: Namespace) -> AsyncIterator[tuple[AsyncC
                 file.unlink(missing_ok=True)
 
 
-async def _begin(desk: Desk, source: Source, out: Path | None, address: str) -> str:
-    """Creates the tournament or finds it again, once nothing stands in its way."""
-    plan, foreseen = source.definition.plan, await desk.create(source, validate_only=True)
-    id = foreseen.tournament_id
-    unfinished = await desk.call(pb.ListTournamentsRequest(unfinished=True, page_size=100))
+async def _create_or_resume(connection: Connection, source: Source, out: Path | None, address: str) -> str:
+    """Returns the id. The file and the --out folder are checked before anything is created."""
+    plan, validated = source.definition.plan, await connection.create(source, validate_only=True)
+    id = validated.tournament_id
+    unfinished = await connection.call(pb.ListTournamentsRequest(unfinished=True, page_size=100))
     if any(each.name == plan.name and each.tournament_id != id for each in unfinished.tournaments):
         raise UsageError(
             f"{source.path} has changed since the unfinished tournament {quoted(plan.name)} began. Change it "
@@ -86,12 +86,12 @@ async def _begin(desk: Desk, source: Source, out: Path | None, address: str) -> 
         )
     if out:
         results.prepare(out, id)
-    await desk.create(source)
-    found = (await desk.call(pb.GetTournamentRequest(tournament_id=id, top=1))).tournament
+    await connection.create(source)
+    found = (await connection.call(pb.GetTournamentRequest(tournament_id=id, top=1))).tournament
     say(f"{plan.name}: {plan.game}, {plan.format}, {counted(len(plan.entrants), 'entrant')}, id {id}")
     if found.status == tournament_pb2.TOURNAMENT_STATUS_FINISHED:
         say("It has already been played. To play it again, use another `name` or another --db.")
-    elif foreseen.tokens:
+    elif validated.tokens:
         say(f"Remote entrants connect to {address}. `gnomes tournament invite` shows their tokens.")
     return id
 
@@ -99,7 +99,7 @@ async def _begin(desk: Desk, source: Source, out: Path | None, address: str) -> 
 async def _show_progress(client: AsyncClient, id: str) -> None:
     request = pb.WatchStandingsRequest(tournament_id=id, top=10)
     with closing(Progress()) as progress:
-        async with aclosing(resumed(client, request)) as responses:
+        async with aclosing(follow_stream(client, request)) as responses:
             async for response in responses:
                 if response.HasField("tournament"):
                     progress.show(response.tournament)
@@ -111,35 +111,18 @@ async def _play_programs(client: AsyncClient, token: str, id: str, source: Sourc
         each.name: command for each, command in zip(plan.entrants, source.definition.commands, strict=True)
     }
 
-    async def play(seat: tournament_pb2.Assignment) -> None:
+    def stderr_file(seat: tournament_pb2.Assignment) -> Path:
         name = re.sub(r"[^\w-]+", "_", seat.entrant)[:40]
-        file = stderr / f"match-{seat.number:05}-seat{seat.seat}-{name}.txt"
-        conduct = await play_program(
-            client, seat, Program(commands[seat.entrant], source.folder, file), reaper
-        )
-        if conduct.forfeit and conduct.refused:
-            answer, why = conduct.refused[-1]
-            say(f"Match {seat.number}: {seat.entrant} last answered {quoted(answer)}. {why}")
-        if conduct.forfeit and file.exists():
+        return stderr / f"match-{seat.number:05}-seat{seat.seat}-{name}.txt"
+
+    def program_for(seat: tournament_pb2.Assignment) -> Program:
+        return Program(commands[seat.entrant], source.folder, stderr_file(seat))
+
+    def explain_forfeit(seat: tournament_pb2.Assignment, report: PlayReport) -> None:
+        if report.forfeit and report.refused:
+            answer, reason = report.refused[-1]
+            say(f"Match {seat.number}: {seat.entrant} last answered {quoted(answer)}. {reason}")
+        if report.forfeit and (file := stderr_file(seat)).exists():
             say(f"Match {seat.number}: the standard error of {seat.entrant} is in {file}")
 
-    with closing(Reaper()) as reaper:
-        async with _holding_lease(client, token, id):
-            await attend(client, token, play, id)
-
-
-@asynccontextmanager
-async def _holding_lease(client: AsyncClient, token: str, id: str) -> AsyncIterator[None]:
-    """The programs' clocks run only while the server keeps hearing from this process."""
-    request = pb.RenewLeaseRequest(tournament_id=id)
-
-    async def renew_for_ever() -> None:
-        while True:
-            await asyncio.sleep(_RENEWAL_SECONDS)
-            await client.call(request, token)
-
-    await client.call(request, token)
-    async with asyncio.TaskGroup() as tasks:
-        renewing = tasks.create_task(renew_for_ever())
-        yield
-        renewing.cancel()
+    await run_program_entrants(client, token, id, program_for, explain_forfeit)

@@ -1,4 +1,4 @@
-"""Plays one seat with a program bot: passes it each prompt, and submits what it answers."""
+"""Plays one seat with a program bot, by passing it each prompt and submitting what it answers."""
 
 import asyncio
 import json
@@ -13,130 +13,133 @@ from gnome_api.v1.game_pb2 import Event
 from gnome_api.v1.match_pb2 import Update
 from gnome_api.v1.tournament_service_pb2 import ForfeitAssignmentRequest
 from gnome_client.aio import AsyncClient, AsyncSeat
-from gnome_client.errors import CallFailed
-from gnome_client.programs.process import Bot, BotFailed
+from gnome_client.errors import CallFailed, is_superseded
+from gnome_client.programs.process import BotFailed, BotProcess
+from gnome_client.prompts import PromptTracker
 
-TRIES = 3
-"""How many illegal answers to one prompt make a forfeit."""
+MAX_ILLEGAL_ANSWERS = 3
+"""A bot forfeits when it has given this many illegal answers to one prompt."""
 
-_OVERTAKEN = ("PAUSED", "MATCH_OVER", "CONCEDED", "HOST_FAULT")
-_ILLEGAL = (grpc.StatusCode.INVALID_ARGUMENT, grpc.StatusCode.FAILED_PRECONDITION)
+_ILLEGAL_STATUSES = (grpc.StatusCode.INVALID_ARGUMENT, grpc.StatusCode.FAILED_PRECONDITION)
 
 
 @dataclass
-class Conduct:
+class PlayReport:
     """How a bot behaved in one match."""
 
     answers: int = 0
     slowest_seconds: float = 0.0
     refused: list[tuple[str, str]] = field(default_factory=list)
-    """The first few illegal answers, each with why it was refused."""
+    """The first few illegal answers and the last one, each with the reason why it was refused."""
     timeouts: int = 0
     forfeit: str = ""
-    """The reason, if it forfeited."""
+    """The reason why the bot forfeited. It is empty if the bot did not."""
     resigned: bool = False
 
 
-class Bridge:
-    """The match is followed while the bot thinks, so a bot that hangs holds up nothing but its own clock."""
+class ProgramPlayer:
+    """Connects a bot's process to its seat.
 
-    def __init__(self, client: AsyncClient, seat: AsyncSeat, bot: Bot) -> None:
+    One task watches the match while another waits for the bot, so a bot that hangs delays nothing but its own
+    moves.
+    """
+
+    def __init__(self, client: AsyncClient, seat: AsyncSeat, process: BotProcess) -> None:
         self._client = client
         self._seat = seat
-        self._bot = bot
-        self._conduct = Conduct()
-        self._latest = Update()
-        self._events: list[Event] = []
-        self._news = asyncio.Event()
-        self._answered = 0
-        self._held: tuple[int, str] = (0, "")
-        """A prompt, and an answer to it that a pause kept from being played."""
+        self._process = process
+        self._report = PlayReport()
+        # A fault in the server must not cost the bot its match, nor stop the tournament's other matches.
+        self._prompts = PromptTracker(survive_host_faults=True)
+        self._update_arrived = asyncio.Event()
+        self._unsent_events: list[Event] = []
+        self._cached_answer: tuple[int, str] | None = None
+        """A prompt's id and the bot's answer. After a pause it is submitted again without asking the bot."""
 
-    async def play(self) -> Conduct:
-        """Until the match is over or the seat has conceded. Raises CallFailed if the server is lost."""
-        halves = [asyncio.create_task(self._follow()), asyncio.create_task(self._answer_all())]
+    async def play(self) -> PlayReport:
+        """Plays until the match is over or the seat has conceded. Raises CallFailed if the server is lost."""
+        tasks = [asyncio.create_task(self._watch()), asyncio.create_task(self._answer_prompts())]
         try:
-            done, _ = await asyncio.wait(halves, return_when=asyncio.FIRST_COMPLETED)
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             done.pop().result()
-            return self._conduct
+            return self._report
         finally:
-            for half in halves:
-                half.cancel()
-            await asyncio.gather(*halves, return_exceptions=True)
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _follow(self) -> None:
-        own = self._seat.ticket.seat
+    async def _watch(self) -> None:
+        seat = self._seat.ticket.seat
         async with aclosing(self._seat.watch()) as updates:
-            async for self._latest in updates:
-                self._events += self._latest.events
-                self._news.set()
-                for common in (event.common for event in self._latest.events):
-                    self._conduct.timeouts += common.HasField("timed_out") and common.timed_out.seat == own
-                    if common.HasField("forfeited") and common.forfeited.seat == own:
-                        self._conduct.forfeit = common.forfeited.reason
-                if self._latest.snapshot.players[own].conceded:
+            async for update in updates:
+                self._unsent_events += update.events
+                self._prompts.receive(update)
+                self._update_arrived.set()
+                for common in (event.common for event in update.events):
+                    if common.HasField("timed_out") and common.timed_out.seat == seat:
+                        self._report.timeouts += 1
+                    if common.HasField("forfeited") and common.forfeited.seat == seat:
+                        self._report.forfeit = common.forfeited.reason
+                if update.snapshot.players[seat].conceded:
                     return
 
-    async def _answer_all(self) -> None:
+    async def _answer_prompts(self) -> None:
         while True:
-            await self._news.wait()
-            self._news.clear()
-            prompt = self._latest.snapshot.prompt
-            if not prompt.choices or prompt.id <= self._answered:
-                continue
-            try:
-                await self._answer(self._latest)
-                self._answered = prompt.id
-            except CallFailed as failure:
-                if not _is_overtaken(failure):
-                    raise
+            await self._update_arrived.wait()
+            self._update_arrived.clear()
+            if update := self._prompts.take():
+                with self._prompts.settle():
+                    await self._answer_or_forfeit(update)
 
-    async def _answer(self, update: Update) -> None:
+    async def _answer_or_forfeit(self, update: Update) -> None:
         try:
-            for _ in range(TRIES):
-                if await self._try(update):
+            for _ in range(MAX_ILLEGAL_ANSWERS):
+                if await self._try_answer(update):
                     return
-            raise BotFailed(self._bot.fail(f"it gave {TRIES} illegal answers to one prompt"))
+            reason = f"it gave {MAX_ILLEGAL_ANSWERS} illegal answers to one prompt"
+            raise BotFailed(self._process.fail(reason))
         except BotFailed as failed:
             ticket = self._seat.ticket
             await self._client.call(
                 ForfeitAssignmentRequest(match_id=ticket.match_id, reason=str(failed)), ticket.token
             )
 
-    async def _try(self, update: Update) -> bool:
+    async def _try_answer(self, update: Update) -> bool:
+        """Submits the bot's answer. Returns False if it was illegal, which the bot's next line will say."""
         prompt = update.snapshot.prompt
-        if self._held[0] != prompt.id:
-            self._held = prompt.id, await self._ask(update)
+        if self._cached_answer is None or self._cached_answer[0] != prompt.id:
+            self._cached_answer = prompt.id, await self._ask(update)
+        _, answer = self._cached_answer
         try:
-            if (answer := self._held[1]).lower() == "resign":
-                self._conduct.resigned = True
+            if answer.lower() == "resign":
+                self._report.resigned = True
                 await self._seat.resign()
             else:
                 await self._seat.submit(prompt, answer)
             return True
         except CallFailed as failure:
-            if _is_overtaken(failure) or failure.status not in _ILLEGAL:
+            if is_superseded(failure) or failure.status not in _ILLEGAL_STATUSES:
                 raise
-            self._held = (0, "")
-            self._conduct.refused[TRIES:] = []
-            self._conduct.refused.append((answer[:200], failure.message))
-            self._events.append(Event(text=f"Your answer was refused: {failure.message}"))
+            self._cached_answer = None
+            del self._report.refused[MAX_ILLEGAL_ANSWERS:]
+            self._report.refused.append((answer[:200], failure.message))
+            self._unsent_events.append(Event(text=f"Your answer was refused: {failure.message}"))
             return False
 
     async def _ask(self, update: Update) -> str:
-        told = Update(seq=update.seq, hash=update.hash, events=self._events, snapshot=update.snapshot)
-        self._events = []
-        # Zeroes and empty lists are spelled out, so that seat 0 is not a missing key.
-        line = json.dumps(
-            MessageToDict(told, always_print_fields_with_no_presence=True), separators=(",", ":")
-        )
-        asked = time.monotonic()
-        answer = await self._bot.ask(line)
-        self._conduct.answers += 1
-        self._conduct.slowest_seconds = max(self._conduct.slowest_seconds, time.monotonic() - asked)
+        events, self._unsent_events = self._unsent_events, []
+        line = _json_line(Update(seq=update.seq, hash=update.hash, events=events, snapshot=update.snapshot))
+        asked_at = time.monotonic()
+        answer = await self._process.ask(line)
+        self._report.answers += 1
+        self._report.slowest_seconds = max(self._report.slowest_seconds, time.monotonic() - asked_at)
         return answer
 
 
-def _is_overtaken(failure: CallFailed) -> bool:
-    """The answer could not be played, through no fault of its own."""
-    return failure.status is grpc.StatusCode.ABORTED or failure.code in _OVERTAKEN
+def _json_line(update: Update) -> str:
+    """Zeroes and empty lists are spelled out, so that seat 0 is not a missing key."""
+    fields = MessageToDict(update, always_print_fields_with_no_presence=True)
+    if update.snapshot.view.HasField("generic"):
+        # Protobuf holds a plug-in game's whole numbers as floats, and a bot must read 3 and not 3.0.
+        fields = json.loads(json.dumps(fields), parse_float=lambda text: int(float(text)))
+    return json.dumps(fields, separators=(",", ":"))

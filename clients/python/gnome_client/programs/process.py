@@ -1,4 +1,4 @@
-"""A program bot's process: one line in, one line out, and every way in which that can go wrong."""
+"""Runs a program bot's process, exchanges lines with it, and detects each way in which it can fail."""
 
 import asyncio
 import errno
@@ -10,67 +10,70 @@ from pathlib import Path
 
 from gnome_client.programs.reaper import Reaper
 
-MAX_ANSWER_LENGTH = 65_536
-STDERR_KEPT = 1024 * 1024
+MAX_ANSWER_BYTES = 65_536
+_STDERR_HEAD_BYTES = 1024 * 1024
 
-_WITHHELD = ("GNOMES_", "PG")
-"""Our own variables and PostgreSQL's can hold a token, a key or a database's password."""
-_STDERR_TAIL = 16 * 1024
-_LAST_WORDS_SECONDS = 0.5
-_OUR_SHORTAGES = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM)
+_SECRET_VARIABLE_PREFIXES = ("GNOMES_", "PG")
+"""A bot does not inherit these variables, because they can hold a token, a key or a database password."""
+_STDERR_TAIL_BYTES = 16 * 1024
+_EXIT_GRACE_SECONDS = 0.5
+_RESOURCE_ERRORS = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM)
 
 
 @dataclass(frozen=True)
 class Program:
     command: tuple[str, ...]
     folder: Path | None = None
-    """Where it runs."""
+    """The program's working directory."""
     stderr: Path | None = None
-    """The file that its standard error is added to. It is made only if there is any."""
+    """The file that its standard error is appended to. The file is created only if there is some output."""
 
 
 class BotFailed(Exception):
-    """The bot must forfeit. The message is the reason, and quotes nothing that the bot was told in secret."""
+    """The bot must forfeit. The message is the public reason, so it never quotes the bot's output."""
 
 
-class Bot(asyncio.SubprocessProtocol):
-    """Reads both outputs all the time, so that a bot never blocks on them and a flood fills no memory."""
+class BotProcess(asyncio.SubprocessProtocol):
+    """Drains stdout and stderr into bounded buffers, so that a bot can neither block nor fill our memory."""
 
     def __init__(self, program: Program) -> None:
         self.stderr_tail = b""
         self.exited = asyncio.Event()
-        self.silent = asyncio.Event()
-        """Both of its outputs have closed."""
+        self.pipes_closed = asyncio.Event()
+        """This is set when both stdout and stderr have closed."""
         self._program = program
         self._transport: asyncio.SubprocessTransport | None = None
-        self._heard = bytearray()
-        self._news = asyncio.Event()
+        self._stdout = bytearray()
+        self._changed = asyncio.Event()
         self._failure = ""
-        self._open = {1, 2}
+        self._open_fds = {1, 2}
         self._stderr_size = 0
 
     async def ask(self, line: str) -> str:
-        """Waits for as long as it takes: keeping time is the server's job. Raises BotFailed."""
-        if self._heard.strip():
+        """Sends a line and returns the bot's answer, or raises BotFailed.
+
+        There is no time-out here, because the server enforces the clock.
+        """
+        if self._stdout.strip():
             self.fail("it wrote a line that was not asked for")
         if not self._failure and (stdin := self._stdin()):
             stdin.write(line.encode() + b"\n")
         while not self._failure:
-            self._news.clear()
-            answer, newline, rest = self._heard.lstrip().partition(b"\n")
-            if newline or (answer and 1 not in self._open):
-                self._heard = rest
+            self._changed.clear()
+            answer, newline, rest = self._stdout.lstrip().partition(b"\n")
+            if newline or (answer and 1 not in self._open_fds):
+                self._stdout = rest
                 return answer.decode("utf-8-sig", "replace").strip()
-            if 1 not in self._open or self.exited.is_set():
-                await self._find_why_it_stopped()
+            if 1 not in self._open_fds or self.exited.is_set():
+                await self._diagnose_exit()
             else:
-                await self._news.wait()
+                await self._changed.wait()
         raise BotFailed(self._failure)
 
     def fail(self, reason: str) -> str:
-        """It is asked nothing more. The first reason stands, and is returned."""
+        """Marks the bot as failed, so that it is asked nothing more. Returns the first reason given."""
         self._failure = self._failure or reason
-        self._news.set()
+        self._changed.set()
         return self._failure
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -78,35 +81,38 @@ class Bot(asyncio.SubprocessProtocol):
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         if fd == 2:
-            self._keep_stderr(data)
-        elif len(self._heard) + len(data) > MAX_ANSWER_LENGTH:
-            self.fail(f"it flooded its output with more than {MAX_ANSWER_LENGTH:,} bytes")
+            self._record_stderr(data)
+        elif len(self._stdout) + len(data) > MAX_ANSWER_BYTES:
+            self.fail(f"it flooded its output with more than {MAX_ANSWER_BYTES:,} bytes")
             self._close_pipe(1)
         else:
-            self._heard += data
-            self._news.set()
+            self._stdout += data
+            self._changed.set()
 
     def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
-        self._open.discard(fd)
-        self._news.set()
-        if not self._open:
-            self.silent.set()
+        self._open_fds.discard(fd)
+        self._changed.set()
+        if not self._open_fds:
+            self.pipes_closed.set()
 
     def process_exited(self) -> None:
         self.exited.set()
-        self._news.set()
+        self._changed.set()
 
-    async def dismiss(self) -> None:
-        """Closes its input, and gives it a moment to finish by itself."""
+    async def close_stdin(self) -> None:
+        """Closes the bot's input, and gives it a moment to exit by itself."""
         self._close_pipe(0)
-        await _briefly(self.exited)
+        await _wait_briefly(self.exited)
 
-    async def _find_why_it_stopped(self) -> None:
-        """Its exit and its last line come by separate ways, in either order."""
-        await _briefly(self.exited, 4 * _LAST_WORDS_SECONDS)
-        await _briefly(self.silent)
+    async def _diagnose_exit(self) -> None:
+        """Records why the bot stopped, unless its answer is still on the way.
+
+        The exit status and the last output arrive separately and in either order, so this waits for both.
+        """
+        await _wait_briefly(self.exited, 4 * _EXIT_GRACE_SECONDS)
+        await _wait_briefly(self.pipes_closed)
         code = self._transport.get_returncode() if self._transport else None
-        if b"\n" in self._heard.lstrip() or (self._heard.strip() and 1 not in self._open):
+        if b"\n" in self._stdout.lstrip() or (self._stdout.strip() and 1 not in self._open_fds):
             return
         if code is None:
             self.fail("it closed its output")
@@ -121,40 +127,47 @@ class Bot(asyncio.SubprocessProtocol):
         if self._transport and (pipe := self._transport.get_pipe_transport(fd)):
             pipe.close()
 
-    def _keep_stderr(self, data: bytes) -> None:
-        self.stderr_tail = (self.stderr_tail + data[-_STDERR_TAIL:])[-_STDERR_TAIL:]
-        self._write_stderr(data[: max(0, STDERR_KEPT - self._stderr_size)])
+    def _record_stderr(self, data: bytes) -> None:
+        self.stderr_tail = (self.stderr_tail + data[-_STDERR_TAIL_BYTES:])[-_STDERR_TAIL_BYTES:]
+        self._write_stderr(data[: max(0, _STDERR_HEAD_BYTES - self._stderr_size)])
         self._stderr_size += len(data)
 
-    def end_stderr(self) -> None:
-        """The last words of a talkative bot are those that say why it stopped."""
-        if (unwritten := self._stderr_size - STDERR_KEPT) > 0:
-            gap = b"\n[%d bytes left out]\n" % (unwritten - _STDERR_TAIL) if unwritten > _STDERR_TAIL else b""
+    def write_stderr_tail(self) -> None:
+        """Appends the end of a standard error that was cut short, since it often says why the bot failed."""
+        if (unwritten := self._stderr_size - _STDERR_HEAD_BYTES) > 0:
+            gap = (
+                b"\n[%d bytes left out]\n" % (unwritten - _STDERR_TAIL_BYTES)
+                if unwritten > _STDERR_TAIL_BYTES
+                else b""
+            )
             self._write_stderr(gap + self.stderr_tail[-unwritten:])
 
     def _write_stderr(self, data: bytes) -> None:
         if data and (path := self._program.stderr):
-            with suppress(OSError):  # A full disk is no reason for a bot to lose.
+            with suppress(OSError):  # A full disk must not make the bot lose.
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with path.open("ab") as file:
                     file.write(data)
 
 
 @asynccontextmanager
-async def running(program: Program, reaper: Reaper) -> AsyncIterator[Bot]:
-    """Afterwards neither the bot nor anything in its process group is left.
+async def start_program(program: Program, reaper: Reaper) -> AsyncIterator[BotProcess]:
+    """Runs the program for the length of the block, and then kills its whole process group.
 
-    A program that cannot be started fails at its first prompt, unless this machine is to blame: then OSError.
+    A program that cannot be started fails at its first prompt. If the cause is that this machine has run out
+    of processes, files or memory, the bot is not to blame, and OSError is raised instead.
     """
-    bot = Bot(program)
-    environment = {name: value for name, value in os.environ.items() if not name.startswith(_WITHHELD)}
+    bot = BotProcess(program)
+    environment = {
+        name: value for name, value in os.environ.items() if not name.startswith(_SECRET_VARIABLE_PREFIXES)
+    }
     reaper.start()
     try:
         transport, _ = await asyncio.get_running_loop().subprocess_exec(
             lambda: bot, *program.command, cwd=program.folder, env=environment, start_new_session=True
         )
     except OSError as error:
-        if error.errno in _OUR_SHORTAGES:
+        if error.errno in _RESOURCE_ERRORS:
             raise
         bot.fail(f"it could not be started: {error.strerror}")
         transport = None
@@ -164,18 +177,18 @@ async def running(program: Program, reaper: Reaper) -> AsyncIterator[Bot]:
     reaper.adopt(transport.get_pid())
     try:
         yield bot
-        await bot.dismiss()
+        await bot.close_stdin()
     finally:
         reaper.kill(transport.get_pid())
         try:
-            await _briefly(bot.exited)
-            await _briefly(bot.silent)
+            await _wait_briefly(bot.exited)
+            await _wait_briefly(bot.pipes_closed)
         finally:
             transport.close()
-            bot.end_stderr()
+            bot.write_stderr_tail()
 
 
-async def _briefly(event: asyncio.Event, seconds: float = _LAST_WORDS_SECONDS) -> None:
+async def _wait_briefly(event: asyncio.Event, seconds: float = _EXIT_GRACE_SECONDS) -> None:
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):
             await event.wait()

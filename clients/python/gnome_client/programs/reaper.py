@@ -1,7 +1,8 @@
-"""Ends program bots even if the process that started them is killed outright.
+"""Kills program bots even if the process that started them gets SIGKILL.
 
-This file is also run as a script. That process is told of each process group on its standard input, which
-closes when its parent dies for any reason, and it then kills the groups that are left.
+This file also runs as a child process, which reads one number from each line of its standard input: a process
+group's id to track that group, or the negated id to forget it. The input closes when the parent dies for any
+reason, and the child then kills the groups that it still tracks.
 """
 
 import os
@@ -16,7 +17,7 @@ class Reaper:
         self._process: subprocess.Popen[bytes] | None = None
 
     def start(self) -> None:
-        """Before the first bot, so that no bot is ever without it."""
+        """Call this before starting a bot, so that the child is already there to track it."""
         if self._process is None and sys.platform != "win32":
             self._process = subprocess.Popen(
                 [sys.executable, "-I", "-S", __file__],
@@ -28,19 +29,19 @@ class Reaper:
             )
 
     def adopt(self, group: int) -> None:
-        self._tell(group)
+        self._notify(group)
 
     def kill(self, group: int) -> None:
-        """The bot, and all that it has started."""
+        """Kills a bot and every process in its group."""
         _kill(group)
-        self._tell(-group)
+        self._notify(-group)
 
     def close(self) -> None:
         if self._process:
             self._process.communicate()
             self._process = None
 
-    def _tell(self, number: int) -> None:
+    def _notify(self, number: int) -> None:
         if self._process and self._process.stdin:
             with suppress(BrokenPipeError):
                 self._process.stdin.write(b"%d\n" % number)
@@ -55,6 +56,9 @@ def _kill(group: int) -> None:
 if __name__ == "__main__":
     groups: set[int] = set()
     for line in sys.stdin:
-        (groups.add if int(line) > 0 else groups.discard)(abs(int(line)))
+        if (number := int(line)) > 0:
+            groups.add(number)
+        else:
+            groups.discard(-number)
     for each in groups:
         _kill(each)
