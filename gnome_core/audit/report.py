@@ -1,4 +1,4 @@
-"""What the verifier says of a log."""
+"""The verifier's report on a log: a verdict, the first fault, and what was checked."""
 
 from gnome_core.refusal import Code, Refusal
 from gnome_core.text.phrases import printable
@@ -28,7 +28,7 @@ class FaultKind(Word):
     SIGNATURE = "signature"
     HOST_KEY = "host_key"
     RECEIPT = "receipt"
-    # These only stop the check.
+    # These stop the check, and accuse nobody.
     UNREADABLE = "unreadable"
     UNKNOWN = "unknown"
     NO_SEED = "no_seed"
@@ -36,15 +36,15 @@ class FaultKind(Word):
 
     @property
     def verdict(self) -> Verdict:
-        harmless = (FaultKind.UNREADABLE, FaultKind.UNKNOWN, FaultKind.NO_SEED, FaultKind.OTHER_RECEIPTS)
-        return Verdict.CANNOT_CHECK if self in harmless else Verdict.INVALID
+        inconclusive = (FaultKind.UNREADABLE, FaultKind.UNKNOWN, FaultKind.NO_SEED, FaultKind.OTHER_RECEIPTS)
+        return Verdict.CANNOT_CHECK if self in inconclusive else Verdict.INVALID
 
 
 class Fault(Value):
     """The first thing wrong with a log, or the reason why it cannot be checked. Its text is safe to print."""
 
     seq: int
-    """0 for the header, or the file as a whole."""
+    """The entry that is at fault. It is 0 for the header, or for the file as a whole."""
     kind: FaultKind
     message: str
     expected: str = ""
@@ -52,7 +52,7 @@ class Fault(Value):
 
 
 class SeatMoves(Value):
-    """A seat's commands after it joined."""
+    """Counts the commands that a seat gave after it joined."""
 
     name: str
     signed: int
@@ -66,19 +66,25 @@ class Report(Value):
     game: str = ""
     entries: int = 0
     signed_by: str | None = None
-    """The host key that sealed the log, fault and all. It counts only if you knew it beforehand."""
+    """The host key that signed the log, even a faulty one. It proves nothing unless you knew it before."""
     seats: tuple[SeatMoves, ...] = ()
     outcome: Outcome | None = None
     receipts_checked: int = 0
     receipts_ignored: int = 0
-    """Receipts for this match that its host did not sign."""
+    """The number of receipts for this match that its host did not sign."""
+    warnings: tuple[str, ...] = ()
+    """A sentence for each entropy or key in a join that is not what a player's receipt notes as sent.
+
+    A join is not signed, so this is the player's word against the host's, and it changes no verdict. A report
+    that has a fault has no warnings.
+    """
 
     @property
     def valid(self) -> bool:
         return self.verdict is Verdict.VALID
 
     def __bool__(self) -> bool:
-        """So that `if verify(log):` cannot pass a bad log."""
+        """Only a valid log's report is true, so that `if verify(log):` cannot pass a bad log."""
         return self.valid
 
 
@@ -89,10 +95,11 @@ class FaultFound(Exception):
 
 
 def as_refusal(fault: Fault) -> Refusal:
+    """Converts a fault to the error that a caller raises when it needs a log with no fault."""
     message = f"Entry {fault.seq}: {fault.message}" if fault.seq else fault.message
     return Refusal(Code.BAD_LOG, "", message, {"seq": str(fault.seq), "kind": fault.kind.value})
 
 
-def fit_to_print(text: str, longest: int = _MAX_PHRASE_LENGTH) -> str:
-    """Any part of a fault may quote the log, whose author chose both its length and its characters."""
-    return printable(text[:longest]) + "…" * (len(text) > longest)
+def fit_to_print(text: str, max_length: int = _MAX_PHRASE_LENGTH) -> str:
+    """Shortens and escapes text from a log, whose author chose both its length and its characters."""
+    return f"{printable(text[:max_length])}…" if len(text) > max_length else printable(text)

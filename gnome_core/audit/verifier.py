@@ -1,4 +1,4 @@
-"""The verifier: the seed, the chain, the receipts, every command, and the host's signature."""
+"""The verifier, which checks a log's seed, hash chain, commands and signatures, and any receipts."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -9,7 +9,7 @@ import msgspec
 
 from gnome_core.audit.faults import schema_fault
 from gnome_core.audit.json_diff import NOTHING, brief
-from gnome_core.audit.receipts import ReceiptCheck
+from gnome_core.audit.receipts import ReceiptCheck, as_receipt
 from gnome_core.audit.report import (
     Fault,
     FaultFound,
@@ -21,10 +21,10 @@ from gnome_core.audit.report import (
     fit_to_print,
 )
 from gnome_core.audit.rerun import check_evidence, rerun_entry, rerun_header
-from gnome_core.engine.position import Position
+from gnome_core.engine.position import Position, first_position
 from gnome_core.engine.referee import Step
 from gnome_core.log import hashes
-from gnome_core.log.canonical import canon, describe_error
+from gnome_core.log.canonical import canon
 from gnome_core.log.json_records import read_receipts
 from gnome_core.log.lifecycle import Join
 from gnome_core.log.match_file import LogFile, is_known_version, read_log
@@ -45,7 +45,7 @@ def verify(
     """
     if isinstance(receipts, bytes | bytearray | str):
         receipts = read_receipts(receipts)
-    given = tuple(map(_as_receipt, receipts or ()))
+    given = tuple(map(as_receipt, receipts or ()))
     known_key = None if host_key is None else read_key(host_key)
     try:
         file = read_log(log)
@@ -54,15 +54,8 @@ def verify(
     return Verification(file, given, known_key).report()
 
 
-def _as_receipt(given: object) -> Receipt:
-    """A client's protobuf message or a dict has the same fields, and does as well."""
-    try:
-        return msgspec.convert(given, Receipt, from_attributes=True)
-    except msgspec.ValidationError as error:
-        raise malformed(f"This is not a receipt: {describe_error(error)}.") from None
-
-
 def read_key(typed: str) -> str:
+    """Returns a host key that someone typed or pasted, as hex in lower case."""
     key = str(typed).strip().lower().removeprefix("0x")
     if len(key) != 64 or key.strip("0123456789abcdef"):
         raise malformed("A host key is 64 hexadecimal digits.")
@@ -70,10 +63,10 @@ def read_key(typed: str) -> str:
 
 
 class Verification:
-    """One pass through a log. Iterating yields each sound entry, and stops at the first fault.
+    """One pass through a log. Iterating yields each step that passes, and stops at the first fault.
 
-    What stops the check is put off until the chain and the receipts have been checked to the end, because an
-    unknown field must not excuse a forgery.
+    A fault that only means `cannot_check` is deferred until the hash chain and the receipts have been checked
+    to the end, because an unknown field must not excuse a forgery.
     """
 
     def __init__(
@@ -83,22 +76,31 @@ class Verification:
         host_key: str | None = None,
         hosted: bool = True,
     ) -> None:
-        """Without `hosted`, times and signatures may be missing, as they are from a what-if branch."""
+        """If `hosted` is false, times and signatures may be missing, as they are in a what-if branch."""
         self.position: Position | None = None
-        """The last that the rules reached."""
+        """The latest position that was reached. It is None until the header has been checked and run."""
         self.signature: str | None = None
+        """The host's closing signature, once it has been verified."""
         self.fault: Fault | None = None
         """The fault that stopped the pass, once it has been reached."""
-        self._steps = self._until_a_fault()
-        self._file = file
+        self._steps = self._steps_until_fault()
+        self.file = file
         self._known_key = host_key
         self._hosted = hosted
-        self._obstacle: FaultFound | None = None
-        self._moves: Counter[tuple[int | str, bool]] = Counter()
+        self._deferred: FaultFound | None = None
+        self._move_counts: Counter[tuple[int | str, bool]] = Counter()
+        """Commands are counted by their actor, and by whether they were signed."""
         self._receipts = ReceiptCheck(receipts, file.header, host_key)
 
     def __iter__(self) -> Iterator[Step]:
         return self._steps
+
+    def transitions(self) -> Iterator[tuple[Position, Step]]:
+        """Iterates as usual, and yields each step together with the position before it."""
+        before = self.position
+        for step in self._steps:
+            yield before or first_position(step.position.terms), step
+            before = step.position
 
     def finish(self) -> Fault | None:
         """Checks whatever has not been iterated over, and returns the first fault."""
@@ -113,102 +115,105 @@ class Verification:
         assert self.position
         return self.position
 
-    def _until_a_fault(self) -> Iterator[Step]:
+    def _steps_until_fault(self) -> Iterator[Step]:
         try:
-            yield from self._sound_steps()
+            yield from self._checked_steps()
         except FaultFound as found:
             self.fault = found.fault
 
-    def _sound_steps(self) -> Iterator[Step]:
-        file = self._file
+    def _checked_steps(self) -> Iterator[Step]:
+        file = self.file
         if not is_known_version(file.header):
-            message = (
-                f"This release reads format version {VERSION}, not {brief(file.header.get('version', ...))}."
-            )
+            version = brief(file.header.get("version", ...))
+            message = f"This release reads format version {VERSION}, not {version}."
             raise FaultFound(0, FaultKind.UNKNOWN, message)
         self._check_host_key()
-        seed = self._open()
-        for seq, (line, hash) in enumerate(
-            zip(file.entries, _links(file, seed, numbered=True), strict=True), 1
-        ):
+        seed = self._check_seed_and_header()
+        entry_hashes = _checked_hashes(file, seed, check_seq=True)
+        for seq, (line, hash) in enumerate(zip(file.entries, entry_hashes, strict=True), 1):
             step = self._rerun(line)
-            self._receipts.check(seq, hash.hex())
+            self._receipts.check_hash(seq, hash.hex())
             if step:
+                self._receipts.compare_notes(step.entry)
                 yield step
         self._receipts.check_none_after(len(file.entries))
-        if self._obstacle:
-            raise self._obstacle
+        if self._deferred:
+            raise self._deferred
         self._check_closing()
-        self._receipts.check_they_apply()
+        self._receipts.check_applicable()
 
     def report(self) -> Report:
+        """Finishes the pass and returns the report."""
         fault = self.finish()
-        header, position = self._file.header, self.position
+        header, position = self.file.header, self.position
         ended = Verdict.VALID if position and position.over else Verdict.UNFINISHED
         names = position.names if position else ()
+        is_signed = self.signature or (fault and _is_signed_by_host(self.file))
+        counts = self._move_counts
         return Report(
             verdict=fault.kind.verdict if fault else ended,
             fault=fault,
             match_id=fit_to_print(str(header.get("match_id", "")), _MAX_ID_LENGTH),
             game=fit_to_print(str(header.get("game", "")), _MAX_ID_LENGTH),
-            entries=len(self._file.entries),
-            signed_by=header["host_key"] if self.signature or (fault and _is_sealed(self._file)) else None,
-            seats=tuple(
-                SeatMoves(name, self._moves[i, True], self._moves[i, False]) for i, name in enumerate(names)
-            ),
+            entries=len(self.file.entries),
+            signed_by=header["host_key"] if is_signed else None,
+            seats=tuple(SeatMoves(name, counts[i, True], counts[i, False]) for i, name in enumerate(names)),
             outcome=position.outcome if position and not fault else None,
             receipts_checked=self._receipts.checked,
             receipts_ignored=self._receipts.ignored,
+            warnings=() if fault else tuple(self._receipts.warnings),
         )
 
-    def _put_off(self, found: FaultFound) -> None:
+    def _defer_unless_invalid(self, found: FaultFound) -> None:
         if found.fault.kind.verdict is Verdict.INVALID:
             raise found
-        self._obstacle = self._obstacle or found
+        self._deferred = self._deferred or found
 
     def _check_host_key(self) -> None:
-        named = self._file.header.get("host_key", ...)
+        named = self.file.header.get("host_key", ...)
         if self._known_key not in (None, named):
             message = "The log does not name the host key that you gave, so someone else may have written it."
-            raise FaultFound(0, FaultKind.HOST_KEY, message, _bare(self._known_key), _bare(named))
+            raise FaultFound(0, FaultKind.HOST_KEY, message, _unquoted(self._known_key), _unquoted(named))
 
-    def _open(self) -> bytes | None:
-        """Reads the seed and the header. Returns the seed, if there is one."""
-        file = self._file
+    def _check_seed_and_header(self) -> bytes | None:
+        """Sets the first position if the header can be run. Returns the seed, or None if there is none."""
+        file = self.file
         if file.closing is None or "seed" not in file.closing:
             message = f"The file stops at line {file.last_line} without the seed, so it may be cut short."
-            self._put_off(FaultFound(len(file.entries), FaultKind.NO_SEED, message))
+            self._defer_unless_invalid(FaultFound(len(file.entries), FaultKind.NO_SEED, message))
             return None
-        seed = _seed(file.closing)
-        if (promised := file.header.get("seed_commitment", ...)) != hashes.commitment(seed):
+        seed = _read_seed(file.closing)
+        if (committed := file.header.get("seed_commitment", ...)) != hashes.commitment(seed):
             message = "The seed is not the one that the header committed to before play."
             commitments = (
-                f"a seed whose commitment is {_bare(each)}" for each in (promised, hashes.commitment(seed))
+                f"a seed whose commitment is {_unquoted(each)}"
+                for each in (committed, hashes.commitment(seed))
             )
             raise FaultFound(0, FaultKind.SEED, message, *commitments)
         try:
             self.position = rerun_header(file.header, seed)
         except FaultFound as found:
-            self._put_off(found)
+            self._defer_unless_invalid(found)
         return seed
 
     def _rerun(self, line: bytes) -> Step | None:
-        if self._obstacle or self.position is None:
+        """Returns the entry's step, or None once a deferred fault has ended the checking of rules."""
+        if self._deferred or self.position is None:
             return None
         try:
             step = rerun_entry(self.position, line)
             if self._hosted:
                 check_evidence(self.position, step.entry)
         except FaultFound as found:
-            self._put_off(found)
+            self._defer_unless_invalid(found)
             return None
         if not isinstance(step.entry.command, Join):
-            self._moves[step.entry.by, step.entry.signed is not None] += 1
+            self._move_counts[step.entry.by, step.entry.signed is not None] += 1
         self.position = step.position
         return step
 
     def _check_closing(self) -> None:
-        position, closing = self.position, self._file.closing
+        position, closing = self.position, self.file.closing
         assert position
         assert closing
         try:
@@ -216,16 +221,16 @@ class Verification:
         except msgspec.ValidationError as error:
             raise schema_fault(position.seq, FaultKind.SIGNATURE, "The closing line", error) from None
         key = position.terms.header.host_key
-        if _signature_holds(self._file, position.hash):
+        if _closing_signature_verifies(self.file, position.hash):
             self.signature = signature
         elif position.over and ("signature" in closing or (key and self._hosted)):
             message = "The closing signature is not the host's." if signature else "The host did not sign."
             expected = f"a signature by {key}" if key else "no signature, as no host is named"
-            found = "another signature" if signature else _bare(closing.get("signature", ...))
+            found = "another signature" if signature else _unquoted(closing.get("signature", ...))
             raise FaultFound(position.seq, FaultKind.SIGNATURE, message, expected, found)
 
 
-def _seed(closing: dict[str, Any]) -> bytes:
+def _read_seed(closing: dict[str, Any]) -> bytes:
     try:
         return bytes.fromhex(msgspec.convert(closing.get("seed"), Hex32))
     except msgspec.ValidationError:
@@ -233,12 +238,12 @@ def _seed(closing: dict[str, Any]) -> bytes:
         raise FaultFound(0, FaultKind.SEED, message, expected, brief(closing.get("seed", ...))) from None
 
 
-def _links(file: LogFile, seed: bytes | None, numbered: bool) -> Iterator[bytes]:
-    """Each entry's hash, once it is checked. With no seed, hashes can only be taken as they are written."""
+def _checked_hashes(file: LogFile, seed: bytes | None, check_seq: bool) -> Iterator[bytes]:
+    """Checks and yields each entry's hash. Without a seed, the hashes can only be taken as written."""
     hash = hashes.header_hash(canon(file.header))
     for seq, line in enumerate(file.entries, 1):
         entry: dict[str, Any] = msgspec.json.decode(line)
-        if numbered and (type(number := entry.get("seq", ...)) is not int or number != seq):
+        if check_seq and (type(number := entry.get("seq", ...)) is not int or number != seq):
             how = "repeated" if type(number) is int and 0 < number < seq else "missing"
             message = f"An entry is {how} or out of order."
             found = NOTHING if number is ... else f"entry {brief(number)}"
@@ -248,24 +253,24 @@ def _links(file: LogFile, seed: bytes | None, numbered: bool) -> Iterator[bytes]
         if written != hash.hex():
             what = "The header or the first entry" if seq == 1 else "The entry"
             expected = f"hash {hash.hex()}" if seed else "a hash"
-            message = f"{what} was changed after it was sealed."
-            raise FaultFound(seq, FaultKind.CHAIN, message, expected, f"hash {_bare(written)}")
+            message = f"{what} was changed after it was hashed."
+            raise FaultFound(seq, FaultKind.CHAIN, message, expected, f"hash {_unquoted(written)}")
         yield hash
 
 
-def _is_sealed(file: LogFile) -> bool:
-    """Whether the named host signed the file as it stands. A fault in such a log is that host's doing."""
+def _is_signed_by_host(file: LogFile) -> bool:
+    """Returns whether the named host signed this very file, which makes it answerable for any fault."""
     if file.closing is None or "signature" not in file.closing:
         return False
     last = hashes.header_hash(canon(file.header))
     with suppress(FaultFound):
-        for hash in _links(file, _seed(file.closing), numbered=False):
+        for hash in _checked_hashes(file, _read_seed(file.closing), check_seq=False):
             last = hash
-        return _signature_holds(file, last)
+        return _closing_signature_verifies(file, last)
     return False
 
 
-def _signature_holds(file: LogFile, last_hash: bytes) -> bool:
+def _closing_signature_verifies(file: LogFile, last_hash: bytes) -> bool:
     written = (file.header.get("host_key"), (file.closing or {}).get("signature"))
     try:
         key, signature = msgspec.convert(written, tuple[Hex32, Hex64])
@@ -276,8 +281,8 @@ def _signature_holds(file: LogFile, last_hash: bytes) -> bool:
     )
 
 
-def _bare(value: object) -> str:
-    """A key or a hash, without the quotes of JSON."""
+def _unquoted(value: object) -> str:
+    """Formats a key or a hash for a message, without JSON's quotation marks."""
     return brief(value).strip('"')
 
 

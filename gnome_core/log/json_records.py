@@ -19,7 +19,7 @@ MAX_NUMBER = 2**53 - 1
 MAX_RECORDS = 500_000
 """More than the largest log can hold of real entries."""
 
-_PROTO_JSON = {"matchId": "match_id", "hostKey": "host_key"}
+_PROTO_JSON = {"matchId": "match_id", "hostKey": "host_key", "publicKey": "public_key"}
 _GZIP = b"\x1f\x8b"
 _OTHER_FILES = {
     b"PK\x03\x04": "a zip archive or an office document",

@@ -3,7 +3,7 @@
 from gnome_core.values import Seat, Value
 
 
-class Receipt(Value, forbid_unknown_fields=False):
+class Receipt(Value, forbid_unknown_fields=False, omit_defaults=True):
     """The host's word that entry `seq` of a match has this hash."""
 
     match_id: str
@@ -11,6 +11,10 @@ class Receipt(Value, forbid_unknown_fields=False):
     hash: str
     signature: str
     host_key: str = ""
+    entropy: str | None = None
+    """On the receipt for a join, a player may note the entropy that they sent. The host does not sign it."""
+    public_key: str | None = None
+    """A player may note the key that they sent in the same way. An empty note says that they sent none."""
 
     def is_signed_by(self, host_key: str) -> bool:
         return verifies(host_key, receipt_message(self.match_id, self.seq, self.hash), self.signature)

@@ -1,4 +1,4 @@
-"""The web page's dispute viewer, as files that need no server. The page's offline.ts reads them."""
+"""Writes the web page's dispute viewer as files that need no server. The page's offline.ts reads them."""
 
 import gzip
 import re
@@ -16,6 +16,7 @@ from google.protobuf.wrappers_pb2 import BytesValue
 from gnome_api.v1.match_pb2 import Update
 from gnome_api.v1.replay_service_pb2 import VerifyLogResponse
 from gnome_core import Receipt, Refusal, Report, verify
+from gnome_core.audit.receipts import as_receipt
 from gnome_core.audit.verifier import Verification, read_key
 from gnome_core.engine.referee import Step
 from gnome_core.log.match_file import read_log
@@ -23,27 +24,27 @@ from gnome_server.wire.converter import converter
 from gnome_server.wire.updates import UpdateBuilder
 
 _PAGE_NAME, _DATA_FOLDER = "viewer.html", "replays"
-_WORTH_PROCESSES = 16
+_MIN_LOGS_FOR_PROCESSES = 16
 _PROCESSES = 2
-"""Each takes as much memory as a whole tournament does."""
+"""There are only two, because each takes as much memory as a whole tournament does."""
 
 
 def viewer_html(log: bytes, receipts: Iterable[Receipt] = (), host_key: str | None = None) -> str:
-    """One page with the verdict and every seat's view. A faulty log is shown up to its first fault.
+    """Returns one page with the verdict and every seat's view. A faulty log is shown up to its fault.
 
-    It shows every hand, as the log does. Write it as UTF-8.
+    The page shows every hand, as the log does. Write it as UTF-8.
     """
-    return _page(_packed(log, tuple(receipts), host_key))
+    return _page(_packed(log, tuple(map(as_receipt, receipts)), host_key))
 
 
 def write_viewers(logs: Iterable[Path], folder: Path, host_key: str | None = None) -> dict[Path, str]:
     """Writes the page once, and a small file for each log. Returns each log's link, relative to `folder`."""
     (folder / _DATA_FOLDER).mkdir(parents=True, exist_ok=True)
     (folder / _PAGE_NAME).write_bytes(_page("").encode())
-    names = _names(logs)
+    names = _link_names(logs)
     scripts = [folder / _DATA_FOLDER / f"{name}.js" for name in names.values()]
     write = partial(_write_script, host_key=host_key)
-    if len(names) < _WORTH_PROCESSES:
+    if len(names) < _MIN_LOGS_FOR_PROCESSES:
         list(map(write, names, scripts))
     else:
         with ProcessPoolExecutor(_PROCESSES, mp_context=get_context("spawn")) as pool:
@@ -51,8 +52,8 @@ def write_viewers(logs: Iterable[Path], folder: Path, host_key: str | None = Non
     return {log: f"{_PAGE_NAME}#/{name}" for log, name in names.items()}
 
 
-def _names(logs: Iterable[Path]) -> dict[Path, str]:
-    """Each is safe in a link, and unique even on a disk that ignores letter case."""
+def _link_names(logs: Iterable[Path]) -> dict[Path, str]:
+    """Gives each log a name that is safe in a link, and unique even on a disk that ignores letter case."""
     logs_by_name: dict[str, Path] = {}
     for log in logs:
         name = re.sub(r"[^a-z0-9_-]", "_", log.stem.lower())
@@ -72,15 +73,20 @@ def _page(data: str) -> str:
 
 
 def _packed(log: bytes, receipts: tuple[Receipt, ...], host_key: str | None) -> str:
-    """The report, then for each entry the spectator's update and each seat's: framed, gzipped, in base64."""
-    report, steps = _audit(log, receipts, host_key)
+    """Returns the viewer's data as length-prefixed messages, gzipped and then in base64.
+
+    The report comes first. Each entry then has the spectator's update, followed by each seat's.
+    """
+    report, steps = _verify_with_steps(log, receipts, host_key)
     verdict = VerifyLogResponse(**converter(Report, VerifyLogResponse.DESCRIPTOR).pack(report))
-    lenses = [UpdateBuilder(viewer, False) for viewer in (None, *range(len(report.seats)))]
-    framed = _framed(verdict) + b"".join(map(_framed, _updates(steps, lenses)))
+    builders = [UpdateBuilder(viewer, False) for viewer in (None, *range(len(report.seats)))]
+    framed = _framed(verdict) + b"".join(map(_framed, _updates(steps, builders)))
     return b64encode(gzip.compress(framed, 6, mtime=0)).decode()
 
 
-def _audit(log: bytes, receipts: tuple[Receipt, ...], host_key: str | None) -> tuple[Report, list[Step]]:
+def _verify_with_steps(
+    log: bytes, receipts: tuple[Receipt, ...], host_key: str | None
+) -> tuple[Report, list[Step]]:
     try:
         file = read_log(log)
     except Refusal:
@@ -90,10 +96,10 @@ def _audit(log: bytes, receipts: tuple[Receipt, ...], host_key: str | None) -> t
     return verification.report(), steps
 
 
-def _updates(steps: list[Step], lenses: list[UpdateBuilder]) -> Iterator[Update]:
+def _updates(steps: list[Step], builders: list[UpdateBuilder]) -> Iterator[Update]:
     for step in steps:
-        for lens in lenses:
-            yield Update(**lens.update(step.entry, step.position, step.position.at, True))
+        for builder in builders:
+            yield Update(**builder.update(step.entry, step.position, step.position.at, True))
 
 
 def _framed(message: Message) -> bytes:

@@ -120,3 +120,30 @@ def test_bad_usage_is_one_line(run, arguments, message):
 def test_a_log_can_be_piped_in():
     ran = gnomes_command("verify", "-", input=MATCH.log.decode())
     assert (ran.returncode, ran.stdout.splitlines()[0]) == (0, "-: valid")
+
+
+JOIN = Forgery(MATCH.log)[1]["command"]
+
+
+@pytest.mark.parametrize(
+    ("notes", "swapped"),
+    [
+        ({}, []),
+        ({"entropy": JOIN["entropy"].upper(), "public_key": JOIN["public_key"]}, []),
+        ({"entropy": "00", "public_key": JOIN["public_key"]}, ["entropy"]),
+        ({"entropy": "", "public_key": ""}, ["entropy", "public_key"]),
+    ],
+    ids=["no notes", "true notes", "other entropy", "nothing was sent"],
+)
+def test_the_library_the_command_and_the_server_warn_of_a_swapped_join(notes, swapped, run, client):
+    receipts = [MATCH.receipt(1), replace(MATCH.receipt(1), **notes)]
+    messages = [match_pb2.Receipt(**to_builtins(each)) for each in receipts]
+    warnings = [f"Warning: the {each} in entry 1 is not what its receipt says was sent." for each in swapped]
+    for given in (receipts, messages, canon(receipts)):
+        report = gnomes.verify(MATCH.log, given)
+        assert (report.valid, report.receipts_checked, list(report.warnings)) == (True, 1, warnings)
+    assert client.verify_log(MATCH.log, messages).warnings == warnings
+    assert run("verify", MATCH.log, "--receipts", canon(receipts), "--json").json["warnings"] == warnings
+    ran = run("verify", MATCH.log, "--receipts", canon(receipts))
+    assert ran.code == 0
+    assert ran.out.splitlines()[5:] == [f"  {each}" for each in ("It agrees with 1 receipt.", *warnings)]

@@ -4,7 +4,6 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
@@ -13,10 +12,9 @@ from gnome_cli.disputes.log_walk import fault_lines
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, with_progress
 from gnome_core import Fault, FaultKind, Receipt, Refusal, Report, Verdict, read_receipts, verify
+from gnome_core.audit.receipts import distinct_receipts
 from gnome_core.audit.verifier import read_key
 from gnome_core.engine.narration import narrate_outcome
-from gnome_core.log.json_records import read_records
-from gnome_core.log.match_file import read_log
 from gnome_core.text.phrases import counted, listed, printable
 
 _SUFFIXES = (".jsonl", ".json", ".gz")
@@ -41,28 +39,25 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     host_key = None if args.host_key is None else read_key(args.host_key)
     receipt_files = _files(args.receipts)
-    read = [_receipts(path) for path in receipt_files]
-    receipts = dict.fromkeys(receipt for found, _ in read for receipt in found)
-    sent = [note for _, notes in read for note in notes]
+    receipts = [receipt for path in receipt_files for receipt in _receipts(path)]
+    receipt_count = len(distinct_receipts(receipts))
     paths, codes = _files(args.files, receipt_files), []
     for path in with_progress(paths, len(paths), "Verifying"):
         try:
-            report = verify(log := read_file(path), receipts, host_key)
-            doubts = list(_swapped_joins(log, report, sent))
+            report = verify(read_file(path), receipts, host_key)
         except OSError as error:
             report = Report(Verdict.CANNOT_CHECK, Fault(0, FaultKind.UNREADABLE, f"{error.strerror}."))
-            doubts = []
         unreadable = report.fault is not None and report.fault.kind is FaultKind.UNREADABLE
         codes.append(2 if unreadable else int(not report.valid))
         if args.json:
-            print_json(_flat(path, report) | {"warnings": doubts})
+            print_json(_flat(path, report))
         elif report.fault and unreadable:
             print(printable(f"{path}: cannot be read. {report.fault.message}"), file=sys.stderr)
         else:
             lines = list(describe(report, key_was_known=host_key == report.signed_by))
-            if others := len(receipts) - report.receipts_checked - report.receipts_ignored:
+            if others := receipt_count - report.receipts_checked - report.receipts_ignored:
                 lines.append(f"Set aside {counted(others, 'receipt')} for other matches.")
-            print(printable(f"{path}: {report.verdict}"), *lines, *doubts, sep="\n  ", flush=True)
+            print(printable(f"{path}: {report.verdict}"), *lines, *report.warnings, sep="\n  ", flush=True)
     if len(paths) > 1 and not args.json:
         print(f"{codes.count(0):,} of {len(paths):,} logs are valid.")
     return max(codes)
@@ -124,24 +119,11 @@ def _is_json(path: Path) -> bool:
     return path.suffix.lower() in _SUFFIXES and not path.name.startswith(".") and path.is_file()
 
 
-def _receipts(path: Path) -> tuple[tuple[Receipt, ...], list[dict[str, Any]]]:
-    """The receipts, and the lines on which a client noted what it sent with its join."""
+def _receipts(path: Path) -> tuple[Receipt, ...]:
     try:
-        receipts = read_receipts(data := read_file(path))
+        receipts = read_receipts(read_file(path))
     except Refusal as refusal:
         raise UsageError(f"{path}: {refusal}") from None
     if not receipts:
         raise UsageError(f"{path} holds no receipts.")
-    return receipts, [line for _, line, _ in read_records(data) if "entropy" in line]
-
-
-def _swapped_joins(log: bytes, report: Report, sent: list[dict[str, Any]]) -> Iterator[str]:
-    """Joins are unsigned, so this is the player's word against the host's, and changes no verdict."""
-    notes = [note for note in sent if note.get("match_id") == report.match_id and not report.fault]
-    entries = read_log(log).entries if notes else ()
-    for note in notes:
-        if 1 <= (seq := note["seq"]) <= len(entries):
-            join = msgspec.json.decode(entries[seq - 1])["command"]
-            for field in ("entropy", "public_key"):
-                if note.get(field, "") != join.get(field, ""):
-                    yield f"Warning: the {field} in entry {seq} is not what its receipt says was sent."
+    return receipts

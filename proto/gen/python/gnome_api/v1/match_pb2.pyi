@@ -349,11 +349,18 @@ class Receipt(_message.Message):
     HASH_FIELD_NUMBER: _builtins.int
     SIGNATURE_FIELD_NUMBER: _builtins.int
     HOST_KEY_FIELD_NUMBER: _builtins.int
+    ENTROPY_FIELD_NUMBER: _builtins.int
+    PUBLIC_KEY_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     seq: _builtins.int
     hash: _builtins.str
     signature: _builtins.str
     host_key: _builtins.str
+    entropy: _builtins.str
+    """A host never sets these two. On the receipt for a join, a player may note what they sent, and VerifyLog then
+    warns if the log has something else. Empty means that they sent none, and absent that they made no note.
+    """
+    public_key: _builtins.str
     def __init__(
         self,
         *,
@@ -362,12 +369,21 @@ class Receipt(_message.Message):
         hash: _builtins.str = ...,
         signature: _builtins.str = ...,
         host_key: _builtins.str = ...,
+        entropy: _builtins.str | None = ...,
+        public_key: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_entropy", b"_entropy", "_public_key", b"_public_key", "entropy", b"entropy", "public_key", b"public_key"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["hash", b"hash", "host_key", b"host_key", "match_id", b"match_id", "seq", b"seq", "signature", b"signature"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_entropy", b"_entropy", "_public_key", b"_public_key", "entropy", b"entropy", "hash", b"hash", "host_key", b"host_key", "match_id", b"match_id", "public_key", b"public_key", "seq", b"seq", "signature", b"signature"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__entropy: _TypeAlias = _typing.Literal["entropy"]  # noqa: Y015
+    _WhichOneofArgType__entropy: _TypeAlias = _typing.Literal["_entropy", b"_entropy"]  # noqa: Y015
+    _WhichOneofReturnType__public_key: _TypeAlias = _typing.Literal["public_key"]  # noqa: Y015
+    _WhichOneofArgType__public_key: _TypeAlias = _typing.Literal["_public_key", b"_public_key"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__entropy) -> _WhichOneofReturnType__entropy | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__public_key) -> _WhichOneofReturnType__public_key | None: ...
 
 Global___Receipt: _TypeAlias = Receipt  # noqa: Y015
 

@@ -31,9 +31,9 @@ class _VerdictEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Verdict.Value
     VERDICT_VALID: _Verdict.ValueType  # 1
     VERDICT_INVALID: _Verdict.ValueType  # 2
     VERDICT_UNFINISHED: _Verdict.ValueType  # 3
-    """Sound so far, but it has no ending."""
+    """The log has no fault, but the match has not ended."""
     VERDICT_CANNOT_CHECK: _Verdict.ValueType  # 4
-    """No sign of tampering, and no proof against it."""
+    """There is no sign of tampering, but it cannot be ruled out. `fault` says what stopped the check."""
 
 class Verdict(_Verdict, metaclass=_VerdictEnumTypeWrapper): ...
 
@@ -41,9 +41,9 @@ VERDICT_UNSPECIFIED: Verdict.ValueType  # 0
 VERDICT_VALID: Verdict.ValueType  # 1
 VERDICT_INVALID: Verdict.ValueType  # 2
 VERDICT_UNFINISHED: Verdict.ValueType  # 3
-"""Sound so far, but it has no ending."""
+"""The log has no fault, but the match has not ended."""
 VERDICT_CANNOT_CHECK: Verdict.ValueType  # 4
-"""No sign of tampering, and no proof against it."""
+"""There is no sign of tampering, but it cannot be ruled out. `fault` says what stopped the check."""
 Global___Verdict: _TypeAlias = Verdict  # noqa: Y015
 
 @_typing.final
@@ -93,7 +93,7 @@ class VerifyLogRequest(_message.Message):
     RECEIPTS_FIELD_NUMBER: _builtins.int
     HOST_KEY_FIELD_NUMBER: _builtins.int
     log: _builtins.bytes
-    """The file, up to 64 MiB."""
+    """The contents of the log file, up to 64 MiB."""
     host_key: _builtins.str
     """The key that the host was known to have. Without it, a log rebuilt under a forger's key passes too."""
     @_builtins.property
@@ -128,16 +128,17 @@ class VerifyLogResponse(_message.Message):
     OUTCOME_FIELD_NUMBER: _builtins.int
     RECEIPTS_CHECKED_FIELD_NUMBER: _builtins.int
     RECEIPTS_IGNORED_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
     valid: _builtins.bool
     verdict: Global___Verdict.ValueType
     signed_by: _builtins.str
-    """The host key whose closing signature holds."""
+    """The host's key, if the closing signature verifies. It is set even if the log has a fault."""
     match_id: _builtins.str
     game: _builtins.str
     entries: _builtins.int
     receipts_checked: _builtins.int
     receipts_ignored: _builtins.int
-    """Receipts for this match that its host did not sign."""
+    """The number of receipts for this match that its host did not sign."""
     @_builtins.property
     def fault(self) -> Global___Fault:
         """The first fault, or why the log cannot be checked."""
@@ -146,6 +147,12 @@ class VerifyLogResponse(_message.Message):
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatMoves]: ...
     @_builtins.property
     def outcome(self) -> _common_pb2.Outcome: ...
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """A sentence for each entropy or key in a join that is not what a receipt notes as sent. That is the player's
+        word against the host's, so it changes no verdict. Empty if the log has a fault.
+        """
+
     def __init__(
         self,
         *,
@@ -160,10 +167,11 @@ class VerifyLogResponse(_message.Message):
         outcome: _common_pb2.Outcome | None = ...,
         receipts_checked: _builtins.int = ...,
         receipts_ignored: _builtins.int = ...,
+        warnings: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_signed_by", b"_signed_by", "fault", b"fault", "outcome", b"outcome", "signed_by", b"signed_by"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_signed_by", b"_signed_by", "entries", b"entries", "fault", b"fault", "game", b"game", "match_id", b"match_id", "outcome", b"outcome", "receipts_checked", b"receipts_checked", "receipts_ignored", b"receipts_ignored", "seats", b"seats", "signed_by", b"signed_by", "valid", b"valid", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_signed_by", b"_signed_by", "entries", b"entries", "fault", b"fault", "game", b"game", "match_id", b"match_id", "outcome", b"outcome", "receipts_checked", b"receipts_checked", "receipts_ignored", b"receipts_ignored", "seats", b"seats", "signed_by", b"signed_by", "valid", b"valid", "verdict", b"verdict", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__signed_by: _TypeAlias = _typing.Literal["signed_by"]  # noqa: Y015
     _WhichOneofArgType__signed_by: _TypeAlias = _typing.Literal["_signed_by", b"_signed_by"]  # noqa: Y015
@@ -181,7 +189,7 @@ class Fault(_message.Message):
     EXPECTED_FIELD_NUMBER: _builtins.int
     FOUND_FIELD_NUMBER: _builtins.int
     seq: _builtins.int
-    """0 for the header, or the file as a whole."""
+    """The entry that is at fault. It is 0 for the header, or for the file as a whole."""
     kind: _builtins.str
     """A word such as "chain" or "events". The log format's page lists them."""
     message: _builtins.str
@@ -206,7 +214,7 @@ Global___Fault: _TypeAlias = Fault  # noqa: Y015
 
 @_typing.final
 class SeatMoves(_message.Message):
-    """A seat's commands after it joined."""
+    """Counts the commands that a seat gave after it joined."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -243,13 +251,13 @@ class ReplayMatchRequest(_message.Message):
     INCLUDE_TEXT_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     log: _builtins.bytes
-    """The file, up to 64 MiB. Its entries are replayed up to its first fault, which then ends the stream."""
+    """The contents of a log file, up to 64 MiB. It is replayed up to its first fault, which ends the stream."""
     after_seq: _builtins.int
     """The range starts after this entry."""
     until_seq: _builtins.int
-    """The range's last entry. Absent for the log's last."""
+    """The range ends with this entry. The default is the last entry of the log."""
     viewer: _builtins.int
-    """Absent for a spectator."""
+    """The seat whose view is replayed. Leave it out for a spectator."""
     include_text: _builtins.bool
     """Fills each snapshot's `text`."""
     def __init__(
@@ -288,7 +296,7 @@ class ReplayMatchResponse(_message.Message):
     UPDATE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def update(self) -> _match_pb2.Update:
-        """Unlike a live backlog, each has the prompt of its moment, with the viewer's choices."""
+        """Unlike an update in a live backlog, it has the prompt that was open at the time, with the viewer's choices."""
 
     def __init__(
         self,

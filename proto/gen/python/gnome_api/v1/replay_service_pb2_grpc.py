@@ -55,21 +55,21 @@ class ReplayServiceServicer:
     """Missing associated documentation comment in .proto file."""
 
     def ExportLog(self, request, context):
-        """The log file of a match that is over.
+        """Streams the log file of a match that is over.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def VerifyLog(self, request, context):
-        """Any log gets a verdict, even one that cannot be read.
+        """Checks a log. Every log gets a verdict, even one that cannot be read.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ReplayMatch(self, request, context):
-        """A match that is over, or a log, as one viewer saw it.
+        """Streams a match that is over, or a log that you send, as one viewer saw it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -32,21 +32,21 @@ class ReplayServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> ReplayServiceAsyncStub: ...
     ExportLog: _grpc.UnaryStreamMultiCallable[_replay_service_pb2.ExportLogRequest, _replay_service_pb2.ExportLogResponse]
-    """The log file of a match that is over."""
+    """Streams the log file of a match that is over."""
     VerifyLog: _grpc.UnaryUnaryMultiCallable[_replay_service_pb2.VerifyLogRequest, _replay_service_pb2.VerifyLogResponse]
-    """Any log gets a verdict, even one that cannot be read."""
+    """Checks a log. Every log gets a verdict, even one that cannot be read."""
     ReplayMatch: _grpc.UnaryStreamMultiCallable[_replay_service_pb2.ReplayMatchRequest, _replay_service_pb2.ReplayMatchResponse]
-    """A match that is over, or a log, as one viewer saw it."""
+    """Streams a match that is over, or a log that you send, as one viewer saw it."""
 
 @_typing.type_check_only
 class ReplayServiceAsyncStub(ReplayServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     ExportLog: _aio.UnaryStreamMultiCallable[_replay_service_pb2.ExportLogRequest, _replay_service_pb2.ExportLogResponse]  # type: ignore[assignment]
-    """The log file of a match that is over."""
+    """Streams the log file of a match that is over."""
     VerifyLog: _aio.UnaryUnaryMultiCallable[_replay_service_pb2.VerifyLogRequest, _replay_service_pb2.VerifyLogResponse]  # type: ignore[assignment]
-    """Any log gets a verdict, even one that cannot be read."""
+    """Checks a log. Every log gets a verdict, even one that cannot be read."""
     ReplayMatch: _aio.UnaryStreamMultiCallable[_replay_service_pb2.ReplayMatchRequest, _replay_service_pb2.ReplayMatchResponse]  # type: ignore[assignment]
-    """A match that is over, or a log, as one viewer saw it."""
+    """Streams a match that is over, or a log that you send, as one viewer saw it."""
 
 class ReplayServiceServicer(metaclass=_abc_1.ABCMeta):
     @_abc_1.abstractmethod
@@ -55,7 +55,7 @@ class ReplayServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _replay_service_pb2.ExportLogRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_replay_service_pb2.ExportLogResponse], _abc.AsyncIterator[_replay_service_pb2.ExportLogResponse]]:
-        """The log file of a match that is over."""
+        """Streams the log file of a match that is over."""
 
     @_abc_1.abstractmethod
     def VerifyLog(
@@ -63,7 +63,7 @@ class ReplayServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _replay_service_pb2.VerifyLogRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_replay_service_pb2.VerifyLogResponse, _abc.Awaitable[_replay_service_pb2.VerifyLogResponse]]:
-        """Any log gets a verdict, even one that cannot be read."""
+        """Checks a log. Every log gets a verdict, even one that cannot be read."""
 
     @_abc_1.abstractmethod
     def ReplayMatch(
@@ -71,6 +71,6 @@ class ReplayServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _replay_service_pb2.ReplayMatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_replay_service_pb2.ReplayMatchResponse], _abc.AsyncIterator[_replay_service_pb2.ReplayMatchResponse]]:
-        """A match that is over, or a log, as one viewer saw it."""
+        """Streams a match that is over, or a log that you send, as one viewer saw it."""
 
 def add_ReplayServiceServicer_to_server(servicer: ReplayServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file gnome_api/v1/replay_service.proto.
  */
 export const file_gnome_api_v1_replay_service: GenFile = /*@__PURE__*/
-  fileDesc("CiFnbm9tZV9hcGkvdjEvcmVwbGF5X3NlcnZpY2UucHJvdG8SDGdub21lX2FwaS52MSIkChBFeHBvcnRMb2dSZXF1ZXN0EhAKCG1hdGNoX2lkGAEgASgJIiIKEUV4cG9ydExvZ1Jlc3BvbnNlEg0KBWNodW5rGAEgASgMIloKEFZlcmlmeUxvZ1JlcXVlc3QSCwoDbG9nGAEgASgMEicKCHJlY2VpcHRzGAIgAygLMhUuZ25vbWVfYXBpLnYxLlJlY2VpcHQSEAoIaG9zdF9rZXkYAyABKAki0AIKEVZlcmlmeUxvZ1Jlc3BvbnNlEg0KBXZhbGlkGAEgASgIEiYKB3ZlcmRpY3QYAiABKA4yFS5nbm9tZV9hcGkudjEuVmVyZGljdBIWCglzaWduZWRfYnkYAyABKAlIAIgBARIiCgVmYXVsdBgEIAEoCzITLmdub21lX2FwaS52MS5GYXVsdBIQCghtYXRjaF9pZBgFIAEoCRIMCgRnYW1lGAYgASgJEg8KB2VudHJpZXMYByABKA0SJgoFc2VhdHMYCCADKAsyFy5nbm9tZV9hcGkudjEuU2VhdE1vdmVzEi0KB291dGNvbWUYCSABKAsyHC5nbm9tZV9hcGkuY29tbW9uLnYxLk91dGNvbWUSGAoQcmVjZWlwdHNfY2hlY2tlZBgKIAEoDRIYChByZWNlaXB0c19pZ25vcmVkGAsgASgNQgwKCl9zaWduZWRfYnkiVAoFRmF1bHQSCwoDc2VxGAEgASgNEgwKBGtpbmQYAiABKAkSDwoHbWVzc2FnZRgDIAEoCRIQCghleHBlY3RlZBgEIAEoCRINCgVmb3VuZBgFIAEoCSI7CglTZWF0TW92ZXMSDAoEbmFtZRgBIAEoCRIOCgZzaWduZWQYAiABKA0SEAoIdW5zaWduZWQYAyABKA0isAEKElJlcGxheU1hdGNoUmVxdWVzdBISCghtYXRjaF9pZBgBIAEoCUgAEg0KA2xvZxgCIAEoDEgAEhEKCWFmdGVyX3NlcRgDIAEoDRIWCgl1bnRpbF9zZXEYBCABKA1IAYgBARITCgZ2aWV3ZXIYBSABKA1IAogBARIUCgxpbmNsdWRlX3RleHQYBiABKAhCCAoGc291cmNlQgwKCl91bnRpbF9zZXFCCQoHX3ZpZXdlciI7ChNSZXBsYXlNYXRjaFJlc3BvbnNlEiQKBnVwZGF0ZRgBIAEoCzIULmdub21lX2FwaS52MS5VcGRhdGUqfAoHVmVyZGljdBIXChNWRVJESUNUX1VOU1BFQ0lGSUVEEAASEQoNVkVSRElDVF9WQUxJRBABEhMKD1ZFUkRJQ1RfSU5WQUxJRBACEhYKElZFUkRJQ1RfVU5GSU5JU0hFRBADEhgKFFZFUkRJQ1RfQ0FOTk9UX0NIRUNLEAQyiAIKDVJlcGxheVNlcnZpY2USTgoJRXhwb3J0TG9nEh4uZ25vbWVfYXBpLnYxLkV4cG9ydExvZ1JlcXVlc3QaHy5nbm9tZV9hcGkudjEuRXhwb3J0TG9nUmVzcG9uc2UwARJRCglWZXJpZnlMb2cSHi5nbm9tZV9hcGkudjEuVmVyaWZ5TG9nUmVxdWVzdBofLmdub21lX2FwaS52MS5WZXJpZnlMb2dSZXNwb25zZSIDkAIBElQKC1JlcGxheU1hdGNoEiAuZ25vbWVfYXBpLnYxLlJlcGxheU1hdGNoUmVxdWVzdBohLmdub21lX2FwaS52MS5SZXBsYXlNYXRjaFJlc3BvbnNlMAFiBnByb3RvMw", [file_gnome_api_common_v1_common, file_gnome_api_v1_match]);
+  fileDesc("CiFnbm9tZV9hcGkvdjEvcmVwbGF5X3NlcnZpY2UucHJvdG8SDGdub21lX2FwaS52MSIkChBFeHBvcnRMb2dSZXF1ZXN0EhAKCG1hdGNoX2lkGAEgASgJIiIKEUV4cG9ydExvZ1Jlc3BvbnNlEg0KBWNodW5rGAEgASgMIloKEFZlcmlmeUxvZ1JlcXVlc3QSCwoDbG9nGAEgASgMEicKCHJlY2VpcHRzGAIgAygLMhUuZ25vbWVfYXBpLnYxLlJlY2VpcHQSEAoIaG9zdF9rZXkYAyABKAki4gIKEVZlcmlmeUxvZ1Jlc3BvbnNlEg0KBXZhbGlkGAEgASgIEiYKB3ZlcmRpY3QYAiABKA4yFS5nbm9tZV9hcGkudjEuVmVyZGljdBIWCglzaWduZWRfYnkYAyABKAlIAIgBARIiCgVmYXVsdBgEIAEoCzITLmdub21lX2FwaS52MS5GYXVsdBIQCghtYXRjaF9pZBgFIAEoCRIMCgRnYW1lGAYgASgJEg8KB2VudHJpZXMYByABKA0SJgoFc2VhdHMYCCADKAsyFy5nbm9tZV9hcGkudjEuU2VhdE1vdmVzEi0KB291dGNvbWUYCSABKAsyHC5nbm9tZV9hcGkuY29tbW9uLnYxLk91dGNvbWUSGAoQcmVjZWlwdHNfY2hlY2tlZBgKIAEoDRIYChByZWNlaXB0c19pZ25vcmVkGAsgASgNEhAKCHdhcm5pbmdzGAwgAygJQgwKCl9zaWduZWRfYnkiVAoFRmF1bHQSCwoDc2VxGAEgASgNEgwKBGtpbmQYAiABKAkSDwoHbWVzc2FnZRgDIAEoCRIQCghleHBlY3RlZBgEIAEoCRINCgVmb3VuZBgFIAEoCSI7CglTZWF0TW92ZXMSDAoEbmFtZRgBIAEoCRIOCgZzaWduZWQYAiABKA0SEAoIdW5zaWduZWQYAyABKA0isAEKElJlcGxheU1hdGNoUmVxdWVzdBISCghtYXRjaF9pZBgBIAEoCUgAEg0KA2xvZxgCIAEoDEgAEhEKCWFmdGVyX3NlcRgDIAEoDRIWCgl1bnRpbF9zZXEYBCABKA1IAYgBARITCgZ2aWV3ZXIYBSABKA1IAogBARIUCgxpbmNsdWRlX3RleHQYBiABKAhCCAoGc291cmNlQgwKCl91bnRpbF9zZXFCCQoHX3ZpZXdlciI7ChNSZXBsYXlNYXRjaFJlc3BvbnNlEiQKBnVwZGF0ZRgBIAEoCzIULmdub21lX2FwaS52MS5VcGRhdGUqfAoHVmVyZGljdBIXChNWRVJESUNUX1VOU1BFQ0lGSUVEEAASEQoNVkVSRElDVF9WQUxJRBABEhMKD1ZFUkRJQ1RfSU5WQUxJRBACEhYKElZFUkRJQ1RfVU5GSU5JU0hFRBADEhgKFFZFUkRJQ1RfQ0FOTk9UX0NIRUNLEAQyiAIKDVJlcGxheVNlcnZpY2USTgoJRXhwb3J0TG9nEh4uZ25vbWVfYXBpLnYxLkV4cG9ydExvZ1JlcXVlc3QaHy5nbm9tZV9hcGkudjEuRXhwb3J0TG9nUmVzcG9uc2UwARJRCglWZXJpZnlMb2cSHi5nbm9tZV9hcGkudjEuVmVyaWZ5TG9nUmVxdWVzdBofLmdub21lX2FwaS52MS5WZXJpZnlMb2dSZXNwb25zZSIDkAIBElQKC1JlcGxheU1hdGNoEiAuZ25vbWVfYXBpLnYxLlJlcGxheU1hdGNoUmVxdWVzdBohLmdub21lX2FwaS52MS5SZXBsYXlNYXRjaFJlc3BvbnNlMAFiBnByb3RvMw", [file_gnome_api_common_v1_common, file_gnome_api_v1_match]);
 
 /**
  * @generated from message gnome_api.v1.ExportLogRequest
@@ -57,7 +57,7 @@ export const ExportLogResponseSchema: GenMessage<ExportLogResponse> = /*@__PURE_
  */
 export type VerifyLogRequest = Message<"gnome_api.v1.VerifyLogRequest"> & {
   /**
-   * The file, up to 64 MiB.
+   * The contents of the log file, up to 64 MiB.
    *
    * @generated from field: bytes log = 1;
    */
@@ -98,7 +98,7 @@ export type VerifyLogResponse = Message<"gnome_api.v1.VerifyLogResponse"> & {
   verdict: Verdict;
 
   /**
-   * The host key whose closing signature holds.
+   * The host's key, if the closing signature verifies. It is set even if the log has a fault.
    *
    * @generated from field: optional string signed_by = 3;
    */
@@ -142,11 +142,19 @@ export type VerifyLogResponse = Message<"gnome_api.v1.VerifyLogResponse"> & {
   receiptsChecked: number;
 
   /**
-   * Receipts for this match that its host did not sign.
+   * The number of receipts for this match that its host did not sign.
    *
    * @generated from field: uint32 receipts_ignored = 11;
    */
   receiptsIgnored: number;
+
+  /**
+   * A sentence for each entropy or key in a join that is not what a receipt notes as sent. That is the player's
+   * word against the host's, so it changes no verdict. Empty if the log has a fault.
+   *
+   * @generated from field: repeated string warnings = 12;
+   */
+  warnings: string[];
 };
 
 /**
@@ -161,7 +169,7 @@ export const VerifyLogResponseSchema: GenMessage<VerifyLogResponse> = /*@__PURE_
  */
 export type Fault = Message<"gnome_api.v1.Fault"> & {
   /**
-   * 0 for the header, or the file as a whole.
+   * The entry that is at fault. It is 0 for the header, or for the file as a whole.
    *
    * @generated from field: uint32 seq = 1;
    */
@@ -198,7 +206,7 @@ export const FaultSchema: GenMessage<Fault> = /*@__PURE__*/
   messageDesc(file_gnome_api_v1_replay_service, 4);
 
 /**
- * A seat's commands after it joined.
+ * Counts the commands that a seat gave after it joined.
  *
  * @generated from message gnome_api.v1.SeatMoves
  */
@@ -241,7 +249,7 @@ export type ReplayMatchRequest = Message<"gnome_api.v1.ReplayMatchRequest"> & {
     case: "matchId";
   } | {
     /**
-     * The file, up to 64 MiB. Its entries are replayed up to its first fault, which then ends the stream.
+     * The contents of a log file, up to 64 MiB. It is replayed up to its first fault, which ends the stream.
      *
      * @generated from field: bytes log = 2;
      */
@@ -257,14 +265,14 @@ export type ReplayMatchRequest = Message<"gnome_api.v1.ReplayMatchRequest"> & {
   afterSeq: number;
 
   /**
-   * The range's last entry. Absent for the log's last.
+   * The range ends with this entry. The default is the last entry of the log.
    *
    * @generated from field: optional uint32 until_seq = 4;
    */
   untilSeq?: number | undefined;
 
   /**
-   * Absent for a spectator.
+   * The seat whose view is replayed. Leave it out for a spectator.
    *
    * @generated from field: optional uint32 viewer = 5;
    */
@@ -290,7 +298,7 @@ export const ReplayMatchRequestSchema: GenMessage<ReplayMatchRequest> = /*@__PUR
  */
 export type ReplayMatchResponse = Message<"gnome_api.v1.ReplayMatchResponse"> & {
   /**
-   * Unlike a live backlog, each has the prompt of its moment, with the viewer's choices.
+   * Unlike an update in a live backlog, it has the prompt that was open at the time, with the viewer's choices.
    *
    * @generated from field: gnome_api.v1.Update update = 1;
    */
@@ -324,14 +332,14 @@ export enum Verdict {
   INVALID = 2,
 
   /**
-   * Sound so far, but it has no ending.
+   * The log has no fault, but the match has not ended.
    *
    * @generated from enum value: VERDICT_UNFINISHED = 3;
    */
   UNFINISHED = 3,
 
   /**
-   * No sign of tampering, and no proof against it.
+   * There is no sign of tampering, but it cannot be ruled out. `fault` says what stopped the check.
    *
    * @generated from enum value: VERDICT_CANNOT_CHECK = 4;
    */
@@ -349,7 +357,7 @@ export const VerdictSchema: GenEnum<Verdict> = /*@__PURE__*/
  */
 export const ReplayService: GenService<{
   /**
-   * The log file of a match that is over.
+   * Streams the log file of a match that is over.
    *
    * @generated from rpc gnome_api.v1.ReplayService.ExportLog
    */
@@ -359,7 +367,7 @@ export const ReplayService: GenService<{
     output: typeof ExportLogResponseSchema;
   },
   /**
-   * Any log gets a verdict, even one that cannot be read.
+   * Checks a log. Every log gets a verdict, even one that cannot be read.
    *
    * @generated from rpc gnome_api.v1.ReplayService.VerifyLog
    */
@@ -369,7 +377,7 @@ export const ReplayService: GenService<{
     output: typeof VerifyLogResponseSchema;
   },
   /**
-   * A match that is over, or a log, as one viewer saw it.
+   * Streams a match that is over, or a log that you send, as one viewer saw it.
    *
    * @generated from rpc gnome_api.v1.ReplayService.ReplayMatch
    */
