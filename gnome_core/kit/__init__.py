@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from gnome_core.chance import Chance, Dice
 from gnome_core.game import Schema
 from gnome_core.kit.base_game import BaseGame
+from gnome_core.kit.recorder import Recorder
 from gnome_core.options.revisions import since
 from gnome_core.refusal import Refusal, bad_option, check_turn, malformed
 from gnome_core.values import Command, Event, Outcome, Question, Roll, Seat, Value, Viewer, Word, put
@@ -20,6 +21,7 @@ __all__ = [
     "Meta",
     "Outcome",
     "Question",
+    "Recorder",
     "Refusal",
     "Roll",
     "Schema",

@@ -24,6 +24,7 @@ from gnome_cli.main import main
         ("melee D10+2 Sickle_and_Hammer", {"tie": "3/40"}),
         ("melee d6,d6 d8", {"win": "125/288"}),
         ("howitzer 24 --crew 1", {"explosion": "8053/839808", "4 hits": "1/16"}),
+        ("howitzer 36 --scenario bombardment", {"direct": "1/3"}),
         ("howitzer 48.01", {"direct": "1/6"}),
         ("bears --honey", {"free": "25/36", "halted": "5/36", "honey": "1/6"}),
         ("bears --hold", {"free": "1"}),
@@ -49,7 +50,8 @@ def test_the_table_for_people(capsys):
         ("shot rifle far", "expected inches"),
         ("melee d6,d6 d6,d6", "W19"),
         ("melee d1 d6", "not a profile"),
-        ("howitzer 30 --scenario bombardment", "dead zone"),
+        ("howitzer 24.01 --scenario bombardment", "dead zone"),
+        ("howitzer 35.99 --scenario bombardment", "dead zone"),
     ],
 )
 def test_a_mistake_is_one_line(line, message, capsys):

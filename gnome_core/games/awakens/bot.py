@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache, partial
 
 from gnome_core.chance import Dice
-from gnome_core.games.awakens.board import Direction, spots
+from gnome_core.games.awakens.board import Direction
 from gnome_core.games.awakens.cards import Card, Colour
 from gnome_core.games.awakens.commands import AwakensCommand, Chase, Discard, EndTurn, Keep
 from gnome_core.games.awakens.danger import Forecast, Lurking, without_crowded_traps
@@ -22,7 +22,7 @@ _WORTH_KEEPING = 40
 def greedy(view: View, choices: Sequence[AwakensCommand], rng: Dice) -> AwakensCommand:
     """The default comes first, so it wins unless something gains. A played card is replaced for nothing."""
     rounds_left = (view.options.rounds or 0) - view.round
-    lurking = _lurking(view.board.rings, _LURKING if rounds_left else 0)
+    lurking = _lurking(_LURKING if rounds_left else 0)
     forecast = Forecast(without_crowded_traps(view.board, _CROWD), view.options, rounds_left, lurking)
     return max(choices, key=partial(gain, forecast, _WORTH_KEEPING if rounds_left else 0))
 
@@ -39,8 +39,8 @@ def gain(forecast: Forecast, worth_keeping: int, command: AwakensCommand) -> int
 
 
 @cache
-def _lurking(rings: int, each_roll: int) -> Lurking:
-    return {spot: each_roll * max(1, STEP_DIE + 1 - spot.ring) for spot in spots(rings)}
+def _lurking(each_roll: int) -> Lurking:
+    return cache(lambda spot: each_roll * max(1, STEP_DIE + 1 - spot.ring))
 
 
 def _uselessness(card: Card) -> int:

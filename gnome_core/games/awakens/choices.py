@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from types import MappingProxyType
 
 from gnome_core.games.awakens.board import Direction, Road, Spot, roads, spots
 from gnome_core.games.awakens.cards import Card, Colour
@@ -81,8 +82,8 @@ def _every_chase(card: Card, monster: int) -> Sequence[Chase]:
 
 
 @cache
-def _every_placing(rings: int, card: Card) -> dict[Spot | Road, Play]:
+def _every_placing(rings: int, card: Card) -> MappingProxyType[Spot | Road, Play]:
     if card.colour is Colour.GREEN:
-        return {road: RaiseWall(card, road) for road in roads(rings)}
+        return MappingProxyType({road: RaiseWall(card, road) for road in roads(rings)})
     place = SetTrap if card.colour is Colour.BLUE else LayPicnic
-    return {spot: place(card, spot) for spot in spots(rings)}
+    return MappingProxyType({spot: place(card, spot) for spot in spots(rings)})

@@ -5,7 +5,7 @@ the arrow die and the step die, so they are `throws` times the mean.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ _CERTAIN = 1000
 _PATIENCE = 2
 """Danger in this round counts so many times more than danger in a later one."""
 
-Lurking = Mapping[Spot, int]
+Lurking = Callable[[Spot], int]
 """The danger of a monster that has moved and is still about, by the spot where it stopped."""
 
 
@@ -99,7 +99,7 @@ class Forecast:
         if move.stop is Stop.PICNIC:
             return self.danger(move.start) - self.throws * CONTENT
         if move.stop is Stop.TRAP:
-            return self.danger(move.start) - self.throws * (self._lurking[move.end] // TRAPPED)
+            return self.danger(move.start) - self.throws * (self._lurking(move.end) // TRAPPED)
         return self.danger(move.start) - self.danger(move.end)
 
     def _catches(self, trap: Spot, start: Spot) -> int:
@@ -121,15 +121,15 @@ class Forecast:
             if road in terrain.walls:
                 break
             if spot in terrain.armed:
-                dangers.append(self._lurking[spot] // TRAPPED)
+                dangers.append(self._lurking(spot) // TRAPPED)
                 break
             if spot in terrain.picnics:
                 dangers.append(CONTENT)
                 if not terrain.exact_picnics:
                     break
             else:
-                dangers.append(self._lurking[spot] if spot.ring else self._breach)
-        last = dangers[-1] if dangers else self._lurking[start]
+                dangers.append(self._lurking(spot) if spot.ring else self._breach)
+        last = dangers[-1] if dangers else self._lurking(start)
         return len(dangers), dangers + [last] * (STEP_DIE - len(dangers))
 
     @cached_property
@@ -147,14 +147,14 @@ class Forecast:
             for direction, faces in self._arrows:
                 roads, path, _ = track(self._terrain.rings, start, direction, STEP_DIE)
                 entered, dangers = self._by_steps(start, direction)
-                behind = self._lurking[start]
+                behind = self._lurking(start)
                 for step in range(entered):
                     spot, moves, danger = path[step], STEP_DIE - step, sum(dangers[step:])
                     saved.walls[roads[step]] += crowd * faces * (danger - moves * behind)
                     behind = dangers[step]
                     if not spot.ring:
                         break
-                    saved.traps[spot] += faces * (danger - moves * (self._lurking[spot] // TRAPPED))
+                    saved.traps[spot] += faces * (danger - moves * (self._lurking(spot) // TRAPPED))
                     if self._terrain.exact_picnics and step < entered - 1:
                         moves, danger = 1, dangers[step]
                     saved.picnics[spot] += crowd * faces * (danger - moves * CONTENT)

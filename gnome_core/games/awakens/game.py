@@ -1,5 +1,10 @@
 """The game's functions, gathered to fit the protocol."""
 
+from collections.abc import Mapping
+from pkgutil import get_data
+from types import MappingProxyType
+from typing import cast
+
 from gnome_core.game import Game, Schema
 from gnome_core.games.awakens import (
     bot,
@@ -20,8 +25,6 @@ from gnome_core.games.awakens import (
 from gnome_core.games.awakens.commands import AwakensCommand
 from gnome_core.games.awakens.events import AwakensEvent, ShownEvent
 from gnome_core.games.awakens.options import Options
-from gnome_core.games.awakens.rulebook import RULEBOOK
-from gnome_core.games.awakens.scenarios import SCENARIOS
 from gnome_core.games.awakens.state import State
 from gnome_core.games.awakens.view import View
 from gnome_core.kit import BaseGame
@@ -32,8 +35,10 @@ class Awakens(BaseGame):
     title = "The Gnome Awakens"
     seat_counts: tuple[int, ...] = (2, 3, 4)
     schema = Schema(Options, AwakensCommand, AwakensEvent, ShownEvent, View)
-    rulebook = RULEBOOK
-    scenarios = SCENARIOS
+    rulebook = cast(bytes, get_data(__name__, "rulebook.md")).decode()
+    scenarios: Mapping[str, str] = MappingProxyType(
+        {"standard": cast(bytes, get_data(__name__, "scenarios/standard.toml")).decode()}
+    )
     cooperative = True
 
     read_options = staticmethod(options.read_options)

@@ -5,7 +5,7 @@ Their move is summed over every throw and not sampled: a breach is rare, and a f
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 
 from gnome_core.chance import Dice
 from gnome_core.game import Lookahead
@@ -14,7 +14,7 @@ from gnome_core.games.awakens.bot import gain
 from gnome_core.games.awakens.cards import Card, Colour
 from gnome_core.games.awakens.choices import choices as choices_in
 from gnome_core.games.awakens.commands import AwakensCommand, EndTurn, Keep
-from gnome_core.games.awakens.danger import CONTENT, TRAPPED, Forecast, without_crowded_traps
+from gnome_core.games.awakens.danger import CONTENT, TRAPPED, Forecast, Lurking, without_crowded_traps
 from gnome_core.games.awakens.options import Options
 from gnome_core.games.awakens.state import State
 from gnome_core.games.awakens.view import View
@@ -65,8 +65,10 @@ def _danger(state: State) -> int:
     options, board, left = state.options, state.board, _rounds_left(state)
     lurking = _lurking(options, _a_round_on(board), min(left, _HORIZON))
     forecast = Forecast(board, options, left, lurking)
-    trapped = sum(lurking[monster.spot] // TRAPPED for monster in board.monsters if monster.trapped)
-    newcomers = sum(map(lurking.newcomers, board.lots)) * (state.seats + 1) // len(board.lots)
+    trapped = sum(lurking(monster.spot) // TRAPPED for monster in board.monsters if monster.trapped)
+    newcomers = (
+        _newcomers(options, board, board.lots, min(left, _HORIZON)) * (state.seats + 1) // len(board.lots)
+    )
     promise = _PROMISE * sum(map(_promise, state.hands[state.active])) if left else 0
     return forecast.total() + forecast.throws * (trapped + newcomers + CONTENT * state.content - promise)
 
@@ -92,23 +94,19 @@ def _a_round_on(board: Board) -> Board:
     return Board(board.rings, picnics=tuple(picnics), traps=tuple(traps), walls=tuple(walls))
 
 
-class _Lurking(dict[Spot, int]):
-    """A monster's danger by its spot, with so many rounds to go. Each is worked out when first asked for."""
-
-    def __init__(self, options: Options, board: Board, rounds: int) -> None:
-        self._later = _lurking(options, _a_round_on(board), rounds - 1) if rounds else None
-        if self._later is not None:
-            self._forecast = Forecast(board, options, 0, self._later, _LATER_BREACH)
-
-    def __missing__(self, spot: Spot) -> int:
-        if self._later is None:
-            return 0
-        self[spot] = danger = self._forecast.danger(spot) * _STAYING // (100 * self._forecast.throws)
-        return danger
-
-    def newcomers(self, lot: Spot) -> int:
-        """If one monster spawns there before each of the rounds."""
-        return 0 if self._later is None else self[lot] + self._later.newcomers(lot)
+@lru_cache(maxsize=512)
+def _lurking(options: Options, board: Board, rounds: int) -> Lurking:
+    """Returns a monster's danger over so many rounds, as a function that works out each spot on demand."""
+    if not rounds:
+        return lambda spot: 0
+    forecast = Forecast(board, options, 0, _lurking(options, _a_round_on(board), rounds - 1), _LATER_BREACH)
+    return cache(lambda spot: forecast.danger(spot) * _STAYING // (100 * forecast.throws))
 
 
-_lurking = lru_cache(maxsize=512)(_Lurking)
+def _newcomers(options: Options, board: Board, lots: Sequence[Spot], rounds: int) -> int:
+    """Returns the danger if one monster spawns on each lot before each of the rounds."""
+    danger = 0
+    for left in range(rounds, 0, -1):
+        board = _a_round_on(board)
+        danger += sum(map(_lurking(options, board, left), lots))
+    return danger

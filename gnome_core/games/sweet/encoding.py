@@ -1,8 +1,9 @@
 """Views and choices as numbers, for reinforcement learning. An action always means the same command."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import combinations_with_replacement, product
+from types import MappingProxyType
 
 from gnome_core.encoding import Feature, from_seat, tally
 from gnome_core.games.sweet import commands
@@ -71,7 +72,7 @@ def _contest(view: View, order: list[Seat]) -> tuple[Feature, ...]:
 
 
 @cache
-def _actions() -> dict[SweetCommand, int]:
+def _actions() -> Mapping[SweetCommand, int]:
     """Every command that `choices` can list."""
     pairs = list(product(Card, Card))
     every: list[SweetCommand] = [commands.Draw(), commands.EndTurn(), commands.Allow(), commands.Keep()]
@@ -86,4 +87,4 @@ def _actions() -> dict[SweetCommand, int]:
         for joker in Element
         for declaration in declarations(cards, joker)
     ]
-    return {command: action for action, command in enumerate(dict.fromkeys(every))}
+    return MappingProxyType({command: action for action, command in enumerate(dict.fromkeys(every))})

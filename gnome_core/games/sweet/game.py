@@ -1,5 +1,8 @@
 """The game's functions, gathered to fit the protocol."""
 
+from pkgutil import get_data
+from typing import cast
+
 from gnome_core.game import Game, Schema
 from gnome_core.games.sweet import (
     bot,
@@ -20,7 +23,6 @@ from gnome_core.games.sweet import (
 from gnome_core.games.sweet.commands import SweetCommand
 from gnome_core.games.sweet.events import ShownEvent, SweetEvent
 from gnome_core.games.sweet.options import Options
-from gnome_core.games.sweet.rulebook import RULEBOOK
 from gnome_core.games.sweet.state import State
 from gnome_core.games.sweet.view import View
 from gnome_core.kit import BaseGame
@@ -31,7 +33,7 @@ class Sweet(BaseGame):
     title = "Gnome sweet Gnome"
     seat_counts: tuple[int, ...] = (3, 4)
     schema = Schema(Options, SweetCommand, SweetEvent, ShownEvent, View)
-    rulebook = RULEBOOK
+    rulebook = cast(bytes, get_data(__name__, "rulebook.md")).decode()
 
     complete = staticmethod(options.complete)
     initial = staticmethod(state.initial)

@@ -2,20 +2,33 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import assert_never
 
 from gnome_core.games.wars import commands
-from gnome_core.games.wars.check import check, prompt
 from gnome_core.games.wars.commands import Advance, Declare, WarsCommand
 from gnome_core.games.wars.rules.bears import CHARGE_DIE
 from gnome_core.games.wars.rules.howitzer import crew
+from gnome_core.games.wars.rules.legality import check_answer
 from gnome_core.games.wars.rules.medic import patients
-from gnome_core.games.wars.rules.melee import CONTACT, formed_up, melee_dice, paired
+from gnome_core.games.wars.rules.melee import formed_up, melee_dice, paired
 from gnome_core.games.wars.rules.orders import limits_for
 from gnome_core.games.wars.rules.tactics import centre_of, leaderless
-from gnome_core.games.wars.state import Declaring, Figure, Intent, Ordering, Pairing, State, Treating, nearest
+from gnome_core.games.wars.state import (
+    Declaring,
+    Deploying,
+    Finished,
+    Intent,
+    Ordering,
+    Pairing,
+    State,
+    Treating,
+)
 from gnome_core.games.wars.table.armies import CANISTER
+from gnome_core.games.wars.table.board import CONTACT
+from gnome_core.games.wars.table.figures import Figure, nearest
 from gnome_core.games.wars.table.geometry import INCH, Length, distance, squared
 from gnome_core.refusal import Refusal
+from gnome_core.values import Question
 
 # So that the menu stays short however large the battle.
 _MAX_UNITS = 6
@@ -23,13 +36,31 @@ _MAX_PLACES = 4
 _MAX_PATIENTS = 8
 
 
+def prompt(state: State) -> Question | None:
+    """The defaults are those of W40."""
+    match phase := state.phase:
+        case Ordering():
+            return Question(state.units[phase.unit].side, "orders", "W10", commands.Hold())
+        case Declaring():
+            return Question(state.units[phase.unit].side, "declare", "W34", Declare(Intent.HOLD))
+        case Pairing():
+            return Question(phase.starter, "pair", "W19", commands.Pair(paired(phase.own, phase.foes)))
+        case Treating():
+            return Question(state.figures[phase.medic].side, "treat", "W24", commands.EndRounds())
+        case Deploying() | Finished():
+            return None
+        case _:
+            assert_never(phase)
+
+
 def choices(state: State) -> tuple[WarsCommand, ...]:
+    """Returns a menu that is enough to play a sensible battle. Other commands are legal too."""
     if not (question := prompt(state)):
         return ()
     legal = []
     for command in dict.fromkeys(_candidates(state)):
         try:
-            check(state, question.seat, command)
+            check_answer(state, question, command)
         except Refusal:
             continue
         legal.append(command)

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from gnome_core.games.wars import events
 from gnome_core.games.wars.events import Move, Temper, WarsEvent
-from gnome_core.games.wars.state import STANDING, Finished, Gun, Melee, State, Status, Urge
+from gnome_core.games.wars.state import Finished, Gun, Melee, State, Urge
+from gnome_core.games.wars.table.figures import STANDING, Status
 from gnome_core.games.wars.table.terrain import with_gaps
 from gnome_core.values import put
 

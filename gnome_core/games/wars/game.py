@@ -1,6 +1,8 @@
 """The game's functions, gathered to fit the protocol."""
 
 from collections.abc import Mapping
+from pkgutil import get_data
+from typing import cast
 
 from gnome_core.game import Game, Schema
 from gnome_core.games.wars import (
@@ -11,7 +13,7 @@ from gnome_core.games.wars import (
     narration,
     notation,
     render,
-    validation,
+    state,
     view,
 )
 from gnome_core.games.wars.bots import greedy, lookahead
@@ -20,10 +22,8 @@ from gnome_core.games.wars.events import ShownEvent, WarsEvent
 from gnome_core.games.wars.options import Options
 from gnome_core.games.wars.preview import measurement
 from gnome_core.games.wars.preview.types import Preview
-from gnome_core.games.wars.rulebook import RULEBOOK
 from gnome_core.games.wars.rules import scoring
-from gnome_core.games.wars.scenarios import defaults, reader
-from gnome_core.games.wars.scenarios.built_in import SCENARIOS
+from gnome_core.games.wars.scenarios import SCENARIOS, defaults, reader
 from gnome_core.games.wars.state import State
 from gnome_core.games.wars.view import View
 from gnome_core.kit import BaseGame
@@ -34,17 +34,17 @@ class Wars(BaseGame):
     title = "Gnome Wars"
     seat_counts: tuple[int, ...] = (2,)
     schema = Schema(Options, WarsCommand, WarsEvent, ShownEvent, View, Preview)
-    rulebook = RULEBOOK
+    rulebook = cast(bytes, get_data(__name__, "rulebook.md")).decode()
     scenarios: Mapping[str, str] = SCENARIOS
     choices_complete = False
 
     read_options = staticmethod(reader.read_options)
     complete = staticmethod(defaults.complete)
-    initial = staticmethod(validation.initial)
+    initial = staticmethod(state.initial)
     start = staticmethod(decide.start)
     concede = staticmethod(decide.concede)
     decide = staticmethod(decide.decide)
-    prompt = staticmethod(check.prompt)
+    prompt = staticmethod(choices.prompt)
     check = staticmethod(check.check)
     choices = staticmethod(choices.choices)
     evolve = staticmethod(evolve.evolve)

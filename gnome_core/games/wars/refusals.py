@@ -2,7 +2,8 @@
 
 from enum import auto
 
-from gnome_core.games.wars.state import Figure, State
+from gnome_core.games.wars.state import State
+from gnome_core.games.wars.table.figures import Figure
 from gnome_core.games.wars.table.geometry import Length
 from gnome_core.refusal import Refusal, RefusalCode
 from gnome_core.values import Seat

@@ -4,18 +4,8 @@ from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
 from textwrap import wrap
 
-from gnome_core.games.wars.state import (
-    Declaring,
-    Figure,
-    Finished,
-    Intent,
-    Ordering,
-    Pairing,
-    Status,
-    Treating,
-    Unit,
-    nearest_first,
-)
+from gnome_core.games.wars.state import Declaring, Finished, Intent, Ordering, Pairing, Treating, Unit
+from gnome_core.games.wars.table.figures import Figure, Status, nearest_first
 from gnome_core.games.wars.table.geometry import INCH, Point, between, decimal, distance, inches, middle
 from gnome_core.games.wars.table.terrain import BarrierKind
 from gnome_core.games.wars.view import View

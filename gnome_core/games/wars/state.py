@@ -1,25 +1,13 @@
 """The table, and what it is waiting for. None of it is secret (W42)."""
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
-from types import MappingProxyType
-
-from gnome_core.games.wars.options import Edge, Options
+from gnome_core.games.wars.options import Options
 from gnome_core.games.wars.table.armies import GUN_RADIUS, Profile, Role, Weapon
-from gnome_core.games.wars.table.geometry import Length, Point, distance, squared, within
-from gnome_core.games.wars.table.terrain import Gait, Terrain, index_terrain
+from gnome_core.games.wars.table.board import Board, board_for
+from gnome_core.games.wars.table.figures import STANDING, Figure, Status
+from gnome_core.games.wars.table.geometry import Length, Point
+from gnome_core.games.wars.table.terrain import Gait, Gaps
+from gnome_core.games.wars.validation import check_places, checked
 from gnome_core.values import Seat, Value, Word
-
-
-class Status(Word):
-    """W6. A figure that has fled is dead."""
-
-    STANDING = "standing"
-    DOWN = "down"
-    DEAD = "dead"
-
-
-STANDING = Status.STANDING
 
 
 class Intent(Word):
@@ -35,38 +23,6 @@ class Urge(Word):
 
     HONEY = "honey"
     RAGE = "rage"
-
-
-class Figure(Value):
-    id: int
-    """Its place in the list of figures."""
-    unit: int
-    side: Seat
-    profile: str
-    """A name from the options' profiles."""
-    radius: Length
-    at: Point
-    status: Status
-    moved: bool = False
-    """In this turn."""
-    fought: bool = False
-    """In this turn."""
-    locked: bool = False
-    """It is in a melee (W17)."""
-
-    @property
-    def name(self) -> str:
-        return f"{self.profile} {self.id}" if self.id >= 0 else f"the gun of unit {self.unit}"
-
-    def gap(self, other: "Figure") -> Length:
-        """Edge to edge, rounded up."""
-        return distance(self.at, other.at) - self.radius - other.radius
-
-    def near(self, other: "Figure", reach: Length) -> bool:
-        return within(self.at, other.at, reach + self.radius + other.radius)
-
-    def overlaps(self, other: "Figure") -> bool:
-        return squared(self.at, other.at) < (self.radius + other.radius) ** 2
 
 
 class Gun(Value):
@@ -167,63 +123,6 @@ class Finished(Value, tag="finished"):
 Phase = Deploying | Declaring | Ordering | Pairing | Treating | Finished
 
 
-class Board(Value):
-    """Whatever never changes in a match, indexed for quick look-up.
-
-    `board_for` derives every field from the options, and all matches with equal options share the result.
-    """
-
-    options: Options
-    width: Length
-    depth: Length
-    turns: int
-    terrain: Terrain
-    profiles: Mapping[str, Profile]
-    weapons: Mapping[str, Weapon]
-    options_hash: int
-    """This is stored because hashing the options visits every figure and barrier."""
-
-    def holds(self, centre: Point, radius: Length) -> bool:
-        """Whether such a base is wholly on the table."""
-        return radius <= centre.x <= self.width - radius and radius <= centre.y <= self.depth - radius
-
-    def home(self, base: Figure) -> Point:
-        """Where the base would touch its own table edge, going straight there."""
-        at, radius = base.at, base.radius
-        return {
-            Edge.SOUTH: Point(at.x, radius),
-            Edge.NORTH: Point(at.x, self.depth - radius),
-            Edge.WEST: Point(radius, at.y),
-            Edge.EAST: Point(self.width - radius, at.y),
-        }[self.options.edges[base.side]]
-
-    def __hash__(self) -> int:
-        return self.options_hash
-
-    def __reduce__(self) -> tuple[Callable[[Options], "Board"], tuple[Options]]:
-        """Only the options are pickled: a mapping proxy cannot be, and a hash differs between processes."""
-        return board_for, (self.options,)
-
-    def __repr__(self) -> str:
-        return f"<Board of {self.options.title!r}>"
-
-
-@lru_cache(maxsize=32)
-def board_for(options: Options) -> Board:
-    """The options must be complete."""
-    width, depth = options.width or 0, options.depth or 0
-    return Board(
-        options,
-        width,
-        depth,
-        options.turns or 0,
-        index_terrain(options.barriers, width, depth),
-        MappingProxyType({each.name: each for each in options.profiles}),
-        MappingProxyType({each.name: each for each in options.weapons}),
-        hash(options),
-    )
-
-
 class State(Value):
     board: Board
     figures: tuple[Figure, ...]
@@ -234,8 +133,7 @@ class State(Value):
     drawn: tuple[int, ...] = ()
     """This turn's cards so far, in order."""
     melees: tuple[Melee, ...] = ()
-    gaps: tuple[Point, ...] = ()
-    """In the order of `with_gaps`."""
+    gaps: Gaps = ()
 
     def profile(self, figure: Figure) -> Profile:
         return self.board.profiles[figure.profile]
@@ -278,17 +176,20 @@ class State(Value):
         return tuple(unit.id for unit in self.units if unit.id not in drawn and self.standing(unit.id))
 
 
-def nearest_first(point: Point, figures: Iterable[Figure]) -> list[Figure]:
-    return sorted(figures, key=lambda each: (squared(point, each.at), each.id))
-
-
-def nearest(point: Point, figures: Iterable[Figure]) -> Figure:
-    """W1. There must be at least one."""
-    x, y = point.x, point.y
-    return min([((each.at.x - x) ** 2 + (each.at.y - y) ** 2, each.id, each) for each in figures])[2]
-
-
-def around(point: Point, reach: Length, figures: Iterable[Figure]) -> list[Figure]:
-    """Those whose centre is in the square that holds the circle: a quick first sieve."""
-    west, east, south, north = point.x - reach, point.x + reach, point.y - reach, point.y + reach
-    return [each for each in figures if west <= each.at.x <= east and south <= each.at.y <= north]
+def initial(options: Options, seats: int) -> State:
+    """Returns the table before the first card (W39). It checks the options, which anyone may send."""
+    board = board_for(checked(options))
+    figures: list[Figure] = []
+    units = []
+    for id, unit in enumerate(board.options.units):
+        first = len(figures)
+        for each in unit.figures:
+            radius = board.profiles[each.profile].radius
+            figures.append(
+                Figure(len(figures), id, unit.side, each.profile, radius, each.at, Status.STANDING)
+            )
+        bears, gun = board.profiles[figures[first].profile].bear, Gun(unit.gun) if unit.gun else None
+        units.append(Unit(id, unit.name, unit.side, tuple(range(first, len(figures))), bears, gun))
+    state = State(board, tuple(figures), tuple(units), board.options.honey)
+    check_places(board, state.bases().values())
+    return state

@@ -1,13 +1,13 @@
 """From typed options, which may come from anyone, to the table before the first card (W39)."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
 from gnome_core.games.wars.options import MAX_IN_A_UNIT, Deployment, Options, check_counts
-from gnome_core.games.wars.rules.melee import CONTACT, in_contact
-from gnome_core.games.wars.state import STANDING, Board, Figure, Gun, State, Unit, board_for
 from gnome_core.games.wars.table.armies import Role
+from gnome_core.games.wars.table.board import CONTACT, Board, board_for
+from gnome_core.games.wars.table.figures import Figure
 from gnome_core.games.wars.table.geometry import INCH, Point, inches
 from gnome_core.options.from_table import normalised, validated
 from gnome_core.refusal import bad_option
@@ -17,27 +17,18 @@ MAX_CREW = 3
 _SIZES = {"width": (24 * INCH, 144 * INCH), "depth": (24 * INCH, 72 * INCH)}
 
 
-def initial(options: Options, seats: int) -> State:
+def checked(options: Options) -> Options:
+    """Returns the options, or refuses them if they break a bound or use a name that is not defined."""
     check_counts(sum(len(unit.figures) for unit in options.units), len(options.barriers))
     options = validated(options)
     _check_table(options)
     _check_names(options)
     board = board_for(options)
-    figures: list[Figure] = []
-    units = []
     for id, unit in enumerate(options.units):
         _check_unit(board, unit, f"units[{id}]")
-        first = len(figures)
-        for each in unit.figures:
-            radius = board.profiles[each.profile].radius
-            figures.append(Figure(len(figures), id, unit.side, each.profile, radius, each.at, STANDING))
-        bears, gun = board.profiles[figures[first].profile].bear, Gun(unit.gun) if unit.gun else None
-        units.append(Unit(id, unit.name, unit.side, tuple(range(first, len(figures))), bears, gun))
-    if missing := {0, 1} - {unit.side for unit in units}:
+    if missing := {0, 1} - {unit.side for unit in options.units}:
         raise bad_option("units", f"side {min(missing)} has none.", "W39")
-    state = State(board, tuple(figures), tuple(units), options.honey)
-    _check_places(state)
-    return state
+    return options
 
 
 def _check_table(options: Options) -> None:
@@ -111,9 +102,9 @@ def _check_unit(board: Board, unit: Deployment, key: str) -> None:
         raise bad_option(f"{key}.figures", "bears share a unit with neither gnomes on foot nor a gun.", "W38")
 
 
-def _check_places(state: State) -> None:
-    board = state.board
-    bases = sorted(state.bases().values(), key=lambda each: each.at.x)
+def check_places(board: Board, deployed: Iterable[Figure]) -> None:
+    """Refuses a deployment in which a base is off the table, on a barrier or a base, or in contact."""
+    bases = sorted(deployed, key=lambda each: each.at.x)
     for index, base in enumerate(bases):
         key, who = f"units[{base.unit}]", f"{base.name} at {base.at}"
         if not board.holds(base.at, base.radius):
@@ -125,5 +116,5 @@ def _check_places(state: State) -> None:
                 break
             if base.overlaps(other):
                 raise bad_option(key, f"{who} overlaps {other.name} of units[{other.unit}].", "W5")
-            if base.side != other.side and min(base.id, other.id) >= 0 and in_contact(state, base, other):
+            if base.side != other.side and min(base.id, other.id) >= 0 and board.in_contact(base, other):
                 raise bad_option(key, f"{who} is in contact with {other.name} of units[{other.unit}].", "W39")

@@ -5,7 +5,9 @@ from gnome_core.games.wars.events import Awaited, ShownEvent, WarsEvent
 from gnome_core.games.wars.options import Options
 from gnome_core.games.wars.rules.melee import in_close_order
 from gnome_core.games.wars.rules.scoring import holder, scores
-from gnome_core.games.wars.state import Figure, Finished, Melee, Phase, State, Treating, Unit, board_for
+from gnome_core.games.wars.state import Finished, Melee, Phase, State, Treating, Unit
+from gnome_core.games.wars.table.board import board_for
+from gnome_core.games.wars.table.figures import Figure
 from gnome_core.games.wars.table.geometry import Point
 from gnome_core.values import Seat, Value, Viewer
 

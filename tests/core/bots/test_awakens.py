@@ -1,7 +1,5 @@
 """The forecast, against chances worked out on paper, and what the bots make of it."""
 
-from collections import defaultdict
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -27,7 +25,7 @@ def behind_a_trap(count):
 @pytest.mark.parametrize(("count", "breaches"), [(1, 0), (2, 1 / 3 / 4), (3, (1 / 3 + 5 / 9) / 4)])
 def test_a_trap_stops_only_the_first_monster(count, breaches):
     """A third of the throws go inwards and spring the trap. Once it is sprung, a quarter reach Gnomoha."""
-    forecast = Forecast(behind_a_trap(count), START.options, 0, defaultdict(int))
+    forecast = Forecast(behind_a_trap(count), START.options, 0, lambda spot: 0)
     assert forecast.total() / forecast.throws / BREACH == pytest.approx(breaches, abs=0.001)
 
 
@@ -36,7 +34,7 @@ def test_the_forecast_agrees_with_the_rules_walk(places, walled, exact):
     picnics, traps = tuple(map(Picnic, places[:8])), tuple(Trap(spot, 2) for spot in places[8:14])
     board = Board(4, picnics=picnics, traps=traps, walls=tuple(Wall(road, 1) for road in walled))
     lurking = {spot: 10 * place for place, spot in enumerate(places)}
-    forecast = Forecast(board, replace(START.options, exact_picnics=exact), 0, lurking)
+    forecast = Forecast(board, replace(START.options, exact_picnics=exact), 0, lurking.get)
     for start in places[14:]:
         expected = 0
         for direction in START.options.arrow_die:

@@ -17,17 +17,9 @@ from gnome_core.games.wars.rules.melee import melee_dice
 from gnome_core.games.wars.rules.orders import FIRING_COST, firing_from
 from gnome_core.games.wars.rules.scoring import GUN, HELD_WITHIN, OBJECTIVE, guards, worth
 from gnome_core.games.wars.rules.tactics import centre_of
-from gnome_core.games.wars.state import (
-    Declaring,
-    Figure,
-    Finished,
-    Ordering,
-    State,
-    Status,
-    nearest,
-    nearest_first,
-)
+from gnome_core.games.wars.state import Declaring, Finished, Ordering, State
 from gnome_core.games.wars.table.armies import CANISTER, Role, Weapon
+from gnome_core.games.wars.table.figures import Figure, Status, nearest, nearest_first
 from gnome_core.games.wars.table.geometry import INCH, Point, distance, toward, within
 from gnome_core.values import Seat
 

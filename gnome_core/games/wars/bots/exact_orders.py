@@ -14,7 +14,8 @@ from gnome_core.games.wars.rules.paths import Walker
 from gnome_core.games.wars.rules.routing import go
 from gnome_core.games.wars.rules.scoring import HELD_WITHIN
 from gnome_core.games.wars.rules.tactics import centre_of
-from gnome_core.games.wars.state import Figure, Ordering, State, nearest_first
+from gnome_core.games.wars.state import Ordering, State
+from gnome_core.games.wars.table.figures import Figure, nearest_first
 from gnome_core.games.wars.table.geometry import INCH, Path, Point, distance, within
 
 _TARGETS = 9

@@ -16,7 +16,7 @@ from gnome_core.games.wars.commands import Advance, Bout, WarsCommand
 from gnome_core.games.wars.rules import odds
 from gnome_core.games.wars.rules.fire import Aim, aim
 from gnome_core.games.wars.rules.howitzer import GUN_MOVE, aim_canister, under_blast
-from gnome_core.games.wars.rules.melee import CONTACT, melee_dice
+from gnome_core.games.wars.rules.melee import melee_dice
 from gnome_core.games.wars.rules.orders import firing_from, limits_for
 from gnome_core.games.wars.rules.scoring import GUN, HELD_WITHIN, OBJECTIVE, guards, worth
 from gnome_core.games.wars.rules.tactics import (
@@ -27,17 +27,10 @@ from gnome_core.games.wars.rules.tactics import (
     fired_at,
     leaderless,
 )
-from gnome_core.games.wars.state import (
-    Declaring,
-    Figure,
-    Intent,
-    Ordering,
-    Pairing,
-    State,
-    nearest,
-    nearest_first,
-)
+from gnome_core.games.wars.state import Declaring, Intent, Ordering, Pairing, State
 from gnome_core.games.wars.table.armies import CANISTER
+from gnome_core.games.wars.table.board import CONTACT
+from gnome_core.games.wars.table.figures import Figure, nearest, nearest_first
 from gnome_core.games.wars.table.geometry import INCH, Point, distance, middle, toward, within
 from gnome_core.games.wars.view import View, state_of
 

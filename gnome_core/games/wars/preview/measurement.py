@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from gnome_core.games.wars import commands
-from gnome_core.games.wars.check import check_declaration, check_order, prompt
+from gnome_core.games.wars.choices import prompt
 from gnome_core.games.wars.commands import FigureOrder, Order, Orders, WarsCommand
 from gnome_core.games.wars.preview.types import (
     BoutPreview,
@@ -22,28 +22,22 @@ from gnome_core.games.wars.refusals import Code, find_figure, standing_in
 from gnome_core.games.wars.rules import odds
 from gnome_core.games.wars.rules.fire import Aim, aim
 from gnome_core.games.wars.rules.howitzer import GUN_MOVE, aim_canister, aim_shell, crew, under_blast
+from gnome_core.games.wars.rules.legality import check_declaration, check_order
 from gnome_core.games.wars.rules.medic import REVIVAL_DIE, REVIVED, TREATMENT, way_to
-from gnome_core.games.wars.rules.melee import check_pairing, contacts_of, melee_dice
+from gnome_core.games.wars.rules.melee import check_pairing, contacts_of, is_bout, melee_dice
 from gnome_core.games.wars.rules.orders import (
-    after_trampling,
     faults_in,
     firing_from,
+    gaps_after,
     limits_for,
     sound_orders,
 )
 from gnome_core.games.wars.rules.paths import measure
 from gnome_core.games.wars.rules.tactics import expand
-from gnome_core.games.wars.state import (
-    Declaring,
-    Figure,
-    Intent,
-    Ordering,
-    Pairing,
-    State,
-    Treating,
-    nearest_first,
-)
+from gnome_core.games.wars.state import Declaring, Intent, Ordering, Pairing, State, Treating
+from gnome_core.games.wars.table.figures import Figure, nearest_first
 from gnome_core.games.wars.table.geometry import INCH, Length, Path, rounded
+from gnome_core.games.wars.table.terrain import Gaps
 from gnome_core.games.wars.view import View, state_of
 from gnome_core.refusal import Refusal
 from gnome_core.values import Viewer
@@ -121,7 +115,7 @@ def _order(state: State, phase: Ordering, order: Order) -> Preview:
 
 def _exact(state: State, phase: Ordering, orders: Orders) -> Preview:
     sound, _ = sound_orders(state, phase.unit, orders)
-    given, later = {each.figure: each for each in sound}, after_trampling(state, sound)
+    given, later = {each.figure: each for each in sound}, gaps_after(state, sound)
     standing, figures = state.standing(phase.unit), []
     most = min(_MAX_TARGETS, _MAX_IN_ALL // len(standing))
     for figure in standing:
@@ -131,27 +125,30 @@ def _exact(state: State, phase: Ordering, orders: Orders) -> Preview:
         )
         timed = replace(order, late=order.late or order.target is None)
         armed = phase.intent is not Intent.CHARGE and not figure.locked
-        targets = (
-            _targets(later if timed.late else state, firing_from(figure, timed), order.target, most)
-            if armed
-            else ()
-        )
+        gaps = later if timed.late else state.gaps
+        targets = _targets(state, firing_from(figure, timed), order.target, most, gaps) if armed else ()
         figures.append(replace(_walk(state, figure, order.path, allowance), targets=targets))
     gun = None
     if base := state.gun(phase.unit):
-        serving, cost = crew(state, phase.unit), measure(state, base, orders.gun_path)[0]
-        gun = GunPreview(tuple(each.id for each in serving), cost, GUN_MOVE * bool(serving) - cost)
+        serving, cost = crew(state, phase.unit), measure(state, base, orders.gun_path, state.gaps)[0]
+        allowance = GUN_MOVE if serving else 0
+        gun = GunPreview(tuple(each.id for each in serving), cost, allowance - cost)
     refusals = tuple(map(_objection, faults_in(state, phase, orders)))
     return Preview(True, refusals, phase.unit, orders, tuple(figures), gun)
 
 
 def _walk(state: State, figure: Figure, path: Path, allowance: Length) -> FigurePreview:
-    cost, there = measure(state, figure, path)[0], replace(figure, at=path[-1]) if path else figure
+    cost, there = (
+        measure(state, figure, path, state.gaps)[0],
+        replace(figure, at=path[-1]) if path else figure,
+    )
     contacts = tuple(each.id for each in contacts_of(state, there, state.enemies(figure.side)))
     return FigurePreview(figure.id, path, cost, allowance, allowance - cost, contacts)
 
 
-def _targets(state: State, shooter: Figure, chosen: int | None, most: int) -> tuple[TargetPreview, ...]:
+def _targets(
+    state: State, shooter: Figure, chosen: int | None, most: int, gaps: Gaps
+) -> tuple[TargetPreview, ...]:
     if not (weapon := state.weapon(shooter)):
         return ()
     own = [state.figures[chosen]] if chosen is not None and chosen < len(state.figures) else []
@@ -160,7 +157,7 @@ def _targets(state: State, shooter: Figure, chosen: int | None, most: int) -> tu
     ]
     found = []
     for target in own + nearest_first(shooter.at, close)[:most]:
-        if isinstance(shot := aim(state, shooter, weapon, target), Aim):
+        if isinstance(shot := aim(state, shooter, weapon, target, gaps), Aim):
             (down,) = _odds({"down": odds.shot(shot.dice, shot.face, state.units[target.unit].bears)})
             found.append(TargetPreview(target.id, shot.range, shot.cover, shot.face, down))
         else:
@@ -183,7 +180,7 @@ def _pairing(state: State, phase: Pairing, command: commands.Pair) -> Preview:
     dice = {id: melee_dice(state, state.figures[id], phase.starter) for id in (*phase.own, *phase.foes)}
     bouts = []
     for bout in command.bouts:
-        if 1 <= len(bout.foes) <= 2 and {bout.figure, *bout.foes} <= dice.keys():
+        if is_bout(1, len(bout.foes)) and {bout.figure, *bout.foes} <= dice.keys():
             chances = odds.melee((dice[bout.figure],), tuple(dice[id] for id in bout.foes))
             bouts.append(BoutPreview(bout, _odds(dict(zip(("win", "tie", "lose"), chances, strict=True)))))
     return Preview(True, _objections(check_pairing, state, phase, command.bouts), bouts=tuple(bouts))

@@ -4,7 +4,7 @@ from gnome_core.games.wars import events
 from gnome_core.games.wars.commands import Declare
 from gnome_core.games.wars.events import Temper
 from gnome_core.games.wars.rules.forced import rage, seek_honey
-from gnome_core.games.wars.rules.recorder import Story, total
+from gnome_core.games.wars.rules.recorder import BattleRecorder, total
 from gnome_core.games.wars.state import Declaring, Intent, Ordering, Urge
 from gnome_core.games.wars.table.geometry import INCH
 
@@ -23,27 +23,27 @@ def temper_rolls(honey: bool, shot_at: bool, intent: Intent) -> list[str]:
     return ["honey", *last] if honey else last
 
 
-def declare(story: Story, phase: Declaring, command: Declare) -> Ordering | None:
+def declare(recorder: BattleRecorder, phase: Declaring, command: Declare) -> Ordering | None:
     """The orders to ask for, or None if the bears have bolted."""
     unit, label = phase.unit, f"unit/{phase.unit}/temper"
-    story.tell(events.IntentDeclared(unit, command.intent, command.target))
-    for purpose in temper_rolls(bool(story.state.honey), phase.provoked_by is not None, command.intent):
-        roll = story.roll(label, purpose)
+    recorder.record(events.IntentDeclared(unit, command.intent, command.target))
+    for purpose in temper_rolls(bool(recorder.state.honey), phase.provoked_by is not None, command.intent):
+        roll = recorder.roll(label, purpose)
         temper = TEMPERS[purpose].get(total(roll), Temper.FREE)
-        story.tell(
+        recorder.record(
             events.TemperTested(unit, roll, temper, phase.provoked_by if temper is Temper.RAGE else None)
         )
         if temper is Temper.HALTED:
             return Ordering(unit, Intent.HOLD)
         if temper is not Temper.FREE:
-            follow_urge(story, unit)
+            follow_urge(recorder, unit)
             return None
     if command.intent is not Intent.CHARGE:
         return Ordering(unit, command.intent)
-    roll = story.roll(label, "charge", CHARGE_DIE)
-    story.tell(events.ChargeRolled(unit, roll))
+    roll = recorder.roll(label, "charge", CHARGE_DIE)
+    recorder.record(events.ChargeRolled(unit, roll))
     return Ordering(unit, Intent.CHARGE, total(roll) * INCH, command.target)
 
 
-def follow_urge(story: Story, unit: int) -> None:
-    (rage if story.state.units[unit].bound is Urge.RAGE else seek_honey)(story, unit)
+def follow_urge(recorder: BattleRecorder, unit: int) -> None:
+    (rage if recorder.state.units[unit].bound is Urge.RAGE else seek_honey)(recorder, unit)

@@ -10,8 +10,9 @@ from gnome_core.games.wars import events
 from gnome_core.games.wars.events import Drive, Move
 from gnome_core.games.wars.rules.melee import loser_of, settle, strike
 from gnome_core.games.wars.rules.paths import Limits, Walker, move_of, trampled
-from gnome_core.games.wars.rules.recorder import Story
-from gnome_core.games.wars.state import Figure, State, Urge, nearest
+from gnome_core.games.wars.rules.recorder import BattleRecorder
+from gnome_core.games.wars.state import State, Urge
+from gnome_core.games.wars.table.figures import Figure, nearest
 from gnome_core.games.wars.table.geometry import INCH, Length, Path, Point, clearance, squared, toward, within
 from gnome_core.games.wars.table.terrain import with_gaps
 
@@ -23,54 +24,55 @@ HONEY_MOVE = 12 * INCH
 class _March:
     """One unit's figures going one at a time. Their moves are told together, unless a brawl comes between."""
 
-    def __init__(self, story: Story, unit: int, cause: Drive) -> None:
-        self._story, self._unit, self._cause = story, unit, cause
-        self._untold: list[Move] = []
+    def __init__(self, recorder: BattleRecorder, unit: int, cause: Drive) -> None:
+        self._recorder, self._unit, self._cause = recorder, unit, cause
+        self._unrecorded: list[Move] = []
         self._gaps: list[Point] = []
-        self._bases = story.state.bases()
+        self._bases = recorder.state.bases()
         self.movers: list[int] = []
         self.brawled = False
 
     def run(self, goal_of: Callable[[Figure], Point], limits_of: Callable[[Figure], Limits]) -> None:
-        goals = [(each, goal_of(each)) for each in self._story.state.standing(self._unit)]
+        goals = [(each, goal_of(each)) for each in self._recorder.state.standing(self._unit)]
         for figure, goal in sorted(goals, key=lambda pair: squared(pair[0].at, pair[1])):
             self._step(figure, goal, limits_of(figure))
-        self._tell()
+        self._record_moves()
 
     def _step(self, figure: Figure, goal: Point, limits: Limits) -> None:
-        state = self._story.state
-        if self._gaps:
-            state = replace(state, gaps=with_gaps(state.gaps, self._gaps))
-        walker = Walker(state, figure, limits, self._bases.values())
+        state = self._recorder.state
+        gaps = with_gaps(state.gaps, self._gaps) if self._gaps else state.gaps
+        walker = Walker(state, figure, limits, self._bases.values(), gaps)
         most = min(limits.allowance, isqrt(squared(figure.at, goal))) // QUARTER * QUARTER
         friend = None
         if self._cause is Drive.HONEY:
             most, friend = _first_friend(walker, goal, most)
         length, path = _longest(walker, goal, most)
         if path:
-            self._untold.append(move_of(state, figure, path))
-            self._gaps += dict.fromkeys(trampled(state, figure, path))
+            self._unrecorded.append(move_of(state, figure, path, gaps))
+            self._gaps += dict.fromkeys(trampled(state, figure, path, gaps))
             self._bases[figure.id] = replace(figure, at=path[-1])
             self.movers.append(figure.id)
         if friend and length == most and not state.board.terrain.walled(self._bases[figure.id].at, friend.at):
             self._brawl(figure, friend)
 
     def _brawl(self, bear: Figure, friend: Figure) -> None:
-        self._tell()
-        story, label = self._story, f"unit/{self._unit}/brawl"
-        ours, theirs = (strike(story, label, story.state, each.id, bear.side) for each in (bear, friend))
+        self._record_moves()
+        recorder, label = self._recorder, f"unit/{self._unit}/brawl"
+        ours, theirs = (
+            strike(recorder, label, recorder.state, each.id, bear.side) for each in (bear, friend)
+        )
         loser = loser_of(ours, [theirs])
-        story.tell(events.Brawled(ours, theirs, loser))
+        recorder.record(events.Brawled(ours, theirs, loser))
         if loser is not None:
-            story.wound(label, loser)
-        self._bases, self.brawled = story.state.bases(), True
+            recorder.wound(label, loser)
+        self._bases, self.brawled = recorder.state.bases(), True
 
-    def _tell(self) -> None:
-        if self._untold:
-            self._story.tell(events.UnitDriven(self._unit, self._cause, tuple(self._untold)))
+    def _record_moves(self) -> None:
+        if self._unrecorded:
+            self._recorder.record(events.UnitDriven(self._unit, self._cause, tuple(self._unrecorded)))
         if self._gaps:
-            self._story.tell(events.GapsOpened(tuple(self._gaps)))
-        self._untold, self._gaps = [], []
+            self._recorder.record(events.GapsOpened(tuple(self._gaps)))
+        self._unrecorded, self._gaps = [], []
 
 
 def _longest(walker: Walker, goal: Point, most: Length) -> tuple[Length, Path]:
@@ -98,35 +100,35 @@ def _first_friend(walker: Walker, goal: Point, most: Length) -> tuple[Length, Fi
     return most, None
 
 
-def rout(story: Story, unit: int) -> None:
-    state, home = story.state, story.state.board.home
-    _March(story, unit, Drive.ROUT).run(home, lambda each: Limits(state.profile(each).move, "W8", "W8"))
-    if fled := tuple(each.id for each in story.state.standing(unit) if within(each.at, home(each), INCH)):
-        story.tell(events.FiguresFled(fled))
-    settle(story)
+def rout(recorder: BattleRecorder, unit: int) -> None:
+    state, home = recorder.state, recorder.state.board.home
+    _March(recorder, unit, Drive.ROUT).run(home, lambda each: Limits(state.profile(each).move, "W8", "W8"))
+    if fled := tuple(each.id for each in recorder.state.standing(unit) if within(each.at, home(each), INCH)):
+        recorder.record(events.FiguresFled(fled))
+    settle(recorder)
 
 
-def rage(story: Story, unit: int) -> None:
-    quarry, march = story.state.units[unit].quarry, _March(story, unit, Drive.RAGE)
+def rage(recorder: BattleRecorder, unit: int) -> None:
+    quarry, march = recorder.state.units[unit].quarry, _March(recorder, unit, Drive.RAGE)
     assert quarry is not None
-    if hunted := story.state.standing(quarry):
+    if hunted := recorder.state.standing(quarry):
         march.run(lambda each: nearest(each.at, hunted).at, lambda _: Limits(RAGE_MOVE, "W35"))
     if not march.movers:
-        story.tell(events.BearsCalmed(unit, Urge.RAGE))
-    settle(story, march.movers)
+        recorder.record(events.BearsCalmed(unit, Urge.RAGE))
+    settle(recorder, march.movers)
 
 
-def seek_honey(story: Story, unit: int) -> None:
-    march, pots = _March(story, unit, Drive.HONEY), story.state.honey
-    march.run(partial(_nearest_honey, story.state), lambda _: Limits(HONEY_MOVE, "W36"))
-    for bear in story.state.standing(unit):
-        if story.state.honey and within(
-            bear.at, pot := _nearest_honey(story.state, bear), bear.radius + INCH
+def seek_honey(recorder: BattleRecorder, unit: int) -> None:
+    march, pots = _March(recorder, unit, Drive.HONEY), recorder.state.honey
+    march.run(partial(_nearest_honey, recorder.state), lambda _: Limits(HONEY_MOVE, "W36"))
+    for bear in recorder.state.standing(unit):
+        if recorder.state.honey and within(
+            bear.at, pot := _nearest_honey(recorder.state, bear), bear.radius + INCH
         ):
-            story.tell(events.HoneyEaten(bear.id, pot))
-    if story.state.honey != pots or not (march.movers or march.brawled):
-        story.tell(events.BearsCalmed(unit, Urge.HONEY))
-    settle(story, march.movers)
+            recorder.record(events.HoneyEaten(bear.id, pot))
+    if recorder.state.honey != pots or not (march.movers or march.brawled):
+        recorder.record(events.BearsCalmed(unit, Urge.HONEY))
+    settle(recorder, march.movers)
 
 
 def _nearest_honey(state: State, bear: Figure) -> Point:

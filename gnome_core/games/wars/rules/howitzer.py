@@ -3,12 +3,14 @@
 from gnome_core.games.wars import events
 from gnome_core.games.wars.commands import Canister
 from gnome_core.games.wars.events import Flight
+from gnome_core.games.wars.options import Options
 from gnome_core.games.wars.refusals import Code, enemy_unit, refused
 from gnome_core.games.wars.rules.fire import Aim, aim
 from gnome_core.games.wars.rules.melee import settle
-from gnome_core.games.wars.rules.recorder import Story, successes, total
-from gnome_core.games.wars.state import STANDING, Figure, State, Status, nearest_first
-from gnome_core.games.wars.table.armies import CANISTER
+from gnome_core.games.wars.rules.recorder import BattleRecorder, successes, total
+from gnome_core.games.wars.state import State
+from gnome_core.games.wars.table.armies import CANISTER, GUN_RADIUS
+from gnome_core.games.wars.table.figures import STANDING, Figure, Status, nearest_first
 from gnome_core.games.wars.table.geometry import (
     INCH,
     Length,
@@ -64,10 +66,10 @@ def aim_shell(state: State, unit: int, at: Point) -> Length:
     if not state.board.holds(at, 0):
         raise refused(Code.OFF_TABLE, "W47", gun, f"may not aim at {at}, which is off the table")
     gap = distance(gun.at, at) - gun.radius
-    if gap <= CANISTER.reach:
+    if not is_shell_range(gap):
         problem = f"is {inches(max(gap, 0))} from {at}, and a shell needs over {inches(CANISTER.reach)}"
         raise refused(Code.OUT_OF_RANGE, "W29", gun, problem, measured=gap)
-    if state.board.options.howitzer_dead_zone and squared(gun.at, at) < (DEAD_ZONE + gun.radius) ** 2:
+    if in_dead_zone(state.board.options, gun.at, at):
         problem = (
             f"is {inches(min(gap, DEAD_ZONE - 1))} from {at}, in its dead zone of under {inches(DEAD_ZONE)}"
         )
@@ -77,47 +79,59 @@ def aim_shell(state: State, unit: int, at: Point) -> Length:
     return gap
 
 
+def is_shell_range(gap: Length) -> bool:
+    """A gun fires shells only beyond the reach of its canister (W29)."""
+    return gap > CANISTER.reach
+
+
+def in_dead_zone(options: Options, gun: Point, at: Point) -> bool:
+    """Whether the scenario forbids a shell at this point, which is beyond the reach of canister (W29)."""
+    return options.howitzer_dead_zone and squared(gun, at) < (DEAD_ZONE + GUN_RADIUS) ** 2
+
+
 def direct_on(gap: Length) -> int:
     return 5 if gap <= LONG_RANGE else 6
 
 
 def flight_of(face: int, gap: Length) -> Flight:
-    return Flight.DUD if face <= 2 else Flight.DIRECT if face >= direct_on(gap) else Flight.MISS
+    if face <= 2:
+        return Flight.DUD
+    return Flight.DIRECT if face >= direct_on(gap) else Flight.MISS
 
 
-def fire_canister(story: Story, unit: int, order: Canister) -> None:
-    label, gun, serving = f"unit/{unit}/fire", served_gun(story.state, unit), crew(story.state, unit)
-    shot, targets = aim_canister(story.state, unit, order)
-    roll = story.roll(
+def fire_canister(recorder: BattleRecorder, unit: int, order: Canister) -> None:
+    label, gun, serving = f"unit/{unit}/fire", served_gun(recorder.state, unit), crew(recorder.state, unit)
+    shot, targets = aim_canister(recorder.state, unit, order)
+    roll = recorder.roll(
         label, "canister", dice=shot.dice * order.crew, modifier=shot.modifier, needed=shot.needed
     )
-    rerolls = story.roll(label, "soup", dice=roll.faces.count(1)) if 1 in roll.faces else None
+    rerolls = recorder.roll(label, "soup", dice=roll.faces.count(1)) if 1 in roll.faces else None
     exploded = rerolls is not None and total(rerolls) >= SOUP_LIMIT
     hits = 0 if exploded else successes(roll)
-    story.tell(events.CanisterFired(unit, order.target, shot.range, shot.cover, roll, rerolls, hits))
+    recorder.record(events.CanisterFired(unit, order.target, shot.range, shot.cover, roll, rerolls, hits))
     for _ in range(hits):
-        if left := [each.id for each in targets if story.state.figures[each.id].status is STANDING]:
-            story.wound(label, left[0])
+        if left := [each.id for each in targets if recorder.state.figures[each.id].status is STANDING]:
+            recorder.wound(label, left[0])
     if exploded:
-        story.tell(events.GunExploded(unit))
-        _blast(story, unit, gun.at, serving)
-    settle(story)
+        recorder.record(events.GunExploded(unit))
+        _blast(recorder, unit, gun.at, serving)
+    settle(recorder)
 
 
-def fire_shell(story: Story, unit: int, at: Point) -> None:
-    label, gap = f"unit/{unit}/fire", aim_shell(story.state, unit, at)
-    roll = story.roll(label, "shell", needed=direct_on(gap))
+def fire_shell(recorder: BattleRecorder, unit: int, at: Point) -> None:
+    label, gap = f"unit/{unit}/fire", aim_shell(recorder.state, unit, at)
+    roll = recorder.roll(label, "shell", needed=direct_on(gap))
     flight = flight_of(roll.faces[0], gap)
     if flight is Flight.DUD:
-        story.tell(events.ShellFired(unit, at, gap, roll, flight))
+        recorder.record(events.ShellFired(unit, at, gap, roll, flight))
         return
     dice, modifier = (1, -1) if flight is Flight.DIRECT else (2, 0)
-    drift = story.roll(label, "drift", dice=dice, modifier=modifier)
-    spinner = story.roll(label, "spinner", 360, modifier=-1)
+    drift = recorder.roll(label, "drift", dice=dice, modifier=modifier)
+    spinner = recorder.roll(label, "spinner", 360, modifier=-1)
     landed = on_bearing(at, total(spinner), total(drift) * INCH)
-    story.tell(events.ShellFired(unit, at, gap, roll, flight, drift, spinner, landed))
-    _blast(story, unit, landed, None)
-    settle(story)
+    recorder.record(events.ShellFired(unit, at, gap, roll, flight, drift, spinner, landed))
+    _blast(recorder, unit, landed, None)
+    settle(recorder)
 
 
 def under_blast(state: State, at: Point) -> list[Figure]:
@@ -126,19 +140,19 @@ def under_blast(state: State, at: Point) -> list[Figure]:
     ]
 
 
-def _blast(story: Story, unit: int, at: Point, serving: list[Figure] | None) -> None:
+def _blast(recorder: BattleRecorder, unit: int, at: Point, serving: list[Figure] | None) -> None:
     """`serving` is the crew in a soup explosion, and None for a shell."""
-    state, label, killed = story.state, f"unit/{unit}/fire", []
+    state, label, killed = recorder.state, f"unit/{unit}/fire", []
     caught = sorted({each.id for each in (*under_blast(state, at), *(serving or ()))})
-    story.tell(events.BlastStruck(unit, at, tuple(caught), shell=serving is None))
+    recorder.record(events.BlastStruck(unit, at, tuple(caught), shell=serving is None))
     for id in caught:
         between = state.board.terrain.crossed(at, state.figures[id].at) if serving is None else []
         if any(each.kind in BLAST_PROOF for each in between):
-            roll = story.roll(label, "shelter", needed=SHELTERED)
-            story.tell(events.ShelterTested(id, roll, bool(successes(roll))))
+            roll = recorder.roll(label, "shelter", needed=SHELTERED)
+            recorder.record(events.ShelterTested(id, roll, bool(successes(roll))))
             if successes(roll):
                 continue
-        if not story.shrugs_off(label, id):
+        if not recorder.shrugs_off(label, id):
             killed.append(id)
     if killed:
-        story.tell(events.FiguresDied(tuple(killed)))
+        recorder.record(events.FiguresDied(tuple(killed)))

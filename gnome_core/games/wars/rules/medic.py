@@ -7,10 +7,11 @@ from gnome_core.games.wars.commands import Treat
 from gnome_core.games.wars.refusals import Code, find_figure, refused
 from gnome_core.games.wars.rules.melee import contacts_of, in_contact
 from gnome_core.games.wars.rules.paths import Limits, Walker, move_of
-from gnome_core.games.wars.rules.recorder import Story, successes
+from gnome_core.games.wars.rules.recorder import BattleRecorder, successes
 from gnome_core.games.wars.rules.routing import Router
-from gnome_core.games.wars.state import Figure, State, Status, Treating, around, nearest_first
+from gnome_core.games.wars.state import State, Treating
 from gnome_core.games.wars.table.armies import Role
+from gnome_core.games.wars.table.figures import Figure, Status, around, nearest_first
 from gnome_core.games.wars.table.geometry import INCH, Length, Path, inches, on_bearing, squared
 from gnome_core.games.wars.table.terrain import Gait
 from gnome_core.refusal import Refusal
@@ -87,12 +88,12 @@ def _fault(walker: Walker, patient: Figure, path: Path) -> Refusal | None:
     return None
 
 
-def treat(story: Story, phase: Treating, command: Treat) -> Length:
+def treat(recorder: BattleRecorder, phase: Treating, command: Treat) -> Length:
     """Returns what the medic has left."""
-    state = story.state
-    move = move_of(state, state.figures[phase.medic], way_to(state, phase, command))
+    state = recorder.state
+    move = move_of(state, state.figures[phase.medic], way_to(state, phase, command), state.gaps)
     if move.path:
-        story.tell(events.MedicMoved(move))
-    roll = story.roll(f"treat/{command.patient}", "treatment", REVIVAL_DIE, needed=REVIVED)
-    story.tell(events.FigureTreated(phase.medic, command.patient, roll, bool(successes(roll))))
+        recorder.record(events.MedicMoved(move))
+    roll = recorder.roll(f"treat/{command.patient}", "treatment", REVIVAL_DIE, needed=REVIVED)
+    recorder.record(events.FigureTreated(phase.medic, command.patient, roll, bool(successes(roll))))
     return phase.left - move.cost - TREATMENT

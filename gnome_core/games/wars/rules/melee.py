@@ -8,30 +8,32 @@ from gnome_core.games.wars import events
 from gnome_core.games.wars.commands import Bout
 from gnome_core.games.wars.events import Blow
 from gnome_core.games.wars.refusals import Code, find_figure, refused
-from gnome_core.games.wars.rules.recorder import Story, total
-from gnome_core.games.wars.state import STANDING, Contact, Figure, Melee, Pairing, State, Urge, around
-from gnome_core.games.wars.table.armies import BEAR_RADIUS, Role
+from gnome_core.games.wars.rules.recorder import BattleRecorder, total
+from gnome_core.games.wars.state import Contact, Melee, Pairing, State, Urge
+from gnome_core.games.wars.table.armies import BEAR_RADIUS, Profile, Role
+from gnome_core.games.wars.table.board import CONTACT
+from gnome_core.games.wars.table.figures import STANDING, Figure, around
 from gnome_core.games.wars.table.geometry import INCH
 from gnome_core.refusal import Refusal
 from gnome_core.values import Seat
 
-CONTACT = 2 * INCH
+CLOSE_ORDER_BONUS = 1
 DRAWN_IN = 3 * INCH
 _WIDEST = DRAWN_IN + 2 * BEAR_RADIUS
 
 
 def in_contact(state: State, a: Figure, b: Figure, reach: int = CONTACT) -> bool:
-    return a.near(b, reach) and not state.board.terrain.walled(a.at, b.at)
+    return state.board.in_contact(a, b, reach)
 
 
 def contacts_of(state: State, figure: Figure, others: Iterable[Figure], reach: int = CONTACT) -> list[Figure]:
     close = around(figure.at, reach + figure.radius + BEAR_RADIUS, others)
-    return [each for each in close if in_contact(state, figure, each, reach)]
+    return [each for each in close if state.board.in_contact(figure, each, reach)]
 
 
-def settle(story: Story, movers: Sequence[int] = ()) -> None:
+def settle(recorder: BattleRecorder, movers: Sequence[int] = ()) -> None:
     """Works out the melees afresh, and frees bears whose urge is over. Only movers make new contacts."""
-    state = story.state
+    state = recorder.state
     figures = state.figures
     old = sorted((each for melee in state.melees for each in melee.contacts), key=lambda each: each.number)
     contacts = [c for c in old if figures[c.mover].status is STANDING and figures[c.met].status is STANDING]
@@ -40,10 +42,10 @@ def settle(story: Story, movers: Sequence[int] = ()) -> None:
         for enemy in contacts_of(state, figures[id], enemies) if figures[id].status is STANDING else ():
             contacts.append(Contact(id, enemy.id, contacts[-1].number + 1 if contacts else 0))
     if (melees := _melees(state, contacts)) != state.melees:
-        story.tell(events.MeleesChanged(melees))
+        recorder.record(events.MeleesChanged(melees))
     for unit in state.units:
-        if unit.bound and _urge_is_over(story.state, unit.id):
-            story.tell(events.BearsCalmed(unit.id, unit.bound))
+        if unit.bound and _urge_is_over(recorder.state, unit.id):
+            recorder.record(events.BearsCalmed(unit.id, unit.bound))
 
 
 def _urge_is_over(state: State, id: int) -> bool:
@@ -112,12 +114,17 @@ def paired(own: Sequence[int], foes: Sequence[int]) -> tuple[Bout, ...]:
     return tuple(Bout(id, tuple(many[i : 2 * len(few) : len(few)])) for i, id in enumerate(few))
 
 
+def is_bout(one_party: int, other_party: int) -> bool:
+    """Whether parties of these sizes make one bout, which is one figure against one or two (W19)."""
+    return (one_party, other_party) in ((1, 1), (1, 2), (2, 1))
+
+
 def check_pairing(state: State, phase: Pairing, bouts: Sequence[Bout]) -> None:
     """W19."""
     fresh, seen = {*phase.own, *phase.foes}, set()
     for bout in bouts:
         one = find_figure(state, bout.figure)
-        if not 1 <= len(bout.foes) <= 2:
+        if not is_bout(1, len(bout.foes)):
             raise refused(Code.BAD_PAIRING, "W19", one, f"must face one or two foes, not {len(bout.foes)}")
         for each in (one, *(find_figure(state, id) for id in bout.foes)):
             if each.id not in fresh:
@@ -137,28 +144,34 @@ def check_pairing(state: State, phase: Pairing, bouts: Sequence[Bout]) -> None:
 
 def melee_dice(state: State, figure: Figure, starter: Seat) -> tuple[int, int]:
     """The sides of its die, and what it adds (W20, W22)."""
-    profile = state.profile(figure)
-    return profile.melee_die, profile.melee_bonus + (figure.side != starter and in_close_order(state, figure))
+    return profile_dice(state.profile(figure), figure.side != starter and in_close_order(state, figure))
 
 
-def exchange(story: Story, starter: Seat, bouts: Sequence[Bout]) -> None:
+def profile_dice(profile: Profile, defends_in_close_order: bool) -> tuple[int, int]:
+    """Returns the sides of the die and its modifier. Only some profiles gain from close order (W22)."""
+    if defends_in_close_order and profile.close_order:
+        return profile.melee_die, profile.melee_bonus + CLOSE_ORDER_BONUS
+    return profile.melee_die, profile.melee_bonus
+
+
+def exchange(recorder: BattleRecorder, starter: Seat, bouts: Sequence[Bout]) -> None:
     """Close order is judged before anyone falls (W46)."""
-    before = story.state
+    before = recorder.state
     label = f"melee/{min(id for bout in bouts for id in (bout.figure, *bout.foes))}"
     for bout in bouts:
-        one, *against = (strike(story, label, before, id, starter) for id in (bout.figure, *bout.foes))
+        one, *against = (strike(recorder, label, before, id, starter) for id in (bout.figure, *bout.foes))
         loser = loser_of(one, against)
-        story.tell(events.BoutFought(one, tuple(against), loser))
+        recorder.record(events.BoutFought(one, tuple(against), loser))
         if loser is not None:
-            story.wound(label, loser)
-    settle(story)
+            recorder.wound(label, loser)
+    settle(recorder)
 
 
-def strike(story: Story, label: str, state: State, id: int, starter: Seat) -> Blow:
+def strike(recorder: BattleRecorder, label: str, state: State, id: int, starter: Seat) -> Blow:
     figure = state.figures[id]
     sides, bonus = melee_dice(state, figure, starter)
     return Blow(
-        id, story.roll(label, "melee", sides, modifier=bonus), bonus > state.profile(figure).melee_bonus
+        id, recorder.roll(label, "melee", sides, modifier=bonus), bonus > state.profile(figure).melee_bonus
     )
 
 

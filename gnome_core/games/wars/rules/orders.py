@@ -11,10 +11,11 @@ from gnome_core.games.wars.rules.fire import aim, shoot
 from gnome_core.games.wars.rules.howitzer import GUN_MOVE, served_gun
 from gnome_core.games.wars.rules.melee import settle
 from gnome_core.games.wars.rules.paths import Limits, Walker, move_of, trampled
-from gnome_core.games.wars.rules.recorder import Story
-from gnome_core.games.wars.state import STANDING, Figure, Intent, Ordering, State, nearest
+from gnome_core.games.wars.rules.recorder import BattleRecorder
+from gnome_core.games.wars.state import Intent, Ordering, State
+from gnome_core.games.wars.table.figures import STANDING, Figure, nearest
 from gnome_core.games.wars.table.geometry import INCH, Point
-from gnome_core.games.wars.table.terrain import with_gaps
+from gnome_core.games.wars.table.terrain import Gaps, with_gaps
 from gnome_core.refusal import Refusal
 
 FIRING_COST = 6 * INCH
@@ -44,14 +45,16 @@ def firing_from(figure: Figure, order: FigureOrder) -> Figure:
 
 def _new_gaps(state: State, orders: tuple[FigureOrder, ...]) -> tuple[Point, ...]:
     moving = (each for each in orders if each.path)
-    gaps = (gap for each in moving for gap in trampled(state, state.figures[each.figure], each.path))
+    gaps = (
+        gap for each in moving for gap in trampled(state, state.figures[each.figure], each.path, state.gaps)
+    )
     return tuple(dict.fromkeys(gaps))
 
 
-def after_trampling(state: State, orders: tuple[FigureOrder, ...]) -> State:
-    """The table as late shots will find its fences."""
-    gaps = _new_gaps(state, orders)
-    return replace(state, gaps=with_gaps(state.gaps, gaps)) if gaps else state
+def gaps_after(state: State, orders: tuple[FigureOrder, ...]) -> Gaps:
+    """Returns all the gaps that there will be after the moves, which is when late shots are fired."""
+    opened = _new_gaps(state, orders)
+    return with_gaps(state.gaps, opened) if opened else state.gaps
 
 
 def sound_orders(state: State, unit: int, orders: Orders) -> tuple[tuple[FigureOrder, ...], list[Refusal]]:
@@ -89,9 +92,9 @@ def faults_in(state: State, phase: Ordering, orders: Orders) -> Iterator[Refusal
     for order in sound:
         if order.path and (refusal := _path_fault(state, phase, order, bases)):
             yield refusal
-    later = after_trampling(state, sound)
+    later = gaps_after(state, sound)
     for order in sound:
-        if refusal := _shot_fault(later if order.late else state, phase, order):
+        if refusal := _shot_fault(state, phase, order, later if order.late else state.gaps):
             yield refusal
     if orders.gun_path:
         try:
@@ -112,7 +115,7 @@ def _path_fault(
     return Walker(state, figure, limits, bases.values()).fault(order.path)
 
 
-def _shot_fault(state: State, phase: Ordering, order: FigureOrder) -> Refusal | None:
+def _shot_fault(state: State, phase: Ordering, order: FigureOrder, gaps: Gaps) -> Refusal | None:
     figure = state.figures[order.figure]
     if order.target is None:
         return None
@@ -121,34 +124,36 @@ def _shot_fault(state: State, phase: Ordering, order: FigureOrder) -> Refusal | 
     if not (weapon := state.weapon(figure)):
         return refused(Code.MAY_NOT_FIRE, "W38", figure, "has nothing to fire")
     try:
-        shot = aim(state, firing_from(figure, order), weapon, find_figure(state, order.target))
+        shot = aim(state, firing_from(figure, order), weapon, find_figure(state, order.target), gaps)
     except Refusal as unknown:
         return unknown
     return shot if isinstance(shot, Refusal) else None
 
 
-def carry_out(story: Story, unit: int, orders: Orders) -> None:
+def carry_out(recorder: BattleRecorder, unit: int, orders: Orders) -> None:
     """W10: early shots, all moves, late shots."""
-    state = story.state
+    state = recorder.state
     moves = tuple(
-        move_of(state, state.figures[each.figure], each.path) for each in orders.figures if each.path
+        move_of(state, state.figures[each.figure], each.path, state.gaps)
+        for each in orders.figures
+        if each.path
     )
     if not (moves or orders.gun_path or any(each.target is not None for each in orders.figures)):
-        story.tell(events.UnitHeld(unit))
-    _volley(story, orders, late=False)
+        recorder.record(events.UnitHeld(unit))
+    _volley(recorder, orders, late=False)
     if orders.gun_path:
-        story.tell(events.GunMoved(unit, served_gun(state, unit).at, orders.gun_path))
+        recorder.record(events.GunMoved(unit, served_gun(state, unit).at, orders.gun_path))
     if moves:
-        story.tell(events.UnitMoved(unit, moves))
+        recorder.record(events.UnitMoved(unit, moves))
         if gaps := _new_gaps(state, orders.figures):
-            story.tell(events.GapsOpened(gaps))
-        settle(story, [move.figure for move in moves])
-    _volley(story, orders, late=True)
+            recorder.record(events.GapsOpened(gaps))
+        settle(recorder, [move.figure for move in moves])
+    _volley(recorder, orders, late=True)
 
 
-def _volley(story: Story, orders: Orders, late: bool) -> None:
+def _volley(recorder: BattleRecorder, orders: Orders, late: bool) -> None:
     shots = [(each, each.target) for each in orders.figures if each.target is not None and each.late == late]
     for order, target in shots:
-        shoot(story, firing_from(story.state.figures[order.figure], order), target)
+        shoot(recorder, firing_from(recorder.state.figures[order.figure], order), target)
     if shots:
-        settle(story)
+        settle(recorder)

@@ -8,9 +8,11 @@ from msgspec.structs import replace
 
 from gnome_core.games.wars.events import Move
 from gnome_core.games.wars.refusals import Code, refused
-from gnome_core.games.wars.rules.melee import CONTACT, in_contact
-from gnome_core.games.wars.state import Figure, State, around, nearest
+from gnome_core.games.wars.rules.melee import in_contact
+from gnome_core.games.wars.state import State
 from gnome_core.games.wars.table.armies import BEAR_RADIUS
+from gnome_core.games.wars.table.board import CONTACT
+from gnome_core.games.wars.table.figures import Figure, around, nearest
 from gnome_core.games.wars.table.geometry import (
     Length,
     Path,
@@ -22,7 +24,7 @@ from gnome_core.games.wars.table.geometry import (
     inches,
     squared,
 )
-from gnome_core.games.wars.table.terrain import TOLLS, TRAMPLED, Barrier, Gait, crossing, in_gap
+from gnome_core.games.wars.table.terrain import TOLLS, TRAMPLED, Barrier, Gait, Gaps, crossing, in_gap
 from gnome_core.refusal import Refusal
 from gnome_core.values import Value
 
@@ -55,13 +57,13 @@ def _length(base: Figure, path: Path) -> Length:
     return sum(distance(a, b) for a, b in pairwise((base.at, *path)))
 
 
-def measure(state: State, base: Figure, path: Path) -> tuple[Length, Barrier | None, int]:
+def measure(state: State, base: Figure, path: Path, gaps: Gaps) -> tuple[Length, Barrier | None, int]:
     """The cost, a barrier that the base cannot cross, and how many it touches."""
     tolls, touched, blocker = TOLLS[state.gait(base)], _touched(state, base, path), None
     dearest: dict[tuple[int, Fraction | None], Length] = {}
     for leg, a, b, barrier in touched:
         toll = tolls.get(barrier.kind)
-        if toll == 0 or in_gap(barrier, a, b, state.gaps):
+        if toll == 0 or in_gap(barrier, a, b, gaps):
             continue
         if toll is None:
             blocker = blocker or barrier
@@ -71,25 +73,29 @@ def measure(state: State, base: Figure, path: Path) -> tuple[Length, Barrier | N
     return _length(base, path) + sum(dearest.values()), blocker, len(touched)
 
 
-def move_of(state: State, figure: Figure, path: Path) -> Move:
-    return Move(figure.id, figure.at, path, measure(state, figure, path)[0])
+def move_of(state: State, figure: Figure, path: Path, gaps: Gaps) -> Move:
+    return Move(figure.id, figure.at, path, measure(state, figure, path, gaps)[0])
 
 
-def trampled(state: State, figure: Figure, path: Path) -> list[Point]:
+def trampled(state: State, figure: Figure, path: Path, gaps: Gaps) -> list[Point]:
     """The gaps that the move leaves (W33)."""
     if state.gait(figure) is not Gait.BEAR:
         return []
     return [
         crossing(barrier, a, b)
         for _, a, b, barrier in _touched(state, figure, path)
-        if barrier.kind in TRAMPLED and not in_gap(barrier, a, b, state.gaps)
+        if barrier.kind in TRAMPLED and not in_gap(barrier, a, b, gaps)
     ]
 
 
 class Walker:
     """Judges paths for one base, among the other bases as they will stand when it has moved."""
 
-    def __init__(self, state: State, base: Figure, limits: Limits, bases: Iterable[Figure]) -> None:
+    def __init__(
+        self, state: State, base: Figure, limits: Limits, bases: Iterable[Figure], gaps: Gaps | None = None
+    ) -> None:
+        """`gaps` replaces the state's gaps, for a move that follows others that are not recorded yet."""
+        self._gaps = state.gaps if gaps is None else gaps
         self.state, self.base, self.limits = state, base, limits
         reach = limits.allowance + CONTACT + base.radius + BEAR_RADIUS
         self.others = [each for each in around(base.at, reach, bases) if each.id != base.id]
@@ -137,7 +143,7 @@ class Walker:
         return None
 
     def _ground(self, path: Path) -> Refusal | None:
-        cost, blocker, crossings = measure(self.state, self.base, path)
+        cost, blocker, crossings = measure(self.state, self.base, path, self._gaps)
         if blocker:
             problem = f"cannot cross the {blocker.kind.noun} from {blocker.start} to {blocker.end}"
             return refused(Code.BLOCKED, "W3", self.base, problem)

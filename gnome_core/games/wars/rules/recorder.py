@@ -5,20 +5,18 @@ from gnome_core.games.wars import events
 from gnome_core.games.wars.events import WarsEvent
 from gnome_core.games.wars.evolve import evolve
 from gnome_core.games.wars.state import State
+from gnome_core.kit import Recorder
 from gnome_core.values import Roll
 
 HIDE_PIERCED = 4
 
 
-class Story:
-    def __init__(self, state: State, chance: Chance) -> None:
-        self.state = state
-        self.events: list[WarsEvent] = []
-        self._chance = chance
+class BattleRecorder(Recorder[State, WarsEvent]):
+    """A recorder that also rolls the dice, and wounds figures."""
 
-    def tell(self, event: WarsEvent) -> None:
-        self.events.append(event)
-        self.state = evolve(self.state, event)
+    def __init__(self, state: State, chance: Chance) -> None:
+        super().__init__(state, evolve)
+        self._chance = chance
 
     def roll(
         self,
@@ -43,12 +41,12 @@ class Story:
         if not self.state.units[self.state.figures[figure].unit].bears:
             return False
         roll = self.roll(label, "thick_skin", dice=hits, needed=HIDE_PIERCED)
-        self.tell(events.HideTested(figure, roll, not successes(roll)))
+        self.record(events.HideTested(figure, roll, not successes(roll)))
         return not successes(roll)
 
     def wound(self, label: str, figure: int, hits: int = 1) -> None:
         if hits and not self.shrugs_off(label, figure, hits):
-            self.tell(events.FigureFell(figure))
+            self.record(events.FigureFell(figure))
 
 
 def successes(roll: Roll) -> int:

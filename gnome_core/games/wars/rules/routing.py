@@ -9,7 +9,7 @@ from itertools import pairwise
 from math import isqrt
 
 from gnome_core.games.wars.rules.paths import MAX_LEGS, Walker
-from gnome_core.games.wars.state import Board
+from gnome_core.games.wars.table.board import Board
 from gnome_core.games.wars.table.geometry import INCH, Length, Path, Point, distance, toward
 from gnome_core.games.wars.table.terrain import TOLLS, Gait
 

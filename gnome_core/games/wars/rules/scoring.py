@@ -1,7 +1,8 @@
 """Objectives and victory (W39, W40)."""
 
-from gnome_core.games.wars.state import STANDING, Figure, Finished, State, Status, around
+from gnome_core.games.wars.state import Finished, State
 from gnome_core.games.wars.table.armies import BEAR_RADIUS
+from gnome_core.games.wars.table.figures import STANDING, Figure, Status, around
 from gnome_core.games.wars.table.geometry import INCH, Point, within
 from gnome_core.values import Outcome, Seat
 

@@ -17,12 +17,13 @@ from gnome_core.games.wars.commands import Advance, FigureOrder, Manoeuvre, Orde
 from gnome_core.games.wars.refusals import Code, enemy_unit, refused, standing_in
 from gnome_core.games.wars.rules.fire import Aim, aim
 from gnome_core.games.wars.rules.howitzer import crew
-from gnome_core.games.wars.rules.orders import GUN_LIMITS, after_trampling, firing_from, limits_for
+from gnome_core.games.wars.rules.orders import GUN_LIMITS, firing_from, gaps_after, limits_for
 from gnome_core.games.wars.rules.paths import Walker
 from gnome_core.games.wars.rules.routing import Router, go
-from gnome_core.games.wars.state import Figure, Intent, Ordering, State, nearest, nearest_first
+from gnome_core.games.wars.state import Intent, Ordering, State
 from gnome_core.games.wars.table import layout
 from gnome_core.games.wars.table.armies import Role
+from gnome_core.games.wars.table.figures import Figure, nearest, nearest_first
 from gnome_core.games.wars.table.geometry import (
     INCH,
     Length,
@@ -35,7 +36,7 @@ from gnome_core.games.wars.table.geometry import (
     touches,
     toward,
 )
-from gnome_core.games.wars.table.terrain import COVER, Barrier, BarrierKind, in_gap
+from gnome_core.games.wars.table.terrain import COVER, Barrier, BarrierKind, Gaps, in_gap
 from gnome_core.refusal import Refusal, malformed
 
 COVER_SOUGHT = 12 * INCH
@@ -69,7 +70,7 @@ def _check_volley(state: State, unit: int, target: int) -> None:
     armed = [(each, weapon) for each in state.free(unit) if (weapon := state.weapon(each))]
     if not armed:
         raise Refusal(Code.MAY_NOT_FIRE, "W38", f"Unit {unit} has no free figure with something to fire.")
-    if not any(_best_shot(state, each, targets) for each, _ in armed):
+    if not any(_best_shot(state, each, targets, state.gaps) for each, _ in armed):
         shooter, weapon = min(
             armed, key=lambda pair: pair[0].gap(nearest(pair[0].at, targets)) - pair[1].reach
         )
@@ -257,12 +258,13 @@ def _with_targets(
     state: State, orders: tuple[FigureOrder, ...], targets: list[Figure]
 ) -> Iterator[FigureOrder]:
     """Each fires before or after its move, whichever is easier, at whoever has drawn the least fire."""
-    later, drawn = after_trampling(state, orders), Counter[int]()
+    later, drawn = gaps_after(state, orders), Counter[int]()
     for order in orders:
         figure, shots = state.figures[order.figure], []
         for late in (False, True) if order.path else (False,):
             timed = replace(order, late=late)
-            if found := _best_shot(later if late else state, firing_from(figure, timed), targets, drawn):
+            gaps = later if late else state.gaps
+            if found := _best_shot(state, firing_from(figure, timed), targets, gaps, drawn):
                 shots.append((found[0].face, late, replace(timed, target=found[1].id)))
         chosen = min(shots)[2] if shots else order
         if chosen.target is not None:
@@ -271,7 +273,7 @@ def _with_targets(
 
 
 def _best_shot(
-    state: State, shooter: Figure, targets: list[Figure], drawn: Counter[int] | None = None
+    state: State, shooter: Figure, targets: list[Figure], gaps: Gaps, drawn: Counter[int] | None = None
 ) -> tuple[Aim, Figure] | None:
     if not (weapon := state.weapon(shooter)):
         return None
@@ -279,6 +281,6 @@ def _best_shot(
     close = nearest_first(shooter.at, exposed)
     spread = sorted(close, key=lambda each: drawn[each.id]) if drawn else close
     for target in {each.id: each for each in spread[:_MAX_TRIED] + close[:_MAX_TRIED]}.values():
-        if isinstance(shot := aim(state, shooter, weapon, target), Aim):
+        if isinstance(shot := aim(state, shooter, weapon, target, gaps), Aim):
             return shot, target
     return None

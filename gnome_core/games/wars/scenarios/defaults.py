@@ -5,22 +5,14 @@ from collections.abc import Iterable
 from msgspec import structs
 
 from gnome_core.games.wars.options import Options
-from gnome_core.games.wars.scenarios.reader import (
-    DEPTH,
-    EDGES,
-    TURNS,
-    WIDTH,
-    Named,
-    read_options,
-    skirmish_table,
-)
+from gnome_core.games.wars.scenarios.reader import DEPTH, EDGES, TURNS, WIDTH, Named, skirmish
 from gnome_core.games.wars.table import armies
 
 
 def complete(options: Options, seats: int) -> Options:
     if not options.units:
         given = {key: value for key, value in structs.asdict(options).items() if value not in (None, (), "")}
-        options = structs.replace(read_options(skirmish_table()), **given)
+        options = structs.replace(skirmish(), **given)
     fielded = [each.profile for unit in options.units for each in unit.figures]
     profiles = _with_built_ins(options.profiles, armies.PROFILES, fielded)
     return structs.replace(

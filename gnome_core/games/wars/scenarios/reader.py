@@ -20,7 +20,7 @@ from gnome_core.games.wars.options import (
     Turns,
     check_counts,
 )
-from gnome_core.games.wars.scenarios.built_in import SCENARIOS
+from gnome_core.games.wars.scenarios import SCENARIOS
 from gnome_core.games.wars.table import armies, layout
 from gnome_core.games.wars.table.armies import Band, Name, Profile, Role, Roster, Weapon
 from gnome_core.games.wars.table.geometry import INCH, Length, Point, hundredths, inches
@@ -160,7 +160,7 @@ def read_options(table: Mapping[str, object]) -> Options:
     if not given:
         return Options()
     if "units" not in given:
-        table = {key: value for key, value in skirmish_table().items() if key not in given} | dict(table)
+        table = {key: value for key, value in _skirmish_table().items() if key not in given} | dict(table)
     _check_strays(table)
     file = from_table.read(table, _File)
     for key in ("weapons", "profiles", "rosters"):
@@ -195,7 +195,11 @@ def _check_strays(table: Mapping[str, object]) -> None:
 
 
 @cache
-def skirmish_table() -> Mapping[str, object]:
+def skirmish() -> Options:
+    return read_options(_skirmish_table())
+
+
+def _skirmish_table() -> dict[str, object]:
     return {key: value for key, value in toml.read_toml(SCENARIOS["skirmish"]).items() if key != "game"}
 
 

@@ -1,7 +1,7 @@
 """Barriers: what each kind does (W3), and an index that finds those on a line."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from itertools import accumulate, pairwise
 from operator import or_
 
@@ -9,6 +9,9 @@ from gnome_core.games.wars.table.geometry import INCH, Length, Point, between, f
 from gnome_core.values import Value, Word
 
 GAP_RADIUS = INCH // 2
+
+Gaps = tuple[Point, ...]
+"""The middle of each gap that bears have left (W33), in the order of `with_gaps`."""
 
 
 class BarrierKind(Word):
@@ -176,12 +179,12 @@ def crossing(barrier: Barrier, a: Point, b: Point) -> Point:
     return between(a, b, part.numerator, part.denominator)
 
 
-def with_gaps(gaps: Sequence[Point], more: Iterable[Point]) -> tuple[Point, ...]:
+def with_gaps(gaps: Gaps, more: Iterable[Point]) -> Gaps:
     """Gaps are kept in inch-wide strips, each from south to north, so that `in_gap` can bisect them."""
     return tuple(sorted((*gaps, *more), key=_strip))
 
 
-def in_gap(barrier: Barrier, a: Point, b: Point, gaps: Sequence[Point]) -> bool:
+def in_gap(barrier: Barrier, a: Point, b: Point, gaps: Gaps) -> bool:
     """Whether the segment, which touches the barrier, does so in a gap (W33)."""
     if not gaps or barrier.kind not in TRAMPLED:
         return False

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 import gnome_core as gnomes
 from gnome_core.games.wars import GAME, Point
 from gnome_core.games.wars.notation import parse
-from gnome_core.games.wars.state import Declaring, Intent, Ordering, Status
+from gnome_core.games.wars.state import Declaring, Intent, Ordering
+from gnome_core.games.wars.table.figures import Status
 from gnome_core.options.resolve import resolve
 from tests.core.games.wars.harness import check_pieces
 from tests.play import Loaded, evolved

@@ -6,7 +6,7 @@ import pickle
 import pytest
 
 import gnome_core as gnomes
-from gnome_core.games.wars.state import board_for
+from gnome_core.games.wars.table.board import board_for
 
 
 def started():
