@@ -3,13 +3,17 @@ BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 # Tests and benchmarks start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
+QUICK := tests/core tests/release/test_logs.py tests/server/wire
 IMAGE := tests/release/wire.binpb
 BUILD_IMAGE := $(BIN)/buf build --exclude-source-info --output
 
-.PHONY: demo test lint bench soak generate check-generated record check-breaking
+.PHONY: demo quick test lint bench soak generate check-generated record check-breaking
 
 demo: .venv/installed  ## Bots play whole matches through a real server
 	$(BIN)/gnomes demo
+
+quick: .venv/installed-dev  ## The tests of the core and the released logs, less those marked slow
+	$(BIN)/pytest -q -n auto --dist worksteal -m 'not slow' $(QUICK)
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto --dist worksteal

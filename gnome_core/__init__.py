@@ -1,7 +1,7 @@
 """Rules for three gnome games, with a log that anyone can verify.
 
-The names below, and those that each game's package exports, are the library. Other modules may change.
-Each name is loaded when it is first used, so a program pays only for the parts that it needs.
+The names below, and those that `kit`, `testing`, `rl` and each game's package export, are the library.
+Other modules may change. Each name is loaded when it is first used, so a program pays only for what it needs.
 """
 
 from importlib import import_module
@@ -73,7 +73,7 @@ def __dir__() -> list[str]:
     return sorted({*globals(), *__all__})
 
 
-if not TYPE_CHECKING:  # Or a type checker would take any misspelt name.
+if not TYPE_CHECKING:  # A type checker that saw this would accept any misspelt name.
 
     def __getattr__(name: str) -> object:
         if name == "events":

@@ -1,4 +1,4 @@
-"""A game as numbers, for bots that learn. It takes plain integers, so no game depends on NumPy."""
+"""Encodes a game as numbers, for bots that learn. They are plain integers, so no game depends on NumPy."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, Protocol, runtime_checkable
@@ -7,39 +7,39 @@ from gnome_core.values import Outcome, Seat, Value
 
 
 class Feature(Value):
-    """A named stretch of an observation: whole numbers from 0 to `most`."""
+    """A named slice of an observation, whose values are whole numbers from 0 to `maximum`."""
 
     name: str
-    most: int
+    maximum: int
     values: Sequence[int]
 
 
 class Encoding(Protocol):
-    """For one set of options and number of seats, which settle every size and bound."""
+    """An encoding is made for one set of options and number of seats, which fix every size and bound."""
 
     @property
     def actions(self) -> int:
-        """How many there are."""
+        """The size of the action space."""
 
     def number(self, view: Any, choices: Sequence[Any]) -> Iterable[int]:
-        """The action for each of the viewer's choices. No two share one."""
+        """Returns the action for each of the viewer's choices. No two share one."""
 
     def features(self, view: Any) -> Sequence[Feature]:
-        """What a seat observes. It works before set-up too."""
+        """Returns what a seat observes. It must work before set-up too."""
 
     def reward(self, outcome: Outcome, seat: Seat) -> int:
-        """Given once, at the end."""
+        """Returns the seat's only reward, which comes at the end."""
 
 
 @runtime_checkable
 class Encodes(Protocol):
-    """Offered by a game that has a PettingZoo environment. Its `choices` must be complete."""
+    """A game offers this to get a PettingZoo environment. Its `choices` must be complete."""
 
     def encoding(self, options: Any, seats: int) -> Encoding: ...
 
 
 def tally(items: Iterable[object], kinds: Iterable[object]) -> list[int]:
-    """How many items there are of each kind. Other items, such as None, are not counted."""
+    """Counts the items of each kind. Other items, such as None, are not counted."""
     counts = dict.fromkeys(kinds, 0)
     for item in items:
         if item in counts:
@@ -48,5 +48,5 @@ def tally(items: Iterable[object], kinds: Iterable[object]) -> list[int]:
 
 
 def from_seat(first: Seat, seats: int) -> list[Seat]:
-    """In turn order. Listing the observer first lets one policy serve every seat."""
+    """Lists the seats in turn order. Starting from the observer lets one policy serve every seat."""
     return [*range(first, seats), *range(first)]

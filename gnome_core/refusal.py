@@ -38,7 +38,7 @@ class Code(RefusalCode):
 
 
 class Refusal(ValueError):
-    """Why something was not done. Nothing has changed.
+    """Says why something was not done. When it is raised, nothing has changed.
 
     `code` is for programs and `message` for people. `rule` is a rulebook id such as "S22", or empty if no
     rule of the game is at stake. None of them tells the refused seat anything that it may not know.
@@ -59,16 +59,17 @@ class Refusal(ValueError):
 
 
 def malformed(message: str) -> Refusal:
-    """For input that cannot be understood, as opposed to a move that is understood and illegal."""
+    """Refuses input that cannot be understood, as opposed to a move that is understood and illegal."""
     return Refusal(Code.MALFORMED, "", message)
 
 
 def bad_option(key: str, problem: str, rule: str = "") -> Refusal:
-    """`key` is the whole path, such as "units[2].name"."""
+    """Refuses an option. `key` is its whole path, such as "units[2].name"."""
     return Refusal(Code.BAD_OPTION, rule, f"{key}: {problem}", {"field": key})
 
 
 def check_turn(question: Question | None, seat: Seat) -> None:
+    """Raises Refusal unless the question is for this seat."""
     if question is None:
         raise Refusal(Code.MATCH_OVER, "", "The match is over.")
     if question.seat != seat:

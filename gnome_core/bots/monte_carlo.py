@@ -14,13 +14,13 @@ from gnome_core.values import Command, Value
 
 _SEEDS = 2**32
 _MIN_TO_DROP = 6
-"""Samples. Fewer say too little of the spread."""
+"""No candidate is dropped before it has this many samples, since fewer say little about the variance."""
 _ERRORS_TO_DROP = 2
-"""Standard errors by which a candidate must trail the leader to get no more playouts."""
+"""A candidate that trails the leader by this many standard errors gets no more playouts."""
 _ERRORS_TO_SWITCH = 1
-"""Standard errors by which the first candidate must be beaten."""
+"""The first candidate is played unless another beats it by this many standard errors."""
 _MAX_ALIKE = 12
-"""Samples after which a candidate that has always done just as the leader did is taken to be its equal."""
+"""A candidate that has matched the leader in this many samples is taken to be its equal, and dropped."""
 
 
 def best_candidate(game: AnyGame, view: Value, lookahead: Lookahead, budget: int, rng: Dice) -> Command:
@@ -83,7 +83,7 @@ class _Simulator:
             return state
 
         worth = self._lookahead.playout(state, candidate, play)
-        if self._left == before:  # Judging a candidate without playing it must not be free for ever.
+        if self._left == before:  # A playout that plays nothing must still cost, or the race never ends.
             self._spend()
         return worth
 

@@ -1,4 +1,4 @@
-"""An entry as a viewer may see it. Every event that leaves a live match passes through here."""
+"""Puts events and outcomes into words: the shared events here, and a game's own through the game."""
 
 from collections.abc import Sequence
 from typing import assert_never
@@ -35,10 +35,10 @@ def narrate_event(terms: Terms, names: Sequence[str], shown: Event) -> str:
 
 def narrate_outcome(outcome: Outcome, names: Sequence[str]) -> str:
     winners = [names[seat] for seat in outcome.winners]
-    who = f"{listed(winners)} win{'s' * (len(winners) == 1)}" if winners else "Nobody wins"
+    who = f"{listed(winners)} {'wins' if len(winners) == 1 else 'win'}" if winners else "Nobody wins"
     scores = ", ".join(f"{name} {score}" for name, score in zip(names, outcome.scores, strict=True))
     return f"{who}. Scores: {scores}."
 
 
-def _with_reason(news: str, reason: str) -> str:
-    return f"{news}: {printable(reason).rstrip('.')}." if reason else f"{news}."
+def _with_reason(sentence: str, reason: str) -> str:
+    return f"{sentence}: {printable(reason).rstrip('.')}." if reason else f"{sentence}."

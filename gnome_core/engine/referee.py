@@ -1,6 +1,7 @@
 """Judges a command and seals its entry, for every game alike.
 
-`Match`, the server and the verifier all go through `advance`, so they cannot disagree.
+`Match`, the server and the verifier all go through `advance`, so they cannot disagree. It is also where
+the game is handed its dice.
 """
 
 from typing import assert_never

@@ -1,4 +1,4 @@
-"""The arithmetic of a timed match. All times are given, in milliseconds: nothing here reads a clock."""
+"""The arithmetic of a timed match. Every time is passed in, in milliseconds: nothing here reads a clock."""
 
 from msgspec.structs import replace
 
@@ -9,16 +9,16 @@ from gnome_core.values import Seat, Value, put
 class Timers(Value):
     clock: Clock
     banks: tuple[int, ...]
-    """What each seat had left when the open prompt was put."""
+    """What each seat had left when the current prompt opened."""
     opened_at: int = 0
-    """When the open prompt was put, moved later by the length of each pause since."""
+    """The time when the current prompt opened, moved later by the length of each pause since."""
 
     def deadline(self, seat: Seat) -> int:
-        """The last moment at which an answer is in time."""
+        """Returns the last moment at which an answer is in time."""
         return self.opened_at + self.clock.grace_ms + self.banks[seat]
 
     def left(self, seat: Seat, at: int) -> int:
-        """The bank of the prompted seat. Grace is spent first, and is not saved up."""
+        """Returns what is left in the prompted seat's bank. Grace is spent first, and is not saved up."""
         return max(0, min(self.banks[seat], self.deadline(seat) - at))
 
     def answered(self, seat: Seat, at: int) -> "Timers":

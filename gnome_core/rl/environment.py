@@ -24,7 +24,7 @@ _RENDER_MODES = ("ansi", "human")
 
 
 class Environment(AECEnv[str, Observation, SupportsIndex | None]):  # type: ignore[misc]
-    """Made by `env`. Seat N is the agent "player_N", and every episode is a real match with a log."""
+    """`env` makes one. Seat N is the agent "player_N", and every episode is a real match with a log."""
 
     def __init__(self, sample: Match, render_mode: str | None) -> None:
         """`sample` is any match with the right game, seats and options."""
@@ -61,15 +61,15 @@ class Environment(AECEnv[str, Observation, SupportsIndex | None]):  # type: igno
 
     @property
     def legal_actions(self) -> dict[int, Command]:
-        """The selected agent's, each with the command that it stands for."""
+        """The selected agent's legal actions, each with the command that it stands for."""
         return dict(self._legal)
 
     def action_for(self, command: Command | str) -> int:
-        """The action that plays a command, or its text, at this step."""
+        """Returns the action that plays a command, or its text, at this step."""
         match = self.match
         if refusal := match.validate(match.prompt.seat if match.prompt else 0, command):
             raise refusal
-        # Some commands can be written in several ways, of which notation knows one.
+        # Some commands can be written in several ways, so compare it in the form that notation gives.
         wanted = match.game.parse(command if isinstance(command, str) else match.game.notation(command))
         return next(action for action, choice in self._legal.items() if choice == wanted)
 
@@ -80,7 +80,7 @@ class Environment(AECEnv[str, Observation, SupportsIndex | None]):  # type: igno
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """A seed settles the later episodes too. `options` is ignored, since the game's fix the spaces."""
+        """A seed fixes the later episodes too. `options` is ignored, because `env` has fixed the spaces."""
         self._seed, self._episode = (self._seed, self._episode + 1) if seed is None else (str(seed), 0)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -112,7 +112,7 @@ class Environment(AECEnv[str, Observation, SupportsIndex | None]):  # type: igno
             raise Refusal(Code.MATCH_OVER, "", "The episode is over: call reset().")
 
     def render(self) -> str | None:
-        """The table as the selected agent sees it: returned in the mode "ansi", and printed in "human"."""
+        """Draws the selected agent's view. The mode "ansi" returns it, and "human" prints it."""
         if self.render_mode is None:
             logger.warn("There is nothing to render, since env() was given no render_mode.")
             return None
@@ -129,7 +129,7 @@ class Environment(AECEnv[str, Observation, SupportsIndex | None]):  # type: igno
         highs: list[int] = []
         for feature in self._encoding.features(view):
             self.layout[feature.name] = slice(len(highs), len(highs) + len(feature.values))
-            highs += [max(feature.most, 1)] * len(feature.values)
+            highs += [max(feature.maximum, 1)] * len(feature.values)
         high, actions = np.array(highs, np.float32), self._encoding.actions
         # Each agent has spaces of its own, because a space holds the generator that it samples with.
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}

@@ -44,7 +44,7 @@ def test_a_finished_log_verifies_and_is_told_in_the_same_notation(name):
 
 @pytest.mark.parametrize("name", SEEDED)
 def test_the_same_seed_and_commands_give_the_same_bytes(name):
-    arguments = dict(SEEDED[name])
+    arguments = {"rules": 1} | SEEDED[name]
     if file := arguments.pop("scenario_file", None):
         arguments["scenario"] = gnomes.read_toml(stored(f"seeded/{file}"))
     assert submitted(gnomes.new_match(**arguments), typed(name)).export() == stored(f"seeded/{name}.jsonl")

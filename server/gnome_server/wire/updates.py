@@ -1,4 +1,4 @@
-"""Builds what a viewer is sent, from what that viewer may see."""
+"""Builds the messages that a viewer is sent, from only what that viewer may see."""
 
 from functools import lru_cache
 from typing import Any
@@ -28,7 +28,7 @@ Fields = dict[str, Any]
 
 
 class UpdateBuilder(msgspec.Struct, frozen=True):
-    """Who is looking, and whether they want the view drawn."""
+    """Builds one viewer's updates and snapshots. With `include_text`, they have the view as text too."""
 
     viewer: Viewer
     include_text: bool
@@ -38,7 +38,7 @@ class UpdateBuilder(msgspec.Struct, frozen=True):
         return {
             "seq": position.seq,
             "hash": position.hash.hex(),
-            "events": [_told(position.terms, position.names, event) for event in shown],
+            "events": [_event_message(position.terms, position.names, event) for event in shown],
             "snapshot": self.snapshot(position, now, with_prompt),
         }
 
@@ -77,8 +77,8 @@ class UpdateBuilder(msgspec.Struct, frozen=True):
 
 
 @lru_cache(maxsize=1024)
-def _told(terms: Terms, names: tuple[str, ...], shown: Event) -> game_pb2.Event:
-    """Most events are shown alike to everyone at the table."""
+def _event_message(terms: Terms, names: tuple[str, ...], shown: Event) -> game_pb2.Event:
+    """This is cached because most events are the same for every viewer."""
     return game_pb2.Event(text=narrate_event(terms, names, shown), **wire_for(terms.game).event(shown))
 
 
