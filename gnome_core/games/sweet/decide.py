@@ -8,11 +8,14 @@ from gnome_core.games.sweet.cards import DECK, Card, Cards, in_order, without
 from gnome_core.games.sweet.combinations import Combination, closes
 from gnome_core.games.sweet.commands import SweetCommand
 from gnome_core.games.sweet.events import SweetEvent
+from gnome_core.games.sweet.evolve import evolve
 from gnome_core.games.sweet.scoring import deal_scores
 from gnome_core.games.sweet.state import AwaitingBlock, Salvaging, State
-from gnome_core.values import Seat, put
+from gnome_core.kit import Recorder
+from gnome_core.values import Seat
 
 Events = tuple[SweetEvent, ...]
+SweetRecorder = Recorder[State, SweetEvent]
 
 HAND_DEALT = 5
 HAND_LIMIT = 7
@@ -26,7 +29,7 @@ def decide(state: State, seat: Seat, command: SweetCommand, chance: Chance) -> E
     match command:
         case commands.EndTurn():
             ended = events.TurnEnded(seat)
-            return (ended,) if state.pile else (ended, *_end_deal(state, state.laid, None, chance))  # S28
+            return (ended,) if state.pile else _end_deal(_recording(state, ended), None, chance)  # S28
         case commands.TakeOne():
             return _take(state, seat, 1, command.discards, chance)
         case commands.Draw():
@@ -60,47 +63,58 @@ def _deal(state: State, starter: Seat, chance: Chance) -> events.Dealt:
     return events.Dealt(deal, starter, hands, cards[dealt], cards[dealt + 1 :])
 
 
+def _recording(state: State, *first: SweetEvent) -> SweetRecorder:
+    recorder = Recorder(state, evolve)
+    for event in first:
+        recorder.record(event)
+    return recorder
+
+
 def _draw(state: State, seat: Seat, chance: Chance) -> Events:
-    """S8."""
+    """The seat draws two cards, or the last one (S8)."""
     drawn = events.CardsDrawn(seat, state.pile[:2])
     if len(state.pile) <= 2 and state.options.last_draw_ends_at_once:  # S28
-        return (drawn, *_end_deal(state, state.laid, None, chance))
-    return (drawn, *_shed(state, seat, state.hands[seat] + drawn.cards, chance))
+        return _end_deal(_recording(state, drawn), None, chance)
+    if len(state.hands[seat]) + len(drawn.cards) <= HAND_LIMIT:
+        return (drawn,)
+    return _shed_excess(_recording(state, drawn), seat, chance)
 
 
 def _take(state: State, seat: Seat, count: int, discards: Cards, chance: Chance) -> Events:
-    """S9, S10."""
+    """The seat takes the top discards, and pays for them with two cards (S9, S10)."""
     taken = events.DiscardsTaken(seat, state.discards[-count:], discards)
-    return (taken, *_shed(state, seat, without(state.hands[seat], discards) + taken.taken, chance))
+    if len(state.hands[seat]) + count - len(discards) <= HAND_LIMIT:
+        return (taken,)
+    return _shed_excess(_recording(state, taken), seat, chance)
 
 
-def _shed(state: State, seat: Seat, hand: Cards, chance: Chance) -> Events:
-    """S12."""
-    if len(hand) <= HAND_LIMIT:
-        return ()
+def _shed_excess(recorder: SweetRecorder, seat: Seat, chance: Chance) -> Events:
+    """Random cards over the limit go to the smallest other hand, or are discarded on a tie (S12)."""
+    state = recorder.state
     dice = chance.stream(f"deal/{state.deal}/turn/{state.turn}/excess")
-    left = list(in_order(hand))
-    cards = tuple(left.pop(dice.below(len(left))) for _ in range(len(hand) - HAND_LIMIT))
+    hand = list(state.hands[seat])
+    cards = tuple(hand.pop(dice.below(len(hand))) for _ in range(len(hand) - HAND_LIMIT))
     sizes = {other: len(held) for other, held in enumerate(state.hands) if other != seat}
-    poorest = [other for other, size in sizes.items() if size == min(sizes.values())]
+    fewest = min(sizes.values())
+    poorest = [other for other, size in sizes.items() if size == fewest]
     if len(poorest) > 1:
-        return (events.ExcessDiscarded(seat, cards),)
-    return (events.ExcessGiven(seat, poorest[0], cards),)
+        recorder.record(events.ExcessDiscarded(seat, cards))
+    else:
+        recorder.record(events.ExcessGiven(seat, poorest[0], cards))
+    return recorder.events
 
 
 def _allow(state: State, seat: Seat, chance: Chance) -> Events:
-    """S21, S26, S27."""
+    """Once every other seat has allowed a combination, it stands and may close the deal (S21, S26, S27)."""
     assert isinstance(state.phase, AwaitingBlock)
     allowed, owner = events.CombinationAllowed(seat), state.active
     if state.after(seat) != owner:
         return (allowed,)
     combination = state.phase.combination
     stood = events.CombinationStood(owner, combination, state.options.points.of(combination.declaration))
-    owned = (*state.laid[owner], combination)
-    if not closes(owned):
+    if not closes((*state.laid[owner], combination)):
         return (allowed, stood)
-    laid = put(state.laid, owner, owned)
-    return (allowed, stood, *_end_deal(state, laid, owner, chance))
+    return _end_deal(_recording(state, allowed, stood), owner, chance)
 
 
 def _keep(state: State, seat: Seat, kept: Card | None) -> Events:
@@ -110,13 +124,13 @@ def _keep(state: State, seat: Seat, kept: Card | None) -> Events:
     return (events.CombinationDiscarded(seat, kept, (*rest, state.phase.block)),)
 
 
-def _end_deal(
-    state: State, laid: tuple[tuple[Combination, ...], ...], closer: Seat | None, chance: Chance
-) -> Events:
-    scores = deal_scores(state.options.points, laid, closer)
-    ended = events.DealEnded(state.deal, closer, scores)
-    if state.deal == state.options.deals:
-        return (ended,)
-    lowest = [seat for seat, score in enumerate(scores) if score == min(scores)]  # S5
-    lot = chance.stream(f"deal/{state.deal + 1}/starter").below(len(lowest)) if len(lowest) > 1 else 0
-    return (ended, _deal(state, lowest[lot], chance))
+def _end_deal(recorder: SweetRecorder, closer: Seat | None, chance: Chance) -> Events:
+    """Scores the deal. Unless it was the last, the seat with the lowest score starts another (S5)."""
+    state = recorder.state
+    scores = deal_scores(state.options.points, state.laid, closer)
+    recorder.record(events.DealEnded(state.deal, closer, scores))
+    if state.deal < state.options.deals:
+        lowest = [seat for seat, score in enumerate(scores) if score == min(scores)]
+        lot = chance.stream(f"deal/{state.deal + 1}/starter").below(len(lowest)) if len(lowest) > 1 else 0
+        recorder.record(_deal(state, lowest[lot], chance))
+    return recorder.events
