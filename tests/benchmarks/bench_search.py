@@ -1,4 +1,4 @@
-"""How strong and how quick the search bot is, on seeds that it was not tuned on.
+"""Measures the search bot's strength and speed, on seeds that it was not tuned on.
 
 These samples are small. The files in examples/search/ are the full measurements.
 """
@@ -27,13 +27,13 @@ class Trial:
         return match.outcome
 
     def share(self, seed, seats):
-        """The percentage of first place that search takes from greedy, playing the seed from every seat."""
+        """Returns the search bot's percentage of first places against greedy bots, from every seat."""
         shares = []
         for seat in range(seats):
             ranks = self.outcome(
                 seed, ["search" if each == seat else "greedy" for each in range(seats)]
             ).ranks
-            shares.append(100 * (ranks[seat] == 1) / ranks.count(1))
+            shares.append(100 / ranks.count(1) if ranks[seat] == 1 else 0)
         return fmean(shares)
 
     def figures(self, name, samples, unit, no_difference):

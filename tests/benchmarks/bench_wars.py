@@ -11,7 +11,7 @@ from tests.play import play_on
 
 
 def orders_of(match, most=None):
-    """Greedy's orders: the state, the seat, the unit order and the exact orders that it stands for."""
+    """Lists the greedy bot's orders, each as the state, the seat, the unit order and its exact orders."""
     found = []
     while match.prompt and len(found) != most:
         seat, command = match.prompt.seat, match.suggest()
@@ -22,7 +22,7 @@ def orders_of(match, most=None):
 
 
 def costs(orders, work):
-    """In milliseconds, for each order."""
+    """Returns the CPU time of the work for each order, in milliseconds."""
     return [1000 * seconds(lambda each=each: work(*each), 3) for each in orders]
 
 
@@ -53,7 +53,7 @@ def bench_battle():
 
 
 def front(columns, rows):
-    """Units of ten face each other across fences and huts, as thickly however many there are."""
+    """Units of ten face each other across fences and huts, at the same density however many there are."""
     units, barriers, buildings = [], [], []
     for column in range(columns):
         x = 7 + 14 * column

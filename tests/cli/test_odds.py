@@ -1,4 +1,4 @@
-"""`gnomes odds`."""
+"""Tests of `gnomes odds`."""
 
 import json
 

@@ -17,10 +17,10 @@ class Direction(Word):
 
 
 class Spot(Value, order=True, cache_hash=True):
-    """Written as the ring's letter and the spoke: "a0" is spoke 0 of ring 1."""
+    """A place on the board. It is written as its ring's letter and its spoke: "a0" is spoke 0 of ring 1."""
 
     ring: int
-    """From 1, the innermost. Gnomoha is spoke 0 of ring 0."""
+    """Rings count from 1, which is the innermost. Gnomoha is spoke 0 of ring 0."""
     spoke: int
 
     def __str__(self) -> str:
@@ -33,7 +33,11 @@ GNOMOHA = Spot(0, 0)
 
 
 class Road(Value, cache_hash=True):
-    """The game puts the lesser end first, by ring and then spoke. A command may give either."""
+    """A road joins two neighbouring spots.
+
+    In states and events the lesser end comes first, by ring and then spoke. A command may give the ends in
+    either order.
+    """
 
     first: Spot
     second: Spot
@@ -44,7 +48,7 @@ class Road(Value, cache_hash=True):
 
 class Monster(Value):
     number: int
-    """From 1, in order of appearance."""
+    """Monsters count from 1, in order of appearance."""
     spot: Spot
     trapped: bool = False
 
@@ -52,14 +56,14 @@ class Monster(Value):
 class Picnic(Value):
     spot: Spot
     counter: int | None = None
-    """None for the four that stay."""
+    """This is None for the four permanent picnics."""
 
 
 class Trap(Value):
     spot: Spot
     counter: int
     holds: int | None = None
-    """The number of the monster that sprang it. None while it is armed."""
+    """This is the number of the monster that sprang the trap, or None while it is armed."""
 
 
 class Wall(Value):
@@ -81,7 +85,7 @@ class Board(Value):
         return next((each for each in self.monsters if each.number == number), None)
 
     def occupied(self) -> list[Spot]:
-        """The spots that are not empty in the sense of A14, some of them more than once."""
+        """Lists the spots that are not empty in the sense of A14. A spot may appear more than once."""
         return [*self.lots, *[piece.spot for piece in self.monsters + self.picnics + self.traps]]
 
 
@@ -90,7 +94,7 @@ def road_between(one: Spot, other: Spot) -> Road:
 
 
 def neighbour(rings: int, spot: Spot, direction: Direction) -> Spot | None:
-    """None beyond the outer edge."""
+    """Returns the next spot in that direction, or None beyond the outer edge."""
     if direction is Direction.IN:
         return Spot(spot.ring - 1, spot.spoke) if spot.ring > 1 else GNOMOHA
     if direction is Direction.OUT:
@@ -100,13 +104,13 @@ def neighbour(rings: int, spot: Spot, direction: Direction) -> Spot | None:
 
 @cache
 def spots(rings: int) -> tuple[Spot, ...]:
-    """All but Gnomoha, by ring and then spoke."""
+    """Lists every spot but Gnomoha, by ring and then spoke."""
     return tuple(Spot(ring, spoke) for ring in range(1, rings + 1) for spoke in range(SPOKES))
 
 
 @cache
 def roads(rings: int) -> tuple[Road, ...]:
-    """For each spot, the road inwards and then the road clockwise."""
+    """Lists every road: for each spot, the road inwards and then the road clockwise."""
     return tuple(
         road_between(spot, other)
         for spot in spots(rings)

@@ -1,4 +1,4 @@
-"""The heuristic bot: it plays whichever card most lowers the danger after the monsters' next move."""
+"""The greedy bot plays whichever card most lowers the danger from the monsters' next move."""
 
 from collections.abc import Sequence
 from functools import cache, partial
@@ -7,46 +7,53 @@ from gnome_core.chance import Dice
 from gnome_core.games.awakens.board import Direction
 from gnome_core.games.awakens.cards import Card, Colour
 from gnome_core.games.awakens.commands import AwakensCommand, Chase, Discard, EndTurn, Keep
-from gnome_core.games.awakens.danger import Forecast, Lurking, without_crowded_traps
+from gnome_core.games.awakens.danger import DangerModel, FutureDanger, without_crowded_traps
 from gnome_core.games.awakens.dice import STEP_DIE
 from gnome_core.games.awakens.view import View
 
-_LURKING = 60
-"""The danger of a monster that has moved and is still about, for each step roll that could breach."""
+_FUTURE_DANGER = 60
+"""A monster that survives its move adds this much danger for each step roll that could then breach."""
 _CROWD = 5
-"""So many monsters are too many to leave to one trap."""
+"""One trap is not trusted to stop this many monsters."""
 _WORTH_KEEPING = 40
-"""What an animal that goes sideways must gain, since later it may reach a picnic."""
+"""A sideways animal must gain this much to be played now, since later it may reach a picnic."""
 
 
 def greedy(view: View, choices: Sequence[AwakensCommand], rng: Dice) -> AwakensCommand:
-    """The default comes first, so it wins unless something gains. A played card is replaced for nothing."""
+    """The default is the first choice, so it wins unless another gains something.
+
+    Playing a card costs nothing, because the hand is refilled.
+    """
     rounds_left = (view.options.rounds or 0) - view.round
-    lurking = _lurking(_LURKING if rounds_left else 0)
-    forecast = Forecast(without_crowded_traps(view.board, _CROWD), view.options, rounds_left, lurking)
-    return max(choices, key=partial(gain, forecast, _WORTH_KEEPING if rounds_left else 0))
+    future_danger = _future_danger(_FUTURE_DANGER if rounds_left else 0)
+    model = DangerModel(without_crowded_traps(view.board, _CROWD), view.options, rounds_left, future_danger)
+    return max(choices, key=partial(gain, model, _WORTH_KEEPING if rounds_left else 0))
 
 
-def gain(forecast: Forecast, worth_keeping: int, command: AwakensCommand) -> int:
+def gain(model: DangerModel, worth_keeping: int, command: AwakensCommand) -> int:
+    """Scores a command by the danger that it removes, or a discard by how weak its card is."""
     match command:
         case Keep() | EndTurn():
             return 0
         case Discard():
-            return _uselessness(command.card)
+            return _discard_value(command.card)
         case Chase() if command.card.direction is not Direction.OUT:
-            return forecast.gain(command) - worth_keeping * forecast.throws
-    return forecast.gain(command)
+            return model.gain(command) - worth_keeping * model.outcomes
+    return model.gain(command)
 
 
 @cache
-def _lurking(each_roll: int) -> Lurking:
+def _future_danger(each_roll: int) -> FutureDanger:
     return cache(lambda spot: each_roll * max(1, STEP_DIE + 1 - spot.ring))
 
 
-def _uselessness(card: Card) -> int:
-    """Above 0 for a card that is worth swapping. Animals earn their place by going sideways, onto picnics."""
+def _discard_value(card: Card) -> int:
+    """Returns more than 0 for a card that is worth swapping.
+
+    Sideways animals are kept, because they can chase a monster onto a picnic.
+    """
     if card.direction is Direction.IN:
         return 4
     if card.direction is Direction.OUT:
         return 3 if card.number == 1 else 2
-    return int(card.number == 1 and card.colour is not Colour.PINK)
+    return 1 if card.number == 1 and card.colour is not Colour.PINK else 0

@@ -14,13 +14,13 @@ class Colour(Word):
 
 
 class Card(Value, cache_hash=True):
-    """Written as "out-2", "trap-3", "wall-1" or "picnic"."""
+    """A card is written as "out-2", "trap-3", "wall-1" or "picnic"."""
 
     colour: Colour
     number: int
-    """A yellow card's most steps, or the counter of what another card places."""
+    """On a yellow card this is the maximum number of steps. On another it is the piece's counter."""
     direction: Direction | None = None
-    """Yellow cards alone have one."""
+    """Only a yellow card has a direction."""
 
     def __str__(self) -> str:
         if self.colour is Colour.PINK and self.number == 1:

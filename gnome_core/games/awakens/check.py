@@ -1,4 +1,4 @@
-"""Whether a command is legal."""
+"""Checks that a command is legal."""
 
 from gnome_core.games.awakens.board import Board, Road, Spot, road_between, roads, spots
 from gnome_core.games.awakens.cards import Card, Colour
@@ -22,7 +22,7 @@ from gnome_core.refusal import Refusal, check_turn
 from gnome_core.text.phrases import counted, listed, quoted
 from gnome_core.values import Seat
 
-# For each way to play a card: its colour, its rule, and what it does.
+# Each way to play a card has a colour, a rule, and a phrase for refusals.
 _PLAYS = {
     Chase: (Colour.YELLOW, "A13", "chase a monster"),
     SetTrap: (Colour.BLUE, "A14", "set a trap"),
@@ -50,10 +50,10 @@ def _check_held(state: State, card: Card, rule: str) -> None:
 
 
 def _check_play(state: State, rolled: tuple[Colour, ...], play: Play) -> None:
-    colour, rule, deed = _PLAYS[type(play)]
+    colour, rule, action = _PLAYS[type(play)]
     _check_held(state, play.card, "A12")
     if play.card.colour is not colour:
-        raise Refusal(Code.WRONG_CARD, rule, f"It takes a {colour} card to {deed}, not {play.card}.")
+        raise Refusal(Code.WRONG_CARD, rule, f"It takes a {colour} card to {action}, not {play.card}.")
     if isinstance(play, Chase):
         _check_chase(state, play)
     elif colour not in rolled:

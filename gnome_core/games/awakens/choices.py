@@ -1,4 +1,7 @@
-"""Who is asked, and every legal answer. Commands are immutable, so each is made once and listed often."""
+"""The question that the game is waiting on, and every legal answer to it.
+
+Commands are immutable, so each is built once and reused in every list of choices.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
@@ -17,7 +20,7 @@ from gnome_core.games.awakens.commands import (
     RaiseWall,
     SetTrap,
 )
-from gnome_core.games.awakens.movement import Stop, Terrain, track
+from gnome_core.games.awakens.movement import Obstacles, Stop, track
 from gnome_core.games.awakens.state import Opening, Playing, State
 from gnome_core.values import Question
 
@@ -25,7 +28,7 @@ _KEEP, _END_TURN = Keep(), EndTurn()
 
 
 def prompt(state: State) -> Question | None:
-    """With the defaults of A24."""
+    """The defaults are those of A24."""
     if isinstance(state.phase, Playing):
         return Question(state.active, "play", "A11", _END_TURN)
     if isinstance(state.phase, Opening):
@@ -34,7 +37,7 @@ def prompt(state: State) -> Question | None:
 
 
 def choices(state: State) -> Sequence[AwakensCommand]:
-    """The default, and then card by card in the order of the hand."""
+    """Lists the default first, and then the uses of each card in the order of the hand."""
     phase, hand = state.phase, dict.fromkeys(state.hands[state.active])
     if isinstance(phase, Opening):
         return [_KEEP, *map(Discard, hand)]
@@ -45,12 +48,12 @@ def choices(state: State) -> Sequence[AwakensCommand]:
         if card.direction:
             found += _chases(state, card, card.direction)
         elif card.colour in phase.colours:
-            found += _placings(state, card)
+            found += _placements(state, card)
     return found
 
 
 def _chases(state: State, card: Card, direction: Direction) -> list[Chase]:
-    """A13."""
+    """Lists the legal chases with a yellow card (A13)."""
     board = state.board
     found: list[Chase] = []
     walls = [wall.road for wall in board.walls]
@@ -59,17 +62,17 @@ def _chases(state: State, card: Card, direction: Direction) -> list[Chase]:
         if monster.trapped or not ahead or ahead[0] in walls:
             continue
         chases = _every_chase(card, monster.number)
-        if stop is Stop.GNOMOHA:  # Something on the way may yet stop it.
-            walk = Terrain(board, state.options.exact_picnics).walk
+        if stop is Stop.GNOMOHA:  # An obstacle may still stop the monster short of Gnomoha.
+            walk = Obstacles(board, state.options.exact_picnics).walk
             chases = [each for each in chases if walk(monster.spot, direction, each.steps).stop is not stop]
         found += chases
     return found
 
 
-def _placings(state: State, card: Card) -> Iterable[Play]:
-    """A14, A15, A16."""
+def _placements(state: State, card: Card) -> Iterable[Play]:
+    """Lists the places where a card can put its trap, wall or picnic (A14, A15, A16)."""
     board = state.board
-    free = _every_placing(board.rings, card).copy()
+    free = _every_placement(board.rings, card).copy()
     taken = [wall.road for wall in board.walls] if card.colour is Colour.GREEN else board.occupied()
     for place in taken:
         free.pop(place, None)
@@ -82,7 +85,7 @@ def _every_chase(card: Card, monster: int) -> Sequence[Chase]:
 
 
 @cache
-def _every_placing(rings: int, card: Card) -> MappingProxyType[Spot | Road, Play]:
+def _every_placement(rings: int, card: Card) -> MappingProxyType[Spot | Road, Play]:
     if card.colour is Colour.GREEN:
         return MappingProxyType({road: RaiseWall(card, road) for road in roads(rings)})
     place = SetTrap if card.colour is Colour.BLUE else LayPicnic

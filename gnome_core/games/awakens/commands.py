@@ -1,4 +1,4 @@
-"""What a seat can ask for."""
+"""The commands that a seat can give."""
 
 from gnome_core.games.awakens.board import Road, Spot
 from gnome_core.games.awakens.cards import Card
@@ -6,14 +6,18 @@ from gnome_core.values import Command
 
 
 class Keep(Command, tag="keep"):
-    """Opens the turn without a discard."""
+    """Opens the turn without a discard (A11)."""
 
 
 class Discard(Command, tag="discard"):
+    """Opens the turn by swapping one card for a new one (A11)."""
+
     card: Card
 
 
 class Chase(Command, tag="chase"):
+    """Plays an animal to move the monster with that number (A13)."""
+
     card: Card
     monster: int
     steps: int

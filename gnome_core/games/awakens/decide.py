@@ -1,4 +1,4 @@
-"""What follows from a legal command."""
+"""Turns a legal command into events."""
 
 from typing import assert_never
 
@@ -7,9 +7,9 @@ from gnome_core.games.awakens import commands, events
 from gnome_core.games.awakens.board import road_between
 from gnome_core.games.awakens.cards import HAND_SIZE, Cards
 from gnome_core.games.awakens.commands import AwakensCommand
-from gnome_core.games.awakens.dice import throw
+from gnome_core.games.awakens.dice import roll_dice
 from gnome_core.games.awakens.events import Events
-from gnome_core.games.awakens.movement import Move, Terrain
+from gnome_core.games.awakens.movement import Move, Obstacles
 from gnome_core.games.awakens.rounds import monster_phase
 from gnome_core.games.awakens.state import State
 from gnome_core.values import Seat, put
@@ -42,23 +42,23 @@ def concede(state: State, seat: Seat) -> Events:
 
 
 def chase_move(state: State, chase: commands.Chase) -> Move:
-    """A13."""
+    """Returns the move that the chase would cause (A13)."""
     monster = state.board.monster(chase.monster)
     assert monster
     assert chase.card.direction
-    terrain = Terrain(state.board, state.options.exact_picnics)
-    return terrain.walk(monster.spot, chase.card.direction, chase.steps)
+    obstacles = Obstacles(state.board, state.options.exact_picnics)
+    return obstacles.walk(monster.spot, chase.card.direction, chase.steps)
 
 
 def _roll_colours(state: State, seat: Seat, chance: Chance) -> events.ColoursRolled:
-    """A11."""
+    """The colour die decides which cards the seat may play this turn (A11)."""
     die = state.options.colour_die
-    roll = throw(chance.stream(f"round/{state.round}/seat/{seat}/colours"), 1, len(die), "colours")
+    roll = roll_dice(chance.stream(f"round/{state.round}/seat/{seat}/colours"), 1, len(die), "colours")
     return events.ColoursRolled(seat, roll, die[roll.faces[0] - 1].colours)
 
 
 def _end_turn(state: State, seat: Seat, chance: Chance) -> Events:
-    """A11."""
+    """The seat refills its hand (A11). After the round's last turn, the monsters move."""
     hand = state.hands[seat]
     drawn, drawing = _draw(state, seat, HAND_SIZE - len(hand), state.discards, chance)
     ending = (*drawing, events.TurnEnded(seat))
@@ -68,7 +68,7 @@ def _end_turn(state: State, seat: Seat, chance: Chance) -> Events:
 
 
 def _draw(state: State, seat: Seat, count: int, discards: Cards, chance: Chance) -> tuple[Cards, Events]:
-    """A5: the cards, and the events that bring them."""
+    """Returns the cards drawn and the events. If the deck runs out, the discards are shuffled (A5)."""
     cards = state.deck[:count]
     drawing: Events = (events.CardsDrawn(seat, cards),) if cards else ()
     if len(cards) == count or not discards:

@@ -1,4 +1,4 @@
-"""The game's throws, each recorded as a Roll."""
+"""Rolls the game's dice, and records each result as a `Roll`."""
 
 from functools import cache
 
@@ -9,12 +9,12 @@ from gnome_core.values import Roll
 STEP_DIE = 4
 
 
-def throw(dice: Dice, count: int, sides: int, purpose: str, modifier: int = 0) -> Roll:
+def roll_dice(dice: Dice, count: int, sides: int, purpose: str, modifier: int = 0) -> Roll:
     return Roll(sides, tuple([dice.die(sides) for _ in range(count)]), modifier, None, purpose)
 
 
-def throw_move(dice: Dice, arrow_die: tuple[Direction, ...]) -> tuple[Direction, int, tuple[Roll, Roll]]:
-    """A2: the direction, the steps, and the two rolls that gave them."""
+def roll_move(dice: Dice, arrow_die: tuple[Direction, ...]) -> tuple[Direction, int, tuple[Roll, Roll]]:
+    """Rolls the arrow die and the step die (A2). Returns the direction, the steps and the two rolls."""
     arrow, steps = dice.die(len(arrow_die)), dice.die(STEP_DIE)
     return arrow_die[arrow - 1], steps, _move_rolls(len(arrow_die), arrow, steps)
 

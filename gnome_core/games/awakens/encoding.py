@@ -1,6 +1,6 @@
-"""Views and choices as numbers, for reinforcement learning.
+"""Encodes views and choices as numbers, for reinforcement learning.
 
-A chase names its monster by its place among those on the board, oldest first, as the observation lists them.
+A chase names its monster by its index among those on the board, oldest first, as the observation lists them.
 Every other action always means the same command.
 """
 
@@ -34,7 +34,7 @@ class Encoding:
         self._deck = Counter(cards_of(options.deck))
         self._spots, self._roads = spots(options.rings), roads(options.rings)
         self._rounds = options.rounds or 0
-        self._most_monsters = self._rounds * (seats + 1)  # A8, A19
+        self._max_monsters = self._rounds * (seats + 1)  # A8, A19
         every = [Keep(), EndTurn(), *map(Discard, self._deck)]
         every += [play for card in self._deck for play in self._plays(card)]
         self._actions = {command: action for action, command in enumerate(every)}
@@ -60,26 +60,26 @@ class Encoding:
             Feature("hands", HAND_SIZE, hands),
             Feature("discards", max(self._deck.values()), tally(view.discards, self._deck)),
             Feature("round", self._rounds, [view.round]),
-            Feature("content", self._most_monsters, [view.content]),
+            Feature("content", self._max_monsters, [view.content]),
             Feature("breaches", view.options.breaches or 0, [view.breaches]),
             *self._pieces(view.board, len(order)),
             Feature("monster_list", 1, self._monster_list(view.board)),
         )
 
     def reward(self, outcome: Outcome, seat: Seat) -> int:
-        """The shared score (A22)."""
+        """Every seat's reward is the shared score (A22)."""
         return outcome.scores[seat]
 
     def _plays(self, card: Card) -> list[AwakensCommand]:
         if card.colour is Colour.YELLOW:
             steps = range(1, card.number + 1)
-            return [Chase(card, place, step) for place in range(self._most_monsters) for step in steps]
+            return [Chase(card, place, step) for place in range(self._max_monsters) for step in steps]
         if card.colour is Colour.GREEN:
             return [RaiseWall(card, road) for road in self._roads]
         return [(SetTrap if card.colour is Colour.BLUE else LayPicnic)(card, spot) for spot in self._spots]
 
     def _pieces(self, board: Board, seats: int) -> tuple[Feature, ...]:
-        """One number for each spot, or for walls each road."""
+        """Each feature has one number for each spot, except that walls have one for each road."""
         every, counter = self._spots, max(card.number for card in self._deck)
         free = [monster.spot for monster in board.monsters if not monster.trapped]
         staying = [picnic.spot for picnic in board.picnics if picnic.counter is None]
@@ -88,7 +88,7 @@ class Encoding:
         sprung = {trap.spot: trap.counter for trap in board.traps if trap.holds is not None}
         return (
             Feature("lots", 2 * seats, tally(board.lots, every)),
-            Feature("free_monsters", self._most_monsters, tally(free, every)),
+            Feature("free_monsters", self._max_monsters, tally(free, every)),
             Feature("picnics", 1, tally(staying, every)),
             Feature("temporary_picnics", 1, tally(passing, every)),
             Feature("armed_traps", counter, _spread(armed, every)),
@@ -99,9 +99,9 @@ class Encoding:
         )
 
     def _monster_list(self, board: Board) -> list[int]:
-        """A row for each monster that there could be: its ring, its spoke, and whether it is trapped."""
+        """Returns a row for each possible monster: its ring, its spoke, and whether it is trapped."""
         width = board.rings + SPOKES + 1
-        rows = [0] * (width * self._most_monsters)
+        rows = [0] * (width * self._max_monsters)
         for place, monster in enumerate(board.monsters):
             rows[place * width + monster.spot.ring - 1] = 1
             rows[place * width + board.rings + monster.spot.spoke] = 1

@@ -1,4 +1,4 @@
-"""What can happen. Only a shuffle holds a secret, and viewers get its twin."""
+"""The events of the game. Only `DeckShuffled` holds a secret, and viewers get `ShuffleSeen` instead."""
 
 from gnome_core.games.awakens.board import Monster, Road, Spot
 from gnome_core.games.awakens.cards import Card, Cards, Colour
@@ -11,7 +11,7 @@ class LotsPlaced(Event, tag="lots_placed"):
     reveals = True
     roll: Roll
     lots: tuple[Spot, ...]
-    """One for each face, from lot 1."""
+    """There is one lot for each die rolled, starting with lot 1."""
 
 
 class PicnicScattered(Event, tag="picnic_scattered"):
@@ -20,7 +20,7 @@ class PicnicScattered(Event, tag="picnic_scattered"):
     lot: int
     moves: tuple[Move, ...]
     spot: Spot
-    """Where the last move ended, unless the moves ran out and it took the first free spot."""
+    """This is where the last move ended, or the first free spot if the picnic ran out of moves."""
 
 
 class MonstersSpawned(Event, tag="monsters_spawned"):
@@ -28,14 +28,14 @@ class MonstersSpawned(Event, tag="monsters_spawned"):
     reveals = True
     roll: Roll
     monsters: tuple[Monster, ...]
-    """One for each face, which is the number of its lot."""
+    """There is one monster for each die rolled, whose face is the number of its lot."""
 
 
 class DeckShuffled(Event, tag="deck_shuffled"):
     rules = ("A4", "A5")
     reveals = True
     deck: Cards
-    """Top card first. The discards are in it."""
+    """The top card comes first. The new deck includes the discards."""
 
 
 class ShuffleSeen(Event, tag="shuffle_seen"):
@@ -54,7 +54,7 @@ class RoundBegan(Event, tag="round_began"):
     round: int
     starter: Seat
     colours_held: tuple[int, ...]
-    """How many different colours each seat has in hand."""
+    """This counts the different colours in each seat's hand."""
 
 
 class CardDiscarded(Event, tag="card_discarded"):
@@ -113,7 +113,7 @@ class MonsterMoved(Event, tag="monster_moved"):
 
 
 class RoundEnded(Event, tag="round_ended"):
-    """The round counter goes up and the other counters go down. It lists the pieces that ran out."""
+    """The round counter goes up and the other counters go down. The fields list the pieces that expired."""
 
     rules = ("A19", "A20")
     round: int

@@ -1,4 +1,4 @@
-"""The reducer."""
+"""The reducer, which applies one event to a state."""
 
 from typing import assert_never
 
@@ -59,6 +59,7 @@ def evolve(state: State, event: AwakensEvent) -> State:
 
 
 def _spent(state: State, seat: Seat, card: Card) -> State:
+    """Moves a card from the seat's hand to the discards."""
     hands = put(state.hands, seat, without(state.hands[seat], card))
     return replace(state, hands=hands, discards=(*state.discards, card))
 
@@ -93,6 +94,7 @@ def _moved(state: State, number: int, move: Move) -> State:
 
 
 def _counted_down(board: Board, ended: events.RoundEnded) -> Board:
+    """Removes the expired pieces, frees their monsters, and lowers the other counters (A20)."""
     traps = [
         trap if trap.holds is None else replace(trap, counter=trap.counter - 1)
         for trap in board.traps

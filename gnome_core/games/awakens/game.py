@@ -1,4 +1,4 @@
-"""The game's functions, gathered to fit the protocol."""
+"""Gathers the game's functions into its rules revisions."""
 
 from collections.abc import Mapping
 from pkgutil import get_data
@@ -66,6 +66,6 @@ class Awakens(BaseGame):
 
 
 REVISIONS: tuple[Game[Options, State, AwakensCommand, AwakensEvent, ShownEvent, View], ...] = (Awakens(),)
-"""Every rules revision, oldest first. A released revision is never changed or removed."""
+"""The revisions are listed oldest first. A released revision is never changed or removed."""
 
 GAME = REVISIONS[-1]

@@ -8,10 +8,10 @@ from gnome_core.values import Roll, Value, Word
 
 class Stop(Word):
     SPENT = "spent"
-    """Every step was taken."""
+    """The move took all its steps."""
     WALL = "wall"
     EDGE = "edge"
-    """The outer edge, or for a picnic that is being scattered, the centre too."""
+    """The move reached the outer edge. For a picnic that is being scattered, the centre is an edge too."""
     PICNIC = "picnic"
     TRAP = "trap"
     GNOMOHA = "gnomoha"
@@ -21,12 +21,12 @@ class Move(Value):
     start: Spot
     direction: Direction
     steps: int
-    """As rolled or chosen. The path may be shorter."""
+    """These are the steps that were rolled or chosen. The path may be shorter."""
     path: tuple[Spot, ...]
-    """Each spot entered, in order. Empty if the first step was barred."""
+    """This lists each spot entered, in order. It is empty if the first step was barred."""
     stop: Stop
     rolls: tuple[Roll, ...] = ()
-    """The arrow die and the step die, unless a seat chose the move."""
+    """These are the arrow die and the step die. There are none if a seat chose the move."""
 
     @property
     def end(self) -> Spot:
@@ -38,7 +38,7 @@ Track = tuple[tuple[Road, ...], tuple[Spot, ...], Stop]
 
 @cache
 def track(rings: int, spot: Spot, direction: Direction, steps: int) -> Track:
-    """The roads and the spots of a move across a bare board, and what ends it."""
+    """Returns the roads and spots of a move across an empty board, and what stops it."""
     if spot.ring == 0 or steps == 0:
         return (), (), Stop.SPENT if spot.ring else Stop.GNOMOHA
     if (ahead := neighbour(rings, spot, direction)) is None:
@@ -47,8 +47,8 @@ def track(rings: int, spot: Spot, direction: Direction, steps: int) -> Track:
     return (road_between(spot, ahead), *roads), (ahead, *path), stop
 
 
-class Terrain:
-    """A board's obstacles, gathered once for many moves. Whoever springs a trap takes it out of `armed`."""
+class Obstacles:
+    """A board's obstacles, indexed once for many moves. The caller removes a sprung trap from `armed`."""
 
     __slots__ = ("armed", "exact_picnics", "picnics", "rings", "walls")
 

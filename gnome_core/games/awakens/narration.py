@@ -1,4 +1,4 @@
-"""Events as sentences."""
+"""Describes each event in a sentence."""
 
 from collections.abc import Sequence
 from typing import assert_never
@@ -22,9 +22,9 @@ _ENDINGS = {
 def narrate(event: ShownEvent, initial: State, names: Sequence[str]) -> str:
     match event:
         case events.MonsterMoved(monster, move):
-            return f"Monster m{monster} rolls {move.direction} {move.steps} and {_journey(move)}."
+            return f"Monster m{monster} rolls {move.direction} {move.steps} and {_describe_move(move)}."
         case events.MonsterChased(seat, card, monster, move):
-            return f"{names[seat]} plays {card}: m{monster} {_journey(move)}."
+            return f"{names[seat]} plays {card}: m{monster} {_describe_move(move)}."
         case events.CardsDrawn(seat, cards):
             return f"{names[seat]} draws {listed(cards)}."
         case events.CardDiscarded(seat, card):
@@ -63,7 +63,7 @@ def narrate(event: ShownEvent, initial: State, names: Sequence[str]) -> str:
             assert_never(event)
 
 
-def _journey(move: Move) -> str:
+def _describe_move(move: Move) -> str:
     way = f"goes from {move.start} to {move.end}" if move.path else f"stays at {move.start}"
     return way + _ENDINGS[move.stop]
 

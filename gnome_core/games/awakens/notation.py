@@ -1,4 +1,4 @@
-"""Commands as one short line, and back."""
+"""Writes a command as one line of text, and parses such a line."""
 
 import re
 from typing import assert_never
@@ -24,7 +24,7 @@ _CARD_WORDS = {
     "wall": Colour.GREEN,
     "picnic": Colour.PINK,
 }
-# A hyphen inside a word is a space, as in "trap-3" and "a7-b7". A minus sign is not.
+# A hyphen inside a word separates like a space, as in "trap-3" and "a7-b7". A minus sign does not.
 _JOINT = re.compile(r"(?<=\w)[-_](?=\w)")
 
 
@@ -71,7 +71,7 @@ def parse(text: str) -> AwakensCommand:
 
 
 def _card(word: str, rest: list[str]) -> tuple[Card, list[str]]:
-    """The card, and the words that follow it."""
+    """Parses a card, and returns it with the words that follow it."""
     colour = _CARD_WORDS[known_word(word, _CARD_WORDS, "a kind of card")]
     if colour is Colour.PINK:
         return Card(colour, 1), rest

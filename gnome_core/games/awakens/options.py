@@ -30,17 +30,17 @@ class Face(Value):
 
 
 class Copies(Value):
-    """So many copies of one card."""
+    """A number of copies of one card."""
 
     colour: Colour
     number: Annotated[int, Meta(ge=1, le=9)] | None = None
-    """Only a pink card may leave it out."""
+    """Only a pink card may leave out its number."""
     direction: Direction | None = None
     count: Annotated[int, Meta(ge=0, le=MAX_CARDS)] = 1
 
 
 def _read_face(value: object, key: str) -> Face:
-    """From "blue + green", "blank" or a list of colours."""
+    """Reads a face from text such as "blue + green" or "blank", or from a list of colours."""
     if isinstance(value, str):
         value = [] if from_table.normalised(value) == "blank" else re.split(r"[\s+,/&]+", value.strip())
     return from_table.read(value if isinstance(value, Mapping) else {"colours": value}, Face, key)
@@ -82,9 +82,8 @@ class Options(Value):
 
 def read_options(table: Mapping[str, object]) -> Options:
     options = from_table.read(table, Options)
-    if "arrow_die" in map(
-        from_table.normalised, table
-    ):  # Written out, an empty die is a slip and not a default.
+    # An empty die means the default in typed options, but in a file it is a mistake.
+    if "arrow_die" in map(from_table.normalised, table):
         _check_arrow_die(options.arrow_die)
     return options
 
@@ -104,7 +103,7 @@ def complete(options: Options, seats: int) -> Options:
 
 
 def checked(options: Options, seats: int) -> Options:
-    """Complete and within bounds, wherever they came from."""
+    """Returns the complete options, or refuses them if they break a bound. Anyone may have sent them."""
     options = complete(from_table.validated(options), seats)
     _check_arrow_die(options.arrow_die)
     for index, copies in enumerate(options.deck):
@@ -116,7 +115,7 @@ def checked(options: Options, seats: int) -> Options:
 
 @lru_cache(maxsize=16)
 def cards_of(deck: tuple[Copies, ...]) -> Cards:
-    """In the order listed, which is the order before the first shuffle."""
+    """Lists the deck's cards in the options' order, which is their order before the first shuffle."""
     return sum(((Card(each.colour, each.number or 1, each.direction),) * each.count for each in deck), ())
 
 

@@ -1,4 +1,4 @@
-"""A view drawn for a terminal. The rings are unrolled into rows, with Gnomoha below the innermost."""
+"""Draws a view for a terminal. The rings are unrolled into rows, with Gnomoha below the innermost."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -76,7 +76,7 @@ def _road(board: Board, spot: Spot, direction: Direction, colour: bool) -> str:
 
 
 def _cell(board: Board, spot: Spot, colour: bool) -> str:
-    """What is on a spot, or its name if it is empty."""
+    """Draws the pieces on a spot, or its name if it is empty."""
     marks = [("L", Ink.CYAN)] if spot in board.lots else []
     marks += [("p" if each.counter else "P", Ink.MAGENTA) for each in board.picnics if each.spot == spot]
     marks += [("*" if each.holds else "^", Ink.BLUE) for each in board.traps if each.spot == spot]
@@ -94,7 +94,7 @@ def _cell(board: Board, spot: Spot, colour: bool) -> str:
 
 
 def _pieces(board: Board) -> list[str]:
-    """What a cell has no room for."""
+    """Lists the details that do not fit in the cells."""
     crowds = groupby(sorted(board.monsters, key=lambda each: each.spot), lambda each: each.spot)
     monsters = [f"{' '.join(f'm{each.number}' for each in crowd)} at {spot}" for spot, crowd in crowds]
     traps = [

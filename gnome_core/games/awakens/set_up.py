@@ -4,7 +4,7 @@ from gnome_core.chance import Chance, Dice
 from gnome_core.games.awakens import events
 from gnome_core.games.awakens.board import SPOKES, Spot, spots
 from gnome_core.games.awakens.cards import HAND_SIZE
-from gnome_core.games.awakens.dice import throw, throw_move
+from gnome_core.games.awakens.dice import roll_dice, roll_move
 from gnome_core.games.awakens.events import Events
 from gnome_core.games.awakens.movement import Move, Stop, track
 from gnome_core.games.awakens.options import Options
@@ -17,7 +17,7 @@ MAX_EXTRA_MOVES = 100
 
 
 def start(state: State, chance: Chance) -> Events:
-    roll = throw(chance.stream("lots"), 2 * state.seats, SPOKES, "lots", modifier=-1)
+    roll = roll_dice(chance.stream("lots"), 2 * state.seats, SPOKES, "lots", modifier=-1)
     lots = tuple([Spot(state.options.rings, face + roll.modifier) for face in roll.faces])
     taken, picnics = set(lots), []
     for number, lot in enumerate(lots[:PICNICS], 1):
@@ -39,14 +39,14 @@ def start(state: State, chance: Chance) -> Events:
 def _scatter(
     options: Options, number: int, lot: Spot, taken: set[Spot], dice: Dice
 ) -> events.PicnicScattered:
-    """A7."""
+    """A picnic starts opposite its lot, and makes random moves until it rests on a free spot (A7)."""
     spot = Spot(1, (lot.spoke + SPOKES // 2) % SPOKES)
     moves: list[Move] = []
     while len(moves) < SCATTERING_MOVES or spot in taken:
         if len(moves) == SCATTERING_MOVES + MAX_EXTRA_MOVES:
             spot = next(free for free in spots(options.rings) if free not in taken)
             break
-        direction, steps, rolls = throw_move(dice, options.arrow_die)
+        direction, steps, rolls = roll_move(dice, options.arrow_die)
         _, path, stop = track(options.rings, spot, direction, steps)
         if stop is Stop.GNOMOHA:
             path, stop = path[:-1], Stop.EDGE

@@ -1,4 +1,4 @@
-"""The table, what it is waiting for, and how it ended."""
+"""The state of a match, the phases in which it waits, and its outcome."""
 
 from gnome_core.games.awakens.board import Board
 from gnome_core.games.awakens.cards import Cards, Colour
@@ -18,11 +18,11 @@ class Opening(Value, tag="opening"):
 
 class Playing(Value, tag="playing"):
     colours: tuple[Colour, ...]
-    """What the colour die shows."""
+    """These are the colours that the die shows."""
 
 
 class MonstersMoving(Value, tag="monsters_moving"):
-    """Only between two events of one entry, so no match waits here."""
+    """This phase lasts only between two events of one entry, so no match waits in it."""
 
 
 class Finished(Value, tag="finished"):
@@ -34,22 +34,22 @@ Phase = SettingUp | Opening | Playing | MonstersMoving | Finished
 
 class State(Value):
     options: Options
-    """Complete."""
+    """The options are complete, so no default is left to look up."""
     phase: Phase
     board: Board
     hands: tuple[Cards, ...]
-    """By seat, each in the order drawn."""
+    """There is one hand for each seat, with its cards in the order drawn."""
     deck: Cards
-    """Top card first."""
+    """The top card comes first."""
     discards: Cards = ()
-    """Top card last."""
+    """The top card comes last."""
     shuffles: int = 0
     round: int = 1
     starter: Seat | None = None
     active: Seat = 0
     spawned: int = 0
     content: int = 0
-    """Monsters that have found a picnic."""
+    """This many monsters have found a picnic."""
     breaches: int = 0
     withdrawn: tuple[Seat, ...] = ()
 
@@ -67,7 +67,7 @@ def initial(options: Options, seats: int) -> State:
 
 
 def score(state: State) -> int:
-    """A22."""
+    """Every round survived scores, and so does every content monster (A22)."""
     survived = state.round if state.phase == Finished(won=True) else state.round - 1
     return POINTS_FOR_A_ROUND * survived + state.content
 

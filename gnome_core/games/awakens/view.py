@@ -1,4 +1,4 @@
-"""What a viewer may know, which is all but the order of the deck (A5), and a guess at that."""
+"""What a viewer may know, which is everything but the order of the deck (A5), and how a bot guesses that."""
 
 from collections import Counter
 
@@ -13,7 +13,7 @@ from gnome_core.values import Seat, Value, Viewer
 
 class SeatView(Value):
     hand: Cards
-    """In the order drawn."""
+    """The cards are in the order drawn."""
     withdrawn: bool
 
 
@@ -25,16 +25,16 @@ class View(Value):
     seats: tuple[SeatView, ...]
     deck_size: int
     discards: Cards
-    """Top card last."""
+    """The top card comes last."""
     shuffles: int
     round: int
     starter: Seat | None
-    """Who began this round. None before the set-up."""
+    """This seat began the round. It is None before the set-up."""
     active: Seat
     spawned: int
-    """Monsters so far, those that have left included."""
+    """This many monsters have appeared, including those that have left."""
     content: int
-    """Monsters that have found a picnic."""
+    """This many monsters have found a picnic."""
     breaches: int
     score: int
 

@@ -1,4 +1,4 @@
-"""The greedy bot: it lays what scores, steers towards closing, and blocks only what is worth a card."""
+"""The greedy bot lays what scores, steers towards closing the deal, and blocks only what is worth a card."""
 
 from collections.abc import Sequence
 
@@ -13,11 +13,11 @@ from gnome_core.games.sweet.state import AwaitingBlock
 from gnome_core.games.sweet.view import View
 from gnome_core.values import Seat
 
-# Worth is in tenths of a point.
+# These weights are in tenths of a point.
 _POINT = 10
 _CARD = 5
 _TOWARDS_CLOSING = 8
-_LUCK_OF_THE_DRAW = 8
+_DRAW_BONUS = 8
 
 
 def greedy(view: View, choices: Sequence[SweetCommand], rng: Dice) -> SweetCommand:
@@ -29,37 +29,41 @@ def greedy(view: View, choices: Sequence[SweetCommand], rng: Dice) -> SweetComma
 
 
 def worth(view: View, seat: Seat, command: SweetCommand) -> int:
-    """What the seat would have after the command: its hand's promise, and what it scores or prevents."""
+    """Scores a command by the hand that it leaves, plus the points that it wins or denies a rival."""
     hand, joker = view.hand, view.seats[seat].joker
     if isinstance(command, commands.Pick):
-        return _promise(view, hand, command.element) + sum(card.element is command.element for card in hand)
+        return _hand_value(view, hand, command.element) + sum(
+            card.element is command.element for card in hand
+        )
     assert joker is not None
     match command:
         case commands.Draw():
-            return _promise(view, hand, joker) + 2 * _CARD + _LUCK_OF_THE_DRAW
+            return _hand_value(view, hand, joker) + 2 * _CARD + _DRAW_BONUS
         case commands.TakeOne(discards):
-            return _promise(view, without(hand, discards) + view.discards[-1:], joker)
+            return _hand_value(view, without(hand, discards) + view.discards[-1:], joker)
         case commands.TakeFour(discards):
-            return _promise(view, without(hand, discards) + view.discards[-4:], joker)
+            return _hand_value(view, without(hand, discards) + view.discards[-4:], joker)
         case commands.Lay(declaration, cards):
-            gain = _gain(view, seat, Combination(declaration, cards))
-            return gain + _promise(view, without(hand, cards), joker)
+            gain = _combination_value(view, seat, Combination(declaration, cards))
+            return gain + _hand_value(view, without(hand, cards), joker)
         case commands.Block(card):
-            return _threat(view, seat) + _promise(view, without(hand, (card,)), joker)
+            return _block_value(view, seat) + _hand_value(view, without(hand, (card,)), joker)
         case commands.Allow():
-            return _promise(view, hand, joker)
+            return _hand_value(view, hand, joker)
         case commands.Keep(card) if card is not None:
-            return _promise(view, (*hand, card), joker)
+            return _hand_value(view, (*hand, card), joker)
     return 0
 
 
-def _promise(view: View, hand: Cards, joker: Element) -> int:
+def _hand_value(view: View, hand: Cards, joker: Element) -> int:
+    """Scores a hand by its size and by the best combination in it."""
     points = view.options.points
     best = max((points.of(lay.declaration) for lay in lays(in_order(hand), joker)), default=0)
     return _CARD * len(hand) + _POINT * best
 
 
-def _gain(view: View, seat: Seat, combination: Combination) -> int:
+def _combination_value(view: View, seat: Seat, combination: Combination) -> int:
+    """Scores a combination by its points, with a bonus if it closes the deal or brings that nearer."""
     laid = view.seats[seat].laid
     gain = _POINT * view.options.points.of(combination.declaration)
     if closes((*laid, combination)):
@@ -70,10 +74,13 @@ def _gain(view: View, seat: Seat, combination: Combination) -> int:
     return gain
 
 
-def _threat(view: View, seat: Seat) -> int:
-    """A block costs its player a card and helps every other rival as much, so its gain is shared out."""
+def _block_value(view: View, seat: Seat) -> int:
+    """Scores a block.
+
+    It helps every other rival as much as the blocker, so its gain is divided among them.
+    """
     assert isinstance(view.phase, AwaitingBlock)
     if view.active in side(seat, view.options.teams) or view.seats[view.active].withdrawn:
         return 0
     rivals = 1 if view.options.teams else len(view.seats) - 1
-    return _gain(view, view.active, view.phase.combination) // rivals
+    return _combination_value(view, view.active, view.phase.combination) // rivals

@@ -1,4 +1,4 @@
-"""The cards (S1, S2)."""
+"""The cards, with their elements and kinds (S1, S2)."""
 
 from collections.abc import Iterable
 
@@ -20,7 +20,7 @@ class Kind(Word):
 
 
 class Card(Word):
-    """In the order of S1: by element, then kind."""
+    """The members are in the order of S1: by element, and then by kind."""
 
     LIGHT_BOW_DAGGER = "light-bow-dagger"
     LIGHT_BOW_SHIELD = "light-bow-shield"
@@ -61,11 +61,12 @@ _place = {card: place for place, card in enumerate(Card)}.__getitem__
 
 
 def in_order(cards: Iterable[Card]) -> Cards:
+    """Sorts the cards into the order of S1."""
     return tuple(sorted(cards, key=_place))
 
 
 def without(cards: Cards, gone: Iterable[Card]) -> Cards:
-    """Raises ValueError if a card, or a further copy of it, is not there."""
+    """Removes one copy for each card in `gone`. Raises ValueError if there are too few."""
     left = list(cards)
     for card in gone:
         left.remove(card)

@@ -1,4 +1,4 @@
-"""Whether a command is legal. A refusal speaks only of the table and the asking seat's own hand."""
+"""Checks that a command is legal. A refusal mentions only public facts and the asking seat's own hand."""
 
 from gnome_core.games.sweet.cards import Card, Cards, in_order
 from gnome_core.games.sweet.choices import must_draw, prompt
@@ -29,7 +29,7 @@ _EXPECTED = {
     "keep": "keep one card of the blocked combination, or nothing",
 }
 
-# For each declaration: its rule, what it needs, and the rule for blocking it.
+# Each declaration has its rule, the cards that it needs, and the rule for blocking it.
 _DECLARATIONS = {
     Declaration.JOKER: ("S14", "three of your own element", "S24"),
     Declaration.DOUBLE: ("S15", "three equal cards that are not your jokers", "S22"),
@@ -98,9 +98,9 @@ def _check_lay(state: State, seat: Seat, declaration: Declaration, cards: Cards)
 
 def _check_block(state: State, seat: Seat, combination: Combination, card: Card) -> None:
     _check_held(state, seat, (card,), 1, "S21")
-    stoppers = blockers(combination, state.joker(seat))
-    if card not in stoppers:
-        held = [each for each in stoppers if each in state.hands[seat]]
+    blocking_cards = blockers(combination, state.joker(seat))
+    if card not in blocking_cards:
+        held = [each for each in blocking_cards if each in state.hands[seat]]
         instead = f"You can block with {listed(held, 'or')}." if held else "None of your cards does."
         message = f"{card} does not block this {combination.declaration} combination. {instead}"
         raise Refusal(Code.DOES_NOT_BLOCK, _DECLARATIONS[combination.declaration][2], message, {"card": card})

@@ -1,4 +1,4 @@
-"""Who is asked, and every legal answer."""
+"""The question that the game is waiting on, and every legal answer to it."""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -32,13 +32,13 @@ from gnome_core.games.sweet.state import (
 )
 from gnome_core.values import Question
 
-# Commands are immutable, so each is made once and listed many times.
+# Commands are immutable, so each is built once and reused in every list of choices.
 _DRAW, _END_TURN, _ALLOW, _KEEP_NOTHING = Draw(), EndTurn(), Allow(), Keep()
 _TAKE_ONE = {(a, b): TakeOne((a, b)) for a in Card for b in Card}
 
 
 def prompt(state: State) -> Question | None:
-    """With the defaults of S31."""
+    """The defaults are those of S31."""
     match phase := state.phase:
         case Laying():
             return Question(state.active, "lay", "S13", _END_TURN)
@@ -57,7 +57,7 @@ def prompt(state: State) -> Question | None:
 
 
 def choices(state: State) -> Sequence[SweetCommand]:
-    """The default comes first."""
+    """Lists every legal command, with the default first."""
     match phase := state.phase:
         case Laying():
             return (_END_TURN, *lays(state.hands[state.active], state.joker(state.active)))
@@ -65,8 +65,8 @@ def choices(state: State) -> Sequence[SweetCommand]:
             return _openings(state)
         case AwaitingBlock():
             hand = state.hands[phase.asked]
-            stoppers = blockers(phase.combination, state.joker(phase.asked))
-            return (_ALLOW, *[Block(card) for card in stoppers if card in hand])
+            blocking_cards = blockers(phase.combination, state.joker(phase.asked))
+            return (_ALLOW, *[Block(card) for card in blocking_cards if card in hand])
         case Salvaging():
             return (_KEEP_NOTHING, *[Keep(card) for card in dict.fromkeys(phase.combination.cards)])
         case ChoosingElement():
@@ -78,7 +78,7 @@ def choices(state: State) -> Sequence[SweetCommand]:
 
 
 def must_draw(state: State) -> bool:
-    """S11."""
+    """Returns whether so many turns have passed without a draw that the next seat must draw (S11)."""
     return state.stalled >= stall_turns(state.options, state.seats)
 
 
@@ -108,5 +108,6 @@ def _take_four(jokers: Cards) -> tuple[SweetCommand, ...]:
 
 @lru_cache(maxsize=4096)
 def lays(hand: Cards, joker: Element) -> tuple[Lay, ...]:
+    """Lists every combination that the hand can lay. The hand must be in the order of S1."""
     triples = dict.fromkeys(combinations(hand, 3))
     return tuple([Lay(each, cards) for cards in triples for each in declarations(cards, joker)])

@@ -18,7 +18,7 @@ class Declaration(Word):
 class Combination(Value):
     declaration: Declaration
     cards: Cards
-    """In the order of S1."""
+    """The cards are in the order of S1."""
 
 
 AS_GNOME = (Declaration.GNOME, Declaration.WILD_GNOME, Declaration.DOUBLE)
@@ -29,7 +29,7 @@ COMBINATIONS_TO_CLOSE = 4
 
 @cache
 def declarations(cards: Cards, joker: Element) -> tuple[Declaration, ...]:
-    """All that three cards may be declared as, by a seat whose element is `joker`."""
+    """Lists what three cards may be declared as, by a seat whose element is `joker`."""
     elements = {card.element for card in cards}
     kinds = {card.kind for card in cards}
     if elements == {joker}:
@@ -47,14 +47,16 @@ def declarations(cards: Cards, joker: Element) -> tuple[Declaration, ...]:
 
 
 def _odd_one(traits: list[str], cards: Cards) -> Card:
+    """Returns the card whose trait no other card shares."""
     return next(card for card, trait in zip(cards, traits, strict=True) if traits.count(trait) == 1)
 
 
 @cache
 def blockers(combination: Combination, blockers_joker: Element) -> Cards:
-    """The cards that stop a combination, in the hand of a seat whose element is `blockers_joker`."""
+    """Lists the cards that block the combination, for a seat whose element is `blockers_joker`."""
     declaration = combination.declaration
-    # The wild card is ignored (S22). It is always the odd one out, so the majority speaks for the rest.
+    # The wild card is ignored (S22). It is always the odd one out, so the commonest kind and element are
+    # those of the other two cards.
     kinds = [card.kind for card in combination.cards]
     elements = [card.element for card in combination.cards]
     kind, element = max(kinds, key=kinds.count), max(elements, key=elements.count)
@@ -68,7 +70,10 @@ def blockers(combination: Combination, blockers_joker: Element) -> Cards:
 
 
 def closes(laid: tuple[Combination, ...]) -> bool:
-    """S27. One double may be the gnome or the element combination, but not both."""
+    """Returns whether these combinations close the deal (S27).
+
+    One double may count as the gnome combination or as the element combination, but not as both.
+    """
     if len(laid) < COMBINATIONS_TO_CLOSE:
         return False
     gnomes = {i for i, combination in enumerate(laid) if combination.declaration in AS_GNOME}

@@ -1,4 +1,4 @@
-"""What follows from a legal command."""
+"""Turns a legal command into events."""
 
 from typing import assert_never
 
@@ -55,7 +55,11 @@ def concede(state: State, seat: Seat) -> Events:
 
 
 def _deal(state: State, starter: Seat, chance: Chance) -> events.Dealt:
-    """S3. Hands go by seat, not from the starter, so one seed deals alike however the match is played."""
+    """Shuffles and deals (S3).
+
+    Hands go out in seat order, whoever starts, so that one seed gives the same deals however the match is
+    played.
+    """
     deal = state.deal + 1
     cards = chance.stream(f"deal/{deal}").shuffle(DECK)
     dealt = HAND_DEALT * state.seats
@@ -64,6 +68,7 @@ def _deal(state: State, starter: Seat, chance: Chance) -> events.Dealt:
 
 
 def _recording(state: State, *first: SweetEvent) -> SweetRecorder:
+    """Starts a recorder with these events. The common commands do without one, which is faster."""
     recorder = Recorder(state, evolve)
     for event in first:
         recorder.record(event)
@@ -96,11 +101,11 @@ def _shed_excess(recorder: SweetRecorder, seat: Seat, chance: Chance) -> Events:
     cards = tuple(hand.pop(dice.below(len(hand))) for _ in range(len(hand) - HAND_LIMIT))
     sizes = {other: len(held) for other, held in enumerate(state.hands) if other != seat}
     fewest = min(sizes.values())
-    poorest = [other for other, size in sizes.items() if size == fewest]
-    if len(poorest) > 1:
+    smallest_hands = [other for other, size in sizes.items() if size == fewest]
+    if len(smallest_hands) > 1:
         recorder.record(events.ExcessDiscarded(seat, cards))
     else:
-        recorder.record(events.ExcessGiven(seat, poorest[0], cards))
+        recorder.record(events.ExcessGiven(seat, smallest_hands[0], cards))
     return recorder.events
 
 
@@ -118,7 +123,7 @@ def _allow(state: State, seat: Seat, chance: Chance) -> Events:
 
 
 def _keep(state: State, seat: Seat, kept: Card | None) -> Events:
-    """S25."""
+    """The blocked seat keeps at most one card, and the rest are discarded under the blocking card (S25)."""
     assert isinstance(state.phase, Salvaging)
     rest = without(state.phase.combination.cards, (kept,) if kept else ())
     return (events.CombinationDiscarded(seat, kept, (*rest, state.phase.block)),)

@@ -1,4 +1,7 @@
-"""Views and choices as numbers, for reinforcement learning. An action always means the same command."""
+"""Encodes views and choices as numbers, for reinforcement learning.
+
+An action always means the same command.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
@@ -18,8 +21,8 @@ from gnome_core.values import Outcome, Seat
 _CARDS = tuple(Card)
 _PHASES = (ChoosingElement, Opening, Laying, AwaitingBlock, Salvaging)
 _MAX_LAID = len(DECK) // 3
-_WITHIN_REACH = 4
-"""The discards that S10 takes, whose order matters."""
+_TAKEABLE_DISCARDS = 4
+"""A seat can take this many discards at once (S10), so their order matters."""
 
 
 class Encoding:
@@ -27,7 +30,7 @@ class Encoding:
         self.actions = len(_actions())
         self._stall_turns = stall_turns(options, seats)
         best = max(map(options.points.of, Declaration))
-        self._most_points = options.deals * (_MAX_LAID * best + options.points.closing)
+        self._max_points = options.deals * (_MAX_LAID * best + options.points.closing)
 
     def number(self, view: View, choices: Sequence[SweetCommand]) -> Iterable[int]:
         return map(_actions().__getitem__, choices)
@@ -37,7 +40,7 @@ class Encoding:
         seats = [view.seats[seat] for seat in order]
         laid = [[each.declaration for each in seat.laid] for seat in seats]
         laid_cards = [card for seat in seats for each in seat.laid for card in each.cards]
-        tops = [view.discards[::-1][depth : depth + 1] for depth in range(_WITHIN_REACH)]
+        tops = [view.discards[::-1][depth : depth + 1] for depth in range(_TAKEABLE_DISCARDS)]
         return (
             Feature("phase", 1, tally([type(view.phase)], _PHASES)),
             Feature("active", 1, tally([view.active], order)),
@@ -46,7 +49,7 @@ class Encoding:
             Feature("hand_sizes", len(DECK), [seat.hand_size for seat in seats]),
             Feature("laid", _MAX_LAID, [n for owned in laid for n in tally(owned, Declaration)]),
             Feature("laid_cards", COPIES, tally(laid_cards, _CARDS)),
-            Feature("scores", self._most_points, [sum(seat.scores) for seat in seats]),
+            Feature("scores", self._max_points, [sum(seat.scores) for seat in seats]),
             Feature("discards", COPIES, tally(view.discards, _CARDS)),
             Feature("top_discards", 1, [n for top in tops for n in tally(top, _CARDS)]),
             *_contest(view, order),
@@ -60,7 +63,10 @@ class Encoding:
 
 
 def _contest(view: View, order: list[Seat]) -> tuple[Feature, ...]:
-    """The combination that is being blocked, or may be. All zeros if there is none."""
+    """Encodes the combination that is open to a block, or has just been blocked.
+
+    The features are all zero if there is none.
+    """
     phase = view.phase
     contested = [phase.combination] if isinstance(phase, AwaitingBlock | Salvaging) else []
     return (
@@ -73,7 +79,7 @@ def _contest(view: View, order: list[Seat]) -> tuple[Feature, ...]:
 
 @cache
 def _actions() -> Mapping[SweetCommand, int]:
-    """Every command that `choices` can list."""
+    """Numbers every command that `choices` can list."""
     pairs = list(product(Card, Card))
     every: list[SweetCommand] = [commands.Draw(), commands.EndTurn(), commands.Allow(), commands.Keep()]
     every += map(commands.Pick, Element)

@@ -1,4 +1,8 @@
-"""What can happen. Three events hold secrets, and each has a twin that viewers get in its place."""
+"""The events of the game.
+
+Three hold secrets: `Dealt`, `CardsDrawn` and `ExcessGiven`. Viewers get `DealSeen`, `DrawSeen` and `GiftSeen`
+in their place.
+"""
 
 from gnome_core.games.sweet.cards import Card, Cards, Element
 from gnome_core.games.sweet.combinations import Combination
@@ -13,14 +17,14 @@ class Dealt(Event, tag="dealt"):
     hands: tuple[Cards, ...]
     upturned: Card
     pile: Cards
-    """Top card first."""
+    """The top card comes first."""
 
 
 class DealSeen(Event, tag="deal_seen"):
     deal: int
     starter: Seat
     hand: Cards
-    """The viewer's own. Empty for a spectator."""
+    """This is the viewer's own hand, and is empty for a spectator."""
     upturned: Card
 
 
@@ -41,7 +45,7 @@ class DrawSeen(Event, tag="draw_seen"):
     seat: Seat
     count: int
     cards: Cards
-    """Empty unless the viewer drew them."""
+    """This is empty unless the viewer drew the cards."""
 
 
 class DiscardsTaken(Event, tag="discards_taken"):
@@ -65,7 +69,7 @@ class GiftSeen(Event, tag="gift_seen"):
     receiver: Seat
     count: int
     cards: Cards
-    """Empty unless the viewer gave or received them."""
+    """This is empty unless the viewer gave or received the cards."""
 
 
 class ExcessDiscarded(Event, tag="excess_discarded"):
@@ -106,7 +110,7 @@ class CombinationDiscarded(Event, tag="combination_discarded"):
     seat: Seat
     kept: Card | None
     discarded: Cards
-    """As they go on the pile, with the blocking card last."""
+    """The cards are in the order that they go on the pile, with the blocking card last."""
 
 
 class TurnEnded(Event, tag="turn_ended"):

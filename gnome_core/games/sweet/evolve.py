@@ -1,4 +1,4 @@
-"""The reducer."""
+"""The reducer, which applies one event to a state."""
 
 from typing import assert_never
 
@@ -92,5 +92,6 @@ def _dealt(state: State, event: events.Dealt) -> State:
 
 
 def _exchange(hands: tuple[Cards, ...], seat: int, lost: Cards, gained: Cards) -> tuple[Cards, ...]:
+    """Returns the hands after one seat has lost some cards and gained others."""
     hand = without(hands[seat], lost) if lost else hands[seat]
     return put(hands, seat, in_order(hand + gained) if gained else hand)

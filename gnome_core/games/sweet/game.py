@@ -1,4 +1,4 @@
-"""The game's functions, gathered to fit the protocol."""
+"""Gathers the game's functions into its rules revisions."""
 
 from pkgutil import get_data
 from typing import cast
@@ -59,6 +59,6 @@ class Sweet(BaseGame):
 
 
 REVISIONS: tuple[Game[Options, State, SweetCommand, SweetEvent, ShownEvent, View], ...] = (Sweet(),)
-"""Every rules revision, oldest first. A released revision is never changed or removed."""
+"""The revisions are listed oldest first. A released revision is never changed or removed."""
 
 GAME = REVISIONS[-1]

@@ -1,4 +1,7 @@
-"""What the search bot needs. It plays out one round of the table, and then counts points and cards."""
+"""The search bot's candidates and playouts.
+
+A playout lasts one turn for each seat, and then counts points and cards.
+"""
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
@@ -18,29 +21,32 @@ from gnome_core.values import Seat
 _BUDGET = 1000
 _CANDIDATES = 4
 
-# Merit is in tenths of a point.
+# These weights are in tenths of a point.
 _POINT = 10
 _CARD = 4
 _POINT_IN_HAND = 4
-"""A combination that is not yet laid may still be blocked."""
+"""A point in hand counts for less, because its combination may still be blocked."""
 
 _DRAW = Draw()
 
 
 def lookahead(view: View, choices: Sequence[SweetCommand], rng: Dice) -> Lookahead:
-    """Greedy's favourites, and always the default: greedy lays and blocks too readily."""
+    """The candidates are the greedy bot's best commands.
+
+    The default is always among them, because the greedy bot lays and blocks too readily.
+    """
     assert view.viewer is not None
-    unlike: dict[Hashable, SweetCommand] = {}
+    distinct: dict[Hashable, SweetCommand] = {}
     for command in sorted(choices, key=partial(worth, view, view.viewer), reverse=True):
-        unlike.setdefault(_gist(command), command)
-    candidates = list(unlike.values())[:_CANDIDATES]
+        distinct.setdefault(_similarity_key(command), command)
+    candidates = list(distinct.values())[:_CANDIDATES]
     if choices[0] not in candidates:
         candidates[-1] = choices[0]
     return Lookahead(candidates, partial(_playout, view.viewer), _BUDGET)
 
 
-def _gist(command: SweetCommand) -> Hashable:
-    """The order of two discards hardly matters."""
+def _similarity_key(command: SweetCommand) -> Hashable:
+    """Commands that differ only in the order of their two discards share a key, as that hardly matters."""
     return (
         (type(command), frozenset(command.discards)) if isinstance(command, TakeOne | TakeFour) else command
     )
@@ -49,18 +55,22 @@ def _gist(command: SweetCommand) -> Hashable:
 def _playout(
     seat: Seat, state: State, command: SweetCommand, play: Callable[[State, SweetCommand], State]
 ) -> int:
-    """The lead of the seat's side over the average seat."""
+    """Plays the command out, and returns the lead of the seat's side over the average seat."""
     deal, last_turn = state.deal, state.turn + state.seats
     state = play(state, command)
     while len(state.scores) < deal and state.turn <= last_turn:
         state = play(state, _likely_move(state))
-    merits = _merits(state) if len(state.scores) < deal else [_POINT * score for score in state.scores[-1]]
+    values = (
+        _position_values(state)
+        if len(state.scores) < deal
+        else [_POINT * score for score in state.scores[-1]]
+    )
     ours = side(seat, state.options.teams)
-    return state.seats * sum(merits[each] for each in ours) - len(ours) * sum(merits)
+    return state.seats * sum(values[each] for each in ours) - len(ours) * sum(values)
 
 
 def _likely_move(state: State) -> SweetCommand:
-    """Greedy's, except that it always draws, since weighing every pair of discards is slow."""
+    """Returns the greedy bot's move, but always opens with a draw, since scoring every discard is slow."""
     if isinstance(state.phase, Opening):
         return _DRAW
     if len(choices := choices_in(state)) == 1:
@@ -69,10 +79,11 @@ def _likely_move(state: State) -> SweetCommand:
     return max(choices, key=partial(worth, view_of(state, seat), seat))
 
 
-def _merits(state: State) -> list[int]:
-    points, merits = state.options.points, []
+def _position_values(state: State) -> list[int]:
+    """Scores each seat's position in an unfinished deal."""
+    points, values = state.options.points, []
     for seat, score in enumerate(deal_scores(points, state.laid, None)):
         hand = state.hands[seat]
         best = max((points.of(lay.declaration) for lay in lays(hand, state.joker(seat))), default=0)
-        merits.append(_POINT * score + _CARD * len(hand) + _POINT_IN_HAND * best)
-    return merits
+        values.append(_POINT * score + _CARD * len(hand) + _POINT_IN_HAND * best)
+    return values

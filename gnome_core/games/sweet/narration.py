@@ -1,4 +1,4 @@
-"""Events as sentences."""
+"""Describes each event in a sentence."""
 
 from collections.abc import Sequence
 from typing import assert_never
@@ -35,12 +35,14 @@ def narrate(event: ShownEvent, initial: State, names: Sequence[str]) -> str:
         case events.ElementPicked(seat, element):
             return f"{names[seat]} picks {element} as jokers."
         case events.DealSeen(deal, starter, hand, upturned):
-            news = f"Deal {deal} of {initial.options.deals}: {names[starter]} starts; {upturned} is face up."
-            return f"{news} You hold {listed(hand)}." if hand else news
+            opening = (
+                f"Deal {deal} of {initial.options.deals}: {names[starter]} starts; {upturned} is face up."
+            )
+            return f"{opening} You hold {listed(hand)}." if hand else opening
         case events.DealEnded(deal, closer, scores):
             why = "The draw pile is empty" if closer is None else f"{names[closer]} closes"
-            tally = ", ".join(f"{name} {score}" for name, score in zip(names, scores, strict=True))
-            return f"{why}, and deal {deal} ends: {tally}."
+            totals = ", ".join(f"{name} {score}" for name, score in zip(names, scores, strict=True))
+            return f"{why}, and deal {deal} ends: {totals}."
         case events.SeatWithdrew():
             return f"{names[event.seat]} plays the defaults from now on, and ranks last."
         case _:

@@ -1,4 +1,4 @@
-"""Commands as one short line, and back."""
+"""Writes a command as one line of text, and parses such a line."""
 
 import re
 from typing import assert_never
@@ -87,7 +87,7 @@ def _lay(sort: str, cards: Cards) -> commands.Lay:
 
 
 def _card(word: str) -> Card:
-    """Each of a card's three parts may be cut short: "fi-b-d" is fire-bow-dagger."""
+    """Each of a card's three parts may be abbreviated: "fi-b-d" is fire-bow-dagger."""
     if word in _CARDS:
         return _CARDS[word]
     if not re.fullmatch(r"[a-z]{1,6}(-[a-z]{1,6}){2}", word):

@@ -12,7 +12,7 @@ Score = Annotated[int, Meta(ge=0, le=1000)]
 
 
 class Points(Value):
-    """S20."""
+    """The points for each kind of combination, and for closing a deal (S20)."""
 
     joker: Score = 3
     double: Score = 5
@@ -32,7 +32,7 @@ class Options(Value):
     first_seat: Annotated[int, Meta(ge=0, le=3)] = 0
     teams: bool = False
     stall_turns: Annotated[int, Meta(ge=0, le=100)] | None = None
-    """None stands for twice the number of seats (S11)."""
+    """A draw is forced after this many turns without one. None means twice the number of seats (S11)."""
     last_draw_ends_at_once: bool = False
     points: Points = Points()
 

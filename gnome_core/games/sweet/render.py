@@ -1,4 +1,4 @@
-"""A view drawn for a terminal."""
+"""Draws a view for a terminal."""
 
 import re
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ def render(view: View, names: Sequence[str], colour: bool) -> str:
         hand = [f"{card}*" if card.element is joker else card for card in view.hand]
         lines.append(_wrapped("Your hand (* joker): ", ", ".join(hand) or "empty"))
     lines += ["", _wrapped("", _waiting_for(view, names))]
-    # Colour goes on last, because wrapping would count its codes as letters.
+    # Colour is added last, because wrapping would count its escape codes as letters.
     return _CARD.sub(lambda card: paint(card[0], _INKS[Card(card[0]).element], colour), "\n".join(lines))
 
 

@@ -1,4 +1,4 @@
-"""The table, and what it is waiting for."""
+"""The state of a match, and the phases in which it waits."""
 
 from gnome_core.games.sweet.cards import DECK, Card, Cards, Element
 from gnome_core.games.sweet.combinations import Combination
@@ -7,27 +7,31 @@ from gnome_core.values import Seat, Value
 
 
 class Dealing(Value, tag="dealing"):
-    """Before a deal. Viewers meet it only before the first."""
+    """The cards have not been dealt. Viewers see this phase only before the first deal."""
 
 
 class ChoosingElement(Value, tag="choosing_element"):
-    pass
+    """The active seat must pick the element of its jokers (S4)."""
 
 
 class Opening(Value, tag="opening"):
-    pass
+    """The active seat must draw, or take from the discards (S7)."""
 
 
 class Laying(Value, tag="laying"):
-    pass
+    """The active seat may lay a combination or end its turn (S13)."""
 
 
 class AwaitingBlock(Value, tag="awaiting_block"):
+    """The asked seat must block the combination or allow it (S21)."""
+
     combination: Combination
     asked: Seat
 
 
 class Salvaging(Value, tag="salvaging"):
+    """The active seat may keep one card of its blocked combination (S25)."""
+
     combination: Combination
     block: Card
 
@@ -44,23 +48,23 @@ class State(Value):
     seats: int
     phase: Phase
     deal: int
-    """From 1."""
+    """Deals count from 1."""
     turn: int
-    """From 1 in each deal."""
+    """Turns count from 1 in each deal."""
     active: Seat
-    """Whose pick or turn it is. During a block window another seat is asked."""
+    """It is this seat's pick or turn, even while another seat is asked whether it blocks."""
     stalled: int
-    """Turns in a row without a draw (S11)."""
+    """This many turns in a row have passed without a draw (S11)."""
     jokers: tuple[Element | None, ...]
     hands: tuple[Cards, ...]
-    """Each in the order of S1, so that a hand does not tell how it came about."""
+    """Each hand is in the order of S1, so that it does not reveal when its cards arrived."""
     pile: Cards
-    """Top card first."""
+    """The top card comes first."""
     discards: Cards
-    """Top card last."""
+    """The top card comes last."""
     laid: tuple[tuple[Combination, ...], ...]
     scores: tuple[tuple[int, ...], ...]
-    """For each finished deal, by seat."""
+    """Each finished deal has a score for each seat."""
     withdrawn: tuple[Seat, ...]
 
     def joker(self, seat: Seat) -> Element:

@@ -1,4 +1,4 @@
-"""What a viewer may know (S6), and a guess at the rest."""
+"""What a viewer may know (S6), and how a bot guesses the rest."""
 
 from gnome_core.chance import Dice
 from gnome_core.games.sweet import events
@@ -15,14 +15,14 @@ class SeatView(Value):
     hand_size: int
     laid: tuple[Combination, ...]
     scores: tuple[int, ...]
-    """For each finished deal."""
+    """There is one score for each finished deal."""
     withdrawn: bool
 
 
 class View(Value):
     viewer: Viewer
     hand: Cards
-    """The viewer's own. Empty for a spectator."""
+    """This is the viewer's own hand, and is empty for a spectator."""
     options: Options
     phase: Phase
     deal: int
@@ -32,7 +32,7 @@ class View(Value):
     seats: tuple[SeatView, ...]
     pile_size: int
     discards: Cards
-    """Top card last."""
+    """The top card comes last."""
 
 
 def view(state: State, viewer: Viewer) -> View:
@@ -74,7 +74,7 @@ def show(event: SweetEvent, viewer: Viewer) -> ShownEvent:
 
 
 def unseen(view: View) -> Cards:
-    """The cards in other hands and the draw pile, taken together."""
+    """Returns the cards that are in other hands or in the draw pile."""
     seen = [*view.hand, *view.discards]
     seen += [card for seat in view.seats for combination in seat.laid for card in combination.cards]
     if isinstance(view.phase, AwaitingBlock | Salvaging):
@@ -85,7 +85,10 @@ def unseen(view: View) -> Cards:
 
 
 def resample(view: View, rng: Dice) -> State:
-    """A view has no memory, so cards that a seat was seen to take are as unknown as any."""
+    """Deals the unseen cards at random.
+
+    A view has no history, so this includes cards that a seat was seen to take.
+    """
     hidden = rng.shuffle(unseen(view))
     hands = []
     for seat, each in enumerate(view.seats):

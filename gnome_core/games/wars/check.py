@@ -1,4 +1,4 @@
-"""Whether a command is legal."""
+"""Checks that a command is legal."""
 
 from gnome_core.games.wars.choices import prompt
 from gnome_core.games.wars.commands import WarsCommand

@@ -1,4 +1,4 @@
-"""A menu of unit orders, from which a sensible battle can be played. Other commands are legal too."""
+"""The question that the game is waiting on, and a menu of answers to it."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -30,7 +30,7 @@ from gnome_core.games.wars.table.geometry import INCH, Length, distance, squared
 from gnome_core.refusal import Refusal
 from gnome_core.values import Question
 
-# So that the menu stays short however large the battle.
+# These limits keep the menu short, however large the battle is.
 _MAX_UNITS = 6
 _MAX_PLACES = 4
 _MAX_PATIENTS = 8
@@ -68,7 +68,7 @@ def choices(state: State) -> tuple[WarsCommand, ...]:
 
 
 def _candidates(state: State) -> Iterator[WarsCommand]:
-    """The default comes first."""
+    """Yields commands that may be legal, with the default first."""
     match phase := state.phase:
         case Ordering():
             yield commands.Hold()
@@ -98,7 +98,7 @@ def _by_strength(state: State, phase: Pairing, ids: tuple[int, ...]) -> list[int
 
 
 def enemy_units(state: State, free: list[Figure]) -> list[tuple[Length, int]]:
-    """Roughly the gap to each that has someone standing, and its id, nearest first."""
+    """Returns the rough distance to each enemy unit that has a figure standing, and its id, nearest first."""
     centre, found = centre_of(free), []
     for unit in state.units:
         if unit.side != free[0].side and (standing := state.standing(unit.id)):

@@ -1,4 +1,4 @@
-"""What a seat can ask for: exact orders, unit orders that expand into them, and the other answers."""
+"""The commands that a seat can give: exact orders, unit orders that expand into them, and other answers."""
 
 from typing import Annotated
 
@@ -8,7 +8,7 @@ from gnome_core.games.wars.state import Intent
 from gnome_core.games.wars.table.geometry import Point
 from gnome_core.values import Command, Value
 
-# These bounds only keep a command small. The rules' own limits are lower, and are refused by rule.
+# These bounds only keep a command small. The rules have lower limits, whose refusals cite the rule.
 Id = Annotated[int, Meta(ge=0, le=999_999)]
 Legs = Annotated[tuple[Point, ...], Meta(max_length=64)]
 Many = Meta(max_length=1000)
@@ -16,21 +16,21 @@ Many = Meta(max_length=1000)
 
 class UnitCommand(Command, kw_only=True):
     unit: Id | None = None
-    """Absent means the unit whose card it is. Name another to preview its orders."""
+    """None means the unit whose card it is. Name another unit to preview its orders."""
 
 
 class FigureOrder(Value):
     figure: Id
     path: Legs = ()
-    """The end of each leg, up to 8. Empty to stand still."""
+    """The path lists the end of each leg, up to 8. It is empty if the figure stands still."""
     target: Id | None = None
-    """The figure to fire at."""
+    """This is the id of the figure to fire at."""
     late: bool = False
-    """It fires after all the moves, not before them (W10)."""
+    """If this is true, the figure fires after all the moves instead of before them (W10)."""
 
 
 class Orders(UnitCommand, tag="orders"):
-    """Exact paths and targets. A figure that is left out holds."""
+    """Gives each figure an exact path and target. A figure that is left out holds."""
 
     figures: Annotated[tuple[FigureOrder, ...], Many] = ()
     """Shots are resolved in this order."""
@@ -42,35 +42,35 @@ class Hold(UnitCommand, tag="hold"):
 
 
 class Fire(UnitCommand, tag="fire"):
-    """Everyone who can stands and fires, spreading their shots over a unit."""
+    """Every figure that can fire stands and does so. The shots are spread over the target unit."""
 
     target: Id
-    """A unit."""
+    """This is the id of an enemy unit."""
 
 
 class Advance(UnitCommand, tag="advance"):
-    """Goes round buildings, and stops short of contact. Give one of `to`, `objective` and `toward`."""
+    """Moves round buildings, and stops short of contact. Give one of `to`, `objective` and `toward`."""
 
     to: Point | None = None
     objective: Id | None = None
     toward: Id | None = None
-    """A unit of either side."""
+    """This is the id of a unit of either side."""
     fire_at: Id | None = None
-    """A unit. The move is then only as long as firing allows."""
+    """This is the id of an enemy unit. With it, the move is only as long as firing allows."""
 
 
 class TakeCover(UnitCommand, tag="take_cover"):
-    """Lines the nearest cover, on the side away from the nearest enemy."""
+    """Lines the unit up along the nearest cover, on the side away from the nearest enemy."""
 
     fire_at: Id | None = None
-    """A unit. The move is then only as long as firing allows."""
+    """This is the id of an enemy unit. With it, the move is only as long as firing allows."""
 
 
 class Withdraw(UnitCommand, tag="withdraw"):
     """Falls back toward the side's own edge."""
 
     fire_at: Id | None = None
-    """A unit. The move is then only as long as firing allows."""
+    """This is the id of an enemy unit. With it, the move is only as long as firing allows."""
 
 
 class FormUp(UnitCommand, tag="form_up"):
@@ -78,24 +78,24 @@ class FormUp(UnitCommand, tag="form_up"):
 
 
 class Assault(UnitCommand, tag="assault"):
-    """Gnomes on foot make for contact."""
+    """Gnomes on foot move into contact."""
 
     target: Id
-    """A unit."""
+    """This is the id of an enemy unit."""
 
 
 class Charge(UnitCommand, tag="charge"):
-    """Bears make for contact, once their charge has been declared and rolled (W32)."""
+    """Bears move into contact, once their charge has been declared and rolled (W32)."""
 
     target: Id
-    """The unit that was declared."""
+    """This must be the unit that the declaration named."""
 
 
 class Canister(UnitCommand, tag="canister"):
     target: Id
-    """A unit."""
+    """This is the id of an enemy unit."""
     crew: Id
-    """How many of the serving crew to use, at four dice each (W27)."""
+    """The shot uses this many of the serving crew, and rolls four dice for each (W27)."""
 
 
 class Shell(UnitCommand, tag="shell"):
@@ -103,15 +103,15 @@ class Shell(UnitCommand, tag="shell"):
 
 
 class Declare(UnitCommand, tag="declare"):
-    """What a bear unit means to do, before its rolls (W34)."""
+    """Declares what a bear unit means to do, before its rolls (W34)."""
 
     intent: Intent
     target: Id | None = None
-    """The unit to charge, for a charge only."""
+    """A charge names the enemy unit here. Other intents leave it out."""
 
 
 class Bout(Value):
-    """One figure, of either side, against one or two."""
+    """One figure, of either side, fights one or two foes."""
 
     figure: Id
     foes: Annotated[tuple[Id, ...], Many]
@@ -124,7 +124,7 @@ class Pair(Command, tag="pair"):
 class Treat(Command, tag="treat"):
     patient: Id
     path: Legs = ()
-    """If it is empty and the patient is out of reach, a way is found."""
+    """If the path is empty and the patient is out of reach, the game finds a path."""
 
 
 class EndRounds(Command, tag="end_rounds"):

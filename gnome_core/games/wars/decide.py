@@ -1,4 +1,7 @@
-"""The turn: from a legal command, through fights, cards and rounds, to the next prompt (W7, W8, W18, W39)."""
+"""Turns a legal command into events, through fights, cards and the medic phase, up to the next prompt.
+
+This is the sequence of play (W7, W8, W18, W39).
+"""
 
 from msgspec.structs import replace
 
@@ -9,11 +12,29 @@ from gnome_core.games.wars.events import WarsEvent
 from gnome_core.games.wars.rules import bears, medic
 from gnome_core.games.wars.rules.forced import rout
 from gnome_core.games.wars.rules.howitzer import fire_canister, fire_shell
-from gnome_core.games.wars.rules.melee import exchange, formed_up, is_bout, next_exchange, paired, settle
+from gnome_core.games.wars.rules.melee import (
+    exchange,
+    formed_up,
+    is_bout,
+    next_exchange,
+    paired,
+    update_melees,
+)
 from gnome_core.games.wars.rules.orders import carry_out
 from gnome_core.games.wars.rules.recorder import BattleRecorder, successes
 from gnome_core.games.wars.rules.tactics import expand
-from gnome_core.games.wars.state import Declaring, Finished, Intent, Ordering, Pairing, Phase, State, Treating
+from gnome_core.games.wars.state import (
+    SIDES,
+    Declaring,
+    Finished,
+    Intent,
+    Ordering,
+    Pairing,
+    Phase,
+    State,
+    Treating,
+    opponent,
+)
 from gnome_core.games.wars.table.figures import Status
 from gnome_core.values import Seat
 
@@ -51,7 +72,7 @@ def decide(state: State, seat: Seat, command: WarsCommand, chance: Chance) -> Ev
 
 
 def _play_on(recorder: BattleRecorder, phase: Phase | None) -> Events:
-    """Goes through all that needs no answer (W45). The turn limit bounds it."""
+    """Plays every step that needs no answer (W45), unless `phase` is given. The turn limit bounds it."""
     while phase is None:
         deck = recorder.state.deck()
         phase = _draw(recorder, deck) if deck else _rounds(recorder, medic.medics(recorder.state))
@@ -76,10 +97,11 @@ def _obey(recorder: BattleRecorder, phase: Ordering, order: Order) -> None:
 
 
 def _draw(recorder: BattleRecorder, deck: tuple[int, ...]) -> Phase | None:
+    """Draws a card, and returns the phase that its unit needs, or None if nobody has to be asked."""
     before = recorder.state
     unit = before.units[deck[recorder.stream(f"card/{len(before.drawn) + 1}").below(len(deck))]]
     recorder.record(events.CardDrawn(unit.id))
-    if not _keeps_its_nerve(recorder, before, unit.id):
+    if not _passes_morale(recorder, before, unit.id):
         rout(recorder, unit.id)
         return None
     free = recorder.state.free(unit.id)
@@ -93,8 +115,11 @@ def _draw(recorder: BattleRecorder, deck: tuple[int, ...]) -> Phase | None:
     return _fight(recorder, unit.id)
 
 
-def _keeps_its_nerve(recorder: BattleRecorder, before: State, id: int) -> bool:
-    """W8 and W23. `before` still knows whether the unit moved on its previous card."""
+def _passes_morale(recorder: BattleRecorder, before: State, id: int) -> bool:
+    """Checks the unit's morale if it must (W8, W23), and returns whether it holds.
+
+    `before` is the state before the card, which still records whether the unit moved on its previous one.
+    """
     unit, standing = before.units[id], before.standing(id)
     if unit.gun or 2 * len(standing) > len(unit.figures) or any(each.locked for each in standing):
         return True
@@ -108,6 +133,7 @@ def _keeps_its_nerve(recorder: BattleRecorder, before: State, id: int) -> bool:
 
 
 def _fight(recorder: BattleRecorder, unit: int) -> Pairing | None:
+    """Fights the unit's melees, and stops at one that can be paired in more than one way."""
     while pairing := next_exchange(recorder.state, unit):
         if not is_bout(len(pairing.own), len(pairing.foes)):
             return pairing
@@ -116,15 +142,15 @@ def _fight(recorder: BattleRecorder, unit: int) -> Pairing | None:
 
 
 def _rounds(recorder: BattleRecorder, medics: tuple[int, ...]) -> Phase | None:
-    """The next medic with anyone to treat, or else the end of the turn."""
+    """Returns the phase of the next medic who has a patient. If there is none, it ends the turn."""
     for index, id in enumerate(medics):
         if medic.patients(recorder.state, phase := Treating(id, medic.ROUNDS, medics[index + 1 :])):
             return phase
     if down := tuple(each.id for each in recorder.state.figures if each.status is Status.DOWN):
         recorder.record(events.FiguresDied(down))
-    settle(recorder)
+    update_melees(recorder)
     state = recorder.state
-    if losers := tuple(side for side in (0, 1) if not state.enemies(1 - side)):
+    if losers := tuple(side for side in SIDES if not state.enemies(opponent(side))):
         return Finished("wiped out", losers)
     if state.turn == state.board.turns:
         return Finished("turn limit", ())

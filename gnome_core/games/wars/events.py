@@ -1,4 +1,4 @@
-"""What can happen. All of it is public."""
+"""The events of the game. None of them holds a secret."""
 
 from gnome_core.games.wars.state import Intent, Melee, Phase, Urge
 from gnome_core.games.wars.table.geometry import Length, Path, Point
@@ -10,9 +10,9 @@ class Move(Value):
     figure: int
     start: Point
     path: Path
-    """The end of each leg."""
+    """The path lists the end of each leg."""
     cost: Length
-    """The legs, and the barriers crossed."""
+    """The cost is the length of the legs, plus the cost of the barriers crossed."""
 
 
 class Drive(Word):
@@ -24,7 +24,7 @@ class Drive(Word):
 
 
 class Temper(Word):
-    """What a roll of W34 leaves bears to do."""
+    """The result of a roll for control of a bear unit (W34)."""
 
     FREE = "free"
     HALTED = "halted"
@@ -33,7 +33,7 @@ class Temper(Word):
 
 
 class Flight(Word):
-    """W29."""
+    """The result of a shell's roll (W29)."""
 
     DUD = "dud"
     DIRECT = "direct"
@@ -45,19 +45,19 @@ class Blow(Value):
 
     figure: int
     roll: Roll
-    """Its modifier includes the +1 of close order."""
+    """The roll's modifier includes the +1 for close order."""
     close_order: bool
 
 
 class Awaited(Event, tag="awaited"):
-    """The next prompt. Viewers get it in their view instead."""
+    """The game now waits in this phase. Viewers are not sent this event, since their view has the phase."""
 
     rules = ("W7",)
     phase: Phase
 
 
 class TurnBegan(Event, tag="turn_began"):
-    """Clears every figure's `moved` and `fought`."""
+    """A new turn clears every figure's `moved` and `fought`."""
 
     rules = ("W7",)
     turn: int
@@ -70,7 +70,7 @@ class CardDrawn(Event, tag="card_drawn"):
 
 
 class StoodFirm(Event, tag="stood_firm"):
-    """Close order spares the unit a morale check."""
+    """The unit skips its morale check because it is in close order."""
 
     rules = ("W23",)
     unit: int
@@ -85,14 +85,14 @@ class MoraleChecked(Event, tag="morale_checked"):
 
 
 class UnitHeld(Event, tag="unit_held"):
-    """Its orders moved and fired nobody."""
+    """The unit's orders had no figure move or fire."""
 
     rules = ("W10",)
     unit: int
 
 
 class UnitMoved(Event, tag="unit_moved"):
-    """The figures move at once."""
+    """The figures all move at the same time."""
 
     rules = ("W2", "W3", "W5", "W9", "W10", "W31")
     unit: int
@@ -100,7 +100,7 @@ class UnitMoved(Event, tag="unit_moved"):
 
 
 class UnitDriven(Event, tag="unit_driven"):
-    """A forced move. The figures go one after another."""
+    """The unit makes a forced move, in which the figures go one after another."""
 
     rules = ("W8", "W35", "W36", "W41")
     unit: int
@@ -116,14 +116,14 @@ class GunMoved(Event, tag="gun_moved"):
 
 
 class GapsOpened(Event, tag="gaps_opened"):
-    """Each is 1in wide, in a fence or shrub."""
+    """Bears have broken through a fence or shrub. Each gap is 1in wide."""
 
     rules = ("W33",)
     gaps: tuple[Point, ...]
 
 
 class FiguresFled(Event, tag="figures_fled"):
-    """They count as dead."""
+    """The figures have left the table, and count as dead."""
 
     rules = ("W8",)
     figures: tuple[int, ...]
@@ -147,12 +147,12 @@ class EggThrown(Event, tag="egg_thrown"):
     target: int
     range: Length
     roll: Roll | None
-    """Absent in the open, where it cannot miss."""
+    """There is no roll in the open, where an egg cannot miss."""
     hits: int
 
 
 class ShotLost(Event, tag="shot_lost"):
-    """By its time, the shooter or the target was locked or not standing."""
+    """The shot was not fired, because by then the shooter or the target was locked or not standing."""
 
     rules = ("W10", "W43")
     shooter: int
@@ -160,7 +160,7 @@ class ShotLost(Event, tag="shot_lost"):
 
 
 class HideTested(Event, tag="hide_tested"):
-    """A bear's thick skin: a die for each hit, which gets through on 4 or more."""
+    """A bear rolls for its thick skin. There is one die for each hit, which gets through on 4 or more."""
 
     rules = ("W37",)
     reveals = True
@@ -170,7 +170,7 @@ class HideTested(Event, tag="hide_tested"):
 
 
 class FigureFell(Event, tag="figure_fell"):
-    """It is down."""
+    """The figure is down, and dies at the end of the turn unless it is revived."""
 
     rules = ("W6",)
     figure: int
@@ -181,14 +181,14 @@ class CanisterFired(Event, tag="canister_fired"):
     reveals = True
     unit: int
     target: int
-    """A unit."""
+    """This is the id of a unit."""
     range: Length
     cover: Cover
     roll: Roll
     rerolls: Roll | None
-    """One die for each natural 1."""
+    """One die is rolled again for each natural 1."""
     hits: int
-    """0 if the gun blows up."""
+    """There are no hits if the gun explodes."""
 
 
 class GunExploded(Event, tag="gun_exploded"):
@@ -205,23 +205,23 @@ class ShellFired(Event, tag="shell_fired"):
     roll: Roll
     flight: Flight
     drift: Roll | None = None
-    """In inches. Absent for a dud, like the next two."""
+    """The drift is in inches. A dud has no drift, spinner or landing point."""
     spinner: Roll | None = None
     """Its face plus its modifier is the bearing, in degrees anticlockwise from east."""
     landed: Point | None = None
-    """It may be off the table."""
+    """The shell may land off the table."""
 
 
 class BlastStruck(Event, tag="blast_struck"):
-    """It is 3in across. The saves and the deaths follow."""
+    """A blast, 3in across, catches these figures. Their saves and deaths follow as other events."""
 
     rules = ("W30",)
     unit: int
-    """Whose gun caused it."""
+    """This unit's gun caused the blast."""
     at: Point
     caught: tuple[int, ...]
     shell: bool
-    """False for a soup explosion."""
+    """This is false for a soup explosion."""
 
 
 class ShelterTested(Event, tag="shelter_tested"):
@@ -233,7 +233,7 @@ class ShelterTested(Event, tag="shelter_tested"):
 
 
 class FiguresDied(Event, tag="figures_died"):
-    """In a blast, or untreated at the end of the turn."""
+    """The figures died in a blast, or were still down at the end of the turn."""
 
     rules = ("W6", "W30")
     figures: tuple[int, ...]
@@ -242,7 +242,7 @@ class FiguresDied(Event, tag="figures_died"):
 class MeleesChanged(Event, tag="melees_changed"):
     rules = ("W16", "W17")
     melees: tuple[Melee, ...]
-    """All that there now are. Their figures are locked, and no others."""
+    """These are all the melees that now exist. Their figures are locked, and no others are."""
 
 
 class BoutFought(Event, tag="bout_fought"):
@@ -251,7 +251,7 @@ class BoutFought(Event, tag="bout_fought"):
     blow: Blow
     against: tuple[Blow, ...]
     loser: int | None
-    """Absent after a tie. A bear still has its thick skin."""
+    """This is None after a tie. A bear that loses may still be saved by its thick skin."""
 
 
 class Brawled(Event, tag="brawled"):
@@ -262,7 +262,7 @@ class Brawled(Event, tag="brawled"):
     bear: Blow
     friend: Blow
     loser: int | None
-    """Absent after a tie."""
+    """This is None after a tie."""
 
 
 class IntentDeclared(Event, tag="intent_declared"):
@@ -270,7 +270,7 @@ class IntentDeclared(Event, tag="intent_declared"):
     unit: int
     intent: Intent
     target: int | None
-    """The unit to charge."""
+    """For a charge, this is the enemy unit."""
 
 
 class TemperTested(Event, tag="temper_tested"):
@@ -278,10 +278,10 @@ class TemperTested(Event, tag="temper_tested"):
     reveals = True
     unit: int
     roll: Roll
-    """Its purpose is "honey", "shot_at" or "grumpy"."""
+    """The roll's purpose is "honey", "shot_at" or "grumpy"."""
     temper: Temper
     quarry: int | None = None
-    """In a rage, the unit that provoked it."""
+    """In a rage, this is the unit that provoked the bears."""
 
 
 class ChargeRolled(Event, tag="charge_rolled"):
@@ -298,7 +298,7 @@ class HoneyEaten(Event, tag="honey_eaten"):
 
 
 class BearsCalmed(Event, tag="bears_calmed"):
-    """They are no longer bound."""
+    """The bears are no longer bound by honey or rage."""
 
     rules = ("W35", "W36")
     unit: int
@@ -317,15 +317,15 @@ class FigureTreated(Event, tag="figure_treated"):
     patient: int
     roll: Roll
     revived: bool
-    """If not, it is dead."""
+    """A patient that is not revived is dead."""
 
 
 class BattleEnded(Event, tag="battle_ended"):
     rules = ("W39", "W40")
     reason: str
-    """One of "turn limit", "wiped out" and "conceded"."""
+    """The reason is "turn limit", "wiped out" or "conceded"."""
     losers: tuple[Seat, ...]
-    """The sides that lost whatever the scores."""
+    """These sides lost, whatever the scores are."""
 
 
 FireEvent = ShotFired | EggThrown | ShotLost | HideTested | FigureFell | FiguresDied

@@ -1,4 +1,4 @@
-"""The reducer."""
+"""The reducer, which applies one event to a state."""
 
 from collections.abc import Iterable
 from typing import Any, assert_never
@@ -12,8 +12,8 @@ from gnome_core.games.wars.table.figures import STANDING, Status
 from gnome_core.games.wars.table.terrain import with_gaps
 from gnome_core.values import put
 
-# They change nothing themselves: what comes of them is in the events that follow.
-_Reports = (
+# These events change nothing themselves. Their effects are in the events that follow them.
+_WithoutEffect = (
     events.StoodFirm
     | events.MoraleChecked
     | events.UnitHeld
@@ -29,7 +29,7 @@ _URGES = {Temper.HONEY: Urge.HONEY, Temper.RAGE: Urge.RAGE}
 
 
 def evolve(state: State, event: WarsEvent) -> State:
-    if isinstance(event, _Reports):
+    if isinstance(event, _WithoutEffect):
         return state
     match event:
         case events.ShotFired(shooter, target) | events.EggThrown(shooter, target):

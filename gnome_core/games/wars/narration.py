@@ -1,4 +1,4 @@
-"""Events as sentences."""
+"""Describes each event in a sentence."""
 
 from collections.abc import Iterable, Sequence
 from typing import assert_never
@@ -24,19 +24,19 @@ _ENDINGS = {"conceded": "has conceded", "wiped out": "has nobody standing"}
 
 
 def narrate(event: ShownEvent, initial: State, names: Sequence[str]) -> str:
-    teller = _Teller(initial, names)
+    narrator = _Narrator(initial, names)
     if isinstance(event, events.FireEvent):
-        told = teller.fire(event)
+        sentence = narrator.fire(event)
     elif isinstance(event, events.GunEvent):
-        told = teller.gun(event)
+        sentence = narrator.gun(event)
     elif isinstance(event, events.BearEvent):
-        told = teller.bears(event)
+        sentence = narrator.bears(event)
     else:
-        told = teller.turn(event)
-    return told if told.endswith("!") else f"{told}."
+        sentence = narrator.turn(event)
+    return sentence if sentence.endswith("!") else f"{sentence}."
 
 
-class _Teller:
+class _Narrator:
     def __init__(self, state: State, names: Sequence[str]) -> None:
         self._state, self._names = state, names
 
@@ -110,11 +110,11 @@ class _Teller:
             case events.GunExploded(unit):
                 return f"The gun of {self._unit(unit)} blows up!"
             case events.ShellFired(unit, aim, range, roll, flight, drift, _, landed):
-                news = f"{self._unit(unit)} shells {aim}, {inches(range)} away {_dice(roll)}"
+                opening = f"{self._unit(unit)} shells {aim}, {inches(range)} away {_dice(roll)}"
                 if not drift:
-                    return f"{news}: a dud"
+                    return f"{opening}: a dud"
                 how = "a direct hit" if flight is Flight.DIRECT else "a miss"
-                return f"{news}: {how}, which drifts {inches(total(drift) * INCH)} to {landed}"
+                return f"{opening}: {how}, which drifts {inches(total(drift) * INCH)} to {landed}"
             case events.BlastStruck(_, at, caught):
                 return f"The blast at {at} catches {self._figures(caught) if caught else 'nobody'}"
             case events.ShelterTested(figure, roll, saved):

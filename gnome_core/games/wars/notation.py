@@ -1,4 +1,4 @@
-"""Commands as one line, in inches, and back."""
+"""Writes a command as one line of text, with lengths in inches, and parses such a line."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -32,7 +32,7 @@ _FORMS = {
     "treat": "treat FIGURE [via X,Y …]",
     "done": "done",
 }
-_MEANT = {"move": "advance", "go": "advance", "shoot": "fire", "attack": "assault", "retreat": "withdraw"}
+_SYNONYMS = {"move": "advance", "go": "advance", "shoot": "fire", "attack": "assault", "retreat": "withdraw"}
 _AT_A_UNIT: dict[str, Callable[[int], WarsCommand]] = {
     "fire": commands.Fire,
     "assault": commands.Assault,
@@ -106,17 +106,17 @@ def group(command: WarsCommand) -> str:
 
 def parse(text: str) -> WarsCommand:
     spaced = re.sub(r"[:()\[\]]", " ", text).replace(";", " ; ")
-    said = [word for word in words(spaced) if word not in _FILLERS]
-    if said[:1] != ["unit"] or len(said) < 3:
-        return _command(said)
-    command = _command(said[2:])
+    tokens = [word for word in words(spaced) if word not in _FILLERS]
+    if tokens[:1] != ["unit"] or len(tokens) < 3:
+        return _command(tokens)
+    command = _command(tokens[2:])
     if not isinstance(command, commands.UnitCommand):
-        raise malformed(f"{quoted(said[2])} is not an order for a unit.")
-    return replace(command, unit=_number(said[1]))
+        raise malformed(f"{quoted(tokens[2])} is not an order for a unit.")
+    return replace(command, unit=_number(tokens[1]))
 
 
-def _command(said: list[str]) -> WarsCommand:
-    match said:
+def _command(tokens: list[str]) -> WarsCommand:
+    match tokens:
         case ["hold"]:
             return commands.Hold()
         case ["done"]:
@@ -126,7 +126,7 @@ def _command(said: list[str]) -> WarsCommand:
         case ["orders", *rest]:
             return _orders(rest)
         case ["advance" | "take" | "withdraw", *_]:
-            return _manoeuvre(said)
+            return _manoeuvre(tokens)
         case ["fire" | "assault" | "charge" as verb, *rest]:
             return _AT_A_UNIT[verb](_unit(rest, verb))
         case ["canister", *rest, crew] if rest != ["unit"]:
@@ -139,18 +139,18 @@ def _command(said: list[str]) -> WarsCommand:
         case ["pair", *rest]:
             return commands.Pair(tuple(map(_bout, _parts(rest))))
         case ["treat", patient] | ["treat", patient, "via", _, *_]:
-            return commands.Treat(_number(patient), _path(said[3:]))
+            return commands.Treat(_number(patient), _path(tokens[3:]))
         case [verb, _, *_] if _NUMBER.fullmatch(verb):
             raise bad_command("orders", _FORMS)
         case [verb, *_]:
-            raise bad_command(_MEANT.get(verb, verb), _FORMS)
+            raise bad_command(_SYNONYMS.get(verb, verb), _FORMS)
     raise bad_command(None, _FORMS)
 
 
-def _manoeuvre(said: list[str]) -> WarsCommand:
-    cut = said.index("fire") if "fire" in said else len(said)
-    fire_at = _unit(said[cut + 1 :], said[0]) if cut < len(said) else None
-    match [word for word in said[:cut] if word not in ("to", "toward", "towards")]:
+def _manoeuvre(tokens: list[str]) -> WarsCommand:
+    cut = tokens.index("fire") if "fire" in tokens else len(tokens)
+    fire_at = _unit(tokens[cut + 1 :], tokens[0]) if cut < len(tokens) else None
+    match [word for word in tokens[:cut] if word not in ("to", "toward", "towards")]:
         case ["withdraw"]:
             return commands.Withdraw(fire_at)
         case ["take", "cover"]:
@@ -161,11 +161,11 @@ def _manoeuvre(said: list[str]) -> WarsCommand:
             return Advance(toward=_number(number), fire_at=fire_at)
         case ["advance", x, y]:
             return Advance(_path([x, y])[0], fire_at=fire_at)
-    raise bad_command(said[0], _FORMS)
+    raise bad_command(tokens[0], _FORMS)
 
 
-def _orders(said: list[str]) -> Orders:
-    parts = list(_parts(said))
+def _orders(tokens: list[str]) -> Orders:
+    parts = list(_parts(tokens))
     guns = [part[2:] for part in parts if part[:2] == ["gun", "to"]]
     if len(guns) > 1 or [] in guns:
         raise bad_command("orders", _FORMS)
@@ -173,9 +173,9 @@ def _orders(said: list[str]) -> Orders:
     return Orders(figures, _path(guns[0]) if guns else ())
 
 
-def _figure_order(said: list[str]) -> FigureOrder:
-    figure, target, late = _number(said[0]), None, False
-    match said[1:]:
+def _figure_order(tokens: list[str]) -> FigureOrder:
+    figure, target, late = _number(tokens[0]), None, False
+    match tokens[1:]:
         case ["fire", shot, "then", *move] | ["fire", shot, *move]:
             target = _number(shot)
         case [*move, "then", "fire", shot] | [*move, "fire", shot]:
@@ -189,18 +189,18 @@ def _figure_order(said: list[str]) -> FigureOrder:
     return FigureOrder(figure, _path(move[1:]), target, late)
 
 
-def _bout(said: list[str]) -> Bout:
-    if len(said) < 3 or said[1] not in ("v", "vs"):
+def _bout(tokens: list[str]) -> Bout:
+    if len(tokens) < 3 or tokens[1] not in ("v", "vs"):
         raise bad_command("pair", _FORMS)
-    return Bout(_number(said[0]), tuple(map(_number, said[2:])))
+    return Bout(_number(tokens[0]), tuple(map(_number, tokens[2:])))
 
 
-def _parts(said: list[str]) -> Iterator[list[str]]:
-    return (part.split() for part in " ".join(said).split(";") if part.strip())
+def _parts(tokens: list[str]) -> Iterator[list[str]]:
+    return (part.split() for part in " ".join(tokens).split(";") if part.strip())
 
 
-def _unit(said: list[str], verb: str) -> int:
-    match said:
+def _unit(tokens: list[str], verb: str) -> int:
+    match tokens:
         case ["unit", number] | [number]:
             return _number(number)
     raise bad_command(verb, _FORMS)
@@ -212,12 +212,12 @@ def _number(word: str) -> int:
     return int(word)
 
 
-def _path(said: list[str]) -> Path:
+def _path(tokens: list[str]) -> Path:
     lengths = []
-    for word in said:
+    for word in tokens:
         if (length := hundredths(word)) is None:
             raise malformed(f"Expected inches with at most two decimals, such as 12.5, found {quoted(word)}.")
         lengths.append(length)
     if len(lengths) % 2:
-        raise malformed(f"A point is written X,Y, and {quoted(said[-1])} has no Y.")
+        raise malformed(f"A point is written X,Y, and {quoted(tokens[-1])} has no Y.")
     return tuple(map(Point, lengths[::2], lengths[1::2]))

@@ -1,4 +1,4 @@
-"""A whole scenario as a log holds it, in hundredths of an inch (W39), and its bounds."""
+"""A whole scenario as a log stores it, in hundredths of an inch (W39), and its bounds."""
 
 from typing import Annotated
 
@@ -38,11 +38,11 @@ class Deployment(Value):
 
     name: Name
     side: Side
-    """The seat that commands it."""
+    """This is the seat that commands the unit."""
     figures: tuple[Placement, ...]
-    """1 to 100, all bears or none. A gun has 1 to 3."""
+    """A unit has 1 to 100 figures, which are all bears or all on foot. A gun's crew has 1 to 3."""
     gun: Point | None = None
-    """Where its howitzer stands, if the unit is a gun's crew."""
+    """If the unit is a gun's crew, its howitzer stands here."""
 
 
 class Objective(Value):
@@ -51,27 +51,27 @@ class Objective(Value):
 
 
 class Options(Value):
-    """A scenario. With no units, whatever is absent or empty is taken from `skirmish`."""
+    """A scenario. If it has no units, whatever is absent or empty is taken from `skirmish`."""
 
     title: Title = ""
     width: int | None = None
-    """West to east, 2,400 to 14,400. Default 4,800."""
+    """The table is 2,400 to 14,400 from west to east. The default is 4,800."""
     depth: int | None = None
-    """South to north, 2,400 to 7,200. Default 3,600."""
+    """The table is 2,400 to 7,200 from south to north. The default is 3,600."""
     turns: Turns | None = None
-    """1 to 100. Default 6."""
+    """A battle has 1 to 100 turns. The default is 6."""
     edges: tuple[Edge, ...] = ()
-    """Each side's own table edge. Default south, north."""
+    """Each side has its own table edge. The default is south for side 0 and north for side 1."""
     howitzer_dead_zone: bool = False
-    """Shells cannot be fired at over 24in and under 36in (W29)."""
+    """If this is true, no shell may be fired at a range over 24in and under 36in (W29)."""
     weapons: Annotated[tuple[Weapon, ...], Few] = ()
-    """Built-in ones are added where a profile names them."""
+    """A built-in weapon is added if a profile names it."""
     profiles: Annotated[tuple[Profile, ...], Few] = ()
-    """Built-in ones are added where a unit names them."""
+    """A built-in profile is added if a unit names it."""
     units: tuple[Deployment, ...] = ()
-    """At least one for each side, and at most 1,000 figures in all."""
+    """Each side needs at least one unit, and there may be at most 1,000 figures in all."""
     barriers: tuple[Barrier, ...] = ()
-    """At most 2,000."""
+    """There may be at most 2,000 barriers."""
     honey: Annotated[tuple[Point, ...], Few] = ()
     objectives: Annotated[tuple[Objective, ...], Few] = ()
 

@@ -1,4 +1,4 @@
-"""This game's refusals, and the look-ups that raise them."""
+"""This game's refusal codes, and the look-ups that can raise a refusal."""
 
 from enum import auto
 
@@ -39,7 +39,10 @@ class Code(RefusalCode):
 
 
 def refused(code: Code, rule: str, who: Figure, problem: str, **lengths: Length) -> Refusal:
-    """The message opens with the figure's name. Its id and any lengths, in hundredths, are the details."""
+    """Builds a refusal that opens with the figure's name.
+
+    Its details are the figure's id and any lengths, in hundredths of an inch.
+    """
     details = {"figure": who.id} if who.id >= 0 else {}
     return Refusal(code, rule, f"{who.name} {problem}.", {k: str(v) for k, v in (details | lengths).items()})
 
@@ -66,7 +69,7 @@ def standing_in(state: State, unit: int, rule: str) -> list[Figure]:
 
 
 def enemy_unit(state: State, side: Seat, unit: int, rule: str) -> list[Figure]:
-    """Its standing figures, of which there are some."""
+    """Returns an enemy unit's standing figures. Raises Refusal if it has none, or is not an enemy."""
     figures = standing_in(state, unit, rule)
     if state.units[unit].side == side:
         raise Refusal(Code.BAD_TARGET, rule, f"Unit {unit} is not an enemy.")

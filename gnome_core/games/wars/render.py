@@ -1,4 +1,4 @@
-"""The table as a text map, with north at the top."""
+"""Draws a view for a terminal, as a text map with north at the top."""
 
 from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
@@ -66,7 +66,7 @@ def _letter(unit: Unit) -> str:
 
 
 def _cells(view: View, across: int) -> Cells:
-    """Later marks cover earlier ones."""
+    """Returns the sign and colour of each cell of the map. A later mark covers an earlier one."""
     marks: list[tuple[Point, str, Ink]] = []
     for barrier in sorted(view.options.barriers, key=lambda each: list(_BARRIERS).index(each.kind)):
         steps = 2 * distance(barrier.start, barrier.end) // across + 1
@@ -109,10 +109,12 @@ def _unit_line(view: View, unit: Unit) -> str:
         "in close order": sum(id in view.close_order for id in unit.figures),
     }
     notes = [f"{len(standing)}/{len(figures)} standing", *(f"{n} {what}" for what, n in counts.items() if n)]
-    notes += [f"bound by {unit.bound}"] * bool(unit.bound) + ["gun destroyed"] * bool(
-        unit.gun and unit.gun.destroyed
-    )
-    notes += ["card to come"] * (unit.id in view.deck)
+    if unit.bound:
+        notes.append(f"bound by {unit.bound}")
+    if unit.gun and unit.gun.destroyed:
+        notes.append("gun destroyed")
+    if unit.id in view.deck:
+        notes.append("card to come")
     ids = f"figures {figures[0].id}-{figures[-1].id}" if len(figures) > 1 else f"figure {figures[0].id}"
     return f"  {_letter(unit)} unit {unit.id}, {unit.name} ({ids}): {', '.join(notes)}"
 
@@ -122,7 +124,10 @@ def _placed(figures: Sequence[Figure]) -> str:
 
 
 def _forces(view: View, unit: Unit) -> Iterator[str]:
-    """The map has no room for ids, and exact orders need them."""
+    """Lists the unit's figures and the nearest targets.
+
+    Exact orders need their ids, which the map has no room for.
+    """
     standing = [each for each in view.figures if each.status is Status.STANDING]
     own = [each for each in standing if each.unit == unit.id]
     yield _placed(own) + (f"; gun\xa0at\xa0{unit.gun.at}" if unit.gun and not unit.gun.destroyed else "")
@@ -137,7 +142,7 @@ def _waiting(view: View, names: Sequence[str]) -> Iterator[str]:
         case Declaring() | Ordering():
             unit = view.units[phase.unit]
             task = "declare for" if isinstance(phase, Declaring) else "give orders to"
-            yield f"{names[unit.side]} to {task} unit {unit.id}, {unit.name}{_terms(phase)}."
+            yield f"{names[unit.side]} to {task} unit {unit.id}, {unit.name}{_conditions(phase)}."
             yield from _forces(view, unit)
         case Pairing(_, starter, own, foes):
             ours, theirs = (listed(view.figures[id].name for id in party) for party in (own, foes))
@@ -152,7 +157,7 @@ def _waiting(view: View, names: Sequence[str]) -> Iterator[str]:
             yield f"The battle is over: {reason}."
 
 
-def _terms(phase: Declaring | Ordering) -> str:
+def _conditions(phase: Declaring | Ordering) -> str:
     if isinstance(phase, Declaring):
         return "" if phase.provoked_by is None else f", shot at by unit {phase.provoked_by}"
     if phase.intent is Intent.CHARGE:

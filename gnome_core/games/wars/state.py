@@ -1,4 +1,4 @@
-"""The table, and what it is waiting for. None of it is secret (W42)."""
+"""The state of a battle, and the phases in which it waits. None of it is secret (W42)."""
 
 from gnome_core.games.wars.options import Options
 from gnome_core.games.wars.table.armies import GUN_RADIUS, Profile, Role, Weapon
@@ -8,6 +8,12 @@ from gnome_core.games.wars.table.geometry import Length, Point
 from gnome_core.games.wars.table.terrain import Gait, Gaps
 from gnome_core.games.wars.validation import check_places, checked
 from gnome_core.values import Seat, Value, Word
+
+SIDES = (0, 1)
+
+
+def opponent(side: Seat) -> Seat:
+    return 1 - side
 
 
 class Intent(Word):
@@ -34,44 +40,44 @@ class Gun(Value):
 
 class Unit(Value):
     id: int
-    """Its place in the list of units."""
+    """This is the unit's index in the list of units."""
     name: str
     side: Seat
     figures: tuple[int, ...]
-    """All that it started with."""
+    """These are all the figures that the unit started with."""
     bears: bool
     gun: Gun | None = None
     moved: bool = False
-    """On its latest card (W23)."""
+    """This is true if the unit moved on its latest card (W23)."""
     provoked_by: int | None = None
-    """For bears, the latest unit to shoot at them since their last card (W34)."""
+    """For bears, this is the latest unit to shoot at them since their last card (W34)."""
     bound: Urge | None = None
     quarry: int | None = None
-    """The unit that enraged bears are after."""
+    """Enraged bears hunt this unit."""
 
 
 class Contact(Value):
-    """W16."""
+    """Two enemy figures are in contact (W16)."""
 
     mover: int
-    """The figure whose move made it."""
+    """This figure's move made the contact."""
     met: int
     number: int
-    """Lower is older."""
+    """An older contact has a lower number."""
 
 
 class Melee(Value):
-    """W17."""
+    """A group of figures that are locked in one fight (W17)."""
 
     starter: Seat
     figures: tuple[int, ...]
-    """Those in contact and those drawn in, in rising order."""
+    """These are the figures in contact and those drawn in, in rising order."""
     contacts: tuple[Contact, ...]
-    """Oldest first."""
+    """The oldest contact comes first."""
 
 
 class Deploying(Value, tag="deploying"):
-    """Before the first card."""
+    """The first card has not been drawn."""
 
 
 class Declaring(Value, tag="declaring"):
@@ -86,21 +92,21 @@ class Ordering(Value, tag="ordering"):
 
     unit: int
     intent: Intent
-    """Always move for a unit on foot."""
+    """A unit on foot always has the intent to move."""
     bonus: Length = 0
-    """What the charge roll adds to the allowance."""
+    """The charge roll adds this to the allowance."""
     target: int | None = None
-    """The unit that is being charged."""
+    """This is the unit that is being charged."""
 
 
 class Pairing(Value, tag="pairing"):
     """A melee's starter must pair those who have not fought this turn (W19)."""
 
     unit: int
-    """Whose card it is."""
+    """It is this unit's card."""
     starter: Seat
     own: tuple[int, ...]
-    """The starter's figures, in rising order."""
+    """These are the starter's figures, in rising order."""
     foes: tuple[int, ...]
 
 
@@ -110,14 +116,14 @@ class Treating(Value, tag="treating"):
     medic: int
     left: Length
     waiting: tuple[int, ...]
-    """The medics who come after him."""
+    """These medics act after him."""
 
 
 class Finished(Value, tag="finished"):
     reason: str
-    """One of "turn limit", "wiped out" and "conceded"."""
+    """The reason is "turn limit", "wiped out" or "conceded"."""
     losers: tuple[Seat, ...]
-    """The sides that lost whatever the scores."""
+    """These sides lost, whatever the scores are."""
 
 
 Phase = Deploying | Declaring | Ordering | Pairing | Treating | Finished
@@ -131,7 +137,7 @@ class State(Value):
     phase: Phase = Deploying()
     turn: int = 0
     drawn: tuple[int, ...] = ()
-    """This turn's cards so far, in order."""
+    """These units' cards have been drawn this turn, in order."""
     melees: tuple[Melee, ...] = ()
     gaps: Gaps = ()
 
@@ -149,7 +155,7 @@ class State(Value):
         return [figures[id] for id in self.units[unit].figures if figures[id].status is STANDING]
 
     def free(self, unit: int) -> list[Figure]:
-        """Standing and unlocked."""
+        """Lists the unit's figures that are standing and not locked in melee."""
         return [each for each in self.standing(unit) if not each.locked]
 
     def enemies(self, side: Seat) -> list[Figure]:
@@ -159,19 +165,19 @@ class State(Value):
         return any(self.profile(each).role is Role.OFFICER for each in self.standing(unit))
 
     def gun(self, unit: int) -> Figure | None:
-        """A gun is no figure, but is measured like one. Its id is negative."""
+        """Returns the unit's gun as a `Figure` with a negative id, so that it can be measured like one."""
         owner = self.units[unit]
         if owner.gun is None or owner.gun.destroyed:
             return None
         return Figure(~unit, unit, owner.side, "gun", GUN_RADIUS, owner.gun.at, STANDING)
 
     def bases(self) -> dict[int, Figure]:
-        """All that takes up room, by id: standing figures and guns."""
+        """Returns everything that takes up room, by id: the standing figures and the guns."""
         found = {each.id: each for each in self.figures if each.status is STANDING}
         return found | {gun.id: gun for unit in self.units if unit.gun and (gun := self.gun(unit.id))}
 
     def deck(self) -> tuple[int, ...]:
-        """The cards that can still be drawn this turn, in rising order."""
+        """Lists the units whose cards can still be drawn this turn, in rising order."""
         drawn = set(self.drawn)
         return tuple(unit.id for unit in self.units if unit.id not in drawn and self.standing(unit.id))
 

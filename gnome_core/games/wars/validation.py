@@ -1,4 +1,4 @@
-"""From typed options, which may come from anyone, to the table before the first card (W39)."""
+"""Checks typed options, which may come from anyone, and the deployment that they describe (W39)."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
@@ -35,10 +35,10 @@ def _check_table(options: Options) -> None:
     width, depth = options.width, options.depth
     if width is None or depth is None or options.turns is None:
         raise bad_option("options", "the width, the depth and the turns must be spelled out.", "W39")
-    for (key, (least, most)), size in zip(_SIZES.items(), (width, depth), strict=True):
-        if not least <= size <= most:
+    for (key, (minimum, maximum)), size in zip(_SIZES.items(), (width, depth), strict=True):
+        if not minimum <= size <= maximum:
             raise bad_option(
-                key, f"must be from {inches(least)} to {inches(most)}, not {inches(size)}.", "W1"
+                key, f"must be from {inches(minimum)} to {inches(maximum)}, not {inches(size)}.", "W1"
             )
     if len(options.edges) != 2 or options.edges[0] is options.edges[1]:
         raise bad_option("edges", "expected two different edges, one for each side.", "W39")
@@ -89,9 +89,9 @@ def _check_known(key: str, name: str, known: Collection[str]) -> None:
 
 
 def _check_unit(board: Board, unit: Deployment, key: str) -> None:
-    most, rule = (MAX_CREW, "W26") if unit.gun else (MAX_IN_A_UNIT, "W39")
-    if not 1 <= len(unit.figures) <= most:
-        raise bad_option(f"{key}.figures", f"must number 1 to {most}, not {len(unit.figures)}.", rule)
+    maximum, rule = (MAX_CREW, "W26") if unit.gun else (MAX_IN_A_UNIT, "W39")
+    if not 1 <= len(unit.figures) <= maximum:
+        raise bad_option(f"{key}.figures", f"must number 1 to {maximum}, not {len(unit.figures)}.", rule)
     counts = Counter(each.profile for each in unit.figures)
     for name, count in counts.items():
         _check_known(f"{key}.figures", name, board.profiles)

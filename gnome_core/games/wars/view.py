@@ -1,4 +1,4 @@
-"""The table as every viewer sees it, which is all of it (W42)."""
+"""What a viewer sees, which is the whole table (W42)."""
 
 from gnome_core.chance import Dice
 from gnome_core.games.wars.events import Awaited, ShownEvent, WarsEvent
@@ -16,36 +16,36 @@ class ObjectiveView(Value):
     name: str
     at: Point
     holder: Seat | None
-    """The side that would score it now."""
+    """This side would score the objective if the battle ended now."""
 
 
 class View(Value):
     """Every viewer sees the same table. Lengths are hundredths of an inch."""
 
     viewer: Viewer
-    """Absent for a spectator."""
+    """This is None for a spectator."""
     options: Options
-    """The table's size, its barriers and the profiles. Its units and honey are as they started."""
+    """The options hold the table's size, barriers and profiles. Their units and honey are as they started."""
     phase: Phase
     turn: int
-    """From 1."""
+    """Turns count from 1."""
     drawn: tuple[int, ...]
-    """The units whose cards have been drawn this turn, in order."""
+    """These units' cards have been drawn this turn, in order."""
     deck: tuple[int, ...]
-    """The units still to be drawn, in rising order."""
+    """These units' cards are still to be drawn, in rising order."""
     units: tuple[Unit, ...]
     figures: tuple[Figure, ...]
-    """By id, the dead among them."""
+    """The figures are indexed by id, and include the dead."""
     close_order: tuple[int, ...]
-    """The figures that are in close order now (W22)."""
+    """These figures are in close order now (W22)."""
     melees: tuple[Melee, ...]
-    """Oldest first."""
+    """The oldest melee comes first."""
     gaps: tuple[Point, ...]
-    """The middle of each 1in gap in a fence or shrub (W33)."""
+    """Each point is the middle of a 1in gap in a fence or shrub (W33)."""
     honey: tuple[Point, ...]
     objectives: tuple[ObjectiveView, ...]
     scores: tuple[int, ...]
-    """By side, if the battle were to end now."""
+    """Each side would have this score if the battle ended now."""
 
 
 def view(state: State, viewer: Viewer) -> View:

@@ -57,12 +57,12 @@ def turn_of(match):
     return BotInput(match.view(match.prompt.seat), match.choices, match.prompt.default)
 
 
-def test_a_small_edge_shows_through_much_luck_because_candidates_share_it():
+def test_a_small_edge_is_found_despite_noise_because_candidates_share_their_dice():
     wager = Wager(first=lambda hidden, die: hidden + die, better=lambda hidden, die: hidden + die + 1)
     assert {wager.answer(seed, budget=4) for seed in range(30)} == {"better"}
 
 
-def test_the_best_mean_wins_and_hopeless_candidates_stop_costing():
+def test_the_best_mean_wins_and_hopeless_candidates_are_dropped():
     wager = Wager(
         first=lambda hidden, die: 40, hopeless=lambda hidden, die: -500, risky=lambda hidden, die: hidden
     )
@@ -82,14 +82,14 @@ def test_candidates_that_never_differ_end_the_search_early():
 
 
 @pytest.mark.parametrize(("budget", "spent"), [(None, 20), (7, 7), (100_000, MAX_TIMES_DEFAULT * 20)])
-def test_an_open_race_spends_its_budget_exactly(budget, spent):
+def test_a_search_with_no_clear_winner_spends_exactly_its_budget(budget, spent):
     wager = Wager(20, first=lambda hidden, die: 0, other=lambda hidden, die: (-1) ** wager.played["other"])
     wager.answer(budget=budget)
     assert wager.played.total() == spent
 
 
 @pytest.mark.parametrize(("id", "table"), TABLES)
-def test_it_answers_legally_within_its_budget(id, table):
+def test_search_answers_legally_within_its_budget(id, table):
     game = Counted(gnomes.find_game(id))
     for match in [*some(moments_of(id, table, "a")[:-1], 10), *moments_of(id, table, "a")[-5:-1]]:
         for budget in (1, 40):
@@ -113,8 +113,8 @@ print(play_on(gnomes.new_match({id!r}, seed=5), "search", until=12).hash)
     assert ran.stdout.strip() == play_on(gnomes.new_match(id, seed=5), "search", until=12).hash, ran.stderr
 
 
-def test_in_sweet_it_outscores_greedy_in_the_same_seat():
-    """Only a guard against a broken playout. `make bench ONLY=search` measures the strength."""
+def test_in_sweet_search_outscores_greedy_in_the_same_seat():
+    """This only guards against a broken playout. `make bench ONLY=search` measures the strength."""
 
     def lead(bot, seed):
         match = gnomes.new_match("sweet", seed=seed, options={"deals": 1})

@@ -1,4 +1,4 @@
-"""The search bot's own orders, on tables laid out by hand."""
+"""Tests the search bot's exact orders, on tables laid out by hand."""
 
 from gnome_core import QuickChance
 from gnome_core.bots.builtin import BotInput, search

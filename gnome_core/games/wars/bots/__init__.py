@@ -1,1 +1,1 @@
-"""The greedy bot, and what the search bot needs."""
+"""The greedy bot, and the search bot's candidates and evaluation."""

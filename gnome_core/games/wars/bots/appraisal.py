@@ -1,6 +1,7 @@
-"""What a table, or a shot at it, is worth to one side: the search bot's judgement.
+"""The search bot's evaluation: what a state, or a shot, is worth to one side.
 
-Values are in thousandths of a victory point. A figure is worth its points and the harm that it has yet to do.
+Values are in thousandths of a victory point. A figure is worth its points plus the harm that it has yet to
+do.
 """
 
 from collections import Counter
@@ -17,33 +18,36 @@ from gnome_core.games.wars.rules.melee import melee_dice
 from gnome_core.games.wars.rules.orders import FIRING_COST, firing_from
 from gnome_core.games.wars.rules.scoring import GUN, HELD_WITHIN, OBJECTIVE, guards, worth
 from gnome_core.games.wars.rules.tactics import centre_of
-from gnome_core.games.wars.state import Declaring, Finished, Ordering, State
+from gnome_core.games.wars.state import SIDES, Declaring, Finished, Ordering, State, opponent
 from gnome_core.games.wars.table.armies import CANISTER, Role, Weapon
 from gnome_core.games.wars.table.figures import Figure, Status, nearest, nearest_first
 from gnome_core.games.wars.table.geometry import INCH, Point, distance, toward, within
 from gnome_core.values import Seat
 
-# The harm that a figure does in a turn.
+# Each kind of figure is expected to do this much harm in a turn.
 _UNARMED, _ARMED, _SPECIALIST, _BEAR, _GUNNER = 80, 300, 450, 500, 600
 
-# Percentages.
+# The following weights are percentages.
 _UNHEALED = 70
-"""Of the gnomes put down on a side that has a medic."""
+"""This share of fallen gnomes stays down on a side that has a medic."""
 _THEIR_THREATS, _OUR_THREATS = 70, 40
-"""A threat may never be carried out, and ours can be made again from elsewhere."""
+"""A threat is discounted because it may never be carried out.
+
+Ours count for less than the enemy's, because we can make them again from elsewhere.
+"""
 _CLAIM_FIRING, _CLAIM_RUNNING = 75, 45
-"""Of an objective that a unit can reach in time, while it fires and only if it does not."""
+"""A unit earns this share of an objective that it can reach in time while firing, or only by running."""
 _SPLITTING = 40
-"""Of a second objective that a unit can reach."""
+"""A unit earns this share of a second objective that it can reach."""
 
 _NEAREST_FOES = 3
 _SAFE_CREW = 2
-"""The most that a gun is expected to use (W28)."""
+"""A gun is not expected to use more crew than this, for fear of an explosion (W28)."""
 
 
 class Appraisal:
     def __init__(self, state: State, side: Seat) -> None:
-        """`state` is where the search starts, and settles what each figure is worth."""
+        """`state` is where the search starts. It fixes what each figure is worth in every playout."""
         self._state, self._side = state, side
         healed = {
             each.side
@@ -55,15 +59,16 @@ class Appraisal:
             life * _UNHEALED // 100 if each.side in healed and not state.units[each.unit].bears else life
             for each, life in zip(state.figures, self._lives, strict=True)
         ]
-        """What it is worth to put each figure down, by id."""
+        """This is the value of putting each figure down, by id."""
         for objective in state.board.options.objectives if state.turn == state.board.turns else ():
             holders = [each for each in guards(state, objective.at) if each.side != side]
             for each in holders:  # The fewer they are, the likelier that all of them fall.
                 self.hits[each.id] += OBJECTIVE * POINT // len(holders) ** 2
 
-    def table(self, state: State) -> int:
+    def evaluate(self, state: State) -> int:
+        """Scores a state by its losses, objectives, threats and melees."""
         value = sum(self._signed(each, self._loss(each)) for each in state.figures)
-        value += self._claims(state, self._side) - self._claims(state, 1 - self._side)
+        value += self._claims(state, self._side) - self._claims(state, opponent(self._side))
         for unit in state.units:
             if _cards_left(state, unit.id) and (free := state.free(unit.id)):
                 share = _OUR_THREATS if unit.side == self._side else -_THEIR_THREATS
@@ -73,6 +78,7 @@ class Appraisal:
         return value
 
     def volley(self, orders: commands.Orders) -> int:
+        """Returns the expected value of the shots in the orders."""
         state, down = self._state, Counter[int]()
         for order in orders.figures:
             shooter = firing_from(state.figures[order.figure], order)
@@ -82,6 +88,7 @@ class Appraisal:
         return sum(chance * self.hits[target] for target, chance in down.items()) // POINT
 
     def gunfire(self, unit: int, order: commands.Canister | commands.Shell) -> int:
+        """Returns the expected value of a howitzer's shot, less the risk to its own side."""
         state = self._state
         if isinstance(order, commands.Shell):  # It may drift onto whoever is near, or be a dud.
             return sum(self._signed(each, self._lives[each.id]) for each in under_blast(state, order.at)) // 6
@@ -109,7 +116,7 @@ class Appraisal:
         return -loss if figure.side == self._side else loss
 
     def _claims(self, state: State, side: Seat) -> int:
-        """The objectives that the side can hope to stand on at the end."""
+        """Scores the objectives that the side can hope to hold at the end."""
         dangers = sum(_cards_left(state, each.id) for each in state.units if each.side != side)
         claims = [
             (*_claim(state, standing, objective.at, dangers), unit.id, place)
@@ -129,7 +136,7 @@ class Appraisal:
         return total
 
     def _threat(self, state: State, free: list[Figure]) -> int:
-        """The most harm that the unit could do by firing on its next card."""
+        """Estimates the most harm that the unit could do by firing on its next card."""
         centre = centre_of(free)
         foes = [each for unit in state.units if unit.side != free[0].side and (each := state.free(unit.id))]
         foes.sort(key=lambda figures: distance(centre, figures[0].at))
@@ -142,7 +149,7 @@ class Appraisal:
             dice = CANISTER.dice * min(len(crew(state, first.unit)), _SAFE_CREW)
             hits = dice * chance_of(state, gun, replace(CANISTER, dice=1), targets[0])
         else:
-            # Bears are taken to stay, since riding spoils their aim.
+            # Bears are assumed to stand still, since riding spoils their aim.
             stride = 0 if state.units[first.unit].bears else state.profile(first).move - FIRING_COST
             stride = max(min(stride, distance(centre, targets[0].at) - 5 * INCH), 0)
             shooter = replace(first, at=toward(centre, targets[0].at, stride), moved=False)
@@ -158,9 +165,9 @@ class Appraisal:
         return min(hits, (hits + 2 * most) // 4, most) * mean // POINT
 
     def _melee(self, state: State, figures: Sequence[Figure], starter: Seat) -> int:
-        """One exchange, in which each of the smaller party faces one foe, or two if there are enough."""
+        """Scores one exchange, in which each figure of the smaller party faces one foe, or two if it can."""
         fresh = [each for each in figures if not each.fought]
-        few, many = sorted(([each for each in fresh if each.side == side] for side in (0, 1)), key=len)
+        few, many = sorted(([each for each in fresh if each.side == side] for side in SIDES), key=len)
         value = 0
         for place, one in enumerate(few):
             foes = many[place :: len(few)][:2]
@@ -173,15 +180,16 @@ class Appraisal:
 
 
 def _cards_left(state: State, unit: int) -> int:
-    """With the one that is waiting for orders."""
+    """Counts the unit's remaining cards, including one that is waiting for orders."""
     if isinstance(phase := state.phase, Finished):
         return 0
     waiting = isinstance(phase, Ordering | Declaring) and phase.unit == unit
-    return state.board.turns - state.turn + (waiting or unit not in state.drawn)
+    later_turns = state.board.turns - state.turn
+    return later_turns + 1 if waiting or unit not in state.drawn else later_turns
 
 
 def chance_of(state: State, shooter: Figure, weapon: Weapon, target: Figure) -> int:
-    """In thousandths, that the target goes down."""
+    """Returns the chance that the target goes down, in thousandths."""
     if not shooter.near(target, weapon.reach) or not isinstance(
         shot := aim(state, shooter, weapon, target), Aim
     ):
@@ -190,11 +198,17 @@ def chance_of(state: State, shooter: Figure, weapon: Weapon, target: Figure) -> 
 
 
 def _claim(state: State, standing: list[Figure], at: Point, dangers: int) -> tuple[int, bool]:
-    """Its worth, and whether the unit is there. `dangers` is the number of cards that the enemy has left."""
+    """Returns the value of a unit's claim to an objective, and whether the unit is already there.
+
+    `dangers` is the number of cards that the enemy has left.
+    """
     first, unit = nearest(at, standing), state.units[standing[0].unit]
     gap = distance(first.at, at) - first.radius - HELD_WITHIN
     cards, move = 0 if first.locked else _cards_left(state, unit.id), state.profile(first).move
-    firing, running = (0, GUN_MOVE) if state.gun(unit.id) else (move - FIRING_COST * (not unit.bears), move)
+    if state.gun(unit.id):
+        firing, running = 0, GUN_MOVE
+    else:
+        firing, running = move if unit.bears else move - FIRING_COST, move
     if gap <= 0:
         share, standing = 100, [each for each in standing if within(each.at, at, HELD_WITHIN + each.radius)]
     elif gap <= cards * firing:

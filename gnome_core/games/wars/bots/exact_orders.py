@@ -1,4 +1,4 @@
-"""Exact orders that the menu lacks: each figure picks its own target, and a unit splits up for objectives."""
+"""Builds exact orders that the menu lacks: each figure picks its own target, or a unit splits up."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -10,8 +10,8 @@ from gnome_core.games.wars.bots.appraisal import chance_of
 from gnome_core.games.wars.bots.greedy import POINT
 from gnome_core.games.wars.commands import FigureOrder, Orders
 from gnome_core.games.wars.rules.orders import firing_from, limits_for
-from gnome_core.games.wars.rules.paths import Walker
-from gnome_core.games.wars.rules.routing import go
+from gnome_core.games.wars.rules.paths import PathChecker
+from gnome_core.games.wars.rules.routing import legal_path_toward
 from gnome_core.games.wars.rules.scoring import HELD_WITHIN
 from gnome_core.games.wars.rules.tactics import centre_of
 from gnome_core.games.wars.state import Ordering, State
@@ -20,11 +20,11 @@ from gnome_core.games.wars.table.geometry import INCH, Path, Point, distance, wi
 
 _TARGETS = 9
 _DETACHMENT = 3
-"""The most figures sent to one objective."""
+"""At most this many figures are sent to one objective."""
 
 
 def tempting_targets(state: State, unit: int, worths: Sequence[int]) -> list[Figure]:
-    """The few enemies that are worth most for their distance. `worths` go by figure."""
+    """Returns the few enemies that are worth most for their distance. `worths` is indexed by figure id."""
     free = state.free(unit)
     centre, exposed = centre_of(free), [each for each in state.enemies(free[0].side) if not each.locked]
 
@@ -43,7 +43,7 @@ def aimed(
     targets: Sequence[Figure],
     worths: Sequence[int],
 ) -> Orders:
-    """Each figure that is not running takes the shot, early or late, that adds most to those before it."""
+    """Gives each figure that is not running the shot, early or late, that adds most to those before it."""
     orders, down = [], Counter[int]()
     for figure in state.free(unit):
         order = FigureOrder(figure.id, paths.get(figure.id, ()))
@@ -64,7 +64,7 @@ def aimed(
 
 
 def detachments(state: State, phase: Ordering) -> tuple[dict[int, Path], list[int]]:
-    """Paths that take a few figures to each objective in reach, and which of those figures have to run."""
+    """Returns paths that take a few figures to each objective in reach, and the figures that must run."""
     bases, idle = state.bases(), state.free(phase.unit)
     centre, paths, running = centre_of(idle), {}, []
     goals = [each.at for each in state.board.options.objectives]
@@ -74,8 +74,12 @@ def detachments(state: State, phase: Ordering) -> tuple[dict[int, Path], list[in
     for goal in sorted(goals, key=lambda goal: -distance(centre, goal)):
         for figure in nearest_first(goal, idle)[:share]:
             for firing in (True, False):
-                limits = replace(limits_for(state, phase, figure, firing), shun="W48")
-                path = () if _holds(figure, goal) else go(Walker(state, figure, limits, bases.values()), goal)
+                limits = replace(limits_for(state, phase, figure, firing), no_contact_rule="W48")
+                path = (
+                    ()
+                    if _holds(figure, goal)
+                    else legal_path_toward(PathChecker(state, figure, limits, bases.values()), goal)
+                )
                 if _holds(arrived := replace(figure, at=path[-1]) if path else figure, goal):
                     paths[figure.id], bases[figure.id] = path, arrived
                     running += [] if firing else [figure.id]

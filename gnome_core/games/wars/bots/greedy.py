@@ -1,7 +1,7 @@
 """The greedy bot.
 
-It guesses at each order by imagining the unit as one figure that goes in a straight line, and routes only the
-few that look best.
+It first estimates each order by treating the unit as one figure that moves in a straight line. It then finds
+real paths for only the few orders that look best.
 """
 
 from collections.abc import Sequence
@@ -47,32 +47,33 @@ def greedy(view: View, choices: Sequence[WarsCommand], rng: Dice) -> WarsCommand
         case Ordering():
             if phase.target is not None:
                 return choices[-1]
-            judge = _Judge(state, phase)
-            return max(nlargest(_SHORT_LIST, choices, key=judge.order), key=judge.worked_out)
+            scorer = _OrderScorer(state, phase)
+            return max(nlargest(_SHORT_LIST, choices, key=scorer.estimate), key=scorer.score_exactly)
         case Declaring():
-            return max(choices, key=_Judge(state, Ordering(phase.unit, Intent.MOVE)).declaration)
+            return max(choices, key=_OrderScorer(state, Ordering(phase.unit, Intent.MOVE)).declaration)
         case Pairing():
             pairs = [each for each in choices if isinstance(each, commands.Pair)]
             return max(pairs, key=lambda pair: sum(_bout_value(state, phase, each) for each in pair.bouts))
-    return choices[min(1, len(choices) - 1)]  # The nearest patient, if there is one.
+    return choices[min(1, len(choices) - 1)]  # This is the nearest patient, if there is one.
 
 
 def ranked(state: State, phase: Ordering, orders: Sequence[WarsCommand]) -> list[WarsCommand]:
-    """Best first, at a glance."""
-    return sorted(orders, key=_Judge(state, phase).order, reverse=True)
+    """Sorts the orders by their quick estimate, best first."""
+    return sorted(orders, key=_OrderScorer(state, phase).estimate, reverse=True)
 
 
 def points(chance: Fraction) -> int:
+    """Converts a chance to thousandths, rounding down."""
     return POINT * chance.numerator // chance.denominator
 
 
 def _stake(state: State, figure: Figure) -> int:
-    """What its losing a bout or being hit costs its side, thick skin considered."""
+    """Returns what a hit or a lost bout on the figure costs its side, allowing for thick skin."""
     return POINT * worth(state, figure) // (2 if state.units[figure.unit].bears else 1)
 
 
 def _duel(state: State, one: Figure, foes: Sequence[Figure], starter: int) -> int:
-    """For the side of `one`."""
+    """Returns the expected value of a bout for the side of `one`."""
     theirs = tuple(melee_dice(state, each, starter) for each in foes)
     win, _, lose = odds.melee((melee_dice(state, one, starter),), theirs)
     return (points(win) * _stake(state, foes[0]) - points(lose) * _stake(state, one)) // POINT
@@ -84,7 +85,9 @@ def _bout_value(state: State, phase: Pairing, bout: Bout) -> int:
     return value if one.side == phase.starter else -value
 
 
-class _Judge:
+class _OrderScorer:
+    """Scores the commands that one unit could be given."""
+
     def __init__(self, state: State, phase: Ordering) -> None:
         self._state, self._phase = state, phase
         self._free = state.free(phase.unit)
@@ -93,39 +96,40 @@ class _Judge:
             figures for unit in state.units if unit.side != self._side and (figures := state.free(unit.id))
         ]
         self._foes = sorted(foes, key=lambda figures: distance(self._centre, centre_of(figures)))[:_THREATS]
-        self._prizes = [
+        self._objectives = [
             each.at for each in state.board.options.objectives if not self._held_by_friends(each.at)
         ]
 
     def declaration(self, command: WarsCommand) -> int:
         assert isinstance(command, commands.Declare)
         if command.target is None:
-            return self._place(self._centre) + 300 * (command.intent is Intent.MOVE)  # It can still stay.
+            # Declaring a move is better than holding, since the unit can then still choose to stay.
+            return self._position_value(self._centre) + (300 if command.intent is Intent.MOVE else 0)
         return self._attack(command.target, self._state.profile(self._free[0]).move + 3 * INCH)
 
-    def order(self, command: WarsCommand) -> int:
+    def estimate(self, command: WarsCommand) -> int:
         state = self._state
         match command:
             case commands.Canister():
-                return self._place(self._centre) + self._canister(command)
+                return self._position_value(self._centre) + self._canister(command)
             case commands.Shell(at):
                 caught = sum(
                     _stake(state, e) * (-1 if e.side == self._side else 1) for e in under_blast(state, at)
                 )
-                return self._place(self._centre) + 200 + caught // 8
+                return self._position_value(self._centre) + 200 + caught // 8
             case commands.Assault(foe):
                 return self._attack(foe, state.profile(self._free[0]).move - INCH)
             case commands.Hold() | commands.Fire() | Advance() | commands.TakeCover() | commands.Withdraw():
                 end, target = self._end(command), fired_at(command)
                 volley = 0 if target is None else self._volley(self._free, end, state.free(target))
-                return self._place(end) + volley - 20 * (end != self._centre)
-        return self._place(self._centre) + 10  # Forming up is a little better than standing about.
+                return self._position_value(end) + volley - (0 if end == self._centre else 20)
+        return self._position_value(self._centre) + 10  # Forming up is a little better than holding.
 
-    def worked_out(self, command: WarsCommand) -> int:
-        """Like `order`, but from each figure's real path and shot."""
+    def score_exactly(self, command: WarsCommand) -> int:
+        """Scores an order like `estimate`, but from each figure's real path and shot."""
         state = self._state
         if not isinstance(command, _Plain) or state.gun(self._phase.unit):
-            return self.order(command)
+            return self.estimate(command)
         ends, unharmed = {each.id: each.at for each in self._free}, dict[int, int]()
         for order in expand(state, self._phase, command).figures:
             figure = state.figures[order.figure]
@@ -138,10 +142,13 @@ class _Judge:
             sum((POINT - left) * _stake(state, state.figures[id]) for id, left in unharmed.items()) // POINT
         )
         reach = HELD_WITHIN + self._free[0].radius
-        held = sum(any(within(at, prize, reach) for at in ends.values()) for prize in self._prizes)
-        return self._place(middle(list(ends.values())), held) + volley
+        held = sum(
+            any(within(at, objective, reach) for at in ends.values()) for objective in self._objectives
+        )
+        return self._position_value(middle(list(ends.values())), held) + volley
 
     def _end(self, order: commands.UnitOrder) -> Point:
+        """Estimates where the unit's centre would be after the order."""
         state, centre, first = self._state, self._centre, self._free[0]
         if isinstance(order, Advance):
             goal = destination(state, self._free, order)
@@ -167,18 +174,18 @@ class _Judge:
             each.side == self._side and each.unit != self._phase.unit for each in guards(self._state, at)
         )
 
-    def _place(self, at: Point, held: int | None = None) -> int:
-        """What standing there is worth: the nearest objective, less the fire that it would draw."""
+    def _position_value(self, at: Point, held: int | None = None) -> int:
+        """Scores a position by the nearest objective, less the fire that the unit would draw there."""
         state = self._state
         turns_left = state.board.turns - state.turn
-        gap = min((distance(at, prize) for prize in self._prizes), default=0)
-        if not self._prizes or state.gun(self._phase.unit):
+        gap = min((distance(at, objective) for objective in self._objectives), default=0)
+        if not self._objectives or state.gun(self._phase.unit):
             gap = min((distance(at, centre_of(foes)) for foes in self._foes), default=0)
             value = -max(gap - CANISTER.bands[0].to, 0) // 4
         elif held or (held is None and gap <= HELD_WITHIN + INCH):
             value = (held or 1) * OBJECTIVE * POINT // min(turns_left + 1, 3)
         else:
-            value = (OBJECTIVE * POINT // 4 - gap) * bool(turns_left) // 2
+            value = (OBJECTIVE * POINT // 4 - gap) // 2 if turns_left else 0
         stand_in = [replace(self._free[0], at=at)]
         danger = sum(self._volley(foes, centre_of(foes), stand_in * len(self._free)) for foes in self._foes)
         return value - danger // 4
@@ -205,7 +212,11 @@ class _Judge:
             sum(_duel(state, ours, [theirs], self._side) for ours, theirs in fighters) + doubled * POINT // 3
         )
         outnumbered = max(min(len(targets), 2 * len(arriving)) - len(arriving), 0)
-        return self._place(centre_of([theirs for _, theirs in arriving])) + value - outnumbered * POINT // 5
+        return (
+            self._position_value(centre_of([theirs for _, theirs in arriving]))
+            + value
+            - outnumbered * POINT // 5
+        )
 
     def _canister(self, order: commands.Canister) -> int:
         shot, targets = aim_canister(self._state, self._phase.unit, order)

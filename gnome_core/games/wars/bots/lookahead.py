@@ -1,6 +1,7 @@
-"""What the search bot needs. It gives an order, draws the next card, and judges the table that results.
+"""The search bot's candidates and playouts.
 
-Shots are counted at their odds and not rolled, since a few volleys would show little but luck.
+A playout gives one order, draws the next card, and scores the resulting state. Shots count at their odds and
+are not rolled, since a few sampled volleys would show little but luck.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -25,28 +26,29 @@ from gnome_core.refusal import Refusal
 _BUDGET = 18
 _CANDIDATES = 8
 _SMALL_BATTLE = 40
-"""Figures. A larger battle takes longer to judge, and gets half the candidates and half the budget."""
+"""A battle with more figures is slower to score, so it gets half the candidates and half the budget."""
 
 
 def lookahead(view: View, choices: Sequence[WarsCommand], rng: Dice) -> Lookahead:
-    """Only orders are searched. Declaring, pairing, treating and charging are left to greedy."""
+    """Only orders are searched. The greedy bot declares, pairs, treats and charges."""
     state, scale = state_of(view), 1 if len(view.figures) <= _SMALL_BATTLE else 2
     if not isinstance(phase := state.phase, Ordering) or phase.target is not None:
         return Lookahead([greedy(view, choices, rng)], lambda *_: 0, _BUDGET)
     side = state.units[phase.unit].side
     appraisal = Appraisal(state, side)
-    unlike: dict[WarsCommand, WarsCommand] = {}
+    distinct: dict[WarsCommand, WarsCommand] = {}
     for order in ranked(state, phase, choices):
-        unlike.setdefault(_whatever_the_target(order), order)
+        distinct.setdefault(_similarity_key(order), order)
     candidates = []
-    for order in dict.fromkeys(_exact(state, phase, [*unlike.values()][: _CANDIDATES // scale], appraisal)):
+    for order in dict.fromkeys(_exact(state, phase, [*distinct.values()][: _CANDIDATES // scale], appraisal)):
         with suppress(Refusal):
             check(state, side, order)
             candidates.append(commands.Hold() if order == Orders() else order)
     return Lookahead(candidates or choices[:1], partial(_playout, appraisal, phase.unit), _BUDGET // scale)
 
 
-def _whatever_the_target(order: WarsCommand) -> WarsCommand:
+def _similarity_key(order: WarsCommand) -> WarsCommand:
+    """Returns a key that is shared by orders that differ only in the unit that they fire at."""
     if isinstance(order, commands.Advance | commands.TakeCover | commands.Withdraw):
         return order if order.fire_at is None else replace(order, fire_at=0)
     return commands.Hold() if isinstance(order, commands.Fire) else order
@@ -55,7 +57,7 @@ def _whatever_the_target(order: WarsCommand) -> WarsCommand:
 def _exact(
     state: State, phase: Ordering, menu: Sequence[WarsCommand], appraisal: Appraisal
 ) -> Iterator[WarsCommand]:
-    """The menu's orders with better aim, and towards the end one that splits the unit."""
+    """Yields the menu's orders with better targets, and in the last two turns one that splits the unit."""
     unit, worths = phase.unit, appraisal.hits
     targets = tempting_targets(state, unit, worths)
     for order in menu:
@@ -78,8 +80,8 @@ def _playout(
     play: Callable[[State, WarsCommand], State],
 ) -> int:
     if isinstance(order, commands.Canister | commands.Shell):
-        return appraisal.gunfire(unit, order) + appraisal.table(play(state, commands.Hold()))
+        return appraisal.gunfire(unit, order) + appraisal.evaluate(play(state, commands.Hold()))
     if not isinstance(order, Orders):
-        return appraisal.table(play(state, order))
+        return appraisal.evaluate(play(state, order))
     moves = tuple(FigureOrder(each.figure, each.path) for each in order.figures if each.path)
-    return appraisal.volley(order) + appraisal.table(play(state, replace(order, figures=moves)))
+    return appraisal.volley(order) + appraisal.evaluate(play(state, replace(order, figures=moves)))

@@ -1,4 +1,4 @@
-"""Measurements and odds for a whole or partial command, so that a frontend needs no geometry of its own."""
+"""Measures a whole or partial command and gives its odds, so that a frontend needs no geometry."""
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
@@ -30,7 +30,7 @@ from gnome_core.games.wars.rules.orders import (
     firing_from,
     gaps_after,
     limits_for,
-    sound_orders,
+    split_orders,
 )
 from gnome_core.games.wars.rules.paths import measure
 from gnome_core.games.wars.rules.tactics import expand
@@ -42,7 +42,7 @@ from gnome_core.games.wars.view import View, state_of
 from gnome_core.refusal import Refusal
 from gnome_core.values import Viewer
 
-_MAX_TARGETS, _MAX_IN_ALL = 50, 1000
+_MAX_TARGETS, _MAX_TARGETS_IN_ALL = 50, 1000
 
 
 def preview(view: View, seat: Viewer, command: WarsCommand) -> Preview:
@@ -63,7 +63,9 @@ def _preview(state: State, command: WarsCommand) -> Preview:
         if isinstance(command, commands.Declare):
             return _declaration(state, unit, command)
         ordering = (
-            phase if isinstance(phase, Ordering) and phase.unit == unit else _imagined(state, unit, command)
+            phase
+            if isinstance(phase, Ordering) and phase.unit == unit
+            else _assumed_phase(state, unit, command)
         )
         return replace(_order(state, ordering, command), on_turn=ordering is phase, unit=unit)
     if isinstance(command, commands.Pair) and isinstance(phase, Pairing):
@@ -87,7 +89,8 @@ def _unit_of(state: State, command: commands.UnitCommand) -> int:
     raise Refusal(Code.WRONG_UNIT, "W7", "No unit is waiting for orders, so name the one to preview.")
 
 
-def _imagined(state: State, unit: int, order: Order) -> Ordering:
+def _assumed_phase(state: State, unit: int, order: Order) -> Ordering:
+    """Returns the phase in which to measure the orders of a unit whose card it is not."""
     if state.units[unit].bears and isinstance(order, commands.Charge):
         return Ordering(unit, Intent.CHARGE, INCH, order.target)
     engaged = state.units[unit].bears and any(each.locked for each in state.standing(unit))
@@ -98,8 +101,8 @@ def _order(state: State, phase: Ordering, order: Order) -> Preview:
     if isinstance(order, Orders):
         return _exact(state, phase, order)
     if refusals := _objections(check_order, state, phase, order):
-        sound = phase if phase is state.phase else replace(phase, target=None)
-        return replace(_exact(state, sound, Orders()), refusals=refusals, orders=None)
+        valid = phase if phase is state.phase else replace(phase, target=None)
+        return replace(_exact(state, valid, Orders()), refusals=refusals, orders=None)
     serving = tuple(each.id for each in crew(state, phase.unit))
     if isinstance(order, commands.Canister):
         shot, targets = aim_canister(state, phase.unit, order)
@@ -114,10 +117,10 @@ def _order(state: State, phase: Ordering, order: Order) -> Preview:
 
 
 def _exact(state: State, phase: Ordering, orders: Orders) -> Preview:
-    sound, _ = sound_orders(state, phase.unit, orders)
-    given, later = {each.figure: each for each in sound}, gaps_after(state, sound)
+    valid, _ = split_orders(state, phase.unit, orders)
+    given, later = {each.figure: each for each in valid}, gaps_after(state, valid)
     standing, figures = state.standing(phase.unit), []
-    most = min(_MAX_TARGETS, _MAX_IN_ALL // len(standing))
+    max_targets = min(_MAX_TARGETS, _MAX_TARGETS_IN_ALL // len(standing))
     for figure in standing:
         order = given.get(figure.id, FigureOrder(figure.id))
         allowance = (
@@ -126,8 +129,10 @@ def _exact(state: State, phase: Ordering, orders: Orders) -> Preview:
         timed = replace(order, late=order.late or order.target is None)
         armed = phase.intent is not Intent.CHARGE and not figure.locked
         gaps = later if timed.late else state.gaps
-        targets = _targets(state, firing_from(figure, timed), order.target, most, gaps) if armed else ()
-        figures.append(replace(_walk(state, figure, order.path, allowance), targets=targets))
+        targets = (
+            _targets(state, firing_from(figure, timed), order.target, max_targets, gaps) if armed else ()
+        )
+        figures.append(replace(_figure_preview(state, figure, order.path, allowance), targets=targets))
     gun = None
     if base := state.gun(phase.unit):
         serving, cost = crew(state, phase.unit), measure(state, base, orders.gun_path, state.gaps)[0]
@@ -137,7 +142,7 @@ def _exact(state: State, phase: Ordering, orders: Orders) -> Preview:
     return Preview(True, refusals, phase.unit, orders, tuple(figures), gun)
 
 
-def _walk(state: State, figure: Figure, path: Path, allowance: Length) -> FigurePreview:
+def _figure_preview(state: State, figure: Figure, path: Path, allowance: Length) -> FigurePreview:
     cost, there = (
         measure(state, figure, path, state.gaps)[0],
         replace(figure, at=path[-1]) if path else figure,
@@ -147,7 +152,7 @@ def _walk(state: State, figure: Figure, path: Path, allowance: Length) -> Figure
 
 
 def _targets(
-    state: State, shooter: Figure, chosen: int | None, most: int, gaps: Gaps
+    state: State, shooter: Figure, chosen: int | None, max_targets: int, gaps: Gaps
 ) -> tuple[TargetPreview, ...]:
     if not (weapon := state.weapon(shooter)):
         return ()
@@ -156,7 +161,7 @@ def _targets(
         each for each in state.enemies(shooter.side) if each.id != chosen and shooter.near(each, weapon.reach)
     ]
     found = []
-    for target in own + nearest_first(shooter.at, close)[:most]:
+    for target in own + nearest_first(shooter.at, close)[:max_targets]:
         if isinstance(shot := aim(state, shooter, weapon, target, gaps), Aim):
             (down,) = _odds({"down": odds.shot(shot.dice, shot.face, state.units[target.unit].bears)})
             found.append(TargetPreview(target.id, shot.range, shot.cover, shot.face, down))
@@ -188,16 +193,16 @@ def _pairing(state: State, phase: Pairing, command: commands.Pair) -> Preview:
 
 def _treatment(state: State, phase: Treating, command: commands.Treat) -> Preview:
     medic, refusals = state.figures[phase.medic], _objections(way_to, state, phase, command)
-    walk = _walk(
+    walk = _figure_preview(
         state, medic, command.path if refusals else way_to(state, phase, command), phase.left - TREATMENT
     )
     revived = _odds({"revived": odds.at_least(REVIVED, REVIVAL_DIE)})
     return Preview(True, refusals, medic.unit, figures=(walk,), odds=revived)
 
 
-def _objections(judge: Callable[..., object], *arguments: object) -> tuple[Objection, ...]:
+def _objections(check: Callable[..., object], *arguments: object) -> tuple[Objection, ...]:
     try:
-        judge(*arguments)
+        check(*arguments)
     except Refusal as refusal:
         return (_objection(refusal),)
     return ()

@@ -1,4 +1,4 @@
-"""What a preview tells a frontend."""
+"""The values that a preview returns."""
 
 from gnome_core.games.wars.commands import Bout, Orders
 from gnome_core.games.wars.rules.howitzer import GUN_MOVE
@@ -10,9 +10,9 @@ from gnome_core.values import Value
 class Odds(Value):
     outcome: str
     exact: str
-    """A fraction in its lowest terms, such as "2/3", "0" or "1"."""
+    """This is a fraction in its lowest terms, such as "2/3", "0" or "1"."""
     per_million: int
-    """Rounded."""
+    """This is rounded to the nearest whole number."""
 
 
 class Objection(Value):
@@ -27,13 +27,13 @@ class Objection(Value):
 class TargetPreview(Value):
     figure: int
     range: Length
-    """Edge to edge, rounded up."""
+    """The range is measured from edge to edge, and rounded up."""
     cover: Cover | None = None
-    """Absent if the shot would be refused, like `needed` and `odds`."""
+    """If the shot would be refused, this is None, and so are `needed` and `odds`."""
     needed: int | None = None
-    """The lowest face that hits, after all modifiers."""
+    """This is the lowest face that hits, after all modifiers."""
     odds: Odds | None = None
-    """Of "down": that the target falls, thick skin included."""
+    """These are the odds of "down": that the target falls, allowing for thick skin."""
     refusal: Objection | None = None
 
 
@@ -43,49 +43,58 @@ class FigurePreview(Value):
     cost: Length
     allowance: Length
     left: Length
-    """Negative if the path is too long."""
+    """This is negative if the path is too long."""
     contacts: tuple[int, ...]
-    """The enemies that it would end in contact with."""
+    """The figure would end in contact with these enemies."""
     targets: tuple[TargetPreview, ...] = ()
-    """Its own target first, if it has one, then up to 50 standing enemies in range, nearest first. They are
-    measured from the path's end, unless the figure fires before moving."""
+    """The figure's own target comes first, if it has one.
+
+    Up to 50 standing enemies in range follow, nearest first. They are measured from the path's end, unless
+    the figure fires before moving.
+    """
 
 
 class GunPreview(Value):
     crew: tuple[int, ...]
-    """Those who serve it."""
+    """These figures serve the gun."""
     cost: Length = 0
     left: Length = GUN_MOVE
-    """What remains of its move."""
+    """This much of the gun's move remains."""
     range: Length | None = None
-    """Of its canister or shell."""
+    """This is the range of its canister or shell."""
     cover: Cover | None = None
     needed: int | None = None
-    """The lowest face that hits with canister."""
+    """This is the lowest face that hits with canister."""
     threatened: tuple[int, ...] = ()
-    """Whom canister would hit, in order, or who is under a shell that does not drift."""
+    """Canister would hit these figures in order.
+
+    For a shell, they are under the blast if it does not drift.
+    """
 
 
 class BoutPreview(Value):
     bout: Bout
     odds: tuple[Odds, ...]
-    """Of "win", "tie" and "lose" for the bout's `figure`, before any thick skin."""
+    """These are the odds of "win", "tie" and "lose" for the bout's `figure`, before any thick skin."""
 
 
 class Preview(Value):
     """A unit whose card it is not is measured as if it were free to move, or had rolled 1 for a charge."""
 
     on_turn: bool
-    """Whether the viewer is being asked for this kind of command, for this unit."""
+    """This is true if the viewer is being asked for this kind of command, for this unit."""
     refusals: tuple[Objection, ...] = ()
-    """Every fault but whose turn it is: at most one for each path, and one for each shot."""
+    """These are all the faults except being out of turn: at most one for each path and each shot."""
     unit: int | None = None
     orders: Orders | None = None
-    """The exact orders, which is what a unit order expands into."""
+    """These are the exact orders, into which a unit order expands."""
     figures: tuple[FigurePreview, ...] = ()
-    """All the unit's standing figures, or the medic."""
+    """These are all the unit's standing figures, or the medic."""
     gun: GunPreview | None = None
     bouts: tuple[BoutPreview, ...] = ()
     odds: tuple[Odds, ...] = ()
-    """Canister: "explosion", then "hits 0" upward. A shell: "dud", "direct", "miss". A declaration: "free",
-    "halted", "honey", "rage". A treatment: "revived"."""
+    """The outcomes depend on the command.
+
+    Canister has "explosion", and then "hits 0" upward. A shell has "dud", "direct" and "miss". A declaration
+    has "free", "halted", "honey" and "rage". A treatment has "revived".
+    """

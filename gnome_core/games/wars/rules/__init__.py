@@ -1,1 +1,1 @@
-"""The rulebook, a section to a module. `check` and `decide` take a command through them."""
+"""The rules, with one module for each section of the rulebook."""

@@ -1,4 +1,4 @@
-"""Who is in control of a bear unit (W32, W34)."""
+"""The rolls that decide whether a bear unit obeys its owner (W32, W34)."""
 
 from gnome_core.games.wars import events
 from gnome_core.games.wars.commands import Declare
@@ -9,7 +9,7 @@ from gnome_core.games.wars.state import Declaring, Intent, Ordering, Urge
 from gnome_core.games.wars.table.geometry import INCH
 
 CHARGE_DIE = 8
-# What each face does, by the roll's purpose. Any other face leaves the bears free.
+# For each purpose of a roll, these faces take control of the bears. Any other face leaves them free.
 TEMPERS = {
     "honey": {1: Temper.HONEY},
     "shot_at": {1: Temper.HALTED, 6: Temper.RAGE},
@@ -18,13 +18,17 @@ TEMPERS = {
 
 
 def temper_rolls(honey: bool, shot_at: bool, intent: Intent) -> list[str]:
-    """The rolls to make, in order, until one takes hold."""
-    last = ["shot_at"] if shot_at else [] if intent is Intent.HOLD else ["grumpy"]
-    return ["honey", *last] if honey else last
+    """Lists the purposes of the rolls to make, in order. Rolling stops at the first that takes hold."""
+    purposes = ["honey"] if honey else []
+    if shot_at:
+        purposes.append("shot_at")
+    elif intent is not Intent.HOLD:
+        purposes.append("grumpy")
+    return purposes
 
 
 def declare(recorder: BattleRecorder, phase: Declaring, command: Declare) -> Ordering | None:
-    """The orders to ask for, or None if the bears have bolted."""
+    """Rolls for the declared intent. Returns the orders phase, or None if honey or rage moved the bears."""
     unit, label = phase.unit, f"unit/{phase.unit}/temper"
     recorder.record(events.IntentDeclared(unit, command.intent, command.target))
     for purpose in temper_rolls(bool(recorder.state.honey), phase.provoked_by is not None, command.intent):

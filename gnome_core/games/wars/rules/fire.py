@@ -17,16 +17,18 @@ _OPENINGS = (BarrierKind.DOOR, BarrierKind.WINDOW)
 
 
 class Aim(Value):
+    """What one figure's shot at one target needs in order to hit."""
+
     range: Length
     cover: Cover
     dice: int
     needed: int
-    """Before the modifier. 1 for an egg that cannot miss."""
+    """This is the score needed before the modifier. It is 1 for an egg that cannot miss."""
     modifier: int
 
     @property
     def face(self) -> int:
-        """The lowest that hits."""
+        """This is the lowest face that hits."""
         return self.needed - self.modifier
 
     @property
@@ -38,7 +40,11 @@ class Aim(Value):
 def to_hit(
     weapon: Weapon, gap: Length, cover: Cover, riding: bool = False, opening: bool = False
 ) -> Aim | None:
-    """None if it is out of range. `riding` is for a bear that moves, `opening` for a door or window."""
+    """Returns what a shot needs, or None if it is out of range.
+
+    `riding` means that the shooter is a bear that moves this turn, and `opening` that the shot goes through a
+    door or window.
+    """
     if gap > weapon.reach:
         return None
     if weapon.thrown:
@@ -52,7 +58,11 @@ def to_hit(
 def aim(
     state: State, shooter: Figure, weapon: Weapon, target: Figure, gaps: Gaps | None = None
 ) -> Aim | Refusal:
-    """`shooter` stands where it fires from, with `moved` set if it moves at all this turn."""
+    """Returns what the shot needs, or the reason that it may not be fired.
+
+    `shooter` must stand where it fires from, with `moved` set if it moves at all this turn. `gaps` replaces
+    the state's gaps, for a shot that follows moves that are not recorded yet.
+    """
     if target.side == shooter.side:
         return refused(Code.BAD_TARGET, "W43", shooter, f"may not aim at {target.name}, who is a friend")
     if target.status is not STANDING:
@@ -79,7 +89,7 @@ def aim(
 
 
 def _obstacle(state: State, shooter: Figure, target: Figure, gaps: Gaps) -> BarrierKind | None:
-    """The stoutest that counts on the line of fire (W4, W33)."""
+    """Returns the kind of the strongest barrier that counts on the line of fire (W4, W33)."""
     for each in state.board.terrain.touched(shooter.at, target.at):
         counts = each.kind is BarrierKind.WALL or not _behind(shooter, each) or _behind(target, each)
         if counts and not in_gap(each, shooter.at, target.at, gaps):

@@ -6,7 +6,7 @@ from gnome_core.games.wars.events import Flight
 from gnome_core.games.wars.options import Options
 from gnome_core.games.wars.refusals import Code, enemy_unit, refused
 from gnome_core.games.wars.rules.fire import Aim, aim
-from gnome_core.games.wars.rules.melee import settle
+from gnome_core.games.wars.rules.melee import update_melees
 from gnome_core.games.wars.rules.recorder import BattleRecorder, successes, total
 from gnome_core.games.wars.state import State
 from gnome_core.games.wars.table.armies import CANISTER, GUN_RADIUS
@@ -33,7 +33,7 @@ SHELTERED = 4
 
 
 def crew(state: State, unit: int) -> list[Figure]:
-    """Those who serve the gun."""
+    """Lists the figures that serve the gun, which are standing, unlocked and within 1in of it (W26)."""
     gun = state.gun(unit)
     return [each for each in state.free(unit) if each.near(gun, INCH)] if gun else []
 
@@ -47,7 +47,7 @@ def served_gun(state: State, unit: int) -> Figure:
 
 
 def aim_canister(state: State, unit: int, order: Canister) -> tuple[Aim, list[Figure]]:
-    """The aim, and whom the hits can fall on, nearest first. Raises Refusal."""
+    """Returns the aim, and the figures that can be hit, nearest first. Raises Refusal if it is illegal."""
     gun, serving = served_gun(state, unit), len(crew(state, unit))
     if not 1 <= order.crew <= serving:
         raise refused(Code.NO_CREW, "W27", gun, f"can use from 1 to {serving} crew, not {order.crew}")
@@ -61,7 +61,7 @@ def aim_canister(state: State, unit: int, order: Canister) -> tuple[Aim, list[Fi
 
 
 def aim_shell(state: State, unit: int, at: Point) -> Length:
-    """The range. Raises Refusal."""
+    """Returns the range of the shell. Raises Refusal if it may not be fired."""
     gun = served_gun(state, unit)
     if not state.board.holds(at, 0):
         raise refused(Code.OFF_TABLE, "W47", gun, f"may not aim at {at}, which is off the table")
@@ -85,11 +85,12 @@ def is_shell_range(gap: Length) -> bool:
 
 
 def in_dead_zone(options: Options, gun: Point, at: Point) -> bool:
-    """Whether the scenario forbids a shell at this point, which is beyond the reach of canister (W29)."""
+    """Returns whether the scenario forbids a shell at a point that is beyond canister range (W29)."""
     return options.howitzer_dead_zone and squared(gun, at) < (DEAD_ZONE + GUN_RADIUS) ** 2
 
 
 def direct_on(gap: Length) -> int:
+    """Returns the lowest face that scores a direct hit at this range (W29)."""
     return 5 if gap <= LONG_RANGE else 6
 
 
@@ -115,7 +116,7 @@ def fire_canister(recorder: BattleRecorder, unit: int, order: Canister) -> None:
     if exploded:
         recorder.record(events.GunExploded(unit))
         _blast(recorder, unit, gun.at, serving)
-    settle(recorder)
+    update_melees(recorder)
 
 
 def fire_shell(recorder: BattleRecorder, unit: int, at: Point) -> None:
@@ -131,7 +132,7 @@ def fire_shell(recorder: BattleRecorder, unit: int, at: Point) -> None:
     landed = on_bearing(at, total(spinner), total(drift) * INCH)
     recorder.record(events.ShellFired(unit, at, gap, roll, flight, drift, spinner, landed))
     _blast(recorder, unit, landed, None)
-    settle(recorder)
+    update_melees(recorder)
 
 
 def under_blast(state: State, at: Point) -> list[Figure]:
@@ -141,7 +142,7 @@ def under_blast(state: State, at: Point) -> list[Figure]:
 
 
 def _blast(recorder: BattleRecorder, unit: int, at: Point, serving: list[Figure] | None) -> None:
-    """`serving` is the crew in a soup explosion, and None for a shell."""
+    """Resolves a blast (W30). `serving` is the crew in a soup explosion, and None for a shell."""
     state, label, killed = recorder.state, f"unit/{unit}/fire", []
     caught = sorted({each.id for each in (*under_blast(state, at), *(serving or ()))})
     recorder.record(events.BlastStruck(unit, at, tuple(caught), shell=serving is None))
@@ -152,7 +153,7 @@ def _blast(recorder: BattleRecorder, unit: int, at: Point, serving: list[Figure]
             recorder.record(events.ShelterTested(id, roll, bool(successes(roll))))
             if successes(roll):
                 continue
-        if not recorder.shrugs_off(label, id):
+        if not recorder.saved_by_thick_skin(label, id):
             killed.append(id)
     if killed:
         recorder.record(events.FiguresDied(tuple(killed)))

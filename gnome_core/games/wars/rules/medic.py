@@ -1,4 +1,4 @@
-"""The rounds of priests and medics (W24, W25)."""
+"""The medic phase, in which priests and medics make their rounds (W24, W25)."""
 
 from msgspec.structs import replace
 
@@ -6,7 +6,7 @@ from gnome_core.games.wars import events
 from gnome_core.games.wars.commands import Treat
 from gnome_core.games.wars.refusals import Code, find_figure, refused
 from gnome_core.games.wars.rules.melee import contacts_of, in_contact
-from gnome_core.games.wars.rules.paths import Limits, Walker, move_of
+from gnome_core.games.wars.rules.paths import MoveLimits, PathChecker, move_of
 from gnome_core.games.wars.rules.recorder import BattleRecorder, successes
 from gnome_core.games.wars.rules.routing import Router
 from gnome_core.games.wars.state import State, Treating
@@ -23,13 +23,13 @@ REVIVAL_DIE, REVIVED = 8, 5
 
 
 def medics(state: State) -> tuple[int, ...]:
-    """In this turn's card order."""
+    """Lists the medics who can act, in the order of this turn's cards."""
     free = (each for unit in state.drawn for each in state.free(unit))
     return tuple(each.id for each in free if state.profile(each).role is Role.MEDIC)
 
 
 def patients(state: State, phase: Treating) -> list[Figure]:
-    """Fallen friends on foot whom a straight walk would reach, nearest first."""
+    """Lists the fallen friends on foot that a straight walk would reach, nearest first."""
     medic, walk = state.figures[phase.medic], phase.left - TREATMENT
     fallen = [each for each in state.figures if each.status is Status.DOWN and each.side == medic.side]
     close = [each for each in fallen if walk >= 0 and medic.near(each, walk + BEDSIDE)]
@@ -37,24 +37,24 @@ def patients(state: State, phase: Treating) -> list[Figure]:
 
 
 def way_to(state: State, phase: Treating, command: Treat) -> Path:
-    """The path of a legal treatment. Raises Refusal."""
+    """Returns the medic's path to the patient. Raises Refusal if the treatment is illegal."""
     medic, patient, bases = state.figures[phase.medic], find_figure(state, command.patient), state.bases()
     del bases[medic.id]
     _check_patient(state, medic, patient, list(bases.values()))
     if phase.left < TREATMENT:
         raise refused(Code.TOO_FAR, "W24", medic, f"has {inches(phase.left)}, and a treatment takes 3in")
-    walker = Walker(state, medic, Limits(phase.left - TREATMENT, "W24", "W24"), bases.values())
+    checker = PathChecker(state, medic, MoveLimits(phase.left - TREATMENT, "W24", "W24"), bases.values())
     if command.path:
-        if refusal := _fault(walker, patient, command.path):
+        if refusal := _fault(checker, patient, command.path):
             raise refusal
         return command.path
-    if not _fault(walker, patient, ()):
+    if not _fault(checker, patient, ()):
         return ()
     reach = medic.radius + patient.radius + BEDSIDE - 2
     spots = [on_bearing(patient.at, degrees, reach) for degrees in range(0, 360, 45)]
     router, refusals = Router(state.board, Gait.FOOT), []
     for spot in sorted(spots, key=lambda at: squared(at, medic.at)):
-        if not (refusal := _fault(walker, patient, path := router.route(medic.at, spot))):
+        if not (refusal := _fault(checker, patient, path := router.route(medic.at, spot))):
             return path
         refusals.append(refusal)
     raise refusals[0]
@@ -72,14 +72,14 @@ def _check_patient(state: State, medic: Figure, patient: Figure, bases: list[Fig
         raise refused(Code.CONTACT, "W25", patient, f"would stand in contact with {met[0].name}")
 
 
-def _fault(walker: Walker, patient: Figure, path: Path) -> Refusal | None:
-    medic = replace(walker.base, at=path[-1]) if path else walker.base
-    if path and (refusal := walker.fault(path)):
+def _fault(checker: PathChecker, patient: Figure, path: Path) -> Refusal | None:
+    medic = replace(checker.base, at=path[-1]) if path else checker.base
+    if path and (refusal := checker.fault(path)):
         return refusal
     if (gap := medic.gap(patient)) > BEDSIDE:
         problem = f"would be {inches(gap)} from {patient.name}, and must be within {inches(BEDSIDE)}"
         return refused(Code.OUT_OF_RANGE, "W24", medic, problem, measured=gap, allowed=BEDSIDE)
-    if not in_contact(walker.state, medic, patient, BEDSIDE):
+    if not in_contact(checker.state, medic, patient, BEDSIDE):
         return refused(
             Code.BLOCKED, "W24", medic, f"would have a building wall between him and {patient.name}"
         )
@@ -89,7 +89,7 @@ def _fault(walker: Walker, patient: Figure, path: Path) -> Refusal | None:
 
 
 def treat(recorder: BattleRecorder, phase: Treating, command: Treat) -> Length:
-    """Returns what the medic has left."""
+    """Moves the medic and rolls for the patient. Returns how much of the medic's allowance is left."""
     state = recorder.state
     move = move_of(state, state.figures[phase.medic], way_to(state, phase, command), state.gaps)
     if move.path:

@@ -31,8 +31,8 @@ def contacts_of(state: State, figure: Figure, others: Iterable[Figure], reach: i
     return [each for each in close if state.board.in_contact(figure, each, reach)]
 
 
-def settle(recorder: BattleRecorder, movers: Sequence[int] = ()) -> None:
-    """Works out the melees afresh, and frees bears whose urge is over. Only movers make new contacts."""
+def update_melees(recorder: BattleRecorder, movers: Sequence[int] = ()) -> None:
+    """Recomputes the melees, and frees bears whose urge is over. Only `movers` can make new contacts."""
     state = recorder.state
     figures = state.figures
     old = sorted((each for melee in state.melees for each in melee.contacts), key=lambda each: each.number)
@@ -57,13 +57,14 @@ def _urge_is_over(state: State, id: int) -> bool:
 
 
 def _melees(state: State, contacts: list[Contact]) -> tuple[Melee, ...]:
+    """Groups the contacts into melees, with the figures that they draw in (W17)."""
     standing = [each for each in state.figures if each.status is STANDING] if contacts else []
     standing.sort(key=lambda each: each.at.x)
     eastings, groups = [each.at.x for each in standing], dict[int, set[int]]()
     for id in dict.fromkeys(id for each in contacts for id in (each.mover, each.met)):
         x = state.figures[id].at.x
         strip = standing[bisect_left(eastings, x - _WIDEST) : bisect_right(eastings, x + _WIDEST)]
-        # Its opponents are among those drawn in, since contact is the shorter reach.
+        # The group includes the figure's opponents, because contact has a shorter reach than drawing in.
         group = {each.id for each in contacts_of(state, state.figures[id], strip, DRAWN_IN)}
         group = group.union(*{min(groups[each]): groups[each] for each in group if each in groups}.values())
         groups.update(dict.fromkeys(group, group))
@@ -77,7 +78,7 @@ def _melees(state: State, contacts: list[Contact]) -> tuple[Melee, ...]:
 
 
 def in_close_order(state: State, figure: Figure) -> bool:
-    """W22."""
+    """Returns whether two unmoved comrades stand within 1in of the figure, 45° to 135° apart (W22)."""
     if figure.moved or figure.status is not STANDING or not state.profile(figure).close_order:
         return False
     arms = [
@@ -92,13 +93,13 @@ def in_close_order(state: State, figure: Figure) -> bool:
 
 
 def formed_up(state: State, unit: int) -> bool:
-    """Whether all but its priests are in close order, and they are not all priests (W23)."""
+    """Returns whether every figure but the medics is in close order. Medics alone are not formed up (W23)."""
     ranks = [each for each in state.standing(unit) if state.profile(each).role is not Role.MEDIC]
     return bool(ranks) and all(in_close_order(state, each) for each in ranks)
 
 
 def next_exchange(state: State, unit: int) -> Pairing | None:
-    """W18. Once a melee has had its exchange, one of its parties has nobody fresh."""
+    """Returns the unit's next melee in which both sides have a figure that has not yet fought (W18)."""
     for melee in state.melees:
         figures = [state.figures[id] for id in melee.figures]
         own = tuple(each.id for each in figures if not each.fought and each.side == melee.starter)
@@ -109,18 +110,18 @@ def next_exchange(state: State, unit: int) -> Pairing | None:
 
 
 def paired(own: Sequence[int], foes: Sequence[int]) -> tuple[Bout, ...]:
-    """Pairs in the order given, and then doubles up in that order (W40)."""
+    """Pairs the figures in the order given, and then doubles up in the same order (W40)."""
     few, many = (own, foes) if len(own) <= len(foes) else (foes, own)
     return tuple(Bout(id, tuple(many[i : 2 * len(few) : len(few)])) for i, id in enumerate(few))
 
 
 def is_bout(one_party: int, other_party: int) -> bool:
-    """Whether parties of these sizes make one bout, which is one figure against one or two (W19)."""
+    """Returns whether parties of these sizes make one bout: one figure against one or two (W19)."""
     return (one_party, other_party) in ((1, 1), (1, 2), (2, 1))
 
 
 def check_pairing(state: State, phase: Pairing, bouts: Sequence[Bout]) -> None:
-    """W19."""
+    """Refuses a pairing unless as many figures fight as can, each in one bout (W19)."""
     fresh, seen = {*phase.own, *phase.foes}, set()
     for bout in bouts:
         one = find_figure(state, bout.figure)
@@ -143,7 +144,7 @@ def check_pairing(state: State, phase: Pairing, bouts: Sequence[Bout]) -> None:
 
 
 def melee_dice(state: State, figure: Figure, starter: Seat) -> tuple[int, int]:
-    """The sides of its die, and what it adds (W20, W22)."""
+    """Returns the sides of the figure's melee die, and its modifier (W20, W22)."""
     return profile_dice(state.profile(figure), figure.side != starter and in_close_order(state, figure))
 
 
@@ -155,7 +156,7 @@ def profile_dice(profile: Profile, defends_in_close_order: bool) -> tuple[int, i
 
 
 def exchange(recorder: BattleRecorder, starter: Seat, bouts: Sequence[Bout]) -> None:
-    """Close order is judged before anyone falls (W46)."""
+    """Fights the bouts of one melee. Close order is judged before anyone falls (W46)."""
     before = recorder.state
     label = f"melee/{min(id for bout in bouts for id in (bout.figure, *bout.foes))}"
     for bout in bouts:
@@ -164,7 +165,7 @@ def exchange(recorder: BattleRecorder, starter: Seat, bouts: Sequence[Bout]) -> 
         recorder.record(events.BoutFought(one, tuple(against), loser))
         if loser is not None:
             recorder.wound(label, loser)
-    settle(recorder)
+    update_melees(recorder)
 
 
 def strike(recorder: BattleRecorder, label: str, state: State, id: int, starter: Seat) -> Blow:
@@ -176,7 +177,10 @@ def strike(recorder: BattleRecorder, label: str, state: State, id: int, starter:
 
 
 def loser_of(one: Blow, against: Sequence[Blow]) -> int | None:
-    """W21."""
+    """Returns the figure that loses the bout, or None for a tie (W21).
+
+    A pair uses its better total, and loses its lower roller.
+    """
     best = max(total(each.roll) for each in against)
     if total(one.roll) == best:
         return None

@@ -9,13 +9,13 @@ from math import comb, prod
 from gnome_core.games.wars.events import Flight, Temper
 from gnome_core.games.wars.rules.bears import TEMPERS, temper_rolls
 from gnome_core.games.wars.rules.howitzer import SOUP_LIMIT, flight_of
-from gnome_core.games.wars.rules.recorder import HIDE_PIERCED
+from gnome_core.games.wars.rules.recorder import THICK_SKIN_PIERCED
 from gnome_core.games.wars.state import Intent
 from gnome_core.games.wars.table.armies import CANISTER
 from gnome_core.games.wars.table.geometry import Length
 
 Die = tuple[int, int]
-"""Its sides, and what is added."""
+"""A die is its number of sides and its modifier."""
 
 _SIXTH = Fraction(1, 6)
 
@@ -26,13 +26,13 @@ def at_least(face: int, sides: int = 6) -> Fraction:
 
 @cache
 def shot(dice: int, face: int, bear: bool = False) -> Fraction:
-    """That the target goes down, when a die hits on that face or more."""
-    return 1 - (1 - at_least(face) * (at_least(HIDE_PIERCED) if bear else 1)) ** dice
+    """Returns the chance that the target goes down, if each die hits on `face` or more."""
+    return 1 - (1 - at_least(face) * (at_least(THICK_SKIN_PIERCED) if bear else 1)) ** dice
 
 
 @cache
 def melee(ours: tuple[Die, ...], theirs: tuple[Die, ...]) -> tuple[Fraction, Fraction, Fraction]:
-    """Win, tie and lose, before any thick skin."""
+    """Returns the chances that our party wins, ties and loses, before any thick skin."""
     totals = range(min(bonus for _, bonus in ours) + 1, max(sum(die) for die in ours) + 1)
     win = tie = Fraction()
     for best in totals:
@@ -51,23 +51,23 @@ def _binomial(dice: int, count: int, chance: Fraction) -> Fraction:
 
 
 @cache
-def _soup_holds(ones: int, room: int = SOUP_LIMIT - 1) -> Fraction:
-    """That so many rerolls add up to no more than `room`."""
+def _no_explosion_chance(ones: int, room: int = SOUP_LIMIT - 1) -> Fraction:
+    """Returns the chance that this many rerolled dice add up to no more than `room` (W28)."""
     if room < 0 or not ones:
-        return Fraction(room >= 0)
-    return _SIXTH * sum(_soup_holds(ones - 1, room - face) for face in range(1, 7))
+        return Fraction(1 if room >= 0 else 0)
+    return _SIXTH * sum(_no_explosion_chance(ones - 1, room - face) for face in range(1, 7))
 
 
 @cache
 def canister(crew: int, face: int) -> tuple[Fraction, ...]:
-    """For each number of hits from 0, that the gun scores them and does not explode."""
+    """For each number of hits from 0, returns the chance that the gun scores them and does not explode."""
     dice = CANISTER.dice * crew
-    hit = at_least(face) / (1 - _SIXTH)  # Among the dice that are not 1s, which never hit.
+    hit = at_least(face) / (1 - _SIXTH)  # This is for a die that is not a 1, which never hits.
     chances = [Fraction()] * (dice + 1)
     for ones in range(dice + 1):
         for hits in range(dice - ones + 1):
             chances[hits] += (
-                _binomial(dice, ones, _SIXTH) * _soup_holds(ones) * _binomial(dice - ones, hits, hit)
+                _binomial(dice, ones, _SIXTH) * _no_explosion_chance(ones) * _binomial(dice - ones, hits, hit)
             )
     return tuple(chances)
 

@@ -1,4 +1,4 @@
-"""A unit's exact orders: all that is wrong with them, and carrying them out (W9, W10, W31, W32)."""
+"""Checks a unit's exact orders, and carries them out (W9, W10, W31, W32)."""
 
 from collections.abc import Iterator
 
@@ -9,8 +9,8 @@ from gnome_core.games.wars.commands import FigureOrder, Orders
 from gnome_core.games.wars.refusals import Code, find_figure, refused
 from gnome_core.games.wars.rules.fire import aim, shoot
 from gnome_core.games.wars.rules.howitzer import GUN_MOVE, served_gun
-from gnome_core.games.wars.rules.melee import settle
-from gnome_core.games.wars.rules.paths import Limits, Walker, move_of, trampled
+from gnome_core.games.wars.rules.melee import update_melees
+from gnome_core.games.wars.rules.paths import MoveLimits, PathChecker, move_of, trampled
 from gnome_core.games.wars.rules.recorder import BattleRecorder
 from gnome_core.games.wars.state import Intent, Ordering, State
 from gnome_core.games.wars.table.figures import STANDING, Figure, nearest
@@ -19,25 +19,26 @@ from gnome_core.games.wars.table.terrain import Gaps, with_gaps
 from gnome_core.refusal import Refusal
 
 FIRING_COST = 6 * INCH
-GUN_LIMITS = Limits(GUN_MOVE, "W26")
+GUN_LIMITS = MoveLimits(GUN_MOVE, "W26")
 
 
-def limits_for(state: State, phase: Ordering, figure: Figure, firing: bool) -> Limits:
+def limits_for(state: State, phase: Ordering, figure: Figure, firing: bool) -> MoveLimits:
     profile = state.profile(figure)
     leaderless = profile.needs_officer and not state.has_officer(figure.unit)
     if not profile.bear:
-        return Limits(max(profile.move - FIRING_COST * firing, 0), "W9", leaderless=leaderless)
+        allowance = max(profile.move - FIRING_COST, 0) if firing else profile.move
+        return MoveLimits(allowance, "W9", leaderless=leaderless)
     if phase.intent is Intent.HOLD:
-        return Limits(0, "W34")
+        return MoveLimits(0, "W34")
     if phase.target is None:
-        return Limits(profile.move, "W31", "W32", leaderless)
-    return Limits(
+        return MoveLimits(profile.move, "W31", "W32", leaderless)
+    return MoveLimits(
         profile.move + phase.bonus, "W32", "", leaderless, nearest(figure.at, state.standing(phase.target))
     )
 
 
 def firing_from(figure: Figure, order: FigureOrder) -> Figure:
-    """The figure as it will be when it fires."""
+    """Returns the figure as it will be when it fires."""
     if not order.path:
         return figure
     return replace(figure, at=order.path[-1] if order.late else figure.at, moved=True)
@@ -57,17 +58,17 @@ def gaps_after(state: State, orders: tuple[FigureOrder, ...]) -> Gaps:
     return with_gaps(state.gaps, opened) if opened else state.gaps
 
 
-def sound_orders(state: State, unit: int, orders: Orders) -> tuple[tuple[FigureOrder, ...], list[Refusal]]:
-    """The orders that are for figures who can take one, and why the rest are not."""
-    sound: dict[int, FigureOrder] = {}
+def split_orders(state: State, unit: int, orders: Orders) -> tuple[tuple[FigureOrder, ...], list[Refusal]]:
+    """Returns the orders whose figures can take one, and a refusal for each of the others."""
+    valid: dict[int, FigureOrder] = {}
     faults = []
     for order in orders.figures:
         try:
-            _check_able(find_figure(state, order.figure), unit, order, order.figure in sound)
-            sound[order.figure] = order
+            _check_able(find_figure(state, order.figure), unit, order, order.figure in valid)
+            valid[order.figure] = order
         except Refusal as refusal:
             faults.append(refusal)
-    return tuple(sound.values()), faults
+    return tuple(valid.values()), faults
 
 
 def _check_able(figure: Figure, unit: int, order: FigureOrder, repeated: bool) -> None:
@@ -82,24 +83,24 @@ def _check_able(figure: Figure, unit: int, order: FigureOrder, repeated: bool) -
 
 
 def faults_in(state: State, phase: Ordering, orders: Orders) -> Iterator[Refusal]:
-    """At most one for each path and one for each shot."""
-    sound, faults = sound_orders(state, phase.unit, orders)
+    """Yields every refusal that the orders deserve, with at most one for each path and each shot."""
+    valid, faults = split_orders(state, phase.unit, orders)
     yield from faults
     bases = state.bases()
-    for id, path in [(each.figure, each.path) for each in sound] + [(~phase.unit, orders.gun_path)]:
+    for id, path in [(each.figure, each.path) for each in valid] + [(~phase.unit, orders.gun_path)]:
         if path and id in bases:
             bases[id] = replace(bases[id], at=path[-1])
-    for order in sound:
+    for order in valid:
         if order.path and (refusal := _path_fault(state, phase, order, bases)):
             yield refusal
-    later = gaps_after(state, sound)
-    for order in sound:
+    later = gaps_after(state, valid)
+    for order in valid:
         if refusal := _shot_fault(state, phase, order, later if order.late else state.gaps):
             yield refusal
     if orders.gun_path:
         try:
             gun = served_gun(state, phase.unit)
-            if refusal := Walker(state, gun, GUN_LIMITS, bases.values()).fault(orders.gun_path):
+            if refusal := PathChecker(state, gun, GUN_LIMITS, bases.values()).fault(orders.gun_path):
                 yield refusal
         except Refusal as unserved:
             yield unserved
@@ -112,7 +113,7 @@ def _path_fault(
     if phase.intent is Intent.HOLD:
         return refused(Code.MAY_NOT_MOVE, "W34", figure, "may not move on this card")
     limits = limits_for(state, phase, figure, order.target is not None)
-    return Walker(state, figure, limits, bases.values()).fault(order.path)
+    return PathChecker(state, figure, limits, bases.values()).fault(order.path)
 
 
 def _shot_fault(state: State, phase: Ordering, order: FigureOrder, gaps: Gaps) -> Refusal | None:
@@ -131,7 +132,7 @@ def _shot_fault(state: State, phase: Ordering, order: FigureOrder, gaps: Gaps) -
 
 
 def carry_out(recorder: BattleRecorder, unit: int, orders: Orders) -> None:
-    """W10: early shots, all moves, late shots."""
+    """Resolves the early shots, then all the moves, and then the late shots (W10)."""
     state = recorder.state
     moves = tuple(
         move_of(state, state.figures[each.figure], each.path, state.gaps)
@@ -147,7 +148,7 @@ def carry_out(recorder: BattleRecorder, unit: int, orders: Orders) -> None:
         recorder.record(events.UnitMoved(unit, moves))
         if gaps := _new_gaps(state, orders.figures):
             recorder.record(events.GapsOpened(gaps))
-        settle(recorder, [move.figure for move in moves])
+        update_melees(recorder, [move.figure for move in moves])
     _volley(recorder, orders, late=True)
 
 
@@ -156,4 +157,4 @@ def _volley(recorder: BattleRecorder, orders: Orders, late: bool) -> None:
     for order, target in shots:
         shoot(recorder, firing_from(recorder.state.figures[order.figure], order), target)
     if shots:
-        settle(recorder)
+        update_melees(recorder)

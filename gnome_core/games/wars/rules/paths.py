@@ -24,7 +24,15 @@ from gnome_core.games.wars.table.geometry import (
     inches,
     squared,
 )
-from gnome_core.games.wars.table.terrain import TOLLS, TRAMPLED, Barrier, Gait, Gaps, crossing, in_gap
+from gnome_core.games.wars.table.terrain import (
+    CROSSING_COSTS,
+    TRAMPLED,
+    Barrier,
+    Gait,
+    Gaps,
+    crossing,
+    in_gap,
+)
 from gnome_core.refusal import Refusal
 from gnome_core.values import Value
 
@@ -32,22 +40,25 @@ MAX_LEGS = 8
 MAX_CROSSINGS = 40
 
 
-class Limits(Value):
+class MoveLimits(Value):
     """What the rules ask of one move, besides keeping to the terrain."""
 
     allowance: Length
     rule: str
-    """The rule that sets the allowance."""
-    shun: str = ""
-    """The rule that forbids contact, if any."""
+    """This is the id of the rule that sets the allowance."""
+    no_contact_rule: str = ""
+    """This is the id of the rule that forbids contact, or is empty if contact is allowed."""
     leaderless: bool = False
-    """W11."""
+    """If this is true, the figure has no officer and may not end nearer to the enemy (W11)."""
     quarry: Figure | None = None
-    """In a charge, whom it must end nearer to."""
+    """A charge must end nearer to this figure."""
 
 
 def _touched(state: State, base: Figure, path: Path) -> list[tuple[int, Point, Point, Barrier]]:
-    """Each barrier, after the number and ends of its leg. It looks no further than a legal path can go."""
+    """Lists each barrier that the path touches, after the index and the ends of its leg.
+
+    The search stops once the path has more legs or crossings than are legal.
+    """
     legs = enumerate(pairwise((base.at, *path[:MAX_LEGS])))
     found = ((leg, a, b, each) for leg, (a, b) in legs for each in state.board.terrain.touched(a, b))
     return list(islice(found, MAX_CROSSINGS + 1))
@@ -58,19 +69,19 @@ def _length(base: Figure, path: Path) -> Length:
 
 
 def measure(state: State, base: Figure, path: Path, gaps: Gaps) -> tuple[Length, Barrier | None, int]:
-    """The cost, a barrier that the base cannot cross, and how many it touches."""
-    tolls, touched, blocker = TOLLS[state.gait(base)], _touched(state, base, path), None
-    dearest: dict[tuple[int, Fraction | None], Length] = {}
+    """Returns the path's cost, the first barrier that the base cannot cross, and how many it touches."""
+    costs, touched, blocker = CROSSING_COSTS[state.gait(base)], _touched(state, base, path), None
+    highest: dict[tuple[int, Fraction | None], Length] = {}
     for leg, a, b, barrier in touched:
-        toll = tolls.get(barrier.kind)
-        if toll == 0 or in_gap(barrier, a, b, gaps):
+        cost = costs.get(barrier.kind)
+        if cost == 0 or in_gap(barrier, a, b, gaps):
             continue
-        if toll is None:
+        if cost is None:
             blocker = blocker or barrier
         else:
             place = leg, first_touch(a, b, barrier.start, barrier.end) if len(touched) > 1 else None
-            dearest[place] = max(dearest.get(place, 0), toll)
-    return _length(base, path) + sum(dearest.values()), blocker, len(touched)
+            highest[place] = max(highest.get(place, 0), cost)
+    return _length(base, path) + sum(highest.values()), blocker, len(touched)
 
 
 def move_of(state: State, figure: Figure, path: Path, gaps: Gaps) -> Move:
@@ -78,7 +89,7 @@ def move_of(state: State, figure: Figure, path: Path, gaps: Gaps) -> Move:
 
 
 def trampled(state: State, figure: Figure, path: Path, gaps: Gaps) -> list[Point]:
-    """The gaps that the move leaves (W33)."""
+    """Lists the gaps that the move opens in fences and shrubs (W33)."""
     if state.gait(figure) is not Gait.BEAR:
         return []
     return [
@@ -88,11 +99,16 @@ def trampled(state: State, figure: Figure, path: Path, gaps: Gaps) -> list[Point
     ]
 
 
-class Walker:
-    """Judges paths for one base, among the other bases as they will stand when it has moved."""
+class PathChecker:
+    """Checks paths for one base, given where the other bases will stand when it has moved."""
 
     def __init__(
-        self, state: State, base: Figure, limits: Limits, bases: Iterable[Figure], gaps: Gaps | None = None
+        self,
+        state: State,
+        base: Figure,
+        limits: MoveLimits,
+        bases: Iterable[Figure],
+        gaps: Gaps | None = None,
     ) -> None:
         """`gaps` replaces the state's gaps, for a move that follows others that are not recorded yet."""
         self._gaps = state.gaps if gaps is None else gaps
@@ -104,30 +120,30 @@ class Walker:
         self._feared = nearest(base.at, self._enemy_figures) if self._enemy_figures else None
 
     def fault(self, path: Path) -> Refusal | None:
-        """The path must not be empty."""
+        """Returns the first refusal that the path deserves, or None. The path must not be empty."""
         return (
-            self._shape(path)
-            or self._ground(path)
-            or self._room(path)
-            or self._enemies(path)
-            or self._heading(path)
+            self._shape_fault(path)
+            or self._terrain_fault(path)
+            or self._overlap_fault(path)
+            or self._contact_fault(path)
+            or self._direction_fault(path)
         )
 
     def allows(self, path: Path) -> bool:
-        """Whether there is no fault. For trying many paths: the terrain, which can cost most, comes last."""
+        """Returns whether the path is legal. It tests the terrain last, so it is quicker than `fault`."""
         return not (
-            self._room(path)
-            or self._heading(path)
-            or self._enemies(path)
-            or self._shape(path)
-            or self._ground(path)
+            self._overlap_fault(path)
+            or self._direction_fault(path)
+            or self._contact_fault(path)
+            or self._shape_fault(path)
+            or self._terrain_fault(path)
         )
 
     def affords(self, path: Path) -> bool:
-        """Whether the terrain and the allowance let it go so far."""
-        return not self._ground(path)
+        """Returns whether the terrain and the allowance let the base go so far."""
+        return not self._terrain_fault(path)
 
-    def _shape(self, path: Path) -> Refusal | None:
+    def _shape_fault(self, path: Path) -> Refusal | None:
         base, board = self.base, self.state.board
         if len(path) > MAX_LEGS:
             return refused(
@@ -142,7 +158,7 @@ class Walker:
                 return refused(Code.BAD_PATH, "W5", base, f"would end a leg on a {under.kind.noun} at {b}")
         return None
 
-    def _ground(self, path: Path) -> Refusal | None:
+    def _terrain_fault(self, path: Path) -> Refusal | None:
         cost, blocker, crossings = measure(self.state, self.base, path, self._gaps)
         if blocker:
             problem = f"cannot cross the {blocker.kind.noun} from {blocker.start} to {blocker.end}"
@@ -150,22 +166,22 @@ class Walker:
         if crossings > MAX_CROSSINGS:
             return refused(Code.BAD_PATH, "W44", self.base, f"would cross more than {MAX_CROSSINGS} barriers")
         if cost > (allowance := self.limits.allowance):
-            tolls = cost - _length(self.base, path)
-            share = f", {inches(tolls)} of it for barriers," if tolls else ""
+            extra = cost - _length(self.base, path)
+            share = f", {inches(extra)} of it for barriers," if extra else ""
             problem = f"would move {inches(cost)}{share} and has {inches(allowance)}"
             return refused(
                 Code.TOO_FAR, self.limits.rule, self.base, problem, measured=cost, allowed=allowance
             )
         return None
 
-    def _room(self, path: Path) -> Refusal | None:
+    def _overlap_fault(self, path: Path) -> Refusal | None:
         end, radius = path[-1], self.base.radius
         for other in around(end, radius + BEAR_RADIUS, self.others):
             if squared(end, other.at) < (radius + other.radius) ** 2:
                 return refused(Code.OVERLAP, "W5", self.base, f"would end at {end}, overlapping {other.name}")
         return None
 
-    def _enemies(self, path: Path) -> Refusal | None:
+    def _contact_fault(self, path: Path) -> Refusal | None:
         base, state = self.base, self.state
         for a, b in pairwise((base.at, *path)):
             for enemy in self._hostile:
@@ -178,16 +194,16 @@ class Walker:
                     continue  # Guns make no contact.
                 there = replace(base, at=path[-1])
                 if in_contact(state, there, enemy):
-                    if self.limits.shun:
+                    if self.limits.no_contact_rule:
                         gap = inches(there.gap(enemy))
                         problem = f"would end {gap} from {enemy.name}, and may not make contact"
-                        return refused(Code.CONTACT, self.limits.shun, base, problem)
+                        return refused(Code.CONTACT, self.limits.no_contact_rule, base, problem)
                 elif not state.board.terrain.walled(closest(enemy.at, a, b), enemy.at):
                     problem = f"would pass within 2in of {enemy.name}, and so must end in contact with it"
                     return refused(Code.CONTACT, "W16", base, problem)
         return None
 
-    def _heading(self, path: Path) -> Refusal | None:
+    def _direction_fault(self, path: Path) -> Refusal | None:
         start, end, quarry = self.base.at, path[-1], self.limits.quarry
         if quarry and squared(end, quarry.at) >= squared(start, quarry.at):
             problem = f"must end its charge nearer to {quarry.name}: {_change(start, quarry, end, quarry)}"

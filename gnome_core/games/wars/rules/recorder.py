@@ -1,4 +1,4 @@
-"""The events of one command, gathered while the state keeps step with them."""
+"""The recorder that the rules of a battle write their events to, and sums over a roll."""
 
 from gnome_core.chance import Chance, Dice
 from gnome_core.games.wars import events
@@ -8,7 +8,7 @@ from gnome_core.games.wars.state import State
 from gnome_core.kit import Recorder
 from gnome_core.values import Roll
 
-HIDE_PIERCED = 4
+THICK_SKIN_PIERCED = 4
 
 
 class BattleRecorder(Recorder[State, WarsEvent]):
@@ -28,7 +28,7 @@ class BattleRecorder(Recorder[State, WarsEvent]):
         modifier: int = 0,
         needed: int | None = None,
     ) -> Roll:
-        """`label` is the part of the chance label that follows the turn."""
+        """Rolls dice without recording anything. `label` is the part of the chance label after the turn."""
         stream = self.stream(label)
         faces = tuple(stream.die(sides) for _ in range(dice))
         return Roll(sides, faces, modifier, needed, purpose)
@@ -36,16 +36,16 @@ class BattleRecorder(Recorder[State, WarsEvent]):
     def stream(self, label: str) -> Dice:
         return self._chance.stream(f"turn/{self.state.turn}/{label}")
 
-    def shrugs_off(self, label: str, figure: int, hits: int = 1) -> bool:
-        """W37. Only a bear rolls."""
+    def saved_by_thick_skin(self, label: str, figure: int, hits: int = 1) -> bool:
+        """Returns whether thick skin cancels all the hits (W37). Only a bear rolls for it."""
         if not self.state.units[self.state.figures[figure].unit].bears:
             return False
-        roll = self.roll(label, "thick_skin", dice=hits, needed=HIDE_PIERCED)
+        roll = self.roll(label, "thick_skin", dice=hits, needed=THICK_SKIN_PIERCED)
         self.record(events.HideTested(figure, roll, not successes(roll)))
         return not successes(roll)
 
     def wound(self, label: str, figure: int, hits: int = 1) -> None:
-        if hits and not self.shrugs_off(label, figure, hits):
+        if hits and not self.saved_by_thick_skin(label, figure, hits):
             self.record(events.FigureFell(figure))
 
 

@@ -1,4 +1,4 @@
-"""Ways round what a base cannot cross, for unit orders (W48). The work is bounded, whatever the table."""
+"""Finds routes round impassable barriers, for unit orders (W48). The work is bounded on any table."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -8,19 +8,19 @@ from heapq import heappop, heappush, nsmallest
 from itertools import pairwise
 from math import isqrt
 
-from gnome_core.games.wars.rules.paths import MAX_LEGS, Walker
+from gnome_core.games.wars.rules.paths import MAX_LEGS, PathChecker
 from gnome_core.games.wars.table.board import Board
 from gnome_core.games.wars.table.geometry import INCH, Length, Path, Point, distance, toward
-from gnome_core.games.wars.table.terrain import TOLLS, Gait
+from gnome_core.games.wars.table.terrain import CROSSING_COSTS, Gait
 
 _MAX_WAYPOINTS = 32
 _STEP = INCH // 2
-_BERTH = {Gait.FOOT: 60, Gait.BEAR: 110, Gait.GUN: 110}
+_CLEARANCE = {Gait.FOOT: 60, Gait.BEAR: 110, Gait.GUN: 110}
 _ORIGIN = Point(0, 0)
 
 
 class Router:
-    """Finds ways for one order. Its figures try much the same legs, so it remembers them."""
+    """Finds routes for one order. Its figures try much the same legs, so the results are cached."""
 
     def __init__(self, board: Board, gait: Gait) -> None:
         self._board, self._gait = board, gait
@@ -28,13 +28,13 @@ class Router:
         self._ways: dict[tuple[Point, Point], Path] = {}
 
     def route(self, start: Point, goal: Point) -> Path:
-        """A short way to the goal, or a straight line if none is found."""
+        """Returns a short route to the goal, or a straight line if none is found."""
         if (start, goal) not in self._ways:
             self._ways[start, goal] = self._search(start, goal) if self._stops(start, goal) else (goal,)
         return self._ways[start, goal]
 
     def _search(self, start: Point, goal: Point) -> Path:
-        """A*, testing a leg only when it is taken from the queue, as most never are."""
+        """This is A* search. A leg is tested only when it leaves the queue, since most never do."""
         sx, sy, gx, gy = start.x, start.y, goal.x, goal.y
         by_detour = [
             (isqrt((x - sx) ** 2 + (y - sy) ** 2) + isqrt((x - gx) ** 2 + (y - gy) ** 2), x, y)
@@ -59,22 +59,25 @@ class Router:
         return (goal,)
 
 
-def go(walker: Walker, goal: Point, short_by: Length = 0, router: Router | None = None) -> Path:
-    """As much of the way to the goal as is legal, which may be none of it."""
-    state, start = walker.state, walker.base.at
-    way = (router or Router(state.board, state.gait(walker.base))).route(start, goal)
+def legal_path_toward(
+    checker: PathChecker, goal: Point, short_by: Length = 0, router: Router | None = None
+) -> Path:
+    """Returns as much of the route to the goal as is legal, which may be none of it."""
+    state, start = checker.state, checker.base.at
+    way = (router or Router(state.board, state.gait(checker.base))).route(start, goal)
     whole = sum(distance(a, b) for a, b in pairwise((start, *way))) - short_by
-    lengths = range(min(whole, walker.limits.allowance), 0, -_STEP)
+    lengths = range(min(whole, checker.limits.allowance), 0, -_STEP)
 
     def part(length: Length) -> Path:
         return tuple(_cut(start, way[:MAX_LEGS], length))
 
-    if lengths and not walker.affords(part(lengths[0])):
-        lengths = lengths[bisect_left(lengths, True, key=lambda each: walker.affords(part(each))) :]
-    return next((path for path in map(part, lengths) if path and walker.allows(path)), ())
+    if lengths and not checker.affords(part(lengths[0])):
+        lengths = lengths[bisect_left(lengths, True, key=lambda each: checker.affords(part(each))) :]
+    return next((path for path in map(part, lengths) if path and checker.allows(path)), ())
 
 
 def _cut(start: Point, way: Path, length: Length) -> Iterator[Point]:
+    """Yields the ends of the legs, up to `length` along the route."""
     for a, b in pairwise((start, *way)):
         if distance(a, b) > length:
             # Rounding the point can lengthen the leg.
@@ -89,18 +92,18 @@ def _cut(start: Point, way: Path, length: Length) -> Iterator[Point]:
 
 @lru_cache(maxsize=64)
 def _waypoints(board: Board, gait: Gait) -> tuple[tuple[int, int], ...]:
-    """One outside each corner, and one on either side of each free end."""
-    berth = _BERTH[gait]
+    """Returns a waypoint outside each corner of the barriers, and one on either side of each free end."""
+    margin = _CLEARANCE[gait]
     arms: dict[Point, list[Point]] = defaultdict(list)
     for barrier in board.options.barriers:
-        if barrier.kind not in TOLLS[gait]:
+        if barrier.kind not in CROSSING_COSTS[gait]:
             for end, other in ((barrier.start, barrier.end), (barrier.end, barrier.start)):
-                arms[end].append(toward(_ORIGIN, Point(end.x - other.x, end.y - other.y), berth))
+                arms[end].append(toward(_ORIGIN, Point(end.x - other.x, end.y - other.y), margin))
     found = []
     for end, outward in arms.items():
         x, y = sum(each.x for each in outward), sum(each.y for each in outward)
         if len(outward) == 1:
             found += [Point(end.x + x - y, end.y + y + x), Point(end.x + x + y, end.y + y - x)]
         elif x or y:
-            found.append(toward(end, Point(end.x + x, end.y + y), berth * 3 // 2))
-    return tuple((at.x, at.y) for at in found if board.holds(at, berth - 10))
+            found.append(toward(end, Point(end.x + x, end.y + y), margin * 3 // 2))
+    return tuple((at.x, at.y) for at in found if board.holds(at, margin - 10))

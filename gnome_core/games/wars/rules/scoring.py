@@ -1,6 +1,6 @@
 """Objectives and victory (W39, W40)."""
 
-from gnome_core.games.wars.state import Finished, State
+from gnome_core.games.wars.state import SIDES, Finished, State, opponent
 from gnome_core.games.wars.table.armies import BEAR_RADIUS
 from gnome_core.games.wars.table.figures import STANDING, Figure, Status, around
 from gnome_core.games.wars.table.geometry import INCH, Point, within
@@ -30,10 +30,10 @@ def scores(state: State) -> tuple[int, ...]:
     points = [0, 0]
     for figure in state.figures:
         if figure.status is Status.DEAD:
-            points[1 - figure.side] += worth(state, figure)
+            points[opponent(figure.side)] += worth(state, figure)
     for unit in state.units:
         if unit.gun and unit.gun.destroyed:
-            points[1 - unit.side] += GUN
+            points[opponent(unit.side)] += GUN
     for objective in state.board.options.objectives:
         if (side := holder(state, objective.at)) is not None:
             points[side] += OBJECTIVE
@@ -44,6 +44,7 @@ def outcome(state: State) -> Outcome | None:
     if not isinstance(phase := state.phase, Finished):
         return None
     points = scores(state)
-    losers = phase.losers or [side for side in (0, 1) if points[side] <= points[1 - side]]
-    winners = tuple(side for side in (0, 1) if side not in losers)
-    return Outcome(tuple(1 + (1 - side in winners) for side in (0, 1)), points, winners, phase.reason)
+    losers = phase.losers or [side for side in SIDES if points[side] <= points[opponent(side)]]
+    winners = tuple(side for side in SIDES if side not in losers)
+    ranks = tuple(2 if opponent(side) in winners else 1 for side in SIDES)
+    return Outcome(ranks, points, winners, phase.reason)

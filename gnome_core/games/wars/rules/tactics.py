@@ -18,8 +18,8 @@ from gnome_core.games.wars.refusals import Code, enemy_unit, refused, standing_i
 from gnome_core.games.wars.rules.fire import Aim, aim
 from gnome_core.games.wars.rules.howitzer import crew
 from gnome_core.games.wars.rules.orders import GUN_LIMITS, firing_from, gaps_after, limits_for
-from gnome_core.games.wars.rules.paths import Walker
-from gnome_core.games.wars.rules.routing import Router, go
+from gnome_core.games.wars.rules.paths import PathChecker
+from gnome_core.games.wars.rules.routing import Router, legal_path_toward
 from gnome_core.games.wars.state import Intent, Ordering, State
 from gnome_core.games.wars.table import layout
 from gnome_core.games.wars.table.armies import Role
@@ -114,7 +114,7 @@ def leaderless(state: State, unit: int) -> bool:
 
 
 def destination(state: State, free: Sequence[Figure], order: Advance) -> Point:
-    """Raises Refusal."""
+    """Returns the point that an advance heads for. Raises Refusal unless it names exactly one valid goal."""
     if sum(each is not None for each in (order.to, order.objective, order.toward)) != 1:
         raise malformed("An advance needs one of a point, an objective and a unit to go toward.")
     if order.toward is not None:
@@ -143,7 +143,7 @@ def _threat(state: State, free: Sequence[Figure]) -> Point:
 
 
 def cover_spots(state: State, free: Sequence[Figure]) -> Iterator[Point]:
-    """Places just behind the nearest barriers, as seen from the nearest enemy."""
+    """Yields places just behind the nearest barriers, as seen from the nearest enemy."""
     centre, threat, radius = centre_of(free), _threat(state, free), free[0].radius
 
     def away(barrier: Barrier) -> Length:
@@ -164,7 +164,7 @@ def cover_spots(state: State, free: Sequence[Figure]) -> Iterator[Point]:
 
 
 def expand(state: State, phase: Ordering, order: UnitOrder) -> Orders:
-    """The order must be legal, and then so is the result."""
+    """Returns the exact orders for a unit order. If that is legal, so is the result."""
     free, target = state.free(phase.unit), fired_at(order)
     paths = {} if isinstance(order, commands.Hold | commands.Fire) else _paths(state, phase, order, free)
     orders = tuple(FigureOrder(each.id, paths.get(each.id, ())) for each in free)
@@ -179,14 +179,14 @@ def _paths(state: State, phase: Ordering, order: Manoeuvre, free: list[Figure]) 
     gun = state.gun(phase.unit) if crew(state, phase.unit) else None
     if gun and isinstance(order, Advance | commands.Withdraw):
         goal = destination(state, free, order) if isinstance(order, Advance) else state.board.home(gun)
-        if path := go(Walker(state, gun, GUN_LIMITS, bases.values()), goal):
+        if path := legal_path_toward(PathChecker(state, gun, GUN_LIMITS, bases.values()), goal):
             paths[gun.id], bases[gun.id] = path, replace(gun, at=path[-1])
         dx, dy = bases[gun.id].at.x - gun.at.x, bases[gun.id].at.y - gun.at.y
         goals = [(each, Point(each.at.x + dx, each.at.y + dy)) for each in free]
     else:
         goals = _goals(state, order, free)
     goals.sort(key=lambda pair: squared(pair[0].at, pair[1]))
-    # Figures may take each other's places. If one of them then cannot leave its own, none may.
+    # First try letting figures take each other's places. If one then cannot leave its own, forbid it.
     lifted = {id: base for id, base in bases.items() if id not in {each.id for each, _ in goals}}
     march = partial(_march, state, phase, order, goals, Router(state.board, state.gait(free[0])))
     return paths | (march(lifted) or march(bases))
@@ -195,16 +195,18 @@ def _paths(state: State, phase: Ordering, order: Manoeuvre, free: list[Figure]) 
 def _march(
     state: State, phase: Ordering, order: Manoeuvre, goals: Goals, router: Router, bases: dict[int, Figure]
 ) -> dict[int, Path]:
-    """Empty if a figure that cannot move has lost its place."""
+    """Finds each figure's path in turn. Returns nothing if a figure that cannot move has lost its place."""
     paths = {}
     for figure, goal in goals:
         limits = limits_for(state, phase, figure, fired_at(order) is not None)
         attacking = isinstance(order, commands.Assault | commands.Charge)
         if not attacking or state.profile(figure).role is Role.MEDIC:
-            limits = replace(limits, shun="W48")
-        walker = Walker(state, figure, limits, bases.values())
-        paths[figure.id] = path = go(walker, goal, figure.radius + INCH if attacking else 0, router)
-        if not path and any(figure.overlaps(each) for each in walker.others):
+            limits = replace(limits, no_contact_rule="W48")
+        checker = PathChecker(state, figure, limits, bases.values())
+        paths[figure.id] = path = legal_path_toward(
+            checker, goal, figure.radius + INCH if attacking else 0, router
+        )
+        if not path and any(figure.overlaps(each) for each in checker.others):
             return {}
         bases[figure.id] = replace(figure, at=path[-1]) if path else figure
     return paths
@@ -243,7 +245,10 @@ def _ranks(state: State, free: list[Figure], centre: Point, facing: Point) -> Go
 
 
 def _shared_out(free: list[Figure], spots: list[Point], shift: Point | None = None) -> Goals:
-    """Each figure takes the nearest spot left, as if it had already moved by `shift`. The rest close up."""
+    """Gives each figure the nearest spot left, as if it had already moved by `shift`.
+
+    When the spots run out, the other figures head for the nearest taken one.
+    """
     goals, left = [], list(spots)
     for figure in free:
         at = Point(figure.at.x + shift.x, figure.at.y + shift.y) if shift else figure.at
@@ -257,7 +262,7 @@ def _shared_out(free: list[Figure], spots: list[Point], shift: Point | None = No
 def _with_targets(
     state: State, orders: tuple[FigureOrder, ...], targets: list[Figure]
 ) -> Iterator[FigureOrder]:
-    """Each fires before or after its move, whichever is easier, at whoever has drawn the least fire."""
+    """Gives each figure the least targeted enemy, before or after its move, whichever is the easier shot."""
     later, drawn = gaps_after(state, orders), Counter[int]()
     for order in orders:
         figure, shots = state.figures[order.figure], []

@@ -1,4 +1,4 @@
-"""Spells out what a scenario leaves unsaid, so that its log needs nothing else."""
+"""Fills in a scenario's defaults, so that its log depends on nothing else."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""Scenario files as people write them, in inches, and the typed options that they stand for."""
+"""Reads scenario files, whose lengths are in inches, into typed options."""
 
 from collections.abc import Iterable, Mapping
 from functools import cache
@@ -44,10 +44,12 @@ def _length(value: object, key: str) -> Length:
     return length
 
 
-def _inches(least: Length, most: Length) -> Meta:
+def _inches(minimum: Length, maximum: Length) -> Meta:
     def read(value: object, key: str) -> Length:
-        if not least <= (length := _length(value, key)) <= most:
-            raise bad_option(key, f"must be from {inches(least)} to {inches(most)}, not {inches(length)}.")
+        if not minimum <= (length := _length(value, key)) <= maximum:
+            raise bad_option(
+                key, f"must be from {inches(minimum)} to {inches(maximum)}, not {inches(length)}."
+            )
         return length
 
     return Meta(extra={"read": read})
@@ -61,7 +63,7 @@ def _point(value: object, key: str) -> Point:
 
 
 def _counts(value: object, key: str) -> tuple[tuple[str, int], ...]:
-    """A table of counts by profile, or a list with a profile for each figure."""
+    """Reads a table of counts by profile, or a list with a profile for each figure."""
     if isinstance(value, Mapping):
         count: Any = Annotated[int, Meta(ge=0, le=MAX_FIGURES)]
         return tuple(
@@ -150,18 +152,18 @@ class _File(Value):
     objectives: Annotated[tuple[_Objective, ...], Few] = ()
 
 
-# Within a profile, "weapons" is more likely a slip for "weapon".
+# Within a profile, "weapons" is more likely to be a typo for "weapon" than a misplaced key.
 _OUTER_KEYS = frozenset(_File.__struct_fields__) - {"weapons"}
 
 
 def read_options(table: Mapping[str, object]) -> Options:
-    """A table with no units changes `skirmish`, key by key."""
+    """Reads a file's table. One with no units overrides `skirmish`, key by key."""
     given = {normalised(key) for key in table}
     if not given:
         return Options()
     if "units" not in given:
         table = {key: value for key, value in _skirmish_table().items() if key not in given} | dict(table)
-    _check_strays(table)
+    _check_misplaced_keys(table)
     file = from_table.read(table, _File)
     for key in ("weapons", "profiles", "rosters"):
         check_distinct(key, [each.name for each in getattr(file, key)])
@@ -184,8 +186,8 @@ def read_options(table: Mapping[str, object]) -> Options:
     )
 
 
-def _check_strays(table: Mapping[str, object]) -> None:
-    """In TOML, a line added at the end of a file belongs to the last [[heading]]."""
+def _check_misplaced_keys(table: Mapping[str, object]) -> None:
+    """Refuses a top-level key that is under a [[heading]], where TOML puts a line added at a file's end."""
     for key, entries in table.items():
         for i, entry in enumerate(entries if isinstance(entries, list) else ()):
             for inner in entry if isinstance(entry, Mapping) else ():
@@ -215,7 +217,7 @@ def _find(name: str, known: Mapping[str, Named], key: str) -> Named:
 
 
 def _weapon(weapon: _Weapon) -> Weapon:
-    """One that replaces a built-in one takes its spelling, by which built-in profiles know it."""
+    """A weapon that replaces a built-in one takes its spelling, so that built-in profiles still find it."""
     name = by_name(armies.WEAPONS, ()).get(normalised(weapon.name), weapon).name
     return Weapon(name, tuple(Band(band.to, band.needs) for band in weapon.bands), weapon.dice, weapon.thrown)
 

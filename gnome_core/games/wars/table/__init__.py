@@ -1,1 +1,1 @@
-"""What stands on the table, and how it is measured. Nothing here knows of a turn."""
+"""What stands on the table, and how it is measured. Nothing here depends on the sequence of play."""

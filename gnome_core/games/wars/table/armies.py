@@ -28,11 +28,10 @@ class Band(Value):
 class Weapon(Value):
     name: Name
     bands: Annotated[tuple[Band, ...], Meta(min_length=1, max_length=8)]
-    """Shortest first."""
+    """The shortest band comes first."""
     dice: DiceCount = 1
-    """Default 1."""
     thrown: bool = False
-    """It works like a Fabergé egg (W15): of its bands, only the last one's range counts."""
+    """A thrown weapon works like a Fabergé egg (W15). Of its bands, only the last one's range counts."""
 
     @property
     def reach(self) -> int:
@@ -53,20 +52,18 @@ class Profile(Value):
     name: Name
     weapon: Name | None = None
     melee_die: MeleeDie = 6
-    """Its number of sides. Default 6."""
+    """This is the die's number of sides."""
     melee_bonus: MeleeBonus = 0
     role: Role = Role.TROOPER
-    """Default trooper."""
     move: Annotated[int, Meta(ge=0, le=36 * INCH)] = 12 * INCH
-    """Default 1,200."""
     bear: bool = False
-    """It has a 2in base and follows W31 to W37."""
+    """A bear has a 2in base, and follows W31 to W37."""
     needs_officer: bool = False
-    """W11."""
+    """If this is true, the figure may not approach the enemy unless its unit has an officer (W11)."""
     close_order: bool = False
-    """W22 and W23."""
+    """If this is true, the figure can stand in close order (W22, W23)."""
     limit: Limit | None = None
-    """The most that one unit may have."""
+    """One unit may have at most this many figures of the profile."""
 
     @property
     def radius(self) -> int:
@@ -92,7 +89,7 @@ def _russian(
 
 
 CANISTER = Weapon("canister", _bands((12, 3), (24, 4)), dice=4)
-"""W27, for each crewman."""
+"""Canister rolls these dice for each crewman (W27)."""
 
 WEAPONS = (
     Weapon("rifle", _bands((12, 3), (24, 4), (36, 5))),

@@ -31,11 +31,11 @@ class Board(Value):
     """This is stored because hashing the options visits every figure and barrier."""
 
     def holds(self, centre: Point, radius: Length) -> bool:
-        """Whether such a base is wholly on the table."""
+        """Returns whether a base of that radius is wholly on the table."""
         return radius <= centre.x <= self.width - radius and radius <= centre.y <= self.depth - radius
 
     def home(self, base: Figure) -> Point:
-        """Where the base would touch its own table edge, going straight there."""
+        """Returns where the base would touch its own table edge if it went straight there."""
         at, radius = base.at, base.radius
         return {
             Edge.SOUTH: Point(at.x, radius),
@@ -45,7 +45,7 @@ class Board(Value):
         }[self.options.edges[base.side]]
 
     def in_contact(self, a: Figure, b: Figure, reach: Length = CONTACT) -> bool:
-        """Whether the bases are within reach of each other, with no building wall between them (W16)."""
+        """Returns whether the bases are within reach, with no building wall between them (W16)."""
         return a.near(b, reach) and not self.terrain.walled(a.at, b.at)
 
     def __hash__(self) -> int:

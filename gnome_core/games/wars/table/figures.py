@@ -7,7 +7,7 @@ from gnome_core.values import Seat, Value, Word
 
 
 class Status(Word):
-    """W6. A figure that has fled is dead."""
+    """Whether a figure is still in the fight (W6). One that has fled counts as dead."""
 
     STANDING = "standing"
     DOWN = "down"
@@ -19,27 +19,27 @@ STANDING = Status.STANDING
 
 class Figure(Value):
     id: int
-    """Its place in the list of figures."""
+    """This is the figure's index in the list of figures."""
     unit: int
     side: Seat
     profile: str
-    """A name from the options' profiles."""
+    """This is the name of one of the options' profiles."""
     radius: Length
     at: Point
     status: Status
     moved: bool = False
-    """In this turn."""
+    """This is true if the figure has moved in this turn."""
     fought: bool = False
-    """In this turn."""
+    """This is true if the figure has fought in this turn."""
     locked: bool = False
-    """It is in a melee (W17)."""
+    """This is true while the figure is in a melee (W17)."""
 
     @property
     def name(self) -> str:
         return f"{self.profile} {self.id}" if self.id >= 0 else f"the gun of unit {self.unit}"
 
     def gap(self, other: "Figure") -> Length:
-        """Edge to edge, rounded up."""
+        """Returns the distance between the edges of the bases, rounded up."""
         return distance(self.at, other.at) - self.radius - other.radius
 
     def near(self, other: "Figure", reach: Length) -> bool:
@@ -54,12 +54,12 @@ def nearest_first(point: Point, figures: Iterable[Figure]) -> list[Figure]:
 
 
 def nearest(point: Point, figures: Iterable[Figure]) -> Figure:
-    """W1. There must be at least one."""
+    """Returns the nearest figure, and the lowest id among equals (W1). There must be at least one."""
     x, y = point.x, point.y
     return min([((each.at.x - x) ** 2 + (each.at.y - y) ** 2, each.id, each) for each in figures])[2]
 
 
 def around(point: Point, reach: Length, figures: Iterable[Figure]) -> list[Figure]:
-    """Those whose centre is in the square that holds the circle: a quick first sieve."""
+    """Lists the figures whose centre is in the circle's bounding square. It is a quick first filter."""
     west, east, south, north = point.x - reach, point.x + reach, point.y - reach, point.y + reach
     return [each for each in figures if west <= each.at.x <= east and south <= each.at.y <= north]

@@ -11,13 +11,13 @@ from msgspec import Meta
 from gnome_core.values import Value
 
 Length = int
-"""Hundredths of an inch."""
+"""Every length is in hundredths of an inch."""
 
 INCH = 100
 FARTHEST = 10_000 * INCH
 Coordinate = Annotated[int, Meta(ge=-FARTHEST, le=FARTHEST)]
 
-# The sine of each whole degree from 0 to 90, in ten-thousandths.
+# These are the sines of the whole degrees from 0 to 90, in ten-thousandths.
 _SINES = (
     0, 175, 349, 523, 698, 872, 1045, 1219, 1392, 1564, 1736, 1908, 2079, 2250, 2419, 2588, 2756, 2924,
     3090, 3256, 3420, 3584, 3746, 3907, 4067, 4226, 4384, 4540, 4695, 4848, 5000, 5150, 5299, 5446, 5592,
@@ -31,7 +31,7 @@ _INCHES = re.compile(r"""([+-]?)(?=\.?[0-9])([0-9]{0,4})(?:\.([0-9]{0,2})0*)?\s*
 
 
 class Point(Value):
-    """Hundredths of an inch east (x) and north (y) of the table's south-west corner."""
+    """A point is measured in hundredths of an inch east (x) and north (y) of the south-west corner."""
 
     x: Coordinate
     y: Coordinate
@@ -41,13 +41,14 @@ class Point(Value):
 
 
 Path = tuple[Point, ...]
-"""The end of each leg. The starting point is not in it."""
+"""A path lists the end of each leg. The starting point is not in it."""
 
 
 def decimal(length: Length) -> str:
-    """In inches, such as "13.2"."""
+    """Writes a length in inches without the unit, such as "13.2"."""
     whole, rest = divmod(abs(length), INCH)
-    return f"{'-' * (length < 0)}{whole}.{rest:02}".rstrip("0").rstrip(".")
+    sign = "-" if length < 0 else ""
+    return f"{sign}{whole}.{rest:02}".rstrip("0").rstrip(".")
 
 
 def inches(length: Length) -> str:
@@ -55,7 +56,7 @@ def inches(length: Length) -> str:
 
 
 def hundredths(text: str) -> Length | None:
-    """Reads 12, 12.5 and 12in. None if it is no length, or finer than a hundredth."""
+    """Parses inches such as 12, 12.5 or 12in. Returns None if it is no length, or finer than a hundredth."""
     if not (found := _INCHES.fullmatch(text.strip().lower())):
         return None
     sign, whole, rest = found.groups("")
@@ -63,11 +64,12 @@ def hundredths(text: str) -> Length | None:
 
 
 def rounded(numerator: int, denominator: int) -> int:
-    """To the nearest whole number, halves up. The denominator is positive."""
+    """Divides and rounds to the nearest whole number, with halves up. The denominator must be positive."""
     return (2 * numerator + denominator) // (2 * denominator)
 
 
 def squared(a: Point, b: Point) -> int:
+    """Returns the square of the distance between the points."""
     dx, dy = a.x - b.x, a.y - b.y
     return dx * dx + dy * dy
 
@@ -78,13 +80,16 @@ def within(a: Point, b: Point, reach: Length) -> bool:
 
 
 def distance(a: Point, b: Point) -> Length:
-    """Rounded up, so that `distance(a, b) <= reach` is exactly `within(a, b, reach)`."""
+    """The distance is rounded up, so that `distance(a, b) <= reach` is exactly `within(a, b, reach)`."""
     square = squared(a, b)
     return isqrt(square - 1) + 1 if square else 0
 
 
 def clearance(p: Point, a: Point, b: Point, reach: Length) -> int:
-    """Negative, zero or positive as p is nearer to the segment ab than `reach`, just so far, or farther."""
+    """Compares the distance from p to the segment ab with `reach`.
+
+    The result is negative if p is nearer, zero if it is exactly that far, and positive if it is farther.
+    """
     dx, dy, px, py = b.x - a.x, b.y - a.y, p.x - a.x, p.y - a.y
     along, span = px * dx + py * dy, dx * dx + dy * dy
     if along <= 0:
@@ -96,7 +101,7 @@ def clearance(p: Point, a: Point, b: Point, reach: Length) -> int:
 
 
 def closest(p: Point, a: Point, b: Point) -> Point:
-    """The point of the segment ab that is nearest to p."""
+    """Returns the point of the segment ab that is nearest to p."""
     along, span = (p.x - a.x) * (b.x - a.x) + (p.y - a.y) * (b.y - a.y), squared(a, b)
     return a if along <= 0 else b if along >= span else between(a, b, along, span)
 
@@ -106,13 +111,13 @@ def between(a: Point, b: Point, part: int, whole: int) -> Point:
 
 
 def touches(a: Point, b: Point, c: Point, d: Point) -> bool:
-    """Whether the segments ab and cd share any point."""
+    """Returns whether the segments ab and cd share any point."""
     ax, ay, bx, by, cx, cy, dx, dy = a.x, a.y, b.x, b.y, c.x, c.y, d.x, d.y
     if ((bx - ax) * (cy - ay) - (by - ay) * (cx - ax)) * ((bx - ax) * (dy - ay) - (by - ay) * (dx - ax)) > 0:
         return False
     if ((dx - cx) * (ay - cy) - (dy - cy) * (ax - cx)) * ((dx - cx) * (by - cy) - (dy - cy) * (bx - cx)) > 0:
         return False
-    # Segments of one line pass both tests even if they lie apart.
+    # Collinear segments pass both tests even if they lie apart, so compare their bounding boxes too.
     return (
         min(ax, bx) <= max(cx, dx)
         and min(cx, dx) <= max(ax, bx)
@@ -122,7 +127,7 @@ def touches(a: Point, b: Point, c: Point, d: Point) -> bool:
 
 
 def first_touch(a: Point, b: Point, c: Point, d: Point) -> Fraction:
-    """How far along ab, from 0 to 1, it first meets cd. The two must touch."""
+    """Returns how far along ab, from 0 to 1, it first meets cd. The two must touch."""
     ux, uy, vx, vy = b.x - a.x, b.y - a.y, d.x - c.x, d.y - c.y
     if turn := ux * vy - uy * vx:
         return Fraction((c.x - a.x) * vy - (c.y - a.y) * vx, turn)
@@ -131,7 +136,7 @@ def first_touch(a: Point, b: Point, c: Point, d: Point) -> Fraction:
 
 
 def toward(a: Point, b: Point, length: Length) -> Point:
-    """The point so far from a in the direction of b, or a itself if the two are one."""
+    """Returns the point at `length` from a in the direction of b, or a itself if the two are equal."""
     span = squared(a, b)
     if not span:
         return a
@@ -139,16 +144,16 @@ def toward(a: Point, b: Point, length: Length) -> Point:
 
 
 def _over_root(numerator: int, square: int) -> int:
-    """numerator / √square, rounded halves up."""
+    """Returns numerator / √square, rounded with halves up."""
     wanted = 4 * numerator * numerator
     twice = isqrt(wanted // square)
     if numerator < 0:
-        twice = -twice - (twice * twice * square != wanted)
+        twice = -twice if twice * twice * square == wanted else -twice - 1
     return (twice + 1) // 2
 
 
 def on_bearing(start: Point, degrees: int, length: Length) -> Point:
-    """Degrees run anticlockwise from east."""
+    """Returns the point at that length and bearing. Degrees run anticlockwise from east."""
     east, north = _sine(degrees + 90), _sine(degrees)
     return Point(start.x + rounded(length * east, 10_000), start.y + rounded(length * north, 10_000))
 

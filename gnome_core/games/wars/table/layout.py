@@ -1,4 +1,4 @@
-"""Ranks, crews and buildings, as points and barriers."""
+"""Lays out ranks, gun crews and buildings as points and barriers."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -9,14 +9,17 @@ from gnome_core.games.wars.table.terrain import Barrier, BarrierKind
 from gnome_core.refusal import bad_option
 
 SPACING = 40
-"""Between bases. Diagonal neighbours are then within 1in too, so an odd figure is in close order (W22)."""
+"""This is the gap between bases.
+
+It keeps diagonal neighbours within 1in too, so that an odd figure is in close order (W22).
+"""
 
 _FORWARD = {Edge.SOUTH: (0, 1), Edge.NORTH: (0, -1), Edge.WEST: (1, 0), Edge.EAST: (-1, 0)}
 _BEHIND_A_GUN = ((0, -170), (-130, -120), (130, -120))
 
 
 def block(centre: Point, count: int, ranks: int, pitch: Length, rear: Edge) -> list[Point]:
-    """The front rank first, each from left to right, with their backs to an edge."""
+    """Places figures in ranks with their backs to an edge: the front rank first, each from left to right."""
     files = -(-count // ranks)
     deep = -(-count // files)
     return [
@@ -35,7 +38,7 @@ def crew(gun: Point, count: int, rear: Edge) -> list[Point]:
 
 
 def rear_edge(start: Point, facing: Point) -> Edge:
-    """The edge that is most nearly behind someone who looks that way."""
+    """Returns the edge that is most nearly behind someone at `start` who looks at `facing`."""
     dx, dy = facing.x - start.x, facing.y - start.y
     return max(_FORWARD, key=lambda edge: _FORWARD[edge][0] * dx + _FORWARD[edge][1] * dy)
 
@@ -48,7 +51,10 @@ def _offset(centre: Point, right: Length, forward: Length, rear: Edge) -> Point:
 def building(
     corners: Sequence[Point], doors: Sequence[Point], windows: Sequence[Point], key: str
 ) -> list[Barrier]:
-    """A rectangle between opposite corners. Each opening is 2in wide, about a point on a side."""
+    """Returns the sides of a rectangle with these opposite corners.
+
+    Each door and window is 2in wide, and is centred on a point of a side.
+    """
     a, c = corners
     if a.x == c.x or a.y == c.y:
         raise bad_option(f"{key}.corners", f"{a} and {c} are not opposite corners of a rectangle.", "W3")

@@ -1,4 +1,4 @@
-"""Barriers: what each kind does (W3), and an index that finds those on a line."""
+"""What each kind of barrier does (W3), and an index that finds the barriers on a line."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Iterator
@@ -11,11 +11,11 @@ from gnome_core.values import Value, Word
 GAP_RADIUS = INCH // 2
 
 Gaps = tuple[Point, ...]
-"""The middle of each gap that bears have left (W33), in the order of `with_gaps`."""
+"""Gaps are the middle points of the holes that bears have made (W33), in the order of `with_gaps`."""
 
 
 class BarrierKind(Word):
-    """W3. A wall is a building's."""
+    """The kinds of barrier (W3). `WALL` is the wall of a building."""
 
     FENCE = "fence"
     SHRUB = "shrub"
@@ -39,6 +39,8 @@ class Cover(Word):
 
 
 class Gait(Word):
+    """How a base moves, which decides the barriers that it can cross."""
+
     FOOT = "foot"
     BEAR = "bear"
     GUN = "gun"
@@ -62,16 +64,16 @@ COVER = {
     _K.DOOR: Cover.HARD,
 }
 PENALTY = {Cover.OPEN: 0, Cover.LIGHT: 1, Cover.HARD: 2}
-# What a crossing costs. A kind that is not listed cannot be crossed.
-TOLLS: dict[Gait, dict[BarrierKind, Length]] = {
+# Crossing a barrier costs this much of a move. A kind that is not listed cannot be crossed.
+CROSSING_COSTS: dict[Gait, dict[BarrierKind, Length]] = {
     Gait.FOOT: {_K.FENCE: 200, _K.SHRUB: 200, _K.DITCH: 200, _K.STONE_WALL: 400, _K.DOOR: 0},
     Gait.BEAR: {_K.FENCE: 0, _K.SHRUB: 0, _K.DITCH: 0},
     Gait.GUN: {},
 }
 TRAMPLED = (_K.FENCE, _K.SHRUB)
 BLAST_PROOF = (_K.STONE_WALL, _K.WALL, _K.DOOR, _K.WINDOW)
-# Barriers are found stoutest first, so that a line of fire is settled by the first that counts.
-_STOUTNESS = {_K.WALL: 3, _K.WINDOW: 2, _K.DOOR: 2, _K.STONE_WALL: 1}
+# Barriers are found strongest first, so that the first one that counts settles a line of fire.
+_STRENGTH = {_K.WALL: 3, _K.WINDOW: 2, _K.DOOR: 2, _K.STONE_WALL: 1}
 _GAITS = tuple(Gait)
 _FEW, _PIECE, _MAX_PIECES = 16, 3 * INCH, 32
 
@@ -80,14 +82,14 @@ class _Axis(Value):
     """Which barriers overlap each inch of one axis of the table, as bit masks."""
 
     last: int
-    """The index of the last inch."""
+    """This is the index of the last inch."""
     started: tuple[int, ...]
-    """For each inch, the barriers that start in it or before it."""
+    """Each inch has a mask of the barriers that start in it or before it."""
     unfinished: tuple[int, ...]
-    """For each inch, the barriers that end in it or after it."""
+    """Each inch has a mask of the barriers that end in it or after it."""
 
     def overlapping(self, a: Length, b: Length) -> int:
-        """The barriers that share an inch with the interval, whose ends may come in either order."""
+        """Returns the barriers that share an inch with the interval, whose ends may be in either order."""
         low, high = (a // INCH, b // INCH) if a < b else (b // INCH, a // INCH)
         last = self.last
         if high < 0 or low > last:
@@ -103,16 +105,16 @@ class Terrain(Value):
     """
 
     barriers: tuple[Barrier, ...]
-    """The stoutest come first."""
+    """The strongest barriers come first."""
     columns: _Axis
     rows: _Axis
     walls: int
-    """The mask of the buildings' walls."""
+    """This is the mask of the buildings' walls."""
     impassable: tuple[int, ...]
-    """For each gait in turn, the mask of the barriers that it cannot cross."""
+    """Each gait, in order, has a mask of the barriers that it cannot cross."""
 
     def touched(self, a: Point, b: Point, among: int = -1) -> Iterator[Barrier]:
-        """Those that the segment touches, gaps or no gaps, stoutest first, one at a time."""
+        """Yields the barriers that the segment touches, strongest first. It takes no account of gaps."""
         mask = among and among & self.columns.overlapping(a.x, b.x) & self.rows.overlapping(a.y, b.y)
         if mask.bit_count() > _FEW:
             mask &= self._along(a, b)
@@ -127,21 +129,21 @@ class Terrain(Value):
         return list(self.touched(a, b))
 
     def walled(self, a: Point, b: Point) -> bool:
-        """Whether a building wall is between the points."""
+        """Returns whether a building wall is between the points."""
         return any(self.touched(a, b, self.walls))
 
     def stops(self, gait: Gait, a: Point, b: Point) -> bool:
-        """Whether something that the gait cannot cross is between the points, gaps aside."""
+        """Returns whether a barrier that the gait cannot cross is between the points, ignoring gaps."""
         return any(self.touched(a, b, self.impassable[_GAITS.index(gait)]))
 
     def around(self, centre: Point, reach: Length) -> list[Barrier]:
-        """All that come within reach, and perhaps a few more."""
+        """Lists every barrier that comes within reach, and perhaps a few more."""
         x, y = centre.x, centre.y
         mask = self.columns.overlapping(x - reach, x + reach) & self.rows.overlapping(y - reach, y + reach)
         return [each for index, each in enumerate(self.barriers) if mask >> index & 1]
 
     def _along(self, a: Point, b: Point) -> int:
-        """A slanting line has a large box, but its pieces have small ones."""
+        """Narrows the search by cutting a slanting line into pieces, whose bounding boxes are small."""
         dx, dy, mask = b.x - a.x, b.y - a.y, 0
         count = min(min(abs(dx), abs(dy)) // _PIECE + 1, _MAX_PIECES)
         ends = [(a.x + dx * i // count, a.y + dy * i // count) for i in range(count + 1)]
@@ -151,7 +153,7 @@ class Terrain(Value):
 
 
 def index_terrain(barriers: Iterable[Barrier], width: Length, depth: Length) -> Terrain:
-    ordered = tuple(sorted(barriers, key=lambda each: -_STOUTNESS.get(each.kind, 0)))
+    ordered = tuple(sorted(barriers, key=lambda each: -_STRENGTH.get(each.kind, 0)))
 
     def mask(kinds: Collection[BarrierKind]) -> int:
         return sum(1 << index for index, each in enumerate(ordered) if each.kind in kinds)
@@ -161,7 +163,9 @@ def index_terrain(barriers: Iterable[Barrier], width: Length, depth: Length) -> 
         columns=_index_axis([(each.start.x, each.end.x) for each in ordered], width),
         rows=_index_axis([(each.start.y, each.end.y) for each in ordered], depth),
         walls=mask([BarrierKind.WALL]),
-        impassable=tuple(mask([kind for kind in BarrierKind if kind not in TOLLS[gait]]) for gait in _GAITS),
+        impassable=tuple(
+            mask([kind for kind in BarrierKind if kind not in CROSSING_COSTS[gait]]) for gait in _GAITS
+        ),
     )
 
 
@@ -180,12 +184,12 @@ def crossing(barrier: Barrier, a: Point, b: Point) -> Point:
 
 
 def with_gaps(gaps: Gaps, more: Iterable[Point]) -> Gaps:
-    """Gaps are kept in inch-wide strips, each from south to north, so that `in_gap` can bisect them."""
+    """Adds gaps. They are sorted by inch-wide strip and then northwards, so that `in_gap` can bisect them."""
     return tuple(sorted((*gaps, *more), key=_strip))
 
 
 def in_gap(barrier: Barrier, a: Point, b: Point, gaps: Gaps) -> bool:
-    """Whether the segment, which touches the barrier, does so in a gap (W33)."""
+    """Returns whether the segment, which must touch the barrier, does so in a gap (W33)."""
     if not gaps or barrier.kind not in TRAMPLED:
         return False
     place = crossing(barrier, a, b)

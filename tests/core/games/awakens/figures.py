@@ -1,4 +1,4 @@
-"""Many whole matches, played through the game's functions with no log."""
+"""Plays many whole matches through the game's functions, with no log."""
 
 import gnome_core as gnomes
 from gnome_core.games.awakens import GAME

@@ -1,4 +1,4 @@
-"""Boards laid out by hand, for two seats. The lots are at d0 to d3 unless a test moves them."""
+"""Builds states by hand for two seats. The lots are at d0 to d3 unless a test moves them."""
 
 import pytest
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from gnome_core.games.awakens.state import Playing
 from tests.play import evolved, faces
 
 IN, OUT, CLOCKWISE, ANTICLOCKWISE = 1, 3, 5, 6
-"""Faces of the default arrow die."""
+"""These are faces of the default arrow die."""
 
 
 def cards(text):
@@ -64,7 +64,7 @@ def after(state, text, *dice):
 
 
 def moves(state, *dice):
-    """The monster phase: each mover's number, path and reason for stopping."""
+    """Plays the monster phase, and returns each mover's number, path and reason for stopping."""
     return [
         (event.monster, " ".join(map(str, event.move.path)), event.move.stop)
         for event in events(state, "end", *dice)
@@ -73,7 +73,7 @@ def moves(state, *dice):
 
 
 def refused(state, text):
-    """The refusal's code and rule. What is refused must not be listed either."""
+    """Returns the refusal's code and rule, and checks that the command is not among the choices."""
     assert GAME.parse(text) not in GAME.choices(state)
     with pytest.raises(gnomes.Refusal) as caught:
         events(state, text)

@@ -21,7 +21,7 @@ from tests.core.games.awakens.table import (
 
 
 def next_round(state, *dice):
-    """From a round's first prompt to the next round's, with no card played."""
+    """Plays from a round's first prompt to the next round's, without using a card."""
     return after(after(after(after(state, "keep"), "end"), "keep"), "end", *dice)
 
 

@@ -41,7 +41,7 @@ def test_choices_are_grouped_by_card():
     assert list(dict.fromkeys(groups)) == ["end", "play wall-2", "play out-1", "play wall-1"]
 
 
-def test_a_move_is_told_with_its_roll_and_why_it_stopped():
+def test_a_move_is_narrated_with_its_roll_and_why_it_stopped():
     state = table("out-1 out-1 out-1", monsters="c0", walls="a0-b0")
     told = GAME.narrate(events(state, "end", IN, 4)[1], state, "AB")
     assert told == "Monster m1 rolls in 4 and goes from c0 to b0, stopped by a wall."

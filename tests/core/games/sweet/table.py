@@ -1,4 +1,4 @@
-"""Tables laid out by hand. Seats 0 to 3 have fire, sea, light and forest as jokers."""
+"""Builds states by hand for tests. Seats 0 to 3 have fire, sea, light and forest as jokers."""
 
 import pytest
 from msgspec.structs import replace
@@ -52,7 +52,7 @@ def after(state, *texts, chance=None):
 
 
 def refused(state, text):
-    """The refusal's code and rule."""
+    """Returns the refusal's code and rule."""
     with pytest.raises(gnomes.Refusal) as caught:
         events(state, text)
     return caught.value.code, caught.value.rule

@@ -20,7 +20,7 @@ def laid(declaration, text, *other_hands, **fields):
 
 
 def blocked_by(declaration, text):
-    """The cards with which seat 1, whose jokers are sea, can block."""
+    """Returns the cards with which seat 1, whose jokers are sea, can block."""
     return {choice.card for choice in GAME.choices(laid(declaration, text, EVERY_CARD))[1:]}
 
 
@@ -50,7 +50,7 @@ def test_s15_three_equal_cards_are_always_a_double():
     assert declarable("se-b-d se-b-d se-b-d") == ["double"]
 
 
-def test_s16_three_of_one_element():
+def test_s16_three_of_one_element_are_an_element_combination():
     assert declarable("se-b-d se-b-d se-s-s") == ["element"]
 
 
@@ -59,13 +59,13 @@ def test_s17_three_of_one_kind_and_a_joker_among_them_is_not_wild():
     assert blocked_by("gnome", "l-b-d fi-b-d se-b-d") == all_of("sword-shield")
 
 
-def test_s18_two_of_another_element_and_a_joker():
+def test_s18_two_of_another_element_and_a_joker_are_a_wild_element():
     assert declarable("se-b-d se-b-s fi-s-s") == ["wild-element"]
     assert declarable("se-b-d se-b-d fi-b-d") == ["gnome", "wild-element"]
     assert declarable("se-b-d fi-b-s fi-s-s") == []
 
 
-def test_s19_two_of_one_kind_and_a_joker_of_another():
+def test_s19_two_of_one_kind_and_a_joker_of_another_are_a_wild_gnome():
     assert declarable("se-b-d fi-b-d fi-s-s") == declarable("se-b-d l-b-d fi-s-s") == ["wild-gnome"]
     assert declarable("fi-b-d fi-b-d se-s-s") == []
 

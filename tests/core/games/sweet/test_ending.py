@@ -76,7 +76,7 @@ def test_s30_partners_add_their_totals():
         gnomes.new_match("sweet", 3, options={"teams": True})
 
 
-def test_s31_the_defaults():
+def test_s31_each_prompt_has_a_default():
     match, defaults = gnomes.new_match("sweet", seed="defaults"), set()
     while prompt := match.prompt:
         defaults.add((prompt.kind, GAME.notation(prompt.default)))

@@ -1,4 +1,4 @@
-"""Whole matches, against figures that were worked out from the rules by other code."""
+"""Compares the statistics of whole matches with those that other code worked out from the rules."""
 
 from collections import Counter
 

@@ -17,7 +17,7 @@ from gnome_core.games.sweet import GAME
         ("keep none", "keep nothing"),
     ],
 )
-def test_what_people_type(typed, meant):
+def test_commands_are_read_as_people_type_them(typed, meant):
     assert GAME.notation(GAME.parse(typed)) == meant
 
 

@@ -1,4 +1,4 @@
-"""Many whole battles, for a few in the tests and for thousands in the benchmarks."""
+"""Plays whole battles: a few for the tests, and thousands for the benchmarks."""
 
 from collections import Counter
 

@@ -1,4 +1,4 @@
-"""Small tables laid out by hand, in inches, on which unit 0's card has just come up."""
+"""Builds small tables by hand, in inches, on which unit 0's card has just been drawn."""
 
 import pytest
 from msgspec.structs import replace
@@ -20,7 +20,7 @@ def at(x, y):
 
 
 def unit(side, text):
-    """Such as "rifleman 4,4 5,4; officer 6,4; gun 9,9"."""
+    """Builds a unit from text such as "rifleman 4,4 5,4; officer 6,4; gun 9,9"."""
     placed = [(name, point) for name, *points in map(str.split, text.split(";")) for point in points]
     figures = [each for each in placed if each[0] != "gun"]
     written = {"side": side, "figures": [name for name, _ in figures], "positions": [p for _, p in figures]}
@@ -75,7 +75,7 @@ class Dice(Loaded):
         return super().below(n) if self.values else 1
 
 
-def happenings(state, text, *faces):
+def events_after(state, text, *faces):
     seat, command, dice = GAME.prompt(state).seat, parse(text), Dice(*faces)
     GAME.check(state, seat, command)
     events = GAME.decide(state, seat, command, dice)
@@ -84,12 +84,12 @@ def happenings(state, text, *faces):
     return events
 
 
-def told(kind, state, text, *faces):
-    return [event for event in happenings(state, text, *faces) if isinstance(event, kind)]
+def events_of(kind, state, text, *faces):
+    return [event for event in events_after(state, text, *faces) if isinstance(event, kind)]
 
 
 def after(state, text, *faces):
-    return evolved(GAME, state, happenings(state, text, *faces))
+    return evolved(GAME, state, events_after(state, text, *faces))
 
 
 def refusal(state, text):
@@ -99,13 +99,13 @@ def refusal(state, text):
 
 
 def refused(state, text):
-    """The refusal's code and rule."""
+    """Returns the refusal's code and rule."""
     found = refusal(state, text)
     return found.code, found.rule
 
 
 def legal(state, text):
-    return bool(happenings(state, text))
+    return bool(events_after(state, text))
 
 
 def statuses(state):

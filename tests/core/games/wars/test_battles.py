@@ -1,4 +1,4 @@
-"""Whole battles."""
+"""Tests that play whole battles."""
 
 from itertools import count, islice
 from pathlib import Path
@@ -41,7 +41,7 @@ def test_greedy_uses_priests_guns_and_bears():
 
 
 @given(st.data())
-def test_any_exact_orders_are_refused_or_leave_a_sound_table(data):
+def test_any_exact_orders_are_refused_or_leave_a_valid_state(data):
     moments = [each for each in moments_of("wars", "skirmish", "a") if isinstance(each.state.phase, Ordering)]
     match = data.draw(st.sampled_from(moments))
     seat, step, orders = match.prompt.seat, st.integers(-700, 700), []

@@ -1,4 +1,4 @@
-"""Bear cavalry, in hand and out of it."""
+"""Tests of bear cavalry, both under orders and out of control."""
 
 import pytest
 from msgspec.structs import replace
@@ -10,13 +10,13 @@ from tests.core.games.wars.table import (
     after,
     at,
     dead,
+    events_of,
     legal,
     places,
     preview,
     refused,
     statuses,
     table,
-    told,
 )
 
 BEAR = "bear-rider 10,10"
@@ -29,15 +29,15 @@ def provoked(state):
 def test_w31_a_moving_bear_keeps_its_12in_and_fires_at_minus_one():
     state = after(table(BEAR, "regular 10,17"), "declare move")
     orders = ("orders 0 fire 1", "orders 0 fire 1 to 22,10")
-    assert [told(events.ShotFired, state, each)[0].roll.modifier for each in orders] == [0, -1]
+    assert [events_of(events.ShotFired, state, each)[0].roll.modifier for each in orders] == [0, -1]
     assert refused(state, "orders 0 to 22.01,10") == ("TOO_FAR", "W31")
 
 
 def test_w32_a_charge_adds_a_d8_and_is_the_only_way_into_contact():
     start = table(BEAR, "regular 10,30")
     state = after(start, "declare charge 1", 2, 5)
-    assert told(events.BoutFought, state, "orders 0 to 10,27")
-    assert told(events.BoutFought, state, "charge 1")
+    assert events_of(events.BoutFought, state, "orders 0 to 10,27")
+    assert events_of(events.BoutFought, state, "charge 1")
     assert refused(state, "orders 0 to 10,27.01") == ("TOO_FAR", "W32")
     assert refused(state, "orders 0 to 11,10") == refused(state, "withdraw") == ("BAD_CHARGE", "W32")
     assert refused(state, "orders 0 fire 1") == refused(state, "fire 1") == ("MAY_NOT_FIRE", "W32")
@@ -67,9 +67,9 @@ def test_w33_bears_leave_an_inch_wide_gap(kind, costs):
     ],
 )
 def test_w34_the_rolls_stop_at_the_first_that_takes_hold(honey, shot_at, declared, faces, rolls, left):
-    state = table(BEAR, honey=["40,10"] * honey)
+    state = table(BEAR, honey=["40,10"] if honey else [])
     state, text = provoked(state) if shot_at else state, f"declare {declared}"
-    assert [each.roll.purpose for each in told(events.TemperTested, state, text, *faces)] == rolls
+    assert [each.roll.purpose for each in events_of(events.TemperTested, state, text, *faces)] == rolls
     then = after(state, text, *faces)
     assert (then.phase == Ordering(0, left)) if isinstance(left, Intent) else (then.units[0].bound == left)
 
@@ -84,8 +84,8 @@ def test_w34_a_miss_provokes_and_halted_bears_may_still_fire():
 def test_w35_rage_goes_on_from_card_to_card_until_a_bear_is_locked():
     state = after(provoked(table(BEAR, "regular 40,10")), "declare hold", 6)
     assert (places(state), state.units[0].bound) == (["28,10"], "rage")
-    assert told(events.BearsCalmed, state, "hold") == [events.BearsCalmed(0, "rage")]
-    assert told(events.UnitDriven, state, "hold")[0].moves[0].path == (at(38.5, 10),)
+    assert events_of(events.BearsCalmed, state, "hold") == [events.BearsCalmed(0, "rage")]
+    assert events_of(events.UnitDriven, state, "hold")[0].moves[0].path == (at(38.5, 10),)
 
 
 def test_w36_bears_go_for_the_nearest_honey_and_eat_it():
@@ -105,7 +105,7 @@ def test_w36_a_friend_in_the_way_is_fought():
 
 def test_w41_forced_moves_go_nearest_first_by_quarter_inches():
     state = table("bear-rider 10,7 10,10", FAR_FOE, "stone_wall 0,14.1 20,14.1", honey=["10,40"])
-    (driven,) = told(events.UnitDriven, state, "declare hold", 1)
+    (driven,) = events_of(events.UnitDriven, state, "declare hold", 1)
     assert [(each.figure, str(each.path[0])) for each in driven.moves] == [(1, "10,14"), (0, "10,12")]
     stuck = after(after(state, "declare hold", 1), "hold")
     assert (stuck.turn, stuck.units[0].bound) == (2, None)
@@ -113,7 +113,7 @@ def test_w41_forced_moves_go_nearest_first_by_quarter_inches():
 
 def test_w49_no_brawl_through_a_wall_and_no_rage_at_nobody():
     state = table(BEAR, FAR_FOE, "wall 0,14.1 20,14.1", honey=["10,40"], friends=["regular 10,15.5"])
-    assert not told(events.Brawled, state, "declare hold", 1)
+    assert not events_of(events.Brawled, state, "declare hold", 1)
     calm = after(provoked(dead(table(BEAR, foes=["regular 60,40"]), 1)), "declare move", 6)
     assert (places(calm), calm.units[0].bound, GAME.prompt(calm).seat) == (["10,10"], None, 1)
 

@@ -1,4 +1,4 @@
-"""Small arms and the howitzer."""
+"""Tests of small arms and the howitzer."""
 
 import pytest
 
@@ -10,13 +10,13 @@ from tests.core.games.wars.table import (
     changed,
     dead,
     down,
-    happenings,
+    events_after,
+    events_of,
     legal,
     preview,
     refused,
     statuses,
     table,
-    told,
 )
 
 CREW = "artilleryman 10,8.3 8.5,9 11.5,9; gun 10,10"
@@ -38,15 +38,17 @@ def facing(profile, gap, *barriers):
 )
 def test_w12_each_band_includes_its_limit(profile, dice, bands):
     for gap, needed in bands.items():
-        (shot,) = told(events.ShotFired, facing(profile, gap), "orders 0 fire 1", *[needed] * dice)
+        (shot,) = events_of(events.ShotFired, facing(profile, gap), "orders 0 fire 1", *[needed] * dice)
         assert (shot.roll, shot.hits) == (Roll(6, (needed,) * dice, 0, needed, "shot"), dice)
-        assert not told(events.FigureFell, facing(profile, gap), "orders 0 fire 1", *[needed - 1] * dice)
+        assert not events_of(events.FigureFell, facing(profile, gap), "orders 0 fire 1", *[needed - 1] * dice)
     assert refused(facing(profile, max(bands) + 0.01), "orders 0 fire 1") == ("OUT_OF_RANGE", "W12")
 
 
 def test_w13_cover_is_taken_off_the_roll_and_a_seven_is_refused():
     for kind, modifier in (("fence", -1), ("stone_wall", -2), ("window", -2), ("door", -2)):
-        (shot,) = told(events.ShotFired, facing("rifleman", 10, f"{kind} 0,10 20,10"), "orders 0 fire 1", 4)
+        (shot,) = events_of(
+            events.ShotFired, facing("rifleman", 10, f"{kind} 0,10 20,10"), "orders 0 fire 1", 4
+        )
         assert (shot.roll.modifier, shot.hits) == (modifier, modifier == -1)
     assert refused(facing("rifleman", 30, "door 0,10 20,10"), "orders 0 fire 1") == ("CANNOT_HIT", "W13")
     assert refused(facing("rifleman", 10, "wall 10,10 20,10"), "orders 0 fire 1") == ("OUT_OF_SIGHT", "W3")
@@ -54,7 +56,7 @@ def test_w13_cover_is_taken_off_the_roll_and_a_seven_is_refused():
 
 def test_w4_a_shooter_ignores_its_own_cover_and_only_the_best_counts():
     def cover(gap, *barriers):
-        return told(events.ShotFired, facing("rifleman", gap, *barriers), "orders 0 fire 1")[0].cover
+        return events_of(events.ShotFired, facing("rifleman", gap, *barriers), "orders 0 fire 1")[0].cover
 
     assert cover(10, "fence 0,6.5 20,6.5") == "open"
     assert cover(10, "fence 0,6.51 20,6.51") == "light"
@@ -62,27 +64,29 @@ def test_w4_a_shooter_ignores_its_own_cover_and_only_the_best_counts():
     assert cover(8, "fence 9,5 10.5,15") == "light"  # It runs close by both.
 
 
-def test_w15_eggs():
-    assert happenings(facing("grenadier", 8), "orders 0 fire 1")[:2] == (
+def test_w15_an_egg_needs_a_roll_only_against_cover():
+    assert events_after(facing("grenadier", 8), "orders 0 fire 1")[:2] == (
         events.EggThrown(0, 1, 800, None, 1),
         events.FigureFell(1),
     )
     assert refused(facing("grenadier", 8.01), "orders 0 fire 1") == ("OUT_OF_RANGE", "W15")
     for kind, needed in (("fence", 3), ("stone_wall", 3), ("door", 4), ("window", 4)):
-        (egg,) = told(events.EggThrown, facing("grenadier", 8, f"{kind} 0,10 20,10"), "orders 0 fire 1", 3)
+        (egg,) = events_of(
+            events.EggThrown, facing("grenadier", 8, f"{kind} 0,10 20,10"), "orders 0 fire 1", 3
+        )
         assert (egg.roll, egg.hits) == (Roll(6, (3,), 0, needed, "egg"), needed == 3)
 
 
 def test_w10_early_shots_then_moves_then_late_shots():
     state = table("regular 10,10 20,10 30,10", "regular 10,20 20,20")
     order = "orders 2 to 30,11 then fire 4; 1 to 20,17; 0 fire 3 to 10,9"
-    kinds = [type(each).__name__ for each in happenings(state, order, 3)]
+    kinds = [type(each).__name__ for each in events_after(state, order, 3)]
     assert kinds[:5] == ["ShotFired", "FigureFell", "UnitMoved", "MeleesChanged", "ShotLost"]
 
 
 def test_w43_only_standing_enemies_are_shot_and_overkill_is_lost():
     state = table("regular 10,10 12,10", "regular 10,20 12,20")
-    assert told(events.ShotLost, state, "orders 0 fire 2; 1 fire 2", 6) == [events.ShotLost(1, 2)]
+    assert events_of(events.ShotLost, state, "orders 0 fire 2; 1 fire 2", 6) == [events.ShotLost(1, 2)]
     assert (
         refused(state, "orders 0 fire 1")
         == refused(down(state, 2), "orders 0 fire 2")
@@ -90,7 +94,7 @@ def test_w43_only_standing_enemies_are_shot_and_overkill_is_lost():
     )
 
 
-def test_w14_the_locked_neither_move_nor_fire_nor_are_aimed_at():
+def test_w14_locked_figures_neither_move_nor_fire_nor_are_aimed_at():
     state = changed(table("regular 10,10 12,10", "regular 10,20 12,20"), 0, 2, locked=True)
     for order in ("0 to 10,9", "0 fire 3", "1 fire 2"):
         assert refused(state, f"orders {order}") == ("LOCKED", "W14")
@@ -108,10 +112,12 @@ def test_w26_a_gun_needs_crew_within_an_inch_and_moves_six():
 
 def test_w27_canister_takes_the_nearest_first_within_24in():
     state = table(CREW, "regular 10,35.51 10,30 10,23.5 16,24", "wall 12,17 14,17")
-    (shot,) = told(events.CanisterFired, state, "canister 1 2", 3, 3, 3, 3, 2, 2, 2, 2)
+    (shot,) = events_of(events.CanisterFired, state, "canister 1 2", 3, 3, 3, 3, 2, 2, 2, 2)
     assert (shot.range, shot.roll.needed, shot.hits) == (1200, 3, 4)
-    assert [each.figure for each in told(events.FigureFell, state, "canister 1 1", 3, 3, 3, 3)] == [5, 4]
-    assert told(events.CanisterFired, table(CREW, "regular 10,23.51"), "canister 1 1")[0].roll.needed == 4
+    assert [each.figure for each in events_of(events.FigureFell, state, "canister 1 1", 3, 3, 3, 3)] == [5, 4]
+    assert (
+        events_of(events.CanisterFired, table(CREW, "regular 10,23.51"), "canister 1 1")[0].roll.needed == 4
+    )
     assert refused(table(CREW, "regular 10,35.51"), "canister 1 1") == ("OUT_OF_RANGE", "W27")
 
 
@@ -126,7 +132,7 @@ def test_w29_duds_direct_hits_and_misses():
     state = table(CREW)
 
     def fired(aim, *faces):
-        (shell,) = told(events.ShellFired, state, f"shell {aim}", *faces)
+        (shell,) = events_of(events.ShellFired, state, f"shell {aim}", *faces)
         return shell.flight, shell.landed
 
     assert fired("59,10", 2) == ("dud", None)
@@ -145,12 +151,14 @@ def test_w30_w6_a_blast_kills_friend_and_foe_unless_a_wall_saves_them():
         CREW, "regular 50,11.5 50,8.49 48.5,10 51.5,10 60,30 62,30 64,30", wall, friends=["regular 1,1"]
     )
     state = changed(down(state, 10), 10, at=at(50, 10))
-    assert told(events.FiguresDied, state, "shell 50,10", 6, 1, 1, 4) == [events.FiguresDied((3, 6, 10))]
-    assert told(events.FiguresDied, state, "shell 50,10", 6, 1, 1, 3) == [events.FiguresDied((3, 5, 6, 10))]
+    assert events_of(events.FiguresDied, state, "shell 50,10", 6, 1, 1, 4) == [events.FiguresDied((3, 6, 10))]
+    assert events_of(events.FiguresDied, state, "shell 50,10", 6, 1, 1, 3) == [
+        events.FiguresDied((3, 5, 6, 10))
+    ]
 
 
 def test_w47_a_bear_that_is_saved_takes_the_next_hit_and_shells_are_aimed_on_the_table():
     state = table(CREW, "bear-rider 10,20 10,23 10,26")
-    saves = told(events.HideTested, state, "canister 1 1", 3, 3, 3, 2, 3, 4, 1)
+    saves = events_of(events.HideTested, state, "canister 1 1", 3, 3, 3, 2, 3, 4, 1)
     assert [(each.figure, each.saved) for each in saves] == [(3, True), (3, False), (4, True)]
     assert refused(state, "shell 72.01,10") == ("OFF_TABLE", "W47")

@@ -1,4 +1,4 @@
-"""Integer geometry against exact fractions, worked another way."""
+"""Compares the integer geometry with exact fractions that are worked out another way."""
 
 import math
 from decimal import Decimal, localcontext

@@ -1,4 +1,4 @@
-"""Contact, pairing, the exchange and close order."""
+"""Tests of contact, pairing, the exchange and close order."""
 
 import pytest
 from msgspec.structs import replace
@@ -6,13 +6,15 @@ from msgspec.structs import replace
 from gnome_core.games.wars import GAME, events
 from gnome_core.games.wars.rules.melee import in_close_order, melee_dice
 from gnome_core.games.wars.state import Intent, Ordering
-from tests.core.games.wars.table import after, changed, legal, refused, statuses, table, told
+from tests.core.games.wars.table import after, changed, events_of, legal, refused, statuses, table
 
 SQUARE = "rifleman 10,20 11.4,20 10,21.4 11.4,21.4"
 
 
 def locked(state, text):
-    return [melee.figures for each in told(events.MeleesChanged, state, text)[:1] for melee in each.melees]
+    return [
+        melee.figures for each in events_of(events.MeleesChanged, state, text)[:1] for melee in each.melees
+    ]
 
 
 def test_w16_contact_is_within_two_inches_and_cannot_be_walked_past():
@@ -42,16 +44,16 @@ def test_w17_contacts_that_share_a_drawn_in_figure_are_one_melee():
 
 def test_w18_w45_a_figure_fights_once_a_turn_and_a_locked_unit_is_not_asked():
     state = table("regular 10,10", "regular 10,16", friends=["regular 30,5"])
-    assert len(told(events.BoutFought, state, "orders 0 to 10,13", 3, 3)) == 1
+    assert len(events_of(events.BoutFought, state, "orders 0 to 10,13", 3, 3)) == 1
     tied = after(state, "orders 0 to 10,13", 3, 3)
     assert (tied.drawn, tied.phase) == ((0, 1, 2), Ordering(2, Intent.MOVE))
-    assert len(told(events.BoutFought, tied, "hold", 3, 3)) == 1
+    assert len(events_of(events.BoutFought, tied, "hold", 3, 3)) == 1
     assert statuses(after(tied, "hold", 4, 3))[:2] == ["standing", "down"]
 
 
 @pytest.fixture
 def brawl():
-    """Two against five."""
+    """Two figures are locked in melee with five."""
     state = table("regular 10,10 11,10", "regular 9,16 10,16 11,16 12,16 10,17")
     return after(state, "orders 0 to 10,13; 1 to 11,13")
 
@@ -91,7 +93,7 @@ def test_w20_the_printed_dice():
 )
 def test_w21_a_pair_uses_its_better_total_and_loses_its_lower_roller(faces, loser):
     state = table("regular 10,10", "regular 10,16 11,16")
-    assert told(events.BoutFought, state, "orders 0 to 10,13", *faces)[0].loser == loser
+    assert events_of(events.BoutFought, state, "orders 0 to 10,13", *faces)[0].loser == loser
 
 
 @pytest.mark.parametrize(
@@ -117,6 +119,6 @@ def test_w22_close_order_needs_two_ranks(figures, ordered):
 def test_w22_w46_defenders_add_one_even_if_a_neighbour_falls_first():
     state = after(table("regular 10,14 11,14", SQUARE), "orders 0 to 10,17; 1 to 11.4,17")
     state = replace(changed(state, 4, 5, fought=True), phase=replace(state.phase, foes=(2, 3)))
-    first, second = told(events.BoutFought, state, "pair 0 v 2; 1 v 3", 6, 1, 3, 2)[:2]
+    first, second = events_of(events.BoutFought, state, "pair 0 v 2; 1 v 3", 6, 1, 3, 2)[:2]
     assert (first.loser, second.loser, second.against[0].roll.modifier) == (2, None, 1)
     assert melee_dice(state, state.figures[2], starter=1) == (6, 0)

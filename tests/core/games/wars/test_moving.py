@@ -1,4 +1,4 @@
-"""Paths, and the unit orders that find them."""
+"""Tests of paths, and of the unit orders that find them."""
 
 import pytest
 
@@ -11,12 +11,12 @@ from tests.core.games.wars.table import (
     changed,
     dead,
     down,
+    events_of,
     legal,
     places,
     refusal,
     refused,
     table,
-    told,
 )
 
 
@@ -35,7 +35,7 @@ def test_a_refusal_names_the_figure_the_rule_and_the_measurement():
 
 def test_w2_a_path_has_at_most_eight_legs_each_rounded_up():
     state, zigzag = table("regular 10,10"), "11,11 12,10 " * 4
-    assert told(events.UnitMoved, state, f"orders 0 to {zigzag}")[0].moves[0].cost == 8 * 142
+    assert events_of(events.UnitMoved, state, f"orders 0 to {zigzag}")[0].moves[0].cost == 8 * 142
     assert refused(state, f"orders 0 to {zigzag} 12,10.1") == ("BAD_PATH", "W2")
 
 
@@ -56,7 +56,7 @@ def test_w3_what_each_barrier_costs(kind, foot, bear):
     riding = after(table("bear-rider 10,10", FAR_FOE, line), "declare move")
     for state, cost in ((table("regular 10,10", FAR_FOE, line), foot), (riding, bear)):
         if cost:
-            assert told(events.UnitMoved, state, "orders 0 to 10,14")[0].moves[0].cost == cost
+            assert events_of(events.UnitMoved, state, "orders 0 to 10,14")[0].moves[0].cost == cost
         else:
             assert refused(state, "orders 0 to 10,14") == ("BLOCKED", "W3")
     gun = table("artilleryman 10,8; gun 10,10", FAR_FOE, line)
@@ -71,7 +71,7 @@ def test_w5_where_a_base_may_go():
     assert refused(state, "orders 0 to 4.99,2") == ("OVERLAP", "W5")
     assert legal(down(state, 1), "orders 0 to 4,2")
     assert refused(state, "orders 0 to 1,6 1,7") == ("BAD_PATH", "W5")
-    assert told(events.UnitMoved, state, "orders 0 to 2,7")[0].moves[0].cost == 500 + 400
+    assert events_of(events.UnitMoved, state, "orders 0 to 2,7")[0].moves[0].cost == 500 + 400
     assert refused(table("regular 2,2", "regular 6,2"), "orders 0 to 8,2") == ("BLOCKED", "W5")
 
 
@@ -121,15 +121,15 @@ def test_absurd_orders_are_refused(text, verdict):
 def test_w48_an_advance_goes_round_a_building_and_in_at_its_door():
     house = {"corners": ["8,8", "14,12"], "doors": ["14,10"]}
     state = table("regular 12,7", buildings=[house])
-    (move,) = told(events.UnitMoved, state, "advance to 11,10")[0].moves
+    (move,) = events_of(events.UnitMoved, state, "advance to 11,10")[0].moves
     assert (len(move.path), move.path[-1]) == (3, at(11, 10))
     assert move.path[0].x > 1400
 
 
 def test_w48_only_an_assault_makes_contact_and_the_medic_stays_out():
     state = table("regular 10,10 12,10; medic 14,10", "regular 10,18 12,18 14,18")
-    assert not told(events.MeleesChanged, state, "advance to unit 1")
-    (melee,) = told(events.MeleesChanged, state, "assault unit 1")[0].melees
+    assert not events_of(events.MeleesChanged, state, "advance to unit 1")
+    (melee,) = events_of(events.MeleesChanged, state, "assault unit 1")[0].melees
     assert {contact.mover for contact in melee.contacts} == {0, 1}
 
 
@@ -142,7 +142,7 @@ def test_w48_forming_up_gives_close_order_next_turn(count):
 
 def test_w48_cover_is_taken_on_the_far_side_and_fire_is_spread():
     state = table("regular 10,10 12,10", "regular 10,22 12,22", "stone_wall 8,13 14,13")
-    shots = told(events.ShotFired, state, "take cover and fire at unit 1")
+    shots = events_of(events.ShotFired, state, "take cover and fire at unit 1")
     assert sorted((each.target, each.cover) for each in shots) == [(2, "open"), (3, "open")]
     assert {each.at.y for each in after(state, "take cover").standing(0)} == {1230}
 
@@ -172,5 +172,5 @@ def test_w44_a_path_touches_at_most_forty_barriers():
 
 def test_w48_fire_is_spread_over_a_target_of_more_than_twelve():
     ours, theirs = (" ".join(["regular", *(f"{x},{y}" for x in range(10, 50, 2))]) for y in (10, 20))
-    shots = told(events.ShotFired, table(ours, theirs), "fire at unit 1")
+    shots = events_of(events.ShotFired, table(ours, theirs), "fire at unit 1")
     assert sorted(each.target for each in shots) == list(range(20, 40))

@@ -1,4 +1,4 @@
-"""The calculator and sampled play, each against odds worked out on paper."""
+"""Compares both the calculated odds and sampled play with odds worked out on paper."""
 
 from collections import Counter
 from fractions import Fraction as F
@@ -31,12 +31,12 @@ def first(kind, happened):
 
 
 def assert_near(counts, chances):
-    """Within four standard deviations."""
+    """Asserts that each count is within four standard deviations of its expected value."""
     for outcome, chance in chances.items():
         assert (counts[outcome] - SAMPLES * chance) ** 2 <= 16 * SAMPLES * chance * (1 - chance), outcome
 
 
-def test_one_die():
+def test_the_odds_of_one_die():
     assert [odds.shot(1, face) for face in (3, 4, 5, 6, 7)] == [F(2, 3), F(1, 2), F(1, 3), F(1, 6), 0]
     assert odds.shot(2, 3, bear=True) == F(5, 9)
 
@@ -45,7 +45,7 @@ def test_one_die():
     ("barriers", "face", "chance"),
     [((), 3, F(8, 9)), (("fence 0,13 20,13",), 4, F(3, 4)), (("door 0,13 20,13",), 5, F(5, 9))],
 )
-def test_a_pistol(barriers, face, chance):
+def test_the_odds_of_a_pistol_shot(barriers, face, chance):
     assert odds.shot(2, face) == chance
     state = table("officer 10,10", "artilleryman 10,16", *barriers)
     counts = sampled(state, "orders 0 fire 1", lambda happened: events.FigureFell(1) in happened)
@@ -53,7 +53,7 @@ def test_a_pistol(barriers, face, chance):
 
 
 @pytest.mark.parametrize(("profile", "ours", "theirs", "chances"), MELEES)
-def test_a_melee(profile, ours, theirs, chances):
+def test_the_odds_of_a_bout(profile, ours, theirs, chances):
     assert odds.melee(ours, theirs) == chances == odds.melee(theirs, ours)[::-1]
     profiles = [{"name": "plus-one", "melee_bonus": 1}, {"name": "rider", "melee_die": 10, "melee_bonus": 2}]
     foes = "regular " + " ".join(["10,16", "11,16"][: len(theirs)])
@@ -62,7 +62,7 @@ def test_a_melee(profile, ours, theirs, chances):
     assert_near(counts, {None: chances[1], 0: chances[2]})
 
 
-def test_soup():
+def test_the_odds_of_a_soup_explosion():
     assert odds.explosion(1) == F(8053, 839808)
     assert round(odds.explosion(3) * 100_000) == 18_444
 
@@ -73,14 +73,14 @@ def test_soup():
     assert_near(counts, {"boom": F(18_444, 100_000)} | dict(list(enumerate(odds.canister(3, 4)))[3:10]))
 
 
-def test_a_shell():
+def test_the_odds_of_a_shell():
     thirds = dict.fromkeys(("dud", "direct", "miss"), F(1, 3))
     assert odds.shell(4800) == thirds
     assert odds.shell(4801) == {"dud": F(1, 3), "direct": F(1, 6), "miss": F(1, 2)}
     assert_near(sampled(table(CREW), "shell 59,10", lambda happened: happened[0].flight), thirds)
 
 
-def test_bear_control():
+def test_the_odds_of_controlling_bears():
     chances = {"free": F(25, 36), "halted": F(5, 36), "honey": F(1, 6), "rage": 0}
     assert odds.control(True, False, Intent.MOVE) == chances
     assert odds.control(False, True, Intent.HOLD) == {

@@ -1,10 +1,10 @@
-"""Previews, and the notation that they and commands share."""
+"""Tests of previews and of the notation."""
 
 import pytest
 
 import gnome_core as gnomes
 from gnome_core.games.wars import GAME, Advance, FigureOrder, Orders, events
-from tests.core.games.wars.table import after, at, down, last_card, preview, table, told
+from tests.core.games.wars.table import after, at, down, events_of, last_card, preview, table
 from tests.play import play_on
 
 
@@ -55,7 +55,7 @@ def test_guns_bouts_and_treatments_have_odds():
 def test_a_unit_order_does_what_its_preview_says():
     state = table("regular 10,10 12,10", "regular 10,30", "wall 8,13 14,13")
     exact = GAME.notation(preview(state, "advance to 11,20 and fire at unit 1").orders)
-    assert told(events.UnitMoved, state, exact)
+    assert events_of(events.UnitMoved, state, exact)
     assert after(state, exact) == after(state, "advance to 11,20 and fire at unit 1")
 
 

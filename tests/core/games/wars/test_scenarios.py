@@ -1,4 +1,4 @@
-"""Scenario files, and typed options from strangers."""
+"""Tests of scenario files, and of typed options from untrusted callers."""
 
 import re
 from collections import Counter
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 import gnome_core as gnomes
 from gnome_core.games.wars import GAME, Options, Point, events
 from gnome_core.games.wars.options import Placement
-from tests.core.games.wars.table import scenario, table, told
+from tests.core.games.wars.table import events_of, scenario, table
 
 SKIRMISH = GAME.scenarios["skirmish"]
 
@@ -142,17 +142,17 @@ def test_w38_the_built_in_infantry_and_a_nation_from_a_file():
         "profiles": [{"name": "Archer", "weapon": "crossbow", "move": 14}],
     }
     state = table("archer 10,2", "regular 10,45", **nation)
-    assert told(events.ShotFired, state, "orders 0 to 10,10 then fire 1")[0].hits == 3
+    assert events_of(events.ShotFired, state, "orders 0 to 10,10 then fire 1")[0].hits == 3
 
 
 def test_w38_a_weapon_replaces_a_built_in_one_whatever_its_letter_case():
     state = table(
         "rifleman 10,2", "regular 10,45", weapons=[{"name": "Rifle", "bands": [{"to": 48, "needs": 2}]}]
     )
-    assert told(events.ShotFired, state, "orders 0 fire 1")[0].hits == 1
+    assert events_of(events.ShotFired, state, "orders 0 fire 1")[0].hits == 1
 
 
-def test_a_key_that_has_slipped_under_a_heading_is_explained():
+def test_a_key_that_is_misplaced_under_a_heading_is_explained():
     text = GAME.scenarios["bombardment"].replace("turns = 8\n", "") + "Turns = 8\n"
     assert mistake(scenario=gnomes.read_toml(text)).startswith(
         "rosters[0].Turns: this key is for the whole scenario, so it goes above"

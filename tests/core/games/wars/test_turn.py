@@ -1,4 +1,4 @@
-"""Cards, morale, the medic phase and victory."""
+"""Tests of cards, morale, the medic phase and victory."""
 
 from msgspec.structs import replace
 
@@ -13,13 +13,13 @@ from tests.core.games.wars.table import (
     changed,
     dead,
     down,
+    events_of,
     last_card,
     legal,
     places,
     refused,
     statuses,
     table,
-    told,
 )
 from tests.play import play_on
 
@@ -39,26 +39,26 @@ def test_w42_a_view_holds_the_whole_state():
 
 def test_w8_a_unit_at_half_strength_checks_and_may_run_off_the_table():
     full = table("regular 1,1", "regular 10,34.5 20,34.49 30,30; regular-officer 40,30")
-    assert not told(events.MoraleChecked, dead(full, 3), "hold")
-    assert told(events.MoraleChecked, dead(full, 2, 3), "hold", 3)[0].passed
+    assert not events_of(events.MoraleChecked, dead(full, 3), "hold")
+    assert events_of(events.MoraleChecked, dead(full, 2, 3), "hold", 3)[0].passed
     routed = after(dead(full, 3, 4), "hold", 3)
     assert places(routed, 1)[:2] == ["10,46.5", "20,46.49"]
     assert (statuses(routed)[1:3], routed.turn) == (["dead", "standing"], 2)
     crew = table("regular 1,1", "artilleryman 10,30 12,30; gun 11,32")
-    assert not told(events.MoraleChecked, dead(crew, 1), "hold")
+    assert not events_of(events.MoraleChecked, dead(crew, 1), "hold")
 
 
 def test_w23_close_order_spares_the_check_unless_the_unit_moved_on_its_last_card():
     lost = " ".join(f"{x},40" for x in range(20, 25))
     state = table("regular 1,1", f"rifleman {lost} 10,20 11.4,20 10,21.4; priest 30,30")
     state = dead(state, 1, 2, 3, 4, 5)
-    assert told(events.StoodFirm, state, "hold") == [events.StoodFirm(1)]
-    assert told(
+    assert events_of(events.StoodFirm, state, "hold") == [events.StoodFirm(1)]
+    assert events_of(
         events.MoraleChecked,
         replace(state, units=put(state.units, 1, replace(state.units[1], moved=True))),
         "hold",
     )
-    assert told(events.MoraleChecked, dead(state, 6, 7, 8), "hold")
+    assert events_of(events.MoraleChecked, dead(state, 6, 7, 8), "hold")
 
 
 def rounds(ours, theirs=FAR_FOE, *barriers, fallen=(1,), **keys):
@@ -75,7 +75,7 @@ def test_w24_a_priest_has_18in_for_walking_and_treating():
     assert after(close, "treat 1").phase == Treating(0, 1500, ())
 
 
-def test_w24_he_keeps_out_of_contact_and_treats_only_friends_on_foot_on_his_side_of_a_wall():
+def test_w24_a_priest_avoids_contact_and_treats_only_friends_on_foot_on_his_side_of_a_wall():
     state = rounds(
         "priest 10,10; rifleman 10,15", "regular 14,15 30,30", friends=["bear-rider 6,10"], fallen=(1, 3, 4)
     )
@@ -88,7 +88,7 @@ def test_w24_he_keeps_out_of_contact_and_treats_only_friends_on_foot_on_his_side
     )
     walled = rounds("priest 10,10; rifleman 10,11.2", FAR_FOE, "wall 8,10.6 12,10.6")
     assert refused(walled, "treat 1 via 10.1,10") == ("BLOCKED", "W24")
-    assert len(told(events.MedicMoved, walled, "treat 1")[0].move.path) > 1
+    assert len(events_of(events.MedicMoved, walled, "treat 1")[0].move.path) > 1
 
 
 def test_w25_w6_five_on_a_d8_revives_and_the_untreated_die():
@@ -108,7 +108,7 @@ def test_w50_the_fallen_are_not_in_a_patients_way():
     assert refused(after(piled, "treat 1", 8), "treat 2") == ("OVERLAP", "W25")
 
 
-def test_w39_scores_at_the_limit():
+def test_w39_the_scores_decide_at_the_turn_limit():
     objectives = [
         {"name": "Held", "at": "10,13.5"},
         {"name": "Too far", "at": "13.51,10"},

@@ -1,4 +1,4 @@
-"""Tables that are within every limit, and laid out to make one command as much work as they can."""
+"""Builds tables that are within every limit, but make one command as much work as possible."""
 
 from msgspec.structs import replace
 
@@ -37,7 +37,7 @@ def _bound(state, urge):
 
 
 def worst_cases():
-    """Each is a name, a state and a command."""
+    """Each case is a name, a state and a command."""
     runners, racers, far = _block("runner", 2, 2), _block("racer", 2, 2, 2.1), _block("regular", 130, 58)
     fences = [f"fence {24 + n / 100:.2f},0 {24 + n / 100:.2f},72" for n in range(2000)]
     yield "gnomes among fences", _table(runners, far, *fences), _GO
