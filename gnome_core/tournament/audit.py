@@ -1,12 +1,14 @@
-"""Checks a tournament's log, and holds each match's log against it. Every fault is a FaultFound."""
+"""Verifies a tournament: its own log, the log of each match, and the standings that were published."""
 
-from collections.abc import Iterable
+import csv
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 import msgspec
 
 from gnome_core.audit.faults import schema_fault
 from gnome_core.audit.json_diff import brief, difference
-from gnome_core.audit.report import FaultFound, FaultKind
+from gnome_core.audit.report import FaultFound, FaultKind, Verdict, as_refusal
 from gnome_core.audit.verifier import Verification
 from gnome_core.log import hashes, lifecycle
 from gnome_core.log.canonical import canon
@@ -15,10 +17,64 @@ from gnome_core.log.match_file import read_log
 from gnome_core.log.records import TOURNAMENT_FORMAT, AnyEntry
 from gnome_core.log.signatures import verifies
 from gnome_core.refusal import Refusal
-from gnome_core.tournament import decider, events, log
+from gnome_core.text.phrases import printable
+from gnome_core.tournament import decider, events, log, results
 from gnome_core.tournament.definition.reader import check_size
 from gnome_core.tournament.evolve import evolve, initial
+from gnome_core.tournament.scoring.summary import MatchLine, Summary, summarize
 from gnome_core.tournament.state import Fixture, TournamentState
+from gnome_core.values import Value
+
+
+class Problem(Value):
+    file: str
+    message: str
+    verdict: Verdict = Verdict.INVALID
+
+
+class Findings(Value):
+    summary: Summary | None
+    """This is recounted from the tournament's log, and is None if that log has a problem."""
+    logs: int
+    problems: tuple[Problem, ...]
+
+    @property
+    def verdict(self) -> Verdict:
+        if any(each.verdict is Verdict.INVALID for each in self.problems):
+            return Verdict.INVALID
+        return Verdict.CANNOT_CHECK if self.problems else Verdict.VALID
+
+
+def audit_results(
+    read: Callable[[str], bytes],
+    log_paths: Iterable[str],
+    host_key: str | None = None,
+    with_progress: Callable[[Sequence[MatchLine]], Iterable[MatchLine]] = iter,
+) -> Findings:
+    """Recounts a results folder, and trusts nothing in it.
+
+    `read` returns a file's contents, given its path within the folder, or raises OSError. `log_paths` lists
+    every log that the folder holds, since a reader would take a stray one for a verified one.
+    """
+    problems: list[Problem] = []
+    with _collecting(problems, results.LOG):
+        header, state = replay(read(results.LOG), host_key)
+        if not state.finished:
+            message = "The tournament has not finished, so its seed is secret and nothing can be checked."
+            problems.append(Problem(results.LOG, message, Verdict.CANNOT_CHECK))
+    if problems:
+        return Findings(None, 0, tuple(problems))
+    summary = summarize(header, state)
+    started = [match for match in summary.matches if match.match_id]
+    for match in with_progress(started):
+        with _collecting(problems, path := results.log_path(match)):
+            check_match(header, state, state.fixture(match.number), read(path))
+    for path in sorted(set(log_paths) - {results.LOG, *map(results.log_path, started)}):
+        problems.append(Problem(path, "It is not one of this tournament's logs."))
+    for path, check in ((results.JSON, results.check_json), (results.CSV, results.check_csv)):
+        with _collecting(problems, path):
+            check(summary, read(path))
+    return Findings(summary, len(started), tuple(problems))
 
 
 def forfeits_in(entries: Iterable[AnyEntry]) -> list[events.Forfeit]:
@@ -33,38 +89,38 @@ def forfeits_in(entries: Iterable[AnyEntry]) -> list[events.Forfeit]:
 def replay(
     data: bytes, host_key: str | None = None, rerun: bool = True
 ) -> tuple[log.Header, TournamentState]:
-    """Raises Refusal if the file is no tournament log at all.
+    """Checks a tournament's log, and returns its header and its last state.
 
-    With `rerun`, and the seed that a finished tournament's log has, every pairing is worked out again.
+    Raises Refusal if the file is not a tournament log, and FaultFound for any fault in one. If `rerun` is
+    true and the log reveals its seed, every round is paired again and compared.
     """
     found = list(read_records(data))
     if not found or found[0][1].get("format") != TOURNAMENT_FORMAT:
         raise unreadable(
             f'The file is not a tournament log, which begins with "format": "{TOURNAMENT_FORMAT}".'
         )
-    if found[0][1].get("version") != log.VERSION:
-        raise FaultFound(
-            0, FaultKind.UNKNOWN, f"This release reads tournament logs of version {log.VERSION}."
-        )
+    header = _read_header(found[0][2])
     if "signature" not in found[-1][1]:
         raise FaultFound(len(found) - 1, FaultKind.SIGNATURE, "It has no signature, so it was cut short.")
     first, *lines, last = (canonical for _, _, canonical in found)
-    header, closing = _ends(first, last, host_key)
-    entries = _chain(header, first, lines, closing)
+    closing = _read_closing(header, last, host_key)
+    entries = _read_chain(header, first, lines, closing)
     state = initial(header.plan, bytes.fromhex(closing.seed or ""))
     for entry in entries:
         _check_event(state, entry, rerun and closing.seed is not None)
         try:
             state = evolve(state, entry.event)
         except LookupError:
-            raise FaultFound(entry.seq, FaultKind.ILLEGAL, "It names a match that is not there.") from None
+            raise FaultFound(
+                entry.seq, FaultKind.ILLEGAL, "It names a match that is not the next to start."
+            ) from None
     if state.finished and closing.seed is None:
         raise FaultFound(len(lines), FaultKind.NO_SEED, "The tournament is over, but its seed is missing.")
     return header, state
 
 
 def check_match(header: log.Header, state: TournamentState, fixture: Fixture, data: bytes) -> None:
-    """The log must be valid, be the match that was paired, and end as the tournament says that it did."""
+    """Raises FaultFound unless the log is valid, is of the match that was paired, and ended as counted."""
     file, ending = read_log(data), fixture.ending
     assert ending
     verification = Verification(file, host_key=header.host_key)
@@ -78,35 +134,63 @@ def check_match(header: log.Header, state: TournamentState, fixture: Fixture, da
         raise FaultFound(0, FaultKind.HEADER, f"It is another match: its {place} differs.", ours, theirs)
     # A match can end before every absent seat has been forfeited, so those may be missing from its log.
     moved = {entry.by for entry in entries if not isinstance(entry.command, lifecycle.Join)}
-    shown = forfeits_in(entries)
-    told = [each for each in ending.forfeits if each in shown or each.seat in moved]
+    in_log = forfeits_in(entries)
+    claimed = [each for each in ending.forfeits if each in in_log or each.seat in moved]
     for what, logged, counted in (
         ("last hash", position.hash.hex() if position.over else None, ending.hash),
         ("outcome", position.outcome, ending.outcome),
-        ("forfeits", shown, told),
+        ("forfeits", in_log, claimed),
     ):
         if logged != counted:
             message = f"The tournament did not count this log's {what}."
             raise FaultFound(position.seq, FaultKind.EVENTS, message, brief(logged), brief(counted))
 
 
-def _ends(first: bytes, last: bytes, host_key: str | None) -> tuple[log.Header, log.Closing]:
+@contextmanager
+def _collecting(problems: list[Problem], file: str) -> Iterator[None]:
+    """Turns a failure to read or verify one file into a problem, so that the others are still checked."""
     try:
-        header, closing = log.read_header(first), msgspec.json.decode(last, type=log.Closing)
+        yield
+    except FaultFound as found:
+        fault = found.fault
+        detail = f" Expected {fault.expected}, found {fault.found}." if fault.expected else ""
+        verdict = Verdict.CANNOT_CHECK if fault.kind is FaultKind.UNKNOWN else Verdict.INVALID
+        problems.append(Problem(file, f"{as_refusal(fault)}{detail}", verdict))
+    except OSError as error:
+        problems.append(Problem(file, f"{error.strerror}."))
+    except Refusal as refusal:
+        problems.append(Problem(file, str(refusal)))
+    except (ValueError, RecursionError, csv.Error) as error:
+        problems.append(Problem(file, f"It cannot be read: {printable(str(error)[:200])}."))
+
+
+def _read_header(line: bytes) -> log.Header:
+    try:
+        header = log.decode_header(line)
         check_size(header.plan)
     except msgspec.ValidationError as error:
-        raise schema_fault(0, FaultKind.HEADER, "The first or last line", error) from None
+        raise schema_fault(0, FaultKind.HEADER, "The header", error) from None
     except Refusal as refusal:
         raise FaultFound(0, FaultKind.UNKNOWN, refusal.message) from None
+    return header
+
+
+def _read_closing(header: log.Header, line: bytes, host_key: str | None) -> log.Closing:
+    try:
+        closing = msgspec.json.decode(line, type=log.Closing)
+    except msgspec.ValidationError as error:
+        raise schema_fault(0, FaultKind.HEADER, "The last line", error) from None
     if host_key not in (None, header.host_key):
         message = "The log does not name the host key that you gave."
         raise FaultFound(0, FaultKind.HOST_KEY, message, str(host_key), header.host_key)
     if closing.seed and hashes.commitment(bytes.fromhex(closing.seed)) != header.seed_commitment:
         raise FaultFound(0, FaultKind.SEED, "The seed is not the one that the header committed to.")
-    return header, closing
+    return closing
 
 
-def _chain(header: log.Header, first: bytes, lines: list[bytes], closing: log.Closing) -> list[log.Entry]:
+def _read_chain(
+    header: log.Header, first: bytes, lines: list[bytes], closing: log.Closing
+) -> list[log.Entry]:
     hash, entries = hashes.header_hash(first), []
     for seq, line in enumerate(lines, 1):
         try:
@@ -114,7 +198,7 @@ def _chain(header: log.Header, first: bytes, lines: list[bytes], closing: log.Cl
         except msgspec.ValidationError as error:
             raise schema_fault(seq, FaultKind.ENTRY, "The entry", error) from None
         if entry != log.new_entry(hash, seq, entry.at, entry.event):
-            raise FaultFound(seq, FaultKind.CHAIN, "It, or an earlier line, was changed after it was sealed.")
+            raise FaultFound(seq, FaultKind.CHAIN, "It, or an earlier line, was changed after it was hashed.")
         hash = bytes.fromhex(entry.hash)
         entries.append(entry)
     signed = log.head_message(header.tournament_id, len(lines), hash.hex())

@@ -1,4 +1,4 @@
-"""What can happen in a tournament. Matches are numbered from 1, and entrants from 0 in the plan's order."""
+"""A tournament's events. Matches are numbered from 1, and entrants from 0 in the plan's order."""
 
 from gnome_core.log.lifecycle import Reason
 from gnome_core.tournament.plan import Lineup
@@ -6,7 +6,7 @@ from gnome_core.values import Event, Outcome, Seat, Value
 
 
 class RoundPaired(Event, tag="round_paired"):
-    """Each table plays `games_per_pairing` matches, moving one seat on after each."""
+    """Each table plays `games_per_pairing` matches, and its entrants move on by one seat after each."""
 
     round: int
     tables: tuple[Lineup, ...]
@@ -16,7 +16,7 @@ class RoundPaired(Event, tag="round_paired"):
 class MatchStarted(Event, tag="match_started"):
     match: int
     entrants: Lineup
-    """Without any who have left since the round was paired."""
+    """This leaves out anyone who has withdrawn since the round was paired."""
 
 
 class Walkover(Event, tag="walkover"):
@@ -37,9 +37,9 @@ class Forfeit(Value):
 class MatchEnded(Event, tag="match_ended"):
     match: int
     hash: str
-    """Of the last entry in the match's log."""
+    """This is the hash of the last entry in the match's log."""
     outcome: Outcome | None
-    """None if the operator aborted it, in which case it is played again under a new number."""
+    """This is None if the operator aborted the match, which is then played again under a new number."""
     forfeits: tuple[Forfeit, ...]
 
 
@@ -62,7 +62,7 @@ class Disqualified(Event, tag="disqualified"):
 
 
 class Amended(Event, tag="amended"):
-    """Replaces a match's result, and lifts its forfeits."""
+    """The operator replaced a match's result, which also cancels its forfeits."""
 
     match: int
     ranks: tuple[int, ...]
@@ -71,7 +71,7 @@ class Amended(Event, tag="amended"):
 
 
 AutomaticEvent = RoundPaired | MatchStarted | Walkover | Finished
-"""What follows from the plan, the seed and the events so far. Nobody has a choice in it."""
+"""These follow from the plan, the seed and the earlier events, so nobody has a choice in them."""
 
 Ruling = Paused | Resumed | Withdrawn | Disqualified | Amended
 TournamentEvent = AutomaticEvent | MatchEnded | Ruling

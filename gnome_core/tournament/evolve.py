@@ -8,9 +8,10 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from gnome_core.tournament import events
+from gnome_core.tournament.formats import format_of, shares_seeds
 from gnome_core.tournament.pairing.seating import rotated
-from gnome_core.tournament.plan import Format, Plan
-from gnome_core.tournament.scoring import points, sprt
+from gnome_core.tournament.plan import Plan
+from gnome_core.tournament.scoring import points
 from gnome_core.tournament.state import Fixture, Result, Round, SeedGroup, TournamentState
 
 
@@ -42,14 +43,14 @@ def _add_round(state: TournamentState, paired: events.RoundPaired) -> Tournament
     plan, first = state.plan, len(state.fixtures) + 1
     fixtures: list[Fixture] = []
     groups: dict[str, list[int]] = {}
-    shares_seeds, group = plan.shares_seeds, None
+    one_seed, shared, group = format_of(plan).cooperative, shares_seeds(plan), None
     for index, table in enumerate(paired.tables):
         for game in range(plan.games_per_pairing):
             number = first + len(fixtures)
             label = f"{paired.round}/{index}/{game // len(table) if plan.paired_seeds else game}"
-            if plan.format is Format.LEAGUE:
+            if one_seed:
                 label = str(paired.round)
-            if shares_seeds:  # Matches with one label are consecutive, so theirs is the latest group.
+            if shared:  # Matches with one label are consecutive, so theirs is the latest group.
                 groups.setdefault(label, []).append(number)
                 group = len(state.seed_groups) + len(groups) - 1
             fixtures.append(Fixture(number, paired.round, rotated(table, game), label, group))
@@ -118,7 +119,7 @@ def _settle(state: TournamentState, fixture: Fixture, playing: tuple[int, ...]) 
     state = replace(state, fixtures=state.fixtures.put(fixture.number - 1, fixture), playing=playing)
     if fixture.seed_group is not None:
         state = _release_seed(state, fixture.seed_group)
-    if state.sprt and fixture.round == state.sprt.rounds + 1:
+    if state.plan.sprt and fixture.round == state.sprt_rounds + 1:
         state = _advance_sprt(state)
     return state
 
@@ -155,8 +156,8 @@ def _apply_ruling(state: TournamentState, ruling: events.Ruling) -> TournamentSt
 
 def _advance_sprt(state: TournamentState) -> TournamentState:
     """Rounds are sampled in the order paired, not the order finished, or quick wins would count first."""
-    while state.sprt and not state.sprt.decided and state.sprt.rounds < len(state.rounds):
-        share = _challenger_share(state, state.rounds[state.sprt.rounds])
+    while state.plan.sprt and not state.sprt_decided and state.sprt_rounds < len(state.rounds):
+        share = _challenger_share(state, state.rounds[state.sprt_rounds])
         if share is None:
             break
         samples = Counter(dict(state.sprt_samples))
@@ -171,7 +172,7 @@ def _challenger_share(state: TournamentState, round: Round) -> Fraction | None:
         return None
     duels: list[Fraction] = []
     for fixture in map(state.fixture, round.matches):
-        if fixture.result and fixture.result.played and 0 in fixture.entrants:
+        if fixture.played and 0 in fixture.entrants:
             places = state.places(fixture)
             own = places[fixture.entrants.index(0)]
             duels += [
@@ -181,8 +182,6 @@ def _challenger_share(state: TournamentState, round: Round) -> Fraction | None:
 
 
 def _with_samples(state: TournamentState, samples: Counter[Fraction]) -> TournamentState:
-    plan = state.plan
-    if not plan.sprt:
-        return state
-    status = sprt.judge(plan.sprt, plan.entrants[0].name, samples)
-    return replace(state, sprt=status, sprt_samples=tuple(sorted(samples.items())))
+    state = replace(state, sprt_samples=tuple(sorted(samples.items())), sprt_rounds=samples.total())
+    status = state.sprt
+    return replace(state, sprt_decided=status is not None and status.decided)

@@ -10,10 +10,14 @@ from msgspec.structs import replace
 from gnome_core.engine.terms import write_header
 from gnome_core.games import find_game
 from gnome_core.log import hashes
-from gnome_core.log.canonical import canon
+from gnome_core.log.canonical import canon, describe_error
 from gnome_core.log.records import TOURNAMENT_FORMAT, Hex32, Hex64, SeedSource
 from gnome_core.options.resolve import check_seats
+from gnome_core.options.revisions import check_revision
+from gnome_core.refusal import Code, Refusal
+from gnome_core.text.phrases import quoted
 from gnome_core.tournament.events import TournamentEvent
+from gnome_core.tournament.formats import PAIRING_REVISIONS, shares_seeds
 from gnome_core.tournament.plan import Plan, Setup
 from gnome_core.tournament.state import Fixture, TournamentState
 from gnome_core.values import Value
@@ -41,11 +45,11 @@ class Entry(Value, omit_defaults=True):
 class Closing(Value, omit_defaults=True):
     signature: Hex64
     seed: Hex32 | None = None
-    """Only once the tournament has finished."""
+    """The seed is revealed only once the tournament has finished."""
 
 
 class MatchTerms(Value):
-    """What the plan and the seed settle for one match."""
+    """The terms of one match that follow from the tournament's plan and seed."""
 
     match_id: str
     seed: bytes
@@ -54,6 +58,13 @@ class MatchTerms(Value):
 
     def __repr__(self) -> str:
         return f"<MatchTerms of {self.match_id}>"
+
+
+class _Version(msgspec.Struct):
+    """This reads the header of any version, because it ignores the keys that it does not know."""
+
+    format: str = ""
+    version: int = 0
 
 
 read_entry = msgspec.json.Decoder(Entry).decode
@@ -65,17 +76,37 @@ def new_header(tournament_id: str, host_key: str, seed: bytes, source: SeedSourc
 
 
 def read_header(line: bytes) -> Header:
-    """Raises msgspec.ValidationError, or Refusal for a game or revision that this release lacks."""
+    """Raises Refusal unless this release understands all of it, so that nothing is appended to such a log."""
+    try:
+        return decode_header(line)
+    except msgspec.DecodeError as error:
+        message = f"The tournament's header cannot be read by this release: {describe_error(error)}."
+        raise Refusal(Code.BAD_LOG, "", message) from None
+
+
+def decode_header(line: bytes) -> Header:
+    """Raises Refusal for a version, format, game or revision that is unknown here.
+
+    Raises msgspec.ValidationError for a header that does not fit the schema.
+    """
+    if msgspec.json.decode(line, type=_Version) != _Version(TOURNAMENT_FORMAT, VERSION):
+        raise Refusal(Code.BAD_LOG, "", f"This release reads only tournament logs of version {VERSION}.")
     header = msgspec.json.decode(line, type=Header)
-    game = find_game(header.plan.game, header.plan.rules)
-    for setup in header.plan.setups:
+    plan = header.plan
+    if plan.pairing not in PAIRING_REVISIONS:
+        raise Refusal(Code.BAD_LOG, "", f"This release does not know pairing revision {plan.pairing}.")
+    if plan.format not in PAIRING_REVISIONS[plan.pairing]:
+        raise Refusal(Code.BAD_LOG, "", f"This release does not know the format {quoted(plan.format)}.")
+    game = find_game(plan.game, plan.rules)
+    setups = [Setup(each.seats, msgspec.convert(each.options, game.schema.options)) for each in plan.setups]
+    for setup in setups:
         check_seats(game, setup.seats)
-    setups = [Setup(s.seats, msgspec.convert(s.options, game.schema.options)) for s in header.plan.setups]
-    return replace(header, plan=replace(header.plan, setups=tuple(setups)))
+        check_revision(game, setup.options)
+    return replace(header, plan=replace(plan, setups=tuple(setups)))
 
 
 def new_entry(previous: bytes, seq: int, at: int, event: TournamentEvent) -> Entry:
-    """Unlike a match's, these hashes need no salt: no entry holds a secret."""
+    """Chains an event to the previous hash. No entry holds a secret, so the hash needs no salt."""
     entry = Entry(seq, at, event)
     return replace(entry, hash=sha256(previous + canon(entry)).hexdigest())
 
@@ -95,13 +126,13 @@ def match_terms(header: Header, state: TournamentState, fixture: Fixture) -> Mat
         "match": fixture.number,
         "entrants": state.plan.names(fixture.entrants),
     }
-    source = SeedSource.SHARED if state.plan.shares_seeds else header.seed_source
+    source = SeedSource.SHARED if shares_seeds(state.plan) else header.seed_source
     seed = state.secret(f"seed/{fixture.seed_label}")
     return MatchTerms(match_id(header.tournament_id, fixture.number), seed, source, meta)
 
 
 def match_header(header: Header, state: TournamentState, fixture: Fixture) -> bytes:
-    """The first line that the match's own log must have."""
+    """Returns the first line that the match's own log must have."""
     plan, seats, terms = state.plan, len(fixture.entrants), match_terms(header, state, fixture)
     return write_header(
         find_game(plan.game, plan.rules),

@@ -1,6 +1,8 @@
-"""All that is settled before a tournament starts. It is the heart of the log's header."""
+"""The plan is everything that is settled before a tournament starts. The log's header stores it."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
+from unicodedata import normalize
 
 from msgspec import Meta
 
@@ -14,18 +16,13 @@ MAX_MATCHES = 100_000
 MAX_GAMES = 1200
 
 Lineup = tuple[int, ...]
-"""Entrants by seat, each as its place in the plan's list."""
+"""A lineup lists entrants by their index in the plan. At a table, they are in seat order."""
+
+Pairing = tuple[Sequence[Lineup], Lineup]
+"""A pairing is a round's tables, and the entrants who have a bye."""
 
 Ratio = Annotated[str, Meta(pattern=r"\A-?[0-9]{1,9}(/[1-9][0-9]{0,8})?\Z")]
-"""A fraction such as "2/3", since a log holds only whole numbers."""
-
-
-class Format(Word):
-    ROUND_ROBIN = "round-robin"
-    SWISS = "swiss"
-    KNOCKOUT = "knockout"
-    GAUNTLET = "gauntlet"
-    LEAGUE = "league"
+"""A fraction is stored as text, such as "2/3", because the only numbers in a log are whole."""
 
 
 class Tiebreak(Word):
@@ -39,7 +36,7 @@ class Tiebreak(Word):
 class Kind(Word):
     BUILT_IN = "built-in"
     PROGRAM = "program"
-    """Started afresh for each seat by the operator's own command line. The plan never holds its command."""
+    """The operator's command line starts it anew for each seat. The plan never holds its command."""
     REMOTE = "remote"
 
 
@@ -63,17 +60,18 @@ class Sprt(Value):
     beta: Ratio
 
 
-class Plan(Value):
+class Plan(Value, omit_defaults=True):
     name: str
     game: str
     rules: int
-    format: Format
+    format: str
+    """This is a name in `formats.FORMATS`."""
     rounds: Annotated[int, Meta(ge=1, le=MAX_MATCHES)]
     setups: Annotated[tuple[Setup, ...], Meta(min_length=1)]
-    """Largest first."""
+    """The largest table comes first."""
     clock: Clock
     points_by_rank: tuple[Ratio, ...]
-    """At the largest table."""
+    """These are the points at the largest table."""
     tiebreaks: tuple[Tiebreak, ...]
     games_per_pairing: Annotated[int, Meta(ge=1, le=MAX_GAMES)]
     paired_seeds: bool
@@ -81,14 +79,12 @@ class Plan(Value):
     join_timeout_ms: int
     sprt: Sprt | None
     entrants: Annotated[tuple[Entrant, ...], Meta(min_length=1, max_length=MAX_ENTRANTS)]
+    pairing: int = 1
+    """This is a key of `formats.PAIRING_REVISIONS`. Revision 1 is not written in the header."""
 
     @property
     def sizes(self) -> tuple[int, ...]:
         return tuple(setup.seats for setup in self.setups)
-
-    @property
-    def shares_seeds(self) -> bool:
-        return self.paired_seeds or self.format is Format.LEAGUE
 
     def options(self, seats: int) -> Any:
         return next(setup.options for setup in self.setups if setup.seats == seats)
@@ -97,7 +93,7 @@ class Plan(Value):
         return tuple(self.entrants[entrant].name for entrant in table)
 
     def find(self, typed: str) -> int:
-        """The entrant of that name, in any letter case."""
+        """Returns the index of the entrant with that name, in any letter case, or raises Refusal."""
         for entrant, each in enumerate(self.entrants):
             if name_key(each.name) == name_key(typed):
                 return entrant
@@ -106,7 +102,5 @@ class Plan(Value):
 
 
 def name_key(name: str) -> str:
-    """Equal for names that people would take for the same."""
-    from unicodedata import normalize
-
+    """Returns one key for names that differ only in letter case, spacing or Unicode form."""
     return " ".join(normalize("NFKC", name).casefold().split())

@@ -1,12 +1,13 @@
 """A tournament's state, which is an immutable value. `evolve` makes each state from the one before it."""
 
 import hmac
+from collections.abc import Iterable
 from fractions import Fraction
 
 from gnome_core.tournament import events
 from gnome_core.tournament.plan import Lineup, Plan
 from gnome_core.tournament.scoring import points
-from gnome_core.tournament.scoring.sprt import SprtStatus
+from gnome_core.tournament.scoring.sprt import SprtStatus, judge
 from gnome_core.tournament.vector import Vector
 from gnome_core.values import Seat, Value
 
@@ -36,6 +37,11 @@ class Fixture(Value):
     ending: events.MatchEnded | None = None
     result: Result | None = None
     amended: bool = False
+
+    @property
+    def played(self) -> bool:
+        """Whether the match was played to a result, rather than aborted, walked over or still pending."""
+        return self.result is not None and self.result.played
 
 
 class Round(Value):
@@ -70,9 +76,11 @@ class TournamentState(Value):
     seed_groups: Vector[SeedGroup] = Vector()
     revealable: Vector[int] = Vector()
     """A match is appended once its shared seed may be revealed, because no pending match uses that seed."""
-    sprt: SprtStatus | None = None
     sprt_samples: tuple[tuple[Fraction, int], ...] = ()
     """Each share that the challenger has won in a round is paired with the number of such rounds."""
+    sprt_rounds: int = 0
+    """This many rounds have been sampled."""
+    sprt_decided: bool = False
 
     def __repr__(self) -> str:
         return f"<TournamentState of {self.plan.name}, round {len(self.rounds)}>"
@@ -82,9 +90,21 @@ class TournamentState(Value):
         """The numbers of the matches that are paired and have not started."""
         return range(self.next_match, self.fixtures.size + 1)
 
+    @property
+    def sprt(self) -> SprtStatus | None:
+        """This is worked out from the samples when it is asked for, so that the state holds no floats."""
+        plan = self.plan
+        return judge(plan.sprt, plan.entrants[0].name, dict(self.sprt_samples)) if plan.sprt else None
+
     def fixture(self, number: int) -> Fixture:
         """Raises IndexError if no match has that number."""
         return self.fixtures[number - 1]
+
+    def still_in(self, entrants: Iterable[int]) -> Lineup:
+        return tuple([entrant for entrant in entrants if entrant not in self.withdrawn])
+
+    def played_tables(self) -> list[Lineup]:
+        return [fixture.entrants for fixture in self.fixtures if fixture.played]
 
     def secret(self, label: str) -> bytes:
         """Derives a secret that reveals neither the tournament's seed nor another label's secret."""

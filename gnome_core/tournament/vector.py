@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Generic, TypeVar
 
-from gnome_core.values import Value, put
+from gnome_core.values import Value
 
 T = TypeVar("T")
 
@@ -40,9 +40,13 @@ class Vector(Value, Generic[T]):
         if index < 0:
             raise IndexError(index)
         outer, inner = index // _CHUNK**2, index // _CHUNK % _CHUNK
-        block = self.blocks[outer]
-        chunk = put(block[inner], index % _CHUNK, item)
-        return Vector(put(self.blocks, outer, put(block, inner, chunk)), self.size)
+        blocks = [*self.blocks]
+        block = [*blocks[outer]]
+        chunk = [*block[inner]]
+        chunk[index % _CHUNK] = item
+        block[inner] = tuple(chunk)
+        blocks[outer] = tuple(block)
+        return Vector(tuple(blocks), self.size)
 
     def extend(self, items: Iterable[T]) -> "Vector[T]":
         """Returns a copy with the items added at the end."""

@@ -2,13 +2,15 @@ import os
 import subprocess
 import sys
 import time
+from functools import partial, reduce
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from gnome_core.tournament import decider
+from gnome_core.tournament.evolve import evolve, initial
 from tests.benchmarks.measure import Figure, in_turns, seconds
 from tests.cli.tournament.hosts import field, write
-from tests.core.tournament.events import after_round, by_chance, plan, play
+from tests.core.tournament.events import after_round, by_chance, eventful, plan, play
 from tests.servers import GNOMES
 
 
@@ -20,6 +22,28 @@ def bench_swiss_pairing():
             yield Figure(
                 f"tournament: pair Swiss round 7 of {entrants:,}, {tables}", took, "s", at_most=target
             )
+
+
+def bench_tournament_state():
+    """The cost of folding one event must not grow with the number of matches."""
+    cases = {
+        "Swiss of 4,096": plan("swiss", 4096, (4, 3), 7),
+        "gauntlet of 10,000 matches": plan("gauntlet", 2, (4,), 2500, games_per_pairing=4, paired_seeds=True),
+        "gauntlet of 100,000 matches": plan(
+            "gauntlet", 2, (4,), 25_000, games_per_pairing=4, paired_seeds=True
+        ),
+    }
+    folds = []
+    for name, planned in cases.items():
+        began = time.process_time()
+        log = [event for event, _ in eventful(planned)]
+        yield Figure(f"tournament: simulate a {name}", time.process_time() - began, "s")
+        took = seconds(partial(reduce, evolve, log, initial(planned, b"seed")), 3)
+        folds.append(1e6 * took / len(log))
+        yield Figure("  fold its log", folds[-1], "µs an event")
+    yield Figure(
+        "  an event's cost at 100,000 matches against 10,000", folds[2] / folds[1], "times", at_most=2
+    )
 
 
 def bench_event():

@@ -1,4 +1,4 @@
-"""The numbers in a tournament file: durations, clocks, points and the bounds of a test."""
+"""Reads the numbers in a tournament file: durations, clocks, points and the bounds of an SPRT."""
 
 import re
 from fractions import Fraction
@@ -22,14 +22,14 @@ _UNITS = {"": 1000, "s": 1000, "m": 60_000, "h": 3_600_000}
 _Milliseconds = Annotated[int, Meta(ge=0, le=A_YEAR_MS)]
 
 
-class _WrittenClock(Value):
+class _ClockTable(Value):
     bank_ms: _Milliseconds = 0
     increment_ms: _Milliseconds = 0
     grace_ms: _Milliseconds = 0
     on_timeout: OnTimeout = OnTimeout.FORFEIT
 
 
-class _WrittenSprt(Value):
+class _SprtTable(Value):
     elo0: Any = 0
     elo1: Any = 20
     alpha: Any = "0.05"
@@ -43,7 +43,7 @@ def read_ratio(value: object, key: str) -> Fraction:
 
 
 def read_duration(value: object, key: str) -> int:
-    """In milliseconds. A bare number is seconds."""
+    """Returns milliseconds. A number without a unit is in seconds."""
     if not (found := _DURATION.fullmatch(str(value).strip().lower())):
         raise bad_option(key, f'expected seconds, or a time such as "500ms" or "2m", found {quoted(value)}.')
     ms = int(Fraction(found[1]) * (1 if found[2] == "ms" else _UNITS[found[2][:1]]))
@@ -53,11 +53,11 @@ def read_duration(value: object, key: str) -> int:
 
 
 def read_clock(value: object) -> Clock:
-    """A table, or "BANK+INCREMENT" as chess engines' time controls are written."""
+    """Reads a table, or "BANK+INCREMENT" in the style of a chess engine's time control."""
     if value is None:
         return DEFAULT_CLOCK
     if isinstance(value, dict):
-        given = from_table.read(value, _WrittenClock, "clock")
+        given = from_table.read(value, _ClockTable, "clock")
         clock = Clock(given.bank_ms, given.increment_ms, given.grace_ms, given.on_timeout)
     else:
         bank, plus, increment = str(value).partition("+")
@@ -76,7 +76,7 @@ def check_clock(clock: Clock) -> None:
 def read_points(values: tuple[object, ...] | None, seats: int) -> tuple[str, ...]:
     """By default, a place is worth the share of the table that it beat."""
     if values is None:
-        return tuple(str(Fraction(seats - 1 - place, seats - 1)) for place in range(seats))
+        return tuple(str(Fraction(seats - 1 - place, max(seats - 1, 1))) for place in range(seats))
     points = [read_ratio(value, f"points_by_rank[{place}]") for place, value in enumerate(values)]
     if len(points) != seats:
         raise bad_option("points_by_rank", f"a table of {seats} needs {seats} numbers, not {len(points)}.")
@@ -88,7 +88,7 @@ def read_points(values: tuple[object, ...] | None, seats: int) -> tuple[str, ...
 def read_sprt(value: object) -> Sprt | None:
     if value is None or value is False:
         return None
-    given = from_table.read({} if value is True else value, _WrittenSprt, "sprt")
+    given = from_table.read({} if value is True else value, _SprtTable, "sprt")
     ratios = {key: read_ratio(getattr(given, key), f"sprt.{key}") for key in Sprt.__struct_fields__}
     if not -1000 <= ratios["elo0"] < ratios["elo1"] <= 1000:
         raise bad_option("sprt.elo1", "must be above elo0, and both must lie from -1,000 to 1,000.")

@@ -1,4 +1,4 @@
-"""The entrants in a tournament file."""
+"""Reads the entrants in a tournament file."""
 
 import shlex
 from collections.abc import Sequence
@@ -16,16 +16,16 @@ from gnome_core.values import Value
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_LENGTH)]
 
 
-class WrittenEntrant(Value):
+class EntrantTable(Value):
     name: Name | None = None
     bot: str | None = None
     command: Any = None
     remote: bool = False
     program: bool = False
-    """Stands for `command` in what is sent to a server."""
+    """This replaces `command` in a definition that is sent to a server."""
 
 
-def read_entrants(given: Sequence[WrittenEntrant]) -> tuple[Entrant, ...]:
+def read_entrants(given: Sequence[EntrantTable]) -> tuple[Entrant, ...]:
     entrants = tuple(_entrant(each, f"entrants[{index}]") for index, each in enumerate(given))
     first: dict[str, int] = {}
     for index, entrant in enumerate(entrants):
@@ -35,8 +35,8 @@ def read_entrants(given: Sequence[WrittenEntrant]) -> tuple[Entrant, ...]:
     return entrants
 
 
-def read_commands(given: Sequence[WrittenEntrant]) -> tuple[tuple[str, ...], ...]:
-    """By entrant, and empty for one that has none."""
+def read_commands(given: Sequence[EntrantTable]) -> tuple[tuple[str, ...], ...]:
+    """Returns each entrant's command, which is empty if the entrant is not a program."""
     return tuple(
         () if each.command is None else _command(each.command, f"entrants[{index}].command")
         for index, each in enumerate(given)
@@ -49,7 +49,7 @@ def check_name(name: str, key: str) -> str:
     return name
 
 
-def _entrant(given: WrittenEntrant, key: str) -> Entrant:
+def _entrant(given: EntrantTable, key: str) -> Entrant:
     if [given.bot is not None, given.command is not None, given.remote, given.program].count(True) != 1:
         raise bad_option(key, "needs exactly one of bot, command and remote = true.")
     try:

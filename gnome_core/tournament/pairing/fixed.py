@@ -1,31 +1,21 @@
-"""The formats whose tables do not depend on results: round robin, gauntlet and league."""
+"""The schedules that do not depend on results: a round robin's and a gauntlet's. Rounds count from 1."""
 
 from functools import lru_cache
 from math import inf
 
 from gnome_core.tournament.pairing.seating import rotated
-from gnome_core.tournament.plan import Format, Lineup, Plan
+from gnome_core.tournament.plan import Lineup
 
 
-def is_fixed(plan: Plan) -> bool:
-    return plan.format not in (Format.SWISS, Format.KNOCKOUT)
-
-
-def tables(plan: Plan, round: int) -> list[Lineup]:
-    """Rounds count from 1."""
-    field, size = len(plan.entrants), plan.sizes[0]
-    if plan.format is Format.LEAGUE:
-        return [(entrant,) * size for entrant in range(field)]
-    if plan.format is Format.GAUNTLET:
-        return gauntlet(tuple(range(field)), size, round)
+def round_robin(field: int, size: int, round: int) -> list[Lineup]:
     if size == 2:
-        return _circle(field, round - 1)
+        return _berger_tables(field, round - 1)
     pattern = _patterns(field, size)[round - 1]
     return [tuple((first + offset) % field for offset in pattern) for first in range(field)]
 
 
 def gauntlet(field: Lineup, size: int, round: int) -> list[Lineup]:
-    """The first entrant against each run of the others. Too few of them, and they take several seats each."""
+    """Seats the first entrant with each run of the others, who take several seats if they are too few."""
     challenger, *others = field
     return [
         rotated(
@@ -39,8 +29,8 @@ def round_robin_rounds(field: int, size: int) -> int:
     return field - 1 + field % 2 if size == 2 else len(_patterns(field, size))
 
 
-def _circle(field: int, turn: int) -> list[Lineup]:
-    """Berger's tables. In an odd field, whoever would meet the missing entrant sits out."""
+def _berger_tables(field: int, turn: int) -> list[Lineup]:
+    """In an odd field, the entrant who would meet the missing one has a bye."""
     ring = field - 1 + field % 2
     pairs = [rotated(((turn + n) % ring, (turn - n) % ring), n) for n in range(1, ring // 2 + 1)]
     return pairs if field % 2 else [rotated((turn, ring), turn), *pairs]
@@ -48,15 +38,15 @@ def _circle(field: int, turn: int) -> list[Lineup]:
 
 @lru_cache(maxsize=16)
 def _patterns(field: int, size: int) -> tuple[Lineup, ...]:
-    """A cyclic design. With the entrants in a ring, a round is one pattern of offsets laid at every place.
+    """Builds a cyclic design: the entrants form a ring, and a round repeats one pattern of offsets around it.
 
-    So a round puts everyone in each seat once, and two entrants meet as often as their distance occurs in the
-    patterns. Patterns are added until every distance has occurred, each built from the rarest ones.
+    A round therefore puts everyone in each seat once, and two entrants meet as often as their distance occurs
+    in the patterns. Patterns are built from the rarest distances until every distance has occurred.
     """
     used = [0] * field
     patterns: list[Lineup] = []
 
-    def strain(pattern: list[int], offset: int) -> int:
+    def repeats(pattern: list[int], offset: int) -> int:
         gaps = [gap % field for other in pattern for gap in (offset - other, other - offset)]
         return sum((used[gap] + gaps[:n].count(gap)) ** 2 for n, gap in enumerate(gaps))
 
@@ -65,7 +55,7 @@ def _patterns(field: int, size: int) -> tuple[Lineup, ...]:
         while len(pattern) < size:
             best = (inf, 0)
             for offset in range(1, field):
-                if offset not in pattern and not (best := min(best, (strain(pattern, offset), offset)))[0]:
+                if offset not in pattern and not (best := min(best, (repeats(pattern, offset), offset)))[0]:
                     break
             for other in pattern:
                 used[(best[1] - other) % field] += 1

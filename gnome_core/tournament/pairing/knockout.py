@@ -1,13 +1,14 @@
-"""The bracket. Entrants are seeded in the order listed, and seeded afresh after every round."""
+"""A knockout's bracket. Entrants are seeded in the order listed, and reseeded after every round."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from gnome_core.tournament.pairing.seating import table_sizes
-from gnome_core.tournament.plan import Lineup
+from gnome_core.tournament.plan import Lineup, Pairing
 
 
 def stage(field: int, sizes: Sequence[int]) -> list[int]:
-    """The sizes of a round's tables. With two seats, all byes fall in one round and leave a power of two."""
+    """Returns a round's table sizes. With two seats, all byes fall in one round and leave a power of two."""
     if field < sizes[-1]:
         return []
     if sizes[0] == 2:
@@ -15,14 +16,18 @@ def stage(field: int, sizes: Sequence[int]) -> list[int]:
     return table_sizes(field, sizes)
 
 
-def going_through(tables: Sequence[int], byes: int, sizes: Sequence[int]) -> list[int]:
-    """How many leave each table for the next round: two of four, else one, and more if it would be short."""
+def advancing(tables: Sequence[int], byes: int, sizes: Sequence[int]) -> list[int]:
+    """Returns how many entrants advance from each table.
+
+    That is half of the largest table size, rounded down, but never the whole table. More advance if the next
+    round could not otherwise fill a table.
+    """
     if len(tables) == 1 and not byes:
         return [1]
-    through = [sizes[0] // 2] * len(tables)
-    for extra in range(sizes[-1] - byes - sum(through)):
-        through[extra % len(tables)] += 1
-    return through
+    counts = [min(sizes[0] // 2, size - 1) for size in tables]
+    for extra in range(sizes[-1] - byes - sum(counts)):
+        counts[extra % len(tables)] += 1
+    return counts
 
 
 def stages(field: int, sizes: Sequence[int]) -> list[list[int]]:
@@ -30,19 +35,19 @@ def stages(field: int, sizes: Sequence[int]) -> list[list[int]]:
     while tables := stage(field, sizes):
         found.append(tables)
         byes = field - sum(tables)
-        field = byes + sum(going_through(tables, byes, sizes))
+        field = byes + sum(advancing(tables, byes, sizes))
     return found
 
 
-def draw(field: Sequence[int], byes_had: Sequence[int], sizes: Sequence[int]) -> tuple[list[Lineup], Lineup]:
-    """Tables and byes. The best seeds with the fewest byes sit out, and the rest are dealt in a snake."""
-    room = stage(len(field), sizes)
-    by_claim = sorted(field, key=lambda entrant: (byes_had[entrant], entrant))
-    resting = len(field) - sum(room)
-    waiting = iter(sorted(by_claim[resting:]))
-    tables: list[Lineup] = [()] * len(room)
-    for lap in range(max(room, default=0)):
-        for index in range(len(room))[:: -1 if lap % 2 else 1]:
-            if lap < room[index]:
+def pair(field: Sequence[int], byes_had: Counter[int], sizes: Sequence[int]) -> Pairing:
+    """Gives byes to the best seeds among those with the fewest, and deals the rest in snake order."""
+    capacities = stage(len(field), sizes)
+    bye_order = sorted(field, key=lambda entrant: (byes_had[entrant], entrant))
+    byes = len(field) - sum(capacities)
+    waiting = iter(sorted(bye_order[byes:]))
+    tables: list[Lineup] = [()] * len(capacities)
+    for lap in range(max(capacities, default=0)):
+        for index in range(len(capacities))[:: -1 if lap % 2 else 1]:
+            if lap < capacities[index]:
                 tables[index] += (next(waiting),)
-    return tables, tuple(sorted(by_claim[:resting]))
+    return tables, tuple(sorted(bye_order[:byes]))

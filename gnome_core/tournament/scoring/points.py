@@ -1,4 +1,4 @@
-"""What a place is worth."""
+"""Works out each seat's place in a match, and the points that the place earns."""
 
 from collections.abc import Collection, Sequence
 from fractions import Fraction
@@ -6,12 +6,14 @@ from functools import lru_cache
 
 from gnome_core.values import Seat
 
+_WIN, _TIE, _LOSS = Fraction(1), Fraction(1, 2), Fraction(0)
+
 
 @lru_cache(maxsize=64)
 def scale(points_by_rank: tuple[str, ...], size: int) -> tuple[Fraction, ...]:
-    """The points at a table of any size. The average seat earns the same at all of them.
+    """Returns the points for each place at a table of any size, so that the average seat earns the same.
 
-    The list is read off at evenly spaced places, and what lies above last place is then scaled to fit.
+    The list is interpolated at evenly spaced places, and the points above last place are then scaled.
     """
     full = [Fraction(each) for each in points_by_rank]
     above = [each - full[-1] for each in full] + [Fraction(0)]
@@ -21,11 +23,11 @@ def scale(points_by_rank: tuple[str, ...], size: int) -> tuple[Fraction, ...]:
     return tuple(full[-1] + each * fit for each in stretched)
 
 
-def places(ranks: Sequence[int], out: Collection[Seat]) -> tuple[int, ...]:
-    """Ranks such as 1, 1, 3, with the seats that are `out` in last place, however many they are."""
-    standing = [rank for seat, rank in enumerate(ranks) if seat not in out]
+def places(ranks: Sequence[int], penalised: Collection[Seat]) -> tuple[int, ...]:
+    """Returns places such as 1, 1, 3. Every penalised seat gets the last place, however many there are."""
+    others = [rank for seat, rank in enumerate(ranks) if seat not in penalised]
     return tuple(
-        len(ranks) if seat in out else 1 + sum(other < rank for other in standing)
+        len(ranks) if seat in penalised else 1 + sum(1 for other in others if other < rank)
         for seat, rank in enumerate(ranks)
     )
 
@@ -39,7 +41,7 @@ def awarded(points_by_rank: tuple[str, ...], by_seat: tuple[int, ...]) -> tuple[
 
 
 def beats(place: int, other: int) -> Fraction:
-    return _HALVES[(place <= other) + (place < other)]
-
-
-_HALVES = (Fraction(0), Fraction(1, 2), Fraction(1))
+    """Returns 1 if `place` is better than `other`, a half if they are tied, and otherwise 0."""
+    if place == other:
+        return _TIE
+    return _WIN if place < other else _LOSS

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import sqrt
+from statistics import fmean, stdev
 
 from gnome_core.chance import QuickChance
-from gnome_core.tournament.plan import Format
+from gnome_core.tournament.formats import format_of
 from gnome_core.tournament.scoring.totals import shares
 from gnome_core.tournament.state import TournamentState
 
@@ -15,7 +16,7 @@ _MAX_CONTEST_SIZE = 8
 
 
 def wilson(wins: float, played: int) -> tuple[float, float]:
-    """The 95% interval of a win rate."""
+    """Returns the 95% Wilson interval of a win rate."""
     if not played:
         return 0.0, 1.0
     centre, spread = wins + Z95**2 / 2, Z95 * sqrt(wins * (played - wins) / played + Z95**2 / 4)
@@ -24,18 +25,18 @@ def wilson(wins: float, played: int) -> tuple[float, float]:
 
 def mean_and_margin(values: Sequence[Fraction]) -> tuple[float, float | None]:
     """The margin is 1.96 standard errors, and unknown for fewer than two values."""
-    count, numbers = len(values), list(map(float, values))
-    mean = sum(numbers) / count if count else 0.0
-    if count < 2:
+    numbers = list(map(float, values))
+    mean = fmean(numbers) if numbers else 0.0
+    if len(numbers) < 2:
         return mean, None
-    return mean, Z95 * sqrt(sum((each - mean) ** 2 for each in numbers) / (count - 1) / count)
+    return mean, Z95 * stdev(numbers) / sqrt(len(numbers))
 
 
 def ratings(state: TournamentState) -> list[tuple[float, float]]:
-    """Each entrant's OpenSkill mu and sigma, from the matches in the order that they were paired."""
+    """Returns each entrant's OpenSkill mu and sigma, from the matches in the order that they were paired."""
     from openskill.models import PlackettLuce
 
-    model = PlackettLuce(tau=0.0)  # A bot's strength does not drift during an event.
+    model = PlackettLuce(tau=0.0)  # A bot's strength does not drift during a tournament.
     rated = [model.rating() for _ in state.plan.entrants]
     for contest in _contests(state):
         if len(contest) > 1:
@@ -46,13 +47,15 @@ def ratings(state: TournamentState) -> list[tuple[float, float]]:
 
 
 def _contests(state: TournamentState) -> Iterator[dict[int, float]]:
-    """Places by entrant. In a league, those who played one seed are compared, a few at a time."""
+    """Yields places by entrant. In a cooperative format, those who played one seed are compared in groups."""
+    format = format_of(state.plan)
     seeds: defaultdict[int, list[tuple[int, float]]] = defaultdict(list)
     for fixture in state.fixtures:
-        if not (fixture.result and fixture.result.played):
+        if not fixture.played:
             continue
-        if state.plan.format is Format.LEAGUE:
-            seeds[fixture.round] += [(each.entrant, -float(each.points)) for each in shares(state, fixture)]
+        if format.cooperative:
+            parts = shares(state, fixture, format.scoring)
+            seeds[fixture.round] += [(each.entrant, -float(each.points)) for each in parts]
             continue
         seats = list(zip(fixture.entrants, state.places(fixture), strict=True))
         yield {
@@ -60,7 +63,7 @@ def _contests(state: TournamentState) -> Iterator[dict[int, float]]:
             for entrant in fixture.entrants
         }
     for round, field in seeds.items():
-        # Shuffled by the round alone, so that ratings can be worked out without the tournament's seed.
+        # The shuffle depends only on the round, so ratings do not need the tournament's secret seed.
         order = QuickChance(round).shuffle(field)
         groups = -(-len(field) // _MAX_CONTEST_SIZE)
         yield from (dict(order[group::groups]) for group in range(groups))

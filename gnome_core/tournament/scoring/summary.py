@@ -1,10 +1,12 @@
-"""Where a tournament stands, as the service, the command line and the result files all give it."""
+"""The summary of a tournament, which the service, the command line and the results folder all present."""
+
+from msgspec.structs import replace
 
 from gnome_core.tournament import events
 from gnome_core.tournament.log import Header, match_id
 from gnome_core.tournament.pairing import estimates
 from gnome_core.tournament.scoring.sprt import SprtStatus
-from gnome_core.tournament.scoring.standings import Standing
+from gnome_core.tournament.scoring.standings import Standing, standings
 from gnome_core.tournament.state import Fixture, TournamentState
 from gnome_core.values import Value
 
@@ -13,9 +15,9 @@ class MatchLine(Value):
     number: int
     round: int
     match_id: str
-    """Empty until it starts."""
+    """This is empty until the match starts."""
     status: str
-    """One of "waiting", "playing", "finished", "amended", "aborted" and "walkover"."""
+    """This is one of "waiting", "playing", "finished", "amended", "aborted" and "walkover"."""
     names: tuple[str, ...]
     ranks: tuple[int, ...]
     scores: tuple[int, ...]
@@ -34,7 +36,7 @@ class Summary(Value):
     game: str
     format: str
     status: str
-    """One of "running", "paused" and "finished"."""
+    """This is one of "running", "paused" and "finished"."""
     entrants: int
     round: int
     rounds: int
@@ -48,19 +50,25 @@ class Summary(Value):
     matches: tuple[MatchLine, ...] = ()
 
 
+def summarize(header: Header, state: TournamentState) -> Summary:
+    """Returns the whole summary, with the standings and every match."""
+    matches = tuple(match_line(header, state, fixture) for fixture in state.fixtures)
+    return replace(outline(header, state), standings=standings(state), matches=matches)
+
+
 def outline(header: Header, state: TournamentState) -> Summary:
-    """Without the standings and the matches, which take longer to work out."""
+    """Returns the summary without the standings and the matches, which take longer to work out."""
     plan = state.plan
     return Summary(
         tournament_id=header.tournament_id,
         name=plan.name,
         game=plan.game,
-        format=plan.format.value,
+        format=plan.format,
         status="finished" if state.finished else "paused" if state.paused else "running",
         entrants=len(plan.entrants),
         round=len(state.rounds),
         rounds=plan.rounds,
-        matches_played=sum(bool(each.ending and each.result) for each in state.fixtures),
+        matches_played=sum(1 for each in state.fixtures if each.played),
         matches_planned=estimates.matches(plan),
         host_key=header.host_key,
         tiebreaks=tuple(each.value for each in plan.tiebreaks),

@@ -1,4 +1,4 @@
-"""The host's commands, and what `--out` writes."""
+"""Tests the operator's commands, and the results folder that `--out` writes."""
 
 import csv
 import json
@@ -14,13 +14,14 @@ from msgspec.structs import replace
 import gnome_core as gnomes
 from gnome_cli.errors import UsageError
 from gnome_cli.tournament.definition_file import read_source
-from gnome_cli.tournament.results import MAX_VIEWED, as_text, prepare
-from gnome_cli.tournament.verification import audit
+from gnome_cli.tournament.results import MAX_REPLAYS, prepare
+from gnome_cli.tournament.verification import verify_folder
 from gnome_core.log import hashes
 from gnome_core.log.canonical import canon
 from gnome_core.log.signatures import Signer
 from gnome_core.tournament import events, log
 from gnome_core.tournament.pairing import estimates
+from gnome_core.tournament.results import spreadsheet_text
 from gnome_server.store.sqlite.schema import read_secrets
 from tests.cli.tournament.hosts import EXAMPLES, SHORT, field, in_background, tournament, write
 from tests.programs import program
@@ -50,30 +51,30 @@ def edit(path, old, new):
 
 
 def problems(folder, key=None):
-    return [f"{each.file}: {each.message}" for each in audit(folder / "out", key).problems]
+    return [f"{each.file}: {each.message}" for each in verify_folder(folder / "out", key).problems]
 
 
 def test_names_stay_text_in_a_spreadsheet(finished):
     with (finished / "out/standings.csv").open(encoding="utf-8-sig", newline="") as file:
         names = {row["name"] for row in csv.DictReader(file)}
     assert names == {"'=1+1", "'<img src=x>", 'Zoë, "the bold"', "'007", *field(3)}
-    assert [as_text(each)[0] for each in ("@x", "-1", "+1", "TRUE", "Mar-1", "a;=1", "Marcus")] == [
+    assert [spreadsheet_text(each)[0] for each in ("@x", "-1", "+1", "TRUE", "Mar-1", "a;=1", "Marcus")] == [
         *"''''''M"
     ]
 
 
-def test_a_tournaments_log_in_place_of_a_matchs_is_told_the_right_command(finished):
+def test_verifying_a_tournament_log_as_a_match_log_names_the_right_command(finished):
     report = gnomes.verify((finished / "out/tournament.jsonl").read_bytes())
     assert report.verdict == "cannot_check"
     assert "`gnomes tournament verify` checks its folder" in report.fault.message
 
 
-def test_the_folder_of_an_interrupted_run_is_told_from_a_wrong_one(tmp_path):
+def test_the_folder_of_an_interrupted_run_is_distinguished_from_a_wrong_one(tmp_path):
     with pytest.raises(UsageError, match="Name the folder"):
-        audit(tmp_path, None)
+        verify_folder(tmp_path, None)
     prepare(tmp_path, "0" * 32)
     with pytest.raises(UsageError, match="written when the tournament ends"):
-        audit(tmp_path, None)
+        verify_folder(tmp_path, None)
 
 
 def test_the_page_in_a_browser(finished):
@@ -106,10 +107,10 @@ def test_the_page_in_a_browser(finished):
         ("standings.csv", "\n1,", "\n2,", "The rank of"),
         ("standings.csv", '"active"', '"withdrawn"', "The status of"),
         ("standings.csv", '"active",', '"active",9', "The tiebreak_buchholz of"),
-        ("tournament.jsonl", '"rounds":2', '"rounds":3', "after it was sealed"),
-        ("tournament.jsonl", '"ranks":[', '"ranks":[1,', "after it was sealed"),
+        ("tournament.jsonl", '"rounds":2', '"rounds":3', "after it was hashed"),
+        ("tournament.jsonl", '"ranks":[', '"ranks":[1,', "after it was hashed"),
         ("tournament.jsonl", '{"seed":', "{", "not valid JSON"),
-        ("logs/match-00002.jsonl", "pick", "peck", "after it was sealed"),
+        ("logs/match-00002.jsonl", "pick", "peck", "after it was hashed"),
     ],
 )
 def test_verify_finds_an_edit(folder, file, old, new, words):
@@ -185,13 +186,13 @@ def test_rulings_after_the_end_are_recounted_from_the_log(folder):
     assert "<b>peeked" not in (folder / "out/index.html").read_text()
 
 
-def test_another_events_results_are_not_overwritten(folder):
+def test_another_tournaments_results_are_not_overwritten(folder):
     edit(folder / "event.toml", "rounds = 2", "rounds = 1")
     assert "another tournament" in tournament(folder, "run", "event.toml", "--out", "out", code=2)
     assert problems(folder) == []
 
 
-def test_rulings_reach_a_run_that_is_going_on_and_a_changed_file_does_not_resume_it(tmp_path):
+def test_rulings_reach_a_run_in_progress_and_a_changed_file_does_not_resume_it(tmp_path):
     write(tmp_path, KEYS, {"far": None} | field(3))
     with in_background(tmp_path, "tournament", "run", "event.toml") as run:
         eventually(lambda: run.stderr.readline().startswith("Round"))
@@ -202,11 +203,12 @@ def test_rulings_reach_a_run_that_is_going_on_and_a_changed_file_does_not_resume
     edit(tmp_path / "event.toml", "rounds = 2", "rounds = 3")
     assert "has changed since" in tournament(tmp_path, "run", "event.toml", code=2)
     edit(tmp_path / "event.toml", "rounds = 3", "rounds = 2")
-    tournament(tmp_path, "resume", "event.toml", "--reason", "fed")
     with in_background(tmp_path, "tournament", "run", "event.toml", "--json") as run:
-        printed, said = run.communicate(timeout=60)
-    summary = json.loads(printed)
-    assert f"connect to {address}." in said
+        # It is resumed only now, or it could finish before the run has said where entrants connect.
+        line = next(line for line in run.stderr if line.startswith("Remote entrants"))
+        tournament(tmp_path, "resume", "event.toml", "--reason", "fed")
+        summary = json.loads(run.communicate(timeout=60)[0])
+    assert f"connect to {address}." in line
     assert [each["kind"] for each in summary["rulings"]] == ["paused", "withdrawn", "resumed"]
     assert [len(each["names"]) for each in summary["matches"]] == [4, 3]
 
@@ -231,7 +233,7 @@ def test_of_two_absent_seats_neither_wins_though_the_game_ends_at_the_first_forf
     assert problems(tmp_path) == []
 
 
-def test_a_scenario_file_lies_beside_the_tournament_file(tmp_path):
+def test_a_scenario_file_is_found_beside_the_tournament_file(tmp_path):
     (inner := tmp_path / "inner").mkdir()
     (inner / "short.toml").write_text("deals = 2")
     write(inner, 'game = "sweet"\nformat = "knockout"\nscenario = "short.toml"\n', field(3))
@@ -241,11 +243,11 @@ def test_a_scenario_file_lies_beside_the_tournament_file(tmp_path):
 
 # The docs run the others.
 @pytest.mark.parametrize("name", ["knockout", "league", "round-robin"])
-def test_an_example_plays_what_was_forecast(tmp_path, name):
+def test_an_example_plays_what_was_estimated(tmp_path, name):
     file = EXAMPLES / f"tournaments/{name}.toml"
     summary = tournament(tmp_path, "run", file, "--out", "out")
     assert summary["matches_played"] == estimates.matches(read_source(str(file)).definition.plan)
-    page, viewed = (tmp_path / "out/index.html").read_text(), min(summary["matches_played"], MAX_VIEWED)
+    page, viewed = (tmp_path / "out/index.html").read_text(), min(summary["matches_played"], MAX_REPLAYS)
     assert page.count('"viewer.html#') == len(list((tmp_path / "out/replays").iterdir())) == viewed
     assert page.count('"logs/match-') == summary["matches_played"] - viewed
     assert problems(tmp_path) == []

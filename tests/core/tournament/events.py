@@ -1,4 +1,4 @@
-"""Whole tournaments in which no game is played: a function says how each match ends."""
+"""Simulates whole tournaments without playing any game. A function decides how each match ends."""
 
 from msgspec.structs import replace
 
@@ -7,8 +7,8 @@ from gnome_core.tournament import decider, events
 from gnome_core.tournament.definition.numbers import read_points
 from gnome_core.tournament.definition.reader import read_definition
 from gnome_core.tournament.evolve import evolve, initial
-from gnome_core.tournament.pairing import estimates
-from gnome_core.tournament.plan import Format, Setup
+from gnome_core.tournament.formats import format_of
+from gnome_core.tournament.plan import Setup
 from gnome_core.tournament.scoring.standings import standings
 from gnome_core.tournament.state import TournamentState
 
@@ -19,11 +19,11 @@ def table(field=4, **keys):
 
 
 def plan(format, field, sizes=(2,), rounds=1, **changes):
-    """For tables of any size, whichever games there are."""
+    """Makes a plan for tables of any size, whether or not a game has that size."""
     base = read_definition(table(max(field, 4), format="round-robin" if field < 99 else "swiss")).plan
     made = replace(
         base,
-        format=Format(format),
+        format=format,
         entrants=base.entrants[:field],
         setups=tuple(
             Setup(size, None) for size in sizes if size <= field or format in ("gauntlet", "league")
@@ -31,11 +31,11 @@ def plan(format, field, sizes=(2,), rounds=1, **changes):
         **changes,
     )
     made = replace(made, points_by_rank=read_points(None, made.sizes[0]))
-    return replace(made, rounds=estimates.fixed_rounds(made) or rounds)
+    return replace(made, rounds=format_of(made).required_rounds(made) or rounds)
 
 
 def outcome(scores):
-    ranks = tuple(1 + sum(other > score for other in scores) for score in scores)
+    ranks = tuple(1 + sum(1 for other in scores if other > score) for score in scores)
     return Outcome(ranks, tuple(scores), tuple(n for n, rank in enumerate(ranks) if rank == 1), "")
 
 
@@ -49,7 +49,7 @@ def by_chance(seed):
     return lambda entrants: [dice.below(4) for _ in entrants]
 
 
-def rule(state, ruling):
+def checked_evolve(state, ruling):
     decider.check(state, ruling)
     return evolve(state, ruling)
 
@@ -60,11 +60,30 @@ def play(state, scores=by_seed, until=lambda state: state.finished):
         if step := decider.next_event(state):
             state = evolve(state, step)
         else:
-            number = next(iter(state.playing))
-            state = rule(
+            number = state.playing[0]
+            state = checked_evolve(
                 state, events.MatchEnded(number, "", outcome(scores(state.fixture(number).entrants)), ())
             )
     return state
+
+
+def eventful(planned):
+    """Yields each event with the state after it. Matches end out of order, amid aborts and rulings."""
+    state, dice, count = initial(planned, b"seed"), QuickChance(1), 0
+    while not state.finished:
+        count += 1
+        event = decider.next_event(state)
+        if count == 12 and len(planned.entrants) > 4:
+            event = events.Withdrawn(2, "ill")
+        elif count == 30 and len(planned.entrants) > 5:
+            event = events.Disqualified(4, "cheated")
+        elif event is None:
+            number = list(state.playing)[dice.below(len(state.playing))]
+            scores = [dice.below(4) for _ in state.fixture(number).entrants]
+            forfeits = () if dice.below(12) else (events.Forfeit(0, "hung"),)
+            event = events.MatchEnded(number, "", outcome(scores) if dice.below(12) else None, forfeits)
+        state = evolve(state, event)
+        yield event, state
 
 
 def after_round(number):
@@ -72,7 +91,7 @@ def after_round(number):
 
 
 def played(state):
-    return [each.entrants for each in state.fixtures if each.result and each.result.played]
+    return state.played_tables()
 
 
 def by_name(state):

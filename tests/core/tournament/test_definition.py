@@ -6,9 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gnome_core import Refusal, read_toml
+from gnome_core.games import registered
 from gnome_core.tournament.definition.reader import read_definition
 from gnome_core.tournament.pairing import estimates
-from tests.core.tournament.events import table
+from tests.core.tournament.events import play, table
+from tests.plugins import nim_module
 
 REMOTE = [{"name": "a", "bot": "greedy"}, {"name": "far", "remote": True}]
 THREE = table(3)["entrants"]
@@ -29,7 +31,9 @@ THREE = table(3)["entrants"]
         ({"seats": 2}, "seats: Gnome sweet Gnome is for 3 or 4"),
         ({"format": "league"}, "format: a league is for a cooperative game"),
         ({"game": "awakens"}, "format: "),
-        ({"rounds": 65}, "rounds: a Swiss has at most 64"),
+        ({"rules": 2}, 'rules: There is no rules revision 2 of "sweet" here, only 1.'),
+        ({"rules": "new"}, "rules: expected a whole number"),
+        ({"rounds": 65}, "rounds: a swiss has at most 64"),
         ({"points_by_rank": [3, 1, 0]}, "points_by_rank: a table of 4 needs 4 numbers"),
         ({"points_by_rank": [0, 1, 2, 3]}, "points_by_rank: the numbers must fall"),
         ({"sprt": {}}, 'sprt: a test needs format = "gauntlet"'),
@@ -43,7 +47,7 @@ THREE = table(3)["entrants"]
         ({"entrants": [*THREE, {"name": "x"}]}, "entrants[3]: needs exactly one of"),
         ({"entrants": [*THREE, {"name": "x", "command": []}]}, "entrants[3].command: expected a list"),
         ({"entrants": [*THREE, {"name": "\x1b[2J", "remote": True}]}, "entrants[3].name: "),
-        ({"entrants": [*THREE, {"bot": "random", "Rounds": 2}]}, "entrants[3].rounds: this key is the whole"),
+        ({"entrants": [*THREE, {"bot": "random", "Rounds": 2}]}, "entrants[3].rounds: this key is for the"),
         (table(4097), "entrants: must be at most 4,096"),
         (table(4096, format="round-robin"), "entrants: this round-robin would have"),
     ],
@@ -61,22 +65,21 @@ VALUES = st.recursive(
     ),
     max_leaves=5,
 )
-KEYS = (
-    "name rounds seats clock options scenario points_by_rank tiebreaks sprt join_timeout seed entrants game"
-)
+KEYS = """name rules format rounds seats clock options scenario points_by_rank tiebreaks sprt join_timeout
+seed entrants game"""
 
 
 @settings(max_examples=120)
 @given(st.sampled_from(KEYS.split()), VALUES)
 def test_any_value_is_either_read_or_refused_by_key(key, value):
     try:
-        told = read_definition(table(format="gauntlet") | {key: value}).plan.name
+        found = read_definition(table(format="gauntlet") | {key: value}).plan.name
     except Refusal as refusal:
-        told = refusal.details["field"]
-    assert told.startswith(key) or told in ("tournament", str(value).strip())
+        found = refusal.details["field"]
+    assert found.startswith(key) or found in ("tournament", str(value).strip())
 
 
-def test_a_file_as_people_save_it_is_the_same_event():
+def test_a_file_as_people_save_it_is_the_same_tournament():
     clean = 'game="sweet"\nformat="round-robin"\nclock="90+0.5"\n'
     clean += "".join(f'[[entrants]]\nbot="{bot}"\n' for bot in ("greedy", "random", "passive"))
     typed = (
@@ -90,8 +93,27 @@ def test_options_that_need_four_seats_rule_out_tables_of_three():
     assert read_definition(table(7, options={"teams": True})).plan.sizes == (4,)
 
 
+def nim_for(*seat_counts):
+    return registered(type("Other", (nim_module().Nim,), {"seat_counts": seat_counts})())
+
+
+def test_a_competitive_format_leaves_out_a_games_table_of_one():
+    with nim_for(3, 1, 2):
+        assert read_definition(table(game="nim")).plan.sizes == (3, 2)
+        with pytest.raises(Refusal, match="seats: a swiss needs tables of at least 2"):
+            read_definition(table(game="nim", seats=1))
+
+
+def test_a_game_for_one_seat_is_played_as_a_league():
+    with nim_for(1):
+        league = read_definition(table(2, game="nim", format="league", rounds=1)).plan
+        assert play(league).played_tables() == [(0,), (1,)]
+        with pytest.raises(Refusal, match='is for one seat, so its format is "league"'):
+            read_definition(table(game="nim"))
+
+
 def test_the_longest_duration_on_paper():
-    """Three rounds of ten tables, eight at a time: six waves of four 30-second banks and a minute to join."""
+    """Three rounds of ten tables, eight at a time, take six batches of four banks and a minute to join."""
     entrants = [*table(37)["entrants"], *REMOTE]
     plan = read_definition(table(entrants=entrants, rounds=3)).plan
     assert (estimates.matches(plan), estimates.longest(plan)) == (30, estimates.Duration(6 * 180_000, None))

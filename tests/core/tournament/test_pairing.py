@@ -11,29 +11,29 @@ from gnome_core.tournament.evolve import initial
 from gnome_core.tournament.pairing import estimates, swiss
 from gnome_core.tournament.pairing.seating import table_sizes
 from gnome_core.tournament.scoring.standings import standings
-from tests.core.tournament.events import after_round, by_chance, plan, play, played, rule
+from tests.core.tournament.events import after_round, by_chance, checked_evolve, plan, play, played
 
-SIZES = st.sampled_from([(2,), (3,), (4,), (4, 3)])
+SIZES = st.sampled_from([(2,), (3,), (4,), (4, 3), (4, 2), (4, 3, 2), (7, 6, 5, 4, 3, 2), (9, 2)])
 
 
 def meetings(tables):
     return Counter(pair for table in tables for pair in combinations(sorted(table), 2))
 
 
-def splits(field, room):
-    """Every way to seat the field, by brute force."""
-    if not room:
+def splits(field, capacities):
+    """Yields every way to seat the field, by brute force."""
+    if not capacities:
         yield []
         return
-    for table in combinations(field, room[0]):
-        for rest in splits([each for each in field if each not in table], room[1:]):
+    for table in combinations(field, capacities[0]):
+        for rest in splits([each for each in field if each not in table], capacities[1:]):
             if not rest or len(rest[0]) != len(table) or table < rest[0]:
                 yield [table, *rest]
 
 
 @st.composite
-def histories(draw, least, most):
-    field = draw(st.integers(least, most))
+def fields(draw, smallest, largest):
+    field = draw(st.integers(smallest, largest))
     met = {pair: draw(st.sampled_from([0, 0, 1, 1, 2])) for pair in combinations(range(field), 2)}
     return {
         one: swiss.History(
@@ -46,40 +46,40 @@ def histories(draw, least, most):
     }
 
 
-def costs(records, tables):
-    pairs = [(records[a], records[b], b) for a, b in meetings(tables)]
+def costs(histories, tables):
+    pairs = [(histories[a], histories[b], b) for a, b in meetings(tables)]
     return sum(one.met[b] for one, _, b in pairs), sum(
         (one.points - two.points) ** 2 for one, two, _ in pairs
     )
 
 
-@given(histories(2, 9))
-def test_swiss_pairs_are_the_best_that_brute_force_finds(records):
-    lowest = min(each.points for each in records.values())
+@given(fields(2, 9))
+def test_swiss_pairs_are_the_best_that_brute_force_finds(histories):
+    lowest = min(each.points for each in histories.values())
 
     def cost(tables):
-        resting = [records[each] for each in records if not any(each in table for table in tables)]
-        rematches, gaps = costs(records, tables)
-        leans = [(records[a].lean, records[b].lean) for a, b in tables]
+        resting = [histories[each] for each in histories if not any(each in table for table in tables)]
+        rematches, gaps = costs(histories, tables)
+        balances = [(histories[a].seat_balance, histories[b].seat_balance) for a, b in tables]
         return (
             sum(each.byes for each in resting),
             rematches,
             gaps + sum((each.points - lowest) ** 2 for each in resting),
-            sum(min(abs(a), abs(b)) for a, b in leans if a * b > 0),
+            sum(min(abs(a), abs(b)) for a, b in balances if a * b > 0),
         )
 
-    tables, byes = swiss.pair(records, (2,), QuickChance(1))
-    assert sorted([*byes, *(each for table in tables for each in table)]) == sorted(records)
-    assert cost(tables) == min(map(cost, splits(list(records), [2] * (len(records) // 2))))
+    tables, byes = swiss.pair(histories, (2,), QuickChance(1))
+    assert sorted([*byes, *(each for table in tables for each in table)]) == sorted(histories)
+    assert cost(tables) == min(map(cost, splits(list(histories), [2] * (len(histories) // 2))))
 
 
-@given(histories(4, 10), st.sampled_from([(4, 3), (3,), (4,)]))
-def test_swiss_tables_are_the_best_that_brute_force_finds(records, sizes):
-    tables, byes = swiss.pair(records, sizes, QuickChance(1))
-    room, seated = table_sizes(len(records), sizes), [each for each in records if each not in byes]
-    assert sorted(map(len, tables)) == sorted(room)
-    assert all(records[bye].byes <= records[each].byes for bye in byes for each in seated)
-    assert costs(records, tables) == min(costs(records, split) for split in splits(seated, room))
+@given(fields(4, 10), st.sampled_from([(4, 3), (3,), (4,)]))
+def test_swiss_tables_are_the_best_that_brute_force_finds(histories, sizes):
+    tables, byes = swiss.pair(histories, sizes, QuickChance(1))
+    capacities, seated = table_sizes(len(histories), sizes), [each for each in histories if each not in byes]
+    assert sorted(map(len, tables)) == sorted(capacities)
+    assert all(histories[bye].byes <= histories[each].byes for bye in byes for each in seated)
+    assert costs(histories, tables) == min(costs(histories, split) for split in splits(seated, capacities))
 
 
 @pytest.mark.parametrize(
@@ -156,7 +156,7 @@ FORMATS = st.sampled_from(["swiss", "round-robin", "knockout", "gauntlet"])
 
 
 @given(FORMATS, st.integers(4, 14), SIZES, st.integers(1, 3), st.integers(1, 9))
-def test_the_forecast_is_what_is_played_and_byes_are_spread(format, field, sizes, games, at_once):
+def test_the_estimate_is_what_is_played_and_byes_are_spread(format, field, sizes, games, at_once):
     planned = plan(format, field, sizes, 4, games_per_pairing=games, concurrency=at_once)
     state = play(planned, by_chance(field))
     assert (len(played(state)), len(state.rounds)) == (estimates.matches(planned), planned.rounds)
@@ -166,14 +166,16 @@ def test_the_forecast_is_what_is_played_and_byes_are_spread(format, field, sizes
 
 @settings(max_examples=150)
 @given(FORMATS, st.integers(4, 12), SIZES, st.sets(st.integers(0, 3), min_size=1), st.integers(0, 9))
-def test_an_entrant_who_has_left_starts_no_match_and_the_event_still_ends(
+def test_a_withdrawn_entrant_starts_no_match_and_the_tournament_still_ends(
     format, field, sizes, leavers, when
 ):
     state = initial(plan(format, field, sizes, 4, concurrency=2), b"seed")
     state = play(state, by_chance(when), lambda now: len(played(now)) >= when or now.finished)
     before = {each.number for each in state.fixtures if each.started}
     for leaver in () if state.finished else sorted(leavers):
-        state = rule(state, (events.Withdrawn if leaver % 2 else events.Disqualified)(leaver, "gone"))
+        state = checked_evolve(
+            state, (events.Withdrawn if leaver % 2 else events.Disqualified)(leaver, "gone")
+        )
     state = play(state, by_chance(when))
     later = [each for each in state.fixtures if each.started and each.number not in before]
     assert not leavers & {entrant for each in later for entrant in each.entrants}

@@ -1,4 +1,4 @@
-"""Figures worked out on paper, and the rulings that change them."""
+"""Checks the standings against figures worked out on paper, and the rulings that change them."""
 
 from collections import Counter
 from fractions import Fraction as F
@@ -15,7 +15,7 @@ from gnome_core.tournament.evolve import initial
 from gnome_core.tournament.plan import Sprt, Tiebreak
 from gnome_core.tournament.scoring import points, ratings, sprt
 from gnome_core.tournament.scoring.standings import standings
-from tests.core.tournament.events import after_round, by_name, outcome, plan, play, played, rule
+from tests.core.tournament.events import after_round, by_name, checked_evolve, outcome, plan, play, played
 
 TEST = Sprt("0", "100", "1/20", "1/20")
 
@@ -41,7 +41,7 @@ def test_the_average_seat_earns_the_same_at_every_size_of_table(worth):
 def test_seats_that_forfeit_all_get_last_places_points_whatever_they_scored():
     state = started(plan("swiss", 4, (4,)))
     forfeits = (events.Forfeit(0, "hung"), events.Forfeit(1, "hung"))
-    state = rule(state, events.MatchEnded(1, "", outcome([9, 8, 2, 1]), forfeits))
+    state = checked_evolve(state, events.MatchEnded(1, "", outcome([9, 8, 2, 1]), forfeits))
     found = [by_name(state)[f"e{each}"] for each in state.fixture(1).entrants]
     assert [(each.points, each.wins, each.forfeits) for each in found] == [
         (0, 0, 1),
@@ -64,7 +64,7 @@ def test_tiebreaks_on_paper():
     ]
 
 
-def test_entrants_whom_nothing_separates_share_a_rank_and_a_draw_is_no_win():
+def test_tied_entrants_share_a_rank_and_a_draw_is_no_win():
     found = standings(play(plan("round-robin", 3), lambda _: [0, 0]))
     assert [(each.rank, each.points, each.wins) for each in found] == [(1, 1, 0)] * 3
 
@@ -80,7 +80,7 @@ def test_a_league_adds_up_scores_on_one_seed_a_round():
     assert [each.seed_label for each in state.fixtures] == ["1"] * 3 + ["2"] * 3
 
 
-def test_ratings_follow_strength_and_grow_surer():
+def test_ratings_follow_strength_and_grow_more_certain():
     short, long = (standings(play(plan("round-robin", 5, (4,), games_per_pairing=n))) for n in (1, 8))
     assert [each.rating for each in long] == sorted((each.rating for each in long), reverse=True)
     assert all(b.rating_sigma < a.rating_sigma < 25 / 3 for a, b in zip(short, long, strict=True))
@@ -108,11 +108,11 @@ def test_the_sprt_errs_about_as_often_as_it_promises(strength, wrong):
     assert 1 <= verdicts[wrong] <= 17  # 5% of 200 is 10, with a standard deviation of 3.
 
 
-def test_a_test_stops_the_gauntlet_early_and_counts_rounds_in_order():
+def test_an_sprt_stops_the_gauntlet_early_and_counts_rounds_in_order():
     planned = plan("gauntlet", 2, rounds=500, sprt=TEST, games_per_pairing=2, concurrency=4)
     state = play(planned, until=lambda now: len(now.playing) == 4)
     for number in (3, 4):
-        state = rule(
+        state = checked_evolve(
             state,
             events.MatchEnded(number, "", outcome([-each for each in state.fixture(number).entrants]), ()),
         )
@@ -122,7 +122,7 @@ def test_a_test_stops_the_gauntlet_early_and_counts_rounds_in_order():
     assert len(state.rounds) <= 14
 
 
-def test_paired_matches_share_a_seed_which_is_spent_only_when_all_have_ended():
+def test_paired_matches_share_a_seed_which_is_revealed_only_when_all_have_ended():
     state = play(plan("swiss", 2, paired_seeds=True, games_per_pairing=4), until=played)
     assert ([each.seed_label[-1] for each in state.fixtures], list(state.revealable)) == (list("0011"), [])
     assert list(play(state, until=lambda now: len(played(now)) == 3).revealable) == [1, 2]
@@ -130,7 +130,7 @@ def test_paired_matches_share_a_seed_which_is_spent_only_when_all_have_ended():
 
 def test_an_aborted_match_is_played_again_on_a_new_seed_and_costs_nobody():
     state = started(plan("swiss", 2))
-    state = rule(state, events.MatchEnded(1, "", None, ()))
+    state = checked_evolve(state, events.MatchEnded(1, "", None, ()))
     state = play(state)
     first, again = state.fixtures
     assert (again.entrants, again.seed_label != first.seed_label) == (first.entrants, True)
@@ -139,35 +139,35 @@ def test_an_aborted_match_is_played_again_on_a_new_seed_and_costs_nobody():
 
 def test_nothing_starts_during_a_pause():
     state = initial(plan("swiss", 4), b"")
-    state = rule(state, events.Paused("lunch"))
+    state = checked_evolve(state, events.Paused("lunch"))
     assert decider.next_event(state) is None
-    state = rule(state, events.Resumed("fed"))
+    state = checked_evolve(state, events.Resumed("fed"))
     assert isinstance(decider.next_event(state), events.RoundPaired)
 
 
-def test_in_a_round_robin_a_leavers_matches_are_walkovers():
+def test_in_a_round_robin_a_withdrawn_entrants_matches_are_walkovers():
     state = initial(plan("round-robin", 3), b"")
-    state = rule(state, events.Withdrawn(0, "ill"))
+    state = checked_evolve(state, events.Withdrawn(0, "ill"))
     found = [(each.name, each.points, each.played, each.status) for each in standings(play(state))]
     assert found == [("e1", 2, 1, "active"), ("e2", 1, 1, "active"), ("e0", 0, 0, "withdrawn")]
 
 
 def test_disqualifying_puts_an_entrant_last_in_every_match_even_after_the_end():
     state = play(plan("round-robin", 3))
-    state = rule(state, events.Disqualified(0, "read the database"))
+    state = checked_evolve(state, events.Disqualified(0, "read the database"))
     assert [(each.name, each.points) for each in standings(state)] == [("e1", 2), ("e2", 1), ("e0", 0)]
 
 
-def test_an_amendment_changes_who_goes_through_until_the_next_round_is_drawn():
+def test_an_amendment_changes_who_advances_until_the_next_round_is_drawn():
     state = play(plan("knockout", 4), until=after_round(1))
     upset = events.Amended(
         1, tuple(2 if each == 0 else 1 for each in state.fixture(1).entrants), (0, 0), "why"
     )
-    state = rule(state, upset)
+    state = checked_evolve(state, upset)
     state = play(state)
     assert sorted(state.rounds[1].tables[0]) == [1, 3]
     with pytest.raises(Refusal, match="next round was drawn"):
-        rule(state, upset)
+        checked_evolve(state, upset)
 
 
 @pytest.mark.parametrize(
@@ -184,7 +184,7 @@ def test_an_amendment_changes_who_goes_through_until_the_next_round_is_drawn():
         (events.MatchEnded(2, "", outcome([1, 0, 0]), ()), "does not fit"),
     ],
 )
-def test_what_is_refused(event, words):
+def test_a_bad_ruling_or_result_is_refused(event, words):
     with pytest.raises(Refusal, match=words):
         decider.check(play(plan("swiss", 4), until=played), event)
 

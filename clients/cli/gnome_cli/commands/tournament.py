@@ -1,4 +1,4 @@
-"""`gnomes tournament`. The server is imported only by the actions that need it."""
+"""The `gnomes tournament` command. The server is slow to import, so only actions that need it do so."""
 
 import asyncio
 import sys
@@ -18,20 +18,20 @@ from gnome_core.tournament.pairing import estimates
 
 _ACTIONS = {
     "run": "play a tournament file; the same command resumes it",
-    "check": "check a tournament file, and say how large and how long the event is",
+    "check": "check a tournament file, and say how large and how long the tournament is",
     "verify": "check every log in a results folder, and recount the standings",
     "status": "show where a tournament stands",
     "invite": "show the remote entrants' tokens",
     "pause": "start no more matches until it is resumed",
-    "resume": "go on after a pause",
+    "resume": "continue after a pause",
     "withdraw": "take an entrant out, keeping its results",
     "disqualify": "take an entrant out, and put it last in every match that it played",
     "amend": "replace the result of a match",
 }
 
 
-class _Joined(Action):
-    """Makes one list of "3 2 1" and of "3,2,1" alike."""
+class _Flatten(Action):
+    """Gives the same flat list for "3 2 1" as for "3,2,1"."""
 
     def __call__(self, parser: ArgumentParser, args: Namespace, lists: Any, flag: str | None = None) -> None:
         setattr(args, self.dest, [number for each in lists for number in each])
@@ -49,7 +49,7 @@ def configure(parser: ArgumentParser) -> None:
             action.add_argument("folder", type=Path, metavar="DIR", help="what `run --out` wrote")
             action.add_argument("--host-key", metavar="HEX", help="the key that the host was known to have")
         elif name != "check":
-            _add_officiating(action, name)
+            _add_operator_action(action, name)
         add_json(action)
 
 
@@ -58,7 +58,7 @@ def run(args: Namespace) -> int:
         return _check(args.file, args.json)
     if args.action == "verify":
         return _verify(args)
-    source = _checked(args.file) if args.action == "run" else None
+    source = _read_checked(args.file) if args.action == "run" else None
     from gnome_cli.tournament import rulings
     from gnome_server.logging_setup import configure_logging
 
@@ -78,7 +78,7 @@ def _add_run(parser: ArgumentParser) -> None:
     _add_database(parser)
 
 
-def _add_officiating(parser: ArgumentParser, action: str) -> None:
+def _add_operator_action(parser: ArgumentParser, action: str) -> None:
     parser.add_argument("tournament", nargs="?", metavar="TOURNAMENT", help="its file, name or id")
     if action == "invite":
         parser.add_argument("entrant", nargs="?", metavar="NAME", help="print only this entrant's token")
@@ -89,13 +89,13 @@ def _add_officiating(parser: ArgumentParser, action: str) -> None:
         parser.add_argument(
             "--ranks",
             type=_numbers(1),
-            action=_Joined,
+            action=_Flatten,
             nargs="+",
             metavar="N",
             help="by seat, with 1 for the best",
         )
         parser.add_argument(
-            "--scores", type=_numbers(-(10**9)), action=_Joined, nargs="+", metavar="N", help="by seat"
+            "--scores", type=_numbers(-(10**9)), action=_Flatten, nargs="+", metavar="N", help="by seat"
         )
     if action not in ("status", "invite"):
         parser.add_argument(
@@ -111,11 +111,11 @@ def _add_database(parser: ArgumentParser) -> None:
     add_access(parser)
 
 
-def _numbers(least: int) -> Callable[[str], list[int]]:
-    return lambda text: [whole(least, 10**9)(each) for each in text.replace(",", " ").split()]
+def _numbers(minimum: int) -> Callable[[str], list[int]]:
+    return lambda text: [whole(minimum, 10**9)(each) for each in text.replace(",", " ").split()]
 
 
-def _checked(name: str) -> Source:
+def _read_checked(name: str) -> Source:
     source = read_source(name)
     source.check_programs()
     for note in (*source.definition.notes, *source.missing_scripts()):
@@ -125,13 +125,15 @@ def _checked(name: str) -> Source:
 
 def _check(name: str, as_json: bool) -> int:
     try:
-        plan = _checked(name).definition.plan
+        source = _read_checked(name)
+        source.check_new()
     except BadFile as bad:
         if as_json:
             print_json({"valid": False, "key": bad.refusal.details["field"], "message": bad.refusal.message})
         else:
             print(printable(str(bad)))
         return 1
+    plan = source.definition.plan
     matches, longest = estimates.matches(plan), estimates.longest(plan)
     if as_json:
         facts = {"name": plan.name, "game": plan.game, "format": plan.format, "entrants": len(plan.entrants)}
@@ -140,10 +142,10 @@ def _check(name: str, as_json: bool) -> int:
         return 0
     print(f"{plan.name}: {plan.game}, {plan.format}, {counted(len(plan.entrants), 'entrant')}.")
     size = f"{counted(plan.rounds, 'round')} and {counted(matches, 'match', 'matches')}"
-    print(f"{size}{', unless the test stops it sooner' * bool(plan.sprt)}.")
+    print(f"{size}, unless the test stops it sooner." if plan.sprt else f"{size}.")
     pace = f"playing {plan.concurrency:,} at a time"
     proviso = f", if no match has more than {longest.prompts:,} prompts" if longest.prompts else ""
-    print(f"The clocks allow at most {formatting.span(longest.ms)}, {pace}{proviso}.")
+    print(f"The clocks allow at most {formatting.duration(longest.ms)}, {pace}{proviso}.")
     return 0
 
 
@@ -165,20 +167,25 @@ def _run(source: Source, args: Namespace) -> int:
 
 
 def _verify(args: Namespace) -> int:
-    from gnome_cli.tournament.verification import audit
+    from gnome_cli.tournament.verification import verify_folder
 
-    found = audit(args.folder, None if args.host_key is None else read_key(args.host_key))
+    found = verify_folder(args.folder, None if args.host_key is None else read_key(args.host_key))
     summary, valid = found.summary, not found.problems
     if args.json:
         recount = {
             "signed_by": summary and summary.host_key,
             "standings": summary.standings if summary else (),
         }
-        print_json({"valid": valid, "logs": found.logs, "problems": found.problems, **recount})
+        problems = [{"file": each.file, "message": each.message} for each in found.problems]
+        print_json(
+            {"valid": valid, "verdict": found.verdict, "logs": found.logs, "problems": problems, **recount}
+        )
     elif summary and valid:
         formatting.print_summary(summary)
         print(f"\nvalid: the pairings, {counted(found.logs, 'match log')} and the standings all agree.")
-        print(f"Signed by the host key {summary.host_key}{', as you expected' * bool(args.host_key)}.")
+        expected = ", as you expected" if args.host_key else ""
+        print(f"Signed by the host key {summary.host_key}{expected}.")
     else:
-        print("invalid:", *(printable(f"{each.file}: {each.message}") for each in found.problems), sep="\n  ")
+        lines = [printable(f"{each.file}: {each.message}") for each in found.problems]
+        print(f"{found.verdict}:", *lines, sep="\n  ")
     return 0 if valid else 1

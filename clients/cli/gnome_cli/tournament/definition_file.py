@@ -1,11 +1,12 @@
-"""A tournament file on this machine: the one place where its commands and its scenario file are looked at."""
+"""Reads a tournament file from disk. Its commands and its scenario file are never read by a server."""
 
 import os
 import re
 import shutil
 import uuid
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ import msgspec
 from gnome_cli.arguments import read_file, read_scenario
 from gnome_cli.errors import UsageError
 from gnome_core import Refusal, read_toml
+from gnome_core.games import revisions
 from gnome_core.log.lifecycle import MAX_NAME_LENGTH
 from gnome_core.options import from_table, toml
 from gnome_core.refusal import Code, bad_option
@@ -37,10 +39,16 @@ class BadFile(UsageError):
 
 @dataclass(frozen=True)
 class Source:
+    """A tournament file, as read under the newest rules revision that accepts it."""
+
     path: Path
     definition: Definition
     for_server: str
-    """The file's keys as JSON, without its commands and with its scenario file's contents."""
+    """This is the file's keys as JSON, without its commands and with its scenario file's contents."""
+    older: tuple["Source", ...] = ()
+    """A file without `rules` is also read under each older revision, on which it may already be stored."""
+    refusal: Refusal | None = None
+    """If the newest revision refuses the file, this is why. The file can then only resume a tournament."""
 
     @property
     def folder(self) -> Path:
@@ -48,8 +56,13 @@ class Source:
 
     @property
     def request_id(self) -> str:
-        """The same for the same event, which is what makes the same command resume it."""
+        """One definition always has one request id, so creating it is idempotent and `run` resumes it."""
         return str(uuid.UUID(bytes=self.definition.digest[:16]))
+
+    def check_new(self) -> None:
+        """Raises BadFile unless the file can start a new tournament."""
+        if self.refusal:
+            raise BadFile(self.path, self.refusal)
 
     def check_programs(self) -> None:
         for index, entrant in enumerate(self.definition.plan.entrants):
@@ -60,7 +73,7 @@ class Source:
                 raise BadFile(self.path, bad_option(f"entrants[{index}].command", problem))
 
     def missing_scripts(self) -> Iterator[str]:
-        """Only notes: an argument may name a file that is elsewhere, as in a container."""
+        """Yields warnings rather than errors, because an argument may name a file inside a container."""
         for index, command in enumerate(self.definition.commands):
             for word in filter(_SCRIPT.fullmatch, command[1:]):
                 if not (path := self.folder / word).exists():
@@ -75,16 +88,15 @@ def read_source(name: str) -> Source:
             if from_table.normalised(key) == "scenario" and isinstance(value, str):
                 beside = path.parent / value.strip()
                 table[key] = read_scenario(str(beside)) if beside.suffix or beside.is_file() else value
-        definition = read_definition(table, printable(path.stem)[:MAX_NAME_LENGTH].strip() or "tournament")
+        return _read_revisions(path, table)
     except Refusal as refusal:
         if refusal.code == Code.BAD_OPTION:
             raise BadFile(path, refusal) from None
         raise UsageError(f"{name}: {refusal}") from None
-    return Source(path, definition, _to_json(_for_server(table, definition)).decode())
 
 
 def cannot_run(command: tuple[str, ...], folder: Path) -> str:
-    """Why not, or nothing."""
+    """Returns the reason why the command cannot be run, or an empty string if it can."""
     program = command[0]
     if os.sep not in program and "/" not in program:
         advice = f' For the file beside it, write "./{program}".' if (folder / program).is_file() else ""
@@ -92,6 +104,31 @@ def cannot_run(command: tuple[str, ...], folder: Path) -> str:
     if not (folder / program).is_file():
         return f"there is no file {folder / program}."
     return "" if shutil.which(folder / program) else f"{folder / program} is not executable."
+
+
+def _read_revisions(path: Path, table: dict[str, Any]) -> Source:
+    """Raises the newest revision's refusal if no revision accepts the file."""
+    name = printable(path.stem)[:MAX_NAME_LENGTH].strip() or "tournament"
+    sources, refusals = [], []
+    for variant in _variants(table):
+        try:
+            definition = read_definition(variant, name)
+            sources.append(Source(path, definition, _to_json(_for_server(variant, definition)).decode()))
+        except Refusal as refusal:
+            if not sources:
+                refusals.append(refusal)
+    if not sources:
+        raise refusals[0]
+    return replace(sources[0], older=tuple(sources[1:]), refusal=refusals[0] if refusals else None)
+
+
+def _variants(table: dict[str, Any]) -> list[dict[str, Any]]:
+    """If the table leaves a choice of rules revisions, this returns a copy that names each, newest first."""
+    keys = {from_table.normalised(key): value for key, value in table.items()}
+    with suppress(Refusal):  # An unknown game is reported later, with its key.
+        if "rules" not in keys and len(known := revisions(keys.get("game", ""))) > 1:
+            return [table | {"rules": revision} for revision in reversed(known)]
+    return [table]
 
 
 def _for_server(table: dict[str, Any], definition: Definition) -> dict[str, Any]:

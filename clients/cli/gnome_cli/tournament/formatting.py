@@ -1,8 +1,8 @@
-"""Standings and forecasts as text."""
+"""Formats standings and estimates as text."""
 
 from gnome_cli.output import print_table
 from gnome_core.text.phrases import counted, printable
-from gnome_core.tournament.plan import Format
+from gnome_core.tournament.formats import FORMATS
 from gnome_core.tournament.scoring.sprt import SprtStatus
 from gnome_core.tournament.scoring.standings import Standing
 from gnome_core.tournament.scoring.summary import Summary
@@ -10,8 +10,8 @@ from gnome_core.tournament.scoring.summary import Summary
 _MAX_LINES = 20
 
 
-def figure(number: float) -> str:
-    return f"{number:,.2f}".rstrip("0").rstrip(".")
+def number(value: float) -> str:
+    return f"{value:,.2f}".rstrip("0").rstrip(".")
 
 
 def win_rate(each: Standing) -> str:
@@ -28,10 +28,10 @@ def rating(each: Standing) -> str:
 
 def remarks(each: Standing) -> str:
     counts = [counted(n, noun) for n, noun in ((each.forfeits, "forfeit"), (each.byes, "bye")) if n]
-    return ", ".join([each.status] * (each.status != "active") + counts)
+    return ", ".join(counts if each.status == "active" else [each.status, *counts])
 
 
-def state(summary: Summary) -> str:
+def status(summary: Summary) -> str:
     if summary.status == "finished":
         matches = counted(summary.matches_played, "match", "matches")
         return f"finished after {counted(summary.round, 'round')} and {matches}"
@@ -39,19 +39,19 @@ def state(summary: Summary) -> str:
     return f"{summary.status}, round {summary.round:,} of {summary.rounds:,}, {played}"
 
 
-def verdict(trial: SprtStatus) -> str:
-    challenger, low, high = trial.challenger, f"{trial.elo0:+g}", f"{trial.elo1:+g}"
+def verdict(sprt: SprtStatus) -> str:
+    challenger, low, high = sprt.challenger, f"{sprt.elo0:+g}", f"{sprt.elo1:+g}"
     finding = {
         "accepted": f"{challenger} is stronger: {high} Elo fits better than {low}",
         "rejected": f"{challenger} is not stronger: {low} Elo fits better than {high}",
         "undecided": f"The test of {challenger} is undecided",
-    }[trial.verdict]
-    bounds = f"bounds {trial.lower:.2f} and {trial.upper:.2f}"
-    return f"{finding} (LLR {trial.llr:.2f} after {counted(trial.rounds, 'round')}; {bounds})."
+    }[sprt.verdict]
+    bounds = f"bounds {sprt.lower:.2f} and {sprt.upper:.2f}"
+    return f"{finding} (LLR {sprt.llr:.2f} after {counted(sprt.rounds, 'round')}; {bounds})."
 
 
-def span(ms: int) -> str:
-    """Rounded up, in its two largest units."""
+def duration(ms: int) -> str:
+    """Rounds up, and uses the two largest units."""
     seconds = -(-ms // 1000)
     for large, name, small, small_name in (
         (86_400, "d", 3600, "h"),
@@ -60,18 +60,18 @@ def span(ms: int) -> str:
     ):
         if seconds >= large:
             whole, rest = divmod(-(-seconds // small), large // small)
-            return f"{whole:,} {name}" + f" {rest} {small_name}" * bool(rest)
+            return f"{whole:,} {name} {rest} {small_name}" if rest else f"{whole:,} {name}"
     return f"{seconds} s"
 
 
 def print_summary(summary: Summary) -> None:
-    print(f"{summary.name}: {summary.game}, {summary.format}, {state(summary)}.\n")
+    print(f"{summary.name}: {summary.game}, {summary.format}, {status(summary)}.\n")
     headings = ["rank", "name", "points", "played", "wins (95%)", "score", "rating", ""]
     rows = [
         [
             each.rank,
             printable(each.name),
-            figure(each.points),
+            number(each.points),
             each.played,
             win_rate(each),
             mean_score(each),
@@ -96,14 +96,14 @@ def _footnotes(summary: Summary) -> list[str]:
         for match in summary.matches
         if match.status == "playing"
     ]
-    lines = [*_some(forfeits), *_some(playing)]
+    lines = [*_truncated(forfeits), *_truncated(playing)]
     lines += [f"Ruling: {f'{each.subject} {each.kind}'.strip()}: {each.reason}" for each in summary.rulings]
-    if summary.format == Format.GAUNTLET:
-        lines.append("A gauntlet is ranked by points per match.")
+    if (ranked_by := FORMATS[summary.format].ranked_by) != "points":
+        lines.append(f"A {summary.format} is ranked by {ranked_by}.")
     if summary.sprt:
         lines.append(verdict(summary.sprt))
     return lines
 
 
-def _some(lines: list[str]) -> list[str]:
+def _truncated(lines: list[str]) -> list[str]:
     return [*lines[:_MAX_LINES], f"… and {len(lines) - _MAX_LINES:,} more."] if lines[_MAX_LINES:] else lines

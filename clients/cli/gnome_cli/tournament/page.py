@@ -1,4 +1,4 @@
-"""index.html: one file, with no script, that needs no network."""
+"""Renders a results folder's index.html, which is one file that needs no script and no network."""
 
 from collections.abc import Callable, Sequence
 from importlib.resources import files
@@ -9,10 +9,10 @@ import jinja2
 
 from gnome_cli.tournament import formatting
 from gnome_core import find_game
-from gnome_core.tournament.plan import Format
+from gnome_core.tournament.formats import format_of
 from gnome_core.tournament.scoring.standings import Standing
 from gnome_core.tournament.scoring.summary import MatchLine, Summary
-from gnome_core.tournament.scoring.totals import entrant_totals, shares
+from gnome_core.tournament.scoring.totals import Scoring, entrant_totals, shares
 from gnome_core.tournament.state import TournamentState
 from gnome_core.values import Value
 
@@ -24,7 +24,7 @@ class Cell(Value):
     text: str = ""
     title: str = ""
     tone: int | None = None
-    """From 0 for the worst to 4 for the best."""
+    """The tone runs from 0 for the worst result to 4 for the best."""
 
 
 def page(summary: Summary, state: TournamentState, link: Callable[[MatchLine], str]) -> str:
@@ -35,47 +35,56 @@ def page(summary: Summary, state: TournamentState, link: Callable[[MatchLine], s
     leaders = summary.standings[:MAX_CHARTED]
     numbers = {each.name: entrant for entrant, each in enumerate(state.plan.entrants)}
     order = [numbers[each.name] for each in leaders]
-    league = state.plan.format is Format.LEAGUE
+    format = format_of(state.plan)
     low = 5 * floor(min(each.rating - 2 * each.rating_sigma for each in leaders) / 5)
     high = 5 * ceil(max(each.rating + 2 * each.rating_sigma for each in leaders) / 5)
     by_round = sorted(summary.matches, key=lambda match: match.round)
     return template.render(
         summary=summary,
-        title=find_game(summary.game).title,
+        title=find_game(summary.game, state.plan.rules).title,
         formatting=formatting,
         leaders=leaders,
-        league=league,
-        cross=_by_seed(state, order) if league else _by_opponent(state, order, leaders),
+        cooperative=format.cooperative,
+        ranked_by=format.ranked_by,
+        cross=_by_seed(state, format.scoring, order)
+        if format.cooperative
+        else _by_opponent(state, format.scoring, order, leaders),
         ticks=range(low, high + 1, 5),
-        along=lambda rating: f"{100 * (rating - low) / (high - low):.2f}%",
+        x_of=lambda rating: f"{100 * (rating - low) / (high - low):.2f}%",
         rounds=[(round, list(matches)) for round, matches in groupby(by_round, lambda match: match.round)],
         match_link=link,
     )
 
 
-def _by_opponent(state: TournamentState, order: list[int], leaders: Sequence[Standing]) -> list[list[Cell]]:
-    found = entrant_totals(state)
+def _by_opponent(
+    state: TournamentState, scoring: Scoring, order: list[int], leaders: Sequence[Standing]
+) -> list[list[Cell]]:
+    found = entrant_totals(state, scoring)
 
     def cell(row: int, column: int) -> Cell:
         totals, other = found[order[row]], order[column]
         if not (met := totals.met[other]):
             return Cell()
-        above = formatting.figure(float(totals.beat[other]))
+        above = formatting.number(float(totals.beat[other]))
         title = f"{leaders[row].name} finished above {leaders[column].name} in {above} of {met}"
         return Cell(f"{above}/{met}", title, round(4 * totals.beat[other] / met))
 
     return [[cell(row, column) for column in range(len(order))] for row in range(len(order))]
 
 
-def _by_seed(state: TournamentState, order: list[int]) -> list[list[Cell]]:
+def _by_seed(state: TournamentState, scoring: Scoring, order: list[int]) -> list[list[Cell]]:
     rows: dict[int, list[Cell]] = {entrant: [] for entrant in order}
     for number, round_ in enumerate(islice(state.rounds, MAX_CHARTED), 1):
-        scores = {s.entrant: s.points for each in round_.matches for s in shares(state, state.fixture(each))}
+        scores = {
+            s.entrant: s.points
+            for each in round_.matches
+            for s in shares(state, state.fixture(each), scoring)
+        }
         worst, best = min(scores.values(), default=0), max(scores.values(), default=0)
         for entrant, row in rows.items():
             if (score := scores.get(entrant)) is None:
                 row.append(Cell())
             else:
                 tone = round(4 * (score - worst) / (best - worst)) if best > worst else 2
-                row.append(Cell(formatting.figure(float(score)), f"Seed {number}", tone))
+                row.append(Cell(formatting.number(float(score)), f"Seed {number}", tone))
     return list(rows.values())

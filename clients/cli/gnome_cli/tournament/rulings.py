@@ -7,12 +7,13 @@ from pathlib import Path
 from gnome_api.v1 import tournament_service_pb2 as pb
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, print_table
-from gnome_cli.tournament import formatting, results
+from gnome_cli.tournament import formatting
 from gnome_cli.tournament.definition_file import Source, read_source
 from gnome_cli.tournament.location import Connection, connect
 from gnome_core.text.phrases import hint, printable, quoted
 from gnome_core.tournament.audit import replay
 from gnome_core.tournament.plan import name_key
+from gnome_core.tournament.scoring.summary import summarize
 
 _RULINGS = {
     "pause": (pb.PauseTournamentRequest, "Paused: no new match will start."),
@@ -27,7 +28,7 @@ async def status(args: Namespace) -> None:
     source = _source(args)
     async with connect(args, source) as connection:
         log = await connection.export(await _find_id(connection, args, source))
-    summary = results.in_full(*replay(log, rerun=False))
+    summary = summarize(*replay(log, rerun=False))
     if args.json:
         print_json(summary)
     else:

@@ -24,7 +24,7 @@ from gnome_client.tournament import follow_stream
 from gnome_core.text.phrases import counted, quoted
 from gnome_core.tournament.audit import replay
 from gnome_core.tournament.plan import Kind
-from gnome_core.tournament.scoring.summary import Summary
+from gnome_core.tournament.scoring.summary import Summary, summarize
 from gnome_server import server
 
 _PATIENCE_SECONDS = 30
@@ -43,10 +43,10 @@ async def run(source: Source, args: Namespace) -> Summary:
                 stderr = args.out / "stderr" if args.out else Path(f"{source.path.stem}.stderr")
                 tasks.create_task(_play_programs(client, token, id, source, stderr))
         log = await connection.export(id)
-        header, ledger = await asyncio.to_thread(replay, log, rerun=False)
-        summary = await asyncio.to_thread(results.in_full, header, ledger)
+        header, state = await asyncio.to_thread(replay, log, rerun=False)
+        summary = await asyncio.to_thread(summarize, header, state)
         if args.out:
-            await results.write(args.out, log, summary, ledger, client)
+            await results.write(args.out, log, summary, state, client)
         return summary
 
 
