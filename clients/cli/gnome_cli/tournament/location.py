@@ -14,9 +14,11 @@ from gnome_api.v1 import tournament_service_pb2 as pb
 from gnome_cli import server_flags
 from gnome_cli.errors import UsageError
 from gnome_cli.tournament.definition_file import Source
-from gnome_client import AsyncClient
+from gnome_client import AsyncClient, CallFailed
 from gnome_client.transport import with_request_id
+from gnome_core.refusal import Code, Refusal
 from gnome_server import server
+from gnome_server.errors import HostCode
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.time import SystemTime
 from gnome_server.hosting.tournaments import TournamentHost
@@ -58,6 +60,28 @@ class Connection:
         return await self.call(request)
 
     async def create(self, source: Source, validate_only: bool = False) -> pb.CreateTournamentResponse:
+        """Creates the file's tournament on the newest rules revision, unless it is already stored on any."""
+        stored = await self._find_stored(source)
+        if stored is None:
+            source.check_new()
+        return await self._create(stored or source, validate_only)
+
+    async def _find_stored(self, source: Source) -> Source | None:
+        """Each revision gives the file another id. If several are stored, the one created last is meant."""
+        if not (source.older or source.refusal):
+            return None
+        found = []
+        for each in (source, *source.older):
+            try:
+                id = (await self._create(each, validate_only=True)).tournament_id
+                response = await self.call(pb.GetTournamentRequest(tournament_id=id, top=1))
+                found.append((response.tournament.create_time, each))
+            except (CallFailed, Refusal) as error:
+                if error.code not in (HostCode.NO_SUCH_TOURNAMENT, Code.BAD_OPTION):
+                    raise
+        return max(found, key=lambda pair: pair[0])[1] if found else None
+
+    async def _create(self, source: Source, validate_only: bool) -> pb.CreateTournamentResponse:
         request = pb.CreateTournamentRequest(
             request_id=source.request_id, definition=source.for_server, validate_only=validate_only
         )
