@@ -30,7 +30,7 @@ def wheel(tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
-def test_the_wheel_holds_five_typed_packages_and_the_proto_files(wheel):
+def test_the_wheel_holds_five_typed_packages_and_their_data_files(wheel):
     names = set(zipfile.ZipFile(wheel).namelist())
     packages = {"gnome_api", "gnome_cli", "gnome_client", "gnome_core", "gnome_server"}
     assert {name.split("/")[0] for name in names if "dist-info" not in name} == packages
@@ -38,6 +38,9 @@ def test_the_wheel_holds_five_typed_packages_and_the_proto_files(wheel):
     assert {
         f"gnome_api/{path.relative_to(ROOT)}" for path in ROOT.glob("proto/gnome_api/**/*.proto")
     } <= names
+    data = [path for suffix in ("md", "toml") for path in ROOT.glob(f"gnome_core/games/**/*.{suffix}")]
+    assert data
+    assert {path.relative_to(ROOT).as_posix() for path in data} <= names
 
 
 @pytest.mark.parametrize(
