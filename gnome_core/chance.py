@@ -1,4 +1,4 @@
-"""Dice and shuffles: committed ones for real matches, and quick ones for playouts."""
+"""Rolls dice and shuffles cards: from the committed seed in a real match, and quickly in a playout."""
 
 import hmac
 import struct
@@ -10,15 +10,16 @@ from typing import Protocol, TypeVar
 T = TypeVar("T")
 
 _WORD_RANGE = 2**32
-_WORDS_OF_A_BLOCK = struct.Struct(">8I")
+_WORDS_PER_BLOCK = 8
+_BLOCK = struct.Struct(f">{_WORDS_PER_BLOCK}I")
 
 
 class Dice(ABC):
-    """One continuing stream of draws."""
+    """A stream of random draws, from which dice and shuffles are made."""
 
     @abstractmethod
     def below(self, n: int) -> int:
-        """From 0 to n − 1, each as likely as the next."""
+        """Returns a number from 0 to n − 1, each equally likely."""
 
     def die(self, sides: int) -> int:
         return self.below(sides) + 1
@@ -33,7 +34,7 @@ class Dice(ABC):
 
 class Chance(Protocol):
     def stream(self, label: str) -> Dice:
-        """The draws for one purpose, such as "deal/2".
+        """Returns the draws for one purpose, such as "deal/2".
 
         Asking again while deciding the same command continues the stream. A later command must use another
         label, or it would get the same draws again.
@@ -46,23 +47,30 @@ class SeededDice(Dice):
     def __init__(self, key: bytes, label: str) -> None:
         self._key = key
         self._label = label
-        self._blocks = 0
-        self._words: list[int] = []
+        self._words: tuple[int, ...] = ()
+        self._words_used = 0
 
     def below(self, n: int) -> int:
-        unbiased = _WORD_RANGE - _WORD_RANGE % n
+        # The words from this limit up are skipped, because they would favour the low results.
+        limit = _WORD_RANGE - _WORD_RANGE % n
         while True:
-            if not self._words:
-                block = hmac.digest(self._key, f"{self._label}/{self._blocks}".encode(), "sha256")
-                self._words = list(reversed(_WORDS_OF_A_BLOCK.unpack(block)))
-                self._blocks += 1
-            word = self._words.pop()
-            if word < unbiased:
+            index = self._words_used % _WORDS_PER_BLOCK
+            if index == 0:
+                block = self._words_used // _WORDS_PER_BLOCK
+                digest = hmac.digest(self._key, f"{self._label}/{block}".encode(), "sha256")
+                self._words = _BLOCK.unpack(digest)
+            self._words_used += 1
+            if (word := self._words[index]) < limit:
                 return word % n
+
+    def last_word(self) -> tuple[int, int, int]:
+        """Returns the block number, the index in that block and the value of the latest draw's word."""
+        block, index = divmod(self._words_used - 1, _WORDS_PER_BLOCK)
+        return block, index, self._words[index]
 
 
 class SeededChance:
-    """The chance of one log entry."""
+    """The source of all draws in one log entry. Each label has its own stream under the match's key."""
 
     def __init__(self, key: bytes) -> None:
         self._key = key
@@ -75,7 +83,7 @@ class SeededChance:
 
 
 class QuickChance(Dice):
-    """Chance for playouts and bots. It ignores labels, hashes nothing and proves nothing."""
+    """A fast generator for playouts and bots. It ignores labels, and its draws cannot be verified."""
 
     def __init__(self, seed: int | str | bytes) -> None:
         # random() is the one method whose sequence Python promises to keep between versions.

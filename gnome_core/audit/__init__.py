@@ -1,1 +1,1 @@
-"""Checks a log that nobody trusts, and explains what is in it."""
+"""Verifies a log without trusting it, and explains what is in it."""

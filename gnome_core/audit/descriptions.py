@@ -1,4 +1,4 @@
-"""Commands, events, rolls and durations in words, for whoever holds a log and so may know all its secrets."""
+"""Describes actors, commands, events, rolls and durations to someone who holds the whole log."""
 
 from gnome_core.engine.narration import narrate_event
 from gnome_core.engine.position import Position
@@ -10,7 +10,7 @@ from gnome_core.values import Command, Event, Roll, Value, Viewer
 
 
 def describe_actor(position: Position, by: Actor) -> str:
-    """`by` comes from a log, so it need not be a seat at the table."""
+    """Names a seat or the host. `by` comes from a log, so it may be a seat that the match does not have."""
     if isinstance(by, str):
         return "the host"
     if 0 <= by < len(position.names) and position.names[by] != f"Seat {by}":
@@ -19,25 +19,28 @@ def describe_actor(position: Position, by: Actor) -> str:
 
 
 def describe_command(position: Position, command: Command) -> str:
-    """A move in the game's notation, or a shared command's word."""
+    """Returns a move in the game's notation, or the type of a shared command."""
     if isinstance(command, lifecycle.SharedCommand):
         return type_of(command)
     return printable(position.terms.game.notation(command))
 
 
 def describe_event(position: Position, entry: AnyEntry, event: Event, viewer: Viewer) -> str:
-    """Empty if the viewer is not shown the event. `position` is any from the entry onwards."""
-    alone = records.Entry(entry.seq, entry.by, entry.command, (event,))
+    """Returns the event's sentence for this viewer, or an empty string if the viewer is not shown it.
+
+    `position` may be any position from the entry onwards.
+    """
+    single_event = records.Entry(entry.seq, entry.by, entry.command, (event,))
     return printable(
         " ".join(
             narrate_event(position.terms, position.names, each)
-            for each in shown_events(position, alone, viewer)
+            for each in shown_events(position, single_event, viewer)
         )
     )
 
 
 def rolls_in(value: object) -> tuple[Roll, ...]:
-    """Wherever in an event they stand."""
+    """Returns every roll inside an event or a tuple of events, at any depth."""
     if isinstance(value, Roll):
         return (value,)
     if isinstance(value, Value):
@@ -57,6 +60,7 @@ def type_of(value: Command | Event) -> str:
 
 
 def describe_duration(ms: int) -> str:
-    """Exact, since a dispute can turn on one millisecond."""
-    whole, part = divmod(abs(ms), 1000)
-    return f"{'-' * (ms < 0)}{whole:,}.{part:03}".rstrip("0").rstrip(".") + " s"
+    """Formats a duration in seconds without rounding, since a dispute can turn on one millisecond."""
+    sign = "-" if ms < 0 else ""
+    seconds, fraction = divmod(abs(ms), 1000)
+    return f"{sign}{seconds:,}.{fraction:03}".rstrip("0").rstrip(".") + " s"

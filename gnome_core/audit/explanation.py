@@ -1,4 +1,7 @@
-"""Why an entry reads as it does: the rules applied, each draw from label to face, the signature, the time."""
+"""Explains one entry: the rules that it applied, its random draws, its signature and its timing.
+
+`gnomes explain --json` prints these values, so the names of their fields are public.
+"""
 
 from collections.abc import Iterable
 from typing import TypeVar
@@ -17,24 +20,21 @@ from gnome_core.values import Event, Roll, Seat, Value, Word
 
 T = TypeVar("T")
 
-_WORD_RANGE = 2**32
-_WORDS_IN_A_BLOCK = 8
 
-
-class Use(Word):
+class DrawKind(Word):
     DIE = "die"
     PICK = "pick"
     SHUFFLE = "shuffle"
 
 
-class Draw(Value):
-    """One `below(n)` of the log format. A die shows `value` + 1."""
+class RandomDraw(Value):
+    """One call of the log format's `below(n)`. A die shows `value` + 1."""
 
-    use: Use
+    use: DrawKind
     label: str
     block: int
     index: int
-    """The word's place among the eight of HMAC-SHA256(key, label "/" block), from 0."""
+    """The index of the word among the eight of HMAC-SHA256(key, label "/" block), counted from 0."""
     word: int
     n: int
     value: int
@@ -42,17 +42,17 @@ class Draw(Value):
 
 class Shuffle(Value):
     label: str
-    draws: tuple[Draw, ...]
+    draws: tuple[RandomDraw, ...]
     order: tuple[str, ...]
 
 
-Chanced = Draw | Shuffle
+TraceItem = RandomDraw | Shuffle
 
 
-class Happening(Value):
+class ExplainedEvent(Value):
     event: Event
     text: str
-    """As told to the seat that the entry is about. Empty if no viewer is told."""
+    """The narration for the seat that the entry is about. It is empty if no viewer is shown the event."""
     rules: tuple[str, ...]
     rolls: tuple[Roll, ...]
 
@@ -64,11 +64,11 @@ class Signature(Value):
 
 
 class Timing(Value):
-    """Of the seat that was prompted when the entry arrived."""
+    """The clock of the seat that was prompted when the entry arrived."""
 
     seat: Seat
     used_ms: int
-    """Since the prompt was put, less any pauses."""
+    """The time since the prompt opened, not counting pauses."""
     grace_ms: int
     bank_before_ms: int
     bank_after_ms: int
@@ -82,10 +82,10 @@ class Explanation(Value):
     command: str
     prompt: str
     """The kind of prompt that the entry answers, if it answers one."""
-    events: tuple[Happening, ...]
+    events: tuple[ExplainedEvent, ...]
     rules: tuple[Rule, ...]
     chance_key: str
-    chance: tuple[Chanced, ...]
+    chance: tuple[TraceItem, ...]
     join: lifecycle.Join | None
     signature: Signature | None
     at: int | None
@@ -94,40 +94,40 @@ class Explanation(Value):
 
 
 def explain(before: Position, entry: AnyEntry) -> Explanation:
-    """What the rules and the seed make of the entry's command, whatever events the entry claims.
+    """Explains what the rules and the seed give for the entry's command, whatever events the entry claims.
 
-    Raises Refusal if the command should not have been let in.
+    Raises Refusal if the command should not have been accepted.
     """
-    step, chance = traced(before, entry)
+    step, chance = trace_entry(before, entry)
     after = step.position
-    asked = before.question if after.prompt_id == entry.seq else None
-    viewer = entry.by if isinstance(entry.by, int) else asked.seat if asked else None
+    question = before.question if after.prompt_id == entry.seq else None
+    viewer = entry.by if isinstance(entry.by, int) else question.seat if question else None
     events = tuple(
-        Happening(event, describe_event(after, step.entry, event, viewer), event.rules, rolls_in(event))
+        ExplainedEvent(event, describe_event(after, step.entry, event, viewer), event.rules, rolls_in(event))
         for event in step.entry.events
     )
-    rules = [asked.rule if asked else "", *(id for each in events for id in each.rules)]
+    rules = [question.rule if question else "", *(id for each in events for id in each.rules)]
     return Explanation(
         seq=entry.seq,
         by=entry.by,
         who=describe_actor(after, entry.by),
         command=describe_command(after, entry.command),
-        prompt=asked.kind if asked else "",
+        prompt=question.kind if question else "",
         events=events,
-        rules=cited(before.terms.game, rules),
+        rules=cited_rules(before.terms.game, rules),
         chance_key=after.chance_key.hex(),
         chance=chance,
         join=entry.command if isinstance(entry.command, lifecycle.Join) else None,
         signature=_signature(before, entry),
         at=entry.at,
         since_last_ms=entry.at - before.at if entry.at is not None and before.at else None,
-        timing=_timing(before, after) if asked and not before.owes_default else None,
+        timing=_timing(before, after) if question and not before.owes_default else None,
     )
 
 
-def traced(before: Position, entry: AnyEntry) -> tuple[Step, tuple[Chanced, ...]]:
-    """Decides the entry's command again, noting every draw in order."""
-    trace: list[Chanced] = []
+def trace_entry(before: Position, entry: AnyEntry) -> tuple[Step, tuple[TraceItem, ...]]:
+    """Runs the entry's command again, and returns the step with every draw and shuffle in order."""
+    trace: list[TraceItem] = []
 
     class TracedChance(SeededChance):
         def stream(self, label: str) -> Dice:
@@ -139,47 +139,42 @@ def traced(before: Position, entry: AnyEntry) -> tuple[Step, tuple[Chanced, ...]
     return step, tuple(trace)
 
 
-def cited(game: AnyGame, ids: Iterable[str]) -> tuple[Rule, ...]:
-    """Each rule once, in the order given."""
+def cited_rules(game: AnyGame, ids: Iterable[str]) -> tuple[Rule, ...]:
+    """Looks up each rule once, in the order given. An id that the rulebook lacks is left out."""
     rulebook = {rule.id: rule for rule in rules_in(game.rulebook)}
     return tuple(rulebook[id] for id in dict.fromkeys(ids) if id in rulebook)
 
 
-class TracedDice(Dice):
+class TracedDice(SeededDice):
     """Draws as `SeededDice` does, and adds each draw or shuffle to the trace."""
 
-    def __init__(self, key: bytes, label: str, trace: list[Chanced]) -> None:
-        self._words = SeededDice(key, label)
-        self._label = label
+    def __init__(self, key: bytes, label: str, trace: list[TraceItem]) -> None:
+        super().__init__(key, label)
         self._trace = trace
-        self._taken = 0
-        self._swaps: list[Draw] | None = None
+        self._swaps: list[RandomDraw] | None = None
 
     def below(self, n: int) -> int:
-        return self._draw(n, Use.PICK if self._swaps is None else Use.SHUFFLE)
+        return self._draw(n, DrawKind.PICK if self._swaps is None else DrawKind.SHUFFLE)
 
     def die(self, sides: int) -> int:
-        return self._draw(sides, Use.DIE) + 1
+        return self._draw(sides, DrawKind.DIE) + 1
 
     def shuffle(self, items: Iterable[T]) -> tuple[T, ...]:
         self._swaps = []
         order = super().shuffle(items)
-        self._trace.append(Shuffle(self._label, tuple(self._swaps), tuple(map(_name, order))))
+        self._trace.append(Shuffle(self._label, tuple(self._swaps), tuple(map(_item_name, order))))
         self._swaps = None
         return order
 
-    def _draw(self, n: int, use: Use) -> int:
-        word = _WORD_RANGE
-        while word >= _WORD_RANGE - _WORD_RANGE % n:
-            word = self._words.below(_WORD_RANGE)  # The whole word, which is never passed over.
-            self._taken += 1
-        draw = Draw(use, self._label, *divmod(self._taken - 1, _WORDS_IN_A_BLOCK), word, n, word % n)
+    def _draw(self, n: int, use: DrawKind) -> int:
+        value = super().below(n)
+        draw = RandomDraw(use, self._label, *self.last_word(), n, value)
         (self._trace if self._swaps is None else self._swaps).append(draw)
         return draw.value
 
 
-def _name(item: object) -> str:
-    """A shuffled thing's own name if it has one, and otherwise its JSON."""
+def _item_name(item: object) -> str:
+    """Returns a shuffled item's own name if it has one, and otherwise its JSON."""
     return brief(item) if type(item).__str__ is object.__str__ else printable(str(item))
 
 

@@ -1,4 +1,4 @@
-"""Where two JSON values part. `...` stands for a value that is not there."""
+"""Finds the first difference between two JSON values. `...` stands for a value that is absent."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ _MAX_VALUE_LENGTH = 200
 
 
 def difference(expected: Any, found: Any, place: str = "") -> tuple[str, str, str]:
-    """The path to the first place where two unequal values part, and what each has there."""
+    """Returns the path to the first difference between two unequal values, and what each has there."""
     if isinstance(expected, list) and isinstance(found, list):
         index = first_unequal(expected, found)
         return difference([*expected, ...][index], [*found, ...][index], f"{place}[{index}]")
@@ -23,15 +23,16 @@ def difference(expected: Any, found: Any, place: str = "") -> tuple[str, str, st
 
 
 def first_unequal(one: list[Any], other: list[Any]) -> int:
-    """The length of the shorter list, if the longer begins with it."""
+    """Returns the first index at which the lists differ, or the shorter one's length if it is a prefix."""
     pairs = enumerate(zip(one, other, strict=False))
     return next((index for index, pair in pairs if not _same(*pair)), min(len(one), len(other)))
 
 
 def brief(value: object) -> str:
+    """Returns a value's JSON, shortened and escaped for a message."""
     return NOTHING if value is ... else fit_to_print(canon(value).decode(), _MAX_VALUE_LENGTH)
 
 
 def _same(one: object, other: object) -> bool:
-    """Python holds true equal to 1, and JSON does not."""
+    """Compares as JSON does, in which true does not equal 1."""
     return one is other or (one is not ... and other is not ... and canon(one) == canon(other))

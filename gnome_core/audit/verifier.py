@@ -185,15 +185,13 @@ class Verification:
         seed = _read_seed(file.closing)
         if (committed := file.header.get("seed_commitment", ...)) != hashes.commitment(seed):
             message = "The seed is not the one that the header committed to before play."
-            commitments = (
-                f"a seed whose commitment is {_unquoted(each)}"
-                for each in (committed, hashes.commitment(seed))
-            )
-            raise FaultFound(0, FaultKind.SEED, message, *commitments)
+            expected = f"a seed whose commitment is {_unquoted(committed)}"
+            found = f"a seed whose commitment is {hashes.commitment(seed)}"
+            raise FaultFound(0, FaultKind.SEED, message, expected, found)
         try:
             self.position = rerun_header(file.header, seed)
-        except FaultFound as found:
-            self._defer_unless_invalid(found)
+        except FaultFound as error:
+            self._defer_unless_invalid(error)
         return seed
 
     def _rerun(self, line: bytes) -> Step | None:
@@ -219,7 +217,8 @@ class Verification:
         try:
             signature = msgspec.convert(closing, Closing).signature
         except msgspec.ValidationError as error:
-            raise schema_fault(position.seq, FaultKind.SIGNATURE, "The closing line", error) from None
+            record = closing, Closing
+            raise schema_fault(position.seq, FaultKind.SIGNATURE, "The closing line", error, record) from None
         key = position.terms.header.host_key
         if _closing_signature_verifies(self.file, position.hash):
             self.signature = signature

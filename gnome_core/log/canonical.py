@@ -1,4 +1,4 @@
-"""Between a game's values and canonical JSON."""
+"""Converts a game's values to canonical JSON and back."""
 
 from functools import cache
 from typing import Any
@@ -13,10 +13,12 @@ from gnome_core.text.phrases import printable
 from gnome_core.values import Command
 
 canon = msgspec.json.Encoder(order="sorted").encode
-"""RFC 8785 for all that a log may hold: ASCII keys, whole numbers, and no lone surrogates."""
+"""Encodes by RFC 8785, given what a log may hold: ASCII keys, whole numbers, and no lone surrogates."""
 
 
 class Codec:
+    """Decodes the entries and commands of one game."""
+
     def __init__(self, game: AnyGame) -> None:
         commands: Any = SharedCommand | game.schema.commands
         events: Any = SharedEvent | game.schema.events
@@ -24,7 +26,7 @@ class Codec:
         self._commands: msgspec.json.Decoder[Command] = msgspec.json.Decoder(commands)
 
     def well_formed(self, command: object) -> Command:
-        """The command as a log would give it back. A Struct's constructor checks neither types nor bounds."""
+        """Returns the command as a log would give it back. A constructor checks neither types nor bounds."""
         if not isinstance(command, Command):
             raise malformed(f"Expected a command or its text, found {type(command).__name__}.")
         try:
@@ -36,7 +38,10 @@ class Codec:
 
 
 def describe_error(error: Exception) -> str:
-    """One of msgspec's messages, without its markup."""
+    """Returns one of msgspec's messages, safe to print and without the markup that is known here.
+
+    The result is only for people to read. To act on an error, use `text.mismatch`.
+    """
     return printable(str(error)[:200]).replace("`", "").replace(" - at $.", " at ").replace(" - at $", "")
 
 

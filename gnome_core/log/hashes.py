@@ -20,14 +20,15 @@ def header_hash(header: bytes) -> bytes:
 
 
 def salt(seed: bytes, seq: int) -> bytes:
-    """Keeps a seat from trying out cards against a live match's hashes until one fits."""
+    """Returns an entry's salt, which stops a seat from trying cards against a live match's hashes."""
     return hmac.digest(seed, b"gnome/1/salt/%d" % seq, "sha256")
 
 
 def entry_hash(previous: bytes, seed: bytes, seq: int, entry: bytes) -> bytes:
-    """`entry` is canonical, and without its own hash."""
+    """Returns the next hash of the chain. `entry` must be canonical, and without its own hash."""
     return sha256(previous + salt(seed, seq) + entry).digest()
 
 
 def chance_key(seed: bytes, entropy_by_seat: Sequence[str]) -> bytes:
+    """Returns the key from which every roll and shuffle of a match is drawn."""
     return hmac.digest(seed, b"gnome/1/chance/" + canon(entropy_by_seat), "sha256")

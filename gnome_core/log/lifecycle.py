@@ -4,7 +4,6 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from gnome_core.log import lifecycle
 from gnome_core.log.records import Hex32
 from gnome_core.values import Command, Event, Outcome, Seat
 
@@ -34,7 +33,7 @@ class Forfeit(Command, tag="forfeit"):
 
 
 class Default(Command, tag="default"):
-    """Answers for a seat that has conceded."""
+    """Plays the prompt's default for a seat that has conceded."""
 
 
 class Pause(Command, tag="pause"):
@@ -83,7 +82,7 @@ class Ended(Event, tag="ended"):
 
 
 class SeatJoined(Event, tag="seat_joined"):
-    """What viewers get for `Joined`, whose seat and name stand elsewhere in its entry."""
+    """Viewers are shown this in place of `Joined`, which leaves the seat and the name to its entry."""
 
     seat: Seat
     name: str
@@ -96,4 +95,4 @@ SharedEvent = Joined | _PublicEvent
 ShownSharedEvent = SeatJoined | _PublicEvent
 
 
-SHARED_EVENTS = frozenset(lifecycle.SharedEvent.__args__)
+SHARED_EVENTS = frozenset(SharedEvent.__args__)

@@ -1,4 +1,4 @@
-"""A log file's three parts: the header, the entries and the closing line."""
+"""Reads and writes a log file's three parts: the header, the entries and the closing line."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -10,20 +10,23 @@ from gnome_core.values import Value
 
 
 class LogFile(Value):
-    """Entries stay canonical bytes, which take a tenth of the memory that parsed ones would."""
+    """A log that has been read but not checked.
+
+    Its entries stay canonical bytes, which take a tenth of the memory that parsed ones would.
+    """
 
     header: dict[str, Any]
     entries: tuple[bytes, ...]
     closing: dict[str, Any] | None
     last_line: int = 1
-    """Where the last record begins."""
+    """The number of the line on which the last record begins."""
 
     def __repr__(self) -> str:
         return f"<LogFile of {len(self.entries)} entries>"
 
 
 def read_log(data: bytes | str) -> LogFile:
-    """Raises Refusal if the file is no log at all. Whether it is a true one is the verifier's business."""
+    """Splits a file into its parts, and raises Refusal if it is not a match log. It verifies nothing."""
     records = read_records(data)
     line, header, _ = next(records, (0, {}, b""))
     if not line:

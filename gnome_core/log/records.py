@@ -1,4 +1,4 @@
-"""The lines of a log, and the commands and events that all games share."""
+"""The records of a match log: its header, its entries and its closing line."""
 
 from typing import Annotated, Any, Final, Generic, Literal, TypeVar
 

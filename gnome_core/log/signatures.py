@@ -1,10 +1,10 @@
-"""What hosts and seats sign with Ed25519. Keys, hashes and signatures are hex, as in the log."""
+"""The messages that hosts and seats sign with Ed25519. Keys, hashes and signatures are in hex."""
 
 from gnome_core.values import Seat, Value
 
 
 class Receipt(Value, forbid_unknown_fields=False, omit_defaults=True):
-    """The host's word that entry `seq` of a match has this hash."""
+    """The host's signed statement that entry `seq` of a match has this hash."""
 
     match_id: str
     seq: int
@@ -33,7 +33,7 @@ def move_message(prompt_hash: str, seat: Seat, text: str) -> bytes:
 
 
 def verifies(public_key: str, message: bytes, signature: str) -> bool:
-    # Imported here, and in Signer, so that a match without signatures never loads libsodium.
+    # The imports are inside the functions so that a match without signatures never loads libsodium.
     from nacl.exceptions import BadSignatureError
     from nacl.signing import VerifyKey
 

@@ -1,4 +1,4 @@
-"""Typed values from tables that people write: TOML files, flags and plain dicts.
+"""Reads typed values from the tables that people write: TOML files, flags and plain dicts.
 
 Letter case, stray spaces and "-" for "_" are forgiven. A mistake is refused with its key and the nearest
 valid word. Bounds come from `msgspec.Meta`, and `Meta(extra={"read": function})` gives a type a spelling of
@@ -14,37 +14,41 @@ import msgspec
 from msgspec import inspect
 
 from gnome_core.refusal import Refusal, bad_option
+from gnome_core.text.mismatch import Mismatch, first_mismatch
 from gnome_core.text.phrases import hint, printable, quoted
 
 T = TypeVar("T")
 _WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,15}")
-_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 
 def normalised(word: object) -> str:
-    """A key or a word, with what does not matter taken out."""
+    """Returns a key or a word in lower case, with "_" for each run of spaces, hyphens and underscores."""
     return re.sub(r"[\s_-]+", "_", str(word).strip().lower())
 
 
 def read(written: object, kind: type[T], key: str = "") -> T:
+    """Converts a written value to the type, or raises Refusal. `key` is its path, for messages."""
     return cast(T, _read(written, _type_info(kind), key))
 
 
 def validated(options: T) -> T:
-    """A Struct's constructor checks nothing, so the options go through JSON, as they will in the log."""
+    """Checks typed options by passing them through JSON, as a log does. A constructor checks nothing."""
     try:
-        return msgspec.json.decode(msgspec.json.encode(options), type=type(options))
-    except msgspec.ValidationError as error:
-        raise _invalid(error) from None
+        encoded = msgspec.json.encode(options)
     except (TypeError, ValueError, OverflowError):
         raise bad_option("options", "they hold a value that a log cannot store.") from None
+    try:
+        return msgspec.json.decode(encoded, type=type(options))
+    except msgspec.ValidationError as error:
+        mismatch = first_mismatch(msgspec.json.decode(encoded), type(options))
+        raise _invalid(mismatch or Mismatch("", error)) from None
 
 
-def _invalid(error: msgspec.ValidationError) -> Refusal:
-    """A strict conversion's error, as a refusal that names the key."""
-    problem, _, place = str(error).partition(" - at `$")
-    return bad_option(place.strip(".`") or "options", f"{printable(problem[:200]).replace('`', '')}.")
+def _invalid(mismatch: Mismatch) -> Refusal:
+    problem = printable(str(mismatch.error)[:200]).replace("`", "") if mismatch.error else "no such key"
+    return bad_option(printable(mismatch.place) or "options", f"{problem}.")
 
 
 def _read(value: object, kind: inspect.Type, key: str) -> object:
@@ -62,7 +66,7 @@ def _read(value: object, kind: inspect.Type, key: str) -> object:
         case inspect.EnumType():
             return _read_word(value, {str(member.value): member for member in kind.cls}, key)
         case inspect.BoolType():
-            return _read_word(value, _TRUTHS, key)
+            return _read_word(value, _BOOLEANS, key)
         case inspect.IntType():
             return _read_number(value, kind, key)
         case inspect.StrType():
@@ -121,8 +125,8 @@ def _read_text(value: object, kind: inspect.StrType, key: str) -> str:
     return value.strip()
 
 
-def _check_bounds(number: int, least: int | None, most: int | None, key: str, unit: str = "") -> None:
-    if least is not None and number < least:
-        raise bad_option(key, f"must be at least {least:,}{unit}, not {number:,}.")
-    if most is not None and number > most:
-        raise bad_option(key, f"must be at most {most:,}{unit}, not {number:,}.")
+def _check_bounds(number: int, minimum: int | None, maximum: int | None, key: str, unit: str = "") -> None:
+    if minimum is not None and number < minimum:
+        raise bad_option(key, f"must be at least {minimum:,}{unit}, not {number:,}.")
+    if maximum is not None and number > maximum:
+        raise bad_option(key, f"must be at most {maximum:,}{unit}, not {number:,}.")

@@ -13,8 +13,8 @@ _DEEP_KEY = r"""(?m)(?:^|[\[{,])(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n
 
 
 def read_toml(data: bytes | str) -> dict[str, Any]:
-    """Fractions come back as Decimal, so that no float gets near a rule."""
-    import tomllib  # Most matches read no file, and need not wait for this.
+    """Parses a TOML file's contents. Fractions are returned as Decimal, so that no float reaches a rule."""
+    import tomllib  # It is slow to import, and most matches read no file.
 
     check_contents(data)
     if len(data) > MAX_FILE_BYTES:
@@ -23,7 +23,7 @@ def read_toml(data: bytes | str) -> dict[str, Any]:
     # Text pasted from a page has no-break spaces. The added line end gives the last line a number in errors.
     text = re.sub(r"\r+\n?", "\n", text).replace("\xa0", " ") + "\n"
     too_deep = malformed(f"The file is nested deeper than the limit of {MAX_DEPTH}.")
-    if re.search(_DEEP_KEY, text):  # tomllib takes quadratic time over a key's parts.
+    if re.search(_DEEP_KEY, text):  # tomllib takes time that is quadratic in the number of a key's parts.
         raise too_deep
     try:
         table = tomllib.loads(text, parse_float=Decimal)

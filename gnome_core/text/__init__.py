@@ -1,1 +1,1 @@
-"""Text for people: phrases, command notation, colour, rulebooks and file contents."""
+"""Text for people: phrases, command notation, colour, rulebooks, and the reading of file contents."""

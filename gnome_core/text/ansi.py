@@ -1,4 +1,4 @@
-"""Colour for the games' text views."""
+"""ANSI colours for the games' text views."""
 
 from enum import IntEnum
 
@@ -15,4 +15,5 @@ class Ink(IntEnum):
 
 
 def paint(text: str, ink: Ink, colour: bool) -> str:
+    """Wraps the text in ANSI codes, or returns it unchanged if `colour` is false."""
     return f"\x1b[{ink:d}m{text}\x1b[0m" if colour else text

@@ -1,12 +1,15 @@
 """Turns the contents of a file into text."""
 
-import codecs
+from json import detect_encoding
 
 from gnome_core.refusal import malformed
 
+MAX_DEPTH = 32
+"""This limits how deeply the values in a JSON or TOML file may be nested."""
+
 
 def check_contents(data: object) -> None:
-    """The library opens no files, which is easy to forget."""
+    """Raises TypeError for a path or an open file, since the library does no I/O of its own."""
     if not isinstance(data, bytes | bytearray | memoryview | str):
         found = type(data).__name__
         raise TypeError(
@@ -15,18 +18,17 @@ def check_contents(data: object) -> None:
 
 
 def decoded(data: bytes) -> str:
-    """A file's text, be it UTF-8 or UTF-16, with or without a byte order mark."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8"
+    """Returns a file's text in whichever Unicode encoding it has, with or without a byte order mark."""
     try:
-        return data.decode(encoding).lstrip("\ufeff")
+        return data.decode(detect_encoding(data)).lstrip("\ufeff")
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise malformed(f"Line {line} is not text in UTF-8 or UTF-16.") from None
 
 
-MAX_DEPTH = 32
+def as_utf8(data: bytes) -> bytes:
+    """Converts a file from another Unicode encoding. UTF-8 is returned as it is, and is not checked.
+
+    Use this for large files: as a `str`, one emoji would make the whole text four times the size.
+    """
+    return data if detect_encoding(data).startswith("utf-8") else decoded(data).encode()

@@ -19,7 +19,10 @@ def known_word(word: str, known: Collection[str], what: str) -> str:
 
 
 def bad_command(verb: str | None, forms: Mapping[str, str]) -> Refusal:
-    """For text that is no command. `forms` shows how each verb is written, and None stands for no text."""
+    """Returns the refusal for text that is not a command.
+
+    `verb` is the first word, or None if there is none. `forms` shows how each known verb is written.
+    """
     if verb is None:
         return malformed(f"The command is empty. Expected {listed(forms, 'or')}.")
     return malformed(f"Write this command as: {forms[known_word(verb, forms, 'a command')]}.")

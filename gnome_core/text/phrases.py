@@ -1,4 +1,4 @@
-"""Words as people type them, and as they are safe to show."""
+"""Builds the phrases of messages, and makes other people's text safe to show in them."""
 
 from collections.abc import Collection, Iterable
 
@@ -8,16 +8,16 @@ _EMOJI_JOINER = "\u200d"
 
 
 def printable(text: str) -> str:
-    """Spells out control codes and direction overrides, so that a name cannot drive a terminal."""
+    """Escapes control codes and direction overrides, so that a name cannot take control of a terminal."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() or c == _EMOJI_JOINER else ascii(c)[1:-1] for c in text)
 
 
 def quoted(text: object) -> str:
-    """Someone's input, fit to be repeated in a message."""
-    whole = str(text)
-    return f'"{printable(whole[:_MAX_QUOTE_LENGTH])}{"…" if len(whole) > _MAX_QUOTE_LENGTH else ""}"'
+    """Returns someone's input in quotation marks, shortened and escaped so that a message can repeat it."""
+    full = str(text)
+    return f'"{printable(full[:_MAX_QUOTE_LENGTH])}{"…" if len(full) > _MAX_QUOTE_LENGTH else ""}"'
 
 
 def shortened(text: str, width: int) -> str:
@@ -25,18 +25,19 @@ def shortened(text: str, width: int) -> str:
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:
-    """Such as "a, b and c"."""
-    *most, final = [str(item) for item in items] or ["nothing"]
-    return f"{', '.join(most)} {last} {final}" if most else final
+    """Joins items into a phrase such as "a, b and c"."""
+    *leading, final = [str(item) for item in items] or ["nothing"]
+    return f"{', '.join(leading)} {last} {final}" if leading else final
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
+    """Returns a phrase such as "1 card" or "2 cards"."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def hint(word: str, known: Collection[str]) -> str:
-    """A sentence that offers the nearest known word, or failing that lists them."""
-    from difflib import get_close_matches  # Only mistakes pay for this import.
+    """Returns a sentence that suggests the nearest known word, or lists the known words if none is near."""
+    from difflib import get_close_matches  # It is slow to import, and only mistakes need it.
 
     if near := get_close_matches(word[:_MAX_QUOTE_LENGTH], known, n=1):
         return f"Did you mean {quoted(near[0])}?"

@@ -9,6 +9,7 @@ import pytest
 
 import gnome_core as gnomes
 from gnome_cli.main import COMMANDS, main
+from gnome_cli.output import print_table
 from tests.servers import GNOMES, gnomes_command
 
 
@@ -92,3 +93,8 @@ def test_every_command_has_help(command, capsys):
     with pytest.raises(SystemExit) as caught:
         main([command, "--help"])
     assert (caught.value.code, capsys.readouterr().out.startswith(f"usage: gnomes {command}")) == (0, True)
+
+
+def test_a_table_is_padded_by_width_on_screen(capsys):
+    print_table(("name", "n"), [("小人", 1), ("Zoe\u0308", 22)])
+    assert capsys.readouterr().out == "name   n\n小人   1\nZoe\u0308   22\n"

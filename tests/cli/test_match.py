@@ -13,7 +13,7 @@ from tests.servers import ManualTime, ServerThread, Table
 
 @pytest.fixture
 def server(tmp_path):
-    """Its own log is kept out of the output under test."""
+    """Starts a server whose own log is kept out of the output under test."""
     with capture_logs(), ServerThread(tmp_path / "gnomes.db", ManualTime()) as server:
         yield server
 

@@ -34,7 +34,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def play(monkeypatch, capsys):
-    """Runs the command in this process with that input, and gives all that it printed."""
+    """Runs the command in this process with that input, and returns all that it printed."""
 
     def play(typed, *flags, code=0):
         data = typed if isinstance(typed, bytes) else typed.encode()
@@ -50,7 +50,7 @@ def saved(name="game.jsonl"):
 
 
 class Screen:
-    """The command in a terminal of its own."""
+    """Drives the command in a terminal of its own."""
 
     def __init__(self, terminal):
         self._terminal, self._unread = terminal, b""
@@ -59,7 +59,7 @@ class Screen:
         os.write(self._terminal, keys.encode())
 
     def until(self, text):
-        """All that was shown since the last call, up to that text."""
+        """Waits for that text, and returns all that was shown between the last call and it."""
         while text.encode() not in self._unread:
             assert select.select([self._terminal], [], [], 60)[0], self._unread
             self._unread += os.read(self._terminal, 65536)
@@ -95,8 +95,8 @@ def test_every_game_is_played_to_its_end_by_numbers(game, hosted, play, served):
     shown, _, advice = shown.rpartition("To check the log: gnomes ")
     assert advice.startswith("verify game.jsonl --receipts " if hosted else "verify game.jsonl\n")
     assert main(shlex.split(advice)) == 0
-    told = " ".join(shown.split())
-    assert all(" ".join(sentence.split()) in told for sentence in match.narrate(0))
+    flattened = " ".join(shown.split())
+    assert all(" ".join(sentence.split()) in flattened for sentence in match.narrate(0))
     assert max(len(line) for line in shown.splitlines()) <= 80
 
 
@@ -206,7 +206,7 @@ def test_a_seat_on_a_server_is_resumed_from_a_file_saved_again_by_an_editor(play
     assert "a key or token in it is damaged" in play("", "--resume", "damaged.jsonl", code=2)
 
 
-def test_names_and_typed_text_cannot_drive_the_terminal(play):
+def test_names_and_typed_text_cannot_send_control_codes(play):
     shown = play("\x1b[2J\nrule \x1b[2J\nsave no/\x1b[2J\n1\n", *SWEET, "--name", "\x1b[2JAda")
     assert "\x1b" not in shown
     assert "\\x1b[2JAda picks light" in shown

@@ -48,7 +48,7 @@ def test_the_game_and_the_seats_are_worked_out(check, text, flags, game, seats):
     assert (report["valid"], report["game"], report["seats"]) == (True, game, seats)
 
 
-def test_a_mistake_is_a_no_and_an_unreadable_file_is_bad_usage(check):
+def test_a_mistake_exits_with_1_and_an_unreadable_file_with_2(check):
     code, output = check("width = 40\ndepht = 30", "--json")
     assert (code, json.loads(output)["key"]) == (1, "depht")
     assert json.loads(check('game = "wars."', "--json")[1])["key"] == "game"

@@ -1,4 +1,4 @@
-"""What must hold for any bytes at all, and real samples to start from."""
+"""The properties that must be true of any bytes at all, and real samples to start from."""
 
 import copy
 import gzip
@@ -70,7 +70,7 @@ def moves(game):
 
 @cache
 def fields(game):
-    """Those of the header and the commands, which are what reaches a game's code."""
+    """Lists the fields of the header and the commands, which are what reaches a game's code."""
     every = places(Forgery(played(game).log).records[:-1])
     return [(path, value) for path, value in every if path[1:2] in [("options",), ("command",), ("by",)]]
 

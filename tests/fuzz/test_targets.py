@@ -1,4 +1,4 @@
-"""The fuzzer's targets on their samples, on what it has found, and on a few seeded changes to both."""
+"""Runs the fuzzer's targets on their samples, on its past findings, and on seeded changes to both."""
 
 import pytest
 from hypothesis import given, settings
@@ -10,7 +10,7 @@ FINDINGS = {}
 
 
 @pytest.mark.parametrize("name", TARGETS)
-def test_a_target_holds(name):
+def test_a_target_passes(name):
     check, samples = TARGETS[name]
     inputs = [*dict.fromkeys(samples()), *FINDINGS.get(name, ())]
     for data in inputs:

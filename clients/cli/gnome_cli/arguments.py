@@ -1,4 +1,4 @@
-"""Flags and files that several commands share."""
+"""The flags and input files that several commands share."""
 
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -8,22 +8,26 @@ from pathlib import Path
 from typing import Any
 
 from gnome_cli.errors import UsageError
-from gnome_core import GAME_IDS, Refusal, find_game, read_toml
+from gnome_core import Refusal, find_game, game_ids, read_toml
 from gnome_core.bots.builtin import bot_name
 from gnome_core.game import AnyGame
+from gnome_core.kit import Value
 from gnome_core.log.json_records import MAX_LOG_BYTES
 from gnome_core.options import from_table, toml
 from gnome_core.options.resolve import resolve
 from gnome_core.text.phrases import quoted
-from gnome_core.values import Value
 
 
-def whole(least: int, most: int = 2**31) -> Callable[[str], int]:
+def whole(minimum: int, maximum: int = 2**31) -> Callable[[str], int]:
+    """Returns an argparse type for a whole number within these bounds, inclusive."""
+
     def convert(text: str) -> int:
         with suppress(ValueError):
-            if least <= int(text) <= most:
+            if minimum <= int(text) <= maximum:
                 return int(text)
-        raise ArgumentTypeError(f"expected a whole number from {least:,} to {most:,}, not {quoted(text)}")
+        raise ArgumentTypeError(
+            f"expected a whole number from {minimum:,} to {maximum:,}, not {quoted(text)}"
+        )
 
     return convert
 
@@ -32,8 +36,15 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print only JSON on stdout")
 
 
-def add_table(parser: ArgumentParser, needs_game: bool = True) -> None:
-    parser.add_argument("game", nargs=None if needs_game else "?", metavar="GAME", help=", ".join(GAME_IDS))
+def add_rules(parser: ArgumentParser) -> None:
+    parser.add_argument("--rules", type=whole(1), metavar="N", help="the rules revision; default: the newest")
+
+
+def add_match_flags(parser: ArgumentParser, needs_game: bool = True) -> None:
+    """Adds the flags that set up a new match. `read_match_flags` reads them."""
+    games = ", ".join(game_ids())
+    parser.add_argument("game", nargs=None if needs_game else "?", metavar="GAME", help=games)
+    add_rules(parser)
     parser.add_argument(
         "--seats", type=whole(1), metavar="N", help="default: one for each bot named, or the fewest"
     )
@@ -49,16 +60,20 @@ def add_table(parser: ArgumentParser, needs_game: bool = True) -> None:
     )
 
 
-def table(args: Namespace, seats_named: int) -> tuple[AnyGame, int, Value]:
-    """The game, the number of seats and the complete options."""
-    game = find_game(args.game)
+def read_match_flags(args: Namespace, seats_named: int) -> tuple[AnyGame, int, Value]:
+    """Returns the game in its chosen revision, the number of seats, and the complete options.
+
+    Without --seats, `seats_named` is used if it is more than 1, and otherwise the fewest that the game
+    allows.
+    """
+    game = find_game(args.game, args.rules)
     seats = args.seats or (seats_named if seats_named > 1 else game.seat_counts[0])
     scenario = read_scenario(args.scenario) if args.scenario else None
     return game, seats, resolve(game, seats, scenario, _overrides(args.option))
 
 
-def bots(typed: str, seats: int) -> tuple[str, ...]:
-    """One name fills every seat."""
+def read_bots(typed: str, seats: int) -> tuple[str, ...]:
+    """Returns each seat's bot from a list with commas. A single name fills every seat."""
     names = tuple(bot_name(name) for name in typed.split(","))
     if len(names) not in (1, seats):
         raise UsageError(f"--bots names {len(names)} bots for {seats} seats. Name one, or one for each seat.")
@@ -66,7 +81,7 @@ def bots(typed: str, seats: int) -> tuple[str, ...]:
 
 
 def read_scenario(name: str) -> str | dict[str, Any]:
-    """A file's table, or a built-in's name as it was given."""
+    """Returns a file's TOML table. A name that does not look like a file is returned as a built-in's name."""
     path = Path(name)
     if not (path.is_file() or path.suffix or len(path.parts) > 1):
         return name
@@ -77,7 +92,10 @@ def read_scenario(name: str) -> str | dict[str, Any]:
 
 
 def read_file(name: str | Path, limit: int = MAX_LOG_BYTES) -> bytes:
-    """Stops one byte past the limit, which is enough for the reader to refuse it. "-" is standard input."""
+    """Reads a file, or standard input for "-".
+
+    It stops one byte past the limit, which is enough for the parser to refuse the file as too large.
+    """
     if str(name) == "-":
         return sys.stdin.buffer.read(limit + 1)
     with Path(name).open("rb") as file:
@@ -85,7 +103,7 @@ def read_file(name: str | Path, limit: int = MAX_LOG_BYTES) -> bytes:
 
 
 def _overrides(pairs: list[str]) -> dict[str, Any]:
-    """A value is TOML if it reads as such, and otherwise a word, or a list if it has commas."""
+    """Reads each value as TOML if it can, and otherwise as a word, or as a list if it has commas."""
     overrides: dict[str, Any] = {}
     for pair in pairs:
         key, equals, text = pair.partition("=")

@@ -7,9 +7,11 @@ import argparse
 import io
 import os
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from gnome_cli.errors import UsageError
 
@@ -19,10 +21,10 @@ COMMANDS = {
     "serve": "run the gRPC server",
     "simulate": "play many matches between bots, and count the results",
     "verify": "check logs: the chain, the dice, every move and every signature",
-    "replay": "tell a logged match, or show one moment of it",
+    "replay": "narrate a logged match, or show one moment of it",
     "tournament": "run, check and rule on tournaments between bots",
     "bot": "check a program bot, or connect it to a tournament",
-    "explain": "explain one entry of a log, or sum up its dice",
+    "explain": "explain one entry of a log, or summarise its dice",
     "match": "list, inspect, pause, resume or abort matches on a server",
     "scenario": "list, show or check scenarios and option files",
     "odds": "work out exact chances in Gnome Wars",
@@ -39,9 +41,8 @@ class Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(
-                errors="backslashreplace"
-            )  # A name must not crash a terminal that lacks its letters.
+            # A name must not crash a terminal whose encoding lacks its letters.
+            stream.reconfigure(errors="backslashreplace")
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # gRPC's own lines would break up the JSON log.
     try:
         code = _run(list(sys.argv[1:] if argv is None else argv))
@@ -49,7 +50,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return code
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # As after `| head`. Python would try to flush stdout again as it exits.
+    except BrokenPipeError:  # The reader has gone, as `head` does. Python must not flush to it again on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except Exception as error:
@@ -68,9 +69,10 @@ def _run(argv: list[str]) -> int:
         for name, text in COMMANDS.items()
     }
     if argv and argv[0] in COMMANDS:
-        command = import_module(f"gnome_cli.commands.{argv[0]}")
-        command.configure(parsers[argv[0]])
-        code: int = command.run(parsers[argv[0]].parse_args(argv[1:]))
+        with _plain_plugin_warnings():
+            command = import_module(f"gnome_cli.commands.{argv[0]}")
+            command.configure(parsers[argv[0]])
+            code: int = command.run(parsers[argv[0]].parse_args(argv[1:]))
         return code
     if argv and not argv[0].startswith("-"):
         from gnome_core.text.notation import known_word
@@ -83,3 +85,21 @@ def _run(argv: list[str]) -> int:
         return 0
     parser.print_help(sys.stderr)
     return 2
+
+
+@contextmanager
+def _plain_plugin_warnings() -> Iterator[None]:
+    """Prints a broken plug-in's warning as one line on stderr, even if Python is set to raise warnings."""
+    from gnome_core.games import PluginWarning
+
+    show_usually = warnings.showwarning
+
+    def show(message: Warning | str, *args: Any, **kwargs: Any) -> None:
+        if isinstance(message, PluginWarning):
+            print(f"gnomes: {message}", file=sys.stderr)
+        else:
+            show_usually(message, *args, **kwargs)
+
+    with warnings.catch_warnings(action="always", category=PluginWarning):
+        warnings.showwarning = show
+        yield

@@ -1,4 +1,4 @@
-"""Reports go to stdout, and progress to stderr."""
+"""Prints results on stdout and progress on stderr."""
 
 import json
 import os
@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 def print_json(value: object) -> None:
-    """In ASCII, so that no name can reach a terminal as a control code."""
+    """Prints one line of JSON in ASCII, so that no name can reach a terminal as a control code."""
     print(json.dumps(msgspec.to_builtins(value)).replace("\x7f", "\\u007f"), flush=True)
 
 
@@ -21,16 +21,21 @@ def use_colour() -> bool:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> None:
-    """The first `left` columns are text, and the rest are figures."""
+    """Aligns the first `left` columns to the left and the rest to the right, by their width on screen."""
+    from rich.cells import cell_len  # It is slow to import, and most runs print no table.
+
     cells = [list(headings), *([str(cell) for cell in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        padded = (cell.ljust(widths[i]) if i < left else cell.rjust(widths[i]) for i, cell in enumerate(row))
+        padded = []
+        for index, cell in enumerate(row):
+            padding = " " * (widths[index] - cell_len(cell))
+            padded.append(cell + padding if index < left else padding + cell)
         print("  ".join(padded).rstrip())
 
 
 def with_progress(items: Iterable[T], total: int, description: str) -> Iterator[T]:
-    """Draws a bar if stderr is a terminal."""
+    """Yields the items, and draws a progress bar meanwhile if stderr is a terminal."""
     if total < 2 or not sys.stderr.isatty():
         yield from items
         return
@@ -38,7 +43,7 @@ def with_progress(items: Iterable[T], total: int, description: str) -> Iterator[
     from rich.progress import MofNCompleteColumn, Progress
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    # Redirecting lets lines print above the bar, but must not take them out of a pipe.
+    # Redirecting stdout lets lines print above the bar, but it would take them out of a pipe.
     with Progress(
         *columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()
     ) as bar:

@@ -1,4 +1,4 @@
-"""Seats a built-in bot at a server, where it has only what any client is sent."""
+"""Lets a built-in bot play a seat on a server, where it sees only what any client is sent."""
 
 from gnome_api.v1.match_pb2 import Update
 from gnome_client.seat_base import Decide

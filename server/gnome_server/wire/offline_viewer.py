@@ -2,6 +2,7 @@
 
 import gzip
 import re
+import warnings
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -19,6 +20,7 @@ from gnome_core import Receipt, Refusal, Report, verify
 from gnome_core.audit.receipts import as_receipt
 from gnome_core.audit.verifier import Verification, read_key
 from gnome_core.engine.referee import Step
+from gnome_core.games import PluginWarning
 from gnome_core.log.match_file import read_log
 from gnome_server.wire.converter import converter
 from gnome_server.wire.updates import UpdateBuilder
@@ -47,7 +49,9 @@ def write_viewers(logs: Iterable[Path], folder: Path, host_key: str | None = Non
     if len(names) < _MIN_LOGS_FOR_PROCESSES:
         list(map(write, names, scripts))
     else:
-        with ProcessPoolExecutor(_PROCESSES, mp_context=get_context("spawn")) as pool:
+        # This process reports any broken plug-in, so the workers do not repeat it.
+        quieten = partial(warnings.simplefilter, "ignore", PluginWarning)
+        with ProcessPoolExecutor(_PROCESSES, get_context("spawn"), quieten) as pool:
             list(pool.map(write, names, scripts, chunksize=4))
     return {log: f"{_PAGE_NAME}#/{name}" for log, name in names.items()}
 

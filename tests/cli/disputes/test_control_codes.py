@@ -1,4 +1,4 @@
-"""Nothing that a log holds can drive the arbiter's terminal."""
+"""Nothing in a log can send a control code to the arbiter's terminal."""
 
 import pytest
 
@@ -42,7 +42,7 @@ def test_names_reasons_meta_and_signed_text(game, run):
 
 @pytest.mark.parametrize("game", gnomes.GAME_IDS)
 def test_any_text_in_the_options(game, run):
-    """A game either refuses such a name or spells it out. Each word is changed wherever it stands."""
+    """A game must refuse such a name or escape it. Each word is changed everywhere that it appears."""
     header = Forgery(Hosted(game).log).header
     words = {path[-1]: value for path, value in places(header["options"]) if isinstance(value, str)}
     for word in words.values():

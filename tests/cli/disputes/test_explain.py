@@ -7,7 +7,7 @@ import pytest
 
 import gnome_core as gnomes
 from gnome_core.audit.descriptions import rolls_in
-from gnome_core.audit.dice_statistics import Tally, chi_squared_tail
+from gnome_core.audit.dice_statistics import DiceCounter, chi_squared_tail
 from gnome_core.audit.explanation import Shuffle, TracedDice, explain
 from gnome_core.chance import SeededDice
 from gnome_core.engine.position import first_position
@@ -49,7 +49,7 @@ def test_every_draw_can_be_worked_out_by_hand_and_every_logged_die_is_among_them
     assert checked > 20
 
 
-def test_a_word_that_would_bias_a_draw_is_passed_over():
+def test_a_word_that_would_bias_a_draw_is_skipped():
     key, trace, large = bytes(32), [], 3_000_000_000
     plain, traced = SeededDice(key, "large"), TracedDice(key, "large", trace)
     assert [traced.below(large) for _ in range(20)] == [plain.below(large) for _ in range(20)]
@@ -137,38 +137,38 @@ def test_the_summary_counts_every_die_in_the_log(game, run):
     summary = run("explain", match.export(), "--json").json
     counts = {
         (int(sides), face): count
-        for sides, spread in summary["dice"].items()
-        for face, count in enumerate(spread["found"], 1)
+        for sides, distribution in summary["dice"].items()
+        for face, count in enumerate(distribution["found"], 1)
     }
     assert +Counter(counts) == Counter((roll.sides, face) for roll in rolls for face in roll.faces)
     assert sum(each["rolled"] for each in summary["tests"]) == sum(
         len(r.faces) for r in rolls if r.needed is not None
     )
-    for spread in filter(None, [*summary["dice"].values(), summary["draws"]]):
-        assert sum(spread["expected"]) == pytest.approx(sum(spread["found"]))
+    for distribution in filter(None, [*summary["dice"].values(), summary["draws"]]):
+        assert sum(distribution["expected"]) == pytest.approx(sum(distribution["found"]))
     assert "creator chose the seed" in run("explain", match.export()).words
 
 
-def test_the_summary_says_who_could_have_swayed_the_match(run):
+def test_the_summary_says_who_could_have_influenced_the_match(run):
     words = run("explain", MATCH.log).words
     assert "Ada, Bo and Cy added entropy" in words
     assert 'The host gave "timeout" in entry 17.' in words
     assert "could have picked a seed to suit" in run("explain", gnomes.new_match("sweet").save()).words
 
 
-def test_dice_with_a_number_to_reach_are_held_against_their_odds():
-    tally = Tally()
-    tally.add_roll(0, gnomes.Roll(6, (6, 5, 4), -1, 4, "shot"))
-    tally.add_roll(0, gnomes.Roll(6, (1,), 5, 2, "shot"))
-    tally.add_roll(0, gnomes.Roll(6, (6,), -2, 6, "shot"))
-    tally.add_roll(0, gnomes.Roll(6, (6,), 0, None, "drift"))
-    (tests,) = tally.luck().tests
+def test_dice_with_a_number_to_reach_are_compared_with_their_odds():
+    counter = DiceCounter()
+    counter.add_roll(0, gnomes.Roll(6, (6, 5, 4), -1, 4, "shot"))
+    counter.add_roll(0, gnomes.Roll(6, (1,), 5, 2, "shot"))
+    counter.add_roll(0, gnomes.Roll(6, (6,), -2, 6, "shot"))
+    counter.add_roll(0, gnomes.Roll(6, (6,), 0, None, "drift"))
+    (tests,) = counter.statistics().tests
     assert (tests.rolled, tests.reached, tests.expected) == (5, 3, 3 * 2 / 6 + 1 + 0)
 
 
 @pytest.mark.parametrize(
-    ("statistic", "freedom", "tail"),
+    ("statistic", "degrees", "tail"),
     [(3.841, 1, 0.05), (9.210, 2, 0.01), (7.815, 3, 0.05), (20.515, 5, 0.001), (18.307, 10, 0.05), (0, 5, 1)],
 )
-def test_chi_squared_agrees_with_the_printed_tables(statistic, freedom, tail):
-    assert chi_squared_tail(statistic, freedom) == pytest.approx(tail, rel=0.001)
+def test_chi_squared_agrees_with_the_printed_tables(statistic, degrees, tail):
+    assert chi_squared_tail(statistic, degrees) == pytest.approx(tail, rel=0.001)

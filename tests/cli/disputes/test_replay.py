@@ -18,9 +18,8 @@ def test_each_moment_is_what_each_seat_saw_and_could_have_played(game, run):
     for seq in (0, 1, 4, 9, whole.seq):
         then = whole.at(seq)
         for seat in (None, 0, 1):
-            shown = run(
-                "replay", hosted.log, "--at", seq, "--json", *["--seat", seat] * (seat is not None)
-            ).json
+            flags = [] if seat is None else ["--seat", seat]
+            shown = run("replay", hosted.log, "--at", seq, "--json", *flags).json
             prompted = then.prompt is not None and then.prompt.seat == seat
             assert (shown["seq"], shown["status"], shown["fault"]) == (seq, then.status, None)
             assert shown["view"] == json.loads(canon(then.view(seat)))
@@ -37,7 +36,7 @@ def test_the_narration_is_numbered_and_the_move_that_was_played_is_named(run):
     assert ran.words.endswith(f"pick light (the default) pick fire pick sea pick forest It played: {played}")
 
 
-def test_a_seat_is_shown_no_card_of_anothers(run):
+def test_a_seat_is_shown_no_other_seats_card(run):
     hands = gnomes.load(MATCH.log).at(3).state.hands
     upturned = MATCH.steps[2].entry.events[1].upturned
     secret = set(hands[0]) - {*hands[1], upturned}

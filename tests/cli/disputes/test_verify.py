@@ -1,4 +1,4 @@
-"""`gnomes verify`, and that it, the library and `VerifyLog` agree."""
+"""`gnomes verify`, and its agreement with the library and with `VerifyLog`."""
 
 import gzip
 import json
@@ -18,13 +18,13 @@ MATCH = eventful("sweet")
 
 
 def cases(game):
-    """A log, its receipts, the known key, and the verdict and kind that it must get."""
+    """Yields a log, its receipts, the known key, and the verdict and kind that it must get."""
     match = eventful(game)
     forgery, receipts = Forgery(match.log), [match.receipt()]
     forgery[match.first(is_move)]["events"].pop()
     yield gzip.compress(match.log), receipts, HOST_KEY.public_key, ("valid", None)
     yield forgery.sealed(), [], None, ("invalid", "events")
-    if game == "sweet":  # The rest are alike in every game, and each call starts a process.
+    if game == "sweet":  # One game is enough for the rest, and each call starts a process.
         yield match.at(6).log, [], None, ("unfinished", None)
         yield match.at(6).log, receipts, None, ("invalid", "receipt")
         yield match.log, [], OTHER_KEY.public_key, ("invalid", "host_key")
@@ -39,7 +39,8 @@ def test_the_library_the_command_and_the_server_give_one_verdict(game, run, clie
         assert (report.verdict, report.fault and report.fault.kind) == expected
         fault = to_builtins(report.fault) or {}
 
-        flags = ["--receipts", canon(receipts)] * bool(receipts) + ["--host-key", key] * bool(key)
+        flags = ["--receipts", canon(receipts)] if receipts else []
+        flags += ["--host-key", key] if key else []
         ran = run("verify", log, *flags, "--json")
         fields = json.loads(canon(report)) | fault | {"valid": report.valid}
         assert ran.json | {"fault": fields["fault"]} == ran.json | fields
@@ -81,7 +82,7 @@ def test_receipts_that_lie_among_the_logs_are_not_taken_for_one(run):
     assert (ran.code, ran.out.splitlines()[-1]) == (0, "  It agrees with 1 receipt.")
 
 
-def test_no_receipt_is_passed_over_in_silence(run):
+def test_every_receipt_is_accounted_for(run):
     receipts = [
         MATCH.receipt(),
         MATCH.receipt(),

@@ -26,7 +26,7 @@ def files():
     yield "host-key.txt", f"{HOST_KEY.public_key}\n".encode()
     yield "cy-receipts.jsonl", b"".join(canon(honest.receipt(seq)) + b"\n" for seq in (3, 6))
 
-    # Cy has no key, so the host can put another pick in Cy's mouth and play on by the rules.
+    # Cy has no key, so the host can forge another pick for Cy and play on by the rules.
     yield "rewritten.jsonl", play(honest.at(5), "pick forest").do(records.HOST, lifecycle.Abort("")).log
 
     forged = Forgery(honest.log)

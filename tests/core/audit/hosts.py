@@ -20,7 +20,7 @@ NAMES = ("Ada", "Bo", "Cy", "Di")
 START = 1_800_000_000_000
 CLOCK = Clock(bank_ms=60_000, increment_ms=1000, grace_ms=2000, on_timeout=OnTimeout.DEFAULT)
 SHORT = {"sweet": {"deals": 1}}
-"""Options for a game that plays on at length after its seats resign."""
+"""These options shorten a game that would play on at length after its seats resign."""
 
 
 def secret(text):
@@ -55,7 +55,7 @@ class Hosted:
         return self
 
     def move(self, command=None, after=1500):
-        """By default, a random one."""
+        """Plays the command, or by default a random one."""
         position = self.position
         if command is None:
             choices = self.game.choices(position.state)
@@ -92,14 +92,14 @@ class Hosted:
         return key and Signed(text, key.sign(move_message(hash.hex(), seat, text)))
 
     def at(self, seq):
-        """A copy, as it stood after that entry, to play on from."""
+        """Returns a copy as it stood after that entry, from which play can go on."""
         earlier = copy.copy(self)
         earlier.steps, earlier.position = self.steps[:seq], self.steps[seq - 1].position
         earlier.now, earlier._chance = earlier.position.at, gnomes.QuickChance(seq)
         return earlier
 
     def first(self, fits):
-        """The `seq` of the first entry that fits."""
+        """Returns the `seq` of the first entry that fits."""
         return next(step.entry.seq for step in self.steps if fits(step.entry))
 
     def receipt(self, seq=None):
@@ -115,7 +115,10 @@ class Hosted:
 
 @cache
 def eventful(game, keyed=(0,)):
-    """A short timed match with a pause, a time-out and a resignation. Play on only from `at`."""
+    """Returns a short timed match with a pause, a time-out and a resignation.
+
+    It is cached, so play on only from a copy that `at` makes.
+    """
     match = Hosted(game, keyed=keyed, meta={"table": 7}).moves(8)
     match.do(HOST, lifecycle.Pause("lunch")).do(HOST, lifecycle.Resume("back"), after=3_600_000)
     return match.moves(3).time_out().moves(6).finish()
@@ -141,7 +144,7 @@ class Forgery:
         return self
 
     def reread_header(self):
-        """Makes out that the seats joined with the changed header."""
+        """Pretends that the seats joined with the changed header."""
         for entry in self.records[1:-1]:
             if "header_hash" in (entry["command"] or ()):
                 entry["command"]["header_hash"] = sha256(canon(self.header)).hexdigest()
@@ -151,7 +154,7 @@ class Forgery:
         return b"".join(canon(record) + b"\n" for record in self.records)
 
     def sealed(self, key=HOST_KEY):
-        """With the whole chain rebuilt, and signed again if it was signed."""
+        """Returns the log with its whole chain rebuilt, and signed again if it was signed."""
         seed, hash = bytes.fromhex(self.closing["seed"]), hashes.header_hash(canon(self.header))
         for seq, entry in enumerate(self.records[1:-1], 1):
             entry.pop("hash", None)
@@ -164,7 +167,7 @@ class Forgery:
 
 
 def places(value, path=()):
-    """The path to everything inside a JSON value, and what is there."""
+    """Yields the path to everything inside a JSON value, and what is there."""
     parts = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
     for key, part in parts:
         yield (*path, key), part
@@ -172,13 +175,13 @@ def places(value, path=()):
 
 
 def holder(value, path):
-    """The object or list that holds the end of the path."""
+    """Returns the object or list that holds the end of the path."""
     for key in path[:-1]:
         value = value[key]
     return value
 
 
 def found(log, receipts=(), host_key=None):
-    """The verdict, and the fault's entry and kind."""
+    """Returns the verdict, with the fault's entry and kind if there is a fault."""
     report = gnomes.verify(log, receipts, host_key)
     return (report.verdict, report.fault.seq, report.fault.kind) if report.fault else report.verdict

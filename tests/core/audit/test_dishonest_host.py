@@ -26,7 +26,7 @@ pytestmark = pytest.mark.parametrize("game", gnomes.GAME_IDS)
 
 
 def unsigned(game):
-    """With no seat's signature to spoil, a forgery is caught by the rules or not at all."""
+    """Returns a match with no signed moves, in which only the rules can catch a forgery."""
     match = eventful(game, keyed=())
     return match, Forgery(match.log)
 
@@ -45,7 +45,7 @@ def caught(forgery, seq, kind, receipts=()):
 
 
 def with_a_choice(match):
-    """The first move that could have been another, and that other."""
+    """Finds the first move that had an alternative, and that alternative."""
     for before, step in zip(match.steps, match.steps[1:], strict=False):
         if is_move(step.entry):
             others = [
@@ -138,7 +138,7 @@ def test_a_swapped_seed(game):
     assert found(Hosted(game, "luckier").finish().log, [match.receipt(1)]) == ("invalid", 1, "receipt")
 
 
-def test_entropy_put_in_a_seats_mouth(game):
+def test_forged_entropy(game):
     match, forgery = unsigned(game)
     forgery[1]["command"]["entropy"] = ""
     assert found(forgery.sealed())[::2] == ("invalid", "events")
@@ -247,7 +247,7 @@ def test_a_signature_for_a_seat_without_a_key(game):
     assert found(forgery.sealed())[::2] == ("invalid", "signed_move")
 
 
-def test_a_change_to_the_past_spoils_the_next_signed_move(game):
+def test_a_change_to_the_past_invalidates_the_next_signed_move(game):
     _, forgery, move = signed(game)
     forgery[1]["command"]["name"] = "Eve"
     caught(forgery, move, "signed_move")
@@ -268,7 +268,7 @@ def test_a_log_rewritten_under_another_key(game):
     assert found(log, [match.receipt()]) == ("cannot_check", 0, "other_receipts")
 
 
-def test_a_host_is_not_blamed_for_a_file_that_it_did_not_seal(game):
+def test_a_host_is_not_blamed_for_a_file_that_it_did_not_sign(game):
     match, forgery = unsigned(game)
     forgery[5]["hash"] = "0" * 64
     report = gnomes.verify(forgery.as_it_is())
@@ -280,7 +280,7 @@ def test_a_host_is_not_blamed_for_a_file_that_it_did_not_seal(game):
     assert (report.fault.kind, report.signed_by) == ("illegal", None)
 
 
-def test_an_unknown_field_is_no_tampering_and_excuses_none(game):
+def test_an_unknown_field_is_not_tampering_and_does_not_excuse_a_forgery(game):
     match, forgery = unsigned(game)
     for seq, record in [(0, forgery.header), (0, forgery.header["options"]), (6, forgery[6]["events"][0])]:
         record["novelty"] = 1

@@ -1,4 +1,4 @@
-"""Each field of real logs is changed, removed or given a neighbour in turn, and none may pass."""
+"""Each field of real logs is changed, removed or joined by an unknown one, and no such log is valid."""
 
 import copy
 import random
@@ -39,7 +39,7 @@ def one_of_each_field(forgery, rng):
 
 
 def near(value, others, rng):
-    """The likeliest lie: what the field holds elsewhere, or else the smallest change."""
+    """Returns a plausible false value: what the field holds elsewhere, or else the smallest change."""
     if unlike := [other for other in others if other != value]:
         return copy.deepcopy(rng.choice(unlike))
     match value:
@@ -56,11 +56,11 @@ def near(value, others, rng):
     return 0
 
 
-def changed(log, strangers=1):
+def changed(log, unknown_fields=1):
     """Yields each path, and the log with a change there."""
     forgery, rng = Forgery(log), random.Random(len(log))
     for path, value, others in one_of_each_field(forgery, rng):
-        for other in (near(value, others, rng), *rng.sample((GONE, *STRANGERS), strangers)):
+        for other in (near(value, others, rng), *rng.sample((GONE, *STRANGERS), unknown_fields)):
             if other is not GONE and canon(other) == canon(value):
                 continue
             attempt = Forgery(log)
@@ -97,7 +97,7 @@ def test_a_log_from_a_real_server(game, client, served):
     key = Forgery(log).header["host_key"]
     receipt = gnomes.Receipt(kept.match_id, kept.seq, kept.hash, kept.signature, key)
     assert gnomes.verify(log, [receipt], key).valid
-    for path, forgery in changed(log, strangers=0):
+    for path, forgery in changed(log, unknown_fields=0):
         assert not gnomes.verify(forgery.as_it_is(), [receipt], key).valid, path
 
 

@@ -1,4 +1,4 @@
-"""Verdicts, receipts, and headers made to do harm."""
+"""Verdicts, receipts, and headers that are out of bounds."""
 
 import pytest
 from msgspec.structs import replace
@@ -91,7 +91,7 @@ def test_a_receipt_with_capitals_and_spaces_still_counts(field):
     assert gnomes.verify(MATCH.log, [typed]).receipts_checked == 1
 
 
-def test_two_keys_that_claim_one_match_are_told_apart_only_by_the_known_key():
+def test_only_the_known_key_decides_between_two_keys_that_claim_one_match():
     receipts = [MATCH.receipt(), OTHER_KEY.receipt("final", LAST, "0" * 64)]
     assert found(MATCH.log, receipts) == ("cannot_check", 0, "other_receipts")
     assert found(MATCH.log, receipts, HOST_KEY.public_key) == "valid"
@@ -101,7 +101,7 @@ def test_receipts_for_other_matches_do_no_harm_beside_a_logs_own():
     assert found(MATCH.log, [HOST_KEY.receipt("semi", 999, "0" * 64), MATCH.receipt()]) == "valid"
 
 
-def test_a_host_cannot_shake_receipts_off_by_renaming_the_match_or_disowning_it():
+def test_a_host_cannot_escape_receipts_by_renaming_the_match_or_removing_its_key():
     renamed = with_header(match_id="semi").sealed()
     assert found(renamed, [MATCH.receipt()]) == ("cannot_check", 0, "other_receipts")
     forgery = Forgery(MATCH.log)
@@ -137,6 +137,6 @@ def test_no_number_or_list_in_the_options_is_unbounded(game):
     assert tried
 
 
-def test_a_fault_quotes_only_so_much_of_the_log():
+def test_a_fault_shortens_what_it_quotes_from_the_log():
     fault = gnomes.verify(with_header(game="x" * 10**6).sealed()).fault
     assert len(fault.message) < 300

@@ -1,4 +1,4 @@
-"""Logs as people pass them round, and files that are no logs."""
+"""A log reads the same however it was saved, and any other file is refused with the cause."""
 
 import gzip
 import io
@@ -11,10 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gnome_core as gnomes
-from gnome_core.log import json_records
 from gnome_core.log.canonical import canon
 from gnome_core.log.json_records import MAX_LOG_BYTES, MAX_RECORD_BYTES, read_records
 from gnome_core.log.lifecycle import Abort
+from gnome_core.log.reader import scanner
 from gnome_core.log.records import HOST
 from tests.core.audit.hosts import Forgery, Hosted, eventful, found
 
@@ -35,7 +35,7 @@ def each_dumped(log, **layout):
     return "\n".join(json.dumps(record, **layout) for record in parsed(log)).encode()
 
 
-WAYS = {
+LAYOUTS = {
     "text": bytes.decode,
     "text with a BOM": lambda log: "\ufeff" + log.decode(),
     "bytearray": bytearray,
@@ -62,22 +62,22 @@ WAYS = {
 }
 
 
-@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("layout_name", LAYOUTS)
 @pytest.mark.parametrize("game", gnomes.GAME_IDS)
-def test_a_log_gets_the_same_report_however_it_was_saved(game, way):
+def test_a_log_gets_the_same_report_however_it_was_saved(game, layout_name):
     match = Hosted(game, names=AWKWARD_NAMES).moves(4).do(HOST, Abort(AWKWARD_NAMES[1]))
     forgery = Forgery(match.log)
     forgery[5]["events"].pop()
     for log, verdict in [(match.log, "valid"), (forgery.sealed(), "invalid")]:
         report = gnomes.verify(log)
         assert report.verdict == verdict
-        assert gnomes.verify(WAYS[way](log)) == report
+        assert gnomes.verify(LAYOUTS[layout_name](log)) == report
 
 
-@pytest.mark.parametrize("way", WAYS)
-def test_receipts_read_the_same_however_they_were_saved(way):
+@pytest.mark.parametrize("layout_name", LAYOUTS)
+def test_receipts_read_the_same_however_they_were_saved(layout_name):
     receipts = tuple(eventful("sweet").receipt(seq) for seq in range(1, 9))
-    file = WAYS[way](b"".join(canon(receipt) + b"\n" for receipt in receipts))
+    file = LAYOUTS[layout_name](b"".join(canon(receipt) + b"\n" for receipt in receipts))
     assert gnomes.read_receipts(file) == receipts
     assert gnomes.verify(eventful("sweet").log, file).receipts_checked == 8
 
@@ -103,7 +103,7 @@ def with_line(number, line):
 LOG = eventful("sweet").log
 LINES = LOG.splitlines(keepends=True)
 RECEIPT = canon(eventful("sweet").receipt())
-NO_LOGS = {
+NOT_LOGS = {
     "empty": (b"", "The file is empty."),
     "blank": (b"\xef\xbb\xbf \r\n", "The file is empty."),
     "an empty array": (b"[]", "The file is empty."),
@@ -132,9 +132,9 @@ NO_LOGS = {
 }
 
 
-@pytest.mark.parametrize("name", NO_LOGS)
-def test_a_file_that_is_no_log_is_told_why(name):
-    data, message = NO_LOGS[name]
+@pytest.mark.parametrize("name", NOT_LOGS)
+def test_a_file_that_is_not_a_log_is_refused_with_the_cause(name):
+    data, message = NOT_LOGS[name]
     assert message in cause(data)
 
 
@@ -162,7 +162,7 @@ def test_a_log_cut_anywhere_names_its_last_line_and_is_never_called_tampering():
         assert "cut short" in report.fault.message
 
 
-def test_a_log_without_its_seed_is_still_held_against_receipts():
+def test_a_log_without_its_seed_is_still_compared_with_receipts():
     match, cut = eventful("sweet"), b"".join(LINES[:10])
     assert found(cut, [match.receipt(9)]) == ("cannot_check", 9, "no_seed")
     assert found(cut, [match.receipt(10)]) == ("invalid", 10, "receipt")
@@ -189,18 +189,18 @@ PAST_A_LIMIT = {
 
 @pytest.mark.parametrize("name", PAST_A_LIMIT)
 def test_a_file_past_a_limit_is_refused_in_bounded_memory(name):
-    make, message, most_mib = PAST_A_LIMIT[name]
+    make, message, max_mib = PAST_A_LIMIT[name]
     data = make()
     tracemalloc.start()
     try:
         assert message in cause(data)
-        assert tracemalloc.get_traced_memory()[1] < most_mib * 2**20
+        assert tracemalloc.get_traced_memory()[1] < max_mib * 2**20
     finally:
         tracemalloc.stop()
 
 
 def test_records_are_counted(monkeypatch):
-    monkeypatch.setattr(json_records, "MAX_RECORDS", 5)
+    monkeypatch.setattr(scanner, "MAX_RECORDS", 5)
     assert cause(LOG) == "Line 6 is past the limit of 5 records."
 
 

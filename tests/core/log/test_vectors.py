@@ -1,4 +1,4 @@
-"""The format's worked values."""
+"""Checks the worked values in vectors.json, which the format's page links to."""
 
 import json
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`gnomes demo`."""
+"""`gnomes demo` has bots play each game through a real server, and verifies the logs."""
 
 import asyncio
 import secrets
@@ -6,19 +6,20 @@ import webbrowser
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import chain, repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from textwrap import fill, indent
 from typing import Any
 
 from gnome_api.v1.match_pb2 import Update
-from gnome_cli.arguments import add_json
-from gnome_cli.commands.verify import describe
+from gnome_cli.arguments import add_json, add_rules
+from gnome_cli.commands.verify import describe_report
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, use_colour
 from gnome_cli.remote_bot import remote_bot
 from gnome_client import AsyncClient, AsyncSeat
-from gnome_core import GAME_IDS, Receipt, Report, find_game, verify
+from gnome_core import Receipt, Report, find_game, game_ids, verify
 from gnome_core.game import AnyGame
 from gnome_core.text.ansi import Ink, paint
 from gnome_core.text.phrases import counted
@@ -27,29 +28,30 @@ from gnome_server.logging_setup import configure_logging
 from gnome_server.wire.updates import receipts as receipt_converter
 
 _NAMES = ("Bramble", "Clover", "Fern", "Moss")
-_OPENING, _ENDING = 16, 6
-# So that people can follow: a bot on the web page waits this long, and more after an eventful move.
-_PAUSE_SECONDS, _SECONDS_AN_EVENT, _MAX_PAUSE_SECONDS = 0.7, 0.2, 3.0
+_FIRST_EVENTS, _LAST_EVENTS = 16, 6
+# On the web page a bot pauses before each move so that people can follow, and longer after many events.
+_PAUSE_SECONDS, _SECONDS_PER_EVENT, _MAX_PAUSE_SECONDS = 0.7, 0.2, 3.0
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("games", nargs="*", metavar="GAME", help="default: all of them")
+    add_rules(parser)
     parser.add_argument(
         "--logs", type=Path, metavar="DIR", help="keep the logs there, and the receipts in DIR/receipts"
     )
-    parser.add_argument("--full", action="store_true", help="tell the middle of each match too")
+    parser.add_argument("--full", action="store_true", help="narrate the middle of each match too")
     parser.add_argument("--web", action="store_true", help="watch in a browser; needs the `web` extra")
     add_json(parser)
 
 
 def run(args: Namespace) -> int:
-    games = [find_game(id) for id in args.games or GAME_IDS]
+    games = [find_game(id, args.rules) for id in args.games or game_ids()]
     configure_logging("warning")
     if args.web:
         if args.logs or args.full or args.json:
             raise UsageError("--web does not go with --logs, --full or --json. The page can save a log.")
         with TemporaryDirectory() as folder, suppress(KeyboardInterrupt):
-            server.run(_show(games, Path(folder) / "demo.db"))
+            server.run(_serve_page(games, Path(folder) / "demo.db"))
         return 0
     if args.logs:
         args.logs.mkdir(parents=True, exist_ok=True)
@@ -73,24 +75,19 @@ async def _demo(games: list[AnyGame], db: Path, args: Namespace, say: Callable[[
         say(f"A gRPC server is listening on {running.address}, with a SQLite store.\n")
         reports = []
         for game in games:
-            say(
-                paint(
-                    f"{game.title}: {counted(game.seat_counts[0], 'bot')} play over gRPC",
-                    Ink.BOLD,
-                    use_colour(),
-                )
-            )
+            heading = f"{game.title}: {counted(game.seat_counts[0], 'bot')} playing over gRPC"
+            say(paint(heading, Ink.BOLD, use_colour()))
             match_id, receipts = await _play(client, game, args.full, say)
             log = await client.export_log(match_id)
             if args.logs:
                 (args.logs / f"{game.id}-{match_id}.jsonl").write_bytes(log)
             reports.append(verify(log, receipts, running.host.signer.public_key))
             say(f"Exported the log and ran every move again: {reports[-1].verdict}")
-            say(indent("\n".join(describe(reports[-1], key_was_known=True)), "  ") + "\n")
+            say(indent("\n".join(describe_report(reports[-1], key_was_known=True)), "  ") + "\n")
         return reports
 
 
-async def _show(games: list[AnyGame], db: Path) -> None:
+async def _serve_page(games: list[AnyGame], db: Path) -> None:
     """Serves the page until Ctrl-C, with a live match of each game, and opens the first."""
     async with (
         server.serving(await server.open_store(str(db)), web_port=0) as running,
@@ -112,16 +109,17 @@ async def _show(games: list[AnyGame], db: Path) -> None:
 async def _play_slowly(seat: AsyncSeat, game: AnyGame) -> None:
     decide = remote_bot(game, "greedy", secrets.token_bytes(8))
 
-    async def ponder(update: Update) -> Any:
-        await asyncio.sleep(min(_MAX_PAUSE_SECONDS, _PAUSE_SECONDS + _SECONDS_AN_EVENT * len(update.events)))
+    async def decide_slowly(update: Update) -> Any:
+        pause = _PAUSE_SECONDS + _SECONDS_PER_EVENT * len(update.events)
+        await asyncio.sleep(min(pause, _MAX_PAUSE_SECONDS))
         return decide(update)
 
-    await seat.play(ponder)
+    await seat.play(decide_slowly)
 
 
 async def _seat_bots(client: AsyncClient, game: AnyGame) -> tuple[str, list[AsyncSeat]]:
-    created = await client.create_match(game.id)
-    invited = zip(created.invites, _NAMES, strict=False)
+    created = await client.create_match(game.id, rules=game.revision)
+    invited = zip(created.invites, chain(_NAMES, repeat("")), strict=False)  # Further seats go by number.
     return created.match_id, [await client.join(created.match_id, *each) for each in invited]
 
 
@@ -144,10 +142,12 @@ async def _narrate(client: AsyncClient, match_id: str, full: bool, say: Callable
             lines.append(
                 fill(event.text, 100, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False)
             )
-            if full or len(lines) <= _OPENING:
+            if full or len(lines) <= _FIRST_EVENTS:
                 say(lines[-1])
-    rest = [] if full else lines[_OPENING:]
-    if len(rest) > _ENDING:
-        rest[:-_ENDING] = [f"  … {counted(len(rest) - _ENDING, 'more event')}, which --full tells …"]
+    rest = [] if full else lines[_FIRST_EVENTS:]
+    if len(rest) > _LAST_EVENTS:
+        rest[:-_LAST_EVENTS] = [
+            f"  … {counted(len(rest) - _LAST_EVENTS, 'more event')}, which --full shows …"
+        ]
     for line in rest:
         say(line)

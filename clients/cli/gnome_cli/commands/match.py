@@ -1,4 +1,4 @@
-"""`gnomes match`."""
+"""`gnomes match` lists and inspects a server's matches, and pauses, resumes or aborts them."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from gnome_api.v1 import match_pb2
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_cli import server_flags
 from gnome_cli.arguments import add_json, whole
-from gnome_cli.disputes.log_walk import moment
+from gnome_cli.disputes.formatting import format_time
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, print_table
 from gnome_client import Client
@@ -33,21 +33,21 @@ def configure(parser: ArgumentParser) -> None:
     def action(name: str, text: str) -> ArgumentParser:
         added = actions.add_parser(name, help=text, description=f"{text.capitalize()}.")
         if name != "list":
-            added.add_argument("match_id", type=_text, metavar="MATCH", help="the match's id")
+            added.add_argument("match_id", type=_utf8_text, metavar="MATCH", help="the match's id")
         server_flags.add_server(added)
         server_flags.add_token(added)
         add_json(added)
         return added
 
     listing = action("list", "list matches, newest first, which needs no token")
-    listing.add_argument("--game", default="", type=_text, metavar="GAME")
+    listing.add_argument("--game", default="", type=_utf8_text, metavar="GAME")
     listing.add_argument("--status", type=str.lower, choices=[status.value for status in Status])
     listing.add_argument("--limit", type=whole(1), default=50, metavar="N", help="default: %(default)s")
     inspecting = action("inspect", "show a match's commands, times and signatures, but no secret")
     inspecting.add_argument("--after", type=whole(0), default=0, metavar="SEQ", help="skip up to this entry")
     for name, (_, _, text) in _RULINGS.items():
         action(name, text).add_argument(
-            "--reason", default="", type=_text, metavar="TEXT", help="goes into the log for all to read"
+            "--reason", default="", type=_utf8_text, metavar="TEXT", help="goes into the log for all to read"
         )
 
 
@@ -58,7 +58,7 @@ def run(args: Namespace) -> int:
         elif args.action == "inspect":
             _inspect(client, args)
         else:
-            _rule(client, args)
+            _make_ruling(client, args)
     return 0
 
 
@@ -66,13 +66,13 @@ def _list(client: Client, args: Namespace) -> None:
     found = list(islice(_summaries(client, args), args.limit + 1))
     matches, more = found[: args.limit], len(found) > args.limit
     if args.json:
-        print_json({"matches": [_plain(each) for each in matches], "more": more})
+        print_json({"matches": [_as_json(each) for each in matches], "more": more})
         return
     if not matches:
         print("There is no such match." if args.game or args.status else "There are no matches.")
         return
     rows = [
-        (each.match_id, each.game, _status(each.status), moment(each.create_time), _names(each))
+        (each.match_id, each.game, _status(each.status), format_time(each.create_time), _names(each))
         for each in matches
     ]
     _print_rows(("match", "game", "status", "created", "seats"), rows)
@@ -102,13 +102,13 @@ def _inspect(client: Client, args: Namespace) -> None:
             break
     snapshot = page.snapshot
     if args.json:
-        print_json({"entries": [_plain(each) for each in entries], "snapshot": _plain(snapshot)})
+        print_json({"entries": [_as_json(each) for each in entries], "snapshot": _as_json(snapshot)})
         return
     names = [player.name for player in snapshot.players]
     rows = [
         (
             each.seq,
-            moment(each.at),
+            format_time(each.at),
             names[each.seat] if each.HasField("seat") else "the host",
             "yes" if each.signature else "no",
             each.command,
@@ -116,32 +116,32 @@ def _inspect(client: Client, args: Namespace) -> None:
         for each in entries
     ]
     _print_rows(("entry", "logged", "by", "signed", "command"), rows)
-    print("", *map(printable, [*snapshot.text.split("\n"), "", *_standing(snapshot, names)]), sep="\n")
+    print("", *map(printable, [*snapshot.text.split("\n"), "", *_status_lines(snapshot, names)]), sep="\n")
 
 
-def _standing(snapshot: match_pb2.Snapshot, names: list[str]) -> Iterator[str]:
+def _status_lines(snapshot: match_pb2.Snapshot, names: list[str]) -> Iterator[str]:
     yield f"The match is {_status(snapshot.status)}, after entry {snapshot.seq}."
     if snapshot.HasField("prompt"):
         prompt = snapshot.prompt
-        until = f", until {moment(prompt.deadline)}" if prompt.HasField("deadline") else ""
+        until = f", until {format_time(prompt.deadline)}" if prompt.HasField("deadline") else ""
         yield f"The prompt {quoted(prompt.kind)} is for {names[prompt.seat]} (seat {prompt.seat}){until}."
     if snapshot.HasField("clocks"):
         banks = zip(names, snapshot.clocks.banks_ms, strict=True)
         yield f"Banks: {', '.join(f'{name} {describe_duration(bank)}' for name, bank in banks)}."
 
 
-def _rule(client: Client, args: Namespace) -> None:
+def _make_ruling(client: Client, args: Namespace) -> None:
     request, done, _ = _RULINGS[args.action]
     receipt = client.call(
         request(match_id=args.match_id, reason=args.reason), server_flags.token(args)
     ).receipt
     if args.json:
-        print_json(_plain(receipt))
+        print_json(_as_json(receipt))
     else:
         print(printable(f"Match {receipt.match_id} is {done}, with entry {receipt.seq}."))
 
 
-def _text(typed: str) -> str:
+def _utf8_text(typed: str) -> str:
     try:
         return typed.encode().decode().strip()
     except UnicodeEncodeError:
@@ -156,11 +156,11 @@ def _names(match: pb.MatchSummary) -> str:
     return ", ".join(name or "(open)" for name in match.names)
 
 
-def _plain(message: Message) -> dict[str, Any]:
-    """Proto JSON with the fields' own names, in which a receipt is a line of a receipt file."""
+def _as_json(message: Message) -> dict[str, Any]:
+    """Returns proto JSON with the fields' own names, so that a receipt is a line of a receipt file."""
     return MessageToDict(message, always_print_fields_with_no_presence=True, preserving_proto_field_name=True)
 
 
 def _print_rows(headings: tuple[str, ...], rows: list[Any]) -> None:
-    """The server may be anyone's, so its text is made safe here too."""
+    """Prints a table with its cells escaped, since the server that sent them may be anyone's."""
     print_table(headings, ([printable(str(cell)) for cell in row] for row in rows), left=len(headings))

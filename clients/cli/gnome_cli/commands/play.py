@@ -1,4 +1,4 @@
-"""`gnomes play`."""
+"""`gnomes play` starts, joins or resumes a match in the terminal."""
 
 import shlex
 from argparse import ArgumentParser, Namespace
@@ -10,23 +10,23 @@ import msgspec
 from gnome_cli import arguments, server_flags
 from gnome_cli.errors import UsageError
 from gnome_cli.play import lineup
+from gnome_cli.play.backend import Backend
 from gnome_cli.play.lineup import GUEST, HUMAN
-from gnome_cli.play.local import LocalTable
-from gnome_cli.play.remote import RemoteTable, SavedSeats
+from gnome_cli.play.local import LocalBackend
+from gnome_cli.play.remote import RemoteBackend, SavedSeats, game_of
 from gnome_cli.play.save_file import SaveFile, new_file
 from gnome_cli.play.session import Session
-from gnome_cli.play.table import Table
 from gnome_core import Refusal, Status, find_game, load, new_match
 from gnome_core.bots.builtin import BOTS
 from gnome_core.text.decoding import decoded
 from gnome_core.text.phrases import listed, printable
 from gnome_server.wire.games import wire_for
 
-_FOR_A_NEW_MATCH = ("game", "seats", "scenario", "option", "bots", "seed")
+_NEW_MATCH_FLAGS = ("game", "rules", "seats", "scenario", "option", "bots", "seed")
 
 
 def configure(parser: ArgumentParser) -> None:
-    arguments.add_table(parser, needs_game=False)  # A match that is resumed or joined has its game already.
+    arguments.add_match_flags(parser, needs_game=False)  # A resumed or joined match already has its game.
     parser.add_argument(
         "--bots",
         metavar="A,B",
@@ -47,7 +47,7 @@ def run(args: Namespace) -> int:
     _check_flags(args)
     file = SaveFile(Path(args.resume)) if args.resume and not args.save else new_file(args.save)
     with ExitStack() as connection:
-        start = _resumed if args.resume else _joined if args.join else _created
+        start = _resume if args.resume else _join if args.join else _create
         Session(start(args, connection), file).run()
     return 0
 
@@ -59,58 +59,61 @@ def _check_flags(args: Namespace) -> None:
         raise UsageError("--resume needs a file, since the moves come from standard input.")
     if args.join and not args.server:
         raise UsageError("--join needs --server.")
-    settled = (*_FOR_A_NEW_MATCH, "names") if args.resume else _FOR_A_NEW_MATCH if args.join else ()
-    if given := ["GAME" if flag == "game" else f"--{flag}" for flag in settled if getattr(args, flag)]:
+    fixed = (*_NEW_MATCH_FLAGS, "names") if args.resume else _NEW_MATCH_FLAGS if args.join else ()
+    if given := ["GAME" if flag == "game" else f"--{flag}" for flag in fixed if getattr(args, flag)]:
         raise UsageError(f"That match is set up already, so leave out {listed(given)}.")
 
 
-def _created(args: Namespace, connection: ExitStack) -> Table:
+def _create(args: Namespace, connection: ExitStack) -> Backend:
     players = lineup.read_players(args.bots)
-    args.seats = args.seats or lineup.seats_wanted(find_game(args.game), players)
-    game, seats, options = arguments.table(args, 0)
-    seated = lineup.seated(players, seats)
-    names = lineup.named(seated, args.names)
+    args.seats = args.seats or lineup.seats_wanted(find_game(args.game, args.rules), players)
+    game, seats, options = arguments.read_match_flags(args, 0)
+    seated = lineup.assign_seats(players, seats)
+    names = lineup.seat_names(seated, args.names)
     if not args.server:
         if GUEST in seated:
             raise UsageError(f"A {GUEST} joins through a server, so give --server.")
-        return LocalTable(new_match(game.id, seats, seed=args.seed, options=options, names=names), seated)
+        match = new_match(game.id, seats, seed=args.seed, options=options, names=names, rules=game.revision)
+        return LocalBackend(match, seated)
     client = connection.enter_context(server_flags.connect(args))
     bots = [player if player in BOTS else "" for player in seated]
     packed = wire_for(game).options.pack(options)
-    created = client.create_match(game.id, seats, options=packed, seed=args.seed, bots=bots)
+    created = client.create_match(
+        game.id, seats, options=packed, seed=args.seed, bots=bots, rules=game.revision
+    )
     tickets = []
     for seat, (player, invite) in enumerate(zip(seated, created.invites, strict=True)):
         if player == HUMAN:
             tickets.append(client.join(created.match_id, invite, names[seat]).ticket)
         elif player == GUEST:
-            command = shlex.join(
-                ["gnomes", "play", "--server", args.server, "--join", created.match_id, invite]
-            )
+            flags = ["--server", args.server, "--join", created.match_id, invite]
+            command = shlex.join(["gnomes", "play", *flags])
             print(f"The guest in seat {seat} joins with:\n  {printable(command)}")
-    return RemoteTable(client, SavedSeats(args.server, created.match_id, tuple(tickets)))
+    return RemoteBackend(client, SavedSeats(args.server, created.match_id, tuple(tickets)))
 
 
-def _joined(args: Namespace, connection: ExitStack) -> Table:
+def _join(args: Namespace, connection: ExitStack) -> Backend:
     client = connection.enter_context(server_flags.connect(args))
     match_id, invite = (each.strip() for each in args.join)
+    game_of(client.get_match(match_id).header)  # Do not use up the invite on a game that cannot be shown.
     ticket = client.join(match_id, invite, (args.names or "").strip()).ticket
-    return RemoteTable(client, SavedSeats(args.server, match_id, (ticket,)))
+    return RemoteBackend(client, SavedSeats(args.server, match_id, (ticket,)))
 
 
-def _resumed(args: Namespace, connection: ExitStack) -> Table:
+def _resume(args: Namespace, connection: ExitStack) -> Backend:
     data = arguments.read_file(args.resume)
     try:
         saved = msgspec.json.decode(decoded(data), type=SavedSeats)
     except (msgspec.DecodeError, Refusal):
-        return _loaded(args, data)
+        return _load(args, data)
     args.server = args.server or saved.server
     try:
-        return RemoteTable(connection.enter_context(server_flags.connect(args)), saved, resumed=True)
+        return RemoteBackend(connection.enter_context(server_flags.connect(args)), saved, resumed=True)
     except ValueError:
         raise UsageError(f"{args.resume}: a key or token in it is damaged.") from None
 
 
-def _loaded(args: Namespace, data: bytes) -> Table:
+def _load(args: Namespace, data: bytes) -> Backend:
     try:
         match = load(data)
     except Refusal as refusal:
@@ -119,4 +122,4 @@ def _loaded(args: Namespace, data: bytes) -> Table:
         raise UsageError(f"{args.resume} is a log, not a seat on a server, so leave out --server.")
     if match.status is not Status.PLAYING:
         raise UsageError(f"{args.resume}: the match is {match.status}. `gnomes replay` shows it.")
-    return LocalTable(match, lineup.players_of(match.names), told=match.seq)
+    return LocalBackend(match, lineup.players_of(match.names), narrate_after=match.seq)

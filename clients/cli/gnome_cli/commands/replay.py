@@ -1,4 +1,4 @@
-"""`gnomes replay`."""
+"""`gnomes replay` narrates a log, and shows one position as a seat or a spectator saw it."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -6,14 +6,17 @@ from itertools import groupby
 from pathlib import Path
 from urllib.parse import urlencode
 
-from gnome_cli.arguments import add_json, whole
-from gnome_cli.disputes.log_walk import Walk, wrapped
+from gnome_cli.arguments import add_json, read_file, whole
+from gnome_cli.disputes.formatting import wrapped
+from gnome_cli.disputes.log_input import check_entry_exists, report_fault, start_verification
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, use_colour
+from gnome_core import Command
 from gnome_core.audit.descriptions import describe_actor, describe_command, describe_event
+from gnome_core.audit.verifier import Verification
 from gnome_core.engine.position import Position
+from gnome_core.kit import Value, Viewer
 from gnome_core.text.phrases import quoted
-from gnome_core.values import Command, Value, Viewer
 
 
 class Line(Value):
@@ -31,16 +34,17 @@ def configure(parser: ArgumentParser) -> None:
         "--html", type=Path, metavar="OUT", help="write a page with every moment and seat, for a browser"
     )
     add_json(parser)
-    parser.epilog = "A faulty log is told up to its fault, and the exit code is then 1."
+    parser.epilog = "A faulty log is replayed up to its fault, and the exit code is then 1."
 
 
 def run(args: Namespace) -> int:
-    walk, lines = Walk(args.file), []
+    verification = start_verification(args.file, log := read_file(args.file))
     if args.html:
-        return _write_page(walk, args)
+        return _write_page(log, verification, args)
+    lines: list[Line] = []
     shown: Position | None = None
     played: Command | None = None
-    for before, step in walk:
+    for before, step in verification.transitions():
         entry, after = step.entry, step.position
         after.check_viewer(args.seat)
         if args.at is None or entry.seq <= args.at:
@@ -50,45 +54,46 @@ def run(args: Namespace) -> int:
             shown = shown or before
             if played is None and entry.by == args.seat and before.prompt_id == shown.prompt_id:
                 played = entry.command
-    walk.check_has(args.at)
-    if position := shown or walk.last:
+    check_entry_exists(verification, args.at)
+    if position := shown or verification.position:
         position.check_viewer(args.seat)
     if args.json:
-        print_json({"narration": lines, **_moment(position, args.seat, played), "fault": walk.fault})
+        fields = _position_fields(position, args.seat, played)
+        print_json({"narration": lines, **fields, "fault": verification.fault})
     elif position:
-        print(*_narration(lines), *_scene(position, args.seat, played), sep="\n")
-    return walk.finish()
+        print(*_narration_lines(lines), *_position_lines(position, args.seat, played), sep="\n")
+    return report_fault(args.file, verification)
 
 
-def _write_page(walk: Walk, args: Namespace) -> int:
-    # Only this needs the server's messages, which take a while to import.
+def _write_page(log: bytes, verification: Verification, args: Namespace) -> int:
+    # Only --html needs the protobuf messages, which are slow to import.
     from gnome_server.wire.offline_viewer import viewer_html
 
     page: Path = args.html
     if args.file != "-" and page.exists() and page.samefile(args.file):
         raise UsageError(f"--html {page} would overwrite the log.")
-    for _, step in walk:
+    for step in verification:
         step.position.check_viewer(args.seat)
-    walk.check_has(args.at)
-    page.write_bytes(viewer_html(walk.log).encode())
-    moment = urlencode({key: value for key in ("at", "seat") if (value := getattr(args, key)) is not None})
-    link = page.resolve().as_uri() + (f"#/?{moment}" if moment else "")
+    check_entry_exists(verification, args.at)
+    page.write_bytes(viewer_html(log).encode())
+    query = urlencode({key: value for key in ("at", "seat") if (value := getattr(args, key)) is not None})
+    link = page.resolve().as_uri() + (f"#/?{query}" if query else "")
     if args.json:
-        print_json({"link": link, "fault": walk.fault})
+        print_json({"link": link, "fault": verification.fault})
     else:
         print(link)
-    return walk.finish()
+    return report_fault(args.file, verification)
 
 
 def _choices(position: Position, seat: Viewer) -> list[Command]:
-    """Only the prompted seat's, since choices give a hand away."""
-    asked = position.question
-    if asked is None or asked.seat != seat or position.owes_default:
+    """Returns choices only to the prompted seat, since they give its hand away."""
+    question = position.question
+    if question is None or question.seat != seat or position.owes_default:
         return []
     return list(position.terms.game.choices(position.state))
 
 
-def _moment(position: Position | None, seat: Viewer, played: Command | None) -> dict[str, object]:
+def _position_fields(position: Position | None, seat: Viewer, played: Command | None) -> dict[str, object]:
     if position is None:
         return {"seq": 0, "status": None, "view": None, "prompt": None, "choices": [], "played": None}
     prompt, choices = position.prompt, _choices(position, seat)
@@ -102,29 +107,31 @@ def _moment(position: Position | None, seat: Viewer, played: Command | None) -> 
     }
 
 
-def _narration(lines: list[Line]) -> Iterator[str]:
+def _narration_lines(lines: list[Line]) -> Iterator[str]:
     width = len(str(lines[-1].seq)) if lines else 0
     for seq, of_entry in groupby(lines, lambda line: line.seq):
         for index, line in enumerate(of_entry):
             yield wrapped(line.text, f"{'' if index else seq:>{width}}  ")
 
 
-def _scene(position: Position, seat: Viewer, played: Command | None) -> Iterator[str]:
-    game, asked = position.terms.game, position.question
+def _position_lines(position: Position, seat: Viewer, played: Command | None) -> Iterator[str]:
+    game, question = position.terms.game, position.question
     viewer = "a spectator" if seat is None else describe_actor(position, seat)
     yield f"\nAfter entry {position.seq}, as {viewer} saw it:\n"
     yield game.render(game.view(position.state, seat), position.names, use_colour())
-    if asked is None:
+    if question is None:
         return
-    paused = " The match is paused." * (position.paused_at is not None)
-    who = describe_actor(position, asked.seat)
-    yield f"\nThe prompt {quoted(asked.kind)} ({asked.rule}) is for {who}.{paused}"
+    paused = "" if position.paused_at is None else " The match is paused."
+    rule = f" ({question.rule})" if question.rule else ""
+    who = describe_actor(position, question.seat)
+    yield f"\nThe prompt {quoted(question.kind)}{rule} is for {who}.{paused}"
     if not (choices := _choices(position, seat)):
-        if asked.seat != seat:
-            yield f"Add --seat {asked.seat} for what it could have played."
+        if question.seat != seat:
+            yield f"Add --seat {question.seat} for what it could have played."
         return
     yield "It could have played:" if game.choices_complete else "It could have played, among others:"
     for choice in choices:
-        yield f"  {describe_command(position, choice)}{' (the default)' * (choice == asked.default)}"
+        note = " (the default)" if choice == question.default else ""
+        yield f"  {describe_command(position, choice)}{note}"
     if played:
         yield f"It played: {describe_command(position, played)}"

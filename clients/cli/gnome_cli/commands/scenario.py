@@ -1,20 +1,20 @@
-"""`gnomes scenario`."""
+"""`gnomes scenario` lists and shows the built-in scenarios, and checks scenario files."""
 
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 
-from gnome_cli.arguments import add_json, read_file, read_scenario, whole
+from gnome_cli.arguments import add_json, add_rules, read_file, read_scenario, whole
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, print_table, use_colour
-from gnome_core import GAME_IDS, Refusal, find_game, read_toml
+from gnome_core import Refusal, find_game, game_ids, read_toml
 from gnome_core.game import AnyGame
+from gnome_core.games import revisions
+from gnome_core.kit import Value, bad_option
 from gnome_core.options.from_table import normalised
 from gnome_core.options.resolve import resolve
 from gnome_core.options.toml import MAX_FILE_BYTES
-from gnome_core.refusal import bad_option
-from gnome_core.text.phrases import hint, listed, printable, quoted
-from gnome_core.values import Value
+from gnome_core.text.phrases import counted, hint, listed, printable, quoted
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -27,20 +27,28 @@ def configure(parser: ArgumentParser) -> None:
     check.add_argument("--seats", type=whole(1), metavar="N", help="default: the fewest that it works for")
     check.add_argument("--draw", action="store_true", help="draw the table too, as it is before play")
     check.epilog = "Exits with 0 if it can be played, 1 if it has a mistake, and 2 if it cannot be read."
-    for action, work in ((listing, _list), (show, _show), (check, _check)):
-        action.add_argument("--game", metavar="GAME", help=", ".join(GAME_IDS))
+    for action, handler in ((listing, _list), (show, _show), (check, _check)):
+        action.add_argument("--game", metavar="GAME", help=", ".join(game_ids()))
+        add_rules(action)
         add_json(action)
-        action.set_defaults(work=work)
+        action.set_defaults(handler=handler)
 
 
 def run(args: Namespace) -> int:
-    games = [find_game(id) for id in ([args.game] if args.game else GAME_IDS)]
-    code: int = args.work(args, games)
+    if args.game:
+        games = [find_game(args.game, args.rules)]
+    else:
+        # A game that lacks the revision is kept, so that its scenario is refused for that very reason.
+        games = [find_game(id, args.rules if args.rules in revisions(id) else None) for id in game_ids()]
+    code: int = args.handler(args, games)
     return code
 
 
 def _list(args: Namespace, games: list[AnyGame]) -> int:
-    rows = [(game.id, name, _about(text)) for game in games for name, text in game.scenarios.items()]
+    games = [game for game in games if args.rules in (None, game.revision)]
+    if not games:
+        raise UsageError(f"No game here has a rules revision {args.rules}.")
+    rows = [(game.id, name, _description(text)) for game in games for name, text in game.scenarios.items()]
     if args.json:
         print_json(
             {"scenarios": [{"game": game, "name": name, "about": about} for game, name, about in rows]}
@@ -50,15 +58,16 @@ def _list(args: Namespace, games: list[AnyGame]) -> int:
     return 0
 
 
-def _about(text: str) -> str:
-    """The first sentence of the opening comment."""
+def _description(text: str) -> str:
+    """Returns the first sentence of the scenario's opening comment."""
     opening = re.match(r"(?:#.*\n)*", text)
     comment = " ".join(opening[0].replace("#", " ").split()) if opening else ""
     return re.split(r"(?<=\.) ", comment)[0]
 
 
 def _show(args: Namespace, games: list[AnyGame]) -> int:
-    game, name = _built_in(args.name, games)
+    game, name = _find_built_in(args.name, games)
+    game = find_game(game.id, args.rules)
     if args.json:
         print_json({"game": game.id, "name": name, "toml": game.scenarios[name]})
     else:
@@ -66,7 +75,7 @@ def _show(args: Namespace, games: list[AnyGame]) -> int:
     return 0
 
 
-def _built_in(typed: str, games: list[AnyGame]) -> tuple[AnyGame, str]:
+def _find_built_in(typed: str, games: list[AnyGame]) -> tuple[AnyGame, str]:
     known = [(game, name) for game in games for name in game.scenarios]
     found = [(game, name) for game, name in known if normalised(name) == normalised(typed)]
     if not found:
@@ -82,32 +91,39 @@ def _built_in(typed: str, games: list[AnyGame]) -> tuple[AnyGame, str]:
 def _check(args: Namespace, games: list[AnyGame]) -> int:
     table = read_toml(read_file("-", MAX_FILE_BYTES)) if args.file == "-" else read_scenario(args.file)
     if isinstance(table, str):
-        game, name = _built_in(table, games)
+        game, name = _find_built_in(table, games)
         games, table = [game], read_toml(game.scenarios[name])
     report: dict[str, object] = {"file": args.file}
     try:
-        game = games[0] if len(games) == 1 else _game_of(table, games)
-        report["game"] = game.id
+        id = report["game"] = (games[0] if len(games) == 1 else _game_of(table, games)).id
+    except Refusal as refusal:
+        return _report_mistake(args, report, refusal)
+    game = find_game(id, args.rules)  # A revision that is not installed is no mistake in the file.
+    try:
         seats, options = _playable(game, table, args.seats)
     except Refusal as refusal:
-        if args.json:
-            fault = {"key": refusal.details.get("field"), "rule": refusal.rule, "message": refusal.message}
-            print_json(report | {"valid": False} | fault)
-        else:
-            print(printable(f"{args.file}: {refusal}"))
-        return 1
+        return _report_mistake(args, report, refusal)
     if args.json:
         print_json(report | {"valid": True, "seats": seats, "options": options})
         return 0
-    print(printable(f"{args.file}: a valid scenario of {game.title}, for {seats} seat{'s' * (seats > 1)}."))
+    print(printable(f"{args.file}: a valid scenario of {game.title}, for {counted(seats, 'seat')}."))
     if args.draw:
         view = game.view(game.initial(options, seats), None)
         print(game.render(view, [f"Seat {seat}" for seat in range(seats)], use_colour()))
     return 0
 
 
+def _report_mistake(args: Namespace, report: dict[str, object], refusal: Refusal) -> int:
+    if args.json:
+        fault = {"key": refusal.details.get("field"), "rule": refusal.rule, "message": refusal.message}
+        print_json(report | {"valid": False} | fault)
+    else:
+        print(printable(f"{args.file}: {refusal}"))
+    return 1
+
+
 def _game_of(table: Mapping[str, object], games: list[AnyGame]) -> AnyGame:
-    """The game that the file names, or else the one that has most of its keys."""
+    """Returns the game that the file names, or else the one whose options have most of its keys."""
     keys = {normalised(key): value for key, value in table.items()}
     if "game" in keys:
         try:
@@ -117,7 +133,7 @@ def _game_of(table: Mapping[str, object], games: list[AnyGame]) -> AnyGame:
     known = [len(keys.keys() & set(game.schema.options.__struct_encode_fields__)) for game in games]
     likely = [game for game, count in zip(games, known, strict=True) if count == max(known)]
     if len(likely) > 1:
-        likely = [game for game in likely if keys and _reads(game, table)]
+        likely = [game for game in likely if keys and _accepts(game, table)]
     if len(likely) != 1:
         raise UsageError(
             'Cannot tell which game the file is for. Add a line such as game = "wars", or use --game.'
@@ -125,7 +141,7 @@ def _game_of(table: Mapping[str, object], games: list[AnyGame]) -> AnyGame:
     return likely[0]
 
 
-def _reads(game: AnyGame, table: Mapping[str, object]) -> bool:
+def _accepts(game: AnyGame, table: Mapping[str, object]) -> bool:
     try:
         game.read_options(table)
     except Refusal:
@@ -134,7 +150,10 @@ def _reads(game: AnyGame, table: Mapping[str, object]) -> bool:
 
 
 def _playable(game: AnyGame, table: Mapping[str, object], seats: int | None) -> tuple[int, Value]:
-    """If no number of seats will do, the refusal is that for the fewest."""
+    """Returns the fewest seats that the scenario works for, and its complete options.
+
+    If it works for no number of seats, this raises the refusal for the fewest.
+    """
     refusals = []
     for count in [seats] if seats else game.seat_counts:
         try:

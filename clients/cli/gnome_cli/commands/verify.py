@@ -1,4 +1,4 @@
-"""`gnomes verify`."""
+"""`gnomes verify` checks logs, and prints a report on each."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from gnome_cli.arguments import add_json, read_file
-from gnome_cli.disputes.log_walk import fault_lines
+from gnome_cli.disputes.formatting import fault_lines
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, with_progress
 from gnome_core import Fault, FaultKind, Receipt, Refusal, Report, Verdict, read_receipts, verify
@@ -38,23 +38,22 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     host_key = None if args.host_key is None else read_key(args.host_key)
-    receipt_files = _files(args.receipts)
-    receipts = [receipt for path in receipt_files for receipt in _receipts(path)]
+    receipt_files = _expand_folders(args.receipts)
+    receipts = [receipt for path in receipt_files for receipt in _read_receipt_file(path)]
     receipt_count = len(distinct_receipts(receipts))
-    paths, codes = _files(args.files, receipt_files), []
+    paths, codes = _expand_folders(args.files, receipt_files), []
     for path in with_progress(paths, len(paths), "Verifying"):
         try:
             report = verify(read_file(path), receipts, host_key)
         except OSError as error:
             report = Report(Verdict.CANNOT_CHECK, Fault(0, FaultKind.UNREADABLE, f"{error.strerror}."))
-        unreadable = report.fault is not None and report.fault.kind is FaultKind.UNREADABLE
-        codes.append(2 if unreadable else int(not report.valid))
+        codes.append(_exit_code(report))
         if args.json:
-            print_json(_flat(path, report))
-        elif report.fault and unreadable:
+            print_json(_json_fields(path, report))
+        elif report.fault and report.fault.kind is FaultKind.UNREADABLE:
             print(printable(f"{path}: cannot be read. {report.fault.message}"), file=sys.stderr)
         else:
-            lines = list(describe(report, key_was_known=host_key == report.signed_by))
+            lines = list(describe_report(report, key_was_known=host_key == report.signed_by))
             if others := receipt_count - report.receipts_checked - report.receipts_ignored:
                 lines.append(f"Set aside {counted(others, 'receipt')} for other matches.")
             print(printable(f"{path}: {report.verdict}"), *lines, *report.warnings, sep="\n  ", flush=True)
@@ -63,16 +62,17 @@ def run(args: Namespace) -> int:
     return max(codes)
 
 
-def describe(report: Report, key_was_known: bool) -> Iterator[str]:
+def describe_report(report: Report, key_was_known: bool) -> Iterator[str]:
     yield f"{report.game}, match {report.match_id}, {counted(report.entries, 'entry', 'entries')}."
     if report.fault:
         yield from fault_lines(report.fault)
     elif report.outcome:
         yield narrate_outcome(report.outcome, [seat.name for seat in report.seats])
     else:
-        yield "It was aborted." if report.valid else "Sound so far, but it has no ending."
+        yield "It was aborted." if report.valid else "It has no fault so far, but the match has not ended."
     if report.signed_by:
-        yield f"Signed by the host key {report.signed_by}{', as you expected' * key_was_known}."
+        remark = ", as you expected" if key_was_known else ""
+        yield f"Signed by the host key {report.signed_by}{remark}."
         if report.verdict is Verdict.UNFINISHED:
             yield "That key signed an ending for a match that had not ended."
         elif report.fault:
@@ -88,26 +88,32 @@ def describe(report: Report, key_was_known: bool) -> Iterator[str]:
         yield f"Ignored {counted(report.receipts_ignored, 'receipt')} that the log's host did not sign."
 
 
-def _flat(path: Path, report: Report) -> dict[str, object]:
+def _exit_code(report: Report) -> int:
+    if report.fault and report.fault.kind is FaultKind.UNREADABLE:
+        return 2
+    return 0 if report.valid else 1
+
+
+def _json_fields(path: Path, report: Report) -> dict[str, object]:
     fields = msgspec.structs.asdict(report)
     fault = fields.pop("fault")
-    nothing = dict.fromkeys(Fault.__struct_fields__)
+    no_fault = dict.fromkeys(Fault.__struct_fields__)
     return {
         "file": str(path),
         "valid": report.valid,
         **fields,
-        **(msgspec.structs.asdict(fault) if fault else nothing),
+        **(msgspec.structs.asdict(fault) if fault else no_fault),
     }
 
 
-def _files(names: list[str], besides: Sequence[Path] = ()) -> list[Path]:
-    """A folder stands for the JSON files directly in it, less hidden ones and those in `besides`."""
-    paths, taken = [], {path.resolve() for path in besides}
+def _expand_folders(names: list[str], excluded: Sequence[Path] = ()) -> list[Path]:
+    """Replaces each folder with the JSON files directly in it, except hidden and `excluded` ones."""
+    paths, skipped = [], {path.resolve() for path in excluded}
     for path in map(Path, names):
         if not path.is_dir():
             paths.append(path)
         elif inside := [
-            each for each in sorted(path.iterdir()) if _is_json(each) and each.resolve() not in taken
+            each for each in sorted(path.iterdir()) if _is_json(each) and each.resolve() not in skipped
         ]:
             paths += inside
         else:
@@ -119,7 +125,7 @@ def _is_json(path: Path) -> bool:
     return path.suffix.lower() in _SUFFIXES and not path.name.startswith(".") and path.is_file()
 
 
-def _receipts(path: Path) -> tuple[Receipt, ...]:
+def _read_receipt_file(path: Path) -> tuple[Receipt, ...]:
     try:
         receipts = read_receipts(read_file(path))
     except Refusal as refusal:

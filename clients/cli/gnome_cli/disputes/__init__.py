@@ -1,1 +1,1 @@
-"""The parts of `gnomes verify`, `replay` and `explain`."""
+"""The helpers of `gnomes verify`, `gnomes replay` and `gnomes explain`."""

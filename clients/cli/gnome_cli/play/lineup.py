@@ -1,4 +1,4 @@
-"""Who plays each seat: a person at this keyboard, a built-in bot, or a guest from elsewhere."""
+"""Decides who plays each seat: a person at this keyboard, a built-in bot, or a guest from elsewhere."""
 
 from collections.abc import Sequence
 
@@ -17,13 +17,20 @@ def read_players(typed: str | None) -> list[str]:
 
 
 def seats_wanted(game: AnyGame, players: Sequence[str]) -> int:
-    """The fewest that hold these players, and a person if they name none."""
-    needed = len(players) + (HUMAN not in players) + (list(players) == [HUMAN])
+    """Returns the fewest seats that the game allows and that hold these players and the user."""
+    needed = len(players)
+    # Either the user still needs a seat, or a lone "human" names the user's opponent.
+    if HUMAN not in players or list(players) == [HUMAN]:
+        needed += 1
     return next((count for count in game.seat_counts if count >= needed), len(players))
 
 
-def seated(players: Sequence[str], seats: int) -> tuple[str, ...]:
-    """One name fills every seat but the first. Of several, people take the first seats that are left over."""
+def assign_seats(players: Sequence[str], seats: int) -> tuple[str, ...]:
+    """Returns each seat's player.
+
+    A single name fills every seat but the first. If there are several, people at this keyboard take the first
+    seats, as many as are left over.
+    """
     if len(players) <= 1:
         return (HUMAN, *[players[0] if players else "greedy"] * (seats - 1))
     if len(players) > seats:
@@ -31,8 +38,8 @@ def seated(players: Sequence[str], seats: int) -> tuple[str, ...]:
     return (*[HUMAN] * (seats - len(players)), *players)
 
 
-def named(players: Sequence[str], typed: str | None) -> list[str]:
-    """By seat. A bot is named for what it is, which is how `players_of` knows it in a saved log."""
+def seat_names(players: Sequence[str], typed: str | None) -> list[str]:
+    """Returns each seat's name. A bot is named for its kind, so that `players_of` can recognise it."""
     given = [name.strip() for name in typed.split(",")] if typed else []
     people = [seat for seat, player in enumerate(players) if player == HUMAN]
     if len(given) > len(people):
@@ -47,6 +54,7 @@ def named(players: Sequence[str], typed: str | None) -> list[str]:
 
 
 def players_of(names: Sequence[str]) -> tuple[str, ...]:
+    """Works out each seat's player from the names in a saved log."""
     return tuple(
         next((bot for bot in BOTS if name == f"{bot}-{seat}"), HUMAN) for seat, name in enumerate(names)
     )

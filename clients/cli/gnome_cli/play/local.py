@@ -1,45 +1,45 @@
-"""A match played in this process."""
+"""The backend for a match that is played in this process."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from gnome_cli.play.backend import Turn, Waiting
 from gnome_cli.play.lineup import HUMAN
-from gnome_cli.play.table import Asked, Waiting
 from gnome_core import Match
 from gnome_core.bots.builtin import BotInput
-from gnome_core.values import Seat, Value, Viewer
+from gnome_core.kit import Seat, Value, Viewer
 
 
-class LocalTable:
-    def __init__(self, match: Match, players: Sequence[str], told: int = 0) -> None:
-        """Nobody is told of the entries up to `told`."""
+class LocalBackend:
+    def __init__(self, match: Match, players: Sequence[str], narrate_after: int = 0) -> None:
+        """The entries up to `narrate_after` count as read, as they are when a match is resumed."""
         self.game = match.game
         self.receipt_files: Sequence[Path] = ()
         self.people = tuple(seat for seat, player in enumerate(players) if player == HUMAN)
         self._match = match
         self._players = players
-        self._told: dict[Viewer, int] = defaultdict(lambda: told)
+        self._last_read_seq: dict[Viewer, int] = defaultdict(lambda: narrate_after)
 
     @property
     def names(self) -> Sequence[str]:
         return self._match.names
 
-    def standing(self) -> Asked | Waiting | None:
+    def poll(self) -> Turn | Waiting | None:
         match = self._match
         if (prompt := match.prompt) is None:
             return None
         if prompt.seat not in self.people:
             return Waiting()
-        return Asked(prompt.seat, BotInput(match.view(prompt.seat), match.choices, prompt.default))
+        return Turn(prompt.seat, BotInput(match.view(prompt.seat), match.choices, prompt.default))
 
     def wait(self) -> None:
         match = self._match
         assert match.prompt
         self._match = match.submit(match.prompt.seat, match.suggest(self._players[match.prompt.seat]))
 
-    def news(self, viewer: Viewer) -> Sequence[str]:
-        after, self._told[viewer] = self._told[viewer], self._match.seq
+    def unread_narration(self, viewer: Viewer) -> Sequence[str]:
+        after, self._last_read_seq[viewer] = self._last_read_seq[viewer], self._match.seq
         return self._match.narrate(viewer, after)
 
     def view(self, viewer: Viewer) -> Value:

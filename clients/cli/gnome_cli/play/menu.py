@@ -1,12 +1,13 @@
-"""A prompt's choices: grouped, numbered, searched and completed."""
+"""Groups, numbers, searches and completes a prompt's choices."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
+from gnome_core import Command
 from gnome_core.game import AnyGame
+from gnome_core.kit import Value
 from gnome_core.text.ansi import Ink, paint
 from gnome_core.text.notation import words
-from gnome_core.values import Command, Value
 
 _MAX_LINES = 14
 """A longer menu would push the view off the screen, so its largest groups are folded."""
@@ -27,17 +28,18 @@ class Menu:
         self.items = [Item(number, *pair) for number, pair in enumerate(pairs, 1)]
 
     def numbered(self, typed: str) -> str | None:
+        """Returns the text of the choice with that number, or None if there is none."""
         return next((item.text for item in self.items if str(item.number) == typed.lstrip("0")), None)
 
     def is_heading(self, typed: str) -> bool:
-        """Whether it names a group, and is not one of the choices too."""
+        """Returns whether the text names a group, and is not also one of the choices."""
         given = words(typed)
         return any(words(item.group) == given for item in self.items) and not any(
             words(item.text) == given for item in self.items
         )
 
     def starting(self, typed: str) -> list[Item]:
-        """The choices whose text or heading begins with those words."""
+        """Returns the choices whose text or heading begins with those words."""
         given = words(typed)
         return [
             item
@@ -46,7 +48,7 @@ class Menu:
         ]
 
     def lines(self, width: int, colour: bool, only: Sequence[Item] | None = None) -> list[str]:
-        """Those that were asked for by `only` are never folded."""
+        """Lays the menu out in that width. If `only` is given, it lists those items and folds none."""
         groups = [list(items) for _, items in groupby(only or self.items, lambda item: item.group)]
         indent = max(len(items[0].group) for items in groups)
         digits = len(str(len(self.items)))
@@ -63,21 +65,21 @@ class Menu:
 
 
 def next_words(typed: str, lines: Iterable[str]) -> list[str]:
-    """The words that can finish the last one typed, on the way to one of these lines."""
-    *done, begun = words(f"{typed}\0")
-    fitting = (line.split() for line in lines if words(line)[: len(done)] == done)
-    following = (each[len(done)] for each in fitting if len(each) > len(done))
-    return list(dict.fromkeys(word for word in following if word.lower().startswith(begun[:-1])))
+    """Returns the words that can complete the last one typed, on the way to one of these lines."""
+    *complete, partial = words(f"{typed}\0")
+    fitting = (line.split() for line in lines if words(line)[: len(complete)] == complete)
+    following = (each[len(complete)] for each in fitting if len(each) > len(complete))
+    return list(dict.fromkeys(word for word in following if word.lower().startswith(partial[:-1])))
 
 
 def _rows(items: Sequence[Item], width: int, digits: int, colour: bool) -> Iterator[str]:
-    """The heading stands to the left, so a choice that begins with it shows only the rest."""
-    rests = [f"{item.text} ".removeprefix(f"{item.group} ").strip() for item in items]
-    widest = max(map(len, rests))
+    """Lays out one group. A choice that begins with the group's heading is shown without it."""
+    labels = [f"{item.text} ".removeprefix(f"{item.group} ").strip() for item in items]
+    widest = max(map(len, labels))
     cells = [
-        f"{paint(f'{item.number:{digits}}', Ink.BOLD, colour)} {rest:{widest or 1}}"
-        for item, rest in zip(items, rests, strict=True)
+        f"{paint(f'{item.number:{digits}}', Ink.BOLD, colour)} {label:{widest or 1}}"
+        for item, label in zip(items, labels, strict=True)
     ]
-    across = max(1, (width + 1) // (digits + widest + 3))
-    for first in range(0, len(cells), across):
-        yield "  ".join(cells[first : first + across])
+    per_row = max(1, (width + 1) // (digits + widest + 3))
+    for first in range(0, len(cells), per_row):
+        yield "  ".join(cells[first : first + per_row])

@@ -1,4 +1,4 @@
-"""The file that a match is kept in."""
+"""The file in which a match is saved."""
 
 import os
 import shlex
@@ -12,13 +12,13 @@ from gnome_cli.files import write_atomically
 
 
 class SaveFile:
-    """It holds the seed or a seat's token, so only its owner may read it."""
+    """A save file holds the seed or a seat's token, so only its owner may read it."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
 
     def __str__(self) -> str:
-        """As it is typed in a shell."""
+        """Returns the path as it must be typed in a shell."""
         return shlex.quote(str(self.path))
 
     def write(self, data: bytes) -> None:
@@ -26,12 +26,15 @@ class SaveFile:
 
 
 def new_file(name: str | Path | None) -> SaveFile:
-    """Checked before a seat is taken or a move is made. With no name, it is in the user's data folder."""
+    """Checks that a new save file can be created, before any seat is taken or any move is made.
+
+    If there is no name, the file goes in the user's data folder.
+    """
     if name is None:
         folder = user_data_path("gnome-rules", False) / "saves"
         folder.mkdir(parents=True, exist_ok=True)
         name = folder / f"{strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.jsonl"
-    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises for an unknown ~user.)
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser raises for an unknown ~user.)
     try:
         path.touch(exist_ok=False)
     except FileExistsError:

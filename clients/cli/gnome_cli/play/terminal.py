@@ -1,4 +1,4 @@
-"""The keyboard and the screen, or the pipes that stand in for them."""
+"""Reads from the keyboard and writes to the screen, or to the pipes that stand in for them."""
 
 import shutil
 import sys
@@ -16,14 +16,14 @@ from rich.markdown import Markdown
 from gnome_cli.errors import UsageError
 from gnome_cli.output import use_colour
 from gnome_cli.play.menu import next_words
+from gnome_core.kit import Seat
 from gnome_core.log.records import MAX_TEXT_LENGTH
 from gnome_core.options.toml import MAX_FILE_BYTES
 from gnome_core.text.decoding import decoded
 from gnome_core.text.phrases import printable
-from gnome_core.values import Seat
 
-_WIPE = "\x1b[H\x1b[2J\x1b[3J"  # The last code empties the scrollback.
-_WIDEST = 110
+_CLEAR_SCREEN = "\x1b[H\x1b[2J\x1b[3J"  # The last code empties the scrollback.
+_MAX_WIDTH = 110
 
 
 class Terminal:
@@ -36,7 +36,7 @@ class Terminal:
 
     @property
     def width(self) -> int:
-        return min(shutil.get_terminal_size().columns, _WIDEST)
+        return min(shutil.get_terminal_size().columns, _MAX_WIDTH)
 
     def say(self, sentence: str) -> None:
         wrapped = fill(printable(sentence), self.width, subsequent_indent="  ", break_on_hyphens=False)
@@ -46,11 +46,11 @@ class Terminal:
         Console(width=self.width, highlight=False).print(Markdown(text, hyperlinks=False))
 
     def read(self, seat: Seat, name: str, completions: Sequence[str]) -> str:
-        """Raises EOFError when there is no more."""
+        """Prompts for one line and returns it. Raises EOFError at the end of the input."""
         if self.interactive:
             session: PromptSession[str] = PromptSession(
                 history=self._histories[seat],
-                completer=_NextWord(completions),
+                completer=_WordCompleter(completions),
                 complete_while_typing=False,
                 reserve_space_for_menu=4,
             )
@@ -64,34 +64,34 @@ class Terminal:
         return line.strip()
 
     def hand_over(self, name: str) -> None:
-        """Leaves nothing on the screen of the last player's, and shows nothing until the next is there."""
+        """Clears the last player's cards from the screen, and waits until the next player is there."""
         if not self.interactive:
             print(f"\n--- {name} ---")
             return
-        self.wipe()
+        self.clear()
         PromptSession[str]().prompt(f"Pass the keyboard to {name}, who presses Enter. ")
 
-    def wipe(self) -> None:
+    def clear(self) -> None:
         if self.interactive:
-            print(_WIPE, end="", flush=True)
+            print(_CLEAR_SCREEN, end="", flush=True)
 
 
-class _NextWord(Completer):
+class _WordCompleter(Completer):
     def __init__(self, lines: Sequence[str]) -> None:
         self._lines = lines
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
-        begun = document.get_word_before_cursor(WORD=True)
+        partial = document.get_word_before_cursor(WORD=True)
         for word in next_words(document.text_before_cursor, self._lines):
-            yield Completion(word, -len(begun))
+            yield Completion(word, -len(partial))
 
 
 def _piped_lines() -> Iterator[str]:
-    """Each is read only when it is wanted, so that a program can answer what it was shown."""
+    """Reads each line only when it is needed, so that a program can answer what it was shown."""
     while data := sys.stdin.buffer.readline(MAX_TEXT_LENGTH + 1):
         if len(data) > MAX_TEXT_LENGTH:
             raise UsageError(f"A line of input is longer than the limit of {MAX_TEXT_LENGTH:,} bytes.")
-        if b"\0" in data:  # A file in UTF-16, which cannot be cut at a byte.
+        if b"\0" in data:  # The input is in UTF-16, whose lines cannot be split at a newline byte.
             data += sys.stdin.buffer.read(MAX_FILE_BYTES)
             if sys.stdin.buffer.read(1):
                 raise UsageError("Input in UTF-16 is limited to 1 MiB.")

@@ -1,0 +1,54 @@
+"""The interface through which the terminal plays a match, whether in this process or on a server."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol
+
+from gnome_core.bots.builtin import BotInput
+from gnome_core.game import AnyGame
+from gnome_core.kit import Seat, Value, Viewer
+
+
+class Turn(Value):
+    """Someone at this keyboard must answer a prompt."""
+
+    seat: Seat
+    offered: BotInput
+    """The seat is offered what a bot would get: its view, its choices and the default."""
+    seconds_left: int | None = None
+
+
+class Waiting(Value):
+    """The match is waiting for someone who is not at this keyboard."""
+
+    notice: str = ""
+    """This is shown to the player. It is empty if the wait is too short to mention."""
+
+
+class Backend(Protocol):
+    game: AnyGame
+    people: tuple[Seat, ...]
+    """The seats that are played from this keyboard."""
+    receipt_files: Sequence[Path]
+
+    @property
+    def names(self) -> Sequence[str]: ...
+
+    def poll(self) -> Turn | Waiting | None:
+        """Returns what the match is waiting for, or None once it is over."""
+
+    def wait(self) -> None:
+        """Returns when someone else has done something."""
+
+    def unread_narration(self, viewer: Viewer) -> Sequence[str]:
+        """Returns the sentences that this viewer has not been given yet, and marks them as read."""
+
+    def view(self, viewer: Viewer) -> Value: ...
+
+    def submit(self, seat: Seat, text: str) -> None:
+        """Plays the command, or raises Refusal."""
+
+    def resign(self, seat: Seat) -> None: ...
+
+    def saved(self) -> bytes:
+        """Returns what `--resume` needs, secrets included. Once the match is over, that is its log."""
