@@ -37,12 +37,9 @@ def schema_fault(
     its type. The verdict follows from them, and `error` supplies only the wording.
     """
     mismatch = next(filter(None, starmap(first_mismatch, records)), None)
-    if mismatch and mismatch.error is None:
-        problem = f"the field {brief(mismatch.place)} is unknown"
-    elif not records and "unknown field" in str(error):  # This serves a caller that has only the error.
-        problem = describe_error(error)
-    else:
+    if mismatch is None or mismatch.error is not None:
         return FaultFound(seq, kind, f"{what} does not fit the format: {describe_error(error)}.")
+    problem = f"the field {brief(mismatch.place)} is unknown"
     message = f"{what} may be from a later release: {problem}. No rule was checked from here on."
     return FaultFound(seq, FaultKind.UNKNOWN, message)
 

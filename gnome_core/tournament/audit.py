@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import msgspec
 
@@ -10,6 +10,7 @@ from gnome_core.audit.faults import schema_fault
 from gnome_core.audit.json_diff import brief, difference
 from gnome_core.audit.report import FaultFound, FaultKind, Verdict, as_refusal
 from gnome_core.audit.verifier import Verification
+from gnome_core.games import find_game
 from gnome_core.log import hashes, lifecycle
 from gnome_core.log.canonical import canon
 from gnome_core.log.json_records import read_records, unreadable
@@ -169,17 +170,27 @@ def _read_header(line: bytes) -> log.Header:
         header = log.decode_header(line)
         check_size(header.plan)
     except msgspec.ValidationError as error:
-        raise schema_fault(0, FaultKind.HEADER, "The header", error) from None
+        raise schema_fault(0, FaultKind.HEADER, "The header", error, *_header_parts(line)) from None
     except Refusal as refusal:
         raise FaultFound(0, FaultKind.UNKNOWN, refusal.message) from None
     return header
+
+
+def _header_parts(line: bytes) -> Iterator[tuple[object, type]]:
+    """Yields the header with its type and then, if that much fits, each table size's options with theirs."""
+    yield msgspec.json.decode(line), log.Header
+    with suppress(msgspec.ValidationError):
+        plan = msgspec.json.decode(line, type=log.Header).plan
+        yield from ((each.options, find_game(plan.game, plan.rules).schema.options) for each in plan.setups)
 
 
 def _read_closing(header: log.Header, line: bytes, host_key: str | None) -> log.Closing:
     try:
         closing = msgspec.json.decode(line, type=log.Closing)
     except msgspec.ValidationError as error:
-        raise schema_fault(0, FaultKind.HEADER, "The last line", error) from None
+        raise schema_fault(
+            0, FaultKind.HEADER, "The last line", error, (msgspec.json.decode(line), log.Closing)
+        ) from None
     if host_key not in (None, header.host_key):
         message = "The log does not name the host key that you gave."
         raise FaultFound(0, FaultKind.HOST_KEY, message, str(host_key), header.host_key)
@@ -196,7 +207,9 @@ def _read_chain(
         try:
             entry = log.read_entry(line)
         except msgspec.ValidationError as error:
-            raise schema_fault(seq, FaultKind.ENTRY, "The entry", error) from None
+            raise schema_fault(
+                seq, FaultKind.ENTRY, "The entry", error, (msgspec.json.decode(line), log.Entry)
+            ) from None
         if entry != log.new_entry(hash, seq, entry.at, entry.event):
             raise FaultFound(seq, FaultKind.CHAIN, "It, or an earlier line, was changed after it was hashed.")
         hash = bytes.fromhex(entry.hash)

@@ -3,6 +3,7 @@
 import json
 from hashlib import sha256
 
+import msgspec
 import pytest
 from msgspec.structs import replace
 
@@ -92,3 +93,18 @@ def test_a_header_from_a_later_release_is_refused_and_cannot_be_checked(header, 
 def test_the_header_of_another_kind_of_log_is_refused():
     with pytest.raises(Refusal, match="only tournament logs"):
         log.read_header(HEADER.replace(b"gnome-tournament", b"gnome-ladder"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "verdict"),
+    [
+        (b'"deals":', b'"new":1,"deals":', "cannot_check"),
+        (b'"seq":1}', b'"seq":1,"new":1}', "cannot_check"),
+        (b'"seq":1}', b'"seq":"1"}', "invalid"),
+    ],
+)
+@pytest.mark.parametrize("wording", ["Quite another message", "Object contains unknown field `x`"])
+def test_a_verdict_does_not_depend_on_how_msgspec_words_its_errors(monkeypatch, old, new, verdict, wording):
+    monkeypatch.setattr(msgspec.ValidationError, "__str__", lambda _: wording, raising=False)
+    assert old in RELEASED
+    assert audit_results(lambda path: RELEASED.replace(old, new, 1), []).verdict == verdict
