@@ -16,39 +16,39 @@ end
 Api = GnomeApi::V1
 server = Api::MatchService::Stub.new(address, :this_channel_is_insecure)
 
-# A request that is built outside the block keeps its request_id, so sending it again is safe.
-def patiently(tries = 60)
+# A request that is built outside the block keeps its request_id, so retrying it is idempotent.
+def with_retries(tries = 60)
   yield
 rescue GRPC::Unavailable
   (tries -= 1).positive? ? sleep(0.5) : raise
   retry
 end
 
-def keep(receipt) = $stdout.syswrite("#{receipt.to_h.to_json}\n")
+def print_receipt(receipt) = $stdout.syswrite("#{receipt.to_h.to_json}\n")
 
 begin
-  header = patiently { server.get_match(Api::GetMatchRequest.new(match_id:)) }.header
+  header = with_retries { server.get_match(Api::GetMatchRequest.new(match_id:)) }.header
   key = OpenSSL::PKey.generate_key("ED25519")
   join = Api::JoinMatchRequest.new(
     request_id: SecureRandom.uuid, match_id:, invite:, name: "Ruby", header_hash: Digest::SHA256.hexdigest(header),
     entropy: JSON.parse(header)["seed_source"] == "host" ? SecureRandom.hex(32) : "",
     public_key: key.public_to_der[-32..].unpack1("H*")
   )
-  joined = patiently { server.join_match(join) }
-  keep joined.receipt
+  joined = with_retries { server.join_match(join) }
+  print_receipt joined.receipt
   metadata = { "authorization" => "Bearer #{joined.seat_token}" }
 
   after_seq = 0
-  patiently do
+  with_retries do
     server.watch_match(Api::WatchMatchRequest.new(match_id:, after_seq:), metadata:).each do |response|
-      next unless response.update # A heartbeat.
+      next unless response.update # Anything else is a heartbeat.
 
       after_seq, prompt = response.update.seq, response.update.snapshot.prompt
       next unless (text = prompt&.choices&.to_a&.sample&.text) # Only the prompted seat is sent choices.
 
       signature = key.sign(nil, "gnome/1/move/#{prompt["hash"]}/#{joined.seat}/#{text}").unpack1("H*")
       move = Api::SubmitCommandRequest.new(request_id: SecureRandom.uuid, match_id:, prompt_id: prompt.id, text:, signature:)
-      keep patiently { server.submit_command(move, metadata:) }.receipt
+      print_receipt with_retries { server.submit_command(move, metadata:) }.receipt
     rescue GRPC::Aborted, GRPC::FailedPrecondition => e
       warn e.details # A time-out or a pause came first. The stream says what is next.
     end

@@ -1,4 +1,4 @@
-// The installed package against a real server, over both protocols. test_typescript.py runs it.
+// Tests the installed package against a real server, over both protocols. test_typescript.py runs it.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
@@ -13,7 +13,7 @@ import { RulesService } from "gnome-rules-client/api/v1/rules_service";
 import { checkLog, readReceipts, receiptFile } from "gnome-rules-client/log";
 import { grpc } from "gnome-rules-client/node";
 
-// As on a page served over plain http.
+// Removes what a page served over plain http lacks.
 for (const name of ["subtle", "randomUUID"]) Object.defineProperty(crypto, name, { value: undefined });
 
 const { GRPC_PORT, WEB_PORT, OPERATOR } = process.env;
@@ -26,7 +26,7 @@ const PICK_FIRE = {
   game: { case: "sweet", value: { kind: { case: "pick", value: { element: Element.FIRE } } } },
 };
 
-/** Stands between a client and the server. A request that holds `muteAfter` gets no answer until the `cut`. */
+/** A TCP proxy. After a request that contains `muteAfter`, it drops the answers until `cut` is called. */
 async function relay(t, port) {
   const sockets = new Set();
   const line = { muteAfter: null, cut: () => sockets.forEach((each) => each.destroy()) };
@@ -61,7 +61,7 @@ for (const [protocol, port, reach] of [
   describe(protocol, { timeout: 100_000 }, () => {
     const client = new Client(reach(port));
 
-    test("a seat plays on through cuts, sees each entry once, and is told that it is reconnecting", async (t) => {
+    test("a seat plays on through disconnections, sees each entry once, and is told that it is reconnecting", async (t) => {
       const [line, states, seqs, saved] = [await relay(t, port), [], [], []];
       const onReceipt = (receipt) => saved.push(receipt);
       const seat = await seated(
@@ -114,7 +114,7 @@ for (const [protocol, port, reach] of [
       assert.deepEqual(states, ["reconnecting", "connected", "reconnecting", "connected"]);
     });
 
-    test("a server that stays away fails a call and a stream, and never looks like an ending", async (t) => {
+    test("a server that stays unavailable fails a call and a stream, and never looks like an ending", async (t) => {
       const line = await relay(t, port);
       line.close();
       const away = new Client(reach(line.port), { patienceMs: 50 });
@@ -194,7 +194,7 @@ describe("a seat", { timeout: 100_000 }, () => {
     await assert.rejects(client.join(matchId, invite), { status: Code.PermissionDenied });
   });
 
-  test("answers again after a pause overtook its move, and sends no entropy for a chosen seed", async () => {
+  test("answers again after a pause superseded its move, and sends no entropy for a chosen seed", async () => {
     const seat = await seated(client, { ...SOLO, seed: "chosen" }, { sign: false });
     const [{ matchId }, asked, stop] = [seat.ticket, [], new AbortController()];
     const operate = (name) => client.call(MatchService.method[name], { matchId }, { token: OPERATOR });

@@ -1,4 +1,4 @@
-"""The TypeScript package as a user gets it: packed, and installed in a clean folder."""
+"""Packs the TypeScript package and installs it in a clean folder, as a user would."""
 
 import os
 import shutil
@@ -22,7 +22,7 @@ def run(*command, **options):
 
 @pytest.fixture(scope="session")
 def project(tmp_path_factory):
-    """A folder with the package installed, and the scripts that use it. Parallel workers share one."""
+    """Returns a folder with the package and the scripts that use it. Parallel workers share the folder."""
     npm, base = program("npm"), tmp_path_factory.getbasetemp()
     root = (base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base) / "typescript"
     source, project = root / "source", root / "project"

@@ -1,4 +1,4 @@
-"""The TypeScript checker: on the format's vectors, and beside the Python verifier on real logs."""
+"""Runs the TypeScript checker on the format's vectors, and compares it with the Python verifier."""
 
 import gzip
 import json
@@ -31,8 +31,8 @@ def changed(records, place, **fields):
     return records
 
 
-def sealed(records, signer=None):
-    """The chain is made whole again, as anyone can do once the seed is public."""
+def rechained(records, signer=None):
+    """Recomputes the hash chain, as anyone can once the seed is public."""
     header, *entries, closing = deepcopy(records)
     hash = hashes.header_hash(canon(header))
     for seq, entry in enumerate(entries, 1):
@@ -51,7 +51,7 @@ def receipt_file(receipts):
 
 @pytest.fixture
 def check(project, tmp_path):
-    """Takes cases of (log, receipt file, host key), by name, and gives their reports."""
+    """Takes cases of (log, receipt file, host key), by name, and returns their reports."""
 
     def check(cases):
         given = [
@@ -78,7 +78,7 @@ def pythons_summary(log, receipts, key):
 
 @pytest.fixture(scope="module")
 def hosted(client):
-    """A signed log, with a resignation during another seat's prompt, and its receipts."""
+    """Returns a signed log that has a resignation during another seat's prompt, and its receipts."""
     table = Table(client, sign=True)
     table.move()
     table.seats[2].resign()
@@ -88,7 +88,7 @@ def hosted(client):
     return [json.loads(line) for line in log.splitlines()], receipts
 
 
-def test_the_vectors_hashes_commitment_and_signatures_hold(check):
+def test_the_vectors_hashes_commitment_and_signatures_verify(check):
     header, hashes = VECTORS["header"], VECTORS["hashes"]
     entries = [entry | {"hash": hash} for entry, hash in zip(VECTORS["entries"], hashes[1:], strict=True)]
     records = [header, *entries, {"seed": VECTORS["seed"], "signature": VECTORS["end_signature"]}]
@@ -96,10 +96,10 @@ def test_the_vectors_hashes_commitment_and_signatures_hold(check):
 
     # The vectors' match has no ending and no seat with a key, so these are added under the vectors' keys.
     host, seat = (Signer(bytes.fromhex(VECTORS[f"{who}_private_key"])) for who in ("host", "seat"))
-    keyed = sealed(changed(records, 1, command=entries[0]["command"] | {"public_key": seat.public_key}))
+    keyed = rechained(changed(records, 1, command=entries[0]["command"] | {"public_key": seat.public_key}))
     signed = {"text": "draw", "signature": seat.sign(move_message(keyed[2]["hash"], 1, "draw"))}
     move = {"seq": 3, "by": 1, "command": {"type": "draw"}, "events": [{"type": "ended"}], "signed": signed}
-    ended = sealed([*keyed[:3], move, keyed[3]], host)
+    ended = rechained([*keyed[:3], move, keyed[3]], host)
 
     reports = check(
         {"as given": (lines(records), receipt_file([receipt]), None), "ended": (lines(ended), "", None)}
@@ -140,23 +140,23 @@ def test_each_kind_of_fault_is_found_where_the_format_and_the_python_verifier_pu
         "a gap": (records[:4] + records[5:], ("invalid", "sequence", 4)),
         "another seed": (changed(records, -1, seed="00" * 32), ("invalid", "seed", 0)),
         "another key": (
-            sealed(changed(records, 0, host_key=FORGER.public_key), FORGER),
+            rechained(changed(records, 0, host_key=FORGER.public_key), FORGER),
             ("invalid", "header", 1),
         ),
-        "another signer": (sealed(records, FORGER), ("invalid", "signature", last)),
+        "another signer": (rechained(records, FORGER), ("invalid", "signature", last)),
         "no signature": ([*records[:-1], {"seed": records[-1]["seed"]}], ("invalid", "signature", last)),
-        "a moved signature": (sealed(changed(records, 4, signed=other_move)), ("invalid", "signed_move", 4)),
-        "an unsigned move": (sealed(unsigned), ("invalid", "signed_move", 4)),
+        "a moved signature": (rechained(changed(records, 4, signed=other_move)), ("invalid", "signed_move", 4)),
+        "an unsigned move": (rechained(unsigned), ("invalid", "signed_move", 4)),
         "a second join": (
-            sealed([*records[:2], records[1] | {"seq": 2}, records[-1]]),
+            rechained([*records[:2], records[1] | {"seq": 2}, records[-1]]),
             ("invalid", "illegal", 2),
         ),
-        "no events": (sealed(changed(records, 2, events=0)), ("invalid", "entry", 2)),
+        "no events": (rechained(changed(records, 2, events=0)), ("invalid", "entry", 2)),
         "cut short": ([*records[:5], records[-1]], "unfinished"),
         "no seed": (records[:-1], ("cannot_check", "no_seed", last)),
         "a later version": (changed(records, 0, version=2), ("cannot_check", "unknown", 0)),
-        "a new field": (sealed(changed(local, 2, mood=1)), ("cannot_check", "unknown", 2)),
-        "one, and an edit": (changed(sealed(changed(local, 2, mood=1)), 9, by=7), ("invalid", "chain", 9)),
+        "a new field": (rechained(changed(local, 2, mood=1)), ("cannot_check", "unknown", 2)),
+        "one, and an edit": (changed(rechained(changed(local, 2, mood=1)), 9, by=7), ("invalid", "chain", 9)),
     }
     cases = {name: ((lines(log), "", None), expected) for name, (log, expected) in logs.items()} | {
         "a known key": ((good, "", FORGER.public_key), ("invalid", "host_key", 0)),

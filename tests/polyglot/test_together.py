@@ -1,4 +1,4 @@
-"""Clients in three languages, none of which knows a rule, at one table."""
+"""Clients in three languages play one match, although none of them contains any game rules."""
 
 import json
 import random
@@ -12,7 +12,7 @@ from tests.polyglot.conftest import PACKAGE
 from tests.programs import program
 from tests.servers import ServerProcess, eventually
 
-# Only to save time. A game that is not named here is played with its defaults.
+# These options only save time. A game that is not named here is played with its defaults.
 SHORT = {"sweet": "deals = 1"}
 
 
@@ -46,7 +46,7 @@ def output(process):
 
 
 def tables(game):
-    """One table for all three languages, or in a game for two, a pair that has each of them."""
+    """Returns one match of all three languages or, in a game for two, two matches that cover them."""
     if 3 in gnomes.find_game(game).seat_counts:
         return [("Python", "TypeScript", "Ruby")]
     return [("TypeScript", "Ruby"), ("Ruby", "Python")]
@@ -55,7 +55,7 @@ def tables(game):
 @pytest.mark.parametrize(
     ("game", "languages"), [(game, each) for game in gnomes.GAME_IDS for each in tables(game)]
 )
-def test_they_play_a_match_to_its_end_and_its_log_verifies(game, languages, served, client, bots, start):
+def test_the_clients_play_a_match_to_its_end_and_its_log_verifies(game, languages, served, client, bots, start):
     created = client.create_match(game, len(languages), scenario_text=SHORT.get(game, ""))
     id, invites = created.match_id, dict(zip(languages, created.invites, strict=True))
     running = {
@@ -64,22 +64,22 @@ def test_they_play_a_match_to_its_end_and_its_log_verifies(game, languages, serv
     if "Python" in invites:
         seat = client.join(id, invites["Python"], "Python")
         seat.play(lambda update: random.choice(update.snapshot.prompt.choices))
-    said = {name: output(process)[0] for name, process in running.items()}
+    printed = {name: output(process)[0] for name, process in running.items()}
 
-    report = gnomes.verify(client.export_log(id), receipts=said["Ruby"])
+    report = gnomes.verify(client.export_log(id), receipts=printed["Ruby"])
     assert report.valid, report.fault
     assert report.outcome
     assert [(each.name, each.signed > 0, each.unsigned) for each in report.seats] == [
         (name, True, 0) for name in languages
     ]
     assert report.receipts_checked == report.seats[languages.index("Ruby")].signed + 1
-    if "TypeScript" in said:
-        theirs = json.loads(said["TypeScript"])
+    if "TypeScript" in printed:
+        theirs = json.loads(printed["TypeScript"])
         assert (theirs["verdict"], theirs["signedBy"]) == ("intact", report.signed_by)
         assert theirs["signedMoves"] == sum(each.signed for each in report.seats)
 
 
-def test_they_play_on_after_the_server_is_killed(tmp_path, bots, start):
+def test_the_clients_play_on_after_the_server_is_killed(tmp_path, bots, start):
     with ServerProcess(tmp_path) as server, server.client() as client:
         created = client.create_match("sweet", 3, scenario_text=SHORT["sweet"])
         id, (mine, *invites) = created.match_id, created.invites

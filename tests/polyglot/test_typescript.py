@@ -1,4 +1,4 @@
-"""The packed TypeScript package, used from a clean folder."""
+"""Uses the packed TypeScript package from a clean folder."""
 
 import json
 import os
@@ -14,8 +14,8 @@ def test_the_client_retries_resumes_signs_and_reports_over_both_protocols(projec
     ports = {"GRPC_PORT": served.address, "WEB_PORT": served.web_url}
     env = os.environ | {name: address.rpartition(":")[2] for name, address in ports.items()}
     env["OPERATOR"] = json.loads(gnomes_command("keys", "--db", served.db, "--json").stdout)["operator_token"]
-    said = run("node", "--test-reporter=tap", "client.test.mjs", cwd=project, env=env)
-    assert re.search(r"^# pass [1-9]\d*\n# fail 0$", said, re.MULTILINE)
+    printed = run("node", "--test-reporter=tap", "client.test.mjs", cwd=project, env=env)
+    assert re.search(r"^# pass [1-9]\d*\n# fail 0$", printed, re.MULTILINE)
 
 
 def test_every_proto_file_can_be_imported_by_its_path(project):
@@ -36,5 +36,5 @@ def test_the_examples_in_the_docs_pass_a_strict_compiler_and_run(project, served
         file.write_text(example)
     tsc = project.parent / "source/node_modules/.bin/tsc"
     run(tsc, "--strict", "--skipLibCheck", "--module", "nodenext", "--target", "es2022", *files, cwd=project)
-    said = [run("node", file.with_suffix(".js"), cwd=project) for file in files]
-    assert said[0].split()[-1] == "intact"
+    printed = [run("node", file.with_suffix(".js"), cwd=project) for file in files]
+    assert printed[0].split()[-1] == "intact"

@@ -1,4 +1,4 @@
-/** Calls to any service, given its generated descriptor: tokens, request ids, retries and resuming. */
+/** Calls any service, given its generated descriptor. It adds tokens and request ids, and retries. */
 
 import {
   create,
@@ -13,34 +13,34 @@ import type { Transport } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
 import { requestId } from "./crypto.js";
 import { failureOf } from "./errors.js";
-import { Patience } from "./patience.js";
+import { Backoff } from "./backoff.js";
 
 const ATTEMPT_MS = 20_000;
-/** Two heartbeats and a margin. A cable that was pulled gives no other sign. */
+/** A stream that misses two heartbeats is taken to be broken, since a lost network gives no other sign. */
 const SILENCE_MS = 40_000;
 
-/** "reconnecting" while any call or stream waits for the server, and "connected" once none does. */
+/** The state is "reconnecting" while any call or stream is waiting to retry, and otherwise "connected". */
 export type Connection = "connected" | "reconnecting";
 
 export interface ConnectionOptions {
   apiKey?: string;
-  /** How long the server may be away before a call fails. The default is 30,000, and a page wants Infinity. */
+  /** How long the server may be unavailable before a call fails. The default is 30,000. Use Infinity in a page. */
   patienceMs?: number;
-  /** Told of each change. */
+  /** Is called whenever the state of the connection changes. */
   onConnection?: (state: Connection) => void;
 }
 
 export interface CallOptions {
-  /** A seat's, owner's, entrant's or operator's. Without one the caller is a spectator. */
+  /** The token of a seat, an owner, an entrant or the operator. Without one the caller is a spectator. */
   token?: string;
-  /** Aborting it throws its reason, as `fetch` does. */
+  /** Aborting the signal makes the call throw its reason, as `fetch` does. */
   signal?: AbortSignal;
 }
 
 export class Caller {
   readonly #transport: Transport;
   readonly #options: ConnectionOptions;
-  #troubled = 0;
+  #retryingCalls = 0;
 
   /** `server` is the URL of the server's web port, or a transport such as `grpc(address)`. */
   constructor(server: string | Transport, options: ConnectionOptions = {}) {
@@ -56,22 +56,22 @@ export class Caller {
     this.#options = options;
   }
 
-  /** Any call with one response, such as `MatchService.method.listMatches`. Fills in `requestId`, and retries. */
+  /** Makes any call that has one response, such as `MatchService.method.listMatches`, and retries it. */
   async call<I extends DescMessage, O extends DescMessage>(
     method: DescMethodUnary<I, O>,
     fields: MessageInitShape<I>,
     { token, signal }: CallOptions = {},
   ): Promise<MessageShape<O>> {
     const request = { ...checked(method.input, fields) };
-    // Every attempt carries the same id, which makes a retry safe.
+    // Every attempt carries the same id, which makes a retry idempotent.
     if ("requestId" in request) request.requestId ||= requestId();
-    // Checking a log takes as long as the log is.
+    // A request that carries a log has no time-out, because the work grows with the length of the log.
     const timeoutMs = "log" in request ? undefined : ATTEMPT_MS;
     const attempt = () => this.#transport.unary(method, signal, timeoutMs, this.#headers(token), request);
     return (await this.retrying(attempt, signal)).message;
   }
 
-  /** Any call with a stream of responses. It fails at the first break: `follow` does not. */
+  /** Makes any call that has a stream of responses. Unlike `follow`, it fails if the stream breaks. */
   stream<I extends DescMessage, O extends DescMessage>(
     method: DescMethodServerStreaming<I, O>,
     fields: MessageInitShape<I>,
@@ -81,45 +81,45 @@ export class Caller {
   }
 
   /**
-   * A stream that is opened again after every break, until the server ends it with OK.
-   * `request` is asked at each opening, so that it can say where to resume.
+   * Reads a stream and reopens it after every break, until the server ends it with OK.
+   * `request` is called each time that the stream is opened, so that it can say where to resume.
    */
   async *follow<I extends DescMessage, O extends DescMessage>(
     method: DescMethodServerStreaming<I, O>,
     request: () => MessageInitShape<I>,
     options: CallOptions = {},
   ): AsyncGenerator<MessageShape<O>, void> {
-    const patience = this.#patience(options.signal);
+    const backoff = this.#backoff(options.signal);
     try {
       for (;;) {
         const responses = this.#open(method, checked(method.input, request()), options, SILENCE_MS);
         try {
           for await (const response of responses) {
-            patience.restore();
+            backoff.reset();
             yield response;
           }
           return;
         } catch (error) {
-          await patience.waitAfter(error);
+          await backoff.waitAfter(error);
         }
       }
     } finally {
-      patience.restore();
+      backoff.reset();
     }
   }
 
   protected async retrying<T>(attempt: () => Promise<T>, signal?: AbortSignal): Promise<T> {
-    const patience = this.#patience(signal);
+    const backoff = this.#backoff(signal);
     try {
       for (;;) {
         try {
           return await attempt();
         } catch (error) {
-          await patience.waitAfter(error);
+          await backoff.waitAfter(error);
         }
       }
     } finally {
-      patience.restore();
+      backoff.reset();
     }
   }
 
@@ -139,7 +139,7 @@ export class Caller {
       const headers = this.#headers(token);
       const opened = await this.#transport.stream(method, stop.signal, undefined, headers, only(request));
       for await (const response of opened.message) {
-        clearTimeout(timer); // The time that the reader takes is not the server's silence.
+        clearTimeout(timer); // Time spent by the reader must not count as the server's silence.
         yield response;
         stop.signal.throwIfAborted();
         timer = watchdog();
@@ -159,17 +159,19 @@ export class Caller {
     return { ...(token && { authorization: `Bearer ${token}` }), ...(apiKey && { "x-api-key": apiKey }) };
   }
 
-  #patience(signal?: AbortSignal): Patience {
+  #backoff(signal?: AbortSignal): Backoff {
     const { patienceMs = 30_000, onConnection } = this.#options;
-    const onTrouble = (troubled: boolean) => {
-      this.#troubled += troubled ? 1 : -1;
-      if (this.#troubled === Number(troubled)) onConnection?.(troubled ? "reconnecting" : "connected");
+    const onRetrying = (retrying: boolean) => {
+      const before = this.#retryingCalls;
+      this.#retryingCalls += retrying ? 1 : -1;
+      if (before === 0) onConnection?.("reconnecting");
+      else if (this.#retryingCalls === 0) onConnection?.("connected");
     };
-    return new Patience(patienceMs, onTrouble, signal);
+    return new Backoff(patienceMs, onRetrying, signal);
   }
 }
 
-/** A field of the wrong type throws here. Inside the transport it would pass for a broken connection. */
+/** Throws for a field of the wrong type, which inside the transport would look like a broken connection. */
 function checked<I extends DescMessage>(schema: I, fields: MessageInitShape<I>): MessageShape<I> {
   const request = create(schema, fields);
   toBinary(schema, request);

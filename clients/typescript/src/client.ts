@@ -1,4 +1,4 @@
-/** Creating, joining and watching matches, and fetching their logs. */
+/** The client, which creates, joins and watches matches, and fetches their logs. */
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { Code, type Transport } from "@connectrpc/connect";
@@ -14,10 +14,10 @@ import {
 import { ReplayService } from "./gen/gnome_api/v1/replay_service_pb.js";
 import type { ReceiptFields } from "./receipts.js";
 import { Seat } from "./seat.js";
-import { apply, type Application, type Ticket } from "./ticket.js";
+import { newJoinAttempt, type JoinAttempt, type Ticket } from "./ticket.js";
 
 export interface ClientOptions extends ConnectionOptions {
-  /** Told of each receipt of each seat, once its signature was checked. This is the place to save it. */
+  /** Is called with each receipt of each seat, once its signature has been checked. Save the receipt here. */
   onReceipt?: (receipt: Receipt & ReceiptFields, ticket: Ticket) => void;
 }
 
@@ -26,8 +26,8 @@ export interface JoinOptions {
   /** Whether the seat signs its moves. The default is true. */
   sign?: boolean;
   /**
-   * Such as `localStorage`. An invite works once, so the request is kept here before it is sent. Joining with
-   * the same invite and storage again, even after a reload in mid-call, then gives the same seat.
+   * A store such as `localStorage`. An invite works once, so the request is saved here before it is sent.
+   * Joining again with the same invite and storage then gives the same seat, even after a reload in mid-call.
    */
   storage?: Pick<Storage, "getItem" | "setItem" | "removeItem">;
   signal?: AbortSignal;
@@ -40,7 +40,7 @@ export interface WatchOptions extends CallOptions {
   includeText?: boolean;
 }
 
-/** Every method throws CallFailed once the server has refused, or been away for `patienceMs`. */
+/** Every method throws CallFailed if the server refuses the call, or is unavailable for `patienceMs`. */
 export class Client extends Caller {
   readonly #onReceipt: ClientOptions["onReceipt"];
 
@@ -65,12 +65,12 @@ export class Client extends Caller {
   async join(matchId: string, invite: string, options: JoinOptions = {}): Promise<Seat> {
     const { name = "", sign = true, storage, signal } = options;
     const key = `gnomes/join/${matchId}/${invite}`;
-    const fresh = async () => apply((await this.getMatch(matchId, { signal })).header, name, sign);
-    const application: Application = JSON.parse(storage?.getItem(key) ?? "null") ?? (await fresh());
-    storage?.setItem(key, JSON.stringify(application));
-    const { request, hostKey, privateKey } = application;
+    const fresh = async () => newJoinAttempt((await this.getMatch(matchId, { signal })).header, name, sign);
+    const attempt: JoinAttempt = JSON.parse(storage?.getItem(key) ?? "null") ?? (await fresh());
+    storage?.setItem(key, JSON.stringify(attempt));
+    const { request, hostKey, privateKey } = attempt;
     const joined = await this.call(MatchService.method.joinMatch, { ...request, matchId, invite }, { signal })
-      // A request that was malformed took no seat, and the next try may have another name.
+      // A malformed request took no seat. It is forgotten, so that the next attempt can use another name.
       .catch((error: unknown) => {
         if (error instanceof CallFailed && error.status === Code.InvalidArgument) storage?.removeItem(key);
         throw error;
@@ -80,12 +80,12 @@ export class Client extends Caller {
     return new Seat(this, ticket, this.#onReceipt, { ...joined.receipt!, entropy, publicKey });
   }
 
-  /** Takes a seat again from its `ticket`. It makes no call. */
+  /** Takes a seat again from its ticket, without calling the server. */
   rejoin(ticket: Ticket): Seat {
     return new Seat(this, ticket, this.#onReceipt);
   }
 
-  /** Each update once and in order, across any break. It ends only when the match is over. */
+  /** Yields each update once and in order, reconnecting as needed, until the match is over. */
   async *watch(matchId: string, options: WatchOptions = {}): AsyncGenerator<Update, void> {
     let { afterSeq = 0 } = options;
     let hadPrompt: boolean | undefined;
@@ -93,7 +93,7 @@ export class Client extends Caller {
     for await (const { kind } of this.follow(MatchService.method.watchMatch, request, options)) {
       if (kind.case !== "update") continue;
       const { seq, snapshot } = kind.value;
-      // A resumed stream opens with the current snapshot, which is news only if it brings the prompt.
+      // A resumed stream opens with the current snapshot, which is a repeat unless it adds the prompt.
       const repeat = seq === afterSeq && Boolean(snapshot?.prompt) === hadPrompt;
       [afterSeq, hadPrompt] = [seq, Boolean(snapshot?.prompt)];
       if (!repeat) yield kind.value;
@@ -102,7 +102,7 @@ export class Client extends Caller {
     throw new CallFailed(Code.Unavailable, "The stream ended before the match did.");
   }
 
-  /** The log file of a match that is over. */
+  /** Fetches the log file of a match that is over. */
   exportLog(matchId: string, options: CallOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
     return this.retrying(async () => {
       const chunks = [];

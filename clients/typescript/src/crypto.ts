@@ -1,4 +1,4 @@
-/** Hashes and signatures in hex. None needs `crypto.subtle`, which a page served over plain http lacks. */
+/** Hashes and signatures, in hex. Nothing here needs `crypto.subtle`, which a page served over plain http lacks. */
 
 import * as ed25519 from "@noble/ed25519";
 import { sha256, sha512 } from "@noble/hashes/sha2.js";
@@ -12,7 +12,7 @@ export function randomHex(bytes: number): string {
   return bytesToHex(randomBytes(bytes));
 }
 
-/** A version 4 UUID. `crypto.randomUUID` is missing from plain http too. */
+/** Returns a version 4 UUID. A page served over plain http lacks `crypto.randomUUID` too. */
 export function requestId(): string {
   return "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx".replace(/[xy]/g, (place) => {
     const digit = randomBytes(1)[0]! % 16;
@@ -28,8 +28,8 @@ export function sign(privateKey: string, message: string): string {
   return bytesToHex(curve().sign(utf8ToBytes(message), hexToBytes(privateKey)));
 }
 
-/** False, too, for a key or signature that is not even the right shape. */
-export function holds(key: string, message: string, signature: string): boolean {
+/** Returns false, and does not throw, if the key or the signature is malformed. */
+export function verifies(key: string, message: string, signature: string): boolean {
   try {
     // ZIP 215 would accept weak keys, under which anyone can sign anything.
     return curve().verify(hexToBytes(signature), utf8ToBytes(message), hexToBytes(key), { zip215: false });

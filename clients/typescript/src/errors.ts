@@ -1,19 +1,19 @@
-/** How a call fails. */
+/** The client's one error, and the conversion of transport errors into it. */
 
 import { BinaryReader } from "@bufbuild/protobuf/wire";
 import { Code, ConnectError } from "@connectrpc/connect";
 
-/** The server refused, or could not be reached in time. */
+/** The server refused a call, or could not be reached in time. */
 export class CallFailed extends Error {
   override readonly name = "CallFailed";
-  /** The rulebook's id, such as "S22". Empty if no rule of the game is at stake. */
+  /** The id of the rule that was broken, such as "S22". It is empty if no rule of the game applies. */
   readonly rule: string;
   readonly details: Record<string, string>;
 
   constructor(
     readonly status: Code,
     message: string,
-    /** The refusal's, such as "NOT_YOUR_TURN". Empty if the server never answered. */
+    /** The refusal's code, such as "NOT_YOUR_TURN". It is empty if the server never answered. */
     readonly code = "",
     { rule = "", ...details }: Record<string, string> = {},
   ) {
@@ -22,14 +22,17 @@ export class CallFailed extends Error {
     this.details = details;
   }
 
-  /** The move merely came too late, or during a pause. The stream says what to do next. */
+  /**
+   * True if a move was refused only because something else happened first, such as a time-out or a pause.
+   * The match's stream says what comes next.
+   */
   get overtaken(): boolean {
-    return this.status === Code.Aborted || this.code === "PAUSED";
+    return this.status === Code.Aborted || ["PAUSED", "MATCH_OVER", "CONCEDED"].includes(this.code);
   }
 }
 
-/** What a proxy, or the transport's own size limit, answers in the server's place. */
-const LASTING = [Code.Unimplemented, Code.Unauthenticated, Code.PermissionDenied, Code.ResourceExhausted];
+/** A proxy or the transport's size limit can give these statuses, and retrying would not help. */
+const PERMANENT = [Code.Unimplemented, Code.Unauthenticated, Code.PermissionDenied, Code.ResourceExhausted];
 
 /**
  * A broken connection comes as Unknown, Aborted, Internal or InvalidArgument, depending on the platform and
@@ -43,12 +46,12 @@ export function failureOf(thrown: unknown): CallFailed {
       return new CallFailed(error.code, error.rawMessage, ...readErrorInfo(detail.value));
     }
   }
-  return LASTING.includes(error.code)
+  return PERMANENT.includes(error.code)
     ? new CallFailed(error.code, error.rawMessage)
     : new CallFailed(Code.Unavailable, `The server cannot be reached: ${error.rawMessage}`);
 }
 
-/** Its `reason` and `metadata`. Google's definitions would be a large dependency for these two fields. */
+/** Reads `reason` and `metadata` by hand, since Google's definitions would be a large dependency. */
 function readErrorInfo(bytes: Uint8Array): [string, Record<string, string>] {
   const text = (message: Uint8Array, number: number) => new TextDecoder().decode(field(message, number)[0]);
   return [text(bytes, 1), Object.fromEntries(field(bytes, 3).map((pair) => [text(pair, 1), text(pair, 2)]))];

@@ -1,4 +1,4 @@
-/** The client. Message types are in `gnome-rules-client/api/…`, and the checker in `gnome-rules-client/log`. */
+/** Exports the client. Message types are in `gnome-rules-client/api/…`, and the checker in `…/log`. */
 
 export { Code } from "@connectrpc/connect";
 export type { CallOptions, Connection, ConnectionOptions } from "./caller.js";

@@ -1,6 +1,6 @@
-/** The host's word that an entry has a hash, and the file that such words are kept in. */
+/** A receipt is the host's signed statement of an entry's hash. This module checks and writes receipts. */
 
-import { holds } from "./crypto.js";
+import { verifies } from "./crypto.js";
 
 /** A `gnome_api.v1.Receipt`, or any object with its fields. */
 export interface ReceiptFields {
@@ -9,7 +9,7 @@ export interface ReceiptFields {
   hash: string;
   signature: string;
   hostKey: string;
-  /** On a join's receipt, what the seat sent. A join is not signed, so only the player can tell. */
+  /** A join's receipt notes what the seat sent. A join is not signed, so only the player knows that. */
   entropy?: string;
   publicKey?: string;
 }
@@ -20,10 +20,10 @@ export function isGenuine(
   matchId: string,
   hostKey: string,
 ): boolean {
-  return holds(hostKey, `gnome/1/receipt/${matchId}/${seq}/${hash}`, signature);
+  return verifies(hostKey, `gnome/1/receipt/${matchId}/${seq}/${hash}`, signature);
 }
 
-/** JSON Lines, as `gnomes verify --receipts` reads them. One such text can be appended to another. */
+/** Returns JSON Lines for `gnomes verify --receipts`. One result can be appended to another. */
 export function receiptFile(receipts: Iterable<ReceiptFields>): string {
   return Array.from(receipts, ({ matchId, seq, hash, signature, hostKey, entropy, publicKey }) => {
     const line = {

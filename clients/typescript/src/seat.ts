@@ -1,4 +1,4 @@
-/** A seat that has joined: its moves, their signatures and their receipts. */
+/** A seat that has joined a match. It signs and sends moves, and checks their receipts. */
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { Code } from "@connectrpc/connect";
@@ -18,7 +18,7 @@ export type Move = string | Choice | MessageInitShape<typeof CommandSchema>;
 export type Decide = (prompt: Prompt, snapshot: Snapshot) => Move | Promise<Move>;
 
 export interface PlayOptions extends Omit<WatchOptions, "token"> {
-  /** Sees every update, before `decide` does. */
+  /** Is called with every update, before `decide` is. */
   onUpdate?: (update: Update) => void;
 }
 
@@ -26,9 +26,9 @@ type Abortable = Pick<CallOptions, "signal">;
 
 const { method } = MatchService;
 
-/** Made by `Client.join` or `Client.rejoin`. */
+/** Get a seat from `Client.join` or `Client.rejoin`. */
 export class Seat {
-  /** Those that this object was given, each checked against the header's host key. */
+  /** The receipts that this object has received. Each has been checked against the header's host key. */
   readonly receipts: (Receipt & ReceiptFields)[] = [];
   readonly #client: Client;
   readonly #ticket: Ticket;
@@ -43,48 +43,50 @@ export class Seat {
     this.#client = client;
     this.#ticket = ticket;
     this.#onReceipt = onReceipt;
-    if (joined) this.#keep(joined);
+    if (joined) this.#saveReceipt(joined);
   }
 
-  /** A getter, so that logging a seat does not print its secrets. */
+  /** This is a getter, so that logging a seat does not print its secrets. */
   get ticket(): Ticket {
     return this.#ticket;
   }
 
   async snapshot(options?: Abortable): Promise<Snapshot> {
-    return (await this.#client.getMatch(this.ticket.matchId, this.#seated(options))).snapshot!;
+    return (await this.#client.getMatch(this.ticket.matchId, this.#withToken(options))).snapshot!;
   }
 
   watch(options?: Omit<WatchOptions, "token">): AsyncGenerator<Update, void> {
-    return this.#client.watch(this.ticket.matchId, this.#seated(options));
+    return this.#client.watch(this.ticket.matchId, this.#withToken(options));
   }
 
   validate(move: Move, options?: Abortable): Promise<ValidateCommandResponse> {
-    return this.#client.call(method.validateCommand, this.#about(move), this.#seated(options));
+    return this.#client.call(method.validateCommand, this.#moveFields(move), this.#withToken(options));
   }
 
   async preview(move: Move, options?: Abortable): Promise<Preview> {
-    return (await this.#client.call(method.previewCommand, this.#about(move), this.#seated(options)))
+    return (await this.#client.call(method.previewCommand, this.#moveFields(move), this.#withToken(options)))
       .preview!;
   }
 
   async submit(prompt: Prompt, move: Move, options?: Abortable): Promise<Receipt> {
-    let about = this.#about(move);
+    let fields = this.#moveFields(move);
     // A signature covers text, and only the server knows how a typed command is written.
-    if (about.move.case === "command" && this.ticket.privateKey) {
-      about = this.#about(textOf(await this.validate(move, options)));
+    if (fields.move.case === "command" && this.ticket.privateKey) {
+      fields = this.#moveFields(validatedText(await this.validate(move, options)));
     }
-    const signature = about.move.case === "text" ? this.#signature(prompt.hash, about.move.value) : "";
-    const request = { ...about, promptId: prompt.id, signature };
-    return this.#keep(
-      (await this.#client.call(method.submitCommand, request, this.#seated(options))).receipt,
+    const signature = fields.move.case === "text" ? this.#signature(prompt.hash, fields.move.value) : "";
+    const request = { ...fields, promptId: prompt.id, signature };
+    return this.#saveReceipt(
+      (await this.#client.call(method.submitCommand, request, this.#withToken(options))).receipt,
     );
   }
 
   async resign(options?: Abortable): Promise<Receipt> {
     const { matchId, headerHash } = this.ticket;
     const request = { matchId, signature: this.#signature(headerHash, "resign") };
-    return this.#keep((await this.#client.call(method.resignMatch, request, this.#seated(options))).receipt);
+    return this.#saveReceipt(
+      (await this.#client.call(method.resignMatch, request, this.#withToken(options))).receipt,
+    );
   }
 
   /** Answers each of this seat's prompts with `decide`, and returns the last snapshot. */
@@ -107,11 +109,11 @@ export class Seat {
     return snapshot;
   }
 
-  #seated<T extends Abortable>(options?: T): Partial<T> & CallOptions {
+  #withToken<T extends Abortable>(options?: T): Partial<T> & CallOptions {
     return { ...(options as T), token: this.ticket.token };
   }
 
-  #about(given: Move) {
+  #moveFields(given: Move) {
     const value = typeof given === "object" && "text" in given ? given.text : given;
     const move =
       typeof value === "string" ? ({ case: "text", value } as const) : ({ case: "command", value } as const);
@@ -123,8 +125,8 @@ export class Seat {
     return privateKey && sign(privateKey, moveMessage(hash, seat, text));
   }
 
-  /** A receipt that does not hold would prove nothing later, so the time to complain is now. */
-  #keep(receipt: Receipt | undefined): Receipt {
+  /** Checks the host's signature first, because a receipt that does not verify would prove nothing. */
+  #saveReceipt(receipt: Receipt | undefined): Receipt {
     if (!receipt || !isGenuine(receipt, this.ticket.matchId, this.ticket.hostKey)) {
       throw new CallFailed(Code.DataLoss, "The host did not sign its receipt.");
     }
@@ -134,8 +136,8 @@ export class Seat {
   }
 }
 
-/** A typed command's text, or the refusal that submitting it would meet. */
-function textOf({ refusal, text }: ValidateCommandResponse): string {
+/** Returns a typed command's text, or throws the failure that submitting the command would. */
+function validatedText({ refusal, text }: ValidateCommandResponse): string {
   if (!refusal) return text;
   const { code, rule, message, details } = refusal;
   const status = ["NOT_YOUR_TURN", "MATCH_OVER"].includes(code) ? Code.Aborted : Code.FailedPrecondition;

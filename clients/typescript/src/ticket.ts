@@ -1,26 +1,27 @@
-/** A seat's credentials, and the request that earns them. */
+/** A seat's credentials, and the join request that obtains them. */
 
 import { digest, publicKey, randomHex, requestId } from "./crypto.js";
 
-/** All that is needed to take a seat again, after a reload or in another process. Plain JSON, and secret. */
+/** Holds all that is needed to take a seat again, as after a reload. It is plain JSON. Keep it secret. */
 export interface Ticket {
   matchId: string;
   seat: number;
   headerHash: string;
   hostKey: string;
   token: string;
-  /** Empty for a seat that does not sign. */
+  /** It is empty if the seat does not sign its moves. */
   privateKey: string;
 }
 
-export interface Application {
+/** Browsers store this as JSON, so its keys must not change. */
+export interface JoinAttempt {
   request: { requestId: string; name: string; entropy: string; headerHash: string; publicKey: string };
   hostKey: string;
   privateKey: string;
 }
 
-/** Entropy is drawn only after the header was read, so the host cannot fit its seed to it. */
-export function apply(header: Uint8Array, name: string, sign: boolean): Application {
+/** The entropy is drawn after the header has been read, so the host cannot choose its seed to suit it. */
+export function newJoinAttempt(header: Uint8Array, name: string, sign: boolean): JoinAttempt {
   const terms: { seed_source: string; host_key: string } = JSON.parse(new TextDecoder().decode(header));
   const privateKey = sign ? randomHex(32) : "";
   const request = {

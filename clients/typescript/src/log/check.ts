@@ -1,17 +1,17 @@
-/** The checks of docs/log-format.md that take no game's rules, in that page's order. */
+/** Makes the checks of docs/log-format.md that need no game's rules, in that page's order. */
 
 import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { hexToBytes, utf8ToBytes } from "@noble/hashes/utils.js";
-import { digest, holds } from "../crypto.js";
+import { digest, verifies } from "../crypto.js";
 import { isGenuine, type ReceiptFields } from "../receipts.js";
-import { Found, VERDICTS, type Fault } from "./fault.js";
+import { FaultError, VERDICTS, type Fault } from "./fault.js";
 import { canon, type JsonObject } from "./json.js";
-import { Moves } from "./moves.js";
+import { MoveChecker } from "./moves.js";
 import * as records from "./records.js";
 
 export interface CheckOptions {
-  /** Only those that the log's host signed for this match can make it invalid. */
+  /** Only receipts that the log's host signed for this match can make the log invalid. */
   receipts?: Iterable<ReceiptFields>;
   /** The key that the host was known to have. Without it, a log rebuilt under a forger's key passes too. */
   hostKey?: string;
@@ -19,28 +19,29 @@ export interface CheckOptions {
 
 export interface Report {
   /**
-   * "intact" is less than the "valid" of `gnomes verify`. The log is whole, and its signatures hold. Whether
-   * its moves were legal, in time and what their signed texts say, and its dice the seed's, takes the rules.
+   * "intact" means that the log is complete and its signatures verify. That is weaker than the "valid" of
+   * `gnomes verify`, which runs the rules to check that each move was legal, was in time and matches its
+   * signed text, and that the dice came from the seed.
    */
   verdict: "intact" | "invalid" | "unfinished" | "cannot_check";
   /** The first fault, or why the log cannot be checked. */
   fault?: Fault;
   matchId: string;
   entries: number;
-  /** The host's key, in the report of an intact log that has one. */
+  /** The host's key. It is present only if the log is intact and signed. */
   signedBy?: string;
   signedMoves: number;
   receiptsChecked: number;
 }
 
-/** Any file gets a report. */
+/** Returns a report for any file, even one that is not a log. */
 export async function checkLog(file: Uint8Array | string, options: CheckOptions = {}): Promise<Report> {
   const report: Report = { verdict: "intact", matchId: "", entries: 0, signedMoves: 0, receiptsChecked: 0 };
   try {
     check(await records.readLog(file), [...(options.receipts ?? [])], options.hostKey?.trim(), report);
     return report;
   } catch (error) {
-    if (!(error instanceof Found)) throw error;
+    if (!(error instanceof FaultError)) throw error;
     return { ...report, verdict: VERDICTS[error.fault.kind], fault: error.fault };
   }
 }
@@ -51,75 +52,84 @@ function check(
   knownKey: string | undefined,
   report: Report,
 ): void {
-  const [matchId, hostKey] = [word(log.header, "match_id"), word(log.header, "host_key")];
+  const [matchId, hostKey] = [stringField(log.header, "match_id"), stringField(log.header, "host_key")];
   const last = log.entries.length;
-  const ours = receipts.filter((receipt) => receipt.matchId === matchId && receipt.seq >= 1);
-  const genuine = new Set(ours.filter((receipt) => isGenuine(receipt, matchId, hostKey)));
+  const forThisMatch = receipts.filter((receipt) => receipt.matchId === matchId && receipt.seq >= 1);
+  const genuine = new Set(forThisMatch.filter((receipt) => isGenuine(receipt, matchId, hostKey)));
   Object.assign(report, { matchId, entries: last, receiptsChecked: genuine.size });
   if (knownKey && knownKey.toLowerCase() !== hostKey) {
-    throw new Found("host_key", 0, "The header does not name the key that the host was known to have.");
+    throw new FaultError("host_key", 0, "The header does not name the key that the host was known to have.");
   }
   const moves = checkEntries(log, [...genuine]);
   report.signedMoves = moves.signed;
   const unknown = records.unknownField(log.closing, records.CLOSING, last);
   if (unknown) throw unknown;
-  const ending = `gnome/1/end/${matchId}/${last}/${word(log.entries.at(-1) ?? {}, "hash")}`;
+  const ending = `gnome/1/end/${matchId}/${last}/${stringField(log.entries.at(-1) ?? {}, "hash")}`;
   if (
     hostKey
-      ? moves.ended && !holds(hostKey, ending, word(log.closing, "signature"))
+      ? moves.ended && !verifies(hostKey, ending, stringField(log.closing, "signature"))
       : "signature" in log.closing
   ) {
-    throw new Found("signature", last, "The closing signature is not that of the header's host.");
+    throw new FaultError("signature", last, "The closing signature is not that of the header's host.");
   }
-  const strays = genuine.size === 0 && receipts.some((receipt) => !hostKey || receipt.matchId !== matchId);
-  const rekeyed = ours.some((each) => !genuine.has(each) && isGenuine(each, matchId, each.hostKey));
-  if (strays || (rekeyed && !knownKey)) {
-    throw new Found("other_receipts", 0, "The receipts are for another match, or from another host.");
+  const forAnotherMatch =
+    genuine.size === 0 && receipts.some((receipt) => !hostKey || receipt.matchId !== matchId);
+  const fromAnotherHost = forThisMatch.some(
+    (each) => !genuine.has(each) && isGenuine(each, matchId, each.hostKey),
+  );
+  if (forAnotherMatch || (fromAnotherHost && !knownKey)) {
+    throw new FaultError("other_receipts", 0, "The receipts are for another match, or from another host.");
   }
   if (!moves.ended) report.verdict = "unfinished";
   else if (hostKey) report.signedBy = hostKey;
 }
 
-/** A doubt is raised only after the last entry, because an unknown field must not excuse a forgery. */
-function checkEntries({ header, entries, closing }: records.Log, genuine: ReceiptFields[]): Moves {
-  const seed = records.hex(32)(closing.seed) ? hexToBytes(word(closing, "seed")) : undefined;
+/** A reason for "cannot_check" is thrown only after the last entry, so that it cannot hide a forgery. */
+function checkEntries({ header, entries, closing }: records.Log, genuine: ReceiptFields[]): MoveChecker {
+  const seed = records.hex(32)(closing.seed) ? hexToBytes(stringField(closing, "seed")) : undefined;
   if (seed && digest(utf8ToBytes("gnome/1/commit"), seed) !== header.seed_commitment) {
-    throw new Found("seed", 0, "The seed is not the one that the header committed to.");
+    throw new FaultError("seed", 0, "The seed is not the one that the header committed to.");
   }
-  let doubt = seed
+  let uncheckable = seed
     ? records.unknownField(header, records.HEADER, 0)
-    : new Found("no_seed", entries.length, "The log has no closing line with a seed.");
-  if (!doubt) records.checkShape(header, records.HEADER, "header", 0);
+    : new FaultError("no_seed", entries.length, "The log has no closing line with a seed.");
+  if (!uncheckable) records.checkShape(header, records.HEADER, "header", 0);
   let hash = digest(utf8ToBytes(canon(header)));
-  const moves = new Moves(hash);
-  const denied = genuine.filter((each) => entries[each.seq - 1]?.hash !== each.hash);
-  const firstDenied = denied.reduce((first, { seq }) => Math.min(first, seq), Infinity);
+  const moves = new MoveChecker(hash);
+  const contradicted = genuine.filter((each) => entries[each.seq - 1]?.hash !== each.hash);
+  const firstContradicted = contradicted.reduce((first, { seq }) => Math.min(first, seq), Infinity);
   for (const [index, entry] of entries.entries()) {
     const seq = index + 1;
-    if (entry.seq !== seq) throw new Found("sequence", seq, `Entry ${seq} is missing, or out of place.`);
-    if (seed && (hash = link(hash, seed, seq, entry)) !== entry.hash) {
-      throw new Found("chain", seq, "The entry's hash does not follow from it and those before it.");
+    if (entry.seq !== seq) throw new FaultError("sequence", seq, `Entry ${seq} is missing, or out of place.`);
+    if (seed && (hash = entryHash(hash, seed, seq, entry)) !== entry.hash) {
+      throw new FaultError("chain", seq, "The entry's hash does not follow from it and those before it.");
     }
-    doubt ??= records.unknownField(entry, records.ENTRY, seq);
-    if (!doubt) {
+    uncheckable ??= records.unknownField(entry, records.ENTRY, seq);
+    if (!uncheckable) {
       records.checkShape(entry, records.ENTRY, "entry", seq);
       moves.check(entry as records.Entry);
     }
-    if (seq === firstDenied) throw new Found("receipt", seq, "The host gave a receipt for another hash.");
+    if (seq === firstContradicted)
+      throw new FaultError("receipt", seq, "The host gave a receipt for another hash.");
   }
-  if (denied.length)
-    throw new Found("receipt", firstDenied, "The log ends before an entry that has a receipt.");
-  if (doubt) throw doubt;
+  if (contradicted.length)
+    throw new FaultError("receipt", firstContradicted, "The log ends before an entry that has a receipt.");
+  if (uncheckable) throw uncheckable;
   return moves;
 }
 
-function link(previous: string, seed: Uint8Array, seq: number, { hash: _, ...entry }: JsonObject): string {
+function entryHash(
+  previous: string,
+  seed: Uint8Array,
+  seq: number,
+  { hash: _, ...entry }: JsonObject,
+): string {
   const salt = hmac(sha256, seed, utf8ToBytes(`gnome/1/salt/${seq}`));
   return digest(hexToBytes(previous), salt, utf8ToBytes(canon(entry)));
 }
 
-/** Empty unless the field is there and is text. */
-function word(record: JsonObject, key: string): string {
+/** Returns "" if the field is missing or is not a string. */
+function stringField(record: JsonObject, key: string): string {
   const value = record[key];
   return typeof value === "string" ? value : "";
 }

@@ -1,4 +1,4 @@
-/** The format's kinds of fault that can be told without a game's rules, and the verdict that each brings. */
+/** Maps each kind of fault that can be found without a game's rules to its verdict. */
 export const VERDICTS = {
   unreadable: "cannot_check",
   unknown: "cannot_check",
@@ -17,14 +17,14 @@ export const VERDICTS = {
 } as const;
 
 export interface Fault {
-  /** 0 for the header, or the file as a whole. */
+  /** The faulty entry's number. It is 0 for the header, or for the file as a whole. */
   seq: number;
   kind: keyof typeof VERDICTS;
   message: string;
 }
 
-/** Ends a check at its first fault. */
-export class Found extends Error {
+/** Is thrown to end a check at its first fault. */
+export class FaultError extends Error {
   readonly fault: Fault;
 
   constructor(kind: Fault["kind"], seq: number, message: string) {

@@ -1,21 +1,21 @@
-/** A file's text, whether it is UTF-8 or UTF-16, and gzipped or not. */
+/** Decodes a file, whether it is UTF-8 or UTF-16, and gzipped or not. */
 
-import { Found } from "./fault.js";
+import { FaultError } from "./fault.js";
 
-const LARGEST_FILE = 64 * 1024 * 1024;
+const MAX_FILE_BYTES = 64 * 1024 * 1024;
 
 export async function textOf(file: Uint8Array | string): Promise<string> {
   checkSize(file.length);
   if (typeof file === "string") return file;
   const bytes = file[0] === 0x1f && file[1] === 0x8b ? await gunzip(file) : file;
-  // JSON starts with an ASCII character, so UTF-16 gives itself away even without a byte order mark.
+  // JSON starts with an ASCII character, so UTF-16 can be detected even without a byte order mark.
   const [first, second] = bytes;
   const little = first === 0xff || second === 0;
   const encoding = first === 0xfe || first === 0 ? "utf-16be" : little ? "utf-16le" : "utf-8";
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
-    throw new Found("unreadable", 0, "The file is neither UTF-8 nor UTF-16 text.");
+    throw new FaultError("unreadable", 0, "The file is neither UTF-8 nor UTF-16 text.");
   }
 }
 
@@ -32,10 +32,10 @@ async function gunzip(file: Uint8Array): Promise<Uint8Array> {
     return new Uint8Array(await new Response(unzipped.pipeThrough(limit)).arrayBuffer());
   } catch {
     checkSize(size);
-    throw new Found("unreadable", 0, "The file is gzipped, and damaged.");
+    throw new FaultError("unreadable", 0, "The file is gzipped, and damaged.");
   }
 }
 
 function checkSize(size: number): void {
-  if (size > LARGEST_FILE) throw new Found("unreadable", 0, "The file is larger than 64 MiB.");
+  if (size > MAX_FILE_BYTES) throw new FaultError("unreadable", 0, "The file is larger than 64 MiB.");
 }

@@ -1,4 +1,4 @@
-/** A checker of a log's chain, commitment and signatures. It needs no server, and knows no game's rules. */
+/** Checks a log's hash chain, seed commitment and signatures, with no server and no game's rules. */
 
 export { receiptFile, type ReceiptFields } from "../receipts.js";
 export { checkLog, type CheckOptions, type Report } from "./check.js";

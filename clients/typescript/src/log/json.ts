@@ -1,18 +1,18 @@
-/** The format's strict JSON: reading it however it was laid out, and writing its canonical form. */
+/** Reads the log format's strict JSON in any layout, and writes its canonical form. */
 
-import { Found } from "./fault.js";
+import { FaultError } from "./fault.js";
 
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 
-const MOST_OBJECTS = 500_000;
-const LARGEST_OBJECT = 4 * 1024 * 1024;
-const DEEPEST = 32;
-/** A string, with the colon that makes it a key; a bracket; a bare word or number; or a stray quote. */
+const MAX_OBJECTS = 500_000;
+const MAX_OBJECT_BYTES = 4 * 1024 * 1024;
+const MAX_DEPTH = 32;
+/** A token is a string, with the colon that makes it a key; a bracket; a bare word or number; or a stray quote. */
 const TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[{}[\]]|[^\s"{}[\],:]+|"/g;
 const BARE = /^(true|false|null|0|-?[1-9]\d*)$/;
 
-/** RFC 8785. For the strings and integers that a log may hold, that is JSON.stringify with sorted keys. */
+/** Follows RFC 8785. For the strings and integers that a log may hold, that is JSON.stringify with sorted keys. */
 export function canon(value: Json): string {
   if (Array.isArray(value)) return `[${value.map(canon).join(",")}]`;
   if (!isObject(value)) return JSON.stringify(value);
@@ -24,7 +24,7 @@ export function isObject(value: Json | undefined): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** A file's objects, whether they stand one to a line, are indented, or are wrapped in an array. */
+/** Reads a file's objects, whether they stand one to a line, are indented, or are wrapped in an array. */
 export function readObjects(file: string): JsonObject[] {
   const text = file.trim();
   const wrapped = text.startsWith("[") && text.endsWith("]");
@@ -40,17 +40,17 @@ export function readObjects(file: string): JsonObject[] {
       else if (token === "}" || token === "]") open.pop();
       else if (string) checkString(JSON.parse(string), colon ? open.at(-1) : undefined);
       else checkBare(token);
-      if (open.length > DEEPEST) throw new Error(`it is nested more than ${DEEPEST} deep`);
+      if (open.length > MAX_DEPTH) throw new Error(`it is nested more than ${MAX_DEPTH} deep`);
       if (open.length) continue;
       const written = text.slice(start, (start = at + token.length));
       objects.push(parseObject(written, wrapped && objects.length > 0));
-      if (objects.length > MOST_OBJECTS) throw new Error("the file has more than 500,000 objects");
+      if (objects.length > MAX_OBJECTS) throw new Error("the file has more than 500,000 objects");
     }
     if (text.slice(start, last).trim()) throw new Error("the file ends in the middle of an object");
   } catch (error) {
     const line = file.slice(0, file.indexOf(text) + at).split("\n").length;
     const why = error instanceof SyntaxError ? "it is not JSON" : (error as Error).message;
-    throw new Found("unreadable", 0, `Line ${line} cannot be read: ${why}.`);
+    throw new FaultError("unreadable", 0, `Line ${line} cannot be read: ${why}.`);
   }
   return objects;
 }
@@ -58,7 +58,7 @@ export function readObjects(file: string): JsonObject[] {
 function parseObject(written: string, afterComma: boolean): JsonObject {
   const text = written.trim();
   if (afterComma && !text.startsWith(",")) throw new Error("a comma is missing");
-  if (new TextEncoder().encode(text).length > LARGEST_OBJECT) throw new Error("it is larger than 4 MiB");
+  if (new TextEncoder().encode(text).length > MAX_OBJECT_BYTES) throw new Error("it is larger than 4 MiB");
   const value: Json = JSON.parse(afterComma ? text.slice(1) : text);
   if (!isObject(value)) throw new Error("it is not a JSON object");
   return value;
@@ -70,7 +70,7 @@ function checkBare(token: string): void {
   }
 }
 
-/** `keys` are those that its object already has, if it is a key. */
+/** If the string is a key, `keys` holds the keys that its object already has. */
 function checkString(string: string, keys: Set<string> | undefined): void {
   if (/\p{Surrogate}/u.test(string)) throw new Error("a string has a lone surrogate");
   if (!keys) return;

@@ -1,7 +1,7 @@
-/** The records of a log and of a receipt file, as far as hashes and signatures depend on them. */
+/** Reads the records of a log and of a receipt file, as far as hashes and signatures depend on them. */
 
 import type { ReceiptFields } from "../receipts.js";
-import { Found } from "./fault.js";
+import { FaultError } from "./fault.js";
 import { textOf } from "./file.js";
 import { isObject, readObjects, type Json, type JsonObject } from "./json.js";
 
@@ -14,7 +14,7 @@ export type Entry = {
   hash: string;
 };
 
-/** As it was read. No field can be trusted to be there, or of the right kind. */
+/** A log that has not been checked yet. Any field may be missing, or of the wrong type. */
 export interface Log {
   header: JsonObject;
   entries: JsonObject[];
@@ -38,7 +38,7 @@ const optional =
 const having =
   (shape: Shape): Test =>
   (value) =>
-    isObject(value) && misfit(value, shape) === undefined;
+    isObject(value) && firstBadField(value, shape) === undefined;
 
 export const HEADER: Shape = {
   format: text,
@@ -54,11 +54,13 @@ export const HEADER: Shape = {
   clock: anything,
   meta: anything,
 };
+const JOIN: Shape = { header_hash: optional(hex(32)), public_key: optional(hex(32)) };
 export const ENTRY: Shape = {
   seq: number,
   by: (value) => number(value) || value === "host",
   at: optional(number),
-  command: having({ type: text, header_hash: optional(hex(32)), public_key: optional(hex(32)) }),
+  // A game may use any names for the fields of its own commands, so only a join's fields are checked.
+  command: (value) => isObject(value) && having(value.type === "join" ? JOIN : { type: text })(value),
   events: (value) => Array.isArray(value) && value.every(having({ type: text })),
   signed: optional(having({ text, signature: hex(64) })),
   hash: hex(32),
@@ -68,32 +70,33 @@ const RECEIPT: Shape = { match_id: text, seq: number, hash: text, signature: tex
 
 export async function readLog(file: Uint8Array | string): Promise<Log> {
   const [header, ...entries] = readObjects(await textOf(file));
-  if (header?.format !== "gnome-log") throw new Found("unreadable", 0, "The file is not a match log.");
-  if (header.version !== 1) throw new Found("unknown", 0, "This checker knows only version 1 of the format.");
+  if (header?.format !== "gnome-log") throw new FaultError("unreadable", 0, "The file is not a match log.");
+  if (header.version !== 1)
+    throw new FaultError("unknown", 0, "This checker knows only version 1 of the format.");
   const has = (record: JsonObject, ...keys: string[]) => keys.some((key) => key in record);
   const closes = (record: JsonObject) =>
     has(record, "seed", "signature") && !has(record, "seq", "command", "events");
   const closing = closes(entries.at(-1) ?? {}) ? entries.pop()! : {};
-  if (entries.some(closes)) throw new Found("unreadable", 0, "Something follows the closing line.");
+  if (entries.some(closes)) throw new FaultError("unreadable", 0, "Something follows the closing line.");
   return { header, entries, closing };
 }
 
-/** Why a record cannot be checked, if it has a field that the format has not. */
-export function unknownField(record: JsonObject, shape: Shape, seq: number): Found | undefined {
+/** Returns a fault if the record has a field that the format does not define. */
+export function unknownField(record: JsonObject, shape: Shape, seq: number): FaultError | undefined {
   const extra = Object.keys(record).find((key) => !Object.hasOwn(shape, key));
   if (extra === undefined) return undefined;
-  return new Found("unknown", seq, `The field ${JSON.stringify(extra)} is unknown to this checker.`);
+  return new FaultError("unknown", seq, `The field ${JSON.stringify(extra)} is unknown to this checker.`);
 }
 
 export function checkShape(record: JsonObject, shape: Shape, kind: "header" | "entry", seq: number): void {
-  const wrong = misfit(record, shape);
-  if (wrong) throw new Found(kind, seq, `The ${kind} has no "${wrong}" of the right kind.`);
+  const wrong = firstBadField(record, shape);
+  if (wrong) throw new FaultError(kind, seq, `The ${kind} has no "${wrong}" of the right kind.`);
 }
 
 /** Reads what `receiptFile`, or the Python client, wrote. Throws an Error that names the place. */
 export async function readReceipts(file: Uint8Array | string): Promise<ReceiptFields[]> {
   return readObjects(await textOf(file)).map((record, index) => {
-    const wrong = misfit(record, RECEIPT);
+    const wrong = firstBadField(record, RECEIPT);
     if (wrong) throw new Error(`Receipt ${index + 1} has no "${wrong}" of the right kind.`);
     const {
       match_id: matchId,
@@ -109,6 +112,6 @@ export async function readReceipts(file: Uint8Array | string): Promise<ReceiptFi
   });
 }
 
-function misfit(record: JsonObject, shape: Shape): string | undefined {
+function firstBadField(record: JsonObject, shape: Shape): string | undefined {
   return Object.keys(shape).find((key) => !shape[key]!(record[key]));
 }
