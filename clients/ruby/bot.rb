@@ -24,7 +24,11 @@ rescue GRPC::Unavailable
   retry
 end
 
-def print_receipt(receipt) = $stdout.syswrite("#{receipt.to_h.to_json}\n")
+# A join is not signed, so its receipt notes what was sent. `gnomes verify` warns if the log differs.
+def print_receipt(receipt, **notes)
+  fields = receipt.to_h.slice(:match_id, :seq, :hash, :signature, :host_key)
+  $stdout.syswrite("#{fields.merge(notes).to_json}\n")
+end
 
 begin
   header = with_retries { server.get_match(Api::GetMatchRequest.new(match_id:)) }.header
@@ -35,7 +39,7 @@ begin
     public_key: key.public_to_der[-32..].unpack1("H*")
   )
   joined = with_retries { server.join_match(join) }
-  print_receipt joined.receipt
+  print_receipt joined.receipt, entropy: join.entropy, public_key: join.public_key
   metadata = { "authorization" => "Bearer #{joined.seat_token}" }
 
   after_seq = 0

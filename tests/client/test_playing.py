@@ -138,6 +138,11 @@ def test_verify_warns_if_the_logged_join_is_not_what_the_player_sent(served, tmp
         (log := tmp_path / "log.jsonl").write_bytes(client.export_log(created.match_id))
     assert gnomes.verify(log.read_bytes(), seat.receipts).receipts_checked == len(seat.receipts)
     assert gnomes.verify(log.read_bytes(), MessageToJson(seat.receipts[-1])).receipts_checked == 1
+    with served.client() as client:
+        assert not client.verify_log(log.read_bytes(), seat.receipts).warnings
+        assert (len(seat.receipts[0].entropy), len(seat.receipts[0].public_key)) == (64, 64)
+        seat.receipts[0].entropy = "00" * 32
+        assert len(client.verify_log(log.read_bytes(), seat.receipts).warnings) == 1
     assert "Warning" not in gnomes_command("verify", log, "--receipts", seat.receipt_file).stdout
     seat.receipt_file.write_text(seat.receipt_file.read_text().replace('"entropy": "', '"entropy": "00'))
     verified = gnomes_command("verify", log, "--receipts", seat.receipt_file)

@@ -101,9 +101,18 @@ def test_the_vectors_hashes_commitment_and_signatures_verify(check):
     move = {"seq": 3, "by": 1, "command": {"type": "draw"}, "events": [{"type": "ended"}], "signed": signed}
     ended = rechained([*keyed[:3], move, keyed[3]], host)
 
+    # A plug-in game's command may have fields with the same names as a join's.
+    own = {"type": "draw", "header_hash": 7, "public_key": "brass"}
+    lookalike = rechained(changed(ended, 3, command=own), host)
+
     reports = check(
-        {"as given": (lines(records), receipt_file([receipt]), None), "ended": (lines(ended), "", None)}
+        {
+            "as given": (lines(records), receipt_file([receipt]), None),
+            "ended": (lines(ended), "", None),
+            "lookalike": (lines(lookalike), "", None),
+        }
     )
+    assert summary(reports["lookalike"]) == "intact"
     assert (summary(reports["as given"]), reports["as given"]["receiptsChecked"]) == ("unfinished", 1)
     assert (reports["ended"]["signedBy"], reports["ended"]["signedMoves"]) == (header["host_key"], 1)
 
@@ -145,7 +154,10 @@ def test_each_kind_of_fault_is_found_where_the_format_and_the_python_verifier_pu
         ),
         "another signer": (rechained(records, FORGER), ("invalid", "signature", last)),
         "no signature": ([*records[:-1], {"seed": records[-1]["seed"]}], ("invalid", "signature", last)),
-        "a moved signature": (rechained(changed(records, 4, signed=other_move)), ("invalid", "signed_move", 4)),
+        "a moved signature": (
+            rechained(changed(records, 4, signed=other_move)),
+            ("invalid", "signed_move", 4),
+        ),
         "an unsigned move": (rechained(unsigned), ("invalid", "signed_move", 4)),
         "a second join": (
             rechained([*records[:2], records[1] | {"seq": 2}, records[-1]]),

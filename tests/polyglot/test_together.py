@@ -8,6 +8,7 @@ from contextlib import ExitStack
 import pytest
 
 import gnome_core as gnomes
+from tests import plugins
 from tests.polyglot.conftest import PACKAGE
 from tests.programs import program
 from tests.servers import ServerProcess, eventually
@@ -55,7 +56,9 @@ def tables(game):
 @pytest.mark.parametrize(
     ("game", "languages"), [(game, each) for game in gnomes.GAME_IDS for each in tables(game)]
 )
-def test_the_clients_play_a_match_to_its_end_and_its_log_verifies(game, languages, served, client, bots, start):
+def test_the_clients_play_a_match_to_its_end_and_its_log_verifies(
+    game, languages, served, client, bots, start
+):
     created = client.create_match(game, len(languages), scenario_text=SHORT.get(game, ""))
     id, invites = created.match_id, dict(zip(languages, created.invites, strict=True))
     running = {
@@ -68,7 +71,7 @@ def test_the_clients_play_a_match_to_its_end_and_its_log_verifies(game, language
 
     report = gnomes.verify(client.export_log(id), receipts=printed["Ruby"])
     assert report.valid, report.fault
-    assert report.outcome
+    assert (bool(report.outcome), report.warnings) == (True, ())
     assert [(each.name, each.signed > 0, each.unsigned) for each in report.seats] == [
         (name, True, 0) for name in languages
     ]
@@ -96,6 +99,24 @@ def test_the_clients_play_on_after_the_server_is_killed(tmp_path, bots, start):
         (_, states), (receipts, _) = map(output, running)
         assert states.split()[:2] == ["reconnecting", "connected"]
         assert gnomes.verify(client.export_log(id), receipts).valid
+
+
+def test_the_clients_and_the_checker_handle_a_plug_in_game(tmp_path, bots, start):
+    env = plugins.install_nim(tmp_path / "site")
+    with ServerProcess(tmp_path, env=env) as server, server.client() as client:
+        created = client.create_match("nim", scenario_text="stones = 30")
+        running = [
+            start(*bot, server.address, created.match_id, invite)
+            for bot, invite in zip(bots.values(), created.invites, strict=True)
+        ]
+        (checked, _), _ = map(output, running)
+        report = client.verify_log(client.export_log(created.match_id))
+    assert (report.valid, [(each.signed > 0, each.unsigned) for each in report.seats]) == (
+        True,
+        [(True, 0)] * 2,
+    )
+    theirs = json.loads(checked)
+    assert (theirs["verdict"], theirs["signedMoves"]) == ("intact", sum(each.signed for each in report.seats))
 
 
 def test_the_ruby_bot_says_in_one_line_why_it_cannot_join(served, bots, start):

@@ -1,4 +1,4 @@
-"""Chromium, and the page as a player handles it."""
+"""Starts Chromium, and has helpers that use the page as a player would."""
 
 import json
 from contextlib import contextmanager
@@ -12,9 +12,9 @@ from tests.programs import program
 
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
-PATIENCE_MS = 30_000
+TIMEOUT_MS = 30_000
 
-expect.set_options(timeout=PATIENCE_MS)
+expect.set_options(timeout=TIMEOUT_MS)
 
 
 @contextmanager
@@ -26,10 +26,10 @@ def chromium():
 
 @contextmanager
 def visitor(browser, url, screen=LAPTOP, pace="instant"):
-    """A page in a browser profile of its own. It must throw nothing, and ask nothing of another host."""
+    """Opens a page in a new browser profile. The test fails if the page throws or contacts another host."""
     motion = "reduce" if pace == "instant" else "no-preference"
     with browser.new_context(reduced_motion=motion, **screen) as context:
-        context.set_default_timeout(PATIENCE_MS)
+        context.set_default_timeout(TIMEOUT_MS)
         context.add_init_script(f"if (location.host) localStorage.setItem('gnomes/pace', {json.dumps(pace)})")
         page, thrown, asked = context.new_page(), [], []
         page.on("pageerror", thrown.append)
@@ -80,7 +80,7 @@ def give(page, label, content):
 
 
 def drop(page, **files):
-    """Drops files, given as texts by name, on the page's heading: far from any field."""
+    """Drops files, given as texts by name, on the page's heading, which is far from any field."""
     page.locator("header.top").evaluate(
         """(place, files) => {
             const dataTransfer = new DataTransfer();
@@ -114,7 +114,7 @@ def usable_cards(page):
 
 
 def answer_sweet(page, bar):
-    """Points at cards until they make a move, and otherwise takes the first button."""
+    """Selects cards until they make a move, and then presses the first button."""
     while usable_cards(page).count() and not bar.locator(".offer").count():
         usable_cards(page).first.click()
     bar.get_by_role("button").first.click()
@@ -133,7 +133,7 @@ def answer_awakens(page, bar):
 
 
 def on_field(page, x, y):
-    """The place on the screen of a point of a battlefield, given in inches."""
+    """Converts a point of the battlefield, given in inches, to screen coordinates."""
     return page.get_by_role("group", name="Battlefield").evaluate(
         "(svg, [x, y]) => { const at = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM());"
         " return [at.x, at.y] }",
@@ -149,10 +149,10 @@ def drag(page, start, end):
 
 
 def measured(page):
-    """What the bar says of the draft, once the server has measured the newest one."""
+    """Locates the draft's measurements, which appear once the server has previewed the newest draft."""
     return page.locator(".measures[aria-busy=false]")
 
 
 def fits(page):
-    """Nothing sticks out sideways."""
+    """Returns True if the page does not scroll sideways."""
     return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]

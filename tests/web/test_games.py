@@ -1,4 +1,4 @@
-"""Each game, played by pointing. What was played is read back from the server's log."""
+"""Plays each built-in game with the pointer. The moves are read back from the server's log."""
 
 import re
 import tomllib
@@ -26,7 +26,7 @@ WITH_CHAPLAIN = FIELD.removesuffix("]\n") + '{ name = "Chaplain", side = 0, rost
 
 
 def played(client, created):
-    """Seat 0's moves in a match that is over."""
+    """Returns seat 0's moves in a match that is over."""
     log = client.export_log(created.match_id)
     report = gnomes.verify(log)
     assert report.valid
@@ -95,7 +95,7 @@ def figure(page, id):
     return page.locator(f"[data-figure='{id}']")
 
 
-def test_a_dragged_path_is_measured_refused_mended_and_played(seated, client):
+def test_a_dragged_path_is_measured_refused_corrected_and_played(seated, client):
     page, created = seated("wars", seed="drag", bots=["", "passive"], scenario_text=FIELD)
     expect(your_move(page)).to_contain_text("Reds")
     start = gnomes.new_match("wars", scenario=tomllib.loads(FIELD)).view().figures[2].at
@@ -153,7 +153,7 @@ def test_a_unit_is_ordered_by_pointing_at_a_place_and_an_enemy(seated, client):
     assert re.fullmatch(r"advance to \S+ and fire at unit 1", *played(client, created))
 
 
-def test_a_melee_is_joined_paired_and_tended_by_pointing(seated, client):
+def test_a_melee_is_joined_paired_and_treated_by_pointing(seated, client):
     page, created = seated("wars", seed="fight3", bots=["", "passive"], scenario_text=WITH_CHAPLAIN)
     for bar in web.prompts(page):
         hint = bar.locator(".hint").inner_text()

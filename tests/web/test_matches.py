@@ -1,4 +1,4 @@
-"""Setting a table, inviting, watching, and coming back."""
+"""Tests creating, joining, watching and returning to matches in the browser."""
 
 import json
 import os
@@ -109,6 +109,14 @@ def test_a_seat_comes_back_after_a_reload_and_a_restart_and_checks_its_receipt(v
         button(page, "Resign").click()
         page.get_by_role("link", name="Replay and check").click()
         expect(region(page, "Verdict")).to_contain_text(re.compile("Valid.*2 checked"))
+        expect(page.get_by_role("note")).to_have_count(0)
+
+        page.evaluate(
+            "([key, entropy]) => (localStorage[key] = localStorage[key].replace(entropy, '0'.repeat(64)))",
+            [f"gnomes/match/{created.match_id}", join["entropy"]],
+        )
+        page.reload()
+        expect(page.get_by_role("note")).to_have_text(re.compile("^Warning: the entropy"))
 
 
 def test_bots_are_shown_move_by_move_until_skipped(visit, served):
@@ -142,14 +150,14 @@ def test_hidden_tabs_leave_the_browser_its_six_connections(seated):
     expect(your_move(page)).to_contain_text("Draw")
 
 
-def test_an_address_that_leads_nowhere_says_so(visit, served):
+def test_an_unknown_address_shows_an_error(visit, served):
     page = visit(f"{served.web_url}/#/match/nothing")
     expect(page.get_by_role("alert")).to_contain_text("nothing")
     page.goto(f"{served.web_url}/#/%zz")
     expect(page.get_by_role("alert")).to_have_text("There is no such page.")
 
 
-def test_standings_follow_a_tournament_as_it_goes(visit, served, client):
+def test_standings_follow_a_running_tournament(visit, served, client):
     entrants = {MARKUP: "greedy", "Fern": "passive", "Moss": "passive", "Absent": None}
     definition = toml(f'name = "Toadstool Cup"\nformat = "round-robin"\n{SHORT}', entrants)
     id = client.call(

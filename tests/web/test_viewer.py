@@ -1,4 +1,4 @@
-"""The dispute viewer, from a server and from files."""
+"""Tests the dispute viewer, both served and offline."""
 
 import gzip
 import re
@@ -46,7 +46,7 @@ def open_log(request, visit, served, tmp_path):
     return open_log
 
 
-def test_any_moment_is_shown_through_any_seats_eyes(open_log):
+def test_any_entry_is_shown_as_any_seat_saw_it(open_log):
     page = open_log(b"\xef\xbb\xbf" + MATCH.export().replace(b"\n", b"\r\n"), "?at=20&seat=2")
     expect(region(page, "Verdict")).to_contain_text("Valid")
     expect_hand(page, 20, 2)
@@ -73,7 +73,7 @@ def test_a_file_that_is_no_log_gets_a_verdict_too(open_log):
     expect(region(open_log(b"Dear diary"), "Verdict")).to_contain_text("Cannot be checked")
 
 
-def test_a_dropped_log_is_held_against_receipts_and_a_key(visit, served):
+def test_a_dropped_log_is_checked_against_receipts_and_a_key(visit, served):
     page = visit(f"{served.web_url}/#/log")
     give(page, "Your receipts, if you have any", b'{"seq": 1}')
     web.drop(page, log=MATCH.export().decode())
@@ -84,7 +84,7 @@ def test_a_dropped_log_is_held_against_receipts_and_a_key(visit, served):
     expect(region(page, "Verdict")).to_contain_text("does not name the host key")
 
 
-def test_dropped_files_are_told_apart_by_what_they_hold_in_any_order(visit, served):
+def test_dropped_files_are_told_apart_by_their_content_in_any_order(visit, served):
     log, receipts, key = (
         (DISPUTES / name).read_text() for name in ("rewritten.jsonl", "cy-receipts.jsonl", "host-key.txt")
     )

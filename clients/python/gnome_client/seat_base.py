@@ -119,6 +119,7 @@ class SeatBase:
             raise CallFailed(
                 grpc.StatusCode.DATA_LOSS, f"The host did not sign its receipt for entry {seq}."
             ) from None
+        receipt.MergeFrom(Receipt(**notes))  # type: ignore[arg-type]
         self.receipts.append(receipt)
         if self.receipt_file:
             line = {"match_id": match_id, "seq": seq, "hash": hash, "signature": receipt.signature}

@@ -16,7 +16,7 @@ from google.protobuf.wrappers_pb2 import BytesValue
 
 from gnome_api.v1.match_pb2 import Update
 from gnome_api.v1.replay_service_pb2 import VerifyLogResponse
-from gnome_core import Receipt, Refusal, Report, verify
+from gnome_core import GAME_IDS, Receipt, Refusal, Report, verify
 from gnome_core.audit.receipts import as_receipt
 from gnome_core.audit.verifier import Verification, read_key
 from gnome_core.engine.referee import Step
@@ -83,7 +83,8 @@ def _packed(log: bytes, receipts: tuple[Receipt, ...], host_key: str | None) -> 
     """
     report, steps = _verify_with_steps(log, receipts, host_key)
     verdict = VerifyLogResponse(**converter(Report, VerifyLogResponse.DESCRIPTOR).pack(report))
-    builders = [UpdateBuilder(viewer, False) for viewer in (None, *range(len(report.seats)))]
+    include_text = report.game not in GAME_IDS  # The page draws only the built-in games.
+    builders = [UpdateBuilder(viewer, include_text) for viewer in (None, *range(len(report.seats)))]
     framed = _framed(verdict) + b"".join(map(_framed, _updates(steps, builders)))
     return b64encode(gzip.compress(framed, 6, mtime=0)).decode()
 

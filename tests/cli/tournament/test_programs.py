@@ -10,6 +10,7 @@ import pytest
 from gnome_api.v1.match_pb2 import STATUS_PAUSED
 from gnome_api.v1.match_service_pb2 import ListMatchesRequest
 from gnome_cli.main import main
+from tests import plugins
 from tests.cli.tournament.hosts import (
     EXAMPLES,
     SHORT,
@@ -130,9 +131,48 @@ def test_bot_check_reports_a_resignation(tmp_path):
     assert (ran.returncode, "It resigned" in ran.stdout) == (0, True), ran.stdout + ran.stderr
 
 
-def test_the_javascript_example_passes_bot_check_in_every_game():
-    ran = gnomes_command("bot", "check", "--seconds", 20, "--", program("node"), EXAMPLES / "bots/random.mjs")
+def test_the_javascript_example_passes_bot_check_in_every_game(tmp_path):
+    command = (program("node"), EXAMPLES / "bots/random.mjs")
+    ran = gnomes_command(
+        "bot", "check", "--seconds", 20, "--json", "--", *command, env=plugins.install_nim(tmp_path)
+    )
     assert ran.returncode == 0, ran.stdout + ran.stderr
+    assert {"sweet", "awakens", "wars", "nim"} <= {each["game"] for each in json.loads(ran.stdout)["games"]}
+
+
+@pytest.mark.parametrize(("flags", "stones"), [((), 30), (("--rules", 1), 21)])
+def test_bot_check_plays_a_plug_in_game_in_the_revision_asked_for(tmp_path, flags, stones):
+    env = plugins.install_nim_with_revision_2(tmp_path / "site")
+    command = ("sh", "-c", 'tee lines | "$@"', "sh", *bot("fine"))
+    ran = gnomes_command("bot", "check", "--game", "nim", *flags, "--", *command, cwd=tmp_path, env=env)
+    assert (ran.returncode, ran.stdout[:8]) == (0, "nim: ok."), ran.stdout + ran.stderr
+    first = json.loads((tmp_path / "lines").read_text().splitlines()[0])
+    shown = first["snapshot"]["view"]["generic"]["value"]["stones"]
+    assert (shown, type(shown)) == (stones, int)
+
+
+def test_bot_connect_plays_a_plug_in_game(tmp_path):
+    env = plugins.install_nim(tmp_path / "site")
+    write(tmp_path, 'game = "nim"\nformat = "swiss"\nrounds = 1', {"far": None} | field(1))
+    with ServerProcess(tmp_path, env=env) as server:
+        flags = ("--server", server.address, "--db", server.db)
+        (invited,) = tournament(tmp_path, "invite", "event.toml", *flags, env=env)["tokens"]
+        # The entrant's machine does not have the game installed.
+        connect = (
+            "bot",
+            "connect",
+            server.address,
+            "--token",
+            invited["token"],
+            "--json",
+            "--",
+            *bot("fine"),
+        )
+        with in_background(tmp_path, *connect) as connector:
+            summary = tournament(tmp_path, "run", "event.toml", *flags, env=env)
+            seats = json.loads(connector.communicate(timeout=60)[0])["seats"]
+    assert (forfeits(summary), len(seats)) == ({}, summary["matches_played"])
+    assert seats
 
 
 def test_bot_check_refuses_a_rules_revision_that_the_game_lacks(capsys):

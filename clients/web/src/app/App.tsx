@@ -1,4 +1,4 @@
-/** The frame around every page, and which page an address means. */
+/** Draws the frame around every page, and picks the page for the current address. */
 
 import type { ComponentChildren } from "preact";
 import { useMemo, useState } from "preact/hooks";
@@ -16,7 +16,7 @@ import { offlineData } from "../viewer/offline";
 import { OfflinePage, ReplayPage } from "../viewer/pages";
 import { useRoute, type Route } from "./route";
 import { ServerContext } from "./server";
-import { keepSeat, setting } from "./storage";
+import { saveSeat, setting } from "./storage";
 
 export function App() {
   const route = useRoute();
@@ -32,9 +32,9 @@ function Online({ route }: { route: Route }) {
   const [connection, onConnection] = useState<Connection>("connected");
   const [access, setAccess] = useState({ apiKey: setting("api-key").get() });
   const client = useMemo(() => {
-    // The page's own folder, so that it also works under a proxy's prefix.
+    // Calls go to the page's own folder, so that they also work under a proxy's path prefix.
     const url = new URL(".", location.href).href;
-    return new Client(url, { ...access, patienceMs: Infinity, onConnection, onReceipt: keepSeat });
+    return new Client(url, { ...access, patienceMs: Infinity, onConnection, onReceipt: saveSeat });
   }, [access]);
   const { value: server, error } = useLoaded(
     async (signal) => ({ client, ...(await client.call(RulesService.method.listGames, {}, { signal })) }),

@@ -1,4 +1,4 @@
-/** Where the user is. All of it lives in the URL's fragment, which no server or proxy ever sees. */
+/** Routes are kept entirely in the URL's fragment, so no server or proxy ever sees an invite. */
 
 import { useEffect, useState } from "preact/hooks";
 

@@ -1,4 +1,4 @@
-/** The server that this page came from, and what it offers. */
+/** Holds the client for the server that sent this page, with that server's games and bots. */
 
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
@@ -11,7 +11,7 @@ export interface Server {
   bots: string[];
 }
 
-/** Undefined in an offline viewer. */
+/** The value is undefined in the offline viewer. */
 export const ServerContext = createContext<Server | undefined>(undefined);
 
 export function useServer(): Server {

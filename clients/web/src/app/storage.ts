@@ -1,22 +1,22 @@
-/** What outlives a reload: seats, invites, receipts and settings. */
+/** Saves seats, invites, receipts and settings in the browser, so that they survive a reload. */
 
 import type { Ticket } from "gnome-rules-client";
 import type { ReceiptFields } from "gnome-rules-client/log";
 
-/** What this browser holds of one match. */
-export interface Keepsakes {
+/** What this browser has saved about one match. It is stored as JSON, so its keys must not change. */
+export interface SavedMatch {
   tickets: Ticket[];
   invites?: string[];
   ownerToken?: string;
-  /** The seat that each used invite gave. */
+  /** Maps each invite that has been used to the seat that it gave. */
   seatOf?: Record<string, number>;
-  /** Those of the joins, which note what was sent, and the newest, whose hash covers every entry before it. */
+  /** Only the joins' receipts and the newest one are kept. The newest hash covers every earlier entry. */
   receipts: ReceiptFields[];
 }
 
 const unsaved = new Map<string, string>();
 
-/** localStorage, with memory in its place where the browser forbids it or it is full. */
+/** Wraps localStorage, and falls back to memory if the browser forbids it or it is full. */
 export const storage = {
   getItem(key: string): string | null {
     return unsaved.get(key) ?? attempt(() => localStorage.getItem(key)) ?? null;
@@ -36,7 +36,7 @@ export function setting(name: "name" | "pace" | "api-key") {
   return { get: () => storage.getItem(key) ?? "", set: (value: string) => storage.setItem(key, value) };
 }
 
-export function kept(matchId: string): Keepsakes {
+export function savedMatch(matchId: string): SavedMatch {
   return {
     tickets: [],
     receipts: [],
@@ -44,16 +44,16 @@ export function kept(matchId: string): Keepsakes {
   };
 }
 
-export function keep(matchId: string, more: Partial<Keepsakes>): void {
-  storage.setItem(`gnomes/match/${matchId}`, JSON.stringify({ ...kept(matchId), ...more }));
+export function saveMatch(matchId: string, more: Partial<SavedMatch>): void {
+  storage.setItem(`gnomes/match/${matchId}`, JSON.stringify({ ...savedMatch(matchId), ...more }));
 }
 
-export function keepSeat(receipt: ReceiptFields, ticket: Ticket): void {
-  const held = kept(ticket.matchId);
+export function saveSeat(receipt: ReceiptFields, ticket: Ticket): void {
+  const held = savedMatch(ticket.matchId);
   const receipts = [...held.receipts.filter(({ seq }) => seq !== receipt.seq), receipt].sort(
     (a, b) => a.seq - b.seq,
   );
-  keep(ticket.matchId, {
+  saveMatch(ticket.matchId, {
     tickets: [...held.tickets.filter(({ seat }) => seat !== ticket.seat), ticket].sort(
       (a, b) => a.seat - b.seat,
     ),

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { Problem } from "../ui/Problem";
 import type { Turn } from "./game";
 
-/** Under the table: what the viewer is asked, the buttons that answer it, and any refusal. */
+/** The bar under the table shows what the viewer is asked, the buttons that answer it, and any refusal. */
 export function ActionBar(props: { turn: Turn; hint: string; children?: ComponentChildren }) {
   return (
     <section class="panel actions mine" aria-label="Your move" data-prompt={props.turn.prompt.id}>
@@ -12,7 +12,7 @@ export function ActionBar(props: { turn: Turn; hint: string; children?: Componen
         </b>
         {props.children}
       </div>
-      <Problem error={props.turn.refusal} />
+      <Problem error={props.turn.refusal} rules={props.turn.rules} />
     </section>
   );
 }

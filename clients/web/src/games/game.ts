@@ -1,9 +1,10 @@
-/** What the page needs to draw a game. Nothing under games/ decides what is legal: the server's choices do. */
+/** What the page needs to draw a game. No code under games/ decides what is legal, since the server does. */
 
 import type { ComponentChildren, ComponentType } from "preact";
 import type { Move } from "gnome-rules-client";
 import type { Event, Preview } from "gnome-rules-client/api/v1/game";
 import type { Prompt, Snapshot } from "gnome-rules-client/api/v1/match";
+import type { Rule } from "gnome-rules-client/api/v1/rules_service";
 
 /** The open prompt, when it is the viewer's to answer. */
 export interface Turn {
@@ -12,20 +13,22 @@ export interface Turn {
   preview(move: Move, signal: AbortSignal): Promise<Preview>;
   /** Why the last move was refused. */
   refusal: unknown;
+  /** The game's rulebook, from which a refusal's rule is shown. */
+  rules: Rule[];
 }
 
 export interface TableProps {
   snapshot: Snapshot;
-  /** Those that led to the snapshot. */
+  /** The events that led to the snapshot. */
   events: Event[];
-  /** False while scrubbing or catching up, when pieces jump to their places. */
+  /** It is false while scrubbing or catching up, so that pieces jump straight to their places. */
   animate: boolean;
   turn?: Turn;
   /** What goes under the table when the viewer has nothing to answer. */
   idle: ComponentChildren;
 }
 
-/** What people count in, and how many of the API's units make one. */
+/** A unit that people use, such as inches. `size` is how many of the API's units make one. */
 export interface Unit {
   name: string;
   size: number;
@@ -35,17 +38,19 @@ export interface Drawing {
   blurb: string;
   Cover: ComponentType;
   Table: ComponentType<TableProps>;
-  /** How long these events need on screen. */
+  /** True if the table shows `snapshot.text`, which the server sends only on request. */
+  needsText?: boolean;
+  /** Returns how long these events should stay on screen before the next are shown. */
   lingerMs(events: Event[]): number;
-  /** For options that the API does not count as people do. */
+  /** Gives the unit for each option that the form shows in other units than the API's. */
   optionUnits?: Record<string, Unit>;
-  /** For dice whose faces are not numbers. */
+  /** Draws dice whose faces are not numbers. */
   dice?(event: Event, snapshot: Snapshot): ComponentChildren;
 }
 
 type Arm<Holder extends { case?: string }, Id> = Extract<Holder, { case: Id; value: unknown }>["value"];
 
-/** The value of a `oneof`, if it has this case. */
+/** Returns the value of a `oneof` if it has this case, and otherwise undefined. */
 export function arm<Holder extends { case?: string; value?: unknown }, Id extends Holder["case"] & string>(
   holder: Holder | undefined,
   id: Id,

@@ -1,8 +1,8 @@
-/** The front page: pick a game, set a table, or look in on what is being played. */
+/** The front page, where the user picks a game, starts a match, or opens one that is being played. */
 
 import { useState } from "preact/hooks";
 import { useServer } from "../app/server";
-import { DRAWINGS } from "../games";
+import { drawingFor } from "../games";
 import { TournamentList } from "../standings/TournamentList";
 import { MatchList } from "./MatchList";
 import { NewMatch } from "./NewMatch";
@@ -19,13 +19,13 @@ export function Lobby() {
       </h1>
       <div class="boxes" role="group" aria-label="Games">
         {games.map((game) => {
-          const drawing = DRAWINGS[game.id];
+          const drawing = drawingFor(game.id);
           return (
             <button class="bare box" aria-pressed={game === chosen} onClick={() => setChosen(game)}>
-              {drawing && <drawing.Cover />}
+              <drawing.Cover />
               <span>
                 <b>{game.title}</b>
-                {drawing?.blurb}
+                {drawing.blurb}
               </span>
             </button>
           );

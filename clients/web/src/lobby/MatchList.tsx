@@ -1,11 +1,11 @@
-/** The server's matches, newest first. */
+/** Lists the server's matches, newest first. */
 
 import { useState } from "preact/hooks";
 import { Status } from "gnome-rules-client/api/v1/match";
 import { MatchService, type MatchSummary } from "gnome-rules-client/api/v1/match_service";
 import { link } from "../app/route";
 import { useServer } from "../app/server";
-import { kept } from "../app/storage";
+import { savedMatch } from "../app/storage";
 import { useLoaded, useTicks, useVisible } from "../ui/hooks";
 import { Problem } from "../ui/Problem";
 import { spoken } from "../ui/words";
@@ -47,9 +47,9 @@ export function MatchList() {
 }
 
 function Row({ match }: { match: MatchSummary }) {
-  const title = useServer().games.find(({ id }) => id === match.game)?.title;
+  const title = useServer().games.find(({ id }) => id === match.game)?.title ?? match.game;
   const over = match.status === Status.FINISHED || match.status === Status.ABORTED;
-  const mine = !over && kept(match.matchId).tickets.length > 0;
+  const mine = !over && savedMatch(match.matchId).tickets.length > 0;
   return (
     <li>
       <span class="name">

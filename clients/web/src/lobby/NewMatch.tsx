@@ -1,16 +1,17 @@
-/** The form that sets a table: who sits where, the clock and the options. */
+/** The form that creates a match. It asks who takes each seat, and for the clock and the options. */
 
 import { useState } from "preact/hooks";
 import type { Game } from "gnome-rules-client/api/v1/rules_service";
 import { link } from "../app/route";
 import { useServer } from "../app/server";
-import { keep, setting, storage } from "../app/storage";
+import { saveMatch, setting, storage } from "../app/storage";
 import { NameField } from "../match/JoinPage";
-import { fresh } from "../match/MatchPage";
+import { justJoined } from "../match/MatchPage";
 import { Gnome } from "../ui/Gnome";
 import { useAction } from "../ui/hooks";
 import { Problem } from "../ui/Problem";
-import { OptionFields, optionsFrom, ScenarioField } from "./OptionFields";
+import { OptionFields, ScenarioField } from "./OptionFields";
+import { optionsFrom } from "./options";
 
 const [ME, FRIEND] = ["(me)", "(friend)"];
 
@@ -27,21 +28,21 @@ export function NewMatch({ game }: { game: Game }) {
   const [seats, setSeats] = useState(game.seatCounts[0]!);
   const { run, busy, error } = useAction();
   const start = async (form: FormData) => {
-    const sitters = form.getAll("sitter") as string[];
+    const players = form.getAll("player") as string[];
     const { matchId, invites, ownerToken } = await client.createMatch({
       game: game.id,
       seats,
-      bots: sitters.map((sitter) => (sitter === ME || sitter === FRIEND ? "" : sitter)),
+      bots: players.map((player) => (player === ME || player === FRIEND ? "" : player)),
       clock: CLOCKS[form.get("clock") as keyof typeof CLOCKS],
       ...optionsFrom(game, form),
     });
-    keep(matchId, { invites, ownerToken });
+    saveMatch(matchId, { invites, ownerToken });
     for (const [seat, invite] of invites.entries()) {
-      // Further seats at this screen keep the server's names, or the narration could not tell them apart.
-      const called = seat === sitters.indexOf(ME) ? name.trim() : "";
-      if (sitters[seat] === ME) await client.join(matchId, invite, { name: called, storage });
+      // Only the first of this user's seats gets their name, so that the narration can tell the seats apart.
+      const called = seat === players.indexOf(ME) ? name.trim() : "";
+      if (players[seat] === ME) await client.join(matchId, invite, { name: called, storage });
     }
-    fresh.add(matchId);
+    justJoined.add(matchId);
     location.hash = link(["match", matchId]);
   };
   return (
@@ -72,11 +73,11 @@ export function NewMatch({ game }: { game: Game }) {
       </div>
       <div class="fields">
         {Array.from({ length: seats }, (_, seat) => (
-          <Sitter key={seat} seat={seat} />
+          <PlayerChoice key={seat} seat={seat} />
         ))}
       </div>
       <OptionFields game={game} />
-      <Problem error={error} />
+      <Problem error={error} rules={game.rules} />
       <button class="primary" disabled={busy}>
         Start the match
       </button>
@@ -84,17 +85,17 @@ export function NewMatch({ game }: { game: Game }) {
   );
 }
 
-function Sitter({ seat }: { seat: number }) {
+function PlayerChoice({ seat }: { seat: number }) {
   const { bots } = useServer();
-  const [sitter, setSitter] = useState(seat ? (bots.find((bot) => bot === "greedy") ?? FRIEND) : ME);
+  const [player, setPlayer] = useState(seat ? (bots.find((bot) => bot === "greedy") ?? FRIEND) : ME);
   return (
     <label class="inline">
       <Gnome seat={seat} />
       <select
-        name="sitter"
+        name="player"
         aria-label={`Seat ${seat}`}
-        value={sitter}
-        onChange={(event) => setSitter(event.currentTarget.value)}
+        value={player}
+        onChange={(event) => setPlayer(event.currentTarget.value)}
       >
         <option value={ME}>Me</option>
         <option value={FRIEND}>A friend, by link</option>

@@ -1,15 +1,12 @@
-/** A game's options, made from their descriptor so that a new option needs no change here. */
+/** The form fields for a game's scenario and options. A new option needs no change here. */
 
-import { fromJson, ScalarType, type DescField } from "@bufbuild/protobuf";
-import { OptionsSchema } from "gnome-rules-client/api/v1/game";
 import type { Game } from "gnome-rules-client/api/v1/rules_service";
-import { DRAWINGS } from "../games";
-import type { Unit } from "../games/game";
-import { spoken, titled } from "../ui/words";
+import { titled } from "../ui/words";
+import { simpleOptions, type SimpleOption } from "./options";
 
 export function ScenarioField({ game: { scenarios } }: { game: Game }) {
   if (!scenarios.length) return null;
-  return <Choose label="Scenario" name="scenario" options={scenarios.map((name) => [name, name])} />;
+  return <Select label="Scenario" name="scenario" choices={scenarios.map((name) => [name, name])} />;
 }
 
 export function OptionFields({ game }: { game: Game }) {
@@ -17,8 +14,8 @@ export function OptionFields({ game }: { game: Game }) {
     <details>
       <summary>Options</summary>
       <div class="fields">
-        {simpleFields(game).map((field) => (
-          <Field field={field} unit={unitOf(game, field.name)} />
+        {simpleOptions(game).map((option) => (
+          <Field option={option} />
         ))}
         <label class="wide">
           Your own scenario or options, as TOML
@@ -29,79 +26,35 @@ export function OptionFields({ game }: { game: Game }) {
   );
 }
 
-/** The fields of a CreateMatchRequest. What was left blank is left to the server. */
-export function optionsFrom(game: Game, form: FormData) {
-  const given = (name: string) => String(form.get(name) ?? "").trim();
-  const set = simpleFields(game)
-    .filter(({ name }) => given(`option.${name}`))
-    .map(({ name, scalar }) => {
-      const text = given(`option.${name}`);
-      return [
-        name,
-        scalar === ScalarType.BOOL ? text === "true" : Number(text) * (unitOf(game, name)?.size ?? 1),
-      ];
-    });
-  const [toml, scenario] = [given("toml"), given("scenario")];
-  if (toml && scenario) throw new Error("Choose a scenario or write your own, but not both.");
-  return {
-    options: fromJson(OptionsSchema, { [game.id]: Object.fromEntries(set) }),
-    ...(toml && { base: { case: "scenarioText", value: toml } as const }),
-    ...(scenario && { base: { case: "scenario", value: scenario } as const }),
-  };
-}
-
-/** Numbers, switches and words. Anything richer is written as TOML. */
-function simpleFields(game: Game): DescField[] {
-  const fields = OptionsSchema.fields.find(({ name }) => name === game.id)?.message?.fields ?? [];
-  return fields.filter(
-    (field) =>
-      field.fieldKind === "enum" || (field.fieldKind === "scalar" && field.scalar !== ScalarType.STRING),
-  );
-}
-
-function unitOf(game: Game, option: string): Unit | undefined {
-  return DRAWINGS[game.id]?.optionUnits?.[option];
-}
-
-function Field({ field, unit }: { field: DescField; unit?: Unit }) {
-  const [label, name] = [titled(field.name), `option.${field.name}`];
-  if (field.enum) {
-    const values = field.enum.values.filter(({ number }) => number);
-    return (
-      <Choose
-        label={label}
-        name={name}
-        options={values.map((each) => [`${each.number}`, spoken(each.localName)])}
-      />
-    );
+function Field({ option }: { option: SimpleOption }) {
+  const [label, name] = [titled(option.name), `option.${option.name}`];
+  switch (option.kind) {
+    case "choice":
+      return <Select label={label} name={name} choices={option.choices} />;
+    case "number":
+      return (
+        <label>
+          {option.unit ? `${label} in ${option.unit.name}` : label}
+          <input type="number" min={option.min} max={1e6} name={name} placeholder="default" />
+        </label>
+      );
+    case "text":
+      return (
+        <label>
+          {label}
+          <input name={name} placeholder="default" autocapitalize="off" />
+        </label>
+      );
   }
-  if (field.scalar === ScalarType.BOOL) {
-    return (
-      <Choose
-        label={label}
-        name={name}
-        options={[
-          ["true", "yes"],
-          ["false", "no"],
-        ]}
-      />
-    );
-  }
-  return (
-    <label>
-      {unit ? `${label} in ${unit.name}` : label}
-      <input type="number" min={0} max={1e6} name={name} placeholder="default" />
-    </label>
-  );
 }
 
-function Choose({ label, name, options }: { label: string; name: string; options: [string, string][] }) {
+function Select({ label, name, choices }: { label: string; name: string; choices: [string, string][] }) {
   return (
     <label>
       {label}
       <select name={name}>
         <option value="">default</option>
-        {options.map(([value, text]) => (
+        {choices.map(([value, text]) => (
           <option value={value}>{text}</option>
         ))}
       </select>

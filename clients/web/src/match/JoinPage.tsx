@@ -1,14 +1,14 @@
-/** Where an invite link leads. Nothing is spent until the button is pressed, so a link preview is harmless. */
+/** The page for an invite link. The invite is used only when the button is pressed, so a preview is harmless. */
 
 import { useEffect, useState } from "preact/hooks";
 import { Status } from "gnome-rules-client/api/v1/match";
 import { link } from "../app/route";
 import { useServer } from "../app/server";
-import { keep, kept, setting, storage } from "../app/storage";
-import { gameOf } from "../games";
+import { saveMatch, savedMatch, setting, storage } from "../app/storage";
+import { gameIdOf } from "../games";
 import { useAction, useLoaded } from "../ui/hooks";
 import { Pending, Problem } from "../ui/Problem";
-import { fresh } from "./MatchPage";
+import { justJoined } from "./MatchPage";
 import { Players } from "./Players";
 
 export function JoinPage({ matchId, invite }: { matchId: string; invite: string }) {
@@ -18,19 +18,19 @@ export function JoinPage({ matchId, invite }: { matchId: string; invite: string 
   const action = useAction();
   const snapshot = value?.snapshot;
   const sit = (seat: number) => location.replace(link(["match", matchId], { seat }));
-  // People come back to a match by the link that they were sent.
-  const held = kept(matchId).seatOf?.[invite];
+  // Someone who opens their invite link again is sent back to their seat.
+  const held = savedMatch(matchId).seatOf?.[invite];
   useEffect(() => void (typeof held === "number" && sit(held)), []);
   if (!snapshot) return <Pending error={error} />;
   const join = async () => {
     const { ticket } = await client.join(matchId, invite, { name: name.trim(), storage });
-    if (snapshot.status === Status.JOINING) fresh.add(matchId);
-    keep(matchId, { seatOf: { ...kept(matchId).seatOf, [invite]: ticket.seat } });
+    if (snapshot.status === Status.JOINING) justJoined.add(matchId);
+    saveMatch(matchId, { seatOf: { ...savedMatch(matchId).seatOf, [invite]: ticket.seat } });
     sit(ticket.seat);
   };
   return (
     <form class="panel narrow" onSubmit={(event) => (event.preventDefault(), action.run(join))}>
-      <h1>You are invited to {games.find(({ id }) => id === gameOf(snapshot))?.title}</h1>
+      <h1>You are invited to {games.find(({ id }) => id === gameIdOf(snapshot))?.title}</h1>
       <Players snapshot={snapshot} />
       <NameField name={name} onName={setName} />
       <Problem error={action.error} />

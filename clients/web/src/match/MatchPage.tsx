@@ -1,17 +1,18 @@
-/** A live match, from a seat or as a spectator. */
+/** Shows a live match, from a seat or as a spectator. */
 
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { CallFailed, type Seat, type Ticket } from "gnome-rules-client";
 import { Status, type Prompt, type Snapshot } from "gnome-rules-client/api/v1/match";
+import type { Rule } from "gnome-rules-client/api/v1/rules_service";
 import { absolute, link, wholeParam } from "../app/route";
 import { useServer } from "../app/server";
-import { kept, setting } from "../app/storage";
-import { gameOf } from "../games";
+import { savedMatch, setting } from "../app/storage";
+import { gameIdOf } from "../games";
 import type { Turn } from "../games/game";
 import { useAction, useLoaded, useTitle } from "../ui/hooks";
 import { Pending, Problem } from "../ui/Problem";
 import { Rulebook } from "../ui/Rules";
-import { CopyField } from "../ui/sharing";
+import { CopyField } from "../ui/export";
 import { PACES, useFeed, usePaced, type Pace } from "./feed";
 import { Menu } from "./Menu";
 import { Narration } from "./Narration";
@@ -21,13 +22,13 @@ import { Stage } from "./Stage";
 import { StatusBar } from "./StatusBar";
 import { WaitingRoom } from "./WaitingRoom";
 
-/** Matches that this page has just begun or joined. They are shown from the start, however quick the bots. */
-export const fresh = new Set<string>();
+/** These matches are shown from their first entry, even if bots have already played many moves. */
+export const justJoined = new Set<string>();
 
 export function MatchPage({ matchId, params }: { matchId: string; params: URLSearchParams }) {
   const { client } = useServer();
   const ticket = useMemo(() => {
-    const { tickets } = kept(matchId);
+    const { tickets } = savedMatch(matchId);
     if (params.has("watch")) return undefined;
     return tickets.find(({ seat }) => seat === wholeParam(params, "seat")) ?? tickets[0];
   }, []);
@@ -45,15 +46,16 @@ export function MatchPage({ matchId, params }: { matchId: string; params: URLSea
 function Live({ matchId, ticket, opening }: { matchId: string; ticket?: Ticket; opening: Snapshot }) {
   const { client, games } = useServer();
   const seat = useMemo(() => ticket && client.rejoin(ticket), []);
-  const [after] = useState(() => (fresh.delete(matchId) ? 0 : opening.seq));
+  const [after] = useState(() => (justJoined.delete(matchId) ? 0 : opening.seq));
   const [pace, setPace] = useState(savedPace);
-  const { updates, newest, wanted, error } = useFeed(matchId, ticket?.token, opening);
+  const { updates, newest, isYourMove, error } = useFeed(matchId, ticket?.token, opening);
   const { index, behind, skip } = usePaced(updates, after, pace);
   const shown = (updates[index]?.seq ?? -1) >= after ? updates[index] : undefined;
   const snapshot = shown?.snapshot ?? (after || !opening.seq ? opening : undefined);
-  const turn = useTurn(seat, shown && !behind ? snapshot?.prompt : undefined);
-  const game = games.find(({ id }) => id === gameOf(opening));
-  useTitle(`${wanted ? "Your move · " : ""}${game?.title}`);
+  const game = games.find(({ id }) => id === gameIdOf(opening));
+  const rules = game?.rules ?? [];
+  const turn = useTurn(seat, shown && !behind ? snapshot?.prompt : undefined, rules);
+  useTitle(`${isYourMove ? "Your move · " : ""}${game?.title}`);
   if (error || !snapshot) return <Pending error={error} />;
   if (newest.snapshot.status === Status.JOINING) {
     return (
@@ -70,7 +72,7 @@ function Live({ matchId, ticket, opening }: { matchId: string; ticket?: Ticket; 
       </section>
       <Narration updates={updates} until={index} />
       {seat && <Menu prompt={turn?.prompt} play={turn?.play} />}
-      <Rulebook rules={game?.rules ?? []} />
+      <Rulebook rules={rules} />
       <details class="panel">
         <summary>This match</summary>
         <div class="stack">
@@ -87,13 +89,14 @@ function Live({ matchId, ticket, opening }: { matchId: string; ticket?: Ticket; 
   );
 }
 
-function useTurn(seat: Seat | undefined, prompt: Prompt | undefined): Turn | undefined {
+function useTurn(seat: Seat | undefined, prompt: Prompt | undefined, rules: Rule[]): Turn | undefined {
   const action = useAction();
   const [answered, setAnswered] = useState(0);
   useEffect(action.clear, [prompt?.id]);
   if (!seat || !prompt?.choices.length || prompt.id === answered) return undefined;
   return {
     prompt,
+    rules,
     refusal: action.error instanceof CallFailed && action.error.overtaken ? undefined : action.error,
     play: (move) => action.run(() => seat.submit(prompt, move).then(() => setAnswered(prompt.id))),
     preview: (move, signal) => seat.preview(move, { signal }),

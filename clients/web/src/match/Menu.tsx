@@ -1,4 +1,4 @@
-/** Every choice as text, and a box to type in. It plays any game, and needs no pointer. */
+/** Lists every choice as text, with a box to type a move in. It works for any game, and by keyboard. */
 
 import { useState } from "preact/hooks";
 import type { Prompt } from "gnome-rules-client/api/v1/match";
@@ -9,7 +9,9 @@ export function Menu({ prompt, play }: { prompt?: Prompt; play?: (text: string) 
   const [typed, setTyped] = useState("");
   const words = typed.toLowerCase().split(/\s+/);
   const choices = prompt?.choices ?? [];
-  const matching = open ? choices.filter(({ text }) => words.every((word) => text.includes(word))) : [];
+  const matching = open
+    ? choices.filter(({ text }) => words.every((word) => text.toLowerCase().includes(word)))
+    : [];
   const send = (text: string) => play?.(text);
   return (
     <details class="panel menu" onToggle={(event) => setOpen(event.currentTarget.open)}>

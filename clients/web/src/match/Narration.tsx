@@ -1,24 +1,24 @@
-/** The server's sentences for the latest entries, with their dice. */
+/** Shows the server's sentences for the latest entries, with their dice. */
 
 import { useMemo } from "preact/hooks";
 import type { Update } from "gnome-rules-client/api/v1/match";
-import { DRAWINGS, gameOf } from "../games";
+import { drawingFor, gameIdOf } from "../games";
 import { Dice, rollsIn } from "../ui/Dice";
 
-/** Enough to look back over a few rounds. The viewer's timeline reaches the rest. */
-const SENTENCES = 40;
+/** This is enough to look back over a few rounds. The viewer's timeline reaches the rest. */
+const MAX_SENTENCES = 40;
 
 interface Props {
   updates: Update[];
-  /** The index of the last one to tell. */
+  /** The index of the last update to show. */
   until: number;
   onPick?: (seq: number) => void;
 }
 
 export function Narration({ updates, until, onPick }: Props) {
   let [from, sentences] = [until + 1, 0];
-  while (from > 0 && sentences < SENTENCES) sentences += updates[--from]!.events.length;
-  const told = updates.slice(from, until + 1).filter(({ events }) => events.length);
+  while (from > 0 && sentences < MAX_SENTENCES) sentences += updates[--from]!.events.length;
+  const shown = updates.slice(from, until + 1).filter(({ events }) => events.length);
   return (
     <div
       class={`panel narration ${onPick ? "numbered" : ""}`}
@@ -28,7 +28,7 @@ export function Narration({ updates, until, onPick }: Props) {
     >
       <div>
         {" "}
-        {told.map((update) => (
+        {shown.map((update) => (
           <Entry key={update.seq} update={update} onPick={onPick} />
         ))}
       </div>
@@ -39,7 +39,7 @@ export function Narration({ updates, until, onPick }: Props) {
 function Entry({ update, onPick }: { update: Update; onPick: Props["onPick"] }) {
   return useMemo(() => {
     const { seq, events, snapshot } = update;
-    const ownDice = DRAWINGS[gameOf(snapshot!)]?.dice;
+    const ownDice = drawingFor(gameIdOf(snapshot!)).dice;
     return (
       <div class="entry">
         {onPick && (

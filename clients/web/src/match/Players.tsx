@@ -1,4 +1,4 @@
-/** Who sits where, who is to move, and their clocks. */
+/** Lists the players with their clocks, and marks who is to move. */
 
 import type { Snapshot } from "gnome-rules-client/api/v1/match";
 import { Gnome } from "../ui/Gnome";
@@ -7,7 +7,7 @@ import { useTicks } from "../ui/hooks";
 interface Props {
   snapshot: Snapshot;
   you?: number;
-  /** The newest snapshot and its `performance.now()`. Without it the clocks stand still. */
+  /** The newest snapshot, and the `performance.now()` at which it came. Without it the clocks do not run. */
   live?: { snapshot: Snapshot; at: number };
 }
 
@@ -35,7 +35,7 @@ export function Players({ snapshot, you, live }: Props) {
   );
 }
 
-/** The seat's bank, and before it whatever is left of this prompt's free time. */
+/** Shows what is left of this prompt's grace time, followed by the seat's bank. */
 function clockFace({ clocks, prompt }: Snapshot, seat: number, elapsedMs: number) {
   if (!clocks) return null;
   const bank = Number(clocks.banksMs[seat] ?? 0);

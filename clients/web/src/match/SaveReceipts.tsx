@@ -1,11 +1,11 @@
-/** The file for `gnomes verify --receipts`. It can be had during play, since a host may never give the log. */
+/** Saves the file for `gnomes verify --receipts`. It works during play, since a host may withhold the log. */
 
 import { receiptFile } from "gnome-rules-client";
-import { kept } from "../app/storage";
-import { download } from "../ui/sharing";
+import { savedMatch } from "../app/storage";
+import { download } from "../ui/export";
 
 export function SaveReceipts({ matchId }: { matchId: string }) {
-  const save = () => download(`${matchId}.receipts.jsonl`, receiptFile(kept(matchId).receipts));
+  const save = () => download(`${matchId}.receipts.jsonl`, receiptFile(savedMatch(matchId).receipts));
   return (
     <button class="small" onClick={save}>
       Save my receipts

@@ -1,16 +1,15 @@
-/** The table and its side panels, for a live match and a replay alike. */
+/** Lays out the table and its side panels, for both a live match and a replay. */
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { DRAWINGS, gameOf } from "../games";
-import { ActionBar } from "../games/ActionBar";
+import { drawingFor, gameIdOf } from "../games";
 import type { TableProps } from "../games/game";
 import "./match.css";
 
 export function Stage({ children, ...table }: TableProps & { children: ComponentChildren }) {
-  const Table = DRAWINGS[gameOf(table.snapshot)]?.Table ?? TextTable;
+  const { Table } = drawingFor(gameIdOf(table.snapshot));
   const play = useRef<HTMLDivElement>(null);
-  // The control that made the last move is gone. From here, Tab reaches the new prompt's controls in order.
+  // The control that made the last move is gone, so focus moves to where Tab reaches the new controls.
   useLayoutEffect(() => {
     if (table.turn && document.activeElement?.matches("body, :disabled"))
       play.current!.focus({ preventScroll: true });
@@ -22,14 +21,5 @@ export function Stage({ children, ...table }: TableProps & { children: Component
       </div>
       <aside>{children}</aside>
     </div>
-  );
-}
-
-function TextTable({ snapshot, turn, idle }: TableProps) {
-  return (
-    <>
-      <pre class="felt">{snapshot.text}</pre>
-      {turn ? <ActionBar turn={turn} hint="Choose from All moves." /> : idle}
-    </>
   );
 }

@@ -1,8 +1,8 @@
-/** Under the table while the viewer has nothing to answer: whom the match waits for, or how it ended. */
+/** While the viewer has nothing to answer, this bar says whom the match is waiting for, or how it ended. */
 
 import { Status, type Snapshot } from "gnome-rules-client/api/v1/match";
 import { link } from "../app/route";
-import { kept } from "../app/storage";
+import { savedMatch } from "../app/storage";
 import { listed, titled } from "../ui/words";
 
 interface Props {
@@ -15,13 +15,13 @@ interface Props {
 
 export function StatusBar({ matchId, snapshot, behind, onSkip }: Props) {
   const over = snapshot.status === Status.FINISHED || snapshot.status === Status.ABORTED;
-  const alsoMine = !behind && kept(matchId).tickets.find(({ seat }) => seat === snapshot.prompt?.seat);
+  const alsoMine = !behind && savedMatch(matchId).tickets.find(({ seat }) => seat === snapshot.prompt?.seat);
   return (
     <section class={`panel actions ${over ? "over" : ""}`} aria-label={over ? "Result" : "Status"}>
       <div class="row">
         <b class="hint">{headline(snapshot, behind)}</b>
         {behind > 0 && <button onClick={onSkip}>Skip ahead</button>}
-        {alsoMine && kept(matchId).tickets.length > 1 && (
+        {alsoMine && savedMatch(matchId).tickets.length > 1 && (
           <a class="button" href={link(["match", matchId], { seat: alsoMine.seat })}>
             Take seat {alsoMine.seat}
           </a>

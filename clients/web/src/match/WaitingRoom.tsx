@@ -1,13 +1,13 @@
-/** A match whose seats have not all joined, with the invites if this browser made it. */
+/** Shows a match whose seats have not all joined, with the invites if this browser created it. */
 
 import type { Snapshot } from "gnome-rules-client/api/v1/match";
 import { MatchService } from "gnome-rules-client/api/v1/match_service";
 import { absolute, link } from "../app/route";
 import { useServer } from "../app/server";
-import { kept } from "../app/storage";
+import { savedMatch } from "../app/storage";
 import { useAction } from "../ui/hooks";
 import { Problem } from "../ui/Problem";
-import { CopyField } from "../ui/sharing";
+import { CopyField } from "../ui/export";
 import { Players } from "./Players";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
@@ -15,7 +15,7 @@ const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 export function WaitingRoom(props: { matchId: string; title?: string; snapshot: Snapshot; you?: number }) {
   const { matchId, snapshot } = props;
   const { client } = useServer();
-  const { invites = [], ownerToken: token } = kept(matchId);
+  const { invites = [], ownerToken: token } = savedMatch(matchId);
   const { run, error } = useAction();
   const callOff = async () => {
     await client.call(MatchService.method.abortMatch, { matchId, reason: "Called off" }, { token });

@@ -1,9 +1,9 @@
-/** A live match's updates: as they arrive, and at the pace at which they are shown. */
+/** Receives a live match's updates, and releases them to the screen at the chosen pace. */
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Snapshot, Update } from "gnome-rules-client/api/v1/match";
 import { useServer } from "../app/server";
-import { DRAWINGS, gameOf } from "../games";
+import { drawingFor, gameIdOf } from "../games";
 import { useLoaded, useTask, useTicks, useVisible } from "../ui/hooks";
 
 export const PACES = { slow: 1.8, normal: 1, fast: 0.4, instant: 0 };
@@ -24,7 +24,7 @@ export function useFeed(matchId: string, token: string | undefined, opening: Sna
         token,
         signal,
         afterSeq: updates.at(-1)?.seq,
-        includeText: !DRAWINGS[gameOf(opening)],
+        includeText: drawingFor(gameIdOf(opening)).needsText,
       };
       for await (const update of client.watch(matchId, options)) {
         const last = updates.at(-1);
@@ -35,7 +35,7 @@ export function useFeed(matchId: string, token: string | undefined, opening: Sna
     },
     [visible],
   );
-  // A hidden tab holds no stream, but its title should still say when it is wanted.
+  // A hidden tab has no stream, so it polls in order to show "Your move" in its title.
   const polls = useTicks(!visible && token && !newest.snapshot.outcome ? HIDDEN_POLL_MS : undefined);
   const polled = useLoaded(
     async (signal) => (visible ? undefined : (await client.getMatch(matchId, { token, signal })).snapshot),
@@ -45,15 +45,15 @@ export function useFeed(matchId: string, token: string | undefined, opening: Sna
     updates,
     newest,
     error,
-    wanted: Boolean((polled.value ?? newest.snapshot).prompt?.choices.length),
+    isYourMove: Boolean((polled.value ?? newest.snapshot).prompt?.choices.length),
   };
 }
 
-/** Bots answer at once, so their moves are let out one by one. Entries up to `after` are not waited for. */
+/** Bots answer at once, so their moves are shown one by one. Entries up to `after` are shown without delay. */
 export function usePaced(updates: Update[], after: number, pace: Pace) {
   const [reached, setReached] = useState(after);
   const last = updates.at(-1);
-  // Nobody's clock should run down while they watch a show.
+  // Animations are skipped while the viewer's own clock is running.
   const hurry = !PACES[pace] || Boolean(last?.snapshot?.prompt?.choices.length && last.snapshot.clocks);
   const index = hurry ? updates.length - 1 : updates.findLastIndex(({ seq }) => seq <= reached);
   const [shown, next] = [updates[index], updates[index + 1]];
@@ -73,5 +73,5 @@ export function usePaced(updates: Update[], after: number, pace: Pace) {
 
 export function lingerMs({ events, snapshot }: Update): number {
   if (events.every(({ game }) => game.case === "common")) return 100;
-  return DRAWINGS[gameOf(snapshot!)]?.lingerMs(events) ?? 700;
+  return drawingFor(gameIdOf(snapshot!)).lingerMs(events);
 }

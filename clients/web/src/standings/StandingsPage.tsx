@@ -1,4 +1,4 @@
-/** A tournament's standings and matches, kept up to date as results come in. */
+/** Shows a tournament's standings and matches, and updates them as results come in. */
 
 import { useState } from "preact/hooks";
 import {
@@ -25,10 +25,14 @@ export function StandingsPage({ tournamentId }: { tournamentId: string }) {
   const error = useTask(
     async (signal) => {
       if (!visible) return;
-      const news = client.follow(TournamentService.method.watchStandings, () => ({ tournamentId, top }), {
-        signal,
-      });
-      for await (const { kind } of news) if (kind.case === "tournament") setTournament(kind.value);
+      const responses = client.follow(
+        TournamentService.method.watchStandings,
+        () => ({ tournamentId, top }),
+        {
+          signal,
+        },
+      );
+      for await (const { kind } of responses) if (kind.case === "tournament") setTournament(kind.value);
     },
     [visible, top],
   );
@@ -43,8 +47,8 @@ export function StandingsPage({ tournamentId }: { tournamentId: string }) {
           <span class="tag lit">{spoken(TournamentStatus[status])}</span>
         </div>
         <p>
-          {games.find(({ id }) => id === tournament.game)?.title} · {format} · round {round} of {rounds} ·{" "}
-          {matchesPlayed} of {matchesPlanned} matches
+          {games.find(({ id }) => id === tournament.game)?.title ?? tournament.game} · {format} · round{" "}
+          {round} of {rounds} · {matchesPlayed} of {matchesPlanned} matches
         </p>
         <progress aria-label="Matches played" value={matchesPlayed} max={matchesPlanned} />
         {sprt && (

@@ -1,4 +1,4 @@
-/** The lobby's list of tournaments. It stays out of sight on a server that has none. */
+/** The lobby's list of tournaments. It is hidden on a server that has none. */
 
 import { TournamentStatus } from "gnome-rules-client/api/v1/tournament";
 import { TournamentService } from "gnome-rules-client/api/v1/tournament_service";

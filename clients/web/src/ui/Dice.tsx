@@ -1,10 +1,10 @@
-/** Dice, found in any game's events. */
+/** Finds the rolls in a built-in game's events, and draws them as dice. */
 
 import type { ComponentChildren } from "preact";
 import { isMessage } from "@bufbuild/protobuf";
 import { RollSchema, type Roll } from "gnome-rules-client/api/common/v1/common";
 
-/** Places in a three-by-three grid. */
+/** Each face lists its pips as places in a three-by-three grid. */
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
 export function rollsIn(value: unknown): Roll[] {
@@ -12,7 +12,7 @@ export function rollsIn(value: unknown): Roll[] {
   return value && typeof value === "object" ? Object.values(value).flatMap(rollsIn) : [];
 }
 
-/** A face of 24 by 24 around the origin. One that `failed` is struck through. */
+/** Draws a face of 24 by 24, centred on the origin. A die that `failed` is struck through. */
 export function Die(props: { label: string; failed?: boolean; children: ComponentChildren }) {
   return (
     <svg

@@ -1,8 +1,8 @@
-/** The gnome, who is the logo, each seat's badge and the face of every card. */
+/** Draws the gnome that serves as the logo, as each seat's badge and as the face of every card. */
 
 export const SEAT_COLOURS = ["#d9432f", "#2f7fd1", "#e0a526", "#8e5bc9"];
 
-/** 40 wide and 60 high, around the origin. */
+/** The shape is 40 wide and 60 high, and is centred on the origin. */
 export function GnomeShape({ hat }: { hat: string }) {
   return (
     <g stroke="#33261c" stroke-width="1.5" stroke-linejoin="round">
@@ -23,7 +23,7 @@ export function GnomeShape({ hat }: { hat: string }) {
   );
 }
 
-/** With a seat, the hat bears its number as well as its colour. */
+/** Given a seat, the hat shows that seat's number as well as its colour. */
 export function Gnome({ seat }: { seat?: number }) {
   return (
     <svg class="gnome" viewBox="-21 -31 42 62" aria-hidden="true">

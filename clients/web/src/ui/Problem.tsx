@@ -1,15 +1,18 @@
-/** What went wrong, shown where it went wrong, with the rule at stake. */
+/** Shows an error next to the control that caused it, with the text of the rule that it cites. */
 
 import { useContext } from "preact/hooks";
+import type { Rule } from "gnome-rules-client/api/v1/rules_service";
 import { ServerContext } from "../app/server";
 import { RuleText } from "./Rules";
 
-/** `error` is text, an Error, a CallFailed or a refusal. */
-export function Problem({ error }: { error: unknown }) {
-  const games = useContext(ServerContext)?.games ?? [];
+/**
+ * `error` is a string, an Error, a CallFailed or a refusal. Its rule is looked up in `rules`, which must be
+ * one game's, because two games can use the same id.
+ */
+export function Problem({ error, rules = [] }: { error: unknown; rules?: Rule[] }) {
   if (!error) return null;
   const { message = String(error), rule: id } = error as { message?: string; rule?: string };
-  const rule = games.flatMap((game) => game.rules).find((each) => each.id === id);
+  const rule = rules.find((each) => each.id === id);
   return (
     <div class="problem" role="alert">
       <b>{message}</b>
@@ -18,7 +21,7 @@ export function Problem({ error }: { error: unknown }) {
   );
 }
 
-/** A whole page that is still loading, or never will. */
+/** Stands in for a page that is still loading, or that failed to load. */
 export function Pending({ error }: { error: unknown }) {
   if (!error) return <p class="loading">Loading…</p>;
   return (

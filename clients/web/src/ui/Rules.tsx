@@ -1,4 +1,4 @@
-/** The server's own rulebook text. */
+/** Shows the rulebook text that the server sent. */
 
 import { useState } from "preact/hooks";
 import type { Rule } from "gnome-rules-client/api/v1/rules_service";
@@ -21,6 +21,7 @@ export function Rulebook({ rules }: { rules: Rule[] }) {
   const found = (open ? rules : []).filter(({ id, text }) =>
     `${id} ${text}`.toLowerCase().includes(search.trim().toLowerCase()),
   );
+  if (!rules.length) return null;
   return (
     <details class="panel" onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>Rules</summary>
@@ -39,7 +40,7 @@ export function Rulebook({ rules }: { rules: Rule[] }) {
   );
 }
 
-/** Rules use only paragraphs, lists, tables and `code` of Markdown. */
+/** Renders the only Markdown that rules use: paragraphs, lists, tables and `code`. */
 function block(text: string) {
   if (!text.startsWith("|")) return <p>{inline(text.replace(/^- /, "• "))}</p>;
   const rows = text.split("\n").filter((row) => !/^[|\s:-]+$/.test(row));

@@ -1,9 +1,9 @@
-/** Work that takes time, tied to the life of a component. */
+/** Hooks that tie asynchronous work and browser events to the life of a component. */
 
 import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 
-/** Runs `work` whenever `inputs` change, and aborts the run before. Returns what the newest run threw. */
+/** Runs `work` whenever `inputs` change, and aborts the previous run. Returns what the newest run threw. */
 export function useTask(work: (signal: AbortSignal) => Promise<void>, inputs: unknown[]): unknown {
   const [error, setError] = useState<unknown>(undefined);
   useEffect(() => {
@@ -15,7 +15,7 @@ export function useTask(work: (signal: AbortSignal) => Promise<void>, inputs: un
   return error;
 }
 
-/** The last value stays while the next is on its way. */
+/** Loads a value whenever `inputs` change. The previous value stays until the next has loaded. */
 export function useLoaded<T>(load: (signal: AbortSignal) => Promise<T>, inputs: unknown[]) {
   const [value, setValue] = useState<T | undefined>(undefined);
   const error = useTask(async (signal) => {
@@ -25,7 +25,7 @@ export function useLoaded<T>(load: (signal: AbortSignal) => Promise<T>, inputs: 
   return { value, error };
 }
 
-/** For what a click starts. A second click is ignored until the first is done. */
+/** Runs the work that a click starts. A second click is ignored until that work is done. */
 export function useAction() {
   const [state, setState] = useState<{ busy: boolean; error?: unknown }>({ busy: false });
   const running = useRef(false);
@@ -45,13 +45,13 @@ export function useAction() {
   return { ...state, run, clear: () => setState(({ busy }) => ({ busy })) };
 }
 
-/** State that falls back to `initial` whenever `key` changes, as a selection does at each new prompt. */
+/** Keeps state that resets to `initial` whenever `key` changes, as a selection does at each new prompt. */
 export function useStateFor<T>(key: unknown, initial: T): [T, (value: T) => void] {
   const [held, setHeld] = useState({ key, value: initial });
   return [held.key === key ? held.value : initial, (value) => setHeld({ key, value })];
 }
 
-/** A browser allows six streams to a host over all its tabs, so a hidden tab must let go of its own. */
+/** A browser allows six streams to a host over all its tabs, so a hidden tab must close its own. */
 export function useVisible(): boolean {
   const [visible, setVisible] = useState(!document.hidden);
   useEffect(() => {
@@ -62,7 +62,7 @@ export function useVisible(): boolean {
   return visible;
 }
 
-/** Counts up every `ms`, and stands still without. */
+/** Returns a count that goes up every `ms`. It stops while `ms` is undefined. */
 export function useTicks(ms: number | undefined): number {
   const [ticks, setTicks] = useState(0);
   useEffect(() => {
@@ -80,7 +80,7 @@ export function useTitle(title: string): void {
   }, [title]);
 }
 
-/** An element's outer size, which its scroll bars do not change. */
+/** Returns an element's outer size, which its scroll bars do not change. */
 export function useSize(element: RefObject<HTMLElement | null>) {
   const [size, setSize] = useState({ width: 0, height: 0 });
   useLayoutEffect(() => {
@@ -94,7 +94,7 @@ export function useSize(element: RefObject<HTMLElement | null>) {
   return size;
 }
 
-/** Takes files that are dropped anywhere in the window, which would otherwise leave the page to open them. */
+/** Takes files dropped anywhere in the window. Otherwise the browser would leave the page to open them. */
 export function useDrop(take: (files: File[]) => void): void {
   useLayoutEffect(() => {
     const stop = new AbortController();

@@ -1,4 +1,4 @@
-/** What the boards have in common: things to point at, and pieces that travel. */
+/** Helpers that the boards share, for clickable shapes and animated pieces. */
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
@@ -31,8 +31,8 @@ export const ARROWS: Record<string, Point | undefined> = {
   ArrowRight: { x: 1, y: 0 },
 };
 
-/** Lets an arrow key take the focus to the drawing's nearest button that way, the straighter the better. */
-export function hop(event: KeyboardEvent & { currentTarget: SVGSVGElement }): void {
+/** Moves the focus to the nearest button in an arrow key's direction, preferring one that is straight ahead. */
+export function moveFocus(event: KeyboardEvent & { currentTarget: SVGSVGElement }): void {
   const way = ARROWS[event.key];
   if (!way) return;
   event.preventDefault();
@@ -56,14 +56,14 @@ export function polyline(points: Point[]): string {
 }
 
 export interface Journey {
-  /** A journey is made once for each `id`. */
+  /** The animation runs once for each `id`. */
   id: number;
   points: Point[];
   delayMs: number;
   ms: number;
 }
 
-/** Stands at `at`, and gets there along its journey, if it has one. */
+/** Draws a piece at `at`. If it has a journey, it is animated along that path first. */
 export function Piece(props: { at: Point; journey?: Journey; children: ComponentChildren }) {
   const { at, journey, children } = props;
   const element = useRef<SVGGElement>(null);

@@ -1,4 +1,4 @@
-/** Names of the API, made fit to read. */
+/** Formats the API's names and numbers for people to read. */
 
 /** "WILD_GNOME" and "wildGnome" both give "wild gnome". */
 export function spoken(name = ""): string {

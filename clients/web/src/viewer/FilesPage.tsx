@@ -1,4 +1,4 @@
-/** The viewer on files from the user, which may be dropped anywhere on the page and in any order. */
+/** Opens the viewer on the user's files, which may be dropped anywhere on the page and in any order. */
 
 import { useState } from "preact/hooks";
 import { wholeParam, type Route } from "../app/route";
@@ -6,38 +6,38 @@ import { useServer } from "../app/server";
 import { useAction, useDrop } from "../ui/hooks";
 import { Problem } from "../ui/Problem";
 import { listed } from "../ui/words";
-import { examine, type Evidence } from "./evidence";
-import { exhibitOf, sorted, type Dossier } from "./files";
+import { loadReplay, type Replay } from "./replay";
+import { readRequest, classify, type GivenFiles } from "./files";
 import { Viewer } from "./Viewer";
 
-const NOTHING: Dossier = { receipts: [], hostKey: "" };
+const NO_FILES: GivenFiles = { receipts: [], hostKey: "" };
 
 export function FilesPage({ route }: { route: Route }) {
   const { client } = useServer();
-  const [dossier, setDossier] = useState(NOTHING);
-  const [evidence, setEvidence] = useState<Evidence | undefined>(undefined);
+  const [givenFiles, setGivenFiles] = useState(NO_FILES);
+  const [replay, setReplay] = useState<Replay | undefined>(undefined);
   const { run, busy, error } = useAction();
   const take = (files: File[]) =>
     run(async () => {
-      const given = await sorted(files);
-      // What was held against one log says nothing of the next.
-      const held = given.log && dossier.log ? NOTHING : dossier;
+      const given = await classify(files);
+      // The receipts and the key that came with one log do not apply to the next.
+      const held = given.log && givenFiles.log ? NO_FILES : givenFiles;
       const next = {
         log: given.log ?? held.log,
         receipts: given.receipts.length ? given.receipts : held.receipts,
         hostKey: given.hostKey || held.hostKey,
       };
-      if (next.log) setEvidence(await examine(client, await exhibitOf(next.log, next)));
-      setDossier(next);
+      if (next.log) setReplay(await loadReplay(client, await readRequest(next.log, next)));
+      setGivenFiles(next);
     });
   useDrop(take);
-  if (evidence) {
+  if (replay) {
     return (
       <>
         <Problem error={error} />
-        <Viewer key={evidence} evidence={evidence} route={route}>
-          <small>The link does not hold the log, so send the file with it.</small>
-          <button class="small" onClick={() => (setEvidence(undefined), setDossier(NOTHING))}>
+        <Viewer key={replay} replay={replay} route={route}>
+          <small>The link does not contain the log, so send the file with it.</small>
+          <button class="small" onClick={() => (setReplay(undefined), setGivenFiles(NO_FILES))}>
             Open another log
           </button>
         </Viewer>
@@ -54,20 +54,22 @@ export function FilesPage({ route }: { route: Route }) {
         <input
           type="file"
           multiple
-          onChange={(event) => setDossier({ ...dossier, receipts: [...(event.currentTarget.files ?? [])] })}
+          onChange={(event) =>
+            setGivenFiles({ ...givenFiles, receipts: [...(event.currentTarget.files ?? [])] })
+          }
         />
       </label>
-      {dossier.receipts.length > 0 && (
+      {givenFiles.receipts.length > 0 && (
         <small role="status">
-          The log will be held against {listed(dossier.receipts.map(({ name }) => name))}.
+          The log will be checked against {listed(givenFiles.receipts.map(({ name }) => name))}.
         </small>
       )}
       <label>
         The host's key, if you know it
         <input
           spellcheck={false}
-          value={dossier.hostKey}
-          onInput={(event) => setDossier({ ...dossier, hostKey: event.currentTarget.value })}
+          value={givenFiles.hostKey}
+          onInput={(event) => setGivenFiles({ ...givenFiles, hostKey: event.currentTarget.value })}
         />
       </label>
       <label class="drop">

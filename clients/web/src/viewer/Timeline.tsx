@@ -1,4 +1,4 @@
-/** The scrubber. Arrow keys, Home and End work on it as on any slider. */
+/** The replay's slider and buttons. The arrow keys, Home and End work on it as on any slider. */
 
 import type { ComponentChildren } from "preact";
 

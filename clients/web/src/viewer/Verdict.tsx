@@ -1,4 +1,4 @@
-/** What the verifier found. */
+/** Shows the verifier's report. */
 
 import type { ComponentChildren } from "preact";
 import { Verdict as Kind, type VerifyLogResponse } from "gnome-rules-client/api/v1/replay_service";
@@ -19,7 +19,7 @@ interface Props {
 }
 
 export function Verdict({ report, onFault, children }: Props) {
-  const { verdict, fault, entries, receiptsChecked } = report;
+  const { verdict, fault, entries, receiptsChecked, warnings } = report;
   const [mark, word] = VERDICTS[verdict];
   return (
     <section class={`panel verdict ${Kind[verdict].toLowerCase()}`} aria-label="Verdict">
@@ -38,6 +38,11 @@ export function Verdict({ report, onFault, children }: Props) {
             ` So ${receiptsChecked > 1 ? "do" : "does"} ${counted(receiptsChecked, "receipt")}.`}
         </p>
       )}
+      {warnings.map((warning) => (
+        <p class="warning" role="note">
+          {warning}
+        </p>
+      ))}
       {fault?.expected && (
         <dl>
           <dt>Expected</dt>

@@ -1,4 +1,4 @@
-/** The dispute viewer: the verdict, and the table at any moment through anyone's eyes. */
+/** The dispute viewer shows the verdict, and the table at any entry as any seat saw it. */
 
 import type { ComponentChildren } from "preact";
 import { useCallback, useEffect, useState } from "preact/hooks";
@@ -12,23 +12,23 @@ import { Players } from "../match/Players";
 import { Stage } from "../match/Stage";
 import { useLoaded, useTitle } from "../ui/hooks";
 import { Pending, Problem } from "../ui/Problem";
-import { CopyField } from "../ui/sharing";
-import type { Evidence } from "./evidence";
+import { CopyField } from "../ui/export";
+import type { Replay } from "./replay";
 import { Timeline } from "./Timeline";
 import { Verdict } from "./Verdict";
 import "./viewer.css";
 
-/** Browsers refuse a page that rewrites its address at every step of a scrub. */
+/** Browsers limit how often a page may rewrite its address, and dragging the slider would exceed that. */
 const ADDRESS_DELAY_MS = 300;
 
-export function Viewer(props: { evidence: Evidence; route: Route; children?: ComponentChildren }) {
-  const { evidence, route } = props;
-  const { report } = evidence;
+export function Viewer(props: { replay: Replay; route: Route; children?: ComponentChildren }) {
+  const { replay, route } = props;
+  const { report } = replay;
   const [seat, setSeat] = useState(() => {
     const asked = wholeParam(route.params, "seat");
     return report.seats[asked ?? -1] && asked;
   });
-  const { value: updates, error } = useLoaded((signal) => evidence.updates(seat, signal), [seat]);
+  const { value: updates, error } = useLoaded((signal) => replay.updates(seat, signal), [seat]);
   const { update, playing, go, setPlaying } = usePlayhead(updates ?? [], wholeParam(route.params, "at"));
   const moment = link(route.path, { at: update?.seq, seat });
   useAddress(update && moment);
@@ -47,7 +47,7 @@ export function Viewer(props: { evidence: Evidence; route: Route; children?: Com
   const faultAt = report.fault && Math.min(report.fault.seq || 1, updates.length);
   const timeline = (
     <Timeline seq={seq} last={updates.length} playing={playing} onSeq={go} onPlaying={setPlaying}>
-      <Eyes report={report} seat={seat} onSeat={setSeat} />
+      <SeatChoice report={report} seat={seat} onSeat={setSeat} />
       <Problem error={error || (seq === faultAt && faultNote(report, seq))} />
     </Timeline>
   );
@@ -101,11 +101,11 @@ function useAddress(fragment: string | undefined): void {
 
 function faultNote({ fault }: VerifyLogResponse, seq: number): string {
   return fault!.seq > seq
-    ? `This is the last sound moment. Entry ${fault!.seq} comes next, and has the fault.`
+    ? `This is the last valid entry. Entry ${fault!.seq} comes next, and has the fault.`
     : fault!.message;
 }
 
-function Eyes(props: {
+function SeatChoice(props: {
   report: VerifyLogResponse;
   seat?: number;
   onSeat: (seat: number | undefined) => void;

@@ -1,15 +1,15 @@
-/** A match that came inside the page or in a file beside it. gnome_server/wire/offline_viewer.py writes both. */
+/** Reads a match from inside the page or from a file beside it, as offline_viewer.py wrote them. */
 
 import { fromBinary } from "@bufbuild/protobuf";
 import { base64Decode, BinaryReader } from "@bufbuild/protobuf/wire";
 import { UpdateSchema } from "gnome-rules-client/api/v1/match";
 import { VerifyLogResponseSchema } from "gnome-rules-client/api/v1/replay_service";
-import type { Evidence } from "./evidence";
+import type { Replay } from "./replay";
 
-/** Undefined when a server sent the page, and empty when the data is in files beside it. */
+/** It is undefined if a server sent the page, and empty if the data is in files beside it. */
 export const offlineData = document.getElementById("offline")?.textContent ?? undefined;
 
-export async function offlineEvidence(name: string): Promise<Evidence> {
+export async function offlineReplay(name: string): Promise<Replay> {
   const packed = new Blob([base64Decode(offlineData || (await fromFile(name))) as Uint8Array<ArrayBuffer>]);
   const bytes = await new Response(
     packed.stream().pipeThrough(new DecompressionStream("gzip")),
@@ -32,7 +32,7 @@ export async function offlineEvidence(name: string): Promise<Evidence> {
   };
 }
 
-/** A page opened from a disk may not fetch its neighbours, but it may run them. */
+/** A page opened from disk may not fetch other files, but it may load them as scripts. */
 function fromFile(name: string): Promise<string> {
   return new Promise((resolve, reject) => {
     if (!/^[\w-][\w.-]*$/.test(name)) throw new Error("This link names no match. Pick one in index.html.");

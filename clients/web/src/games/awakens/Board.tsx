@@ -1,4 +1,4 @@
-/** The ringed board with its pieces, the latest moves, and whatever can be pointed at. */
+/** Draws the ringed board with its pieces, the latest moves, and the places that can be clicked. */
 
 import { useMemo } from "preact/hooks";
 import {
@@ -8,7 +8,7 @@ import {
   type Monster,
   type Spot,
 } from "gnome-rules-client/api/awakens/v1/awakens";
-import { hop, Piece, polyline, pressable, type Point } from "../../ui/pieces";
+import { moveFocus, Piece, polyline, pressable, type Point } from "../../ui/pieces";
 import { Counter, LotArt, MonsterArt, PicnicArt, TrapArt, WallArt } from "./art";
 import { Ground } from "./Ground";
 import { Layout, spotName } from "./layout";
@@ -19,19 +19,19 @@ export const MOVE_MS = 520;
 interface Props {
   board: Pieces;
   events: Event[];
-  /** The entry whose moves are to be acted out, if any. */
-  acting?: number;
+  /** The entry whose moves are to be animated, if any. */
+  animatedSeq?: number;
   targets: Target[];
 }
 
-export function Board({ board, events, acting, targets }: Props) {
+export function Board({ board, events, animatedSeq, targets }: Props) {
   const layout = useMemo(() => new Layout(board.rings), [board.rings]);
   const ground = useMemo(() => <Ground layout={layout} />, [layout]);
   const at = (spot: Spot, further = 0) => placed(layout.point(spot, further), layout.scale);
   const lots = [...new Map(board.lots.map((spot) => [spotName(spot), spot]))];
   const corner = "translate(24 -22)";
   return (
-    <svg class="board" viewBox="-505 -505 1010 1010" role="group" aria-label="Board" onKeyDown={hop}>
+    <svg class="board" viewBox="-505 -505 1010 1010" role="group" aria-label="Board" onKeyDown={moveFocus}>
       {ground}
       {lots.map(([name, spot]) => (
         <g transform={placed(layout.point(spot, 74), 1)} {...pressable(`Parking lot at ${name}`, undefined)}>
@@ -52,7 +52,7 @@ export function Board({ board, events, acting, targets }: Props) {
           </g>
         </g>
       ))}
-      <Monsters board={board} layout={layout} events={events} acting={acting} targets={targets} />
+      <Monsters board={board} layout={layout} events={events} animatedSeq={animatedSeq} targets={targets} />
       {board.walls.map(({ road, counter }) => (
         <g
           pointer-events="none"
@@ -86,13 +86,15 @@ export function Board({ board, events, acting, targets }: Props) {
   );
 }
 
-function Monsters({ board, layout, events, acting, targets }: Props & { layout: Layout }) {
+function Monsters({ board, layout, events, animatedSeq, targets }: Props & { layout: Layout }) {
   const moves = events.flatMap(({ kind }) =>
     kind.case === "monsterMoved" || kind.case === "monsterChased" ? [kind.value] : [],
   );
   const ways = moves.map(({ monster, move }, order) => {
     const points = layout.trace([move!.start!, ...move!.path]);
-    const journey = acting ? { id: acting, points, delayMs: order * MOVE_MS, ms: MOVE_MS } : undefined;
+    const journey = animatedSeq
+      ? { id: animatedSeq, points, delayMs: order * MOVE_MS, ms: MOVE_MS }
+      : undefined;
     return {
       monster,
       stop: move!.stop,
@@ -106,7 +108,7 @@ function Monsters({ board, layout, events, acting, targets }: Props & { layout: 
   return (
     <>
       {ways.map(({ monster, points, after }) => (
-        <path key={`${acting}/${monster}`} class="trail later" style={after} d={polyline(points)} />
+        <path key={`${animatedSeq}/${monster}`} class="trail later" style={after} d={polyline(points)} />
       ))}
       {gone.map(({ monster, stop, points, journey, after }) => (
         <Piece key={`gone/${monster}`} at={points.at(-1)!} journey={journey}>

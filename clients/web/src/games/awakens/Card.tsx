@@ -8,12 +8,12 @@ const PLACES: Partial<Record<Colour, string>> = {
   [Colour.PINK]: "picnic",
 };
 
-/** What cards of this colour place, so that nobody has to tell blue from green. */
+/** Names what cards of this colour place, so that nobody has to tell blue from green. */
 export function thingOf(colour: Colour): string {
   return PLACES[colour] ?? "animal";
 }
 
-/** As the notation has it, but for the hyphen. Equal cards have equal names. */
+/** The name is that of the notation, without the hyphen. Equal cards have equal names. */
 export function cardName({ colour, direction, number }: Card): string {
   if (colour === Colour.PINK) return thingOf(colour);
   return `${direction ? spoken(Direction[direction]) : thingOf(colour)} ${number}`;

@@ -1,4 +1,4 @@
-/** The part of the board that never changes: the glade, its roads and the town. */
+/** Draws the part of the board that never changes: the glade, its roads and the town. */
 
 import { polyline } from "../../ui/pieces";
 import { TownArt } from "./art";

@@ -1,4 +1,4 @@
-/** The board, with the tally and everyone's open hands beside it. */
+/** Lays out the board, with the counters and everyone's open hands beside it. */
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { View } from "gnome-rules-client/api/awakens/v1/awakens";
@@ -41,11 +41,11 @@ export function Table({ snapshot, events, animate, turn, idle }: TableProps) {
             />
           ))}
         </div>
-        {/* After the hands, because a card is picked before its place. */}
+        {/* The board follows the hands in tab order, because a card is picked before its place. */}
         <Board
           board={view.board!}
           events={events.flatMap(({ game }) => arm(game, "awakens") ?? [])}
-          acting={animate ? snapshot.seq : undefined}
+          animatedSeq={animate ? snapshot.seq : undefined}
           targets={targets}
         />
         <small class="keys">The arrow keys go from place to place, and Enter chooses.</small>

@@ -1,4 +1,4 @@
-/** The pieces, each about 50 across, around the origin. Shape tells them apart as well as colour. */
+/** Draws the pieces, each about 50 across and centred on the origin. They differ in shape as well as colour. */
 
 import { Colour, Direction } from "gnome-rules-client/api/awakens/v1/awakens";
 
@@ -109,7 +109,7 @@ export function TownArt() {
   );
 }
 
-/** In and out point at and away from a dot that stands for the town. */
+/** The arrows for in and out point at and away from a dot that stands for the town. */
 const ARROWS: Record<Direction, string> = {
   [Direction.UNSPECIFIED]: "",
   [Direction.IN]: "M0-8V2M-4-2 0 2 4-2M-1 7h2",

@@ -1,4 +1,4 @@
-/** The arrow die and the colour die, whose faces are pictures. */
+/** Draws the arrow die and the colour die, whose faces are pictures. */
 
 import { Direction, type Colour, type Event } from "gnome-rules-client/api/awakens/v1/awakens";
 import { Dice, Die } from "../../ui/Dice";
@@ -22,7 +22,7 @@ export function ColourDie({ colours }: { colours: Colour[] }) {
   );
 }
 
-/** Undefined where plain dice will do. */
+/** Returns undefined for an event whose dice show plain numbers. */
 export function diceOf({ kind }: Event) {
   switch (kind.case) {
     case "coloursRolled":

@@ -1,4 +1,4 @@
-/** Where spots and roads lie in the drawing, which is 1,000 across with Gnomoha at the origin. */
+/** Places spots and roads in the drawing, which is 1,000 across with Gnomoha at the origin. */
 
 import type { Road } from "gnome-rules-client/api/awakens/v1/awakens";
 import type { Point } from "../../ui/pieces";
@@ -6,7 +6,7 @@ import type { Point } from "../../ui/pieces";
 export const SPOKES = 10;
 const [INNERMOST, OUTERMOST] = [150, 408];
 
-/** A spot, or with fractions any place between spots. */
+/** Whole numbers give a spot, and fractions give a place between spots. */
 export interface Polar {
   ring: number;
   spoke: number;
@@ -31,7 +31,7 @@ export class Layout {
     return { x: radius * Math.sin(angle), y: -radius * Math.cos(angle) };
   }
 
-  /** An SVG transform to the middle of a road, turned to lie across it. */
+  /** Returns an SVG transform to the middle of a road, turned to lie across it. */
   across({ first, second }: Road): string {
     const middle = between(first!, second!, first!.ring ? 0.5 : 0.68);
     const { x, y } = this.point(middle);
@@ -43,7 +43,7 @@ export class Layout {
     return this.point(between(first!, second!, first!.ring ? 0.5 : 0.68));
   }
 
-  /** Points along the roads through these spots. */
+  /** Returns points along the roads through these spots. */
   trace(spots: Polar[]): Point[] {
     const shares = [0.25, 0.5, 0.75, 1];
     const way = spots

@@ -1,4 +1,4 @@
-/** The prompt's choices, narrowed down by a card and then by a place on the board. */
+/** Filters the prompt's choices by a card and then by a place on the board. */
 
 import type { Card, Road, Spot } from "gnome-rules-client/api/awakens/v1/awakens";
 import type { Choice } from "gnome-rules-client/api/v1/match";
@@ -36,7 +36,7 @@ export function offerOf(choice: Choice): Offer {
   return { choice, card: card && cardName(card), spot, road, monster, steps };
 }
 
-/** A place that means one choice plays it. A monster that can be chased several distances is only picked. */
+/** A place with one choice plays it when clicked. A monster with several chase distances is only selected. */
 export function targetsOf(
   offers: Offer[],
   picked: number | undefined,

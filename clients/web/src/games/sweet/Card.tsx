@@ -1,10 +1,10 @@
-/** The cards. Each element has its own sign as well as its colour. */
+/** Draws the cards. Each element has its own sign as well as its colour. */
 
 import { Card, Element } from "gnome-rules-client/api/sweet/v1/sweet";
 import { GnomeShape } from "../../ui/Gnome";
 import { spoken } from "../../ui/words";
 
-/** Signs are 20 wide, around the origin. */
+/** Signs are 20 wide, and centred on the origin. */
 const ELEMENTS: Record<string, { deep: string; pale: string; sign: string }> = {
   light: {
     deep: "#b97c00",
@@ -20,7 +20,7 @@ const ELEMENTS: Record<string, { deep: string; pale: string; sign: string }> = {
   forest: { deep: "#2b8040", pale: "#cbeab4", sign: "M0-10 6-2H3.5L9 6H2v4H-2V6H-9L-3.5-2H-6Z" },
 };
 
-/** Items are about 20 by 40, around the origin. */
+/** Items are about 20 by 40, and centred on the origin. */
 const ITEMS = {
   bow: (
     <>

@@ -1,4 +1,4 @@
-/** The middle of the table: the two piles, and whatever is being fought over. */
+/** Draws the middle of the table, with the two piles and any combination that may be blocked. */
 
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";

@@ -1,4 +1,4 @@
-/** What lies in front of one seat. */
+/** Draws the cards and the score in front of one seat. */
 
 import { Declaration, type Combination, type View } from "gnome-rules-client/api/sweet/v1/sweet";
 import { Gnome } from "../../ui/Gnome";
@@ -77,7 +77,7 @@ export function Trio({ combination: { cards, declaration } }: { combination: Com
   );
 }
 
-/** As the match's options list it. */
+/** Returns a combination's points, as the match's options give them. */
 function worth({ options }: View, { declaration }: Combination): number {
   const listed = Object.entries(options?.points ?? {});
   return Number(listed.find(([name]) => spoken(name) === spoken(Declaration[declaration]))?.[1] ?? 0);

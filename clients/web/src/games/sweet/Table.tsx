@@ -1,4 +1,4 @@
-/** The card table, seen from the viewer's chair. */
+/** Draws the card table from the viewer's side. */
 
 import type { Card, Element, Event } from "gnome-rules-client/api/sweet/v1/sweet";
 import { useStateFor } from "../../ui/hooks";
@@ -9,7 +9,7 @@ import { Piles, Spotlight } from "./Middle";
 import { buttons, offerOf, uses, type Offer } from "./offers";
 import { Place } from "./Place";
 
-/** By the prompt's kind: with cards to point at, and without. */
+/** Each kind of prompt has one hint for when there are cards to select, and one for when there are none. */
 const HINTS: Record<string, [string, string]> = {
   pick: ["", "Pick the element of your jokers."],
   open: ["Draw, or pick two cards to pay for discards.", "Draw."],
@@ -67,7 +67,7 @@ interface HandProps {
   label?: string;
   joker?: Element;
   offers?: Offer[];
-  /** Indexes into `cards`, in the order of pointing. */
+  /** Indexes into `cards`, in the order of selection. */
   places?: number[];
   picked?: Card[];
   onPlaces?: (places: number[]) => void;
@@ -81,7 +81,7 @@ function Hand({ cards, label, joker, offers = [], places = [], picked = [], onPl
         const chosen = places.includes(place);
         const fits = offers.some((offer) => uses(offer, [...picked, card]));
         const usable = offers.some((offer) => uses(offer, [card]));
-        // A card that does not go with those picked starts a new pick.
+        // A card that does not go with the selected ones starts a new selection.
         const next = chosen ? places.filter((each) => each !== place) : fits ? [...places, place] : [place];
         return (
           <button

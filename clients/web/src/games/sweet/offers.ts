@@ -1,4 +1,4 @@
-/** The prompt's choices, narrowed down by the cards that have been pointed at. */
+/** Filters the prompt's choices by the cards that the user has selected. */
 
 import { Declaration, type Card, type Element } from "gnome-rules-client/api/sweet/v1/sweet";
 import type { Choice } from "gnome-rules-client/api/v1/match";
@@ -8,12 +8,12 @@ import { arm } from "../game";
 export interface Offer {
   choice: Choice;
   label: string;
-  /** Those that the choice names, in its order. */
+  /** The cards that the choice names, in its order. */
   cards: Card[];
   element?: Element;
 }
 
-/** Any more would crowd the bar, and pointing at a card soon leaves fewer. */
+/** More suggestions would crowd the bar. Selecting a card narrows them down. */
 const SUGGESTED = 3;
 
 export function offerOf(choice: Choice): Offer {
@@ -44,10 +44,10 @@ export function uses({ cards }: Offer, picked: Card[]): boolean {
   return picked.every((card) => copies(picked, card) <= copies(cards, card));
 }
 
-/** The offers that deserve a button: those that the picked cards lead to, and those that need no card. */
+/** Returns the offers that get a button: those that use the selected cards, and those that need no card. */
 export function buttons(offers: Offer[], picked: Card[]): Offer[] {
   const fitting = offers.filter((offer) => offer.cards.length && uses(offer, picked));
-  // Two discards come in both orders, and the order of pointing says which is meant.
+  // Two discards come in both orders, and the order of selection says which is meant.
   const inOrder = (offer: Offer) => picked.every((card, index) => offer.cards[index] === card);
   const meant = fitting.filter(
     (offer) =>

@@ -1,4 +1,4 @@
-/** What the latest entry did: tracks, shots, blasts and blows. */
+/** Draws the moves, shots, blasts and blows of the latest entry. */
 
 import type { Move } from "gnome-rules-client/api/wars/v1/events";
 import type { Event, View } from "gnome-rules-client/api/wars/v1/wars";
@@ -15,7 +15,7 @@ export function Tracks({ moves }: { moves: Move[] }) {
 }
 
 export function Aftermath({ view, events }: { view: View; events: Event[] }) {
-  /** Where a figure stood when event `index` happened, which is not its place now if it moved afterwards. */
+  /** Returns where a figure stood at event `index`. It may have moved since. */
   const place = (id: number, index: number) =>
     events
       .slice(index)

@@ -1,4 +1,4 @@
-/** Figures and guns, with the objectives and honey that they fight over. */
+/** Draws the figures, guns, objectives and honey. */
 
 import { useMemo } from "preact/hooks";
 import type { Move } from "gnome-rules-client/api/wars/v1/events";
@@ -24,22 +24,22 @@ const FACING = {
 interface Props {
   view: View;
   moves: Move[];
-  /** The entry whose moves are to be acted out, if any. */
-  acting?: number;
-  /** The figures that are wanted for the open prompt. */
+  /** The entry whose moves are to be animated, if any. */
+  animatedSeq?: number;
+  /** The figures that the open prompt is about. */
   called: number[];
   /** Whether figures and guns are buttons. The field handles their events, by `data-figure` and `data-gun`. */
   pointable: boolean;
 }
 
-export function Armies({ view, moves, acting, called, pointable }: Props) {
+export function Armies({ view, moves, animatedSeq, called, pointable }: Props) {
   const { figures, units, options } = view;
   const journeyOf = (id: number) => {
-    const own = acting ? moves.filter(({ figure }) => figure === id) : [];
+    const own = animatedSeq ? moves.filter(({ figure }) => figure === id) : [];
     const points = own.flatMap(({ start, path }) => [start!, ...path]).map(drawn);
-    return own.length ? { id: acting!, points, delayMs: 0, ms: MARCH_MS } : undefined;
+    return own.length ? { id: animatedSeq!, points, delayMs: 0, ms: MARCH_MS } : undefined;
   };
-  // The fallen lie under the standing. Within each, a steady order spares the browser from moving nodes.
+  // Fallen figures are drawn under standing ones. A stable order in each layer avoids moving DOM nodes.
   const layers = [Status.DEAD, Status.DOWN, Status.STANDING].map((status) =>
     figures.filter((each) => each.status === status).reverse(),
   );

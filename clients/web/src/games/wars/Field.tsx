@@ -1,4 +1,4 @@
-/** The battlefield, which zooms inside a frame that scrolls. */
+/** Draws the battlefield, which zooms inside a frame that scrolls. */
 
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Event, View } from "gnome-rules-client/api/wars/v1/wars";
@@ -6,27 +6,27 @@ import { useSize } from "../../ui/hooks";
 import { Aftermath, movesIn, Tracks } from "./Aftermath";
 import { Armies } from "./Armies";
 import { useGestures } from "./gestures";
-import type { Planning } from "./planning";
+import type { Planning } from "./planner";
 import { Plans } from "./Plans";
 import { Terrain } from "./Terrain";
 
 const [ZOOM_STEP, MOST_ZOOM] = [1.5, 8];
 /** How much of the table a phone shows at first. */
 const PHONE_SPAN = 2400;
-/** Room for the hats of those who stand at the edge. */
+/** The margin leaves room for the hats of figures at the table's edge. */
 const MARGIN = 40;
 const LETTER_PX = 13;
 
 interface Props {
   view: View;
   events: Event[];
-  acting?: number;
+  animatedSeq?: number;
   planning?: Planning;
 }
 
-export function Field({ view, events, acting, planning }: Props) {
+export function Field({ view, events, animatedSeq, planning }: Props) {
   const { width = 0, depth = 0 } = view.options!;
-  // On a phone, a figure would be too small for a finger.
+  // A phone starts zoomed in, since a figure would otherwise be too small to tap.
   const [zoom, setZoom] = useState(
     matchMedia("(max-width: 600px)").matches ? Math.max(1, width / PHONE_SPAN) : 1,
   );
@@ -58,9 +58,15 @@ export function Field({ view, events, acting, planning }: Props) {
         >
           {terrain}
           <Tracks moves={moves} />
-          <Armies view={view} moves={moves} acting={acting} called={called} pointable={Boolean(planning)} />
+          <Armies
+            view={view}
+            moves={moves}
+            animatedSeq={animatedSeq}
+            called={called}
+            pointable={Boolean(planning)}
+          />
           {!planning?.touched && planning?.selected === undefined && (
-            <Aftermath key={acting} view={view} events={events} />
+            <Aftermath key={animatedSeq} view={view} events={events} />
           )}
           {planning && <Plans view={view} planning={planning} />}
         </svg>
@@ -81,7 +87,7 @@ export function Field({ view, events, acting, planning }: Props) {
   );
 }
 
-/** The figures that the game is waiting on. */
+/** Returns the figures that the open prompt is about. */
 function calledIn({ phase, units }: View): number[] {
   switch (phase?.kind.case) {
     case "ordering":

@@ -1,4 +1,4 @@
-/** The bar under the field: the menu of unit orders, the draft's measurements, and the button that sends it. */
+/** The bar under the field has the menu of unit orders, the draft's measurements and the send button. */
 
 import type { Choice } from "gnome-rules-client/api/v1/match";
 import { Cover } from "gnome-rules-client/api/wars/v1/scenario";
@@ -8,7 +8,7 @@ import { ActionBar } from "../ActionBar";
 import { arm, type Turn } from "../game";
 import { commandOf, planOf, worded, type Mover } from "./draft";
 import { inches } from "./plane";
-import type { Planning } from "./planning";
+import type { Planning } from "./planner";
 import { chance } from "./Plans";
 
 /** Canister has an outcome for every number of hits, and the unlikely ones would fill the bar. */

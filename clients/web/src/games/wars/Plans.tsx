@@ -1,4 +1,4 @@
-/** The draft on the table: paths, lines of fire, ranges and odds, all as the preview measured them. */
+/** Draws the draft's paths, lines of fire, ranges and odds, as the server's preview measured them. */
 
 import type { FigurePreview, Odds, TargetPreview, View } from "gnome-rules-client/api/wars/v1/wars";
 import type { Point } from "../../ui/pieces";
@@ -6,11 +6,11 @@ import { percent } from "../../ui/words";
 import { arm } from "../game";
 import { planOf } from "./draft";
 import { inches, moveTo, through } from "./plane";
-import type { Planning } from "./planning";
+import type { Planning } from "./planner";
 import { Sprite } from "./Sprite";
 
-/** Odds over more heads than this would hide the figures. */
-const LABELLED = 14;
+/** Labelling more targets than this with their odds would hide the figures. */
+const MAX_LABELS = 14;
 
 export function chance(odds: Odds | undefined): string {
   return odds ? percent(odds.perMillion / 1e6) : "";
@@ -107,7 +107,7 @@ function FigurePlan(props: Props) {
   );
 }
 
-/** For the selected figure: how far it may still walk in the open, its weapon's bands, and its odds. */
+/** Draws how far the selected figure may still walk in the open, its weapon's range bands, and its odds. */
 function Reach(props: Props) {
   const { view, measured } = props;
   const { figure, path, end, firesFrom, target } = stance(props);
@@ -117,7 +117,7 @@ function Reach(props: Props) {
   );
   const shots: TargetPreview[] = measured.targets
     .filter(({ odds }) => odds)
-    .slice(0, target === undefined ? LABELLED : 1);
+    .slice(0, target === undefined ? MAX_LABELS : 1);
   return (
     <>
       {measured.left > 0 && <circle class="stride" transform={moveTo(end)} r={measured.left} />}

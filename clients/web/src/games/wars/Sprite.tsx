@@ -1,4 +1,4 @@
-/** A figure as one image. A hundred of these repaint several times faster than their shapes would. */
+/** Draws a figure as one image. A hundred of these repaint several times faster than their shapes would. */
 
 import { render } from "preact";
 import type { Figure } from "gnome-rules-client/api/wars/v1/table";

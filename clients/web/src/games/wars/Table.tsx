@@ -1,4 +1,4 @@
-/** The battle: the score and the turn's cards above the field, and the orders below it. */
+/** Lays out the battle, with the score and the turn's cards above the field, and the orders below it. */
 
 import { Status } from "gnome-rules-client/api/wars/v1/table";
 import type { View } from "gnome-rules-client/api/wars/v1/wars";
@@ -6,7 +6,7 @@ import { Gnome } from "../../ui/Gnome";
 import { arm, type TableProps } from "../game";
 import { Field } from "./Field";
 import { Orders } from "./Orders";
-import { usePlanning } from "./planning";
+import { usePlanning } from "./planner";
 
 export function Table({ snapshot, events, animate, turn, idle }: TableProps) {
   const view = arm(snapshot.view?.game, "wars")!;
@@ -18,7 +18,7 @@ export function Table({ snapshot, events, animate, turn, idle }: TableProps) {
         <Field
           view={view}
           events={events.flatMap(({ game }) => arm(game, "wars") ?? [])}
-          acting={animate ? snapshot.seq : undefined}
+          animatedSeq={animate ? snapshot.seq : undefined}
           planning={planning}
         />
         <small class="keys">Enter selects a figure, and the arrow keys move it.</small>

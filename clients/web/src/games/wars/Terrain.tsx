@@ -1,4 +1,4 @@
-/** What never moves: the ground and the barriers. */
+/** Draws the ground and the barriers, which never move. */
 
 import { BarrierKind, type Barrier } from "gnome-rules-client/api/wars/v1/scenario";
 import type { Options } from "gnome-rules-client/api/wars/v1/wars";
@@ -8,7 +8,7 @@ import { INCH, through } from "./plane";
 
 type Stroke = [colour: string, width: number, dashes?: string, round?: boolean];
 
-/** From the bottom up. Each kind has its own pattern as well as its colour. */
+/** Strokes are listed from the bottom up. Each kind has its own pattern as well as its colour. */
 const STROKES: Record<BarrierKind, Stroke[]> = {
   [BarrierKind.UNSPECIFIED]: [],
   [BarrierKind.FENCE]: [

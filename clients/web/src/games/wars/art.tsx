@@ -1,4 +1,4 @@
-/** The miniatures, at the table's scale and around the origin. */
+/** Draws the miniatures at the table's scale, centred on the origin. */
 
 import { Role, type Profile, type Weapon } from "gnome-rules-client/api/wars/v1/scenario";
 import { GnomeShape, SEAT_COLOURS } from "../../ui/Gnome";

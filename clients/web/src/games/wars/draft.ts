@@ -1,4 +1,4 @@
-/** A command in the making. These functions only record what was pointed at: the server's preview judges it. */
+/** Edits a draft command. These functions only record what was clicked, and the server's preview checks it. */
 
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import type { Choice } from "gnome-rules-client/api/v1/match";
@@ -27,7 +27,7 @@ export function planOf(orders: Orders | undefined, mover: Mover): Plan & { path:
   return { path, target, late };
 }
 
-/** Exact orders, in which one mover's plan is changed. */
+/** Returns exact orders in which one mover's plan is changed. */
 export function replanned(orders: Orders | undefined, mover: Mover, change: Plan): Command {
   const figures = (orders?.figures ?? []).filter(({ figure }) => figure !== mover);
   const plan = { ...planOf(orders, mover), ...change };
@@ -48,20 +48,20 @@ export function paired(bouts: Bout[], figure: number, foe: number): Command {
   return command({ case: "pair", value: { bouts: [...others, { figure, foes: [...own.slice(-1), foe] }] } });
 }
 
-/** The same unit order with fire at a unit added, if it is an order that has room for that. */
+/** Adds fire at a unit to a unit order. Returns undefined if that kind of order cannot fire. */
 export function firingAt({ kind }: Command, fireAt: number): Command | undefined {
   if (kind.case !== "advance" && kind.case !== "takeCover" && kind.case !== "withdraw") return undefined;
   return command({ case: kind.case, value: { ...kind.value, fireAt } } as Command["kind"]);
 }
 
-/** The unit that a choice goes after. */
+/** Returns the unit that a choice targets. */
 export function quarryOf(choice: Choice): number | undefined {
   const { kind } = commandOf(choice);
   if (kind.case === "advance") return kind.value.fireAt === undefined ? kind.value.toward : undefined;
   return kind.value && "target" in kind.value ? kind.value.target : undefined;
 }
 
-/** A choice's text, with names in place of numbers. */
+/** Returns a choice's text, with names in place of numbers. */
 export function worded(text: string, { units, objectives }: View): string {
   const named = text.replace(/(unit|objective) (\d+)/g, (whole, what: string, id: string) => {
     return (what === "unit" ? units : objectives)[Number(id)]?.name ?? whole;

@@ -6,9 +6,9 @@ import { ARROWS, type Point } from "../../ui/pieces";
 import { arm } from "../game";
 import { planOf, type Mover } from "./draft";
 import { INCH, pointed } from "./plane";
-import type { Planning } from "./planning";
+import type { Planning } from "./planner";
 
-/** A pointer that strays less than this has clicked. */
+/** A press that moves less than this is a click, and not a drag. */
 const DRAG_PX = 6;
 const NUDGE = INCH / 2;
 
@@ -22,7 +22,7 @@ interface Drag {
 
 type On<E> = E & { currentTarget: SVGSVGElement };
 
-/** Handlers for the field's `svg`. Dragging a figure starts its path anew, and dragging its ghost adds a leg. */
+/** Returns the field's event handlers. Dragging a figure restarts its path, and dragging its ghost adds a leg. */
 export function useGestures(view: View, planning: Planning | undefined) {
   const drag = useRef<Drag | undefined>(undefined);
   if (!planning) return {};

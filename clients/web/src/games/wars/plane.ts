@@ -16,7 +16,7 @@ export function through(points: Point[]): string {
   return points.map(({ x, y }, index) => `${index ? "L" : "M"}${x} ${-y}`).join("");
 }
 
-/** Where on the table a pointer is. */
+/** Returns the point of the table that is under the pointer. */
 export function pointed(svg: SVGSVGElement, { clientX, clientY }: MouseEvent): Point {
   const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM()!.inverse());
   return { x: Math.round(x), y: Math.round(-y) };

@@ -40,26 +40,30 @@ class CreateMatchRequest(_message.Message):
     seats: _builtins.int
     """0 means the fewest that the game allows."""
     seed: _builtins.str
-    """The same seed and commands give the same deals and dice, so whoever knows it knows every card. At most
-    1,024 characters. Leave it out for a secret seed and a fair match.
+    """The same seed and commands give the same deals and dice, so whoever knows it knows every card. It may
+    have at most 1,024 characters. Leave it out for a secret seed and a fair match.
     """
     scenario: _builtins.str
     """The name of a built-in scenario."""
     scenario_text: _builtins.str
     """A scenario file, which is options as TOML."""
     rules: _builtins.int
-    """The rules revision, from those that ListGames gives. 0 means the newest. The match keeps it for good."""
+    """The rules revision, from those that ListGames gives. 0 means the newest. It never changes during the
+    match.
+    """
     @_builtins.property
     def options(self) -> _game_pb2.Options:
-        """Overrides the scenario."""
+        """These options override the scenario's."""
 
     @_builtins.property
     def clock(self) -> _match_pb2.Clock:
-        """Absent for an untimed match."""
+        """`clock` is absent for an untimed match."""
 
     @_builtins.property
     def bots(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """By seat: a built-in bot's name, or "" for a seat that someone will join. It may be shorter than `seats`."""
+        """Each seat has a built-in bot's name, or "" for a seat that someone will join. It may be shorter than
+        `seats`.
+        """
 
     def __init__(
         self,
@@ -99,10 +103,10 @@ class CreateMatchResponse(_message.Message):
     OWNER_TOKEN_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     owner_token: _builtins.str
-    """Lets the creator abort the match before it starts. It sees what a spectator sees."""
+    """This token lets the creator abort the match before it starts. It shows only what a spectator sees."""
     @_builtins.property
     def invites(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """By seat, and "" for a bot's. An invite works once."""
+        """Each seat has an invite, except that a bot's seat has "". An invite works once."""
 
     def __init__(
         self,
@@ -171,9 +175,9 @@ class ListMatchesRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     game: _builtins.str
-    """Empty for all games."""
+    """Leave it empty to list all games."""
     status: _match_pb2.Status.ValueType
-    """Unspecified for any."""
+    """Leave it unspecified to list matches of any status."""
     page_size: _builtins.int
     """0 means 50. More than 500 means 500."""
     page_token: _builtins.str
@@ -200,10 +204,10 @@ class ListMatchesResponse(_message.Message):
     MATCHES_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
-    """Empty on the last page."""
+    """`next_page_token` is empty on the last page."""
     @_builtins.property
     def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___MatchSummary]:
-        """Newest first."""
+        """The newest comes first."""
 
     def __init__(
         self,
@@ -237,7 +241,7 @@ class MatchSummary(_message.Message):
     create_time: _builtins.int
     @_builtins.property
     def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """By seat, and "" for a seat that has not joined."""
+        """Each seat has its player's name, or "" if it has not joined."""
 
     @_builtins.property
     def outcome(self) -> _common_pb2.Outcome: ...
@@ -275,13 +279,13 @@ class JoinMatchRequest(_message.Message):
     match_id: _builtins.str
     invite: _builtins.str
     name: _builtins.str
-    """At most 64 characters."""
+    """`name` may have at most 64 characters."""
     entropy: _builtins.str
     """Up to 32 random bytes in hex, which go into every die and shuffle. Send them only after reading the
     header, and only if its `seed_source` is "host".
     """
     header_hash: _builtins.str
-    """The SHA-256 of the header, in hex. Required with `entropy`."""
+    """The SHA-256 of the header, in hex. It is required with `entropy`."""
     public_key: _builtins.str
     """An Ed25519 key in hex. With one, every later command of the seat must be signed."""
     def __init__(
@@ -345,7 +349,9 @@ class SubmitCommandRequest(_message.Message):
     """The prompt that this answers, so that a late answer is never applied to the next one."""
     text: _builtins.str
     signature: _builtins.str
-    """The seat key's signature of "gnome/1/move/PROMPT_HASH/SEAT/TEXT", in hex. It needs `text`."""
+    """The seat key's signature of "gnome/1/move/PROMPT_HASH/SEAT/TEXT", in hex. A signed move must be sent as
+    `text`.
+    """
     @_builtins.property
     def command(self) -> _game_pb2.Command: ...
     def __init__(
@@ -428,7 +434,7 @@ class ValidateCommandResponse(_message.Message):
     """A legal command in the game's notation, for a seat that must sign it."""
     @_builtins.property
     def refusal(self) -> _match_pb2.Refusal:
-        """Present unless it is legal."""
+        """`refusal` is present if the command is not legal."""
 
     def __init__(
         self,
@@ -550,7 +556,7 @@ class WatchMatchRequest(_message.Message):
     after_seq: _builtins.int
     """The last `seq` already seen, or 0 to start from the beginning."""
     include_text: _builtins.bool
-    """Fills each snapshot's `text`."""
+    """Set this to have each snapshot's `text` filled in."""
     def __init__(
         self,
         *,
@@ -600,7 +606,7 @@ class PlayRequest(_message.Message):
     COMMAND_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def open(self) -> Global___WatchMatchRequest:
-        """First, and only once."""
+        """Send this first, and only once."""
 
     @_builtins.property
     def command(self) -> Global___SubmitCommandRequest:
@@ -634,7 +640,7 @@ class PlayResponse(_message.Message):
     REFUSAL_FIELD_NUMBER: _builtins.int
     STATUS_CODE_FIELD_NUMBER: _builtins.int
     status_code: _builtins.int
-    """With a refusal: the google.rpc.Code that SubmitCommand would have failed with."""
+    """With a refusal, this is the google.rpc.Code that SubmitCommand would have failed with."""
     @_builtins.property
     def update(self) -> _match_pb2.Update: ...
     @_builtins.property
@@ -672,7 +678,7 @@ class AbortMatchRequest(_message.Message):
     request_id: _builtins.str
     match_id: _builtins.str
     reason: _builtins.str
-    """It goes into the log for all to read. At most 256 characters."""
+    """`reason` goes into the log for all to read. It may have at most 256 characters."""
     def __init__(
         self,
         *,
@@ -718,7 +724,7 @@ class PauseMatchRequest(_message.Message):
     request_id: _builtins.str
     match_id: _builtins.str
     reason: _builtins.str
-    """It goes into the log for all to read. At most 256 characters."""
+    """`reason` goes into the log for all to read. It may have at most 256 characters."""
     def __init__(
         self,
         *,
@@ -764,7 +770,7 @@ class ResumeMatchRequest(_message.Message):
     request_id: _builtins.str
     match_id: _builtins.str
     reason: _builtins.str
-    """It goes into the log for all to read. At most 256 characters."""
+    """`reason` goes into the log for all to read. It may have at most 256 characters."""
     def __init__(
         self,
         *,
@@ -830,11 +836,11 @@ class InspectMatchResponse(_message.Message):
     SNAPSHOT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___InspectedEntry]:
-        """At most 200, and fewer if they are long. Ask again after the last until none come."""
+        """There are at most 200 entries, and fewer if they are long. Ask again after the last one, until none come."""
 
     @_builtins.property
     def snapshot(self) -> _match_pb2.Snapshot:
-        """As a spectator sees it."""
+        """The match as a spectator sees it."""
 
     def __init__(
         self,
@@ -863,13 +869,13 @@ class InspectedEntry(_message.Message):
     SIGNATURE_FIELD_NUMBER: _builtins.int
     seq: _builtins.int
     seat: _builtins.int
-    """Absent for the host."""
+    """`seat` is absent if the host gave the command."""
     at: _builtins.int
     command: _builtins.str
     """A move in the game's notation, or a word such as "join" or "timeout"."""
     hash: _builtins.str
     signed_text: _builtins.str
-    """What the seat signed, and its signature. Empty for an unsigned command."""
+    """What the seat signed, and its signature. It is empty for an unsigned command."""
     signature: _builtins.str
     def __init__(
         self,

@@ -28,8 +28,8 @@ if _version_not_supported:
 class MatchServiceStub:
     """A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator.
 
-    A `request_id` is a random UUID. A request sent again with the same one gets the first answer again, even
-    after a restart, so keep it as secret as what that answer holds.
+    A `request_id` is a random UUID. It makes the call idempotent: a request that is sent again with the same
+    id gets the first response again, even after a restart. So keep the id as secret as that response.
     """
 
     def __init__(self, channel):
@@ -113,8 +113,8 @@ class MatchServiceStub:
 class MatchServiceServicer:
     """A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator.
 
-    A `request_id` is a random UUID. A request sent again with the same one gets the first answer again, even
-    after a restart, so keep it as secret as what that answer holds.
+    A `request_id` is a random UUID. It makes the call idempotent: a request that is sent again with the same
+    id gets the first response again, even after a restart. So keep the id as secret as that response.
     """
 
     def CreateMatch(self, request, context):
@@ -142,14 +142,14 @@ class MatchServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def SubmitCommand(self, request, context):
-        """Needs a seat's token.
+        """This call needs a seat's token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ValidateCommand(self, request, context):
-        """Judges a command as the token's seat, and changes nothing.
+        """Checks whether the token's seat may play a command, and changes nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -163,49 +163,50 @@ class MatchServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ResignMatch(self, request, context):
-        """Needs a seat's token.
+        """This call needs a seat's token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def WatchMatch(self, request, context):
-        """Status OK means that the match is over. After any other end, resume with `after_seq`.
+        """Streams a match's updates. Status OK means that the match is over. After any other end, resume with
+        `after_seq`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def Play(self, request_iterator, context):
-        """WatchMatch and SubmitCommand on one stream. A refusal does not end it. Needs a seat's token.
+        """Combines WatchMatch and SubmitCommand on one stream. A refusal does not end it. It needs a seat's token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def AbortMatch(self, request, context):
-        """Needs the operator's token, or the owner's until play starts.
+        """This call needs the operator's token, or the owner's until play starts.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def PauseMatch(self, request, context):
-        """Stops the clocks and all moves. Needs the operator's token.
+        """Stops the clocks and all moves. It needs the operator's token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ResumeMatch(self, request, context):
-        """Needs the operator's token.
+        """This call needs the operator's token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def InspectMatch(self, request, context):
-        """Commands, times and signatures, but never the seed or a hand. Needs the operator's token.
+        """Returns commands, times and signatures, but never the seed or a hand. It needs the operator's token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -295,8 +296,8 @@ def add_MatchServiceServicer_to_server(servicer, server):
 class MatchService:
     """A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator.
 
-    A `request_id` is a random UUID. A request sent again with the same one gets the first answer again, even
-    after a restart, so keep it as secret as what that answer holds.
+    A `request_id` is a random UUID. It makes the call idempotent: a request that is sent again with the same
+    id gets the first response again, even after a restart. So keep the id as secret as that response.
     """
 
     @staticmethod

@@ -29,8 +29,8 @@ GRPC_VERSION: str
 class MatchServiceStub:
     """A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator.
 
-    A `request_id` is a random UUID. A request sent again with the same one gets the first answer again, even
-    after a restart, so keep it as secret as what that answer holds.
+    A `request_id` is a random UUID. It makes the call idempotent: a request that is sent again with the same
+    id gets the first response again, even after a restart. So keep the id as secret as that response.
     """
 
     @_typing.overload
@@ -42,32 +42,34 @@ class MatchServiceStub:
     ListMatches: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.ListMatchesRequest, _match_service_pb2.ListMatchesResponse]
     JoinMatch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.JoinMatchRequest, _match_service_pb2.JoinMatchResponse]
     SubmitCommand: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.SubmitCommandRequest, _match_service_pb2.SubmitCommandResponse]
-    """Needs a seat's token."""
+    """This call needs a seat's token."""
     ValidateCommand: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.ValidateCommandRequest, _match_service_pb2.ValidateCommandResponse]
-    """Judges a command as the token's seat, and changes nothing."""
+    """Checks whether the token's seat may play a command, and changes nothing."""
     PreviewCommand: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.PreviewCommandRequest, _match_service_pb2.PreviewCommandResponse]
     """Measures a whole or partial command, on anyone's turn, in a game that has previews."""
     ResignMatch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.ResignMatchRequest, _match_service_pb2.ResignMatchResponse]
-    """Needs a seat's token."""
+    """This call needs a seat's token."""
     WatchMatch: _grpc.UnaryStreamMultiCallable[_match_service_pb2.WatchMatchRequest, _match_service_pb2.WatchMatchResponse]
-    """Status OK means that the match is over. After any other end, resume with `after_seq`."""
+    """Streams a match's updates. Status OK means that the match is over. After any other end, resume with
+    `after_seq`.
+    """
     Play: _grpc.StreamStreamMultiCallable[_match_service_pb2.PlayRequest, _match_service_pb2.PlayResponse]
-    """WatchMatch and SubmitCommand on one stream. A refusal does not end it. Needs a seat's token."""
+    """Combines WatchMatch and SubmitCommand on one stream. A refusal does not end it. It needs a seat's token."""
     AbortMatch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.AbortMatchRequest, _match_service_pb2.AbortMatchResponse]
-    """Needs the operator's token, or the owner's until play starts."""
+    """This call needs the operator's token, or the owner's until play starts."""
     PauseMatch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.PauseMatchRequest, _match_service_pb2.PauseMatchResponse]
-    """Stops the clocks and all moves. Needs the operator's token."""
+    """Stops the clocks and all moves. It needs the operator's token."""
     ResumeMatch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.ResumeMatchRequest, _match_service_pb2.ResumeMatchResponse]
-    """Needs the operator's token."""
+    """This call needs the operator's token."""
     InspectMatch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.InspectMatchRequest, _match_service_pb2.InspectMatchResponse]
-    """Commands, times and signatures, but never the seed or a hand. Needs the operator's token."""
+    """Returns commands, times and signatures, but never the seed or a hand. It needs the operator's token."""
 
 @_typing.type_check_only
 class MatchServiceAsyncStub(MatchServiceStub):
     """A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator.
 
-    A `request_id` is a random UUID. A request sent again with the same one gets the first answer again, even
-    after a restart, so keep it as secret as what that answer holds.
+    A `request_id` is a random UUID. It makes the call idempotent: a request that is sent again with the same
+    id gets the first response again, even after a restart. So keep the id as secret as that response.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -76,31 +78,33 @@ class MatchServiceAsyncStub(MatchServiceStub):
     ListMatches: _aio.UnaryUnaryMultiCallable[_match_service_pb2.ListMatchesRequest, _match_service_pb2.ListMatchesResponse]  # type: ignore[assignment]
     JoinMatch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.JoinMatchRequest, _match_service_pb2.JoinMatchResponse]  # type: ignore[assignment]
     SubmitCommand: _aio.UnaryUnaryMultiCallable[_match_service_pb2.SubmitCommandRequest, _match_service_pb2.SubmitCommandResponse]  # type: ignore[assignment]
-    """Needs a seat's token."""
+    """This call needs a seat's token."""
     ValidateCommand: _aio.UnaryUnaryMultiCallable[_match_service_pb2.ValidateCommandRequest, _match_service_pb2.ValidateCommandResponse]  # type: ignore[assignment]
-    """Judges a command as the token's seat, and changes nothing."""
+    """Checks whether the token's seat may play a command, and changes nothing."""
     PreviewCommand: _aio.UnaryUnaryMultiCallable[_match_service_pb2.PreviewCommandRequest, _match_service_pb2.PreviewCommandResponse]  # type: ignore[assignment]
     """Measures a whole or partial command, on anyone's turn, in a game that has previews."""
     ResignMatch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.ResignMatchRequest, _match_service_pb2.ResignMatchResponse]  # type: ignore[assignment]
-    """Needs a seat's token."""
+    """This call needs a seat's token."""
     WatchMatch: _aio.UnaryStreamMultiCallable[_match_service_pb2.WatchMatchRequest, _match_service_pb2.WatchMatchResponse]  # type: ignore[assignment]
-    """Status OK means that the match is over. After any other end, resume with `after_seq`."""
+    """Streams a match's updates. Status OK means that the match is over. After any other end, resume with
+    `after_seq`.
+    """
     Play: _aio.StreamStreamMultiCallable[_match_service_pb2.PlayRequest, _match_service_pb2.PlayResponse]  # type: ignore[assignment]
-    """WatchMatch and SubmitCommand on one stream. A refusal does not end it. Needs a seat's token."""
+    """Combines WatchMatch and SubmitCommand on one stream. A refusal does not end it. It needs a seat's token."""
     AbortMatch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.AbortMatchRequest, _match_service_pb2.AbortMatchResponse]  # type: ignore[assignment]
-    """Needs the operator's token, or the owner's until play starts."""
+    """This call needs the operator's token, or the owner's until play starts."""
     PauseMatch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.PauseMatchRequest, _match_service_pb2.PauseMatchResponse]  # type: ignore[assignment]
-    """Stops the clocks and all moves. Needs the operator's token."""
+    """Stops the clocks and all moves. It needs the operator's token."""
     ResumeMatch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.ResumeMatchRequest, _match_service_pb2.ResumeMatchResponse]  # type: ignore[assignment]
-    """Needs the operator's token."""
+    """This call needs the operator's token."""
     InspectMatch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.InspectMatchRequest, _match_service_pb2.InspectMatchResponse]  # type: ignore[assignment]
-    """Commands, times and signatures, but never the seed or a hand. Needs the operator's token."""
+    """Returns commands, times and signatures, but never the seed or a hand. It needs the operator's token."""
 
 class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
     """A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator.
 
-    A `request_id` is a random UUID. A request sent again with the same one gets the first answer again, even
-    after a restart, so keep it as secret as what that answer holds.
+    A `request_id` is a random UUID. It makes the call idempotent: a request that is sent again with the same
+    id gets the first response again, even after a restart. So keep the id as secret as that response.
     """
 
     @_abc_1.abstractmethod
@@ -137,7 +141,7 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _match_service_pb2.SubmitCommandRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_match_service_pb2.SubmitCommandResponse, _abc.Awaitable[_match_service_pb2.SubmitCommandResponse]]:
-        """Needs a seat's token."""
+        """This call needs a seat's token."""
 
     @_abc_1.abstractmethod
     def ValidateCommand(
@@ -145,7 +149,7 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _match_service_pb2.ValidateCommandRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_match_service_pb2.ValidateCommandResponse, _abc.Awaitable[_match_service_pb2.ValidateCommandResponse]]:
-        """Judges a command as the token's seat, and changes nothing."""
+        """Checks whether the token's seat may play a command, and changes nothing."""
 
     @_abc_1.abstractmethod
     def PreviewCommand(
@@ -161,7 +165,7 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _match_service_pb2.ResignMatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_match_service_pb2.ResignMatchResponse, _abc.Awaitable[_match_service_pb2.ResignMatchResponse]]:
-        """Needs a seat's token."""
+        """This call needs a seat's token."""
 
     @_abc_1.abstractmethod
     def WatchMatch(
@@ -169,7 +173,9 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _match_service_pb2.WatchMatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_match_service_pb2.WatchMatchResponse], _abc.AsyncIterator[_match_service_pb2.WatchMatchResponse]]:
-        """Status OK means that the match is over. After any other end, resume with `after_seq`."""
+        """Streams a match's updates. Status OK means that the match is over. After any other end, resume with
+        `after_seq`.
+        """
 
     @_abc_1.abstractmethod
     def Play(
@@ -177,7 +183,7 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _MaybeAsyncIterator[_match_service_pb2.PlayRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_match_service_pb2.PlayResponse], _abc.AsyncIterator[_match_service_pb2.PlayResponse]]:
-        """WatchMatch and SubmitCommand on one stream. A refusal does not end it. Needs a seat's token."""
+        """Combines WatchMatch and SubmitCommand on one stream. A refusal does not end it. It needs a seat's token."""
 
     @_abc_1.abstractmethod
     def AbortMatch(
@@ -185,7 +191,7 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _match_service_pb2.AbortMatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_match_service_pb2.AbortMatchResponse, _abc.Awaitable[_match_service_pb2.AbortMatchResponse]]:
-        """Needs the operator's token, or the owner's until play starts."""
+        """This call needs the operator's token, or the owner's until play starts."""
 
     @_abc_1.abstractmethod
     def PauseMatch(
@@ -193,7 +199,7 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _match_service_pb2.PauseMatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_match_service_pb2.PauseMatchResponse, _abc.Awaitable[_match_service_pb2.PauseMatchResponse]]:
-        """Stops the clocks and all moves. Needs the operator's token."""
+        """Stops the clocks and all moves. It needs the operator's token."""
 
     @_abc_1.abstractmethod
     def ResumeMatch(
@@ -201,7 +207,7 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _match_service_pb2.ResumeMatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_match_service_pb2.ResumeMatchResponse, _abc.Awaitable[_match_service_pb2.ResumeMatchResponse]]:
-        """Needs the operator's token."""
+        """This call needs the operator's token."""
 
     @_abc_1.abstractmethod
     def InspectMatch(
@@ -209,6 +215,6 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _match_service_pb2.InspectMatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_match_service_pb2.InspectMatchResponse, _abc.Awaitable[_match_service_pb2.InspectMatchResponse]]:
-        """Commands, times and signatures, but never the seed or a hand. Needs the operator's token."""
+        """Returns commands, times and signatures, but never the seed or a hand. It needs the operator's token."""
 
 def add_MatchServiceServicer_to_server(servicer: MatchServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -78,11 +78,11 @@ class Game(_message.Message):
     """The newest rules revision, which new matches get by default. The other fields describe this one."""
     @_builtins.property
     def seat_counts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """In rising order."""
+        """`seat_counts` is in rising order."""
 
     @_builtins.property
     def default_options(self) -> _game_pb2.Options:
-        """For the fewest seats."""
+        """The default options for the smallest number of seats."""
 
     @_builtins.property
     def scenarios(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -90,7 +90,7 @@ class Game(_message.Message):
 
     @_builtins.property
     def rules(self) -> _containers.RepeatedCompositeFieldContainer[Global___Rule]:
-        """In the rulebook's order."""
+        """The rules are in the rulebook's order. The list is empty if the game has no rulebook."""
 
     @_builtins.property
     def revisions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -124,11 +124,13 @@ class Rule(_message.Message):
     MARK_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """As refusals cite it, such as S22."""
+    """The id that refusals cite, such as S22."""
     mark: _builtins.str
-    """P printed, C from the core game, R our ruling, H our house rule; or several, joined by "/"."""
+    """The rule's source: P for printed, C for the core game, R for our ruling, or H for our house rule. Several
+    are joined by "/".
+    """
     text: _builtins.str
-    """Markdown."""
+    """The text is Markdown."""
     def __init__(
         self,
         *,

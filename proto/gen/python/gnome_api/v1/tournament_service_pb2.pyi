@@ -33,7 +33,9 @@ class CreateTournamentRequest(_message.Message):
     An entrant's `command` is refused: write `program = true`, and run the program yourself.
     """
     validate_only: _builtins.bool
-    """Answers as usual, with the id and tokens that this `request_id` will get, but creates nothing."""
+    """If this is set, nothing is created. The response still has the id and tokens that this `request_id` will
+    get.
+    """
     def __init__(
         self,
         *,
@@ -58,7 +60,7 @@ class CreateTournamentResponse(_message.Message):
     tournament_id: _builtins.str
     @_builtins.property
     def tokens(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.EntrantToken]:
-        """One for each remote entrant."""
+        """There is one for each remote entrant."""
 
     def __init__(
         self,
@@ -125,7 +127,7 @@ class ListTournamentsRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     unfinished: _builtins.bool
-    """Leaves out those that have finished."""
+    """Set this to leave out the tournaments that have finished."""
     page_size: _builtins.int
     """0 means 20. More than 100 means 100."""
     page_token: _builtins.str
@@ -151,10 +153,10 @@ class ListTournamentsResponse(_message.Message):
     TOURNAMENTS_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
-    """Empty on the last page."""
+    """`next_page_token` is empty on the last page."""
     @_builtins.property
     def tournaments(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.Tournament]:
-        """Newest first."""
+        """The newest comes first."""
 
     def __init__(
         self,
@@ -283,7 +285,7 @@ class ListEntrantTokensResponse(_message.Message):
     TOKENS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tokens(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.EntrantToken]:
-        """One for each remote entrant."""
+        """There is one for each remote entrant."""
 
     def __init__(
         self,
@@ -330,7 +332,7 @@ class WatchAssignmentsResponse(_message.Message):
     def assignment(self) -> _tournament_pb2.Assignment: ...
     @_builtins.property
     def heartbeat(self) -> _match_pb2.Heartbeat:
-        """Also the first message of every stream."""
+        """A heartbeat is also the first message of every stream."""
 
     def __init__(
         self,
@@ -392,7 +394,7 @@ class ForfeitAssignmentRequest(_message.Message):
     request_id: _builtins.str
     match_id: _builtins.str
     reason: _builtins.str
-    """It goes into the log for all to read. At most 256 characters."""
+    """`reason` goes into the log for all to read. It may have at most 256 characters."""
     def __init__(
         self,
         *,
@@ -530,7 +532,7 @@ class WithdrawEntrantRequest(_message.Message):
     tournament_id: _builtins.str
     reason: _builtins.str
     entrant: _builtins.str
-    """Its name."""
+    """The entrant's name."""
     def __init__(
         self,
         *,
@@ -578,7 +580,7 @@ class DisqualifyEntrantRequest(_message.Message):
     tournament_id: _builtins.str
     reason: _builtins.str
     entrant: _builtins.str
-    """Its name."""
+    """The entrant's name."""
     def __init__(
         self,
         *,
@@ -631,11 +633,11 @@ class AmendResultRequest(_message.Message):
     """The match's number in the tournament."""
     @_builtins.property
     def ranks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """By seat, with 1 for the best. Empty keeps those that the match has."""
+        """Each seat's rank, where 1 is best. Leave it empty to keep the match's ranks."""
 
     @_builtins.property
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """By seat. Empty keeps those that the match has."""
+        """Each seat's score. Leave it empty to keep the match's scores."""
 
     def __init__(
         self,

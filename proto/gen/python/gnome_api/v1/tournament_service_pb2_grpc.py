@@ -26,7 +26,8 @@ if _version_not_supported:
 
 
 class TournamentServiceStub:
-    """Anyone may look. Creating and ruling need the operator's token. No call starts a program or reads a file.
+    """Anyone may read a tournament. Creating one and making a ruling need the operator's token. No call starts a
+    program or reads a file.
     """
 
     def __init__(self, channel):
@@ -108,11 +109,12 @@ class TournamentServiceStub:
 
 
 class TournamentServiceServicer:
-    """Anyone may look. Creating and ruling need the operator's token. No call starts a program or reads a file.
+    """Anyone may read a tournament. Creating one and making a ruling need the operator's token. No call starts a
+    program or reads a file.
     """
 
     def CreateTournament(self, request, context):
-        """The tournament starts at once. Needs the operator's token.
+        """The tournament starts at once. It needs the operator's token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -131,54 +133,54 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def WatchStandings(self, request, context):
-        """The tournament now, and again as it changes; quick changes come as one. Ends with OK only once it has
-        sent a finished tournament. After any other end, call again.
+        """Sends the tournament now, and again whenever it changes. Changes in quick succession are merged. It ends
+        with OK only once it has sent a finished tournament. After any other end, call again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ExportTournament(self, request, context):
-        """The signed log so far. It has the seed only once the tournament has finished.
+        """Streams the signed log so far. It has the seed only once the tournament has finished.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListEntrantTokens(self, request, context):
-        """Needs the operator's token.
+        """This call needs the operator's token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def WatchAssignments(self, request, context):
-        """An entrant's open seats, and then each new one. Needs the entrant's token, and waits for a tournament that
-        has yet to be created. Ends with OK only when the tournament is over. After any other end, call again:
-        the open seats are sent again.
+        """Sends an entrant's open seats, and then each new one. It needs the entrant's token, and waits for a
+        tournament that has yet to be created. It ends with OK only when the tournament is over. After any other
+        end, call again: the open seats are sent again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def RenewLease(self, request, context):
-        """Whoever runs the program entrants calls this five times a second, from before it joins their seats. After
-        a second without it, a match that waits for a program is paused, as from the last call, until the calls
-        have gone on for a second again. Needs the operator's token.
+        """Whoever runs the program entrants calls this five times a second, from before it joins their seats. If no
+        call comes for a second, each match that is waiting for a program is paused, as from the last call. It
+        resumes once the calls have come steadily for a second. It needs the operator's token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ForfeitAssignment(self, request, context):
-        """Gives up a seat, with a reason for the log. Needs that seat's token.
+        """Gives up a seat, with a reason for the log. It needs that seat's token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def PauseTournament(self, request, context):
-        """Needs the operator's token, as do the rulings below.
+        """This call needs the operator's token, as do the rulings below.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -198,7 +200,8 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def DisqualifyEntrant(self, request, context):
-        """As a withdrawal, but the entrant comes last in the standings and in every match that it has played.
+        """Works like a withdrawal, but the entrant comes last in the standings and in every match that it has
+        played.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -293,7 +296,8 @@ def add_TournamentServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class TournamentService:
-    """Anyone may look. Creating and ruling need the operator's token. No call starts a program or reads a file.
+    """Anyone may read a tournament. Creating one and making a ruling need the operator's token. No call starts a
+    program or reads a file.
     """
 
     @staticmethod

@@ -27,87 +27,97 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class TournamentServiceStub:
-    """Anyone may look. Creating and ruling need the operator's token. No call starts a program or reads a file."""
+    """Anyone may read a tournament. Creating one and making a ruling need the operator's token. No call starts a
+    program or reads a file.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> TournamentServiceAsyncStub: ...
     CreateTournament: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.CreateTournamentRequest, _tournament_service_pb2.CreateTournamentResponse]
-    """The tournament starts at once. Needs the operator's token."""
+    """The tournament starts at once. It needs the operator's token."""
     GetTournament: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.GetTournamentRequest, _tournament_service_pb2.GetTournamentResponse]
     ListTournaments: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ListTournamentsRequest, _tournament_service_pb2.ListTournamentsResponse]
     WatchStandings: _grpc.UnaryStreamMultiCallable[_tournament_service_pb2.WatchStandingsRequest, _tournament_service_pb2.WatchStandingsResponse]
-    """The tournament now, and again as it changes; quick changes come as one. Ends with OK only once it has
-    sent a finished tournament. After any other end, call again.
+    """Sends the tournament now, and again whenever it changes. Changes in quick succession are merged. It ends
+    with OK only once it has sent a finished tournament. After any other end, call again.
     """
     ExportTournament: _grpc.UnaryStreamMultiCallable[_tournament_service_pb2.ExportTournamentRequest, _tournament_service_pb2.ExportTournamentResponse]
-    """The signed log so far. It has the seed only once the tournament has finished."""
+    """Streams the signed log so far. It has the seed only once the tournament has finished."""
     ListEntrantTokens: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ListEntrantTokensRequest, _tournament_service_pb2.ListEntrantTokensResponse]
-    """Needs the operator's token."""
+    """This call needs the operator's token."""
     WatchAssignments: _grpc.UnaryStreamMultiCallable[_tournament_service_pb2.WatchAssignmentsRequest, _tournament_service_pb2.WatchAssignmentsResponse]
-    """An entrant's open seats, and then each new one. Needs the entrant's token, and waits for a tournament that
-    has yet to be created. Ends with OK only when the tournament is over. After any other end, call again:
-    the open seats are sent again.
+    """Sends an entrant's open seats, and then each new one. It needs the entrant's token, and waits for a
+    tournament that has yet to be created. It ends with OK only when the tournament is over. After any other
+    end, call again: the open seats are sent again.
     """
     RenewLease: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.RenewLeaseRequest, _tournament_service_pb2.RenewLeaseResponse]
-    """Whoever runs the program entrants calls this five times a second, from before it joins their seats. After
-    a second without it, a match that waits for a program is paused, as from the last call, until the calls
-    have gone on for a second again. Needs the operator's token.
+    """Whoever runs the program entrants calls this five times a second, from before it joins their seats. If no
+    call comes for a second, each match that is waiting for a program is paused, as from the last call. It
+    resumes once the calls have come steadily for a second. It needs the operator's token.
     """
     ForfeitAssignment: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ForfeitAssignmentRequest, _tournament_service_pb2.ForfeitAssignmentResponse]
-    """Gives up a seat, with a reason for the log. Needs that seat's token."""
+    """Gives up a seat, with a reason for the log. It needs that seat's token."""
     PauseTournament: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.PauseTournamentRequest, _tournament_service_pb2.PauseTournamentResponse]
-    """Needs the operator's token, as do the rulings below."""
+    """This call needs the operator's token, as do the rulings below."""
     ResumeTournament: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ResumeTournamentRequest, _tournament_service_pb2.ResumeTournamentResponse]
     WithdrawEntrant: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.WithdrawEntrantRequest, _tournament_service_pb2.WithdrawEntrantResponse]
     """The entrant forfeits its open matches, is paired no more, and keeps its results."""
     DisqualifyEntrant: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.DisqualifyEntrantRequest, _tournament_service_pb2.DisqualifyEntrantResponse]
-    """As a withdrawal, but the entrant comes last in the standings and in every match that it has played."""
+    """Works like a withdrawal, but the entrant comes last in the standings and in every match that it has
+    played.
+    """
     AmendResult: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.AmendResultRequest, _tournament_service_pb2.AmendResultResponse]
     """Replaces a match's result, and lifts its forfeits."""
 
 @_typing.type_check_only
 class TournamentServiceAsyncStub(TournamentServiceStub):
-    """Anyone may look. Creating and ruling need the operator's token. No call starts a program or reads a file."""
+    """Anyone may read a tournament. Creating one and making a ruling need the operator's token. No call starts a
+    program or reads a file.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateTournament: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.CreateTournamentRequest, _tournament_service_pb2.CreateTournamentResponse]  # type: ignore[assignment]
-    """The tournament starts at once. Needs the operator's token."""
+    """The tournament starts at once. It needs the operator's token."""
     GetTournament: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.GetTournamentRequest, _tournament_service_pb2.GetTournamentResponse]  # type: ignore[assignment]
     ListTournaments: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ListTournamentsRequest, _tournament_service_pb2.ListTournamentsResponse]  # type: ignore[assignment]
     WatchStandings: _aio.UnaryStreamMultiCallable[_tournament_service_pb2.WatchStandingsRequest, _tournament_service_pb2.WatchStandingsResponse]  # type: ignore[assignment]
-    """The tournament now, and again as it changes; quick changes come as one. Ends with OK only once it has
-    sent a finished tournament. After any other end, call again.
+    """Sends the tournament now, and again whenever it changes. Changes in quick succession are merged. It ends
+    with OK only once it has sent a finished tournament. After any other end, call again.
     """
     ExportTournament: _aio.UnaryStreamMultiCallable[_tournament_service_pb2.ExportTournamentRequest, _tournament_service_pb2.ExportTournamentResponse]  # type: ignore[assignment]
-    """The signed log so far. It has the seed only once the tournament has finished."""
+    """Streams the signed log so far. It has the seed only once the tournament has finished."""
     ListEntrantTokens: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ListEntrantTokensRequest, _tournament_service_pb2.ListEntrantTokensResponse]  # type: ignore[assignment]
-    """Needs the operator's token."""
+    """This call needs the operator's token."""
     WatchAssignments: _aio.UnaryStreamMultiCallable[_tournament_service_pb2.WatchAssignmentsRequest, _tournament_service_pb2.WatchAssignmentsResponse]  # type: ignore[assignment]
-    """An entrant's open seats, and then each new one. Needs the entrant's token, and waits for a tournament that
-    has yet to be created. Ends with OK only when the tournament is over. After any other end, call again:
-    the open seats are sent again.
+    """Sends an entrant's open seats, and then each new one. It needs the entrant's token, and waits for a
+    tournament that has yet to be created. It ends with OK only when the tournament is over. After any other
+    end, call again: the open seats are sent again.
     """
     RenewLease: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.RenewLeaseRequest, _tournament_service_pb2.RenewLeaseResponse]  # type: ignore[assignment]
-    """Whoever runs the program entrants calls this five times a second, from before it joins their seats. After
-    a second without it, a match that waits for a program is paused, as from the last call, until the calls
-    have gone on for a second again. Needs the operator's token.
+    """Whoever runs the program entrants calls this five times a second, from before it joins their seats. If no
+    call comes for a second, each match that is waiting for a program is paused, as from the last call. It
+    resumes once the calls have come steadily for a second. It needs the operator's token.
     """
     ForfeitAssignment: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ForfeitAssignmentRequest, _tournament_service_pb2.ForfeitAssignmentResponse]  # type: ignore[assignment]
-    """Gives up a seat, with a reason for the log. Needs that seat's token."""
+    """Gives up a seat, with a reason for the log. It needs that seat's token."""
     PauseTournament: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.PauseTournamentRequest, _tournament_service_pb2.PauseTournamentResponse]  # type: ignore[assignment]
-    """Needs the operator's token, as do the rulings below."""
+    """This call needs the operator's token, as do the rulings below."""
     ResumeTournament: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ResumeTournamentRequest, _tournament_service_pb2.ResumeTournamentResponse]  # type: ignore[assignment]
     WithdrawEntrant: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.WithdrawEntrantRequest, _tournament_service_pb2.WithdrawEntrantResponse]  # type: ignore[assignment]
     """The entrant forfeits its open matches, is paired no more, and keeps its results."""
     DisqualifyEntrant: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.DisqualifyEntrantRequest, _tournament_service_pb2.DisqualifyEntrantResponse]  # type: ignore[assignment]
-    """As a withdrawal, but the entrant comes last in the standings and in every match that it has played."""
+    """Works like a withdrawal, but the entrant comes last in the standings and in every match that it has
+    played.
+    """
     AmendResult: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.AmendResultRequest, _tournament_service_pb2.AmendResultResponse]  # type: ignore[assignment]
     """Replaces a match's result, and lifts its forfeits."""
 
 class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Anyone may look. Creating and ruling need the operator's token. No call starts a program or reads a file."""
+    """Anyone may read a tournament. Creating one and making a ruling need the operator's token. No call starts a
+    program or reads a file.
+    """
 
     @_abc_1.abstractmethod
     def CreateTournament(
@@ -115,7 +125,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.CreateTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.CreateTournamentResponse, _abc.Awaitable[_tournament_service_pb2.CreateTournamentResponse]]:
-        """The tournament starts at once. Needs the operator's token."""
+        """The tournament starts at once. It needs the operator's token."""
 
     @_abc_1.abstractmethod
     def GetTournament(
@@ -137,8 +147,8 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.WatchStandingsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_tournament_service_pb2.WatchStandingsResponse], _abc.AsyncIterator[_tournament_service_pb2.WatchStandingsResponse]]:
-        """The tournament now, and again as it changes; quick changes come as one. Ends with OK only once it has
-        sent a finished tournament. After any other end, call again.
+        """Sends the tournament now, and again whenever it changes. Changes in quick succession are merged. It ends
+        with OK only once it has sent a finished tournament. After any other end, call again.
         """
 
     @_abc_1.abstractmethod
@@ -147,7 +157,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.ExportTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_tournament_service_pb2.ExportTournamentResponse], _abc.AsyncIterator[_tournament_service_pb2.ExportTournamentResponse]]:
-        """The signed log so far. It has the seed only once the tournament has finished."""
+        """Streams the signed log so far. It has the seed only once the tournament has finished."""
 
     @_abc_1.abstractmethod
     def ListEntrantTokens(
@@ -155,7 +165,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.ListEntrantTokensRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.ListEntrantTokensResponse, _abc.Awaitable[_tournament_service_pb2.ListEntrantTokensResponse]]:
-        """Needs the operator's token."""
+        """This call needs the operator's token."""
 
     @_abc_1.abstractmethod
     def WatchAssignments(
@@ -163,9 +173,9 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.WatchAssignmentsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_tournament_service_pb2.WatchAssignmentsResponse], _abc.AsyncIterator[_tournament_service_pb2.WatchAssignmentsResponse]]:
-        """An entrant's open seats, and then each new one. Needs the entrant's token, and waits for a tournament that
-        has yet to be created. Ends with OK only when the tournament is over. After any other end, call again:
-        the open seats are sent again.
+        """Sends an entrant's open seats, and then each new one. It needs the entrant's token, and waits for a
+        tournament that has yet to be created. It ends with OK only when the tournament is over. After any other
+        end, call again: the open seats are sent again.
         """
 
     @_abc_1.abstractmethod
@@ -174,9 +184,9 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.RenewLeaseRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.RenewLeaseResponse, _abc.Awaitable[_tournament_service_pb2.RenewLeaseResponse]]:
-        """Whoever runs the program entrants calls this five times a second, from before it joins their seats. After
-        a second without it, a match that waits for a program is paused, as from the last call, until the calls
-        have gone on for a second again. Needs the operator's token.
+        """Whoever runs the program entrants calls this five times a second, from before it joins their seats. If no
+        call comes for a second, each match that is waiting for a program is paused, as from the last call. It
+        resumes once the calls have come steadily for a second. It needs the operator's token.
         """
 
     @_abc_1.abstractmethod
@@ -185,7 +195,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.ForfeitAssignmentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.ForfeitAssignmentResponse, _abc.Awaitable[_tournament_service_pb2.ForfeitAssignmentResponse]]:
-        """Gives up a seat, with a reason for the log. Needs that seat's token."""
+        """Gives up a seat, with a reason for the log. It needs that seat's token."""
 
     @_abc_1.abstractmethod
     def PauseTournament(
@@ -193,7 +203,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.PauseTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.PauseTournamentResponse, _abc.Awaitable[_tournament_service_pb2.PauseTournamentResponse]]:
-        """Needs the operator's token, as do the rulings below."""
+        """This call needs the operator's token, as do the rulings below."""
 
     @_abc_1.abstractmethod
     def ResumeTournament(
@@ -216,7 +226,9 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.DisqualifyEntrantRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.DisqualifyEntrantResponse, _abc.Awaitable[_tournament_service_pb2.DisqualifyEntrantResponse]]:
-        """As a withdrawal, but the entrant comes last in the standings and in every match that it has played."""
+        """Works like a withdrawal, but the entrant comes last in the standings and in every match that it has
+        played.
+        """
 
     @_abc_1.abstractmethod
     def AmendResult(

@@ -2,8 +2,8 @@
 // @generated from file gnome_api/v1/game.proto (package gnome_api.v1, syntax proto3)
 /* eslint-disable */
 
-// What differs from game to game. Each `game` oneof has an arm for each built-in game, named by the game's id,
-// and the arm `generic` for all other games. An arm serves every rules revision of its game.
+// These messages differ from game to game. Each `game` oneof has an arm for each built-in game, named by the
+// game's id, and the arm `generic` for all other games. An arm serves every rules revision of its game.
 
 import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";

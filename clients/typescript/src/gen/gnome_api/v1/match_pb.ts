@@ -2,7 +2,7 @@
 // @generated from file gnome_api/v1/match.proto (package gnome_api.v1, syntax proto3)
 /* eslint-disable */
 
-// What the services say of a match. Times are Unix milliseconds. Hashes, keys, entropy and signatures are
+// These messages describe a match. Times are Unix milliseconds. Hashes, keys, entropy and signatures are
 // lower-case hex, as in the log.
 
 import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
@@ -36,14 +36,15 @@ export type Update = Message<"gnome_api.v1.Update"> & {
   hash: string;
 
   /**
-   * In order. Empty only in the update that opens a stream with nothing to catch up on.
+   * The events are in order. The list is empty only in the update that opens a stream with nothing to catch
+   * up on.
    *
    * @generated from field: repeated gnome_api.v1.Event events = 3;
    */
   events: Event[];
 
   /**
-   * After the entry. It has a prompt only if the entry was the newest when it was sent.
+   * The match after the entry. It has a prompt only if the entry was the newest when it was sent.
    *
    * @generated from field: gnome_api.v1.Snapshot snapshot = 4;
    */
@@ -84,35 +85,35 @@ export type Snapshot = Message<"gnome_api.v1.Snapshot"> & {
   view?: View | undefined;
 
   /**
-   * A picture of the view in 80 columns of text. On a stream it needs `include_text`.
+   * A picture of the view in 80 columns of text. On a stream it is sent only with `include_text`.
    *
    * @generated from field: string text = 5;
    */
   text: string;
 
   /**
-   * Absent in an untimed match.
+   * `clocks` is absent in an untimed match.
    *
    * @generated from field: gnome_api.v1.Clocks clocks = 6;
    */
   clocks?: Clocks | undefined;
 
   /**
-   * Present once the match has finished.
+   * `outcome` is present once the match has finished.
    *
    * @generated from field: gnome_api.common.v1.Outcome outcome = 7;
    */
   outcome?: Outcome | undefined;
 
   /**
-   * Absent before the start, after the end, and in a stream's backlog.
+   * `prompt` is absent before the start, after the end, and in a stream's backlog.
    *
    * @generated from field: gnome_api.v1.Prompt prompt = 8;
    */
   prompt?: Prompt | undefined;
 
   /**
-   * By seat.
+   * The list is indexed by seat.
    *
    * @generated from field: repeated gnome_api.v1.Player players = 9;
    */
@@ -131,7 +132,7 @@ export const SnapshotSchema: GenMessage<Snapshot> = /*@__PURE__*/
  */
 export type Player = Message<"gnome_api.v1.Player"> & {
   /**
-   * Never empty, and free of control codes. It is still the player's own text: escape it in a page.
+   * The name is never empty and has no control codes. It is still untrusted text, so escape it in a page.
    *
    * @generated from field: string name = 1;
    */
@@ -143,7 +144,7 @@ export type Player = Message<"gnome_api.v1.Player"> & {
   joined: boolean;
 
   /**
-   * It has resigned or forfeited.
+   * True if the seat has resigned or forfeited.
    *
    * @generated from field: bool conceded = 3;
    */
@@ -190,28 +191,28 @@ export type Prompt = Message<"gnome_api.v1.Prompt"> & {
   kind: string;
 
   /**
-   * The last moment at which an answer is in time. Absent in an untimed or paused match.
+   * The last moment at which an answer is in time. It is absent in an untimed or paused match.
    *
    * @generated from field: optional int64 deadline = 5;
    */
   deadline?: bigint | undefined;
 
   /**
-   * False if other commands than the choices can be legal too.
+   * `choices_complete` is false if other commands than the choices can be legal too.
    *
    * @generated from field: bool choices_complete = 6;
    */
   choicesComplete: boolean;
 
   /**
-   * Sent to the prompted seat alone, and not during a pause. The order is stable.
+   * The choices are sent only to the prompted seat, and not during a pause. Their order is stable.
    *
    * @generated from field: repeated gnome_api.v1.Choice choices = 7;
    */
   choices: Choice[];
 
   /**
-   * What a time-out plays. Sent with the choices, and is one of them.
+   * The move that a time-out plays. It is one of the choices, and is sent with them.
    *
    * @generated from field: gnome_api.v1.Choice default = 8;
    */
@@ -270,21 +271,21 @@ export type Clock = Message<"gnome_api.v1.Clock"> & {
   bankMs: bigint;
 
   /**
-   * Added to a seat's bank after each of its prompts.
+   * This is added to a seat's bank after each of its prompts.
    *
    * @generated from field: int64 increment_ms = 2;
    */
   incrementMs: bigint;
 
   /**
-   * Free time at each prompt, before the bank runs.
+   * The free time at each prompt, which is used up before the bank is.
    *
    * @generated from field: int64 grace_ms = 3;
    */
   graceMs: bigint;
 
   /**
-   * Absent means ON_TIMEOUT_DEFAULT.
+   * The default is ON_TIMEOUT_DEFAULT.
    *
    * @generated from field: optional gnome_api.v1.OnTimeout on_timeout = 4;
    */
@@ -308,14 +309,14 @@ export type Clocks = Message<"gnome_api.v1.Clocks"> & {
   clock?: Clock | undefined;
 
   /**
-   * By seat, at `server_time`.
+   * Each seat's remaining time at `server_time`.
    *
    * @generated from field: repeated int64 banks_ms = 2;
    */
   banksMs: bigint[];
 
   /**
-   * Now, or in a backlog or replay the entry's time.
+   * The current time. In a backlog or a replay it is the entry's time.
    *
    * @generated from field: int64 server_time = 3;
    */
@@ -330,7 +331,8 @@ export const ClocksSchema: GenMessage<Clocks> = /*@__PURE__*/
   messageDesc(file_gnome_api_v1_match, 6);
 
 /**
- * The host's word that entry `seq` has this hash. Keep it: it proves any later change to the log.
+ * The host's signed statement that entry `seq` has this hash. Keep it, because it exposes any later change to
+ * the log.
  *
  * @generated from message gnome_api.v1.Receipt
  */
@@ -386,14 +388,14 @@ export const ReceiptSchema: GenMessage<Receipt> = /*@__PURE__*/
  */
 export type Refusal = Message<"gnome_api.v1.Refusal"> & {
   /**
-   * For programs, such as NOT_YOUR_TURN.
+   * A code for programs to test, such as NOT_YOUR_TURN.
    *
    * @generated from field: string code = 1;
    */
   code: string;
 
   /**
-   * The rulebook's id, such as S22. Empty if no rule of the game is at stake.
+   * The rulebook's id, such as S22. It is empty if no rule of the game applies.
    *
    * @generated from field: string rule = 2;
    */
@@ -418,7 +420,7 @@ export const RefusalSchema: GenMessage<Refusal> = /*@__PURE__*/
   messageDesc(file_gnome_api_v1_match, 8);
 
 /**
- * Sent on a stream that has been quiet for a while.
+ * The server sends this on a stream that has been quiet for a while.
  *
  * @generated from message gnome_api.v1.Heartbeat
  */

@@ -40,29 +40,30 @@ export type CreateMatchRequest = Message<"gnome_api.v1.CreateMatchRequest"> & {
   seats: number;
 
   /**
-   * Overrides the scenario.
+   * These options override the scenario's.
    *
    * @generated from field: gnome_api.v1.Options options = 4;
    */
   options?: Options | undefined;
 
   /**
-   * The same seed and commands give the same deals and dice, so whoever knows it knows every card. At most
-   * 1,024 characters. Leave it out for a secret seed and a fair match.
+   * The same seed and commands give the same deals and dice, so whoever knows it knows every card. It may
+   * have at most 1,024 characters. Leave it out for a secret seed and a fair match.
    *
    * @generated from field: optional string seed = 5;
    */
   seed?: string | undefined;
 
   /**
-   * Absent for an untimed match.
+   * `clock` is absent for an untimed match.
    *
    * @generated from field: gnome_api.v1.Clock clock = 6;
    */
   clock?: Clock | undefined;
 
   /**
-   * By seat: a built-in bot's name, or "" for a seat that someone will join. It may be shorter than `seats`.
+   * Each seat has a built-in bot's name, or "" for a seat that someone will join. It may be shorter than
+   * `seats`.
    *
    * @generated from field: repeated string bots = 7;
    */
@@ -90,7 +91,8 @@ export type CreateMatchRequest = Message<"gnome_api.v1.CreateMatchRequest"> & {
   } | { case: undefined; value?: undefined };
 
   /**
-   * The rules revision, from those that ListGames gives. 0 means the newest. The match keeps it for good.
+   * The rules revision, from those that ListGames gives. 0 means the newest. It never changes during the
+   * match.
    *
    * @generated from field: uint32 rules = 10;
    */
@@ -114,14 +116,14 @@ export type CreateMatchResponse = Message<"gnome_api.v1.CreateMatchResponse"> & 
   matchId: string;
 
   /**
-   * By seat, and "" for a bot's. An invite works once.
+   * Each seat has an invite, except that a bot's seat has "". An invite works once.
    *
    * @generated from field: repeated string invites = 2;
    */
   invites: string[];
 
   /**
-   * Lets the creator abort the match before it starts. It sees what a spectator sees.
+   * This token lets the creator abort the match before it starts. It shows only what a spectator sees.
    *
    * @generated from field: string owner_token = 3;
    */
@@ -181,14 +183,14 @@ export const GetMatchResponseSchema: GenMessage<GetMatchResponse> = /*@__PURE__*
  */
 export type ListMatchesRequest = Message<"gnome_api.v1.ListMatchesRequest"> & {
   /**
-   * Empty for all games.
+   * Leave it empty to list all games.
    *
    * @generated from field: string game = 1;
    */
   game: string;
 
   /**
-   * Unspecified for any.
+   * Leave it unspecified to list matches of any status.
    *
    * @generated from field: gnome_api.v1.Status status = 2;
    */
@@ -219,14 +221,14 @@ export const ListMatchesRequestSchema: GenMessage<ListMatchesRequest> = /*@__PUR
  */
 export type ListMatchesResponse = Message<"gnome_api.v1.ListMatchesResponse"> & {
   /**
-   * Newest first.
+   * The newest comes first.
    *
    * @generated from field: repeated gnome_api.v1.MatchSummary matches = 1;
    */
   matches: MatchSummary[];
 
   /**
-   * Empty on the last page.
+   * `next_page_token` is empty on the last page.
    *
    * @generated from field: string next_page_token = 2;
    */
@@ -270,7 +272,7 @@ export type MatchSummary = Message<"gnome_api.v1.MatchSummary"> & {
   createTime: bigint;
 
   /**
-   * By seat, and "" for a seat that has not joined.
+   * Each seat has its player's name, or "" if it has not joined.
    *
    * @generated from field: repeated string names = 6;
    */
@@ -309,7 +311,7 @@ export type JoinMatchRequest = Message<"gnome_api.v1.JoinMatchRequest"> & {
   invite: string;
 
   /**
-   * At most 64 characters.
+   * `name` may have at most 64 characters.
    *
    * @generated from field: string name = 4;
    */
@@ -324,7 +326,7 @@ export type JoinMatchRequest = Message<"gnome_api.v1.JoinMatchRequest"> & {
   entropy: string;
 
   /**
-   * The SHA-256 of the header, in hex. Required with `entropy`.
+   * The SHA-256 of the header, in hex. It is required with `entropy`.
    *
    * @generated from field: string header_hash = 6;
    */
@@ -411,7 +413,8 @@ export type SubmitCommandRequest = Message<"gnome_api.v1.SubmitCommandRequest"> 
   } | { case: undefined; value?: undefined };
 
   /**
-   * The seat key's signature of "gnome/1/move/PROMPT_HASH/SEAT/TEXT", in hex. It needs `text`.
+   * The seat key's signature of "gnome/1/move/PROMPT_HASH/SEAT/TEXT", in hex. A signed move must be sent as
+   * `text`.
    *
    * @generated from field: string signature = 6;
    */
@@ -486,7 +489,7 @@ export type ValidateCommandResponse = Message<"gnome_api.v1.ValidateCommandRespo
   legal: boolean;
 
   /**
-   * Present unless it is legal.
+   * `refusal` is present if the command is not legal.
    *
    * @generated from field: gnome_api.v1.Refusal refusal = 2;
    */
@@ -621,7 +624,7 @@ export type WatchMatchRequest = Message<"gnome_api.v1.WatchMatchRequest"> & {
   afterSeq: number;
 
   /**
-   * Fills each snapshot's `text`.
+   * Set this to have each snapshot's `text` filled in.
    *
    * @generated from field: bool include_text = 3;
    */
@@ -673,7 +676,7 @@ export type PlayRequest = Message<"gnome_api.v1.PlayRequest"> & {
    */
   kind: {
     /**
-     * First, and only once.
+     * Send this first, and only once.
      *
      * @generated from field: gnome_api.v1.WatchMatchRequest open = 1;
      */
@@ -733,7 +736,7 @@ export type PlayResponse = Message<"gnome_api.v1.PlayResponse"> & {
   } | { case: undefined; value?: undefined };
 
   /**
-   * With a refusal: the google.rpc.Code that SubmitCommand would have failed with.
+   * With a refusal, this is the google.rpc.Code that SubmitCommand would have failed with.
    *
    * @generated from field: int32 status_code = 5;
    */
@@ -762,7 +765,7 @@ export type AbortMatchRequest = Message<"gnome_api.v1.AbortMatchRequest"> & {
   matchId: string;
 
   /**
-   * It goes into the log for all to read. At most 256 characters.
+   * `reason` goes into the log for all to read. It may have at most 256 characters.
    *
    * @generated from field: string reason = 3;
    */
@@ -808,7 +811,7 @@ export type PauseMatchRequest = Message<"gnome_api.v1.PauseMatchRequest"> & {
   matchId: string;
 
   /**
-   * It goes into the log for all to read. At most 256 characters.
+   * `reason` goes into the log for all to read. It may have at most 256 characters.
    *
    * @generated from field: string reason = 3;
    */
@@ -854,7 +857,7 @@ export type ResumeMatchRequest = Message<"gnome_api.v1.ResumeMatchRequest"> & {
   matchId: string;
 
   /**
-   * It goes into the log for all to read. At most 256 characters.
+   * `reason` goes into the log for all to read. It may have at most 256 characters.
    *
    * @generated from field: string reason = 3;
    */
@@ -912,14 +915,14 @@ export const InspectMatchRequestSchema: GenMessage<InspectMatchRequest> = /*@__P
  */
 export type InspectMatchResponse = Message<"gnome_api.v1.InspectMatchResponse"> & {
   /**
-   * At most 200, and fewer if they are long. Ask again after the last until none come.
+   * There are at most 200 entries, and fewer if they are long. Ask again after the last one, until none come.
    *
    * @generated from field: repeated gnome_api.v1.InspectedEntry entries = 1;
    */
   entries: InspectedEntry[];
 
   /**
-   * As a spectator sees it.
+   * The match as a spectator sees it.
    *
    * @generated from field: gnome_api.v1.Snapshot snapshot = 2;
    */
@@ -943,7 +946,7 @@ export type InspectedEntry = Message<"gnome_api.v1.InspectedEntry"> & {
   seq: number;
 
   /**
-   * Absent for the host.
+   * `seat` is absent if the host gave the command.
    *
    * @generated from field: optional uint32 seat = 2;
    */
@@ -967,7 +970,7 @@ export type InspectedEntry = Message<"gnome_api.v1.InspectedEntry"> & {
   hash: string;
 
   /**
-   * What the seat signed, and its signature. Empty for an unsigned command.
+   * What the seat signed, and its signature. It is empty for an unsigned command.
    *
    * @generated from field: string signed_text = 6;
    */
@@ -989,8 +992,8 @@ export const InspectedEntrySchema: GenMessage<InspectedEntry> = /*@__PURE__*/
 /**
  * A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator.
  *
- * A `request_id` is a random UUID. A request sent again with the same one gets the first answer again, even
- * after a restart, so keep it as secret as what that answer holds.
+ * A `request_id` is a random UUID. It makes the call idempotent: a request that is sent again with the same
+ * id gets the first response again, even after a restart. So keep the id as secret as that response.
  *
  * @generated from service gnome_api.v1.MatchService
  */
@@ -1028,7 +1031,7 @@ export const MatchService: GenService<{
     output: typeof JoinMatchResponseSchema;
   },
   /**
-   * Needs a seat's token.
+   * This call needs a seat's token.
    *
    * @generated from rpc gnome_api.v1.MatchService.SubmitCommand
    */
@@ -1038,7 +1041,7 @@ export const MatchService: GenService<{
     output: typeof SubmitCommandResponseSchema;
   },
   /**
-   * Judges a command as the token's seat, and changes nothing.
+   * Checks whether the token's seat may play a command, and changes nothing.
    *
    * @generated from rpc gnome_api.v1.MatchService.ValidateCommand
    */
@@ -1058,7 +1061,7 @@ export const MatchService: GenService<{
     output: typeof PreviewCommandResponseSchema;
   },
   /**
-   * Needs a seat's token.
+   * This call needs a seat's token.
    *
    * @generated from rpc gnome_api.v1.MatchService.ResignMatch
    */
@@ -1068,7 +1071,8 @@ export const MatchService: GenService<{
     output: typeof ResignMatchResponseSchema;
   },
   /**
-   * Status OK means that the match is over. After any other end, resume with `after_seq`.
+   * Streams a match's updates. Status OK means that the match is over. After any other end, resume with
+   * `after_seq`.
    *
    * @generated from rpc gnome_api.v1.MatchService.WatchMatch
    */
@@ -1078,7 +1082,7 @@ export const MatchService: GenService<{
     output: typeof WatchMatchResponseSchema;
   },
   /**
-   * WatchMatch and SubmitCommand on one stream. A refusal does not end it. Needs a seat's token.
+   * Combines WatchMatch and SubmitCommand on one stream. A refusal does not end it. It needs a seat's token.
    *
    * @generated from rpc gnome_api.v1.MatchService.Play
    */
@@ -1088,7 +1092,7 @@ export const MatchService: GenService<{
     output: typeof PlayResponseSchema;
   },
   /**
-   * Needs the operator's token, or the owner's until play starts.
+   * This call needs the operator's token, or the owner's until play starts.
    *
    * @generated from rpc gnome_api.v1.MatchService.AbortMatch
    */
@@ -1098,7 +1102,7 @@ export const MatchService: GenService<{
     output: typeof AbortMatchResponseSchema;
   },
   /**
-   * Stops the clocks and all moves. Needs the operator's token.
+   * Stops the clocks and all moves. It needs the operator's token.
    *
    * @generated from rpc gnome_api.v1.MatchService.PauseMatch
    */
@@ -1108,7 +1112,7 @@ export const MatchService: GenService<{
     output: typeof PauseMatchResponseSchema;
   },
   /**
-   * Needs the operator's token.
+   * This call needs the operator's token.
    *
    * @generated from rpc gnome_api.v1.MatchService.ResumeMatch
    */
@@ -1118,7 +1122,7 @@ export const MatchService: GenService<{
     output: typeof ResumeMatchResponseSchema;
   },
   /**
-   * Commands, times and signatures, but never the seed or a hand. Needs the operator's token.
+   * Returns commands, times and signatures, but never the seed or a hand. It needs the operator's token.
    *
    * @generated from rpc gnome_api.v1.MatchService.InspectMatch
    */

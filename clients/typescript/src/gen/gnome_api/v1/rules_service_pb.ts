@@ -66,7 +66,7 @@ export type Game = Message<"gnome_api.v1.Game"> & {
   title: string;
 
   /**
-   * In rising order.
+   * `seat_counts` is in rising order.
    *
    * @generated from field: repeated uint32 seat_counts = 3;
    */
@@ -80,7 +80,7 @@ export type Game = Message<"gnome_api.v1.Game"> & {
   revision: number;
 
   /**
-   * For the fewest seats.
+   * The default options for the smallest number of seats.
    *
    * @generated from field: gnome_api.v1.Options default_options = 5;
    */
@@ -94,7 +94,7 @@ export type Game = Message<"gnome_api.v1.Game"> & {
   scenarios: string[];
 
   /**
-   * In the rulebook's order.
+   * The rules are in the rulebook's order. The list is empty if the game has no rulebook.
    *
    * @generated from field: repeated gnome_api.v1.Rule rules = 7;
    */
@@ -120,21 +120,22 @@ export const GameSchema: GenMessage<Game> = /*@__PURE__*/
  */
 export type Rule = Message<"gnome_api.v1.Rule"> & {
   /**
-   * As refusals cite it, such as S22.
+   * The id that refusals cite, such as S22.
    *
    * @generated from field: string id = 1;
    */
   id: string;
 
   /**
-   * P printed, C from the core game, R our ruling, H our house rule; or several, joined by "/".
+   * The rule's source: P for printed, C for the core game, R for our ruling, or H for our house rule. Several
+   * are joined by "/".
    *
    * @generated from field: string mark = 2;
    */
   mark: string;
 
   /**
-   * Markdown.
+   * The text is Markdown.
    *
    * @generated from field: string text = 3;
    */

@@ -2,7 +2,7 @@
 // @generated from file gnome_api/v1/tournament.proto (package gnome_api.v1, syntax proto3)
 /* eslint-disable */
 
-// What TournamentService says of a tournament. Names and reasons are people's own text: escape them in a page.
+// These messages describe a tournament. Names and reasons are untrusted text, so escape them in a page.
 
 import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
@@ -34,7 +34,7 @@ export type Tournament = Message<"gnome_api.v1.Tournament"> & {
   game: string;
 
   /**
-   * "round-robin", "swiss", "knockout", "gauntlet" or "league".
+   * `format` is "round-robin", "swiss", "knockout", "gauntlet" or "league".
    *
    * @generated from field: string format = 4;
    */
@@ -46,14 +46,14 @@ export type Tournament = Message<"gnome_api.v1.Tournament"> & {
   status: TournamentStatus;
 
   /**
-   * How many there are.
+   * The number of entrants.
    *
    * @generated from field: uint32 entrants = 6;
    */
   entrants: number;
 
   /**
-   * The latest to be paired, from 1.
+   * The latest round to have been paired, counting from 1.
    *
    * @generated from field: uint32 round = 7;
    */
@@ -89,28 +89,28 @@ export type Tournament = Message<"gnome_api.v1.Tournament"> & {
   tiebreaks: string[];
 
   /**
-   * Present in a gauntlet with a sequential test.
+   * `sprt` is present in a gauntlet with a sequential test.
    *
    * @generated from field: gnome_api.v1.SequentialTest sprt = 13;
    */
   sprt?: SequentialTest | undefined;
 
   /**
-   * Oldest first.
+   * The oldest comes first.
    *
    * @generated from field: repeated gnome_api.v1.TournamentRuling rulings = 14;
    */
   rulings: TournamentRuling[];
 
   /**
-   * Best first. Empty in a listing.
+   * The best comes first. It is empty in a listing.
    *
    * @generated from field: repeated gnome_api.v1.Standing standings = 15;
    */
   standings: Standing[];
 
   /**
-   * Those being played and the last 20 that have ended, by number. Empty in a listing.
+   * The matches being played and the last 20 that have ended, in order of number. It is empty in a listing.
    *
    * @generated from field: repeated gnome_api.v1.TournamentMatch matches = 16;
    */
@@ -158,14 +158,14 @@ export type Standing = Message<"gnome_api.v1.Standing"> & {
   points: number;
 
   /**
-   * Byes and walkovers are not played.
+   * The number of matches played, which leaves out byes and walkovers.
    *
    * @generated from field: uint32 played = 4;
    */
   played: number;
 
   /**
-   * With several seats in a match, it counts the share of them that won.
+   * An entrant with several seats in a match is credited with the share of them that won.
    *
    * @generated from field: double wins = 5;
    */
@@ -187,7 +187,7 @@ export type Standing = Message<"gnome_api.v1.Standing"> & {
   tiebreaks: number[];
 
   /**
-   * From 0 to 1, with its 95% Wilson interval.
+   * The win rate is from 0 to 1. The next two fields are its 95% Wilson interval.
    *
    * @generated from field: double win_rate = 9;
    */
@@ -211,7 +211,7 @@ export type Standing = Message<"gnome_api.v1.Standing"> & {
   meanScore: number;
 
   /**
-   * 1.96 standard errors of `mean_score`. Absent before two matches.
+   * 1.96 standard errors of `mean_score`. It is absent before two matches.
    *
    * @generated from field: optional double score_margin = 13;
    */
@@ -230,7 +230,7 @@ export type Standing = Message<"gnome_api.v1.Standing"> & {
   ratingSigma: number;
 
   /**
-   * "active", "withdrawn" or "disqualified".
+   * `status` is "active", "withdrawn" or "disqualified".
    *
    * @generated from field: string status = 16;
    */
@@ -249,7 +249,7 @@ export const StandingSchema: GenMessage<Standing> = /*@__PURE__*/
  */
 export type TournamentMatch = Message<"gnome_api.v1.TournamentMatch"> & {
   /**
-   * From 1, in the order paired.
+   * Matches are numbered from 1, in the order paired.
    *
    * @generated from field: uint32 number = 1;
    */
@@ -261,28 +261,28 @@ export type TournamentMatch = Message<"gnome_api.v1.TournamentMatch"> & {
   round: number;
 
   /**
-   * For MatchService and ReplayService.
+   * Use this id with MatchService and ReplayService.
    *
    * @generated from field: string match_id = 3;
    */
   matchId: string;
 
   /**
-   * "playing", "finished", "amended" or "aborted".
+   * `status` is "playing", "finished", "amended" or "aborted".
    *
    * @generated from field: string status = 4;
    */
   status: string;
 
   /**
-   * By seat.
+   * The list is indexed by seat.
    *
    * @generated from field: repeated string names = 5;
    */
   names: string[];
 
   /**
-   * By seat, as they count after forfeits and rulings. Empty without a result.
+   * Each seat's rank, after forfeits and rulings. The list is empty until there is a result.
    *
    * @generated from field: repeated uint32 ranks = 6;
    */
@@ -333,7 +333,7 @@ export const SeatForfeitSchema: GenMessage<SeatForfeit> = /*@__PURE__*/
  */
 export type TournamentRuling = Message<"gnome_api.v1.TournamentRuling"> & {
   /**
-   * "paused", "resumed", "withdrawn", "disqualified" or "amended".
+   * `kind` is "paused", "resumed", "withdrawn", "disqualified" or "amended".
    *
    * @generated from field: string kind = 1;
    */
@@ -364,14 +364,14 @@ export const TournamentRulingSchema: GenMessage<TournamentRuling> = /*@__PURE__*
  */
 export type SequentialTest = Message<"gnome_api.v1.SequentialTest"> & {
   /**
-   * "accepted" (the challenger is stronger), "rejected" or "undecided".
+   * `verdict` is "accepted" (the challenger is stronger), "rejected" or "undecided".
    *
    * @generated from field: string verdict = 1;
    */
   verdict: string;
 
   /**
-   * How many have been counted.
+   * The number of rounds that have been counted.
    *
    * @generated from field: uint32 rounds = 2;
    */
@@ -455,7 +455,7 @@ export type Assignment = Message<"gnome_api.v1.Assignment"> & {
   entrant: string;
 
   /**
-   * For JoinMatch. Empty if the seat has already joined.
+   * The invite to pass to JoinMatch. It is empty if the seat has already joined.
    *
    * @generated from field: string invite = 6;
    */

@@ -34,7 +34,8 @@ export type CreateTournamentRequest = Message<"gnome_api.v1.CreateTournamentRequ
   definition: string;
 
   /**
-   * Answers as usual, with the id and tokens that this `request_id` will get, but creates nothing.
+   * If this is set, nothing is created. The response still has the id and tokens that this `request_id` will
+   * get.
    *
    * @generated from field: bool validate_only = 3;
    */
@@ -58,7 +59,7 @@ export type CreateTournamentResponse = Message<"gnome_api.v1.CreateTournamentRes
   tournamentId: string;
 
   /**
-   * One for each remote entrant.
+   * There is one for each remote entrant.
    *
    * @generated from field: repeated gnome_api.v1.EntrantToken tokens = 2;
    */
@@ -118,7 +119,7 @@ export const GetTournamentResponseSchema: GenMessage<GetTournamentResponse> = /*
  */
 export type ListTournamentsRequest = Message<"gnome_api.v1.ListTournamentsRequest"> & {
   /**
-   * Leaves out those that have finished.
+   * Set this to leave out the tournaments that have finished.
    *
    * @generated from field: bool unfinished = 1;
    */
@@ -149,14 +150,14 @@ export const ListTournamentsRequestSchema: GenMessage<ListTournamentsRequest> = 
  */
 export type ListTournamentsResponse = Message<"gnome_api.v1.ListTournamentsResponse"> & {
   /**
-   * Newest first.
+   * The newest comes first.
    *
    * @generated from field: repeated gnome_api.v1.Tournament tournaments = 1;
    */
   tournaments: Tournament[];
 
   /**
-   * Empty on the last page.
+   * `next_page_token` is empty on the last page.
    *
    * @generated from field: string next_page_token = 2;
    */
@@ -279,7 +280,7 @@ export const ListEntrantTokensRequestSchema: GenMessage<ListEntrantTokensRequest
  */
 export type ListEntrantTokensResponse = Message<"gnome_api.v1.ListEntrantTokensResponse"> & {
   /**
-   * One for each remote entrant.
+   * There is one for each remote entrant.
    *
    * @generated from field: repeated gnome_api.v1.EntrantToken tokens = 1;
    */
@@ -328,7 +329,7 @@ export type WatchAssignmentsResponse = Message<"gnome_api.v1.WatchAssignmentsRes
     case: "assignment";
   } | {
     /**
-     * Also the first message of every stream.
+     * A heartbeat is also the first message of every stream.
      *
      * @generated from field: gnome_api.v1.Heartbeat heartbeat = 2;
      */
@@ -389,7 +390,7 @@ export type ForfeitAssignmentRequest = Message<"gnome_api.v1.ForfeitAssignmentRe
   matchId: string;
 
   /**
-   * It goes into the log for all to read. At most 256 characters.
+   * `reason` goes into the log for all to read. It may have at most 256 characters.
    *
    * @generated from field: string reason = 3;
    */
@@ -532,7 +533,7 @@ export type WithdrawEntrantRequest = Message<"gnome_api.v1.WithdrawEntrantReques
   reason: string;
 
   /**
-   * Its name.
+   * The entrant's name.
    *
    * @generated from field: string entrant = 4;
    */
@@ -583,7 +584,7 @@ export type DisqualifyEntrantRequest = Message<"gnome_api.v1.DisqualifyEntrantRe
   reason: string;
 
   /**
-   * Its name.
+   * The entrant's name.
    *
    * @generated from field: string entrant = 4;
    */
@@ -641,14 +642,14 @@ export type AmendResultRequest = Message<"gnome_api.v1.AmendResultRequest"> & {
   match: number;
 
   /**
-   * By seat, with 1 for the best. Empty keeps those that the match has.
+   * Each seat's rank, where 1 is best. Leave it empty to keep the match's ranks.
    *
    * @generated from field: repeated uint32 ranks = 5;
    */
   ranks: number[];
 
   /**
-   * By seat. Empty keeps those that the match has.
+   * Each seat's score. Leave it empty to keep the match's scores.
    *
    * @generated from field: repeated sint32 scores = 6;
    */
@@ -680,13 +681,14 @@ export const AmendResultResponseSchema: GenMessage<AmendResultResponse> = /*@__P
   messageDesc(file_gnome_api_v1_tournament_service, 27);
 
 /**
- * Anyone may look. Creating and ruling need the operator's token. No call starts a program or reads a file.
+ * Anyone may read a tournament. Creating one and making a ruling need the operator's token. No call starts a
+ * program or reads a file.
  *
  * @generated from service gnome_api.v1.TournamentService
  */
 export const TournamentService: GenService<{
   /**
-   * The tournament starts at once. Needs the operator's token.
+   * The tournament starts at once. It needs the operator's token.
    *
    * @generated from rpc gnome_api.v1.TournamentService.CreateTournament
    */
@@ -712,8 +714,8 @@ export const TournamentService: GenService<{
     output: typeof ListTournamentsResponseSchema;
   },
   /**
-   * The tournament now, and again as it changes; quick changes come as one. Ends with OK only once it has
-   * sent a finished tournament. After any other end, call again.
+   * Sends the tournament now, and again whenever it changes. Changes in quick succession are merged. It ends
+   * with OK only once it has sent a finished tournament. After any other end, call again.
    *
    * @generated from rpc gnome_api.v1.TournamentService.WatchStandings
    */
@@ -723,7 +725,7 @@ export const TournamentService: GenService<{
     output: typeof WatchStandingsResponseSchema;
   },
   /**
-   * The signed log so far. It has the seed only once the tournament has finished.
+   * Streams the signed log so far. It has the seed only once the tournament has finished.
    *
    * @generated from rpc gnome_api.v1.TournamentService.ExportTournament
    */
@@ -733,7 +735,7 @@ export const TournamentService: GenService<{
     output: typeof ExportTournamentResponseSchema;
   },
   /**
-   * Needs the operator's token.
+   * This call needs the operator's token.
    *
    * @generated from rpc gnome_api.v1.TournamentService.ListEntrantTokens
    */
@@ -743,9 +745,9 @@ export const TournamentService: GenService<{
     output: typeof ListEntrantTokensResponseSchema;
   },
   /**
-   * An entrant's open seats, and then each new one. Needs the entrant's token, and waits for a tournament that
-   * has yet to be created. Ends with OK only when the tournament is over. After any other end, call again:
-   * the open seats are sent again.
+   * Sends an entrant's open seats, and then each new one. It needs the entrant's token, and waits for a
+   * tournament that has yet to be created. It ends with OK only when the tournament is over. After any other
+   * end, call again: the open seats are sent again.
    *
    * @generated from rpc gnome_api.v1.TournamentService.WatchAssignments
    */
@@ -755,9 +757,9 @@ export const TournamentService: GenService<{
     output: typeof WatchAssignmentsResponseSchema;
   },
   /**
-   * Whoever runs the program entrants calls this five times a second, from before it joins their seats. After
-   * a second without it, a match that waits for a program is paused, as from the last call, until the calls
-   * have gone on for a second again. Needs the operator's token.
+   * Whoever runs the program entrants calls this five times a second, from before it joins their seats. If no
+   * call comes for a second, each match that is waiting for a program is paused, as from the last call. It
+   * resumes once the calls have come steadily for a second. It needs the operator's token.
    *
    * @generated from rpc gnome_api.v1.TournamentService.RenewLease
    */
@@ -767,7 +769,7 @@ export const TournamentService: GenService<{
     output: typeof RenewLeaseResponseSchema;
   },
   /**
-   * Gives up a seat, with a reason for the log. Needs that seat's token.
+   * Gives up a seat, with a reason for the log. It needs that seat's token.
    *
    * @generated from rpc gnome_api.v1.TournamentService.ForfeitAssignment
    */
@@ -777,7 +779,7 @@ export const TournamentService: GenService<{
     output: typeof ForfeitAssignmentResponseSchema;
   },
   /**
-   * Needs the operator's token, as do the rulings below.
+   * This call needs the operator's token, as do the rulings below.
    *
    * @generated from rpc gnome_api.v1.TournamentService.PauseTournament
    */
@@ -805,7 +807,8 @@ export const TournamentService: GenService<{
     output: typeof WithdrawEntrantResponseSchema;
   },
   /**
-   * As a withdrawal, but the entrant comes last in the standings and in every match that it has played.
+   * Works like a withdrawal, but the entrant comes last in the standings and in every match that it has
+   * played.
    *
    * @generated from rpc gnome_api.v1.TournamentService.DisqualifyEntrant
    */

@@ -30,7 +30,7 @@ class _DirectionEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Direction.V
     DIRECTION_IN: _Direction.ValueType  # 1
     DIRECTION_OUT: _Direction.ValueType  # 2
     DIRECTION_CLOCKWISE: _Direction.ValueType  # 3
-    """To the next higher spoke, and from 9 to 0."""
+    """Clockwise leads to the next higher spoke, and from 9 to 0."""
     DIRECTION_ANTICLOCKWISE: _Direction.ValueType  # 4
 
 class Direction(_Direction, metaclass=_DirectionEnumTypeWrapper): ...
@@ -39,7 +39,7 @@ DIRECTION_UNSPECIFIED: Direction.ValueType  # 0
 DIRECTION_IN: Direction.ValueType  # 1
 DIRECTION_OUT: Direction.ValueType  # 2
 DIRECTION_CLOCKWISE: Direction.ValueType  # 3
-"""To the next higher spoke, and from 9 to 0."""
+"""Clockwise leads to the next higher spoke, and from 9 to 0."""
 DIRECTION_ANTICLOCKWISE: Direction.ValueType  # 4
 Global___Direction: _TypeAlias = Direction  # noqa: Y015
 
@@ -136,9 +136,9 @@ class Spot(_message.Message):
     RING_FIELD_NUMBER: _builtins.int
     SPOKE_FIELD_NUMBER: _builtins.int
     ring: _builtins.int
-    """From 1, the innermost."""
+    """Rings count from 1, which is the innermost."""
     spoke: _builtins.int
-    """0 to 9."""
+    """Spokes count from 0 to 9."""
     def __init__(
         self,
         *,
@@ -188,9 +188,11 @@ class Card(_message.Message):
     DIRECTION_FIELD_NUMBER: _builtins.int
     colour: Global___Colour.ValueType
     number: _builtins.int
-    """A yellow card's most steps, or the counter of what another card places. 1 for pink."""
+    """A yellow card's maximum number of steps, or the counter of the piece that another card places. It is 1
+    for pink.
+    """
     direction: Global___Direction.ValueType
-    """Present for yellow alone."""
+    """Only a yellow card has a direction."""
     def __init__(
         self,
         *,
@@ -223,26 +225,26 @@ class Options(_message.Message):
     COLOUR_DIE_FIELD_NUMBER: _builtins.int
     DECK_FIELD_NUMBER: _builtins.int
     difficulty: Global___Difficulty.ValueType
-    """Default normal. It chooses the defaults of `rounds`, `breaches` and `arrow_die` (A23)."""
+    """The default is normal. It chooses the defaults of `rounds`, `breaches` and `arrow_die` (A23)."""
     rounds: _builtins.int
     """Rounds to survive, 1 to 50."""
     breaches: _builtins.int
     """The breach that loses the game, 1 to 100."""
     exact_picnics: _builtins.bool
-    """Whether a picnic counts only where a move ends (A18). Default false."""
+    """Whether a picnic counts only where a move ends (A18). The default is false."""
     rings: _builtins.int
-    """2 to 12. Default 4."""
+    """`rings` is from 2 to 12. The default is 4."""
     @_builtins.property
     def arrow_die(self) -> _containers.RepeatedScalarFieldContainer[Global___Direction.ValueType]:
-        """Up to 20 faces, at least one of them clockwise or anticlockwise (A2)."""
+        """`arrow_die` has up to 20 faces, at least one of them clockwise or anticlockwise (A2)."""
 
     @_builtins.property
     def colour_die(self) -> _containers.RepeatedCompositeFieldContainer[Global___Face]:
-        """Up to 20 faces (A3)."""
+        """`colour_die` has up to 20 faces (A3)."""
 
     @_builtins.property
     def deck(self) -> _containers.RepeatedCompositeFieldContainer[Global___Copies]:
-        """1 to 500 cards in all (A4)."""
+        """The deck has 1 to 500 cards in all (A4)."""
 
     def __init__(
         self,
@@ -292,7 +294,7 @@ class Face(_message.Message):
     COLOURS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def colours(self) -> _containers.RepeatedScalarFieldContainer[Global___Colour.ValueType]:
-        """Empty for a blank face."""
+        """`colours` is empty for a blank face."""
 
     def __init__(
         self,
@@ -309,7 +311,7 @@ Global___Face: _TypeAlias = Face  # noqa: Y015
 
 @_typing.final
 class Copies(_message.Message):
-    """So many copies of one card."""
+    """A number of copies of one card."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -319,11 +321,11 @@ class Copies(_message.Message):
     COUNT_FIELD_NUMBER: _builtins.int
     colour: Global___Colour.ValueType
     number: _builtins.int
-    """As in `Card`, 1 to 9. Only pink may leave it out."""
+    """The number is as in `Card`, from 1 to 9. Only pink may leave it out."""
     direction: Global___Direction.ValueType
-    """For yellow alone, which needs it."""
+    """A yellow card needs a direction, and no other card may have one."""
     count: _builtins.int
-    """Default 1."""
+    """The default is 1."""
     def __init__(
         self,
         *,
@@ -448,7 +450,7 @@ class Chase(_message.Message):
     monster: _builtins.int
     """A monster's `number`."""
     steps: _builtins.int
-    """From 1 to the card's number."""
+    """The steps are from 1 to the card's number."""
     @_builtins.property
     def card(self) -> Global___Card: ...
     def __init__(
@@ -663,17 +665,19 @@ class Move(_message.Message):
     ROLLS_FIELD_NUMBER: _builtins.int
     direction: Global___Direction.ValueType
     steps: _builtins.int
-    """As rolled or chosen. The path may be shorter."""
+    """The number of steps that was rolled or chosen. The path may be shorter."""
     stop: Global___Stop.ValueType
     @_builtins.property
     def start(self) -> Global___Spot: ...
     @_builtins.property
     def path(self) -> _containers.RepeatedCompositeFieldContainer[Global___Spot]:
-        """Each spot entered, in order. Empty if the first step was barred."""
+        """Each spot entered, in order. It is empty if the first step was barred."""
 
     @_builtins.property
     def rolls(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.Roll]:
-        """The arrow die, whose face counts from 1 in `Options.arrow_die`, and the step die. Empty for a chase."""
+        """The arrow die, whose face counts from 1 in `Options.arrow_die`, and the step die. It is empty for a
+        chase.
+        """
 
     def __init__(
         self,
@@ -705,7 +709,7 @@ class LotsPlaced(_message.Message):
 
     @_builtins.property
     def lots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Spot]:
-        """One for each face, from lot 1."""
+        """There is one for each face, from lot 1."""
 
     def __init__(
         self,
@@ -763,7 +767,7 @@ class MonstersSpawned(_message.Message):
 
     @_builtins.property
     def monsters(self) -> _containers.RepeatedCompositeFieldContainer[Global___Monster]:
-        """One for each face."""
+        """There is one for each face."""
 
     def __init__(
         self,
@@ -802,7 +806,7 @@ Global___ShuffleSeen: _TypeAlias = ShuffleSeen  # noqa: Y015
 
 @_typing.final
 class CardsDrawn(_message.Message):
-    """A draw that a shuffle interrupts is two of these."""
+    """A draw that a shuffle interrupts gives two of these events."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1170,23 +1174,23 @@ class View(_message.Message):
     BREACHES_FIELD_NUMBER: _builtins.int
     SCORE_FIELD_NUMBER: _builtins.int
     viewer: _builtins.int
-    """Absent for a spectator."""
+    """`viewer` is absent for a spectator."""
     deck_size: _builtins.int
     shuffles: _builtins.int
     """How often the deck has been shuffled, the set-up included."""
     round: _builtins.int
-    """From 1."""
+    """`round` counts from 1."""
     starter: _builtins.int
-    """Who began this round. Absent before the set-up."""
+    """Who began this round. It is absent before the set-up."""
     active: _builtins.int
     """Whose turn it is, in the phases `opening` and `playing`."""
     spawned: _builtins.int
-    """Monsters so far, those that have left included."""
+    """The number of monsters so far, including those that have left."""
     content: _builtins.int
-    """Monsters that have found a picnic."""
+    """The number of monsters that have found a picnic."""
     breaches: _builtins.int
     score: _builtins.int
-    """So far (A22)."""
+    """The score so far (A22)."""
     @_builtins.property
     def options(self) -> Global___Options:
         """With every default spelled out."""
@@ -1199,7 +1203,7 @@ class View(_message.Message):
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatView]: ...
     @_builtins.property
     def discards(self) -> _containers.RepeatedCompositeFieldContainer[Global___Card]:
-        """Top card last."""
+        """The top card comes last."""
 
     def __init__(
         self,
@@ -1244,7 +1248,7 @@ class SeatView(_message.Message):
     withdrawn: _builtins.bool
     @_builtins.property
     def hand(self) -> _containers.RepeatedCompositeFieldContainer[Global___Card]:
-        """In the order drawn."""
+        """The cards are in the order drawn."""
 
     def __init__(
         self,
@@ -1275,7 +1279,7 @@ class Board(_message.Message):
     rings: _builtins.int
     @_builtins.property
     def lots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Spot]:
-        """From lot 1. Several may share a spot."""
+        """The list starts with lot 1. Several may share a spot."""
 
     @_builtins.property
     def picnics(self) -> _containers.RepeatedCompositeFieldContainer[Global___Picnic]: ...
@@ -1310,7 +1314,7 @@ class Picnic(_message.Message):
     SPOT_FIELD_NUMBER: _builtins.int
     COUNTER_FIELD_NUMBER: _builtins.int
     counter: _builtins.int
-    """Absent for the four that stay."""
+    """`counter` is absent for the four permanent picnics."""
     @_builtins.property
     def spot(self) -> Global___Spot: ...
     def __init__(
@@ -1338,7 +1342,7 @@ class Trap(_message.Message):
     HOLDS_FIELD_NUMBER: _builtins.int
     counter: _builtins.int
     holds: _builtins.int
-    """The number of the monster that sprang it. Absent while it is armed."""
+    """The number of the monster that sprang it. It is absent while it is armed."""
     @_builtins.property
     def spot(self) -> Global___Spot: ...
     def __init__(
@@ -1389,7 +1393,7 @@ class Monster(_message.Message):
     SPOT_FIELD_NUMBER: _builtins.int
     TRAPPED_FIELD_NUMBER: _builtins.int
     number: _builtins.int
-    """From 1, in order of appearance."""
+    """Monsters are numbered from 1, in order of appearance."""
     trapped: _builtins.bool
     @_builtins.property
     def spot(self) -> Global___Spot: ...
@@ -1448,7 +1452,7 @@ Global___Phase: _TypeAlias = Phase  # noqa: Y015
 
 @_typing.final
 class SettingUp(_message.Message):
-    """Until every seat has joined."""
+    """This phase lasts until every seat has joined."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1504,7 +1508,7 @@ Global___Playing: _TypeAlias = Playing  # noqa: Y015
 
 @_typing.final
 class MonstersMoving(_message.Message):
-    """Only between two events of one update, so no snapshot has it."""
+    """This phase lasts only between two events of one update, so no snapshot has it."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

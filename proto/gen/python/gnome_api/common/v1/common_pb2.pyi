@@ -31,14 +31,14 @@ class Roll(_message.Message):
     PURPOSE_FIELD_NUMBER: _builtins.int
     sides: _builtins.int
     modifier: _builtins.int
-    """Added to each face."""
+    """This is added to each face."""
     needed: _builtins.int
-    """What a face plus the modifier had to reach. Absent if the roll was no test."""
+    """What a face plus the modifier had to reach. It is absent if the roll had no target."""
     purpose: _builtins.str
     """A word for what was at stake. Each game's rulebook lists its own."""
     @_builtins.property
     def faces(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Each from 1 to `sides`, in the order thrown."""
+        """Each face is from 1 to `sides`. They are in the order thrown."""
 
     def __init__(
         self,
@@ -73,15 +73,15 @@ class Outcome(_message.Message):
     """A word for why it ended. Each game's rulebook lists its own."""
     @_builtins.property
     def ranks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """By seat. 1 is best; tied seats share a rank and the next ranks are skipped: 1, 1, 3."""
+        """Each seat's rank, where 1 is best. Tied seats share a rank and the next ranks are skipped: 1, 1, 3."""
 
     @_builtins.property
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """By seat. Partners both have their team's score."""
+        """Each seat's score. Partners both have their team's score."""
 
     @_builtins.property
     def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Empty after a draw or a cooperative defeat."""
+        """`winners` is empty after a draw or a cooperative defeat."""
 
     def __init__(
         self,
@@ -159,7 +159,7 @@ class SeatJoined(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     name: _builtins.str
-    """Exactly as the player gave it, so treat it as untrusted text. May be empty."""
+    """The name is exactly as the player gave it, so treat it as untrusted text. It may be empty."""
     def __init__(
         self,
         *,
@@ -195,7 +195,7 @@ Global___Resigned: _TypeAlias = Resigned  # noqa: Y015
 
 @_typing.final
 class TimedOut(_message.Message):
-    """Followed by the events of the seat's default, or by `Forfeited`."""
+    """This is followed by the events of the seat's default, or by `Forfeited`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -121,7 +121,7 @@ class Combination(_message.Message):
     declaration: Global___Declaration.ValueType
     @_builtins.property
     def cards(self) -> _containers.RepeatedScalarFieldContainer[Global___Card.ValueType]:
-        """Three, in the order of `Card`."""
+        """There are three cards, in the order of `Card`."""
 
     def __init__(
         self,
@@ -150,15 +150,15 @@ class Options(_message.Message):
     LAST_DRAW_ENDS_AT_ONCE_FIELD_NUMBER: _builtins.int
     POINTS_FIELD_NUMBER: _builtins.int
     deals: _builtins.int
-    """1 to 100. Default 3."""
+    """`deals` is from 1 to 100. The default is 3."""
     first_seat: _builtins.int
-    """Default 0."""
+    """The default is 0."""
     teams: _builtins.bool
-    """Seats 0 and 2 against 1 and 3. Default false."""
+    """If this is set, seats 0 and 2 play against 1 and 3. The default is false."""
     stall_turns: _builtins.int
-    """Turns without a draw before one is forced (S11), 0 to 100. Default twice the seats."""
+    """Turns without a draw before one is forced (S11), 0 to 100. The default is twice the seats."""
     last_draw_ends_at_once: _builtins.bool
-    """S28. Default false."""
+    """See S28. The default is false."""
     @_builtins.property
     def points(self) -> Global___Points: ...
     def __init__(
@@ -200,7 +200,7 @@ Global___Options: _TypeAlias = Options  # noqa: Y015
 
 @_typing.final
 class Points(_message.Message):
-    """Each from 0 to 1,000. The defaults are, in order, 3, 5, 2, 2, 1, 1 and 3 (S20)."""
+    """Each value is from 0 to 1,000. The defaults are, in order, 3, 5, 2, 2, 1, 1 and 3 (S20)."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -361,7 +361,7 @@ class TakeOne(_message.Message):
     DISCARDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def discards(self) -> _containers.RepeatedScalarFieldContainer[Global___Card.ValueType]:
-        """Two cards. The second ends on top of the pile."""
+        """Give two cards. The second ends on top of the pile."""
 
     def __init__(
         self,
@@ -383,7 +383,7 @@ class TakeFour(_message.Message):
     DISCARDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def discards(self) -> _containers.RepeatedScalarFieldContainer[Global___Card.ValueType]:
-        """Two jokers. The second ends on top of the pile."""
+        """Give two jokers. The second ends on top of the pile."""
 
     def __init__(
         self,
@@ -407,7 +407,7 @@ class Lay(_message.Message):
     declaration: Global___Declaration.ValueType
     @_builtins.property
     def cards(self) -> _containers.RepeatedScalarFieldContainer[Global___Card.ValueType]:
-        """Three, in any order."""
+        """Give three cards, in any order."""
 
     def __init__(
         self,
@@ -480,7 +480,7 @@ class Keep(_message.Message):
 
     CARD_FIELD_NUMBER: _builtins.int
     card: Global___Card.ValueType
-    """Absent to keep nothing."""
+    """Leave it out to keep nothing."""
     def __init__(
         self,
         *,
@@ -581,12 +581,12 @@ class DealSeen(_message.Message):
     HAND_FIELD_NUMBER: _builtins.int
     UPTURNED_FIELD_NUMBER: _builtins.int
     deal: _builtins.int
-    """From 1."""
+    """`deal` counts from 1."""
     starter: _builtins.int
     upturned: Global___Card.ValueType
     @_builtins.property
     def hand(self) -> _containers.RepeatedScalarFieldContainer[Global___Card.ValueType]:
-        """The viewer's own. Empty for a spectator."""
+        """The viewer's own hand. It is empty for a spectator."""
 
     def __init__(
         self,
@@ -637,7 +637,7 @@ class DrawSeen(_message.Message):
     count: _builtins.int
     @_builtins.property
     def cards(self) -> _containers.RepeatedScalarFieldContainer[Global___Card.ValueType]:
-        """Empty unless the viewer drew them."""
+        """`cards` is empty unless the viewer drew them."""
 
     def __init__(
         self,
@@ -664,11 +664,11 @@ class DiscardsTaken(_message.Message):
     seat: _builtins.int
     @_builtins.property
     def taken(self) -> _containers.RepeatedScalarFieldContainer[Global___Card.ValueType]:
-        """One or four, top card last."""
+        """There are one or four cards, with the top card last."""
 
     @_builtins.property
     def discarded(self) -> _containers.RepeatedScalarFieldContainer[Global___Card.ValueType]:
-        """Top card last."""
+        """The top card comes last."""
 
     def __init__(
         self,
@@ -700,7 +700,7 @@ class GiftSeen(_message.Message):
     count: _builtins.int
     @_builtins.property
     def cards(self) -> _containers.RepeatedScalarFieldContainer[Global___Card.ValueType]:
-        """Empty unless the viewer gave or received them."""
+        """`cards` is empty unless the viewer gave or received them."""
 
     def __init__(
         self,
@@ -729,7 +729,7 @@ class ExcessDiscarded(_message.Message):
     seat: _builtins.int
     @_builtins.property
     def cards(self) -> _containers.RepeatedScalarFieldContainer[Global___Card.ValueType]:
-        """Top card last."""
+        """The top card comes last."""
 
     def __init__(
         self,
@@ -850,7 +850,7 @@ class CombinationDiscarded(_message.Message):
     kept: Global___Card.ValueType
     @_builtins.property
     def discarded(self) -> _containers.RepeatedScalarFieldContainer[Global___Card.ValueType]:
-        """As they go on the pile, with the blocking card last."""
+        """The cards are in the order that they go on the pile, with the blocking card last."""
 
     def __init__(
         self,
@@ -897,10 +897,10 @@ class DealEnded(_message.Message):
     SCORES_FIELD_NUMBER: _builtins.int
     deal: _builtins.int
     closer: _builtins.int
-    """Absent if the draw pile ran out."""
+    """`closer` is absent if the draw pile ran out."""
     @_builtins.property
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """For this deal, by seat."""
+        """Each seat's score for this deal."""
 
     def __init__(
         self,
@@ -921,7 +921,7 @@ Global___DealEnded: _TypeAlias = DealEnded  # noqa: Y015
 
 @_typing.final
 class SeatWithdrew(_message.Message):
-    """It resigned or forfeited, and plays the defaults from now on (S31)."""
+    """The seat resigned or forfeited, and plays the defaults from now on (S31)."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -958,11 +958,11 @@ class View(_message.Message):
     PILE_SIZE_FIELD_NUMBER: _builtins.int
     DISCARDS_FIELD_NUMBER: _builtins.int
     viewer: _builtins.int
-    """Absent for a spectator."""
+    """`viewer` is absent for a spectator."""
     deal: _builtins.int
-    """From 1, or 0 before the first."""
+    """Deals count from 1. It is 0 before the first."""
     turn: _builtins.int
-    """From 1 in each deal."""
+    """Turns count from 1 in each deal."""
     active: _builtins.int
     """Whose pick or turn it is. In a block window the prompt is another seat's."""
     stalled: _builtins.int
@@ -970,7 +970,7 @@ class View(_message.Message):
     pile_size: _builtins.int
     @_builtins.property
     def hand(self) -> _containers.RepeatedScalarFieldContainer[Global___Card.ValueType]:
-        """The viewer's own, in the order of `Card`."""
+        """The viewer's own hand, in the order of `Card`."""
 
     @_builtins.property
     def options(self) -> Global___Options: ...
@@ -980,7 +980,7 @@ class View(_message.Message):
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatView]: ...
     @_builtins.property
     def discards(self) -> _containers.RepeatedScalarFieldContainer[Global___Card.ValueType]:
-        """Top card last."""
+        """The top card comes last."""
 
     def __init__(
         self,
@@ -1017,16 +1017,16 @@ class SeatView(_message.Message):
     SCORES_FIELD_NUMBER: _builtins.int
     WITHDRAWN_FIELD_NUMBER: _builtins.int
     joker: Global___Element.ValueType
-    """Absent until picked."""
+    """`joker` is absent until picked."""
     hand_size: _builtins.int
     withdrawn: _builtins.bool
     @_builtins.property
     def laid(self) -> _containers.RepeatedCompositeFieldContainer[Global___Combination]:
-        """Those standing in this deal, oldest first."""
+        """The combinations that stand in this deal, oldest first."""
 
     @_builtins.property
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """For each finished deal."""
+        """There is one score for each finished deal."""
 
     def __init__(
         self,

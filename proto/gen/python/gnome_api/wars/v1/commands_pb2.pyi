@@ -37,7 +37,7 @@ class FigureOrder(_message.Message):
     """It fires after all the moves, not before them (W10)."""
     @_builtins.property
     def path(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Point]:
-        """The end of each leg, up to 8. Empty to stand still."""
+        """The end of each leg, up to 8. Leave it empty to stand still."""
 
     def __init__(
         self,
@@ -67,7 +67,7 @@ class Orders(_message.Message):
     GUN_PATH_FIELD_NUMBER: _builtins.int
     UNIT_FIELD_NUMBER: _builtins.int
     unit: _builtins.int
-    """Absent means the unit whose card it is. Name another to preview its orders."""
+    """The default is the unit whose card it is. Name another unit to preview its orders."""
     @_builtins.property
     def figures(self) -> _containers.RepeatedCompositeFieldContainer[Global___FigureOrder]:
         """Shots are resolved in this order."""
@@ -99,7 +99,7 @@ class Hold(_message.Message):
 
     UNIT_FIELD_NUMBER: _builtins.int
     unit: _builtins.int
-    """Absent means the unit whose card it is. Name another to preview its orders."""
+    """The default is the unit whose card it is. Name another unit to preview its orders."""
     def __init__(
         self,
         *,
@@ -124,9 +124,9 @@ class Fire(_message.Message):
     TARGET_FIELD_NUMBER: _builtins.int
     UNIT_FIELD_NUMBER: _builtins.int
     target: _builtins.int
-    """A unit."""
+    """The id of the unit to attack."""
     unit: _builtins.int
-    """Absent means the unit whose card it is. Name another to preview its orders."""
+    """The default is the unit whose card it is. Name another unit to preview its orders."""
     def __init__(
         self,
         *,
@@ -158,9 +158,9 @@ class Advance(_message.Message):
     toward: _builtins.int
     """A unit of either side."""
     fire_at: _builtins.int
-    """A unit. The move is then only as long as firing allows."""
+    """The id of a unit to fire at. With one, the move is only as long as firing allows."""
     unit: _builtins.int
-    """Absent means the unit whose card it is. Name another to preview its orders."""
+    """The default is the unit whose card it is. Name another unit to preview its orders."""
     @_builtins.property
     def to(self) -> _scenario_pb2.Point: ...
     def __init__(
@@ -204,9 +204,9 @@ class TakeCover(_message.Message):
     FIRE_AT_FIELD_NUMBER: _builtins.int
     UNIT_FIELD_NUMBER: _builtins.int
     fire_at: _builtins.int
-    """A unit. The move is then only as long as firing allows."""
+    """The id of a unit to fire at. With one, the move is only as long as firing allows."""
     unit: _builtins.int
-    """Absent means the unit whose card it is. Name another to preview its orders."""
+    """The default is the unit whose card it is. Name another unit to preview its orders."""
     def __init__(
         self,
         *,
@@ -237,9 +237,9 @@ class Withdraw(_message.Message):
     FIRE_AT_FIELD_NUMBER: _builtins.int
     UNIT_FIELD_NUMBER: _builtins.int
     fire_at: _builtins.int
-    """A unit. The move is then only as long as firing allows."""
+    """The id of a unit to fire at. With one, the move is only as long as firing allows."""
     unit: _builtins.int
-    """Absent means the unit whose card it is. Name another to preview its orders."""
+    """The default is the unit whose card it is. Name another unit to preview its orders."""
     def __init__(
         self,
         *,
@@ -269,7 +269,7 @@ class FormUp(_message.Message):
 
     UNIT_FIELD_NUMBER: _builtins.int
     unit: _builtins.int
-    """Absent means the unit whose card it is. Name another to preview its orders."""
+    """The default is the unit whose card it is. Name another unit to preview its orders."""
     def __init__(
         self,
         *,
@@ -294,9 +294,9 @@ class Assault(_message.Message):
     TARGET_FIELD_NUMBER: _builtins.int
     UNIT_FIELD_NUMBER: _builtins.int
     target: _builtins.int
-    """A unit."""
+    """The id of the unit to attack."""
     unit: _builtins.int
-    """Absent means the unit whose card it is. Name another to preview its orders."""
+    """The default is the unit whose card it is. Name another unit to preview its orders."""
     def __init__(
         self,
         *,
@@ -324,7 +324,7 @@ class Charge(_message.Message):
     target: _builtins.int
     """The unit that was declared."""
     unit: _builtins.int
-    """Absent means the unit whose card it is. Name another to preview its orders."""
+    """The default is the unit whose card it is. Name another unit to preview its orders."""
     def __init__(
         self,
         *,
@@ -349,11 +349,11 @@ class Canister(_message.Message):
     CREW_FIELD_NUMBER: _builtins.int
     UNIT_FIELD_NUMBER: _builtins.int
     target: _builtins.int
-    """A unit."""
+    """The id of the unit to attack."""
     crew: _builtins.int
     """How many of the serving crew to use, at four dice each (W27)."""
     unit: _builtins.int
-    """Absent means the unit whose card it is. Name another to preview its orders."""
+    """The default is the unit whose card it is. Name another unit to preview its orders."""
     def __init__(
         self,
         *,
@@ -378,7 +378,7 @@ class Shell(_message.Message):
     AT_FIELD_NUMBER: _builtins.int
     UNIT_FIELD_NUMBER: _builtins.int
     unit: _builtins.int
-    """Absent means the unit whose card it is. Name another to preview its orders."""
+    """The default is the unit whose card it is. Name another unit to preview its orders."""
     @_builtins.property
     def at(self) -> _scenario_pb2.Point: ...
     def __init__(
@@ -410,7 +410,7 @@ class Declare(_message.Message):
     target: _builtins.int
     """The unit to charge, for a charge only."""
     unit: _builtins.int
-    """Absent means the unit whose card it is. Name another to preview its orders."""
+    """The default is the unit whose card it is. Name another unit to preview its orders."""
     def __init__(
         self,
         *,

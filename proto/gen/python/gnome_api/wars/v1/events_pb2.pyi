@@ -56,7 +56,7 @@ class _FlightEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Flight.ValueTy
     FLIGHT_MISS: _Flight.ValueType  # 3
 
 class Flight(_Flight, metaclass=_FlightEnumTypeWrapper):
-    """W29."""
+    """See W29."""
 
 FLIGHT_UNSPECIFIED: Flight.ValueType  # 0
 FLIGHT_DUD: Flight.ValueType  # 1
@@ -88,7 +88,7 @@ Global___Temper: _TypeAlias = Temper  # noqa: Y015
 
 @_typing.final
 class TurnBegan(_message.Message):
-    """Clears every figure's `moved` and `fought`. W7."""
+    """Clears every figure's `moved` and `fought`. See W7."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -109,7 +109,7 @@ Global___TurnBegan: _TypeAlias = TurnBegan  # noqa: Y015
 
 @_typing.final
 class CardDrawn(_message.Message):
-    """W7, W42."""
+    """See W7, W42."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -130,7 +130,7 @@ Global___CardDrawn: _TypeAlias = CardDrawn  # noqa: Y015
 
 @_typing.final
 class StoodFirm(_message.Message):
-    """Close order spares the unit a morale check. W23."""
+    """Close order spares the unit a morale check. See W23."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -151,7 +151,7 @@ Global___StoodFirm: _TypeAlias = StoodFirm  # noqa: Y015
 
 @_typing.final
 class MoraleChecked(_message.Message):
-    """W8."""
+    """See W8."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -179,7 +179,7 @@ Global___MoraleChecked: _TypeAlias = MoraleChecked  # noqa: Y015
 
 @_typing.final
 class UnitHeld(_message.Message):
-    """Its orders moved and fired nobody. W10."""
+    """The unit's orders had nobody move or fire. See W10."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -233,7 +233,7 @@ Global___Move: _TypeAlias = Move  # noqa: Y015
 
 @_typing.final
 class UnitMoved(_message.Message):
-    """The figures move at once. W2, W3, W5, W9, W10, W31."""
+    """The figures move at once. See W2, W3, W5, W9, W10, W31."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -258,7 +258,7 @@ Global___UnitMoved: _TypeAlias = UnitMoved  # noqa: Y015
 
 @_typing.final
 class UnitDriven(_message.Message):
-    """A forced move. The figures go one after another. W8, W35, W36, W41."""
+    """A forced move. The figures go one after another. See W8, W35, W36, W41."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -286,7 +286,7 @@ Global___UnitDriven: _TypeAlias = UnitDriven  # noqa: Y015
 
 @_typing.final
 class FiguresFled(_message.Message):
-    """They count as dead. W8."""
+    """Figures that flee count as dead. See W8."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -308,14 +308,14 @@ Global___FiguresFled: _TypeAlias = FiguresFled  # noqa: Y015
 
 @_typing.final
 class MeleesChanged(_message.Message):
-    """W16, W17."""
+    """See W16, W17."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     MELEES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def melees(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Melee]:
-        """All that there now are. Their figures are locked, and no others."""
+        """The list has every melee that there now is. Their figures are locked, and no others."""
 
     def __init__(
         self,
@@ -362,7 +362,7 @@ Global___Blow: _TypeAlias = Blow  # noqa: Y015
 
 @_typing.final
 class BoutFought(_message.Message):
-    """W18, W19, W20, W21, W22."""
+    """See W18, W19, W20, W21, W22."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -370,7 +370,7 @@ class BoutFought(_message.Message):
     AGAINST_FIELD_NUMBER: _builtins.int
     LOSER_FIELD_NUMBER: _builtins.int
     loser: _builtins.int
-    """Absent after a tie. A bear still has its thick skin."""
+    """`loser` is absent after a tie. A bear still has its thick skin."""
     @_builtins.property
     def blow(self) -> Global___Blow: ...
     @_builtins.property
@@ -394,7 +394,7 @@ Global___BoutFought: _TypeAlias = BoutFought  # noqa: Y015
 
 @_typing.final
 class MedicMoved(_message.Message):
-    """W24."""
+    """See W24."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -416,7 +416,7 @@ Global___MedicMoved: _TypeAlias = MedicMoved  # noqa: Y015
 
 @_typing.final
 class FigureTreated(_message.Message):
-    """W24, W25."""
+    """See W24, W25."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -427,7 +427,7 @@ class FigureTreated(_message.Message):
     medic: _builtins.int
     patient: _builtins.int
     revived: _builtins.bool
-    """If not, it is dead."""
+    """A patient that is not revived is dead."""
     @_builtins.property
     def roll(self) -> _common_pb2.Roll: ...
     def __init__(
@@ -448,14 +448,14 @@ Global___FigureTreated: _TypeAlias = FigureTreated  # noqa: Y015
 
 @_typing.final
 class BattleEnded(_message.Message):
-    """W39, W40."""
+    """See W39, W40."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     REASON_FIELD_NUMBER: _builtins.int
     LOSERS_FIELD_NUMBER: _builtins.int
     reason: _builtins.str
-    """One of "turn limit", "wiped out" and "conceded"."""
+    """`reason` is one of "turn limit", "wiped out" and "conceded"."""
     @_builtins.property
     def losers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The sides that lost whatever the scores."""
@@ -476,7 +476,7 @@ Global___BattleEnded: _TypeAlias = BattleEnded  # noqa: Y015
 
 @_typing.final
 class ShotFired(_message.Message):
-    """W4, W12, W13, W31."""
+    """See W4, W12, W13, W31."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -513,7 +513,7 @@ Global___ShotFired: _TypeAlias = ShotFired  # noqa: Y015
 
 @_typing.final
 class EggThrown(_message.Message):
-    """W15."""
+    """See W15."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -528,7 +528,7 @@ class EggThrown(_message.Message):
     hits: _builtins.int
     @_builtins.property
     def roll(self) -> _common_pb2.Roll:
-        """Absent in the open, where it cannot miss."""
+        """`roll` is absent in the open, where it cannot miss."""
 
     def __init__(
         self,
@@ -549,7 +549,7 @@ Global___EggThrown: _TypeAlias = EggThrown  # noqa: Y015
 
 @_typing.final
 class ShotLost(_message.Message):
-    """By its time, the shooter or the target was locked or not standing. W10, W43."""
+    """By the time of the shot, the shooter or the target was locked or not standing. See W10, W43."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -573,7 +573,7 @@ Global___ShotLost: _TypeAlias = ShotLost  # noqa: Y015
 
 @_typing.final
 class HideTested(_message.Message):
-    """A bear's thick skin: a die for each hit, which gets through on 4 or more. W37."""
+    """A bear's thick skin: a die for each hit, which gets through on 4 or more. See W37."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -601,7 +601,7 @@ Global___HideTested: _TypeAlias = HideTested  # noqa: Y015
 
 @_typing.final
 class FigureFell(_message.Message):
-    """It is down. W6."""
+    """The figure is down. See W6."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -622,7 +622,7 @@ Global___FigureFell: _TypeAlias = FigureFell  # noqa: Y015
 
 @_typing.final
 class FiguresDied(_message.Message):
-    """In a blast, or untreated at the end of the turn. W6, W30."""
+    """The figures died in a blast, or were untreated at the end of the turn. See W6, W30."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -644,7 +644,7 @@ Global___FiguresDied: _TypeAlias = FiguresDied  # noqa: Y015
 
 @_typing.final
 class GunMoved(_message.Message):
-    """W26."""
+    """See W26."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -673,7 +673,7 @@ Global___GunMoved: _TypeAlias = GunMoved  # noqa: Y015
 
 @_typing.final
 class CanisterFired(_message.Message):
-    """W27, W28."""
+    """See W27, W28."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -686,11 +686,11 @@ class CanisterFired(_message.Message):
     HITS_FIELD_NUMBER: _builtins.int
     unit: _builtins.int
     target: _builtins.int
-    """A unit."""
+    """The id of the unit that was fired at."""
     range: _builtins.int
     cover: _scenario_pb2.Cover.ValueType
     hits: _builtins.int
-    """0 if the gun blows up."""
+    """`hits` is 0 if the gun blows up."""
     @_builtins.property
     def roll(self) -> _common_pb2.Roll: ...
     @_builtins.property
@@ -718,7 +718,7 @@ Global___CanisterFired: _TypeAlias = CanisterFired  # noqa: Y015
 
 @_typing.final
 class GunExploded(_message.Message):
-    """W28."""
+    """See W28."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -739,7 +739,7 @@ Global___GunExploded: _TypeAlias = GunExploded  # noqa: Y015
 
 @_typing.final
 class ShellFired(_message.Message):
-    """W29."""
+    """See W29."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -760,7 +760,7 @@ class ShellFired(_message.Message):
     def roll(self) -> _common_pb2.Roll: ...
     @_builtins.property
     def drift(self) -> _common_pb2.Roll:
-        """In inches. Absent for a dud, like the next two."""
+        """The drift is in inches. It is absent for a dud, like the next two fields."""
 
     @_builtins.property
     def spinner(self) -> _common_pb2.Roll:
@@ -768,7 +768,7 @@ class ShellFired(_message.Message):
 
     @_builtins.property
     def landed(self) -> _scenario_pb2.Point:
-        """It may be off the table."""
+        """`landed` may be off the table."""
 
     def __init__(
         self,
@@ -792,7 +792,7 @@ Global___ShellFired: _TypeAlias = ShellFired  # noqa: Y015
 
 @_typing.final
 class BlastStruck(_message.Message):
-    """It is 3in across. The saves and the deaths follow. W30."""
+    """A blast is 3in across. The saves and the deaths follow. See W30."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -801,9 +801,9 @@ class BlastStruck(_message.Message):
     CAUGHT_FIELD_NUMBER: _builtins.int
     SHELL_FIELD_NUMBER: _builtins.int
     unit: _builtins.int
-    """Whose gun caused it."""
+    """The unit whose gun caused the blast."""
     shell: _builtins.bool
-    """False for a soup explosion."""
+    """`shell` is false for a soup explosion."""
     @_builtins.property
     def at(self) -> _scenario_pb2.Point: ...
     @_builtins.property
@@ -826,7 +826,7 @@ Global___BlastStruck: _TypeAlias = BlastStruck  # noqa: Y015
 
 @_typing.final
 class ShelterTested(_message.Message):
-    """W30."""
+    """See W30."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -854,7 +854,7 @@ Global___ShelterTested: _TypeAlias = ShelterTested  # noqa: Y015
 
 @_typing.final
 class IntentDeclared(_message.Message):
-    """W32, W34."""
+    """See W32, W34."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -884,7 +884,7 @@ Global___IntentDeclared: _TypeAlias = IntentDeclared  # noqa: Y015
 
 @_typing.final
 class TemperTested(_message.Message):
-    """W34."""
+    """See W34."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -920,7 +920,7 @@ Global___TemperTested: _TypeAlias = TemperTested  # noqa: Y015
 
 @_typing.final
 class ChargeRolled(_message.Message):
-    """W32."""
+    """See W32."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -945,7 +945,7 @@ Global___ChargeRolled: _TypeAlias = ChargeRolled  # noqa: Y015
 
 @_typing.final
 class GapsOpened(_message.Message):
-    """Each is 1in wide, in a fence or shrub. W33."""
+    """Each gap is 1in wide, and is in a fence or shrub. See W33."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -967,7 +967,7 @@ Global___GapsOpened: _TypeAlias = GapsOpened  # noqa: Y015
 
 @_typing.final
 class Brawled(_message.Message):
-    """A bear on its way to honey fights a friend. W21, W36."""
+    """A bear on its way to honey fights a friend. See W21, W36."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -975,7 +975,7 @@ class Brawled(_message.Message):
     FRIEND_FIELD_NUMBER: _builtins.int
     LOSER_FIELD_NUMBER: _builtins.int
     loser: _builtins.int
-    """Absent after a tie."""
+    """`loser` is absent after a tie."""
     @_builtins.property
     def bear(self) -> Global___Blow: ...
     @_builtins.property
@@ -999,7 +999,7 @@ Global___Brawled: _TypeAlias = Brawled  # noqa: Y015
 
 @_typing.final
 class HoneyEaten(_message.Message):
-    """W36."""
+    """See W36."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1024,7 +1024,7 @@ Global___HoneyEaten: _TypeAlias = HoneyEaten  # noqa: Y015
 
 @_typing.final
 class BearsCalmed(_message.Message):
-    """They are no longer bound. W35, W36."""
+    """The bears are no longer bound. See W35, W36."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

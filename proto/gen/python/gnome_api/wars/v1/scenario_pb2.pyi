@@ -79,7 +79,7 @@ class _BarrierKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_BarrierKi
     BARRIER_KIND_DOOR: _BarrierKind.ValueType  # 7
 
 class BarrierKind(_BarrierKind, metaclass=_BarrierKindEnumTypeWrapper):
-    """W3. A wall is a building's."""
+    """See W3. BARRIER_KIND_WALL is a building's wall."""
 
 BARRIER_KIND_UNSPECIFIED: BarrierKind.ValueType  # 0
 BARRIER_KIND_FENCE: BarrierKind.ValueType  # 1
@@ -145,12 +145,12 @@ class Weapon(_message.Message):
     THROWN_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     dice: _builtins.int
-    """Default 1."""
+    """The default is 1."""
     thrown: _builtins.bool
     """It works like a Fabergé egg (W15): of its bands, only the last one's range counts."""
     @_builtins.property
     def bands(self) -> _containers.RepeatedCompositeFieldContainer[Global___Band]:
-        """Shortest first."""
+        """The shortest comes first."""
 
     def __init__(
         self,
@@ -189,20 +189,20 @@ class Profile(_message.Message):
     name: _builtins.str
     weapon: _builtins.str
     melee_die: _builtins.int
-    """Its number of sides. Default 6."""
+    """The number of sides of its melee die. The default is 6."""
     melee_bonus: _builtins.int
     role: Global___Role.ValueType
-    """Default trooper."""
+    """The default is trooper."""
     move: _builtins.int
-    """Default 1,200."""
+    """The default is 1,200."""
     bear: _builtins.bool
     """It has a 2in base and follows W31 to W37."""
     needs_officer: _builtins.bool
-    """W11."""
+    """See W11."""
     close_order: _builtins.bool
-    """W22 and W23."""
+    """See W22 and W23."""
     limit: _builtins.int
-    """The most that one unit may have."""
+    """The maximum number of these figures in one unit."""
     def __init__(
         self,
         *,
@@ -306,7 +306,7 @@ class Deployment(_message.Message):
     """The seat that commands it."""
     @_builtins.property
     def figures(self) -> _containers.RepeatedCompositeFieldContainer[Global___Placement]:
-        """1 to 100, all bears or none. A gun has 1 to 3."""
+        """A unit has 1 to 100 figures, and either all are bears or none is. A gun has 1 to 3."""
 
     @_builtins.property
     def gun(self) -> Global___Point:

@@ -72,7 +72,7 @@ class _StatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Status.ValueTy
     STATUS_DEAD: _Status.ValueType  # 3
 
 class Status(_Status, metaclass=_StatusEnumTypeWrapper):
-    """W6. A figure that has fled is dead."""
+    """See W6. A figure that has fled is dead."""
 
 STATUS_UNSPECIFIED: Status.ValueType  # 0
 STATUS_STANDING: Status.ValueType  # 1
@@ -82,7 +82,7 @@ Global___Status: _TypeAlias = Status  # noqa: Y015
 
 @_typing.final
 class Contact(_message.Message):
-    """W16."""
+    """See W16."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -93,7 +93,7 @@ class Contact(_message.Message):
     """The figure whose move made it."""
     met: _builtins.int
     number: _builtins.int
-    """Lower is older."""
+    """A lower number is an older contact."""
     def __init__(
         self,
         *,
@@ -111,7 +111,7 @@ Global___Contact: _TypeAlias = Contact  # noqa: Y015
 
 @_typing.final
 class Melee(_message.Message):
-    """W17."""
+    """See W17."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -121,11 +121,11 @@ class Melee(_message.Message):
     starter: _builtins.int
     @_builtins.property
     def figures(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Those in contact and those drawn in, in rising order."""
+        """The figures in contact and those drawn in, in rising order."""
 
     @_builtins.property
     def contacts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Contact]:
-        """Oldest first."""
+        """The oldest comes first."""
 
     def __init__(
         self,
@@ -144,7 +144,7 @@ Global___Melee: _TypeAlias = Melee  # noqa: Y015
 
 @_typing.final
 class Deploying(_message.Message):
-    """Before the first card."""
+    """This phase lasts until the first card is drawn."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -197,7 +197,7 @@ class Ordering(_message.Message):
     TARGET_FIELD_NUMBER: _builtins.int
     unit: _builtins.int
     intent: Global___Intent.ValueType
-    """Always move for a unit on foot."""
+    """`intent` is always INTENT_MOVE for a unit on foot."""
     bonus: _builtins.int
     """What the charge roll adds to the allowance."""
     target: _builtins.int
@@ -231,7 +231,7 @@ class Pairing(_message.Message):
     OWN_FIELD_NUMBER: _builtins.int
     FOES_FIELD_NUMBER: _builtins.int
     unit: _builtins.int
-    """Whose card it is."""
+    """The unit whose card it is."""
     starter: _builtins.int
     @_builtins.property
     def own(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -292,7 +292,7 @@ class Finished(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     LOSERS_FIELD_NUMBER: _builtins.int
     reason: _builtins.str
-    """One of "turn limit", "wiped out" and "conceded"."""
+    """`reason` is one of "turn limit", "wiped out" and "conceded"."""
     @_builtins.property
     def losers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The sides that lost whatever the scores."""
@@ -400,7 +400,7 @@ class Unit(_message.Message):
     side: _builtins.int
     bears: _builtins.bool
     moved: _builtins.bool
-    """On its latest card (W23)."""
+    """True if the unit moved on its latest card (W23)."""
     provoked_by: _builtins.int
     """For bears, the latest unit to shoot at them since their last card (W34)."""
     bound: Global___Urge.ValueType
@@ -408,7 +408,7 @@ class Unit(_message.Message):
     """The unit that enraged bears are after."""
     @_builtins.property
     def figures(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """All that it started with."""
+        """Every figure that the unit started with."""
 
     @_builtins.property
     def gun(self) -> Global___Gun: ...
@@ -468,11 +468,11 @@ class Figure(_message.Message):
     radius: _builtins.int
     status: Global___Status.ValueType
     moved: _builtins.bool
-    """In this turn."""
+    """This applies to the current turn only."""
     fought: _builtins.bool
-    """In this turn."""
+    """This applies to the current turn only."""
     locked: _builtins.bool
-    """It is in a melee (W17)."""
+    """True if the figure is in a melee (W17)."""
     @_builtins.property
     def at(self) -> _scenario_pb2.Point: ...
     def __init__(

@@ -44,16 +44,16 @@ class Options(_message.Message):
     OBJECTIVES_FIELD_NUMBER: _builtins.int
     title: _builtins.str
     width: _builtins.int
-    """West to east, 2,400 to 14,400. Default 4,800."""
+    """The size from west to east is 2,400 to 14,400. The default is 4,800."""
     depth: _builtins.int
-    """South to north, 2,400 to 7,200. Default 3,600."""
+    """The size from south to north is 2,400 to 7,200. The default is 3,600."""
     turns: _builtins.int
-    """1 to 100. Default 6."""
+    """`turns` is from 1 to 100. The default is 6."""
     howitzer_dead_zone: _builtins.bool
     """Shells cannot be fired at over 24in and under 36in (W29)."""
     @_builtins.property
     def edges(self) -> _containers.RepeatedScalarFieldContainer[_scenario_pb2.Edge.ValueType]:
-        """Each side's own table edge. Default south, north."""
+        """Each side's own table edge. The default is south, north."""
 
     @_builtins.property
     def weapons(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Weapon]:
@@ -65,11 +65,11 @@ class Options(_message.Message):
 
     @_builtins.property
     def units(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Deployment]:
-        """At least one for each side, and at most 1,000 figures in all."""
+        """There must be at least one unit for each side, and at most 1,000 figures in all."""
 
     @_builtins.property
     def barriers(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Barrier]:
-        """At most 2,000."""
+        """There may be at most 2,000."""
 
     @_builtins.property
     def honey(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Point]: ...
@@ -396,9 +396,9 @@ class View(_message.Message):
     OBJECTIVES_FIELD_NUMBER: _builtins.int
     SCORES_FIELD_NUMBER: _builtins.int
     viewer: _builtins.int
-    """Absent for a spectator."""
+    """`viewer` is absent for a spectator."""
     turn: _builtins.int
-    """From 1."""
+    """`turn` counts from 1."""
     @_builtins.property
     def options(self) -> Global___Options:
         """The table's size, its barriers and the profiles. Its units and honey are as they started."""
@@ -417,7 +417,7 @@ class View(_message.Message):
     def units(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Unit]: ...
     @_builtins.property
     def figures(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Figure]:
-        """By id, the dead among them."""
+        """The list is indexed by id, and includes the dead."""
 
     @_builtins.property
     def close_order(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -425,7 +425,7 @@ class View(_message.Message):
 
     @_builtins.property
     def melees(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Melee]:
-        """Oldest first."""
+        """The oldest comes first."""
 
     @_builtins.property
     def gaps(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Point]:
@@ -437,7 +437,7 @@ class View(_message.Message):
     def objectives(self) -> _containers.RepeatedCompositeFieldContainer[Global___ObjectiveView]: ...
     @_builtins.property
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """By side, if the battle were to end now."""
+        """Each side's score, if the battle were to end now."""
 
     def __init__(
         self,
@@ -510,7 +510,7 @@ class Odds(_message.Message):
     exact: _builtins.str
     """A fraction in its lowest terms, such as "2/3", "0" or "1"."""
     per_million: _builtins.int
-    """Rounded."""
+    """The same probability, rounded."""
     def __init__(
         self,
         *,
@@ -538,14 +538,14 @@ class TargetPreview(_message.Message):
     REFUSAL_FIELD_NUMBER: _builtins.int
     figure: _builtins.int
     range: _builtins.int
-    """Edge to edge, rounded up."""
+    """The range is measured edge to edge, and rounded up."""
     cover: _scenario_pb2.Cover.ValueType
-    """Absent if the shot would be refused, like `needed` and `odds`."""
+    """`cover` is absent if the shot would be refused, like `needed` and `odds`."""
     needed: _builtins.int
     """The lowest face that hits, after all modifiers."""
     @_builtins.property
     def odds(self) -> Global___Odds:
-        """Of "down": that the target falls, thick skin included."""
+        """The odds of "down", which means that the target falls. They allow for thick skin."""
 
     @_builtins.property
     def refusal(self) -> Global___Objection: ...
@@ -589,7 +589,7 @@ class FigurePreview(_message.Message):
     cost: _builtins.int
     allowance: _builtins.int
     left: _builtins.int
-    """Negative if the path is too long."""
+    """What remains of the allowance. It is negative if the path is too long."""
     @_builtins.property
     def path(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Point]: ...
     @_builtins.property
@@ -636,13 +636,13 @@ class GunPreview(_message.Message):
     left: _builtins.int
     """What remains of its move."""
     range: _builtins.int
-    """Of its canister or shell."""
+    """The range of its canister or shell."""
     cover: _scenario_pb2.Cover.ValueType
     needed: _builtins.int
     """The lowest face that hits with canister."""
     @_builtins.property
     def crew(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Those who serve it."""
+        """The figures that serve the gun."""
 
     @_builtins.property
     def threatened(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -692,7 +692,7 @@ class BoutPreview(_message.Message):
     def bout(self) -> _commands_pb2.Bout: ...
     @_builtins.property
     def odds(self) -> _containers.RepeatedCompositeFieldContainer[Global___Odds]:
-        """Of "win", "tie" and "lose" for the bout's `figure`, before any thick skin."""
+        """The odds of "win", "tie" and "lose" for the bout's `figure`, before any thick skin."""
 
     def __init__(
         self,
@@ -743,8 +743,8 @@ class Preview(_message.Message):
     def bouts(self) -> _containers.RepeatedCompositeFieldContainer[Global___BoutPreview]: ...
     @_builtins.property
     def odds(self) -> _containers.RepeatedCompositeFieldContainer[Global___Odds]:
-        """Canister: "explosion", then "hits 0" upward. A shell: "dud", "direct", "miss". A declaration: "free",
-        "halted", "honey", "rage". A treatment: "revived".
+        """Canister has the outcomes "explosion", then "hits 0" upward. A shell has "dud", "direct" and "miss". A
+        declaration has "free", "halted", "honey" and "rage". A treatment has "revived".
         """
 
     def __init__(

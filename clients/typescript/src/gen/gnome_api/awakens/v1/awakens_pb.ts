@@ -23,14 +23,14 @@ export const file_gnome_api_awakens_v1_awakens: GenFile = /*@__PURE__*/
  */
 export type Spot = Message<"gnome_api.awakens.v1.Spot"> & {
   /**
-   * From 1, the innermost.
+   * Rings count from 1, which is the innermost.
    *
    * @generated from field: uint32 ring = 1;
    */
   ring: number;
 
   /**
-   * 0 to 9.
+   * Spokes count from 0 to 9.
    *
    * @generated from field: uint32 spoke = 2;
    */
@@ -78,14 +78,15 @@ export type Card = Message<"gnome_api.awakens.v1.Card"> & {
   colour: Colour;
 
   /**
-   * A yellow card's most steps, or the counter of what another card places. 1 for pink.
+   * A yellow card's maximum number of steps, or the counter of the piece that another card places. It is 1
+   * for pink.
    *
    * @generated from field: uint32 number = 2;
    */
   number: number;
 
   /**
-   * Present for yellow alone.
+   * Only a yellow card has a direction.
    *
    * @generated from field: optional gnome_api.awakens.v1.Direction direction = 3;
    */
@@ -106,7 +107,7 @@ export const CardSchema: GenMessage<Card> = /*@__PURE__*/
  */
 export type Options = Message<"gnome_api.awakens.v1.Options"> & {
   /**
-   * Default normal. It chooses the defaults of `rounds`, `breaches` and `arrow_die` (A23).
+   * The default is normal. It chooses the defaults of `rounds`, `breaches` and `arrow_die` (A23).
    *
    * @generated from field: optional gnome_api.awakens.v1.Difficulty difficulty = 1;
    */
@@ -127,35 +128,35 @@ export type Options = Message<"gnome_api.awakens.v1.Options"> & {
   breaches?: number | undefined;
 
   /**
-   * Whether a picnic counts only where a move ends (A18). Default false.
+   * Whether a picnic counts only where a move ends (A18). The default is false.
    *
    * @generated from field: optional bool exact_picnics = 4;
    */
   exactPicnics?: boolean | undefined;
 
   /**
-   * 2 to 12. Default 4.
+   * `rings` is from 2 to 12. The default is 4.
    *
    * @generated from field: optional uint32 rings = 5;
    */
   rings?: number | undefined;
 
   /**
-   * Up to 20 faces, at least one of them clockwise or anticlockwise (A2).
+   * `arrow_die` has up to 20 faces, at least one of them clockwise or anticlockwise (A2).
    *
    * @generated from field: repeated gnome_api.awakens.v1.Direction arrow_die = 6;
    */
   arrowDie: Direction[];
 
   /**
-   * Up to 20 faces (A3).
+   * `colour_die` has up to 20 faces (A3).
    *
    * @generated from field: repeated gnome_api.awakens.v1.Face colour_die = 7;
    */
   colourDie: Face[];
 
   /**
-   * 1 to 500 cards in all (A4).
+   * The deck has 1 to 500 cards in all (A4).
    *
    * @generated from field: repeated gnome_api.awakens.v1.Copies deck = 8;
    */
@@ -176,7 +177,7 @@ export const OptionsSchema: GenMessage<Options> = /*@__PURE__*/
  */
 export type Face = Message<"gnome_api.awakens.v1.Face"> & {
   /**
-   * Empty for a blank face.
+   * `colours` is empty for a blank face.
    *
    * @generated from field: repeated gnome_api.awakens.v1.Colour colours = 1;
    */
@@ -191,7 +192,7 @@ export const FaceSchema: GenMessage<Face> = /*@__PURE__*/
   messageDesc(file_gnome_api_awakens_v1_awakens, 4);
 
 /**
- * So many copies of one card.
+ * A number of copies of one card.
  *
  * @generated from message gnome_api.awakens.v1.Copies
  */
@@ -202,21 +203,21 @@ export type Copies = Message<"gnome_api.awakens.v1.Copies"> & {
   colour: Colour;
 
   /**
-   * As in `Card`, 1 to 9. Only pink may leave it out.
+   * The number is as in `Card`, from 1 to 9. Only pink may leave it out.
    *
    * @generated from field: optional uint32 number = 2;
    */
   number?: number | undefined;
 
   /**
-   * For yellow alone, which needs it.
+   * A yellow card needs a direction, and no other card may have one.
    *
    * @generated from field: optional gnome_api.awakens.v1.Direction direction = 3;
    */
   direction?: Direction | undefined;
 
   /**
-   * Default 1.
+   * The default is 1.
    *
    * @generated from field: optional uint32 count = 4;
    */
@@ -342,7 +343,7 @@ export type Chase = Message<"gnome_api.awakens.v1.Chase"> & {
   monster: number;
 
   /**
-   * From 1 to the card's number.
+   * The steps are from 1 to the card's number.
    *
    * @generated from field: uint32 steps = 3;
    */
@@ -583,14 +584,14 @@ export type Move = Message<"gnome_api.awakens.v1.Move"> & {
   direction: Direction;
 
   /**
-   * As rolled or chosen. The path may be shorter.
+   * The number of steps that was rolled or chosen. The path may be shorter.
    *
    * @generated from field: uint32 steps = 3;
    */
   steps: number;
 
   /**
-   * Each spot entered, in order. Empty if the first step was barred.
+   * Each spot entered, in order. It is empty if the first step was barred.
    *
    * @generated from field: repeated gnome_api.awakens.v1.Spot path = 4;
    */
@@ -602,7 +603,8 @@ export type Move = Message<"gnome_api.awakens.v1.Move"> & {
   stop: Stop;
 
   /**
-   * The arrow die, whose face counts from 1 in `Options.arrow_die`, and the step die. Empty for a chase.
+   * The arrow die, whose face counts from 1 in `Options.arrow_die`, and the step die. It is empty for a
+   * chase.
    *
    * @generated from field: repeated gnome_api.common.v1.Roll rolls = 6;
    */
@@ -628,7 +630,7 @@ export type LotsPlaced = Message<"gnome_api.awakens.v1.LotsPlaced"> & {
   roll?: Roll | undefined;
 
   /**
-   * One for each face, from lot 1.
+   * There is one for each face, from lot 1.
    *
    * @generated from field: repeated gnome_api.awakens.v1.Spot lots = 2;
    */
@@ -685,7 +687,7 @@ export type MonstersSpawned = Message<"gnome_api.awakens.v1.MonstersSpawned"> & 
   roll?: Roll | undefined;
 
   /**
-   * One for each face.
+   * There is one for each face.
    *
    * @generated from field: repeated gnome_api.awakens.v1.Monster monsters = 2;
    */
@@ -719,7 +721,7 @@ export const ShuffleSeenSchema: GenMessage<ShuffleSeen> = /*@__PURE__*/
   messageDesc(file_gnome_api_awakens_v1_awakens, 19);
 
 /**
- * A draw that a shuffle interrupts is two of these.
+ * A draw that a shuffle interrupts gives two of these events.
  *
  * @generated from message gnome_api.awakens.v1.CardsDrawn
  */
@@ -1066,7 +1068,7 @@ export const SeatWithdrewSchema: GenMessage<SeatWithdrew> = /*@__PURE__*/
  */
 export type View = Message<"gnome_api.awakens.v1.View"> & {
   /**
-   * Absent for a spectator.
+   * `viewer` is absent for a spectator.
    *
    * @generated from field: optional uint32 viewer = 1;
    */
@@ -1100,7 +1102,7 @@ export type View = Message<"gnome_api.awakens.v1.View"> & {
   deckSize: number;
 
   /**
-   * Top card last.
+   * The top card comes last.
    *
    * @generated from field: repeated gnome_api.awakens.v1.Card discards = 7;
    */
@@ -1114,14 +1116,14 @@ export type View = Message<"gnome_api.awakens.v1.View"> & {
   shuffles: number;
 
   /**
-   * From 1.
+   * `round` counts from 1.
    *
    * @generated from field: uint32 round = 9;
    */
   round: number;
 
   /**
-   * Who began this round. Absent before the set-up.
+   * Who began this round. It is absent before the set-up.
    *
    * @generated from field: optional uint32 starter = 10;
    */
@@ -1135,14 +1137,14 @@ export type View = Message<"gnome_api.awakens.v1.View"> & {
   active: number;
 
   /**
-   * Monsters so far, those that have left included.
+   * The number of monsters so far, including those that have left.
    *
    * @generated from field: uint32 spawned = 12;
    */
   spawned: number;
 
   /**
-   * Monsters that have found a picnic.
+   * The number of monsters that have found a picnic.
    *
    * @generated from field: uint32 content = 13;
    */
@@ -1154,7 +1156,7 @@ export type View = Message<"gnome_api.awakens.v1.View"> & {
   breaches: number;
 
   /**
-   * So far (A22).
+   * The score so far (A22).
    *
    * @generated from field: uint32 score = 15;
    */
@@ -1173,7 +1175,7 @@ export const ViewSchema: GenMessage<View> = /*@__PURE__*/
  */
 export type SeatView = Message<"gnome_api.awakens.v1.SeatView"> & {
   /**
-   * In the order drawn.
+   * The cards are in the order drawn.
    *
    * @generated from field: repeated gnome_api.awakens.v1.Card hand = 1;
    */
@@ -1204,7 +1206,7 @@ export type Board = Message<"gnome_api.awakens.v1.Board"> & {
   rings: number;
 
   /**
-   * From lot 1. Several may share a spot.
+   * The list starts with lot 1. Several may share a spot.
    *
    * @generated from field: repeated gnome_api.awakens.v1.Spot lots = 2;
    */
@@ -1248,7 +1250,7 @@ export type Picnic = Message<"gnome_api.awakens.v1.Picnic"> & {
   spot?: Spot | undefined;
 
   /**
-   * Absent for the four that stay.
+   * `counter` is absent for the four permanent picnics.
    *
    * @generated from field: optional uint32 counter = 2;
    */
@@ -1277,7 +1279,7 @@ export type Trap = Message<"gnome_api.awakens.v1.Trap"> & {
   counter: number;
 
   /**
-   * The number of the monster that sprang it. Absent while it is armed.
+   * The number of the monster that sprang it. It is absent while it is armed.
    *
    * @generated from field: optional uint32 holds = 3;
    */
@@ -1318,7 +1320,7 @@ export const WallSchema: GenMessage<Wall> = /*@__PURE__*/
  */
 export type Monster = Message<"gnome_api.awakens.v1.Monster"> & {
   /**
-   * From 1, in order of appearance.
+   * Monsters are numbered from 1, in order of appearance.
    *
    * @generated from field: uint32 number = 1;
    */
@@ -1390,7 +1392,7 @@ export const PhaseSchema: GenMessage<Phase> = /*@__PURE__*/
   messageDesc(file_gnome_api_awakens_v1_awakens, 41);
 
 /**
- * Until every seat has joined.
+ * This phase lasts until every seat has joined.
  *
  * @generated from message gnome_api.awakens.v1.SettingUp
  */
@@ -1439,7 +1441,7 @@ export const PlayingSchema: GenMessage<Playing> = /*@__PURE__*/
   messageDesc(file_gnome_api_awakens_v1_awakens, 44);
 
 /**
- * Only between two events of one update, so no snapshot has it.
+ * This phase lasts only between two events of one update, so no snapshot has it.
  *
  * @generated from message gnome_api.awakens.v1.MonstersMoving
  */
@@ -1490,7 +1492,7 @@ export enum Direction {
   OUT = 2,
 
   /**
-   * To the next higher spoke, and from 9 to 0.
+   * Clockwise leads to the next higher spoke, and from 9 to 0.
    *
    * @generated from enum value: DIRECTION_CLOCKWISE = 3;
    */

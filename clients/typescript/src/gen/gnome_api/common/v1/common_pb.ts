@@ -24,21 +24,21 @@ export type Roll = Message<"gnome_api.common.v1.Roll"> & {
   sides: number;
 
   /**
-   * Each from 1 to `sides`, in the order thrown.
+   * Each face is from 1 to `sides`. They are in the order thrown.
    *
    * @generated from field: repeated uint32 faces = 2;
    */
   faces: number[];
 
   /**
-   * Added to each face.
+   * This is added to each face.
    *
    * @generated from field: sint32 modifier = 3;
    */
   modifier: number;
 
   /**
-   * What a face plus the modifier had to reach. Absent if the roll was no test.
+   * What a face plus the modifier had to reach. It is absent if the roll had no target.
    *
    * @generated from field: optional sint32 needed = 4;
    */
@@ -66,21 +66,21 @@ export const RollSchema: GenMessage<Roll> = /*@__PURE__*/
  */
 export type Outcome = Message<"gnome_api.common.v1.Outcome"> & {
   /**
-   * By seat. 1 is best; tied seats share a rank and the next ranks are skipped: 1, 1, 3.
+   * Each seat's rank, where 1 is best. Tied seats share a rank and the next ranks are skipped: 1, 1, 3.
    *
    * @generated from field: repeated uint32 ranks = 1;
    */
   ranks: number[];
 
   /**
-   * By seat. Partners both have their team's score.
+   * Each seat's score. Partners both have their team's score.
    *
    * @generated from field: repeated sint32 scores = 2;
    */
   scores: number[];
 
   /**
-   * Empty after a draw or a cooperative defeat.
+   * `winners` is empty after a draw or a cooperative defeat.
    *
    * @generated from field: repeated uint32 winners = 3;
    */
@@ -178,7 +178,7 @@ export type SeatJoined = Message<"gnome_api.common.v1.SeatJoined"> & {
   seat: number;
 
   /**
-   * Exactly as the player gave it, so treat it as untrusted text. May be empty.
+   * The name is exactly as the player gave it, so treat it as untrusted text. It may be empty.
    *
    * @generated from field: string name = 2;
    */
@@ -210,7 +210,7 @@ export const ResignedSchema: GenMessage<Resigned> = /*@__PURE__*/
   messageDesc(file_gnome_api_common_v1_common, 4);
 
 /**
- * Followed by the events of the seat's default, or by `Forfeited`.
+ * This is followed by the events of the seat's default, or by `Forfeited`.
  *
  * @generated from message gnome_api.common.v1.TimedOut
  */

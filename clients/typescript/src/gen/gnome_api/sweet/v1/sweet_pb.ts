@@ -24,7 +24,7 @@ export type Combination = Message<"gnome_api.sweet.v1.Combination"> & {
   declaration: Declaration;
 
   /**
-   * Three, in the order of `Card`.
+   * There are three cards, in the order of `Card`.
    *
    * @generated from field: repeated gnome_api.sweet.v1.Card cards = 2;
    */
@@ -45,35 +45,35 @@ export const CombinationSchema: GenMessage<Combination> = /*@__PURE__*/
  */
 export type Options = Message<"gnome_api.sweet.v1.Options"> & {
   /**
-   * 1 to 100. Default 3.
+   * `deals` is from 1 to 100. The default is 3.
    *
    * @generated from field: optional uint32 deals = 1;
    */
   deals?: number | undefined;
 
   /**
-   * Default 0.
+   * The default is 0.
    *
    * @generated from field: optional uint32 first_seat = 2;
    */
   firstSeat?: number | undefined;
 
   /**
-   * Seats 0 and 2 against 1 and 3. Default false.
+   * If this is set, seats 0 and 2 play against 1 and 3. The default is false.
    *
    * @generated from field: optional bool teams = 3;
    */
   teams?: boolean | undefined;
 
   /**
-   * Turns without a draw before one is forced (S11), 0 to 100. Default twice the seats.
+   * Turns without a draw before one is forced (S11), 0 to 100. The default is twice the seats.
    *
    * @generated from field: optional uint32 stall_turns = 4;
    */
   stallTurns?: number | undefined;
 
   /**
-   * S28. Default false.
+   * See S28. The default is false.
    *
    * @generated from field: optional bool last_draw_ends_at_once = 5;
    */
@@ -93,7 +93,7 @@ export const OptionsSchema: GenMessage<Options> = /*@__PURE__*/
   messageDesc(file_gnome_api_sweet_v1_sweet, 1);
 
 /**
- * Each from 0 to 1,000. The defaults are, in order, 3, 5, 2, 2, 1, 1 and 3 (S20).
+ * Each value is from 0 to 1,000. The defaults are, in order, 3, 5, 2, 2, 1, 1 and 3 (S20).
  *
  * @generated from message gnome_api.sweet.v1.Points
  */
@@ -249,7 +249,7 @@ export const DrawSchema: GenMessage<Draw> = /*@__PURE__*/
  */
 export type TakeOne = Message<"gnome_api.sweet.v1.TakeOne"> & {
   /**
-   * Two cards. The second ends on top of the pile.
+   * Give two cards. The second ends on top of the pile.
    *
    * @generated from field: repeated gnome_api.sweet.v1.Card discards = 1;
    */
@@ -268,7 +268,7 @@ export const TakeOneSchema: GenMessage<TakeOne> = /*@__PURE__*/
  */
 export type TakeFour = Message<"gnome_api.sweet.v1.TakeFour"> & {
   /**
-   * Two jokers. The second ends on top of the pile.
+   * Give two jokers. The second ends on top of the pile.
    *
    * @generated from field: repeated gnome_api.sweet.v1.Card discards = 1;
    */
@@ -292,7 +292,7 @@ export type Lay = Message<"gnome_api.sweet.v1.Lay"> & {
   declaration: Declaration;
 
   /**
-   * Three, in any order.
+   * Give three cards, in any order.
    *
    * @generated from field: repeated gnome_api.sweet.v1.Card cards = 2;
    */
@@ -356,7 +356,7 @@ export const AllowSchema: GenMessage<Allow> = /*@__PURE__*/
  */
 export type Keep = Message<"gnome_api.sweet.v1.Keep"> & {
   /**
-   * Absent to keep nothing.
+   * Leave it out to keep nothing.
    *
    * @generated from field: optional gnome_api.sweet.v1.Card card = 1;
    */
@@ -478,7 +478,7 @@ export const EventSchema: GenMessage<Event> = /*@__PURE__*/
  */
 export type DealSeen = Message<"gnome_api.sweet.v1.DealSeen"> & {
   /**
-   * From 1.
+   * `deal` counts from 1.
    *
    * @generated from field: uint32 deal = 1;
    */
@@ -490,7 +490,7 @@ export type DealSeen = Message<"gnome_api.sweet.v1.DealSeen"> & {
   starter: number;
 
   /**
-   * The viewer's own. Empty for a spectator.
+   * The viewer's own hand. It is empty for a spectator.
    *
    * @generated from field: repeated gnome_api.sweet.v1.Card hand = 3;
    */
@@ -546,7 +546,7 @@ export type DrawSeen = Message<"gnome_api.sweet.v1.DrawSeen"> & {
   count: number;
 
   /**
-   * Empty unless the viewer drew them.
+   * `cards` is empty unless the viewer drew them.
    *
    * @generated from field: repeated gnome_api.sweet.v1.Card cards = 3;
    */
@@ -570,14 +570,14 @@ export type DiscardsTaken = Message<"gnome_api.sweet.v1.DiscardsTaken"> & {
   seat: number;
 
   /**
-   * One or four, top card last.
+   * There are one or four cards, with the top card last.
    *
    * @generated from field: repeated gnome_api.sweet.v1.Card taken = 2;
    */
   taken: Card[];
 
   /**
-   * Top card last.
+   * The top card comes last.
    *
    * @generated from field: repeated gnome_api.sweet.v1.Card discarded = 3;
    */
@@ -613,7 +613,7 @@ export type GiftSeen = Message<"gnome_api.sweet.v1.GiftSeen"> & {
   count: number;
 
   /**
-   * Empty unless the viewer gave or received them.
+   * `cards` is empty unless the viewer gave or received them.
    *
    * @generated from field: repeated gnome_api.sweet.v1.Card cards = 4;
    */
@@ -639,7 +639,7 @@ export type ExcessDiscarded = Message<"gnome_api.sweet.v1.ExcessDiscarded"> & {
   seat: number;
 
   /**
-   * Top card last.
+   * The top card comes last.
    *
    * @generated from field: repeated gnome_api.sweet.v1.Card cards = 2;
    */
@@ -760,7 +760,7 @@ export type CombinationDiscarded = Message<"gnome_api.sweet.v1.CombinationDiscar
   kept?: Card | undefined;
 
   /**
-   * As they go on the pile, with the blocking card last.
+   * The cards are in the order that they go on the pile, with the blocking card last.
    *
    * @generated from field: repeated gnome_api.sweet.v1.Card discarded = 3;
    */
@@ -801,14 +801,14 @@ export type DealEnded = Message<"gnome_api.sweet.v1.DealEnded"> & {
   deal: number;
 
   /**
-   * Absent if the draw pile ran out.
+   * `closer` is absent if the draw pile ran out.
    *
    * @generated from field: optional uint32 closer = 2;
    */
   closer?: number | undefined;
 
   /**
-   * For this deal, by seat.
+   * Each seat's score for this deal.
    *
    * @generated from field: repeated uint32 scores = 3;
    */
@@ -823,7 +823,7 @@ export const DealEndedSchema: GenMessage<DealEnded> = /*@__PURE__*/
   messageDesc(file_gnome_api_sweet_v1_sweet, 26);
 
 /**
- * It resigned or forfeited, and plays the defaults from now on (S31).
+ * The seat resigned or forfeited, and plays the defaults from now on (S31).
  *
  * @generated from message gnome_api.sweet.v1.SeatWithdrew
  */
@@ -848,14 +848,14 @@ export const SeatWithdrewSchema: GenMessage<SeatWithdrew> = /*@__PURE__*/
  */
 export type View = Message<"gnome_api.sweet.v1.View"> & {
   /**
-   * Absent for a spectator.
+   * `viewer` is absent for a spectator.
    *
    * @generated from field: optional uint32 viewer = 1;
    */
   viewer?: number | undefined;
 
   /**
-   * The viewer's own, in the order of `Card`.
+   * The viewer's own hand, in the order of `Card`.
    *
    * @generated from field: repeated gnome_api.sweet.v1.Card hand = 2;
    */
@@ -872,14 +872,14 @@ export type View = Message<"gnome_api.sweet.v1.View"> & {
   phase?: Phase | undefined;
 
   /**
-   * From 1, or 0 before the first.
+   * Deals count from 1. It is 0 before the first.
    *
    * @generated from field: uint32 deal = 5;
    */
   deal: number;
 
   /**
-   * From 1 in each deal.
+   * Turns count from 1 in each deal.
    *
    * @generated from field: uint32 turn = 6;
    */
@@ -910,7 +910,7 @@ export type View = Message<"gnome_api.sweet.v1.View"> & {
   pileSize: number;
 
   /**
-   * Top card last.
+   * The top card comes last.
    *
    * @generated from field: repeated gnome_api.sweet.v1.Card discards = 11;
    */
@@ -929,7 +929,7 @@ export const ViewSchema: GenMessage<View> = /*@__PURE__*/
  */
 export type SeatView = Message<"gnome_api.sweet.v1.SeatView"> & {
   /**
-   * Absent until picked.
+   * `joker` is absent until picked.
    *
    * @generated from field: optional gnome_api.sweet.v1.Element joker = 1;
    */
@@ -941,14 +941,14 @@ export type SeatView = Message<"gnome_api.sweet.v1.SeatView"> & {
   handSize: number;
 
   /**
-   * Those standing in this deal, oldest first.
+   * The combinations that stand in this deal, oldest first.
    *
    * @generated from field: repeated gnome_api.sweet.v1.Combination laid = 3;
    */
   laid: Combination[];
 
   /**
-   * For each finished deal.
+   * There is one score for each finished deal.
    *
    * @generated from field: repeated uint32 scores = 4;
    */

@@ -29,7 +29,7 @@ export type FigureOrder = Message<"gnome_api.wars.v1.FigureOrder"> & {
   figure: number;
 
   /**
-   * The end of each leg, up to 8. Empty to stand still.
+   * The end of each leg, up to 8. Leave it empty to stand still.
    *
    * @generated from field: repeated gnome_api.wars.v1.Point path = 2;
    */
@@ -76,7 +76,7 @@ export type Orders = Message<"gnome_api.wars.v1.Orders"> & {
   gunPath: Point[];
 
   /**
-   * Absent means the unit whose card it is. Name another to preview its orders.
+   * The default is the unit whose card it is. Name another unit to preview its orders.
    *
    * @generated from field: optional uint32 unit = 3;
    */
@@ -97,7 +97,7 @@ export const OrdersSchema: GenMessage<Orders> = /*@__PURE__*/
  */
 export type Hold = Message<"gnome_api.wars.v1.Hold"> & {
   /**
-   * Absent means the unit whose card it is. Name another to preview its orders.
+   * The default is the unit whose card it is. Name another unit to preview its orders.
    *
    * @generated from field: optional uint32 unit = 1;
    */
@@ -118,14 +118,14 @@ export const HoldSchema: GenMessage<Hold> = /*@__PURE__*/
  */
 export type Fire = Message<"gnome_api.wars.v1.Fire"> & {
   /**
-   * A unit.
+   * The id of the unit to attack.
    *
    * @generated from field: uint32 target = 1;
    */
   target: number;
 
   /**
-   * Absent means the unit whose card it is. Name another to preview its orders.
+   * The default is the unit whose card it is. Name another unit to preview its orders.
    *
    * @generated from field: optional uint32 unit = 2;
    */
@@ -163,14 +163,14 @@ export type Advance = Message<"gnome_api.wars.v1.Advance"> & {
   toward?: number | undefined;
 
   /**
-   * A unit. The move is then only as long as firing allows.
+   * The id of a unit to fire at. With one, the move is only as long as firing allows.
    *
    * @generated from field: optional uint32 fire_at = 4;
    */
   fireAt?: number | undefined;
 
   /**
-   * Absent means the unit whose card it is. Name another to preview its orders.
+   * The default is the unit whose card it is. Name another unit to preview its orders.
    *
    * @generated from field: optional uint32 unit = 5;
    */
@@ -191,14 +191,14 @@ export const AdvanceSchema: GenMessage<Advance> = /*@__PURE__*/
  */
 export type TakeCover = Message<"gnome_api.wars.v1.TakeCover"> & {
   /**
-   * A unit. The move is then only as long as firing allows.
+   * The id of a unit to fire at. With one, the move is only as long as firing allows.
    *
    * @generated from field: optional uint32 fire_at = 1;
    */
   fireAt?: number | undefined;
 
   /**
-   * Absent means the unit whose card it is. Name another to preview its orders.
+   * The default is the unit whose card it is. Name another unit to preview its orders.
    *
    * @generated from field: optional uint32 unit = 2;
    */
@@ -219,14 +219,14 @@ export const TakeCoverSchema: GenMessage<TakeCover> = /*@__PURE__*/
  */
 export type Withdraw = Message<"gnome_api.wars.v1.Withdraw"> & {
   /**
-   * A unit. The move is then only as long as firing allows.
+   * The id of a unit to fire at. With one, the move is only as long as firing allows.
    *
    * @generated from field: optional uint32 fire_at = 1;
    */
   fireAt?: number | undefined;
 
   /**
-   * Absent means the unit whose card it is. Name another to preview its orders.
+   * The default is the unit whose card it is. Name another unit to preview its orders.
    *
    * @generated from field: optional uint32 unit = 2;
    */
@@ -247,7 +247,7 @@ export const WithdrawSchema: GenMessage<Withdraw> = /*@__PURE__*/
  */
 export type FormUp = Message<"gnome_api.wars.v1.FormUp"> & {
   /**
-   * Absent means the unit whose card it is. Name another to preview its orders.
+   * The default is the unit whose card it is. Name another unit to preview its orders.
    *
    * @generated from field: optional uint32 unit = 1;
    */
@@ -268,14 +268,14 @@ export const FormUpSchema: GenMessage<FormUp> = /*@__PURE__*/
  */
 export type Assault = Message<"gnome_api.wars.v1.Assault"> & {
   /**
-   * A unit.
+   * The id of the unit to attack.
    *
    * @generated from field: uint32 target = 1;
    */
   target: number;
 
   /**
-   * Absent means the unit whose card it is. Name another to preview its orders.
+   * The default is the unit whose card it is. Name another unit to preview its orders.
    *
    * @generated from field: optional uint32 unit = 2;
    */
@@ -303,7 +303,7 @@ export type Charge = Message<"gnome_api.wars.v1.Charge"> & {
   target: number;
 
   /**
-   * Absent means the unit whose card it is. Name another to preview its orders.
+   * The default is the unit whose card it is. Name another unit to preview its orders.
    *
    * @generated from field: optional uint32 unit = 2;
    */
@@ -322,7 +322,7 @@ export const ChargeSchema: GenMessage<Charge> = /*@__PURE__*/
  */
 export type Canister = Message<"gnome_api.wars.v1.Canister"> & {
   /**
-   * A unit.
+   * The id of the unit to attack.
    *
    * @generated from field: uint32 target = 1;
    */
@@ -336,7 +336,7 @@ export type Canister = Message<"gnome_api.wars.v1.Canister"> & {
   crew: number;
 
   /**
-   * Absent means the unit whose card it is. Name another to preview its orders.
+   * The default is the unit whose card it is. Name another unit to preview its orders.
    *
    * @generated from field: optional uint32 unit = 3;
    */
@@ -360,7 +360,7 @@ export type Shell = Message<"gnome_api.wars.v1.Shell"> & {
   at?: Point | undefined;
 
   /**
-   * Absent means the unit whose card it is. Name another to preview its orders.
+   * The default is the unit whose card it is. Name another unit to preview its orders.
    *
    * @generated from field: optional uint32 unit = 2;
    */
@@ -393,7 +393,7 @@ export type Declare = Message<"gnome_api.wars.v1.Declare"> & {
   target?: number | undefined;
 
   /**
-   * Absent means the unit whose card it is. Name another to preview its orders.
+   * The default is the unit whose card it is. Name another unit to preview its orders.
    *
    * @generated from field: optional uint32 unit = 3;
    */

@@ -22,7 +22,7 @@ export const file_gnome_api_wars_v1_events: GenFile = /*@__PURE__*/
   fileDesc("Ch5nbm9tZV9hcGkvd2Fycy92MS9ldmVudHMucHJvdG8SEWdub21lX2FwaS53YXJzLnYxIhkKCVR1cm5CZWdhbhIMCgR0dXJuGAEgASgNIhkKCUNhcmREcmF3bhIMCgR1bml0GAEgASgNIhkKCVN0b29kRmlybRIMCgR1bml0GAEgASgNIlYKDU1vcmFsZUNoZWNrZWQSDAoEdW5pdBgBIAEoDRInCgRyb2xsGAIgASgLMhkuZ25vbWVfYXBpLmNvbW1vbi52MS5Sb2xsEg4KBnBhc3NlZBgDIAEoCCIYCghVbml0SGVsZBIMCgR1bml0GAEgASgNInUKBE1vdmUSDgoGZmlndXJlGAEgASgNEicKBXN0YXJ0GAIgASgLMhguZ25vbWVfYXBpLndhcnMudjEuUG9pbnQSJgoEcGF0aBgDIAMoCzIYLmdub21lX2FwaS53YXJzLnYxLlBvaW50EgwKBGNvc3QYBCABKA0iQQoJVW5pdE1vdmVkEgwKBHVuaXQYASABKA0SJgoFbW92ZXMYAiADKAsyFy5nbm9tZV9hcGkud2Fycy52MS5Nb3ZlImsKClVuaXREcml2ZW4SDAoEdW5pdBgBIAEoDRInCgVjYXVzZRgCIAEoDjIYLmdub21lX2FwaS53YXJzLnYxLkRyaXZlEiYKBW1vdmVzGAMgAygLMhcuZ25vbWVfYXBpLndhcnMudjEuTW92ZSIeCgtGaWd1cmVzRmxlZBIPCgdmaWd1cmVzGAEgAygNIjkKDU1lbGVlc0NoYW5nZWQSKAoGbWVsZWVzGAEgAygLMhguZ25vbWVfYXBpLndhcnMudjEuTWVsZWUiVAoEQmxvdxIOCgZmaWd1cmUYASABKA0SJwoEcm9sbBgCIAEoCzIZLmdub21lX2FwaS5jb21tb24udjEuUm9sbBITCgtjbG9zZV9vcmRlchgDIAEoCCJ7CgpCb3V0Rm91Z2h0EiUKBGJsb3cYASABKAsyFy5nbm9tZV9hcGkud2Fycy52MS5CbG93EigKB2FnYWluc3QYAiADKAsyFy5nbm9tZV9hcGkud2Fycy52MS5CbG93EhIKBWxvc2VyGAMgASgNSACIAQFCCAoGX2xvc2VyIjMKCk1lZGljTW92ZWQSJQoEbW92ZRgBIAEoCzIXLmdub21lX2FwaS53YXJzLnYxLk1vdmUiaQoNRmlndXJlVHJlYXRlZBINCgVtZWRpYxgBIAEoDRIPCgdwYXRpZW50GAIgASgNEicKBHJvbGwYAyABKAsyGS5nbm9tZV9hcGkuY29tbW9uLnYxLlJvbGwSDwoHcmV2aXZlZBgEIAEoCCItCgtCYXR0bGVFbmRlZBIOCgZyZWFzb24YASABKAkSDgoGbG9zZXJzGAIgAygNIpsBCglTaG90RmlyZWQSDwoHc2hvb3RlchgBIAEoDRIOCgZ0YXJnZXQYAiABKA0SDQoFcmFuZ2UYAyABKBESJwoFY292ZXIYBCABKA4yGC5nbm9tZV9hcGkud2Fycy52MS5Db3ZlchInCgRyb2xsGAUgASgLMhkuZ25vbWVfYXBpLmNvbW1vbi52MS5Sb2xsEgwKBGhpdHMYBiABKA0icgoJRWdnVGhyb3duEg8KB3Nob290ZXIYASABKA0SDgoGdGFyZ2V0GAIgASgNEg0KBXJhbmdlGAMgASgREicKBHJvbGwYBCABKAsyGS5nbm9tZV9hcGkuY29tbW9uLnYxLlJvbGwSDAoEaGl0cxgFIAEoDSIrCghTaG90TG9zdBIPCgdzaG9vdGVyGAEgASgNEg4KBnRhcmdldBgCIAEoDSJUCgpIaWRlVGVzdGVkEg4KBmZpZ3VyZRgBIAEoDRInCgRyb2xsGAIgASgLMhkuZ25vbWVfYXBpLmNvbW1vbi52MS5Sb2xsEg0KBXNhdmVkGAMgASgIIhwKCkZpZ3VyZUZlbGwSDgoGZmlndXJlGAEgASgNIh4KC0ZpZ3VyZXNEaWVkEg8KB2ZpZ3VyZXMYASADKA0iaQoIR3VuTW92ZWQSDAoEdW5pdBgBIAEoDRInCgVzdGFydBgCIAEoCzIYLmdub21lX2FwaS53YXJzLnYxLlBvaW50EiYKBHBhdGgYAyADKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludCLIAQoNQ2FuaXN0ZXJGaXJlZBIMCgR1bml0GAEgASgNEg4KBnRhcmdldBgCIAEoDRINCgVyYW5nZRgDIAEoERInCgVjb3ZlchgEIAEoDjIYLmdub21lX2FwaS53YXJzLnYxLkNvdmVyEicKBHJvbGwYBSABKAsyGS5nbm9tZV9hcGkuY29tbW9uLnYxLlJvbGwSKgoHcmVyb2xscxgGIAEoCzIZLmdub21lX2FwaS5jb21tb24udjEuUm9sbBIMCgRoaXRzGAcgASgNIhsKC0d1bkV4cGxvZGVkEgwKBHVuaXQYASABKA0ipAIKClNoZWxsRmlyZWQSDAoEdW5pdBgBIAEoDRIlCgNhaW0YAiABKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludBINCgVyYW5nZRgDIAEoERInCgRyb2xsGAQgASgLMhkuZ25vbWVfYXBpLmNvbW1vbi52MS5Sb2xsEikKBmZsaWdodBgFIAEoDjIZLmdub21lX2FwaS53YXJzLnYxLkZsaWdodBIoCgVkcmlmdBgGIAEoCzIZLmdub21lX2FwaS5jb21tb24udjEuUm9sbBIqCgdzcGlubmVyGAcgASgLMhkuZ25vbWVfYXBpLmNvbW1vbi52MS5Sb2xsEigKBmxhbmRlZBgIIAEoCzIYLmdub21lX2FwaS53YXJzLnYxLlBvaW50ImAKC0JsYXN0U3RydWNrEgwKBHVuaXQYASABKA0SJAoCYXQYAiABKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludBIOCgZjYXVnaHQYAyADKA0SDQoFc2hlbGwYBCABKAgiVwoNU2hlbHRlclRlc3RlZBIOCgZmaWd1cmUYASABKA0SJwoEcm9sbBgCIAEoCzIZLmdub21lX2FwaS5jb21tb24udjEuUm9sbBINCgVzYXZlZBgDIAEoCCJpCg5JbnRlbnREZWNsYXJlZBIMCgR1bml0GAEgASgNEikKBmludGVudBgCIAEoDjIZLmdub21lX2FwaS53YXJzLnYxLkludGVudBITCgZ0YXJnZXQYAyABKA1IAIgBAUIJCgdfdGFyZ2V0IpABCgxUZW1wZXJUZXN0ZWQSDAoEdW5pdBgBIAEoDRInCgRyb2xsGAIgASgLMhkuZ25vbWVfYXBpLmNvbW1vbi52MS5Sb2xsEikKBnRlbXBlchgDIAEoDjIZLmdub21lX2FwaS53YXJzLnYxLlRlbXBlchITCgZxdWFycnkYBCABKA1IAIgBAUIJCgdfcXVhcnJ5IkUKDENoYXJnZVJvbGxlZBIMCgR1bml0GAEgASgNEicKBHJvbGwYAiABKAsyGS5nbm9tZV9hcGkuY29tbW9uLnYxLlJvbGwiNAoKR2Fwc09wZW5lZBImCgRnYXBzGAEgAygLMhguZ25vbWVfYXBpLndhcnMudjEuUG9pbnQidwoHQnJhd2xlZBIlCgRiZWFyGAEgASgLMhcuZ25vbWVfYXBpLndhcnMudjEuQmxvdxInCgZmcmllbmQYAiABKAsyFy5nbm9tZV9hcGkud2Fycy52MS5CbG93EhIKBWxvc2VyGAMgASgNSACIAQFCCAoGX2xvc2VyIkIKCkhvbmV5RWF0ZW4SDgoGZmlndXJlGAEgASgNEiQKAmF0GAIgASgLMhguZ25vbWVfYXBpLndhcnMudjEuUG9pbnQiQgoLQmVhcnNDYWxtZWQSDAoEdW5pdBgBIAEoDRIlCgR1cmdlGAIgASgOMhcuZ25vbWVfYXBpLndhcnMudjEuVXJnZSpPCgVEcml2ZRIVChFEUklWRV9VTlNQRUNJRklFRBAAEg4KCkRSSVZFX1JPVVQQARIOCgpEUklWRV9SQUdFEAISDwoLRFJJVkVfSE9ORVkQAypUCgZGbGlnaHQSFgoSRkxJR0hUX1VOU1BFQ0lGSUVEEAASDgoKRkxJR0hUX0RVRBABEhEKDUZMSUdIVF9ESVJFQ1QQAhIPCgtGTElHSFRfTUlTUxADKmcKBlRlbXBlchIWChJURU1QRVJfVU5TUEVDSUZJRUQQABIPCgtURU1QRVJfRlJFRRABEhEKDVRFTVBFUl9IQUxURUQQAhIQCgxURU1QRVJfSE9ORVkQAxIPCgtURU1QRVJfUkFHRRAEYgZwcm90bzM", [file_gnome_api_common_v1_common, file_gnome_api_wars_v1_scenario, file_gnome_api_wars_v1_table]);
 
 /**
- * Clears every figure's `moved` and `fought`. W7.
+ * Clears every figure's `moved` and `fought`. See W7.
  *
  * @generated from message gnome_api.wars.v1.TurnBegan
  */
@@ -41,7 +41,7 @@ export const TurnBeganSchema: GenMessage<TurnBegan> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 0);
 
 /**
- * W7, W42.
+ * See W7, W42.
  *
  * @generated from message gnome_api.wars.v1.CardDrawn
  */
@@ -60,7 +60,7 @@ export const CardDrawnSchema: GenMessage<CardDrawn> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 1);
 
 /**
- * Close order spares the unit a morale check. W23.
+ * Close order spares the unit a morale check. See W23.
  *
  * @generated from message gnome_api.wars.v1.StoodFirm
  */
@@ -79,7 +79,7 @@ export const StoodFirmSchema: GenMessage<StoodFirm> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 2);
 
 /**
- * W8.
+ * See W8.
  *
  * @generated from message gnome_api.wars.v1.MoraleChecked
  */
@@ -108,7 +108,7 @@ export const MoraleCheckedSchema: GenMessage<MoraleChecked> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 3);
 
 /**
- * Its orders moved and fired nobody. W10.
+ * The unit's orders had nobody move or fire. See W10.
  *
  * @generated from message gnome_api.wars.v1.UnitHeld
  */
@@ -163,7 +163,7 @@ export const MoveSchema: GenMessage<Move> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 5);
 
 /**
- * The figures move at once. W2, W3, W5, W9, W10, W31.
+ * The figures move at once. See W2, W3, W5, W9, W10, W31.
  *
  * @generated from message gnome_api.wars.v1.UnitMoved
  */
@@ -187,7 +187,7 @@ export const UnitMovedSchema: GenMessage<UnitMoved> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 6);
 
 /**
- * A forced move. The figures go one after another. W8, W35, W36, W41.
+ * A forced move. The figures go one after another. See W8, W35, W36, W41.
  *
  * @generated from message gnome_api.wars.v1.UnitDriven
  */
@@ -216,7 +216,7 @@ export const UnitDrivenSchema: GenMessage<UnitDriven> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 7);
 
 /**
- * They count as dead. W8.
+ * Figures that flee count as dead. See W8.
  *
  * @generated from message gnome_api.wars.v1.FiguresFled
  */
@@ -235,13 +235,13 @@ export const FiguresFledSchema: GenMessage<FiguresFled> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 8);
 
 /**
- * W16, W17.
+ * See W16, W17.
  *
  * @generated from message gnome_api.wars.v1.MeleesChanged
  */
 export type MeleesChanged = Message<"gnome_api.wars.v1.MeleesChanged"> & {
   /**
-   * All that there now are. Their figures are locked, and no others.
+   * The list has every melee that there now is. Their figures are locked, and no others.
    *
    * @generated from field: repeated gnome_api.wars.v1.Melee melees = 1;
    */
@@ -287,7 +287,7 @@ export const BlowSchema: GenMessage<Blow> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 10);
 
 /**
- * W18, W19, W20, W21, W22.
+ * See W18, W19, W20, W21, W22.
  *
  * @generated from message gnome_api.wars.v1.BoutFought
  */
@@ -303,7 +303,7 @@ export type BoutFought = Message<"gnome_api.wars.v1.BoutFought"> & {
   against: Blow[];
 
   /**
-   * Absent after a tie. A bear still has its thick skin.
+   * `loser` is absent after a tie. A bear still has its thick skin.
    *
    * @generated from field: optional uint32 loser = 3;
    */
@@ -318,7 +318,7 @@ export const BoutFoughtSchema: GenMessage<BoutFought> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 11);
 
 /**
- * W24.
+ * See W24.
  *
  * @generated from message gnome_api.wars.v1.MedicMoved
  */
@@ -337,7 +337,7 @@ export const MedicMovedSchema: GenMessage<MedicMoved> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 12);
 
 /**
- * W24, W25.
+ * See W24, W25.
  *
  * @generated from message gnome_api.wars.v1.FigureTreated
  */
@@ -358,7 +358,7 @@ export type FigureTreated = Message<"gnome_api.wars.v1.FigureTreated"> & {
   roll?: Roll | undefined;
 
   /**
-   * If not, it is dead.
+   * A patient that is not revived is dead.
    *
    * @generated from field: bool revived = 4;
    */
@@ -373,13 +373,13 @@ export const FigureTreatedSchema: GenMessage<FigureTreated> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 13);
 
 /**
- * W39, W40.
+ * See W39, W40.
  *
  * @generated from message gnome_api.wars.v1.BattleEnded
  */
 export type BattleEnded = Message<"gnome_api.wars.v1.BattleEnded"> & {
   /**
-   * One of "turn limit", "wiped out" and "conceded".
+   * `reason` is one of "turn limit", "wiped out" and "conceded".
    *
    * @generated from field: string reason = 1;
    */
@@ -401,7 +401,7 @@ export const BattleEndedSchema: GenMessage<BattleEnded> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 14);
 
 /**
- * W4, W12, W13, W31.
+ * See W4, W12, W13, W31.
  *
  * @generated from message gnome_api.wars.v1.ShotFired
  */
@@ -445,7 +445,7 @@ export const ShotFiredSchema: GenMessage<ShotFired> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 15);
 
 /**
- * W15.
+ * See W15.
  *
  * @generated from message gnome_api.wars.v1.EggThrown
  */
@@ -466,7 +466,7 @@ export type EggThrown = Message<"gnome_api.wars.v1.EggThrown"> & {
   range: number;
 
   /**
-   * Absent in the open, where it cannot miss.
+   * `roll` is absent in the open, where it cannot miss.
    *
    * @generated from field: gnome_api.common.v1.Roll roll = 4;
    */
@@ -486,7 +486,7 @@ export const EggThrownSchema: GenMessage<EggThrown> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 16);
 
 /**
- * By its time, the shooter or the target was locked or not standing. W10, W43.
+ * By the time of the shot, the shooter or the target was locked or not standing. See W10, W43.
  *
  * @generated from message gnome_api.wars.v1.ShotLost
  */
@@ -510,7 +510,7 @@ export const ShotLostSchema: GenMessage<ShotLost> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 17);
 
 /**
- * A bear's thick skin: a die for each hit, which gets through on 4 or more. W37.
+ * A bear's thick skin: a die for each hit, which gets through on 4 or more. See W37.
  *
  * @generated from message gnome_api.wars.v1.HideTested
  */
@@ -539,7 +539,7 @@ export const HideTestedSchema: GenMessage<HideTested> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 18);
 
 /**
- * It is down. W6.
+ * The figure is down. See W6.
  *
  * @generated from message gnome_api.wars.v1.FigureFell
  */
@@ -558,7 +558,7 @@ export const FigureFellSchema: GenMessage<FigureFell> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 19);
 
 /**
- * In a blast, or untreated at the end of the turn. W6, W30.
+ * The figures died in a blast, or were untreated at the end of the turn. See W6, W30.
  *
  * @generated from message gnome_api.wars.v1.FiguresDied
  */
@@ -577,7 +577,7 @@ export const FiguresDiedSchema: GenMessage<FiguresDied> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 20);
 
 /**
- * W26.
+ * See W26.
  *
  * @generated from message gnome_api.wars.v1.GunMoved
  */
@@ -606,7 +606,7 @@ export const GunMovedSchema: GenMessage<GunMoved> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 21);
 
 /**
- * W27, W28.
+ * See W27, W28.
  *
  * @generated from message gnome_api.wars.v1.CanisterFired
  */
@@ -617,7 +617,7 @@ export type CanisterFired = Message<"gnome_api.wars.v1.CanisterFired"> & {
   unit: number;
 
   /**
-   * A unit.
+   * The id of the unit that was fired at.
    *
    * @generated from field: uint32 target = 2;
    */
@@ -646,7 +646,7 @@ export type CanisterFired = Message<"gnome_api.wars.v1.CanisterFired"> & {
   rerolls?: Roll | undefined;
 
   /**
-   * 0 if the gun blows up.
+   * `hits` is 0 if the gun blows up.
    *
    * @generated from field: uint32 hits = 7;
    */
@@ -661,7 +661,7 @@ export const CanisterFiredSchema: GenMessage<CanisterFired> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 22);
 
 /**
- * W28.
+ * See W28.
  *
  * @generated from message gnome_api.wars.v1.GunExploded
  */
@@ -680,7 +680,7 @@ export const GunExplodedSchema: GenMessage<GunExploded> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 23);
 
 /**
- * W29.
+ * See W29.
  *
  * @generated from message gnome_api.wars.v1.ShellFired
  */
@@ -711,7 +711,7 @@ export type ShellFired = Message<"gnome_api.wars.v1.ShellFired"> & {
   flight: Flight;
 
   /**
-   * In inches. Absent for a dud, like the next two.
+   * The drift is in inches. It is absent for a dud, like the next two fields.
    *
    * @generated from field: gnome_api.common.v1.Roll drift = 6;
    */
@@ -725,7 +725,7 @@ export type ShellFired = Message<"gnome_api.wars.v1.ShellFired"> & {
   spinner?: Roll | undefined;
 
   /**
-   * It may be off the table.
+   * `landed` may be off the table.
    *
    * @generated from field: gnome_api.wars.v1.Point landed = 8;
    */
@@ -740,13 +740,13 @@ export const ShellFiredSchema: GenMessage<ShellFired> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 24);
 
 /**
- * It is 3in across. The saves and the deaths follow. W30.
+ * A blast is 3in across. The saves and the deaths follow. See W30.
  *
  * @generated from message gnome_api.wars.v1.BlastStruck
  */
 export type BlastStruck = Message<"gnome_api.wars.v1.BlastStruck"> & {
   /**
-   * Whose gun caused it.
+   * The unit whose gun caused the blast.
    *
    * @generated from field: uint32 unit = 1;
    */
@@ -763,7 +763,7 @@ export type BlastStruck = Message<"gnome_api.wars.v1.BlastStruck"> & {
   caught: number[];
 
   /**
-   * False for a soup explosion.
+   * `shell` is false for a soup explosion.
    *
    * @generated from field: bool shell = 4;
    */
@@ -778,7 +778,7 @@ export const BlastStruckSchema: GenMessage<BlastStruck> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 25);
 
 /**
- * W30.
+ * See W30.
  *
  * @generated from message gnome_api.wars.v1.ShelterTested
  */
@@ -807,7 +807,7 @@ export const ShelterTestedSchema: GenMessage<ShelterTested> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 26);
 
 /**
- * W32, W34.
+ * See W32, W34.
  *
  * @generated from message gnome_api.wars.v1.IntentDeclared
  */
@@ -838,7 +838,7 @@ export const IntentDeclaredSchema: GenMessage<IntentDeclared> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 27);
 
 /**
- * W34.
+ * See W34.
  *
  * @generated from message gnome_api.wars.v1.TemperTested
  */
@@ -876,7 +876,7 @@ export const TemperTestedSchema: GenMessage<TemperTested> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 28);
 
 /**
- * W32.
+ * See W32.
  *
  * @generated from message gnome_api.wars.v1.ChargeRolled
  */
@@ -900,7 +900,7 @@ export const ChargeRolledSchema: GenMessage<ChargeRolled> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 29);
 
 /**
- * Each is 1in wide, in a fence or shrub. W33.
+ * Each gap is 1in wide, and is in a fence or shrub. See W33.
  *
  * @generated from message gnome_api.wars.v1.GapsOpened
  */
@@ -919,7 +919,7 @@ export const GapsOpenedSchema: GenMessage<GapsOpened> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 30);
 
 /**
- * A bear on its way to honey fights a friend. W21, W36.
+ * A bear on its way to honey fights a friend. See W21, W36.
  *
  * @generated from message gnome_api.wars.v1.Brawled
  */
@@ -935,7 +935,7 @@ export type Brawled = Message<"gnome_api.wars.v1.Brawled"> & {
   friend?: Blow | undefined;
 
   /**
-   * Absent after a tie.
+   * `loser` is absent after a tie.
    *
    * @generated from field: optional uint32 loser = 3;
    */
@@ -950,7 +950,7 @@ export const BrawledSchema: GenMessage<Brawled> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 31);
 
 /**
- * W36.
+ * See W36.
  *
  * @generated from message gnome_api.wars.v1.HoneyEaten
  */
@@ -974,7 +974,7 @@ export const HoneyEatenSchema: GenMessage<HoneyEaten> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 32);
 
 /**
- * They are no longer bound. W35, W36.
+ * The bears are no longer bound. See W35, W36.
  *
  * @generated from message gnome_api.wars.v1.BearsCalmed
  */
@@ -1031,7 +1031,7 @@ export const DriveSchema: GenEnum<Drive> = /*@__PURE__*/
   enumDesc(file_gnome_api_wars_v1_events, 0);
 
 /**
- * W29.
+ * See W29.
  *
  * @generated from enum gnome_api.wars.v1.Flight
  */

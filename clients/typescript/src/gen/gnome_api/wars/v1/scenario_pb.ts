@@ -49,14 +49,14 @@ export type Weapon = Message<"gnome_api.wars.v1.Weapon"> & {
   name: string;
 
   /**
-   * Shortest first.
+   * The shortest comes first.
    *
    * @generated from field: repeated gnome_api.wars.v1.Band bands = 2;
    */
   bands: Band[];
 
   /**
-   * Default 1.
+   * The default is 1.
    *
    * @generated from field: optional uint32 dice = 3;
    */
@@ -94,7 +94,7 @@ export type Profile = Message<"gnome_api.wars.v1.Profile"> & {
   weapon?: string | undefined;
 
   /**
-   * Its number of sides. Default 6.
+   * The number of sides of its melee die. The default is 6.
    *
    * @generated from field: optional uint32 melee_die = 3;
    */
@@ -106,14 +106,14 @@ export type Profile = Message<"gnome_api.wars.v1.Profile"> & {
   meleeBonus: number;
 
   /**
-   * Default trooper.
+   * The default is trooper.
    *
    * @generated from field: optional gnome_api.wars.v1.Role role = 5;
    */
   role?: Role | undefined;
 
   /**
-   * Default 1,200.
+   * The default is 1,200.
    *
    * @generated from field: optional uint32 move = 6;
    */
@@ -127,21 +127,21 @@ export type Profile = Message<"gnome_api.wars.v1.Profile"> & {
   bear: boolean;
 
   /**
-   * W11.
+   * See W11.
    *
    * @generated from field: bool needs_officer = 8;
    */
   needsOfficer: boolean;
 
   /**
-   * W22 and W23.
+   * See W22 and W23.
    *
    * @generated from field: bool close_order = 9;
    */
   closeOrder: boolean;
 
   /**
-   * The most that one unit may have.
+   * The maximum number of these figures in one unit.
    *
    * @generated from field: optional uint32 limit = 10;
    */
@@ -220,7 +220,7 @@ export type Deployment = Message<"gnome_api.wars.v1.Deployment"> & {
   side: number;
 
   /**
-   * 1 to 100, all bears or none. A gun has 1 to 3.
+   * A unit has 1 to 100 figures, and either all are bears or none is. A gun has 1 to 3.
    *
    * @generated from field: repeated gnome_api.wars.v1.Placement figures = 3;
    */
@@ -364,7 +364,7 @@ export const RoleSchema: GenEnum<Role> = /*@__PURE__*/
   enumDesc(file_gnome_api_wars_v1_scenario, 1);
 
 /**
- * W3. A wall is a building's.
+ * See W3. BARRIER_KIND_WALL is a building's wall.
  *
  * @generated from enum gnome_api.wars.v1.BarrierKind
  */

@@ -18,7 +18,7 @@ export const file_gnome_api_wars_v1_table: GenFile = /*@__PURE__*/
   fileDesc("Ch1nbm9tZV9hcGkvd2Fycy92MS90YWJsZS5wcm90bxIRZ25vbWVfYXBpLndhcnMudjEiNQoHQ29udGFjdBINCgVtb3ZlchgBIAEoDRILCgNtZXQYAiABKA0SDgoGbnVtYmVyGAMgASgNIlcKBU1lbGVlEg8KB3N0YXJ0ZXIYASABKA0SDwoHZmlndXJlcxgCIAMoDRIsCghjb250YWN0cxgDIAMoCzIaLmdub21lX2FwaS53YXJzLnYxLkNvbnRhY3QiCwoJRGVwbG95aW5nIkMKCURlY2xhcmluZxIMCgR1bml0GAEgASgNEhgKC3Byb3Zva2VkX2J5GAIgASgNSACIAQFCDgoMX3Byb3Zva2VkX2J5InIKCE9yZGVyaW5nEgwKBHVuaXQYASABKA0SKQoGaW50ZW50GAIgASgOMhkuZ25vbWVfYXBpLndhcnMudjEuSW50ZW50Eg0KBWJvbnVzGAMgASgNEhMKBnRhcmdldBgEIAEoDUgAiAEBQgkKB190YXJnZXQiQwoHUGFpcmluZxIMCgR1bml0GAEgASgNEg8KB3N0YXJ0ZXIYAiABKA0SCwoDb3duGAMgAygNEgwKBGZvZXMYBCADKA0iOAoIVHJlYXRpbmcSDQoFbWVkaWMYASABKA0SDAoEbGVmdBgCIAEoERIPCgd3YWl0aW5nGAMgAygNIioKCEZpbmlzaGVkEg4KBnJlYXNvbhgBIAEoCRIOCgZsb3NlcnMYAiADKA0itwIKBVBoYXNlEjEKCWRlcGxveWluZxgBIAEoCzIcLmdub21lX2FwaS53YXJzLnYxLkRlcGxveWluZ0gAEjEKCWRlY2xhcmluZxgCIAEoCzIcLmdub21lX2FwaS53YXJzLnYxLkRlY2xhcmluZ0gAEi8KCG9yZGVyaW5nGAMgASgLMhsuZ25vbWVfYXBpLndhcnMudjEuT3JkZXJpbmdIABItCgdwYWlyaW5nGAQgASgLMhouZ25vbWVfYXBpLndhcnMudjEuUGFpcmluZ0gAEi8KCHRyZWF0aW5nGAUgASgLMhsuZ25vbWVfYXBpLndhcnMudjEuVHJlYXRpbmdIABIvCghmaW5pc2hlZBgGIAEoCzIbLmdub21lX2FwaS53YXJzLnYxLkZpbmlzaGVkSABCBgoEa2luZCI+CgNHdW4SJAoCYXQYASABKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludBIRCglkZXN0cm95ZWQYAiABKAgigwIKBFVuaXQSCgoCaWQYASABKA0SDAoEbmFtZRgCIAEoCRIMCgRzaWRlGAMgASgNEg8KB2ZpZ3VyZXMYBCADKA0SDQoFYmVhcnMYBSABKAgSIwoDZ3VuGAYgASgLMhYuZ25vbWVfYXBpLndhcnMudjEuR3VuEg0KBW1vdmVkGAcgASgIEhgKC3Byb3Zva2VkX2J5GAggASgNSACIAQESKwoFYm91bmQYCSABKA4yFy5nbm9tZV9hcGkud2Fycy52MS5VcmdlSAGIAQESEwoGcXVhcnJ5GAogASgNSAKIAQFCDgoMX3Byb3Zva2VkX2J5QggKBl9ib3VuZEIJCgdfcXVhcnJ5ItEBCgZGaWd1cmUSCgoCaWQYASABKA0SDAoEdW5pdBgCIAEoDRIMCgRzaWRlGAMgASgNEg8KB3Byb2ZpbGUYBCABKAkSDgoGcmFkaXVzGAUgASgNEiQKAmF0GAYgASgLMhguZ25vbWVfYXBpLndhcnMudjEuUG9pbnQSKQoGc3RhdHVzGAcgASgOMhkuZ25vbWVfYXBpLndhcnMudjEuU3RhdHVzEg0KBW1vdmVkGAggASgIEg4KBmZvdWdodBgJIAEoCBIOCgZsb2NrZWQYCiABKAgqVQoGSW50ZW50EhYKEklOVEVOVF9VTlNQRUNJRklFRBAAEg8KC0lOVEVOVF9IT0xEEAESDwoLSU5URU5UX01PVkUQAhIRCg1JTlRFTlRfQ0hBUkdFEAMqOwoEVXJnZRIUChBVUkdFX1VOU1BFQ0lGSUVEEAASDgoKVVJHRV9IT05FWRABEg0KCVVSR0VfUkFHRRACKlcKBlN0YXR1cxIWChJTVEFUVVNfVU5TUEVDSUZJRUQQABITCg9TVEFUVVNfU1RBTkRJTkcQARIPCgtTVEFUVVNfRE9XThACEg8KC1NUQVRVU19ERUFEEANiBnByb3RvMw", [file_gnome_api_wars_v1_scenario]);
 
 /**
- * W16.
+ * See W16.
  *
  * @generated from message gnome_api.wars.v1.Contact
  */
@@ -36,7 +36,7 @@ export type Contact = Message<"gnome_api.wars.v1.Contact"> & {
   met: number;
 
   /**
-   * Lower is older.
+   * A lower number is an older contact.
    *
    * @generated from field: uint32 number = 3;
    */
@@ -51,7 +51,7 @@ export const ContactSchema: GenMessage<Contact> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_table, 0);
 
 /**
- * W17.
+ * See W17.
  *
  * @generated from message gnome_api.wars.v1.Melee
  */
@@ -62,14 +62,14 @@ export type Melee = Message<"gnome_api.wars.v1.Melee"> & {
   starter: number;
 
   /**
-   * Those in contact and those drawn in, in rising order.
+   * The figures in contact and those drawn in, in rising order.
    *
    * @generated from field: repeated uint32 figures = 2;
    */
   figures: number[];
 
   /**
-   * Oldest first.
+   * The oldest comes first.
    *
    * @generated from field: repeated gnome_api.wars.v1.Contact contacts = 3;
    */
@@ -84,7 +84,7 @@ export const MeleeSchema: GenMessage<Melee> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_table, 1);
 
 /**
- * Before the first card.
+ * This phase lasts until the first card is drawn.
  *
  * @generated from message gnome_api.wars.v1.Deploying
  */
@@ -134,7 +134,7 @@ export type Ordering = Message<"gnome_api.wars.v1.Ordering"> & {
   unit: number;
 
   /**
-   * Always move for a unit on foot.
+   * `intent` is always INTENT_MOVE for a unit on foot.
    *
    * @generated from field: gnome_api.wars.v1.Intent intent = 2;
    */
@@ -169,7 +169,7 @@ export const OrderingSchema: GenMessage<Ordering> = /*@__PURE__*/
  */
 export type Pairing = Message<"gnome_api.wars.v1.Pairing"> & {
   /**
-   * Whose card it is.
+   * The unit whose card it is.
    *
    * @generated from field: uint32 unit = 1;
    */
@@ -236,7 +236,7 @@ export const TreatingSchema: GenMessage<Treating> = /*@__PURE__*/
  */
 export type Finished = Message<"gnome_api.wars.v1.Finished"> & {
   /**
-   * One of "turn limit", "wiped out" and "conceded".
+   * `reason` is one of "turn limit", "wiped out" and "conceded".
    *
    * @generated from field: string reason = 1;
    */
@@ -358,7 +358,7 @@ export type Unit = Message<"gnome_api.wars.v1.Unit"> & {
   side: number;
 
   /**
-   * All that it started with.
+   * Every figure that the unit started with.
    *
    * @generated from field: repeated uint32 figures = 4;
    */
@@ -375,7 +375,7 @@ export type Unit = Message<"gnome_api.wars.v1.Unit"> & {
   gun?: Gun | undefined;
 
   /**
-   * On its latest card (W23).
+   * True if the unit moved on its latest card (W23).
    *
    * @generated from field: bool moved = 7;
    */
@@ -452,21 +452,21 @@ export type Figure = Message<"gnome_api.wars.v1.Figure"> & {
   status: Status;
 
   /**
-   * In this turn.
+   * This applies to the current turn only.
    *
    * @generated from field: bool moved = 8;
    */
   moved: boolean;
 
   /**
-   * In this turn.
+   * This applies to the current turn only.
    *
    * @generated from field: bool fought = 9;
    */
   fought: boolean;
 
   /**
-   * It is in a melee (W17).
+   * True if the figure is in a melee (W17).
    *
    * @generated from field: bool locked = 10;
    */
@@ -542,7 +542,7 @@ export const UrgeSchema: GenEnum<Urge> = /*@__PURE__*/
   enumDesc(file_gnome_api_wars_v1_table, 1);
 
 /**
- * W6. A figure that has fled is dead.
+ * See W6. A figure that has fled is dead.
  *
  * @generated from enum gnome_api.wars.v1.Status
  */

@@ -35,28 +35,28 @@ export type Options = Message<"gnome_api.wars.v1.Options"> & {
   title?: string | undefined;
 
   /**
-   * West to east, 2,400 to 14,400. Default 4,800.
+   * The size from west to east is 2,400 to 14,400. The default is 4,800.
    *
    * @generated from field: optional uint32 width = 2;
    */
   width?: number | undefined;
 
   /**
-   * South to north, 2,400 to 7,200. Default 3,600.
+   * The size from south to north is 2,400 to 7,200. The default is 3,600.
    *
    * @generated from field: optional uint32 depth = 3;
    */
   depth?: number | undefined;
 
   /**
-   * 1 to 100. Default 6.
+   * `turns` is from 1 to 100. The default is 6.
    *
    * @generated from field: optional uint32 turns = 4;
    */
   turns?: number | undefined;
 
   /**
-   * Each side's own table edge. Default south, north.
+   * Each side's own table edge. The default is south, north.
    *
    * @generated from field: repeated gnome_api.wars.v1.Edge edges = 5;
    */
@@ -84,14 +84,14 @@ export type Options = Message<"gnome_api.wars.v1.Options"> & {
   profiles: Profile[];
 
   /**
-   * At least one for each side, and at most 1,000 figures in all.
+   * There must be at least one unit for each side, and at most 1,000 figures in all.
    *
    * @generated from field: repeated gnome_api.wars.v1.Deployment units = 9;
    */
   units: Deployment[];
 
   /**
-   * At most 2,000.
+   * There may be at most 2,000.
    *
    * @generated from field: repeated gnome_api.wars.v1.Barrier barriers = 10;
    */
@@ -471,7 +471,7 @@ export const ObjectiveViewSchema: GenMessage<ObjectiveView> = /*@__PURE__*/
  */
 export type View = Message<"gnome_api.wars.v1.View"> & {
   /**
-   * Absent for a spectator.
+   * `viewer` is absent for a spectator.
    *
    * @generated from field: optional uint32 viewer = 1;
    */
@@ -490,7 +490,7 @@ export type View = Message<"gnome_api.wars.v1.View"> & {
   phase?: Phase | undefined;
 
   /**
-   * From 1.
+   * `turn` counts from 1.
    *
    * @generated from field: uint32 turn = 4;
    */
@@ -516,7 +516,7 @@ export type View = Message<"gnome_api.wars.v1.View"> & {
   units: Unit[];
 
   /**
-   * By id, the dead among them.
+   * The list is indexed by id, and includes the dead.
    *
    * @generated from field: repeated gnome_api.wars.v1.Figure figures = 8;
    */
@@ -530,7 +530,7 @@ export type View = Message<"gnome_api.wars.v1.View"> & {
   closeOrder: number[];
 
   /**
-   * Oldest first.
+   * The oldest comes first.
    *
    * @generated from field: repeated gnome_api.wars.v1.Melee melees = 10;
    */
@@ -554,7 +554,7 @@ export type View = Message<"gnome_api.wars.v1.View"> & {
   objectives: ObjectiveView[];
 
   /**
-   * By side, if the battle were to end now.
+   * Each side's score, if the battle were to end now.
    *
    * @generated from field: repeated uint32 scores = 14;
    */
@@ -619,7 +619,7 @@ export type Odds = Message<"gnome_api.wars.v1.Odds"> & {
   exact: string;
 
   /**
-   * Rounded.
+   * The same probability, rounded.
    *
    * @generated from field: uint32 per_million = 3;
    */
@@ -643,14 +643,14 @@ export type TargetPreview = Message<"gnome_api.wars.v1.TargetPreview"> & {
   figure: number;
 
   /**
-   * Edge to edge, rounded up.
+   * The range is measured edge to edge, and rounded up.
    *
    * @generated from field: sint32 range = 2;
    */
   range: number;
 
   /**
-   * Absent if the shot would be refused, like `needed` and `odds`.
+   * `cover` is absent if the shot would be refused, like `needed` and `odds`.
    *
    * @generated from field: optional gnome_api.wars.v1.Cover cover = 3;
    */
@@ -664,7 +664,7 @@ export type TargetPreview = Message<"gnome_api.wars.v1.TargetPreview"> & {
   needed?: number | undefined;
 
   /**
-   * Of "down": that the target falls, thick skin included.
+   * The odds of "down", which means that the target falls. They allow for thick skin.
    *
    * @generated from field: gnome_api.wars.v1.Odds odds = 5;
    */
@@ -708,7 +708,7 @@ export type FigurePreview = Message<"gnome_api.wars.v1.FigurePreview"> & {
   allowance: number;
 
   /**
-   * Negative if the path is too long.
+   * What remains of the allowance. It is negative if the path is too long.
    *
    * @generated from field: sint32 left = 5;
    */
@@ -742,7 +742,7 @@ export const FigurePreviewSchema: GenMessage<FigurePreview> = /*@__PURE__*/
  */
 export type GunPreview = Message<"gnome_api.wars.v1.GunPreview"> & {
   /**
-   * Those who serve it.
+   * The figures that serve the gun.
    *
    * @generated from field: repeated uint32 crew = 1;
    */
@@ -761,7 +761,7 @@ export type GunPreview = Message<"gnome_api.wars.v1.GunPreview"> & {
   left?: number | undefined;
 
   /**
-   * Of its canister or shell.
+   * The range of its canister or shell.
    *
    * @generated from field: optional sint32 range = 4;
    */
@@ -804,7 +804,7 @@ export type BoutPreview = Message<"gnome_api.wars.v1.BoutPreview"> & {
   bout?: Bout | undefined;
 
   /**
-   * Of "win", "tie" and "lose" for the bout's `figure`, before any thick skin.
+   * The odds of "win", "tie" and "lose" for the bout's `figure`, before any thick skin.
    *
    * @generated from field: repeated gnome_api.wars.v1.Odds odds = 2;
    */
@@ -868,8 +868,8 @@ export type Preview = Message<"gnome_api.wars.v1.Preview"> & {
   bouts: BoutPreview[];
 
   /**
-   * Canister: "explosion", then "hits 0" upward. A shell: "dud", "direct", "miss". A declaration: "free",
-   * "halted", "honey", "rage". A treatment: "revived".
+   * Canister has the outcomes "explosion", then "hits 0" upward. A shell has "dud", "direct" and "miss". A
+   * declaration has "free", "halted", "honey" and "rage". A treatment has "revived".
    *
    * @generated from field: repeated gnome_api.wars.v1.Odds odds = 8;
    */

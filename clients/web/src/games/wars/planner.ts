@@ -1,4 +1,4 @@
-/** What pointing at the table means for the open prompt, and the server's measurements of the result. */
+/** Turns clicks on the table into a draft command, and fetches the server's preview of that draft. */
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Move } from "gnome-rules-client";
@@ -15,7 +15,7 @@ import { command, commandOf, firingAt, paired, planOf, quarryOf, replanned, type
 const PREVIEW_EVERY_MS = 40;
 
 interface Intentions {
-  /** Absent until something is pointed at or chosen, when the prompt's default stands in. */
+  /** It is absent until the user clicks or chooses something. Until then the prompt's default is used. */
   draft?: Command;
   /** The menu's entry, if the draft is one. */
   choice?: Choice;
@@ -116,7 +116,7 @@ function move(value: Command): Move {
   return { game: { case: "wars", value } };
 }
 
-/** One call at a time, always for the newest draft, so that a drag cannot flood the server. */
+/** Makes one call at a time, always for the newest draft, so that a drag cannot flood the server. */
 function usePreview(turn: Turn | undefined, draft: Command | undefined) {
   const [last, setLast] = useState<{ prompt?: number; draft?: Command; preview?: Preview; error?: unknown }>(
     {},

@@ -1,4 +1,4 @@
-/** Getting things out of the page: links and files. */
+/** Lets the user copy a link or download a file. */
 
 import { useRef, useState } from "preact/hooks";
 
