@@ -1,4 +1,4 @@
-"""Real servers on loopback: as a process of its own, or on a thread with a clock that tests turn."""
+"""Real servers on loopback, either in a process of their own or on a thread with a manual clock."""
 
 import asyncio
 import os
@@ -24,17 +24,17 @@ def gnomes_command(*arguments, **options):
     )
 
 
-def eventually(look, seconds=30):
-    """The first true thing that `look` returns."""
+def eventually(condition, seconds=30):
+    """Polls `condition` until it returns something true, and returns that."""
     stop = time.monotonic() + seconds
-    while not (found := look()):
+    while not (found := condition()):
         assert time.monotonic() < stop, "it never happened"
         time.sleep(0.01)
     return found
 
 
 class ServerProcess:
-    """`gnomes serve`. It comes back on the same ports after `kill` or `stop` and `start`."""
+    """Runs `gnomes serve`. After `kill` or `stop`, `start` brings it back on the same ports."""
 
     def __init__(self, folder, *flags, db=None, web=False, metrics=False, env=None):
         self.db = db or Path(folder) / "gnomes.db"
@@ -78,7 +78,7 @@ class ServerProcess:
 
 
 class ManualTime:
-    """Stands still until it is set."""
+    """A clock that stands still until it is set."""
 
     def __init__(self, now=1_800_000_000_000):
         self._now = now
@@ -100,7 +100,7 @@ class ManualTime:
         return alarm
 
     def set(self, now, ring=True):
-        """Without `ring`, alarms are late, as they are on a busy server."""
+        """With `ring=False`, the alarms that are due do not fire yet, as happens on a busy server."""
         self._now = now
         for alarm, (at, loop, callback) in list(self._alarms.items()):
             if ring and at <= now and self._alarms.pop(alarm, None) and not loop.is_closed():
@@ -108,12 +108,12 @@ class ManualTime:
 
 
 class ServerThread:
-    """The same server in this process, where a test can reach `host` and give it a `ManualTime`."""
+    """Runs the server in this process, where a test can reach `host` and give it a `ManualTime`."""
 
     def __init__(self, db, time=None, serving=None, **settings):
         """`serving` has further arguments for `server.serving`."""
         self.db, self.time, self._serving = db, time, serving or {}
-        # A jump of the manual clock is time passing, not an outage.
+        # By default, a jump of the manual clock counts as time passing and not as an outage.
         self._settings = Settings(**({"outage_ms": 2**50} if time else {}) | settings)
 
     def __enter__(self):
@@ -164,7 +164,7 @@ class Table:
         return self.client.get_match(self.id).snapshot
 
     def prompted(self):
-        """The prompted seat, and the prompt as it sees it."""
+        """Returns the prompted seat, and the prompt as that seat sees it."""
         seat = self.seats[self.snapshot().prompt.seat]
         return seat, seat.snapshot().prompt
 
@@ -173,7 +173,7 @@ class Table:
         return seat.submit(prompt, pick(prompt))
 
     def finish(self):
-        """Seats resign until the match is over. Returns the log."""
+        """Resigns seats until the match is over, and returns the log."""
         for seat, player in zip(self.seats, self.snapshot().players, strict=True):
             if seat and not player.conceded and self.snapshot().HasField("prompt"):
                 seat.resign()

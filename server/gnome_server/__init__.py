@@ -1,1 +1,1 @@
-"""Hosts matches: `hosting` runs them, `store` keeps them, and `rpc` serves them."""
+"""The server. `hosting` runs matches and tournaments, `store` keeps their logs, and `rpc` serves them."""

@@ -1,4 +1,4 @@
-"""The refusals that only a server has, and what it logs of its own faults."""
+"""The refusals that only a server gives, and how it logs its own faults without leaking secrets."""
 
 import traceback
 from enum import auto
@@ -7,6 +7,7 @@ from pathlib import Path
 import structlog
 
 from gnome_core.refusal import Refusal, RefusalCode
+from gnome_core.text.phrases import quoted
 
 log = structlog.get_logger()
 
@@ -26,6 +27,14 @@ class HostCode(RefusalCode):
     HOST_FAULT = auto()
 
 
+def no_such_match(match_id: str) -> Refusal:
+    return Refusal(HostCode.NO_SUCH_MATCH, "", f"There is no match {quoted(match_id)}.")
+
+
+def no_such_tournament(tournament_id: str) -> Refusal:
+    return Refusal(HostCode.NO_SUCH_TOURNAMENT, "", f"There is no tournament {quoted(tournament_id)}.")
+
+
 def shutting_down() -> Refusal:
     return Refusal(HostCode.UNAVAILABLE, "", "The server is shutting down. Try again.")
 
@@ -34,8 +43,16 @@ def too_many(message: str) -> Refusal:
     return Refusal(HostCode.TOO_MANY, "", f"{message} Try again later.")
 
 
+def internal_error(consequence: str = "") -> Refusal:
+    return Refusal(HostCode.HOST_FAULT, "", f"The server had an internal error. {consequence}".strip())
+
+
 def log_fault(error: BaseException, **context: str) -> None:
-    """An exception's message and variables can hold a card or a seed, so only places are logged."""
+    """Logs only the exception's type and stack, because its message can hold a card or a seed."""
     frames = traceback.extract_tb(error.__traceback__)
-    places = [f"{'/'.join(Path(frame.filename).parts[-2:])}:{frame.lineno} {frame.name}" for frame in frames]
+    places = [code_place(frame.filename, frame.lineno, frame.name) for frame in frames]
     log.error("fault", error=type(error).__name__, places=places, **context)
+
+
+def code_place(filename: str, line: int | None, function: str) -> str:
+    return f"{'/'.join(Path(filename).parts[-2:])}:{line} {function}"

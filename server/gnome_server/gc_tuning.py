@@ -1,4 +1,4 @@
-"""Settings of the whole interpreter, for a process that does nothing but serve."""
+"""Tunes the garbage collector and the open-file limit of a process that does nothing but serve."""
 
 import asyncio
 import gc
@@ -11,28 +11,29 @@ _NEVER = 2**31 - 1
 
 
 def allow_many_connections() -> None:
-    """Each watcher may bring a connection, and the usual allowance is 1,024 files."""
+    """Raises the open-file limit, since each watcher may need a connection and the default is often 1,024."""
     if sys.platform != "win32":
         import resource
 
-        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
         with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+            resource.setrlimit(resource.RLIMIT_NOFILE, (hard_limit, hard_limit))
 
 
 class Collector:
-    """Collects cycles in short steps, and walks the whole heap only once it has doubled.
+    """Collects young cycles often, and traverses the whole heap only after the heap has doubled.
 
-    Python walks it whenever enough objects have been replaced, which steady play does all the time. With
-    thousands of matches in memory, each such walk holds up every move for most of a second.
+    Python's own policy traverses it whenever enough objects have been replaced, which steady play does all
+    the time. With thousands of matches in memory, each traversal pauses every move for most of a second.
     """
 
     def __init__(self) -> None:
-        self._least = sys.getallocatedblocks()
-        """The heap's smallest size since the last full collection."""
+        self._min_heap_blocks = sys.getallocatedblocks()
+        """The smallest that the heap has been since the last full collection."""
 
-    async def take_over(self) -> NoReturn:
-        gc.freeze()  # What has been imported stays, so no collection need walk it.
+    async def run(self) -> NoReturn:
+        """Replaces the interpreter's policy for the rest of the process's life."""
+        gc.freeze()  # Imported modules are never freed, so no collection needs to traverse them.
         gc.set_threshold(50_000, 10, _NEVER)
         while True:
             await asyncio.sleep(_YOUNG_SECONDS)
@@ -41,8 +42,8 @@ class Collector:
     def step(self) -> None:
         gc.collect(1)
         size = sys.getallocatedblocks()
-        if size > 2 * self._least:
+        if size > 2 * self._min_heap_blocks:
             gc.collect()
-            self._least = sys.getallocatedblocks()
+            self._min_heap_blocks = sys.getallocatedblocks()
         else:
-            self._least = min(self._least, size)
+            self._min_heap_blocks = min(self._min_heap_blocks, size)

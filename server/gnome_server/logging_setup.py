@@ -1,4 +1,4 @@
-"""The server's own log, on stderr: readable on a terminal, and JSON anywhere else."""
+"""Configures the server's diagnostic log on stderr. It is plain text on a terminal, and otherwise JSON."""
 
 import logging
 import sys
@@ -8,7 +8,7 @@ import structlog
 
 
 class _Stderr:
-    """A log that cannot be written, as on a full disk, must not stop a match."""
+    """Ignores write errors, so that a full disk under the diagnostic log does not stop a match."""
 
     def _write(self, line: str) -> None:
         with suppress(OSError):
@@ -18,11 +18,12 @@ class _Stderr:
     debug = info = warning = error = critical = _write
 
 
-class _Libraries(logging.Handler):
-    """Brings libraries' warnings into our format, without the tracebacks and values that follow them."""
+class _LibraryHandler(logging.Handler):
+    """Logs the first line of a library's warning. The traceback and values after it may hold secrets."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        level = "debug" if record.name.startswith("psycopg") else "warning"  # "store away" says it once.
+        # The outage monitor reports a lost database once, whereas psycopg reports every attempt.
+        level = "debug" if record.name.startswith("psycopg") else "warning"
         getattr(structlog.get_logger(), level)(record.getMessage().partition("\n")[0], library=record.name)
 
 
@@ -39,4 +40,4 @@ def configure_logging(level: str = "info") -> None:
         logger_factory=lambda *_: _Stderr(),
         cache_logger_on_first_use=True,
     )
-    logging.basicConfig(handlers=[_Libraries()], level=logging.WARNING, force=True)
+    logging.basicConfig(handlers=[_LibraryHandler()], level=logging.WARNING, force=True)

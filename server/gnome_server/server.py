@@ -2,10 +2,13 @@
 
 import asyncio
 import sys
+import warnings
 from collections.abc import AsyncIterator, Coroutine, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from gnome_core import game_ids
+from gnome_core.games import PluginWarning
 from gnome_server.errors import log
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.time import SystemTime, Time
@@ -14,8 +17,8 @@ from gnome_server.rpc.addresses import CannotListen, is_loopback
 from gnome_server.rpc.endpoints.grpc import GrpcEndpoint
 from gnome_server.rpc.endpoints.metrics import MetricsEndpoint
 from gnome_server.rpc.guards.access import Access
-from gnome_server.rpc.guards.middleware import Gate
-from gnome_server.rpc.methods import Call, calls
+from gnome_server.rpc.guards.middleware import CallGuard
+from gnome_server.rpc.methods import Method, methods
 from gnome_server.settings import Settings
 from gnome_server.store.admin import open_store as open_store
 from gnome_server.store.interface import Store
@@ -28,7 +31,7 @@ T = TypeVar("T")
 _GRACE_SECONDS = 3
 
 
-class Running(NamedTuple):
+class RunningServer(NamedTuple):
     address: str
     web_url: str | None
     host: MatchHost
@@ -48,40 +51,41 @@ async def serving(
     access: Access | None = None,
     settings: Settings | None = None,
     time: Time | None = None,
-) -> AsyncIterator[Running]:
-    """Serves until the block ends, and then closes the store. Port 0 is a free one. Raises CannotListen."""
+) -> AsyncIterator[RunningServer]:
+    """Serves until the block ends, and then closes the store. Port 0 means any. Raises CannotListen."""
     async with AsyncExitStack() as stack:
         stack.push_async_callback(store.close)
         access = access or Access()
-        access.check_fit_for(host)
-        hosting = MatchHost(store, time or SystemTime(), settings or Settings())
-        await hosting.matches.start()
-        stack.push_async_callback(hosting.matches.stop)
-        tournaments = TournamentHost(hosting)
+        access.check_safe_on(host)
+        _load_plugins()
+        match_host = MatchHost(store, time or SystemTime(), settings or Settings())
+        await match_host.start()
+        stack.push_async_callback(match_host.stop)
+        tournaments = TournamentHost(match_host)
         await tournaments.start()
         stack.push_async_callback(tournaments.stop)
-        served = list(calls(hosting, tournaments))
-        gate = Gate(tournaments, access, is_loopback(host))
-        endpoint = GrpcEndpoint(served, gate)
+        served = list(methods(match_host, tournaments))
+        guard = CallGuard(match_host, access, is_loopback(host))
+        endpoint = GrpcEndpoint(served, guard)
         address = await endpoint.start(host, port)
         stack.push_async_callback(endpoint.stop, _GRACE_SECONDS)
         web_url = metrics_url = None
         if metrics_port is not None:
-            metrics = stack.enter_context(MetricsEndpoint(gate, host, metrics_port))
+            metrics = stack.enter_context(MetricsEndpoint(guard, host, metrics_port))
             metrics_url = metrics.url
         if web_port is not None:
-            web = _web_endpoint(served, gate, cors_origins)
+            web = _web_endpoint(served, guard, cors_origins)
             web_url = await web.start(host, web_port)
             stack.push_async_callback(web.stop, _GRACE_SECONDS)
-        stack.callback(hosting.matches.drain)
+        stack.callback(match_host.drain)
         stack.callback(tournaments.drain)
         stack.callback(log.info, "stopping")
-        log.info("serving", address=address, web=web_url, host_key=hosting.signer.public_key)
-        yield Running(address, web_url, hosting, tournaments, metrics_url)
+        log.info("serving", address=address, web=web_url, host_key=match_host.signer.public_key)
+        yield RunningServer(address, web_url, match_host, tournaments, metrics_url)
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:
-    """`asyncio.run`, on the faster loop where there is one."""
+    """Does what `asyncio.run` does, on uvloop where that is available."""
     if sys.platform == "win32":
         return asyncio.run(main)
     import uvloop
@@ -89,9 +93,18 @@ def run(main: Coroutine[Any, Any, T]) -> T:
     return uvloop.run(main)
 
 
-def _web_endpoint(served: Sequence[Call], gate: Gate, cors_origins: Sequence[str]) -> "WebEndpoint":
+def _load_plugins() -> None:
+    """Imports the installed games before the first call, and logs one line for each that fails."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", PluginWarning)
+        game_ids()
+    for warning in caught:
+        log.warning("plug-in warning", reason=str(warning.message))
+
+
+def _web_endpoint(served: Sequence[Method], guard: CallGuard, cors_origins: Sequence[str]) -> "WebEndpoint":
     try:
         from gnome_server.rpc.endpoints.web import WebEndpoint
     except ModuleNotFoundError:
         raise CannotListen("The web page needs the `web` extra. In a clone: pip install '.[web]'") from None
-    return WebEndpoint(served, gate, cors_origins)
+    return WebEndpoint(served, guard, cors_origins)

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import gnome_core as gnomes
 from gnome_core.log.canonical import canon
 from gnome_server import server
-from gnome_server.hosting.matches.cached_match import LiveMatch, progress
+from gnome_server.hosting.matches.cached_match import CachedMatch, project
 from gnome_server.hosting.time import SystemTime
 from gnome_server.metrics import Metrics
 from gnome_server.store.interface import EntryRow, MatchRow
@@ -71,14 +71,14 @@ def bench_rebuilding():
         with TemporaryDirectory() as folder:
             store = await server.open_store(f"{folder}/db")
             await store.create(
-                row, [EntryRow(each.seq, canon(each), None) for each in entries], progress(position, row.bots)
+                row, [EntryRow(each.seq, canon(each), None) for each in entries], project(position, row.bots)
             )
             metrics, start = Metrics(), time.process_time()
             for _ in range(5):
-                await (live := LiveMatch(row.match_id, store, SystemTime(), metrics)).load()
+                await (cached := CachedMatch(row.match_id, store, SystemTime(), metrics)).sync()
             spent = time.process_time() - start
             await store.close()
-        assert live.position.state == match.state
+        assert cached.position.state == match.state
         return 5 * sum(len(entry.events) for entry in entries) / spent
 
     found = in_turns(

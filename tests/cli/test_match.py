@@ -7,7 +7,7 @@ from structlog.testing import capture_logs
 
 import gnome_core as gnomes
 from gnome_cli import server_flags
-from gnome_server.hosting.matches.cached_match import PAGE
+from gnome_server.hosting.cached_log import PAGE_SIZE
 from tests.servers import ManualTime, ServerThread, Table
 
 
@@ -48,7 +48,7 @@ def test_the_operator_pauses_inspects_resumes_and_aborts(match, server, run, mon
 def test_inspect_reads_every_page(match, server):
     table = Table(server.client)
     entries = gnomes.verify(table.finish()).entries
-    assert entries > PAGE
+    assert entries > PAGE_SIZE
     for after in (0, 10, entries):
         shown = match("inspect", table.id, "--db", server.db, "--after", after, "--json").json
         assert [entry["seq"] for entry in shown["entries"]] == list(range(after + 1, entries + 1))

@@ -1,4 +1,4 @@
-"""A PostgreSQL of our own: in a temporary folder, and reached only by a socket in that folder."""
+"""A PostgreSQL cluster for tests. It lives in a temporary folder, and listens only on a socket there."""
 
 import os
 import pwd
@@ -17,7 +17,7 @@ NEEDED = "PostgreSQL's server programs (on Debian: apt install postgresql)"
 
 
 def programs():
-    """The folder with `initdb`, which Debian keeps off the PATH. None if there is none."""
+    """Returns the folder with `initdb`, which Debian keeps off the PATH, or None if there is none."""
     found = [shutil.which("initdb"), *sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)]
     return next((Path(each).resolve().parent for each in found if each), None)
 
@@ -26,14 +26,19 @@ class Cluster:
     def __enter__(self):
         self.folder = Path(tempfile.mkdtemp(prefix="gnomes-pg-"))
         self._numbers = count()
-        self._as = []
+        self._run_as = []
         if os.geteuid() == 0:
             # PostgreSQL will not run as root, and Popen's `user` forks, which gRPC's threads can crash.
             nobody = pwd.getpwnam("nobody")
             shutil.chown(self.folder, nobody.pw_uid)
-            self._as = ["setpriv", f"--reuid={nobody.pw_uid}", f"--regid={nobody.pw_gid}", "--clear-groups"]
+            self._run_as = [
+                "setpriv",
+                f"--reuid={nobody.pw_uid}",
+                f"--regid={nobody.pw_gid}",
+                "--clear-groups",
+            ]
         initdb = [programs() / "initdb", "data", "-U", "gnomes", "-A", "trust", "-E", "UTF8", "--no-locale"]
-        subprocess.run([*self._as, *initdb, "-N"], check=True, stdout=subprocess.DEVNULL, cwd=self.folder)
+        subprocess.run([*self._run_as, *initdb, "-N"], check=True, stdout=subprocess.DEVNULL, cwd=self.folder)
         self.start()
         return self
 
@@ -44,11 +49,13 @@ class Cluster:
     def start(self):
         command = [programs() / "postgres", "-D", "data", "-k", self.folder, "-c", "listen_addresses="]
         with (self.folder / "log").open("a") as log:
-            self.process = subprocess.Popen([*self._as, *command], stdout=log, stderr=log, cwd=self.folder)
-        eventually(self._answers, 120)
+            self.process = subprocess.Popen(
+                [*self._run_as, *command], stdout=log, stderr=log, cwd=self.folder
+            )
+        eventually(self._accepts_connections, 120)
 
     def stop(self, how=signal.SIGINT):
-        """SIGINT is an orderly stop. After SIGQUIT, as after a crash, it recovers from its WAL."""
+        """SIGINT is an orderly stop. After SIGQUIT, as after a crash, the cluster recovers from its WAL."""
         self.process.send_signal(how)
         self.process.wait(60)
 
@@ -60,7 +67,7 @@ class Cluster:
         ask(self.url("postgres"), f"CREATE DATABASE {name} {options}")
         return self.url(name)
 
-    def _answers(self):
+    def _accepts_connections(self):
         assert self.process.poll() is None, (
             self.process.returncode,
             (self.folder / "log").read_text()[-2000:],

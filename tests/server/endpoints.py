@@ -1,4 +1,4 @@
-"""One way to make a call on either endpoint, and learn its status."""
+"""Makes a call on either endpoint in the same way, and returns its status."""
 
 import json
 import struct
@@ -12,7 +12,7 @@ from tests.server.raw_requests import METHODS, raw
 
 
 def fetch(url, body=None, context=None, **headers):
-    """The response, whatever its status."""
+    """Returns the HTTP response, whatever its status."""
     request = Request(url, body, {name.replace("_", "-"): value for name, value in headers.items() if value})
     try:
         return build_opener(ProxyHandler({}), HTTPSHandler(context=context)).open(request, timeout=30)
@@ -82,5 +82,5 @@ class Web(Endpoint):
 
 
 def endpoint_of(server, name):
-    """For a ServerThread that was given a web port."""
+    """`server` must be a ServerThread with a web port."""
     return Grpc(server.client) if name == "grpc" else Web(server.running.web_url)

@@ -1,4 +1,4 @@
-"""Raw requests, for tests that must not be helped by the client."""
+"""Makes raw requests, where the client's retries and checks would hide the server's behaviour."""
 
 import uuid
 from concurrent.futures import ThreadPoolExecutor
@@ -46,7 +46,7 @@ def status(call, *arguments, **options):
 
 
 def raw(client, name):
-    """The call's route, taking and giving bytes."""
+    """Returns a callable for the method that takes and returns bytes."""
     method = METHODS[name]
     shape = "_".join(
         "stream" if many else "unary" for many in (method.client_streaming, method.server_streaming)

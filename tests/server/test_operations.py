@@ -1,4 +1,4 @@
-"""Metrics, the server's log, and settings."""
+"""Tests the metrics, the diagnostic log and the settings."""
 
 import json
 import os
@@ -8,6 +8,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_cli.main import main
+from tests.plugins import install
 from tests.server.endpoints import Web, fetch
 from tests.server.raw_requests import failure, status
 from tests.servers import ServerProcess, ServerThread, Table, eventually
@@ -52,7 +53,7 @@ def test_a_refusal_is_logged_with_its_call_and_match_but_a_misplaced_token_is_no
     )
 
 
-def test_variables_set_what_no_flag_does(tmp_path):
+def test_a_variable_applies_unless_its_flag_is_given(tmp_path):
     env = {"GNOMES_MAX_REQUEST_BYTES": " 1024 ", "GNOMES_PORT": "tcp://overridden", "GNOMES_API_KEY": ""}
     env |= {
         "GNOMES_EXPIRE_SECONDS": "1",
@@ -84,3 +85,12 @@ def test_a_bad_setting_is_named(flags, env, words, monkeypatch, capsys, tmp_path
         monkeypatch.setenv(name, value)
     assert main(["serve", "--port", "0", *flags]) == 2
     assert words in capsys.readouterr().err
+
+
+def test_a_broken_plugin_is_one_line_of_the_log_before_any_call(tmp_path):
+    env = install(tmp_path / "site", {"nim": "gnome_nim:GAME", "bad": "bad:GAME"}, bad="1 / 0")
+    with ServerProcess(tmp_path, env=env) as server, server.client() as client:
+        warning, serving = map(json.loads, server.stderr.read_text().splitlines())
+        assert (warning["level"], serving["event"]) == ("warning", "serving")
+        assert "bad (bad:GAME) was left out. ZeroDivisionError" in warning["reason"]
+        assert client.create_match("nim").match_id

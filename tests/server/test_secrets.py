@@ -15,7 +15,7 @@ from gnome_api.v1.rules_service_pb2 import ListGamesRequest
 from gnome_client import CallFailed
 from gnome_core.games import sweet
 from gnome_core.log.records import SeedSource
-from gnome_server.hosting.matches.service import NewMatch
+from gnome_server.hosting.matches.creation import NewMatch
 from tests.server.raw_requests import METHODS, command, failure, new_id, play_stream
 from tests.servers import ManualTime, ServerThread, Table, eventually
 
@@ -26,15 +26,15 @@ ABOUT_MATCHES = [
 
 
 def with_other_secrets(state, chance):
-    """The same deal, except for the hands of seats 1 and 2 and all but the top of the pile."""
+    """Makes the same deal, except for the hands of seats 1 and 2 and all but the top of the pile."""
     (dealt,) = REAL_START(state, chance)
     hands = (dealt.hands[0], dealt.hands[2], dealt.hands[1])
     assert hands != dealt.hands
     return (replace(dealt, hands=hands, pile=dealt.pile[:2] + dealt.pile[:1:-1]),)
 
 
-def everything_told(server, table, token):
-    """What each call answers, whether it succeeds or not."""
+def all_responses(server, table, token):
+    """Returns each call's response or error."""
     client, id, prompt = server.client, table.id, table.snapshot().prompt
     seq, guess = table.snapshot().seq, "block fire-bow-dagger"
 
@@ -58,22 +58,22 @@ def everything_told(server, table, token):
         replay_pb.ReplayMatchRequest(match_id=id, viewer=1),
     ]
     opening = iter([pb.PlayRequest(open={"match_id": id})])
-    told = {"Play": list(islice(play_stream(client, table.seats[0].ticket.token, opening), seq))}
+    responses = {"Play": list(islice(play_stream(client, table.seats[0].ticket.token, opening), seq))}
     for request in requests:
         name = type(request).__name__.removesuffix("Request")
         try:
             streams = METHODS[name].server_streaming
-            told[name] = (
+            responses[name] = (
                 list(islice(client.stream(request, token), seq)) if streams else client.call(request, token)
             )
         except CallFailed as failed:
-            told[name] = (failed.status, failed.message, failed.details)
-    assert sorted(told) == sorted(ABOUT_MATCHES), "a new call must be added here"
-    return {name: re.sub("[0-9a-f]{32,}", "#", repr(answer)) for name, answer in told.items()}
+            responses[name] = (failed.status, failed.message, failed.details)
+    assert sorted(responses) == sorted(ABOUT_MATCHES), "a new call must be added here"
+    return {name: re.sub("[0-9a-f]{32,}", "#", repr(answer)) for name, answer in responses.items()}
 
 
-def test_twin_matches_tell_a_seat_a_spectator_the_owner_and_the_operator_the_same(tmp_path, monkeypatch):
-    heard = []
+def test_twin_matches_look_the_same_to_a_seat_a_spectator_the_owner_and_the_operator(tmp_path, monkeypatch):
+    received = []
     for twin, start in enumerate((REAL_START, with_other_secrets)):
         monkeypatch.setattr(sweet.GAME, "start", start, raising=False)
         with ServerThread(tmp_path / f"{twin}.db", ManualTime()) as server:
@@ -81,10 +81,10 @@ def test_twin_matches_tell_a_seat_a_spectator_the_owner_and_the_operator_the_sam
             for _ in range(9):  # Three picks, then each seat draws and ends its turn.
                 table.move()
             tokens = (table.seats[0].ticket.token, "", table.created.owner_token, server.host.tokens.operator)
-            heard.append([everything_told(server, table, token) for token in tokens])
-            heard.append(table.seats[1].snapshot().view)
-    assert heard[0] == heard[2]
-    assert heard[1] != heard[3], "the twins do differ, for those who may know"
+            received.append([all_responses(server, table, token) for token in tokens])
+            received.append(table.seats[1].snapshot().view)
+    assert received[0] == received[2]
+    assert received[1] != received[3], "the twins do differ, for those who may know"
 
 
 def test_only_the_prompted_seat_is_sent_choices(client):
@@ -96,7 +96,7 @@ def test_only_the_prompted_seat_is_sent_choices(client):
     ]
 
 
-def test_a_live_match_cannot_be_exported_or_replayed(client):
+def test_an_unfinished_match_cannot_be_exported_or_replayed(client):
     table = Table(client)
     assert failure(client.export_log, table.id).code == "MATCH_NOT_OVER"
     replay = replay_pb.ReplayMatchRequest(match_id=table.id, viewer=0)
@@ -109,7 +109,7 @@ def test_an_invite_works_once_and_shows_no_hand(client):
     assert client.get_match(table.id, table.created.invites[0]).snapshot == table.snapshot()
 
 
-def test_no_two_matches_get_one_seed(client):
+def test_no_two_matches_get_the_same_seed(client):
     headers = [json.loads(client.get_match(client.create_match("sweet").match_id).header) for _ in range(20)]
     assert len({header["seed_commitment"] for header in headers}) == 20
 
@@ -138,7 +138,7 @@ def test_a_match_on_a_shared_seed_is_hidden_until_the_seed_is_revealed(server):
     host, client = server.host, server.client
     options = gnomes.new_match("sweet").header.options
     new = NewMatch(sweet.GAME, 3, options, ("", "random", "random"), None, b"s" * 32, SeedSource.SHARED)
-    id = server.run(host.create(host.tokens.request("test", new_id(), b""), new)).match_id
+    id = server.run(host.create(host.tokens.request_key("test", new_id(), b""), new)).match_id
     seat = client.join(id, host.tokens.invite(id, 0))
     assert failure(client.get_match, id).code == failure(client.watch, id).code == "HIDDEN"
     seat.resign()

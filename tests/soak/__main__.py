@@ -22,9 +22,9 @@ if args.store != "sqlite" and not postgres.programs():
     sys.exit(f"This needs {postgres.NEEDED}, or --store sqlite.")
 
 
-def report(tally):
-    if tally["faults"] % 10 == 0:
-        print(f"  {tally['faults']} faults, {tally['commands']:,} commands", file=sys.stderr, flush=True)
+def report(counts):
+    if counts["faults"] % 10 == 0:
+        print(f"  {counts['faults']} faults, {counts['commands']:,} commands", file=sys.stderr, flush=True)
 
 
 failed = False
@@ -36,8 +36,8 @@ for store in [args.store] if args.store else ["postgres", "sqlite"]:
     ):
         result = soak(folder, cluster, args.seed, args.faults, args.commands, report)
     print(f"{store}, seed {args.seed}, {time.monotonic() - began:.0f} s")
-    for name, number in sorted(result.tally.items()):
+    for name, number in sorted(result.counts.items()):
         print(f"  {name:24}{number:>10,}")
     print("\n".join(result.problems) or "Nothing was lost, applied twice or seen out of order.", flush=True)
-    failed |= bool(result.problems) or result.tally["faults"] < args.faults
+    failed |= bool(result.problems) or result.counts["faults"] < args.faults
 sys.exit(failed)

@@ -1,4 +1,4 @@
-"""Holds what the clients were told against the log."""
+"""Checks what the clients received against the log."""
 
 import json
 
@@ -22,6 +22,8 @@ def problems(table, log, host_key):
         "a repeated request got another answer": all(
             answer == answers[0] for answers in table.answers.values() for answer in answers
         ),
-        "a watcher did not see each entry once and in order": all(heard == chain for heard in table.heard),
+        "a watcher did not see each entry once and in order": all(
+            updates == chain for updates in table.received
+        ),
     }
-    return [f"{table.id}: {problem}" for problem, holds in checks.items() if not holds]
+    return [f"{table.id}: {problem}" for problem, passed in checks.items() if not passed]

@@ -1,4 +1,4 @@
-"""What goes wrong. Each fault mends itself before it returns, and touches only processes started here."""
+"""The faults to inject. Each is undone before it returns, and touches only processes started here."""
 
 import resource
 import signal
@@ -20,7 +20,7 @@ class Faults:
             ]
 
     def __iter__(self):
-        """Every kind comes up before any comes again."""
+        """Yields every kind of fault once, in a random order, before any is repeated."""
         while True:
             yield from self.rng.sample(self.kinds, len(self.kinds))
 
@@ -44,14 +44,14 @@ class Faults:
 
     def database_restarted(self):
         self.cluster.stop()
-        time.sleep(self.rng.choice([0, 0, 0, 3.5]))  # Sometimes long enough to be an outage.
+        time.sleep(self.rng.choice([0, 0, 0, 3.5]))  # The longest counts as an outage.
         self.cluster.start()
 
     def connections_cut(self):
         cut_connections(self.servers[0].db)
 
     def disk_full(self):
-        """The kernel refuses the server's writes past some byte of any file, perhaps in mid-page."""
+        """Makes the kernel refuse the server's writes past some byte of any file, perhaps in mid-page."""
         pid = self.servers[0].process.pid
         before = resource.prlimit(pid, resource.RLIMIT_FSIZE)
         resource.prlimit(pid, resource.RLIMIT_FSIZE, (self.rng.randrange(100_000), before[1]))

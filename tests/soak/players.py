@@ -1,4 +1,4 @@
-"""Clients that go to any server, cut their streams, repeat themselves and move at the deadline.
+"""Clients that pick any server, cut their streams, repeat their requests and move at the deadline.
 
 They use raw calls, because the Python client would hide a repeated update.
 """
@@ -19,7 +19,7 @@ from gnome_client import transport
 from gnome_client.errors import from_play, from_rpc
 
 PATIENCE_SECONDS = 120
-LONGEST_MATCH = 400
+MAX_ENTRIES = 400
 TOO_LATE = {"PROMPT_CLOSED", "MATCH_OVER"}
 
 
@@ -27,71 +27,72 @@ class Network:
     def __init__(self, addresses):
         self.channels = [grpc.aio.insecure_channel(each, transport.CHANNEL_OPTIONS) for each in addresses]
         self.routes = [transport.Routes(channel, "") for channel in self.channels]
-        self.tally = Counter()
+        self.counts = Counter()
 
     def open(self, rng, kind, token, *request, **options):
         routes = rng.choice(self.routes)
         return routes.route(kind)(*request, metadata=routes.metadata(token), **options)
 
-    async def ask(self, rng, request, token=""):
-        """Asks until some server gives a final answer. None means that the request came too late."""
+    async def call(self, rng, request, token=""):
+        """Retries until some server gives a final answer. Returns None if the request came too late."""
         stop = time.monotonic() + PATIENCE_SECONDS
         while True:
             try:
-                call = self.open(rng, type(request), token, request, timeout=20)
-                return [each async for each in call] if isinstance(request, ExportLogRequest) else await call
+                rpc = self.open(rng, type(request), token, request, timeout=20)
+                return [each async for each in rpc] if isinstance(request, ExportLogRequest) else await rpc
             except grpc.RpcError as error:
                 if (failure := from_rpc(error)).code in TOO_LATE:
                     return None
                 if not failure.may_pass or time.monotonic() > stop:
                     raise failure from None
-            self.tally["retries"] += 1
+            self.counts["retries"] += 1
             await asyncio.sleep(rng.uniform(0.02, 0.2))
 
 
 class Table:
-    """One match, and all that its clients were told."""
+    """One match, and everything that its clients received."""
 
-    def __init__(self, network, seed, hurry):
-        self.network, self.hurry = network, hurry
+    def __init__(self, network, seed, stopping):
+        self.network, self.stopping = network, stopping
         self.rng = random.Random(seed)
         self.answers = defaultdict(list)
-        """By request id, every final answer: a receipt, or None."""
-        self.heard = []
+        """Every final answer to each request id, which is a receipt or None."""
+        self.received = []
         """For each watcher, the seq and hash of each update."""
 
     def new_id(self):
         return str(uuid.UUID(int=self.rng.getrandbits(128)))
 
     async def play(self):
-        rng, ask = self.rng, self.network.ask
+        rng, call = self.rng, self.network.call
         request = pb.CreateMatchRequest(
             request_id=self.new_id(),
             game=(game := rng.choice([*gnomes.GAME_IDS, *["sweet"] * 6])),
             options={"sweet": {"deals": 1}} if game == "sweet" else None,
-            bots=["random"] * (rng.random() < 0.2),
+            bots=["random"] if rng.random() < 0.2 else [],
             clock={"grace_ms": 400} if rng.random() < 0.3 else None,
         )
-        created, again = await asyncio.gather(ask(rng, request), ask(rng, request))
+        created, again = await asyncio.gather(call(rng, request), call(rng, request))
         assert created == again, "a repeated creation got another answer"
         self.id, self.invites = created.match_id, created.invites
         async with asyncio.TaskGroup() as group:
             for invite in [*filter(None, self.invites), None]:
                 group.create_task(Client(self, random.Random(rng.random())).run(invite))
-        self.log = b"".join(each.chunk for each in await ask(rng, ExportLogRequest(match_id=self.id)))
+        self.log = b"".join(each.chunk for each in await call(rng, ExportLogRequest(match_id=self.id)))
 
-    def note(self, request, receipt):
-        self.network.tally["commands"] += bool(receipt and not self.answers[request.request_id])
+    def record(self, request, receipt):
+        if receipt and not self.answers[request.request_id]:
+            self.network.counts["commands"] += 1
         self.answers[request.request_id].append(receipt)
 
 
 class Client:
-    """A seat, or without an invite a spectator."""
+    """Plays a seat, or watches as a spectator if it has no invite."""
 
     def __init__(self, table, rng):
-        self.table, self.rng, self.network, self.tally = table, rng, table.network, table.network.tally
-        self.token, self.heard, self.sent, self.unanswered, self.answered = "", [], [], None, 0
-        table.heard.append(self.heard)
+        self.table, self.rng, self.network, self.counts = table, rng, table.network, table.network.counts
+        self.token, self.received, self.sent, self.unanswered, self.answered = "", [], [], None, 0
+        table.received.append(self.received)
 
     async def run(self, invite):
         if invite:
@@ -117,7 +118,7 @@ class Client:
 
     async def open(self, playing):
         opening = pb.WatchMatchRequest(
-            match_id=self.table.id, after_seq=self.heard[-1][0] if self.heard else 0
+            match_id=self.table.id, after_seq=self.received[-1][0] if self.received else 0
         )
         if not playing:
             return self.network.open(self.rng, pb.WatchMatchRequest, self.token, opening)
@@ -126,25 +127,25 @@ class Client:
         return call
 
     async def follow(self, call, playing):
-        """Whether the match is over. If not, the stream was cut on purpose."""
+        """Returns True when the match is over, or False if the stream is to be cut on purpose."""
         first, snapshot = True, None
         async for response in call:
             assert time.monotonic() < self.progress_at + PATIENCE_SECONDS, f"{self.table.id} is stuck"
             if (kind := response.WhichOneof("kind")) == "update":
                 update, snapshot = response.update, response.update.snapshot
                 # A stream with no backlog opens with the last entry's snapshot, and no events.
-                if not (first and not update.events and update.seq == (self.heard or [(0,)])[-1][0]):
-                    self.heard.append((update.seq, update.hash))
+                if not (first and not update.events and update.seq == (self.received or [(0,)])[-1][0]):
+                    self.received.append((update.seq, update.hash))
                     self.progress_at = time.monotonic()
                 first = False
             elif kind != "heartbeat":
                 assert kind == "receipt" or response.refusal.code in TOO_LATE, from_play(response)
-                self.table.note(self.unanswered, response.receipt if kind == "receipt" else None)
+                self.table.record(self.unanswered, response.receipt if kind == "receipt" else None)
                 self.unanswered = None
             if snapshot.prompt.choices and snapshot.prompt.id > self.answered and not self.unanswered:
                 await self.answer(snapshot.prompt, call if playing else None)
             if self.rng.random() < 0.01:
-                self.tally["streams cut"] += 1
+                self.counts["streams cut"] += 1
                 return False
         assert snapshot.status in transport.OVER, "a stream ended with OK before the match did"
         return True
@@ -152,21 +153,21 @@ class Client:
     async def answer(self, prompt, stream):
         rng, table, self.answered = self.rng, self.table, prompt.id
         about = {"request_id": table.new_id(), "match_id": table.id}
-        if prompt.id > LONGEST_MATCH or table.hurry.is_set():
+        if prompt.id > MAX_ENTRIES or table.stopping.is_set():
             self.answered = 2**32
             await self.send(pb.ResignMatchRequest(**about))
             return
         request = pb.SubmitCommandRequest(**about, prompt_id=prompt.id, text=rng.choice(prompt.choices).text)
         if prompt.deadline and rng.random() < 0.05:
-            self.tally["moves at the deadline"] += 1
+            self.counts["moves at the deadline"] += 1
             await asyncio.sleep(prompt.deadline / 1000 - time.time() - rng.uniform(0, 0.01))
-        if (luck := rng.random()) < 0.02:
+        if (roll := rng.random()) < 0.02:
             await asyncio.gather(self.send(request), self.repeat(request))
-        elif luck < 0.04:
+        elif roll < 0.04:
             rival = pb.SubmitCommandRequest(
                 request_id=table.new_id(), match_id=table.id, prompt_id=prompt.id, text=prompt.default.text
             )
-            self.tally["racing commands"] += 1
+            self.counts["racing commands"] += 1
             assert not all(await asyncio.gather(self.send(request), self.send(rival))), "both racers won"
         elif stream:
             self.unanswered = request
@@ -174,16 +175,16 @@ class Client:
         else:
             await self.send(request)
         self.sent.append(request)
-        if luck > 0.98 and len(self.sent) > 1:
+        if roll > 0.98 and len(self.sent) > 1:
             await self.repeat(rng.choice(self.sent[:-1]))
 
     async def send(self, request):
-        response = await self.network.ask(self.rng, request, self.token)
-        self.table.note(request, response and response.receipt)
+        response = await self.network.call(self.rng, request, self.token)
+        self.table.record(request, response and response.receipt)
         return response
 
     async def repeat(self, request):
-        self.tally["requests repeated"] += 1
+        self.counts["requests repeated"] += 1
         await self.send(request)
 
 

@@ -1,6 +1,6 @@
-"""One run: matches are played while faults come, and then every log is audited.
+"""One soak run: matches are played while faults are injected, and then every log is audited.
 
-The seed fixes the order of the faults and each client's dice. Where they fall is up to the machine.
+The seed fixes the order of the faults and each client's random choices, but not their timing.
 """
 
 import asyncio
@@ -22,21 +22,21 @@ TABLES_AT_ONCE = 16
 
 
 class Result(NamedTuple):
-    tally: dict
+    counts: dict
     problems: list
     tables: list
     host_key: str
 
 
-def soak(folder, cluster, seed, faults, commands, report=lambda tally: None):
-    """Three servers on PostgreSQL, or without a cluster one on SQLite."""
+def soak(folder, cluster, seed, faults, commands, report=lambda counts: None):
+    """Runs three servers on PostgreSQL, or one on SQLite if `cluster` is None."""
     db = cluster and cluster.new_database()
     with ExitStack() as stack:
         servers = [stack.enter_context(ServerProcess(folder, db=db)) for _ in range(3 if cluster else 1)]
-        coming = islice(Faults(random.Random(seed), servers, cluster), faults)
-        tally, tables = run(play(servers, list(coming), seed, commands, report))
+        planned = islice(Faults(random.Random(seed), servers, cluster), faults)
+        counts, tables = run(play(servers, list(planned), seed, commands, report))
 
-        for server in servers:  # So that the logs are read from the disk, and from nobody's memory.
+        for server in servers:  # The logs must then be read from disk, and not from any server's memory.
             server.kill()
         if cluster:
             Faults(None, servers, cluster).database_crashed()
@@ -47,45 +47,46 @@ def soak(folder, cluster, seed, faults, commands, report=lambda tally: None):
                 found += problems(table, client.export_log(table.id), host_key)
     for server in servers:
         found += [f"a server logged {line}" for line in server.stderr.open() if '"event": "fault"' in line]
-    tally["matches"] = len(tables)
-    tally["entries"] = sum(len(table.heard[0]) for table in tables)
-    tally["time-outs"] = sum(table.log.count(b'"type":"timeout"') for table in tables)
-    return Result(tally, found, tables, host_key)
+    counts["matches"] = len(tables)
+    counts["entries"] = sum(len(table.received[0]) for table in tables)
+    counts["time-outs"] = sum(table.log.count(b'"type":"timeout"') for table in tables)
+    return Result(counts, found, tables, host_key)
 
 
 async def play(servers, faults, seed, commands, report):
-    network, hurry, tables, numbers = (
+    network, stopping, tables, numbers = (
         Network([each.address for each in servers]),
         asyncio.Event(),
         [],
         count(),
     )
-    tally = network.tally
-    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, hurry.set)  # It then audits what it has.
+    counts = network.counts
+    # On SIGTERM, the run stops playing and audits the matches so far.
+    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stopping.set)
 
     async def keep_playing():
-        while not hurry.is_set():
-            tables.append(table := Table(network, f"{seed}/{next(numbers)}", hurry))
+        while not stopping.is_set():
+            tables.append(table := Table(network, f"{seed}/{next(numbers)}", stopping))
             await table.play()
 
     async def after_commands(more):
-        enough = tally["commands"] + more
-        while tally["commands"] < enough and not hurry.is_set():
+        enough = counts["commands"] + more
+        while counts["commands"] < enough and not stopping.is_set():
             await asyncio.sleep(0.02)
 
     async with asyncio.TaskGroup() as group:
         for _ in range(TABLES_AT_ONCE):
             group.create_task(keep_playing())
-        for n, fault in enumerate(faults):  # Each meets play in full swing.
-            await after_commands(max(30, (commands - tally["commands"]) // (len(faults) - n + 1)))
-            if hurry.is_set():
+        for n, fault in enumerate(faults):  # Each fault waits until play has resumed after the last.
+            await after_commands(max(30, (commands - counts["commands"]) // (len(faults) - n + 1)))
+            if stopping.is_set():
                 break
             await asyncio.to_thread(fault)
-            tally.update(["faults", fault.__name__.replace("_", " ")])
-            report(tally)
-        await after_commands(max(30, commands - tally["commands"]))
-        hurry.set()
+            counts.update(["faults", fault.__name__.replace("_", " ")])
+            report(counts)
+        await after_commands(max(30, commands - counts["commands"]))
+        stopping.set()
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # uvloop would leave it ignored.
     for channel in network.channels:
         await channel.close()
-    return tally, tables
+    return counts, tables

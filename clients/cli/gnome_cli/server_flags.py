@@ -1,4 +1,4 @@
-"""The flags for reaching a server, and the operator's token."""
+"""The flags for connecting to a server, and for finding the operator's token."""
 
 import asyncio
 import os
@@ -12,25 +12,25 @@ import grpc
 from gnome_cli.arguments import read_file
 from gnome_cli.errors import UsageError
 from gnome_client import AsyncClient, Client
+from gnome_server import key_files
 from gnome_server.hosting.tokens import Tokens
 from gnome_server.store.admin import read_secrets
 
 DEFAULT_SERVER = "127.0.0.1:50051"
 
-# Someone at a terminal would rather hear of a wrong address than wait for a server to come back.
+# Someone at a terminal would rather be default_help of a wrong address than wait for a server to come back.
 _PATIENCE_SECONDS = 2.0
-_MAX_PEM_BYTES = 1024 * 1024
 
 
 def add_server(parser: ArgumentParser, default: str | None = DEFAULT_SERVER) -> None:
-    """`--server`, and `add_access`. With no default, the command also works without a server."""
-    told = f"; default: {default}" if default else ""
-    parser.add_argument("--server", default=default, metavar="ADDR", help=f"HOST:PORT{told}")
+    """Adds `--server` and the flags of `add_access`. With no default, the command also works locally."""
+    default_help = f"; default: {default}" if default else ""
+    parser.add_argument("--server", default=default, metavar="ADDR", help=f"HOST:PORT{default_help}")
     add_access(parser)
 
 
 def add_access(parser: ArgumentParser) -> None:
-    """For a command that takes the address as an argument of its own, named `server`."""
+    """Adds the API key and TLS flags. The command must have an argument named `server` for the address."""
     group = parser.add_argument_group("a server with an API key or TLS")
     group.add_argument("--api-key", metavar="KEY", help="default: $GNOMES_API_KEY")
     group.add_argument("--tls-ca", metavar="PEM", help='use TLS, trusting this authority, or "system"')
@@ -45,7 +45,7 @@ def add_token(parser: ArgumentParser) -> None:
 
 
 def connect(args: Namespace, **options: Any) -> Client:
-    """`options` are the client's own, such as a longer `patience` for a seat in play."""
+    """`options` are passed on to the client, such as a longer `patience` for a seat in play."""
     return Client(_address(args), **_access(args) | options)
 
 
@@ -54,19 +54,19 @@ def connect_async(args: Namespace, **options: Any) -> AsyncClient:
 
 
 def token(args: Namespace) -> str:
-    """What the flags of `add_token` give, outside an event loop. Raises UsageError if that is nothing."""
+    """Returns the token that the flags of `add_token` give, or raises UsageError. It runs an event loop."""
     if not (found := asyncio.run(stored_token(args.db)) if args.db else given_token(args)):
         raise UsageError("This needs a token: give --token or --db, or set GNOMES_TOKEN. See `gnomes keys`.")
     return found
 
 
 def given_token(args: Namespace) -> str:
-    """From --token or its variable. Empty if neither gives one."""
+    """Returns the token from --token or GNOMES_TOKEN, or an empty string if neither is set."""
     return _secret(args.token, "GNOMES_TOKEN", "token")
 
 
 async def stored_token(db: str) -> str:
-    """The operator's."""
+    """Derives the operator's token from the database's key."""
     return Tokens((await read_secrets(db)).token_key).operator
 
 
@@ -76,7 +76,7 @@ def _access(args: Namespace) -> dict[str, Any]:
 
 
 def _address(args: Namespace) -> str:
-    """gRPC would take "http://" for part of the host's name."""
+    """Strips a URL's scheme, which gRPC would take for part of the host's name."""
     typed = args.server.strip()
     address = re.sub(r"(?i)^https?://", "", typed).rstrip("/")
     if typed.lower().startswith("https://") and not (args.tls_ca or args.tls_cert):
@@ -101,17 +101,14 @@ def _credentials(args: Namespace) -> grpc.ChannelCredentials | None:
         return None
     authority = _pem(None if args.tls_ca == "system" else args.tls_ca, "CERTIFICATE")
     key, certificate = _pem(args.tls_key, "PRIVATE KEY"), _pem(args.tls_cert, "CERTIFICATE")
-    if key:
-        try:  # gRPC would only say that the server cannot be reached.
-            ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_cert_chain(args.tls_cert, args.tls_key, "")
-        except ssl.SSLError:
-            raise UsageError(f"{args.tls_key} is not the unencrypted key of {args.tls_cert}.") from None
+    if key and certificate:
+        # The pair is checked here, because gRPC would say only that the server cannot be reached.
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        key_files.load_key_pair(context, certificate, key, args.tls_cert, args.tls_key)
     return grpc.ssl_channel_credentials(authority, key, certificate)
 
 
-def _pem(path: str | None, holds: str) -> bytes | None:
+def _pem(path: str | None, label: str) -> bytes | None:
     if not path:
         return None
-    if f"{holds}-----".encode() not in (pem := read_file(path, _MAX_PEM_BYTES)):
-        raise UsageError(f"{path} holds no {holds.lower()} in PEM form.")
-    return pem
+    return key_files.as_pem(key_files.as_text(read_file(path, key_files.MAX_FILE_BYTES), path), path, label)

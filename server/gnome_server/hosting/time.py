@@ -1,4 +1,11 @@
-"""The server's only source of time, so that tests can put their own in its place."""
+"""The only source of time for anything that decides a match or a tournament.
+
+Deadlines, outages, leases, expiry, join time-outs and the times in logs all come from a `Time`, so a test can
+drive them with a manual clock.
+
+Real time is used only where it decides nothing. Sweeps, polls, stream heartbeats and I/O time-outs wait on
+the event loop's clock, and CPU slices and metrics are measured with `perf_counter`.
+"""
 
 import asyncio
 import time
@@ -12,10 +19,10 @@ class Alarm(Protocol):
 
 class Time(Protocol):
     def now(self) -> int:
-        """Unix milliseconds."""
+        """Returns the time in Unix milliseconds."""
 
     def call_at(self, at: int, callback: Callable[[], None]) -> Alarm:
-        """Calls back soon if that time has passed, and never from within this call."""
+        """Calls back at that time, or soon if it has passed, but never from within this call."""
 
 
 class SystemTime:

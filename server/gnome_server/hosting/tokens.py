@@ -1,4 +1,4 @@
-"""Tokens, invites and request ids. All follow from one secret by HMAC, so none is stored."""
+"""Makes and checks tokens and invites. All are derived from one secret by HMAC, so none is stored."""
 
 import hmac
 import re
@@ -7,16 +7,20 @@ from hashlib import sha256
 from gnome_core.refusal import Refusal, malformed
 from gnome_core.values import Seat, Viewer
 from gnome_server.errors import HostCode
-from gnome_server.store.interface import Request
+from gnome_server.store.interface import RequestKey
 
 OWNER, OPERATOR = "owner", "operator"
 
-_SEAT, _INVITE = "seat", "invite"
+_SEAT, _INVITE, _ENTRANT = "seat", "invite", "entrant"
+_ENTRANT_SCOPE = "a tournament"
 _UUID = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}")
 
 
 class Tokens:
-    """A token is its role and a code that binds the role to one match: "seat2-9f86…"."""
+    """A token is a role followed by a code that binds the role to one scope, such as "seat2-9f86…".
+
+    The scope of a seat's token, an invite or an owner's token is the match's id.
+    """
 
     def __init__(self, key: bytes) -> None:
         self._key = key
@@ -31,8 +35,12 @@ class Tokens:
     def invite(self, match_id: str, seat: Seat) -> str:
         return self.make(f"{_INVITE}{seat}", match_id)
 
+    def for_entrant(self, tournament_id: str, entrant: int) -> str:
+        """The token names its tournament, so that an entrant needs only it and the server's address."""
+        return self.make(f"{_ENTRANT}{entrant}.{tournament_id}", _ENTRANT_SCOPE)
+
     def role(self, token: str, scope: str) -> str:
-        """Refuses a token that is missing, forged or made for another match."""
+        """Returns the token's role. Refuses a token that is missing, forged or made for another scope."""
         if not token:
             raise Refusal(HostCode.NO_TOKEN, "", 'This call needs a token, as "authorization: Bearer TOKEN".')
         if not self.is_genuine(token, scope):
@@ -40,13 +48,13 @@ class Tokens:
         return token.rpartition("-")[0]
 
     def is_genuine(self, token: str, scope: str) -> bool:
-        """In constant time. The operator's token holds in every scope."""
+        """Compares in constant time. The operator's token is valid in every scope."""
         role = token.rpartition("-")[0]
         genuine = self.operator if role == OPERATOR else self.make(role, scope)
         return hmac.compare_digest(token.encode(), genuine.encode())
 
     def viewer(self, token: str, match_id: str) -> Viewer:
-        """Anyone but a seat sees what a spectator sees."""
+        """Returns the token's seat, or None for any other caller, who sees what a spectator sees."""
         role = self.role(token, match_id) if token else ""
         return int(role.removeprefix(_SEAT)) if role.startswith(_SEAT) else None
 
@@ -64,16 +72,29 @@ class Tokens:
             raise wrong_token("This is a token, and joining needs an invite.")
         return int(role.removeprefix(_INVITE))
 
+    def entrant(self, token: str) -> tuple[str, int]:
+        """Returns the id of the tournament and the index of the entrant that the token is for."""
+        if not (role := self.role(token, _ENTRANT_SCOPE)).startswith(_ENTRANT):
+            raise wrong_token("This call needs an entrant's token, which `gnomes tournament invite` shows.")
+        entrant, _, tournament_id = role.removeprefix(_ENTRANT).partition(".")
+        return tournament_id, int(entrant)
+
+    def is_entrant(self, token: str) -> bool:
+        return token.startswith(_ENTRANT) and self.is_genuine(token, _ENTRANT_SCOPE)
+
+    def is_operator(self, token: str) -> bool:
+        return hmac.compare_digest(token.encode(), self.operator.encode())
+
     def check_operator(self, token: str, scope: str = "") -> None:
         if self.role(token, scope) != OPERATOR:
             raise wrong_token("This call needs the operator's token, which `gnomes keys` shows.")
 
-    def request(self, scope: str, request_id: str, payload: bytes) -> Request:
-        """`scope` is whose request it is, so that two callers' ids can never meet."""
+    def request_key(self, scope: str, request_id: str, payload: bytes) -> RequestKey:
+        """Derives a request's idempotency key. `scope` names the caller, so callers' ids never collide."""
         if not _UUID.fullmatch(request_id := request_id.lower()):
             raise malformed("request_id must be a random UUID.")
         key = self._digest("request", scope, request_id.replace("-", ""))[:16]
-        return Request(key, sha256(key + payload).digest()[:16])
+        return RequestKey(key, sha256(key + payload).digest()[:16])
 
     def _digest(self, *parts: str) -> bytes:
         return hmac.digest(self._key, "\0".join(parts).encode(), "sha256")
@@ -81,8 +102,3 @@ class Tokens:
 
 def wrong_token(message: str) -> Refusal:
     return Refusal(HostCode.WRONG_TOKEN, "", message)
-
-
-def check_same(first: bytes, again: Request) -> None:
-    if first != again.fingerprint:
-        raise Refusal(HostCode.REQUEST_REUSED, "", "This request_id was already used for another request.")

@@ -1,50 +1,47 @@
-"""Verifies logs in a process of their own, so that a long one neither stalls matches nor keeps its memory."""
+"""Verifies each log in a subprocess, so that a long one neither stalls matches nor leaves memory in use."""
 
 import asyncio
+import re
 import sys
-from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from subprocess import DEVNULL, PIPE, Popen
+from subprocess import PIPE, Popen
 
 import msgspec
 
-from gnome_core import Receipt, Report
-from gnome_server.errors import too_many
+from gnome_core import Report
+from gnome_server.errors import code_place, internal_error, log
+from gnome_server.hosting import verifier_worker
 
-_WORKER = """
-import sys, msgspec, gnome_core as gnomes
-job = msgspec.msgpack.decode(sys.stdin.buffer.read(), type=tuple[bytes, list[gnomes.Receipt], str | None])
-sys.stdout.buffer.write(msgspec.msgpack.encode(gnomes.verify(*job)))
-"""
+# -P keeps the server's working folder off the import path.
+_COMMAND = (sys.executable, "-P", "-m", verifier_worker.__name__)
+_FRAME = re.compile(r'^  File "(.+)", line (\d+), in (\S+)$', re.MULTILINE)
+_EXCEPTION_TYPE = re.compile(r"^Traceback \(most recent call last\):\n(?: .*\n)+([\w.]+)", re.MULTILINE)
 
 
 class Verifier:
-    def __init__(self, at_once: int) -> None:
-        self._at_once = at_once
-        self._running = 0
-        self._waiting = ThreadPoolExecutor(at_once, "verifier")
+    def __init__(self, max_processes: int) -> None:
+        self._threads = ThreadPoolExecutor(max_processes, "verifier")
 
-    @contextmanager
-    def slot(self) -> Iterator[None]:
-        if self._running >= self._at_once:
-            raise too_many(f"The server checks {self._at_once} logs at once.")
-        self._running += 1
+    async def verify(self, job: verifier_worker.Job) -> Report:
+        # Unlike the event loop's subprocesses, Popen does not fork, which is slow in a large process and
+        # unsafe beside gRPC's threads.
+        worker = Popen(_COMMAND, stdin=PIPE, stdout=PIPE, stderr=PIPE)
         try:
-            yield
+            report, stderr = await asyncio.get_running_loop().run_in_executor(
+                self._threads, worker.communicate, msgspec.msgpack.encode(job)
+            )
         finally:
-            self._running -= 1
+            worker.kill()
+        if worker.returncode:
+            _log_crash(worker.returncode, stderr.decode(errors="replace").replace("\r\n", "\n"))
+            raise internal_error("The log was not verified.")
+        return msgspec.msgpack.decode(report, type=Report)
 
-    async def verify(self, log: bytes, receipts: Sequence[Receipt], host_key: str | None) -> Report:
-        job = msgspec.msgpack.encode((log, receipts, host_key))
-        with self.slot():
-            # -P keeps the server's working folder off the import path. Unlike the loop's own subprocesses,
-            # Popen does not fork, which is slow in a large process and unsafe beside gRPC's threads.
-            worker = Popen([sys.executable, "-P", "-c", _WORKER], stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
-            try:
-                answer, _ = await asyncio.get_running_loop().run_in_executor(
-                    self._waiting, worker.communicate, job
-                )
-            finally:
-                worker.kill()
-        return msgspec.msgpack.decode(answer, type=Report)
+
+def _log_crash(exit_code: int, stderr: str) -> None:
+    """Like `log_fault`, this logs only a traceback's type and stack. The rest may quote a card or a seed."""
+    types = _EXCEPTION_TYPE.findall(stderr)
+    places = [code_place(filename, int(line), name) for filename, line, name in _FRAME.findall(stderr)]
+    log.error(
+        "fault", process="verifier", exit_code=exit_code, error=types[-1] if types else "", places=places
+    )

@@ -1,1 +1,1 @@
-"""gRPC: a thin adapter between the wire contract and hosting."""
+"""Adapts the wire contract to `hosting`, over gRPC and Connect. All policy about matches is in `hosting`."""

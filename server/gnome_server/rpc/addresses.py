@@ -1,4 +1,4 @@
-"""Addresses to listen on."""
+"""Checks and binds the addresses that a server listens on."""
 
 import ipaddress
 import re
@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 
 class CannotListen(Exception):
-    """The message tells the host what to do about it."""
+    """The server cannot start. The message tells the operator what to do about it."""
 
 
 def joined(host: str, port: int) -> str:
@@ -15,7 +15,7 @@ def joined(host: str, port: int) -> str:
 
 
 def is_loopback(host: str) -> bool:
-    """No name but "localhost" counts, since what DNS says of a name can change."""
+    """The only name that counts as loopback is "localhost", since DNS can change for any other."""
     try:
         return ipaddress.ip_address(host.strip("[]")).is_loopback
     except ValueError:
@@ -23,14 +23,17 @@ def is_loopback(host: str) -> bool:
 
 
 def is_known_host(header: str, names: Sequence[str] | None) -> bool:
-    """A site that points its own name at loopback still sends that name as `Host`. None takes any."""
+    """Checks a `Host` header, to stop DNS rebinding. If `names` is None, any host is accepted.
+
+    A site that points its own name at loopback still sends that name in the header.
+    """
     host = re.sub(r":\d*$", "", header).lower()
     return names is None or is_loopback(host) or host in names or header.lower() in names
 
 
 def listening_socket(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:  # On "::" gRPC takes IPv4 too, and so do the other ports.
+    try:  # On "::", gRPC accepts IPv4 too, so the other ports do the same.
         return socket.create_server((host.strip("[]"), port), family=family, dualstack_ipv6=host == "::")
     except (OSError, ValueError):
         raise cannot_listen(host, port) from None

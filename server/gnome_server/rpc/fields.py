@@ -1,6 +1,7 @@
-"""Reads the fields that many requests have, and refuses bad ones by name."""
+"""Reads and writes the fields that many messages share. An error names the field that is wrong."""
 
 import re
+from collections.abc import Iterator
 
 from google.protobuf.message import Message
 
@@ -9,18 +10,19 @@ from gnome_core.engine.position import Position
 from gnome_core.log.records import MAX_TEXT_LENGTH, Signed
 from gnome_core.refusal import malformed
 from gnome_core.values import Command
-from gnome_server.hosting.matches.cached_match import no_such_match
+from gnome_server.errors import no_such_match
 from gnome_server.wire.games import wire_for
 
 WithMove = pb.SubmitCommandRequest | pb.ValidateCommandRequest | pb.PreviewCommandRequest
 
+_CHUNK_BYTES = 256 * 1024
 _HEX = re.compile(r"(?:[0-9a-f]{2})*")
 _ID = re.compile(r"[A-Za-z0-9._-]+")
 
 
-def text(value: str, field: str, longest: int) -> str:
-    if len(value) > longest:
-        raise malformed(f"{field} has {len(value):,} characters, and the limit is {longest:,}.")
+def text(value: str, field: str, max_length: int) -> str:
+    if len(value) > max_length:
+        raise malformed(f"{field} has {len(value):,} characters, and the limit is {max_length:,}.")
     return value
 
 
@@ -32,16 +34,28 @@ def match_id(value: str) -> str:
     return value
 
 
+def page_token(value: str, method: str) -> int | None:
+    """Returns the number below which the page starts, or None for the first page."""
+    if not re.fullmatch("[0-9]{0,17}", value):
+        raise malformed(f"page_token is not one that {method} gave.")
+    return int(value) if value else None
+
+
+def chunks(data: bytes) -> Iterator[bytes]:
+    """Splits a piece of an exported file into chunks that any client accepts."""
+    return (data[start : start + _CHUNK_BYTES] for start in range(0, len(data), _CHUNK_BYTES))
+
+
 def hex_digits(value: str, field: str, size: int, exact: bool = True) -> str:
-    """Empty passes, since that is how an optional field is left out."""
+    """Checks a field of `size` bytes in hex. It may be empty, which is how an optional field is left out."""
     value = value.lower()
     if value and (len(value) > 2 * size or (exact and len(value) < 2 * size) or not _HEX.fullmatch(value)):
         raise malformed(f"{field} must be {'' if exact else 'up to '}{size} bytes in hex.")
     return value
 
 
-def signed(signature: str, said: str) -> Signed | None:
-    return Signed(said, hex_digits(signature, "signature", 64)) if signature else None
+def signed(signature: str, signed_text: str) -> Signed | None:
+    return Signed(signed_text, hex_digits(signature, "signature", 64)) if signature else None
 
 
 def check_move(request: WithMove) -> None:
@@ -58,5 +72,5 @@ def move(request: WithMove, position: Position) -> Command | str:
 
 
 def payload(request: Message) -> bytes:
-    """What must be equal for a repeated request id to be a retry."""
+    """Returns the bytes that must be equal for two requests with the same id to count as a retry."""
     return request.DESCRIPTOR.name.encode() + request.SerializeToString(deterministic=True)

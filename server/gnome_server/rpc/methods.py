@@ -1,4 +1,4 @@
-"""Every call of every service, apart from any one transport."""
+"""Lists every RPC method with its handler. Both transports serve this one list."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -14,32 +14,32 @@ from gnome_server.errors import HostCode
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.tokens import wrong_token
 from gnome_server.hosting.tournaments import TournamentHost
-from gnome_server.rpc.services.match_lobby import LobbyCalls
-from gnome_server.rpc.services.match_operator import OperatorCalls
-from gnome_server.rpc.services.match_seat import SeatCalls
-from gnome_server.rpc.services.match_stream import StreamCalls
+from gnome_server.rpc.services.match_lobby import LobbyHandlers
+from gnome_server.rpc.services.match_operator import OperatorHandlers
+from gnome_server.rpc.services.match_seat import SeatHandlers
+from gnome_server.rpc.services.match_stream import StreamHandlers
 from gnome_server.rpc.services.replay import ReplayService
 from gnome_server.rpc.services.rules import RulesService
 from gnome_server.rpc.services.tournament import TournamentService
 
 
-class MatchService(LobbyCalls, SeatCalls, StreamCalls, OperatorCalls):
+class MatchService(LobbyHandlers, SeatHandlers, StreamHandlers, OperatorHandlers):
     DESCRIPTOR = match_service_pb2.DESCRIPTOR.services_by_name["MatchService"]
 
     def __init__(self, host: MatchHost) -> None:
         self.host = host
 
 
-class Call(NamedTuple):
-    method: MethodDescriptor
+class Method(NamedTuple):
+    descriptor: MethodDescriptor
     request_type: type[Message]
     handle: Callable[[Any, str], Any]
-    """Takes the request, or a stream of them, and the bearer token. Returns a coroutine or a stream."""
-    largest_request: int
+    """This takes the request (or a stream of them) and the token, and returns a coroutine or a stream."""
+    max_request_bytes: int
 
     def parse(self, data: bytes) -> Message:
-        """Done here and not by the transport, whose own failure would be INTERNAL and name no cause."""
-        name, limit = self.method.input_type.name, self.largest_request
+        """Parses a request. If the transport did it, a failure would be INTERNAL and name no cause."""
+        name, limit = self.descriptor.input_type.name, self.max_request_bytes
         if len(data) > limit:
             raise Refusal(
                 HostCode.TOO_LARGE, "", f"The {name} has {len(data):,} bytes, and the limit is {limit:,}."
@@ -50,14 +50,19 @@ class Call(NamedTuple):
             raise malformed(f"The bytes are not a {name}.") from None
 
 
-def calls(host: MatchHost, tournaments: TournamentHost) -> Iterator[Call]:
-    """From the descriptors, so that a call without its code stops the server from starting."""
-    for service in (RulesService(), MatchService(host), ReplayService(host), TournamentService(tournaments)):
+def methods(host: MatchHost, tournaments: TournamentHost) -> Iterator[Method]:
+    """Goes through the descriptors, so that a method without a handler stops the server from starting."""
+    for service in (
+        RulesService(),
+        MatchService(host),
+        ReplayService(host),
+        TournamentService(host, tournaments),
+    ):
         for method in service.DESCRIPTOR.methods:
             name = re.sub(r"(?<!^)(?=[A-Z])", "_", method.name).lower()
             log_bytes = host.settings.log_bytes if "log" in method.input_type.fields_by_name else 0
-            largest = host.settings.request_bytes + log_bytes
-            yield Call(method, GetMessageClass(method.input_type), getattr(service, name), largest)
+            max_bytes = host.settings.request_bytes + log_bytes
+            yield Method(method, GetMessageClass(method.input_type), getattr(service, name), max_bytes)
 
 
 def bearer_token(authorization: str) -> str:

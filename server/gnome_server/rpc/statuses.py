@@ -1,15 +1,15 @@
-"""The status that each refusal is sent with."""
+"""Maps each refusal to the gRPC status that it is sent with."""
 
 from google.protobuf.any_pb2 import Any
 from google.rpc import code_pb2, error_details_pb2, status_pb2
 
 from gnome_core.refusal import Code, Refusal
-from gnome_server.errors import HostCode, log_fault
+from gnome_server.errors import HostCode, internal_error, log_fault
 from gnome_server.store.interface import StoreUnavailable
 
 DOMAIN = "gnome-rules"
 
-# A status travels in a header, which clients limit to 8 KiB, and its message is in there twice.
+# A status travels in a header, which clients limit to 8 KiB, and the header holds its message twice.
 _MAX_MESSAGE_LENGTH = 500
 _MAX_DETAIL_LENGTH = 100
 
@@ -36,17 +36,18 @@ _STATUSES: dict[str, int] = {
 
 
 def as_refusal(error: Exception, **context: str) -> Refusal:
-    """What the caller is told of any failure. Nothing of an unexpected one reaches them."""
+    """Returns what to tell the caller about a failure. An unexpected error is logged and not passed on."""
     if isinstance(error, Refusal):
         return error
     if isinstance(error, StoreUnavailable):
-        return Refusal(HostCode.UNAVAILABLE, "", "The server's store is away. Send the same request again.")
+        message = "The server's database is unavailable. Send the same request again."
+        return Refusal(HostCode.UNAVAILABLE, "", message)
     log_fault(error, **context)
-    return Refusal(HostCode.HOST_FAULT, "", "The server met a fault of its own.")
+    return internal_error()
 
 
 def code_of(refusal: Refusal) -> int:
-    """Whatever is not listed is against the rules."""
+    """A refusal that is not listed means that the rules forbid the request, which is FAILED_PRECONDITION."""
     return _STATUSES.get(refusal.code, code_pb2.FAILED_PRECONDITION)
 
 

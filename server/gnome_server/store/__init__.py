@@ -1,1 +1,1 @@
-"""Keeps logs durably. Whatever the store has committed happened, and nothing else did."""
+"""Keeps logs durably, in SQLite or PostgreSQL. `interface.py` has the contract that both stores meet."""

@@ -1,4 +1,4 @@
-"""What is done with a whole database, named as `--db` names it. Everything here may raise CannotOpen."""
+"""Opens, backs up and copies whole databases, named as in `--db`. Every function may raise CannotOpen."""
 
 import os
 import sqlite3
@@ -12,11 +12,11 @@ from gnome_server.store.sqlite import schema as sqlite_schema
 from gnome_server.store.sqlite.store import SqliteStore
 
 Counts = dict[str, int]
-"""Of matches, tournaments and entries."""
+"""The number of rows in each of the tables `matches`, `tournaments` and `entries`."""
 
 
 def is_postgres(db: str) -> bool:
-    """No message quotes what it refuses, which may hold a password."""
+    """Tells a PostgreSQL URL from a file's path. Errors never quote `db`, which may hold a password."""
     if not db.strip().lower().startswith(("postgresql://", "postgres://")):
         if "://" in db or db in ("", ":memory:") or "password=" in db or "dbname=" in db:
             raise CannotOpen("The database must be the path of a SQLite file, or a postgresql:// URL.")
@@ -27,7 +27,7 @@ def is_postgres(db: str) -> bool:
 
 
 async def open_store(db: str) -> Store:
-    """Makes or migrates the database."""
+    """Opens the database, after creating or migrating it if necessary."""
     if not is_postgres(db):
         return SqliteStore(Path(db))
     from gnome_server.store.postgres.store import PostgresStore
@@ -36,7 +36,7 @@ async def open_store(db: str) -> Store:
 
 
 async def read_secrets(db: str) -> Secrets:
-    """Changes nothing, so servers may be running."""
+    """Reads the database's keys without changing anything, so it is safe while servers are running."""
     if not is_postgres(db):
         return sqlite_schema.read_secrets(Path(db))
     from gnome_server.store.postgres import schema as postgres_schema
@@ -46,7 +46,7 @@ async def read_secrets(db: str) -> Secrets:
 
 
 async def back_up(db: str, path: Path) -> Counts:
-    """Writes one moment of either kind of database as a SQLite file, which appears only once it is whole."""
+    """Writes a consistent snapshot of either kind of database to a SQLite file, which appears atomically."""
     if path.exists():
         raise CannotOpen(f"{path} exists, and a backup overwrites nothing.")
     with (
@@ -61,8 +61,10 @@ async def back_up(db: str, path: Path) -> Counts:
                 await copy_out(db, target)
             else:
                 with sqlite_schema.existing(Path(db)) as source:
-                    source.backup(target)  # In one step, so that a busy server cannot make it start over.
-            target.execute("PRAGMA journal_mode = DELETE")  # One file, with no others beside it.
+                    # The copy is made in one step, so that a busy server cannot make it start over.
+                    source.backup(target)
+            # This leaves a single file, with no write-ahead log beside it.
+            target.execute("PRAGMA journal_mode = DELETE")
             counts = _counts(target)
         with draft.open("r+b") as file:
             os.fsync(file.fileno())
@@ -71,7 +73,10 @@ async def back_up(db: str, path: Path) -> Counts:
 
 
 async def copy(path: str, url: str) -> Counts:
-    """All or nothing. No server may have the file, since its later moves would be left behind."""
+    """Copies a SQLite file into PostgreSQL in one transaction.
+
+    It refuses a file that a server is using, since that server's later moves would be left behind.
+    """
     if is_postgres(path) or not is_postgres(url):
         raise CannotOpen(
             "A copy goes from a SQLite file to a postgresql:// URL. `gnomes db backup` goes the other way."

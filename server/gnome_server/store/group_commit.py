@@ -1,4 +1,4 @@
-"""Lets many writes share one commit, and so one sync of the disk."""
+"""Groups concurrent writes into one transaction, so that they share one disk sync."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -13,13 +13,13 @@ _MAX_GROUP_SIZE = 512
 
 class GroupCommit(Generic[W]):
     def __init__(self, commit: Callable[[list[W]], Awaitable[Sequence[Any]]]) -> None:
-        """`commit` gives each write's result or exception, in order. If it raises, every write fails."""
+        """`commit` returns each write's result or exception, in order. If it raises, every write fails."""
         self._commit = commit
         self._waiting: list[tuple[W, asyncio.Future[Any]]] = []
         self._draining: asyncio.Task[None] | None = None
 
     def write(self, write: W) -> asyncio.Future[Any]:
-        """The future is done once the write is on disk. Cancelling it does not stop the write."""
+        """Returns a future that is done once the write is on disk. Cancelling it does not stop the write."""
         done: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
         self._waiting.append((write, done))
         self._draining = self._draining or asyncio.create_task(self._drain())
@@ -30,7 +30,7 @@ class GroupCommit(Generic[W]):
             await self._draining
 
     async def _drain(self) -> None:
-        """Whatever arrives during one commit makes up the next."""
+        """Commits until nothing is waiting. The writes that arrive during one commit form the next group."""
         try:
             while self._waiting:
                 group, self._waiting = self._waiting[:_MAX_GROUP_SIZE], self._waiting[_MAX_GROUP_SIZE:]

@@ -1,4 +1,4 @@
-"""The store is the truth: whatever it has committed happened, and nothing else did."""
+"""The contract of a store, and its rows. An entry has happened if and only if the store has committed it."""
 
 import secrets
 from collections.abc import Callable, Mapping, Sequence
@@ -7,12 +7,12 @@ from typing import Protocol, Self
 from gnome_core.engine.position import Status
 from gnome_core.values import Outcome, Value
 
-Hear = Callable[[str, int], None]
-"""Takes the id of a match or a tournament, and the `seq` that its log has reached."""
+Listener = Callable[[str, int], None]
+"""A listener is called with the id of a match or tournament, and the `seq` that its log has reached."""
 
 
 class Conflict(Exception):
-    """The match id, the `seq` or the request is taken. Nothing was written."""
+    """The id, the `seq` or the request key is already taken. Nothing was written."""
 
 
 class StoreUnavailable(Exception):
@@ -20,7 +20,7 @@ class StoreUnavailable(Exception):
 
 
 class CannotOpen(Exception):
-    """The message tells the host what to do about it."""
+    """The database cannot be used. The message tells the operator what to do about it."""
 
 
 def check_version(database: str, found: int, known: int) -> None:
@@ -31,7 +31,7 @@ def check_version(database: str, found: int, known: int) -> None:
 
 
 class Secrets(Value):
-    """Made once for each database."""
+    """The keys that are generated once for each database."""
 
     host_key: bytes
     token_key: bytes
@@ -44,11 +44,16 @@ class Secrets(Value):
         return "<Secrets>"
 
 
-class Request(Value):
-    """What is kept of a request that succeeded. Both are hashes, so the request id itself is never stored."""
+class RequestKey(Value):
+    """What identifies a request, so that a retry of it is idempotent. See `hosting/retries.py`.
+
+    Both fields are hashes, so the request id itself is never stored.
+    """
 
     key: bytes
+    """A hash of the caller and the request id."""
     fingerprint: bytes
+    """A hash of the request's contents."""
 
 
 class MatchRow(Value):
@@ -57,21 +62,27 @@ class MatchRow(Value):
     header: bytes
     seed: bytes
     bots: tuple[str, ...]
-    """By seat, and empty for a seat that the host does not play."""
+    """Each seat's built-in bot, or an empty string for a seat that the host does not play."""
     fingerprint: bytes
-    """Of the request that created it."""
+    """The fingerprint of the request that created the match."""
     create_time: int
     expire_time: int | None = None
-    """When it is aborted if it has not started. None for the host's own matches, which no limit touches."""
+    """When the match is aborted unless it has started.
+
+    It is None for a match that the host created for a tournament, which is exempt from limits.
+    """
     runners: tuple[str, ...] = ()
-    """By seat, the tournament whose runner plays it, if one does. Empty for a match outside a tournament."""
+    """For each seat that a program bot plays, the id of the tournament whose bot runner starts the program.
+
+    Other seats have an empty string. For a match outside a tournament, the tuple is empty.
+    """
 
     def __repr__(self) -> str:
         return f"<MatchRow {self.match_id}>"
 
 
 class TournamentRow(Value):
-    """Its log is kept like a match's, with `append`, `entries` and `entry_for` under its own id."""
+    """A tournament's log is kept like a match's: `append`, `entries` and `entry_for` take its id too."""
 
     tournament_id: str
     header: bytes
@@ -84,42 +95,42 @@ class TournamentRow(Value):
 
 
 class Lease(Value):
-    """When a tournament's runner of program bots was there. A time that has never come is 0."""
+    """When a tournament's bot runner was last available. A time is 0 if the thing has never happened."""
 
     renewed_at: int = 0
     lapsed_at: int = 0
-    """The last renewal before its latest absence."""
+    """The last renewal before the latest lapse."""
     back_at: int = 0
-    """When that absence counts as over."""
+    """When that lapse counts as having ended."""
 
 
-class Progress(Value):
-    """What can be asked of a match without reading its log."""
+class Projection(Value):
+    """What is stored beside a match's log, so that it can be listed and scheduled without reading the log."""
 
     status: Status
     names: tuple[str, ...]
     outcome: Outcome | None
     wake_at: int | None
-    """When the host must next act by itself: for a bot, at a deadline, or to expire the match."""
+    """When the host must next act by itself: to move a bot, to time a seat out, or to expire the match."""
 
 
 class EntryRow(Value):
     seq: int
     line: bytes
-    request: Request | None
+    request: RequestKey | None
 
 
 class Listing(Value):
     number: int
-    """Rises with each match created."""
+    """A number that increases with each match created."""
     match_id: str
     game: str
     create_time: int
-    progress: Progress
+    projection: Projection
 
 
 class Outage(Value):
-    """A stretch of time in which no server could take a move."""
+    """An interval in which no server could accept a move."""
 
     start: int
     end: int
@@ -130,59 +141,62 @@ class Store(Protocol):
 
     secrets: Secrets
     shared: bool
-    """Whether other servers write too, so that a cached match is only a hint."""
+    """Whether other servers also write to the store, in which case a cached log may be stale at any time."""
 
-    async def create(self, match: MatchRow, entries: Sequence[EntryRow], progress: Progress) -> None:
-        """All or nothing. Raises Conflict."""
+    async def create(self, match: MatchRow, entries: Sequence[EntryRow], projection: Projection) -> None:
+        """Stores a match and its first entries atomically. Raises Conflict if the id is taken."""
 
-    async def append(self, match_id: str, entries: Sequence[EntryRow], progress: Progress | None) -> None:
-        """All or nothing. Raises Conflict. `progress` is None if it has not changed."""
+    async def append(self, match_id: str, entries: Sequence[EntryRow], projection: Projection | None) -> None:
+        """Appends entries atomically, or raises Conflict. `projection` is None if it has not changed."""
 
-    def listen(self, hear: Hear) -> None:
-        """Tells one listener of other servers' appends. It is only a hint: any may be lost."""
+    def listen(self, listener: Listener) -> None:
+        """Notifies one listener of other servers' appends. Any notification may be lost."""
 
     async def ahead_of(self, known: Mapping[str, int]) -> list[str]:
-        """Of these matches, those whose log goes on past the given `seq`."""
+        """Returns the ids of those matches whose stored log continues past the given `seq`."""
 
     async def match(self, match_id: str) -> MatchRow | None: ...
 
     async def entries(self, match_id: str, after: int, limit: int) -> list[bytes]: ...
 
     async def entry_for(self, match_id: str, key: bytes) -> EntryRow | None:
-        """The entry that the request with this key made."""
+        """Returns the entry that was logged for the request with this key, if there is one."""
 
     async def listings(
         self, game: str | None, status: Status | None, before: int | None, limit: int
     ) -> list[Listing]:
-        """Newest first, among those numbered below `before`."""
+        """Returns the matches numbered below `before`, newest first."""
 
-    async def count_live(self) -> int:
-        """How many matches are not over."""
+    async def count_unfinished(self) -> int:
+        """Returns the number of matches that are not over."""
 
     async def due(self, by: int, limit: int) -> list[str]:
-        """The matches whose `wake_at` has come by then, earliest first."""
+        """Returns the ids of the matches whose `wake_at` is no later than `by`, earliest first."""
 
     async def reveal(self, match_ids: Sequence[str]) -> None:
-        """Notes that every match on these matches' shared seed has ended."""
+        """Records that these matches may be shown, because every match on their shared seed has ended."""
 
     async def is_revealed(self, match_id: str) -> bool: ...
 
     async def create_tournament(self, tournament: TournamentRow) -> None:
-        """Raises Conflict."""
+        """Raises Conflict if the id is taken."""
 
     async def tournament(self, tournament_id: str) -> TournamentRow | None: ...
 
     async def tournaments(self, running: bool, before: int | None, limit: int) -> list[tuple[int, str]]:
-        """Numbers and ids, newest first, below `before`. With `running`, only those not yet ended."""
+        """Returns the number and id of the tournaments numbered below `before`, newest first.
+
+        With `running`, those that have ended are left out.
+        """
 
     async def end_tournament(self, tournament_id: str) -> None: ...
 
-    async def renew_lease(self, tournament_id: str, now: int, longest_gap: int, back_at: int) -> None:
-        """After a longer gap than that, it notes an absence that lasts until `back_at`."""
+    async def renew_lease(self, tournament_id: str, now: int, max_gap: int, back_at: int) -> None:
+        """Renews the lease. If the last renewal is over `max_gap` old, it records a lapse until `back_at`."""
 
     async def lease(self, tournament_id: str) -> Lease: ...
 
-    async def beat(self, now: int, longest_gap: int) -> list[Outage]:
-        """Notes that a server is up, and an outage if none was for longer than that. Returns all outages."""
+    async def heartbeat(self, now: int, max_gap: int) -> list[Outage]:
+        """Records that a server is up, and an outage if none was for over `max_gap`. Returns all outages."""
 
     async def close(self) -> None: ...

@@ -1,4 +1,4 @@
-"""The statements that SQLite and PostgreSQL take alike. Both have the same tables and columns."""
+"""The SQL that SQLite and PostgreSQL share. Both have the same tables and columns."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -7,7 +7,15 @@ from typing import Any
 import msgspec
 
 from gnome_core.engine.position import Status
-from gnome_server.store.interface import EntryRow, Lease, Listing, MatchRow, Progress, Request, TournamentRow
+from gnome_server.store.interface import (
+    EntryRow,
+    Lease,
+    Listing,
+    MatchRow,
+    Projection,
+    RequestKey,
+    TournamentRow,
+)
 
 TABLES = ("host", "outages", "matches", "tournaments", "entries")
 INSERT_MATCH = """INSERT INTO matches (
@@ -42,20 +50,20 @@ class SqlStore(ABC):
     async def entry_for(self, match_id: str, key: bytes) -> EntryRow | None:
         query = "SELECT seq, line, fingerprint FROM entries WHERE match_id = ? AND request = ?"
         for seq, line, fingerprint in await self._read(query, match_id, key):
-            return EntryRow(seq, line, Request(key, fingerprint))
+            return EntryRow(seq, line, RequestKey(key, fingerprint))
         return None
 
     async def listings(
         self, game: str | None, status: Status | None, before: int | None, limit: int
     ) -> list[Listing]:
-        tests = {"game = ?": game, "status = ?": status and status.value, "number < ?": before}
-        rows = await self._newest("match_id, game, create_time, progress FROM matches", tests, limit)
+        conditions = {"game = ?": game, "status = ?": status and status.value, "number < ?": before}
+        rows = await self._newest("match_id, game, create_time, progress FROM matches", conditions, limit)
         return [
-            Listing(number, match_id, game, create_time, msgspec.json.decode(progress, type=Progress))
-            for number, match_id, game, create_time, progress in rows
+            Listing(number, match_id, game, create_time, msgspec.json.decode(projection, type=Projection))
+            for number, match_id, game, create_time, projection in rows
         ]
 
-    async def count_live(self) -> int:
+    async def count_unfinished(self) -> int:
         query = "SELECT count(*) FROM matches WHERE status IN ('joining', 'playing', 'paused')"
         return int((await self._read(query))[0][0])
 
@@ -83,19 +91,19 @@ class SqlStore(ABC):
         return None
 
     async def tournaments(self, running: bool, before: int | None, limit: int) -> list[tuple[int, str]]:
-        tests: dict[str, Any] = {"ended = ?": False if running else None, "number < ?": before}
-        return await self._newest("tournament_id FROM tournaments", tests, limit)
+        conditions: dict[str, Any] = {"ended = ?": False if running else None, "number < ?": before}
+        return await self._newest("tournament_id FROM tournaments", conditions, limit)
 
     async def end_tournament(self, tournament_id: str) -> None:
         await self._write("UPDATE tournaments SET ended = TRUE WHERE tournament_id = ?", tournament_id)
 
-    async def renew_lease(self, tournament_id: str, now: int, longest_gap: int, back_at: int) -> None:
+    async def renew_lease(self, tournament_id: str, now: int, max_gap: int, back_at: int) -> None:
         update = """UPDATE tournaments SET
                 lapsed_at = CASE WHEN renewed_at > 0 AND renewed_at < ? THEN renewed_at ELSE lapsed_at END,
                 back_at = CASE WHEN renewed_at > 0 AND renewed_at < ? THEN ? ELSE back_at END,
                 renewed_at = ?
             WHERE tournament_id = ? AND renewed_at < ?"""
-        await self._write(update, now - longest_gap, now - longest_gap, back_at, now, tournament_id, now)
+        await self._write(update, now - max_gap, now - max_gap, back_at, now, tournament_id, now)
 
     async def lease(self, tournament_id: str) -> Lease:
         query = "SELECT renewed_at, lapsed_at, back_at FROM tournaments WHERE tournament_id = ?"
@@ -103,27 +111,27 @@ class SqlStore(ABC):
             return Lease(*row)
         return Lease()
 
-    async def _newest(self, columns_from: str, tests: dict[str, Any], limit: int) -> list[Any]:
-        """A test whose value is None is left out."""
-        given = {test: value for test, value in tests.items() if value is not None}
+    async def _newest(self, columns_from: str, conditions: dict[str, Any], limit: int) -> list[Any]:
+        """Selects the newest rows that meet the conditions. A condition whose value is None is ignored."""
+        given = {condition: value for condition, value in conditions.items() if value is not None}
         where = " AND ".join(given) or "TRUE"
         query = f"SELECT number, {columns_from} WHERE {where} ORDER BY number DESC LIMIT ?"
         return await self._read(query, *given.values(), limit)
 
 
-def match_columns(match: MatchRow, progress: Progress) -> tuple[object, ...]:
+def match_columns(match: MatchRow, projection: Projection) -> tuple[object, ...]:
     fixed = (match.match_id, match.game, match.header, match.seed, ",".join(match.bots), match.fingerprint)
     return (
         *fixed,
         match.create_time,
         match.expire_time,
         ",".join(match.runners),
-        *progress_columns(progress),
+        *projection_columns(projection),
     )
 
 
-def progress_columns(progress: Progress) -> tuple[str, int | None, bytes]:
-    return progress.status.value, progress.wake_at, msgspec.json.encode(progress)
+def projection_columns(projection: Projection) -> tuple[str, int | None, bytes]:
+    return projection.status.value, projection.wake_at, msgspec.json.encode(projection)
 
 
 def entry_columns(entry: EntryRow) -> tuple[int, bytes, bytes | None, bytes | None]:

@@ -1,4 +1,4 @@
-"""Two servers on one PostgreSQL database: either serves any match, stream or clock."""
+"""When two_servers servers share a PostgreSQL database, either can serve any match, stream or clock."""
 
 import signal
 from concurrent.futures import ThreadPoolExecutor
@@ -28,28 +28,28 @@ TOURNAMENT = 'game = "sweet"\nformat = "swiss"\nseats = 3\nrounds = 6\noptions =
 
 
 @contextmanager
-def two(url, **settings):
+def two_servers(url, **settings):
     time = ManualTime()
     with ServerThread(url, time, **settings) as one, ServerThread(url, time, **settings) as other:
         yield one, other
 
 
 @pytest.fixture
-def deaf(monkeypatch):
+def lost_notifications(monkeypatch):
     """Every NOTIFY is lost."""
-    monkeypatch.setattr(PostgresStore, "listen", lambda self, hear: None)
+    monkeypatch.setattr(PostgresStore, "listen", lambda self, listener: None)
 
 
 def listeners(url):
     return {pid for (pid,) in ask(url, "SELECT pid FROM pg_stat_activity WHERE query = 'LISTEN gnomes'")}
 
 
-def counted(server, name):
+def counter(server, name):
     return server.host.metrics.registry.get_sample_value(f"gnomes_{name}_total")
 
 
-def test_a_watcher_hears_of_another_servers_move_with_no_polling_and_again_after_a_cut(url):
-    with two(url, sweep_ms=NEVER) as (one, other):
+def test_a_watcher_is_notified_of_another_servers_move_without_polling_and_after_a_reconnect(url):
+    with two_servers(url, sweep_ms=NEVER) as (one, other):
         table, old = Table(one.client), set()
         updates = other.client.watch(table.id, after_seq=3)
         next(updates)
@@ -60,18 +60,18 @@ def test_a_watcher_hears_of_another_servers_move_with_no_polling_and_again_after
             cut_connections(url)
 
 
-@pytest.mark.usefixtures("deaf")
+@pytest.mark.usefixtures("lost_notifications")
 def test_polling_makes_up_for_lost_notifications(url):
-    with two(url, sweep_ms=20) as (one, other):
+    with two_servers(url, sweep_ms=20) as (one, other):
         table = Table(one.client)
         updates = other.client.watch(table.id, after_seq=3)
         next(updates)
         assert [table.move().hash for _ in range(3)] == [next(updates).hash for _ in range(3)]
 
 
-@pytest.mark.usefixtures("deaf")
-def test_a_stale_server_catches_up_before_it_reads_refuses_or_repeats(url):
-    with two(url, sweep_ms=NEVER) as (one, other):
+@pytest.mark.usefixtures("lost_notifications")
+def test_a_stale_server_catches_up_before_it_reads_refuses_or_answers_a_retry(url):
+    with two_servers(url, sweep_ms=NEVER) as (one, other):
         table = Table(one.client)
         assert other.client.get_match(table.id).snapshot.seq == 3
         table.move()
@@ -86,7 +86,7 @@ def test_a_stale_server_catches_up_before_it_reads_refuses_or_repeats(url):
 
 
 def test_of_commands_that_race_through_two_servers_one_wins(url):
-    with two(url) as servers, ThreadPoolExecutor(2) as threads:
+    with two_servers(url) as servers, ThreadPoolExecutor(2) as threads:
         table = Table(servers[0].client)
         for seq in range(4, 12):
             seat, prompt = table.prompted()
@@ -100,7 +100,7 @@ def test_of_commands_that_race_through_two_servers_one_wins(url):
 
 
 def test_two_alarms_make_one_time_out(url):
-    with two(url, sweep_ms=20) as (one, other):
+    with two_servers(url, sweep_ms=20) as (one, other):
         table = Table(one.client, clock={"bank_ms": 1000})
         updates = other.client.watch(table.id, after_seq=3)
         one.time.set(next(updates).snapshot.prompt.deadline + 1)
@@ -109,7 +109,7 @@ def test_two_alarms_make_one_time_out(url):
         assert sum(isinstance(entry.command, lifecycle.Timeout) for entry in entries) == 1
 
 
-@pytest.mark.usefixtures("deaf")
+@pytest.mark.usefixtures("lost_notifications")
 def test_a_clock_runs_out_on_a_server_that_last_saw_the_match_before_it_started(url):
     with ServerThread(url, time := ManualTime(), sweep_ms=20) as survivor:
         created = survivor.client.create_match("sweet", bots=["", "random", "random"], clock={"bank_ms": 999})
@@ -118,15 +118,15 @@ def test_a_clock_runs_out_on_a_server_that_last_saw_the_match_before_it_started(
             gone.client.join(created.match_id, created.invites[0])
         time.set(time.now() + 1000)
         eventually(lambda: survivor.run(survivor.host.store.entries(created.match_id, 3, 1)))
-        assert counted(survivor, "entries") > 0
+        assert counter(survivor, "entries") > 0
 
 
 def test_one_server_plays_a_matchs_bots_while_the_other_follows(url):
-    with two(url, sweep_ms=NEVER) as (one, other):
+    with two_servers(url, sweep_ms=NEVER) as (one, other):
         id = one.client.create_match("sweet", **LONG_BOT_MATCH).match_id
         seqs = [update.seq for update in other.client.watch(id)]
         assert seqs == list(range(1, len(seqs) + 1))
-        assert counted(one, "conflicts") + counted(other, "conflicts") <= 3
+        assert counter(one, "conflicts") + counter(other, "conflicts") <= 3
 
 
 def test_a_follower_takes_over_the_bots_of_a_server_that_has_gone(url, tmp_path):
@@ -134,10 +134,9 @@ def test_a_follower_takes_over_the_bots_of_a_server_that_has_gone(url, tmp_path)
         id = client.create_match("sweet", **LONG_BOT_MATCH).match_id
         gone.kill()
     with ServerThread(url, sweep_ms=20) as server:
-        eventually(lambda: not server.run(server.host.store.count_live()))
-        assert (counted(server, "entries") > 0, gnomes.verify(server.client.export_log(id)).valid) == (
-            True,
-        ) * 2
+        eventually(lambda: not server.run(server.host.store.count_unfinished()))
+        assert counter(server, "entries") > 0
+        assert gnomes.verify(server.client.export_log(id)).valid
 
 
 def test_after_sigterm_a_client_with_two_addresses_resumes_on_the_other(url, tmp_path):
@@ -147,11 +146,11 @@ def test_after_sigterm_a_client_with_two_addresses_resumes_on_the_other(url, tmp
         channel = grpc.insecure_channel(f"ipv4:{draining.address},{other.address}", options)
         with Client(channel, receipts=False) as client:
             updates = client.watch(table.id)
-            heard = [next(updates).seq for _ in range(3)]
+            received = [next(updates).seq for _ in range(3)]
             assert other.host.metrics.registry.get_sample_value("gnomes_open_streams") == 0
             assert draining.stop() == 0
             table.finish()
-            assert heard + [update.seq for update in updates] == list(range(1, table.snapshot().seq + 1))
+            assert received + [update.seq for update in updates] == list(range(1, table.snapshot().seq + 1))
 
 
 def test_while_the_database_is_down_health_says_so_streams_end_and_clocks_stop(cluster, url):
@@ -181,7 +180,7 @@ def test_while_the_database_is_down_health_says_so_streams_end_and_clocks_stop(c
 def test_a_tournament_driven_by_two_servers_outlives_one_and_counts_each_match_once(url, tmp_path):
     with ServerProcess(tmp_path, db=url) as doomed, doomed.client() as client, ServerThread(url) as survivor:
         request = tournament_pb.CreateTournamentRequest(request_id=new_id(), definition=TOURNAMENT)
-        (id,) = {  # Each server that is asked takes it up at once.
+        (id,) = {  # Each server that is asked starts to drive it at once.
             each.call(request, survivor.host.tokens.operator).tournament_id
             for each in (client, survivor.client)
         }

@@ -1,4 +1,4 @@
-"""The status table. No bad request gets UNKNOWN or INTERNAL, or touches a log."""
+"""Tests the status of each kind of bad request. None gets UNKNOWN or INTERNAL, or changes a log."""
 
 import grpc
 import pytest
@@ -41,7 +41,7 @@ def table(client):
         ({"text": "x" * 2**20}, "RESOURCE_EXHAUSTED", "limit is 1,048,576"),
     ],
 )
-def test_a_bad_command(client, table, fields, status, words):
+def test_a_bad_command_is_refused_with_its_cause(client, table, fields, status, words):
     seat, prompt = table.prompted()
     failed = failure(client.call, command(table, prompt, **fields), seat.ticket.token)
     assert (failed.status.name, words in failed.message) == (status, True), failed
@@ -81,7 +81,7 @@ def test_only_the_seats_own_token_can_play(client, table):
         ({"clock": {}}, "neither bank_ms nor grace_ms"),
     ],
 )
-def test_a_bad_match(client, fields, words):
+def test_a_bad_creation_is_refused_with_its_cause(client, fields, words):
     failed = failure(client.call, pb.CreateMatchRequest(**{"game": "sweet"} | fields))
     assert (failed.status.name, words in failed.message) == ("INVALID_ARGUMENT", True), failed
 
@@ -108,7 +108,7 @@ def test_a_bad_join_does_not_use_up_the_invite(client, fields, status, words):
     assert client.join(created.match_id, created.invites[0], "🍄" * 64).receipts[0].seq == 1
 
 
-def test_a_missing_match_and_a_future_entry(client, table):
+def test_a_missing_match_and_a_future_entry_are_refused(client, table):
     assert status(client.get_match, "nothing") == "NOT_FOUND"
     assert status(client.get_match, "") == status(client.get_match, "x" * 65) == "INVALID_ARGUMENT"
     assert status(client.watch, table.id, after_seq=5) == "INVALID_ARGUMENT"
@@ -121,7 +121,7 @@ def test_a_log_may_be_64_mib_and_no_more(client):
 
 
 @pytest.mark.parametrize("name", METHODS)
-def test_bytes_that_are_no_request(client, name):
+def test_bytes_that_are_not_a_request_are_an_invalid_argument(client, name):
     method, garbage = METHODS[name], b"\x0a\xff\xff"
     with pytest.raises(grpc.RpcError) as caught:
         list(raw(client, name)(iter([garbage]) if method.client_streaming else garbage))
@@ -139,7 +139,7 @@ def any_value(field):
         one = st.booleans()
     else:
         signed = field.cpp_type in (FieldDescriptor.CPPTYPE_INT32, FieldDescriptor.CPPTYPE_INT64)
-        one = st.integers(0, 5) | st.sampled_from([2**31 - 1, 1000, *[-1] * signed])
+        one = st.integers(0, 5) | st.sampled_from([2**31 - 1, 1000, *([-1] if signed else [])])
     return st.lists(one, max_size=3) if field.is_repeated else one
 
 
@@ -153,7 +153,7 @@ def any_fields(message):
 
 
 @pytest.mark.parametrize("name", [name for name, method in METHODS.items() if not method.client_streaming])
-def test_no_request_is_met_with_a_fault(client, name):
+def test_no_request_causes_an_internal_error(client, name):
     method, table = METHODS[name], Table(client)
     table.finish()
 
@@ -175,7 +175,7 @@ def test_no_request_is_met_with_a_fault(client, name):
 
 
 @pytest.mark.parametrize("game", gnomes.GAME_IDS)
-def test_no_typed_command_or_options_are_met_with_a_fault(client, game):
+def test_no_typed_command_or_options_cause_an_internal_error(client, game):
     seat, _ = Table(client, game, seed="typed").prompted()
     commands, options = (
         each.DESCRIPTOR.fields_by_name[game].message_type for each in (game_pb2.Command, game_pb2.Options)

@@ -1,4 +1,4 @@
-"""`gnomes db backup`, `gnomes db copy` and `gnomes keys`."""
+"""Tests `gnomes db backup`, `gnomes db copy` and `gnomes keys`."""
 
 import asyncio
 import json
@@ -20,7 +20,7 @@ def moved_to(table, client):
     table.client, table.seats = client, [client.rejoin(seat.ticket) for seat in table.seats]
 
 
-def test_a_backup_made_while_serving_is_whole_and_can_be_served(db, tmp_path):
+def test_a_backup_made_while_serving_is_complete_and_can_be_served(db, tmp_path):
     backup = tmp_path / "backups" / "monday.db"
     backup.parent.mkdir()
     with ServerThread(db) as server:
@@ -72,7 +72,7 @@ def test_after_a_copy_matches_tokens_retries_and_tournaments_go_on(url, tmp_path
     assert ask(url, "SELECT count(*) FROM gnomes.matches") == [(4,)]
 
 
-def test_mistakes_are_named_and_make_nothing(url, tmp_path):
+def test_mistakes_are_named_and_create_nothing(url, tmp_path):
     (notes := tmp_path / "notes.txt").write_text("These are not the rows that you are looking for.\n" * 9)
     with ServerThread(file := tmp_path / "gnomes.db"):
         before = sorted(tmp_path.iterdir())

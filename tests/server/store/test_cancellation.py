@@ -7,7 +7,7 @@ from gnome_server.store.postgres.cancellation import keeping_cancellation
 
 
 @pytest.mark.parametrize("fails", [False, True])
-def test_a_cancellation_holds_though_it_is_swallowed_or_turned_into_another_error(fails):
+def test_a_task_ends_cancelled_even_if_the_cancellation_is_swallowed_or_turned_into_another_error(fails):
     async def stubborn():
         with keeping_cancellation():
             with suppress(asyncio.CancelledError):

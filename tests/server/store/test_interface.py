@@ -1,4 +1,4 @@
-"""The contract of `Store`, which both stores keep."""
+"""Tests the contract of `Store` on both stores."""
 
 import asyncio
 import functools
@@ -13,17 +13,17 @@ from gnome_server.store.interface import (
     EntryRow,
     MatchRow,
     Outage,
-    Progress,
-    Request,
+    Projection,
+    RequestKey,
     TournamentRow,
 )
 
-PLAYING = Progress(Status.PLAYING, ("Åsa 🍄", "'; --\0"), None, None)
+PLAYING = Projection(Status.PLAYING, ("Åsa 🍄", "'; --\0"), None, None)
 EVERY_BYTE = bytes(range(256))
 
 
 def with_store(test):
-    """Runs an async test, whose `db` is then the opened store."""
+    """Runs an async test, and passes it the opened store as `db`."""
 
     @functools.wraps(test)
     def run(db):
@@ -44,7 +44,7 @@ def match(id, game="sweet"):
 
 
 def entry(seq, key=None):
-    return EntryRow(seq, b"line %d" % seq, key and Request(key, b"print of " + key))
+    return EntryRow(seq, b"line %d" % seq, key and RequestKey(key, b"print of " + key))
 
 
 async def outcomes(*writes):
@@ -53,7 +53,7 @@ async def outcomes(*writes):
 
 @with_store
 async def test_a_match_and_its_entries_come_back_byte_for_byte(db):
-    first = EntryRow(1, EVERY_BYTE * 1000, Request(EVERY_BYTE[:16], EVERY_BYTE[-16:]))
+    first = EntryRow(1, EVERY_BYTE * 1000, RequestKey(EVERY_BYTE[:16], EVERY_BYTE[-16:]))
     await db.create(match("a"), [first], PLAYING)
     await db.append("a", [entry(2), entry(3), entry(4)], None)
     assert (await db.match("a"), await db.match("A")) == (match("a"), None)
@@ -65,7 +65,7 @@ async def test_a_match_and_its_entries_come_back_byte_for_byte(db):
 
 
 @with_store
-async def test_a_conflict_writes_nothing_and_fails_no_neighbour(db):
+async def test_a_conflict_writes_nothing_and_fails_no_other_write(db):
     for id in "abcd":
         await db.create(match(id), [entry(1, b"key")], PLAYING)
     over = replace(PLAYING, status=Status.ABORTED)
@@ -77,18 +77,18 @@ async def test_a_conflict_writes_nothing_and_fails_no_neighbour(db):
         db.create(match("a", "wars"), [entry(9)], over),
     ) == ["NoneType", "Conflict", "Conflict", "NoneType", "Conflict"]
     assert [len(await db.entries(id, 0, 9)) for id in "abcd"] == [3, 1, 1, 2]
-    assert await db.count_live() == 4
+    assert await db.count_unfinished() == 4
 
 
 @with_store
-async def test_of_writes_that_race_for_one_place_exactly_one_wins(db):
+async def test_of_writes_that_race_for_one_seq_exactly_one_wins(db):
     results = await outcomes(*(db.append("a", [EntryRow(1, bytes([n]), None)], None) for n in range(20)))
     assert sorted(results) == ["Conflict"] * 19 + ["NoneType"]
     assert await db.entries("a", 0, 9) == [bytes([results.index("NoneType")])]
 
 
 @with_store
-async def test_a_write_whose_caller_has_gone_still_happens(db):
+async def test_a_write_whose_caller_was_cancelled_still_happens(db):
     write = asyncio.create_task(db.append("a", [entry(1)], None))
     await asyncio.sleep(0)
     write.cancel()
@@ -97,7 +97,7 @@ async def test_a_write_whose_caller_has_gone_still_happens(db):
 
 
 @with_store
-async def test_progress_drives_listings_counts_and_what_is_due(db):
+async def test_the_projection_drives_listings_counts_and_what_is_due(db):
     for id, game, wake_at in (("a", "sweet", 30), ("b", "wars", 10), ("c", "sweet", None), ("d", "sweet", 0)):
         await db.create(match(id, game), [], replace(PLAYING, wake_at=wake_at))
     await db.append("d", [entry(1)], over := replace(PLAYING, status=Status.FINISHED))
@@ -107,14 +107,14 @@ async def test_progress_drives_listings_counts_and_what_is_due(db):
         return "".join(each.match_id for each in await db.listings(*filters))
 
     newest, second = await db.listings(None, None, None, 2)
-    assert (newest.progress, second.progress, await db.count_live()) == (over, PLAYING, 3)
+    assert (newest.projection, second.projection, await db.count_unfinished()) == (over, PLAYING, 3)
     assert await listed(None, None, second.number, 9) == "ba"
     assert await listed("sweet", Status.PLAYING, None, 9) == "ca"
     assert [await db.due(*each) for each in ((9, 9), (30, 9), (30, 1))] == [[], ["b", "a"], ["b"]]
 
 
 @with_store
-async def test_revealing(db):
+async def test_only_the_given_matches_are_revealed(db):
     for id in "abc":
         await db.create(match(id), [], PLAYING)
     await db.reveal([])
@@ -123,7 +123,7 @@ async def test_revealing(db):
 
 
 @with_store
-async def test_tournaments(db):
+async def test_tournaments_are_stored_listed_and_ended(db):
     rows = [TournamentRow(id, EVERY_BYTE, b"seed", b"print", 2**41) for id in "tuv"]
     for row in rows:
         await db.create_tournament(row)
@@ -134,13 +134,13 @@ async def test_tournaments(db):
     v, u, t = await db.tournaments(False, None, 9)
     assert (await db.tournament("u"), await db.tournament("w"), u[1]) == (rows[1], None, "u")
     assert (await db.tournaments(True, None, 9), await db.tournaments(False, v[0], 1)) == ([v, t], [u])
-    assert (await db.entry_for("u", b"key"), await db.count_live()) == (entry(1, b"key"), 0)
+    assert (await db.entry_for("u", b"key"), await db.count_unfinished()) == (entry(1, b"key"), 0)
 
 
 @with_store
-async def test_an_outage_is_noted_once_however_many_notice_and_a_slow_clock_makes_none(db):
-    assert [await db.beat(now, 100) for now in (1000, 1100, 900, 1200)] == [[]] * 4
-    assert await asyncio.gather(*(db.beat(5000, 100) for _ in range(6))) == [[Outage(1200, 5000)]] * 6
+async def test_an_outage_is_recorded_once_however_many_servers_see_it_and_a_slow_clock_makes_none(db):
+    assert [await db.heartbeat(now, 100) for now in (1000, 1100, 900, 1200)] == [[]] * 4
+    assert await asyncio.gather(*(db.heartbeat(5000, 100) for _ in range(6))) == [[Outage(1200, 5000)]] * 6
 
 
 def test_each_database_makes_its_secrets_once(db, tmp_path):

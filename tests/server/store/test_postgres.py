@@ -46,7 +46,7 @@ def test_another_programs_schema_is_refused(url):
         asyncio.run(open_store(url))
 
 
-def test_a_plain_role_with_a_ready_made_schema_and_careless_defaults_is_served_safely(cluster):
+def test_a_plain_role_with_a_ready_made_schema_and_unsafe_defaults_is_served_safely(cluster):
     url = cluster.new_database("ENCODING LATIN1 TEMPLATE template0")
     ask(url, "CREATE ROLE plain LOGIN; CREATE SCHEMA gnomes AUTHORIZATION plain")
     ask(url, "ALTER ROLE plain SET synchronous_commit = off")
@@ -54,7 +54,7 @@ def test_a_plain_role_with_a_ready_made_schema_and_careless_defaults_is_served_s
     with ServerThread(url.replace("gnomes@", "plain@")) as server:
         created = server.client.create_match("sweet")
         server.client.join(created.match_id, created.invites[0], "🍄")
-        assert server.run(server.host.store.listings(None, None, None, 1))[0].progress.names[0] == "🍄"
+        assert server.run(server.host.store.listings(None, None, None, 1))[0].projection.names[0] == "🍄"
         assert Table(server.client).move().seq == 4
         settings = "SELECT current_setting('synchronous_commit'), current_setting('transaction_isolation')"
         assert server.run(server.host.store._read(settings)) == [("on", "read committed")]
@@ -80,7 +80,7 @@ def test_writes_share_commits_and_two_servers_groups_do_not_deadlock(url):
     assert ask(url, "SELECT count(DISTINCT xmin::text) FROM gnomes.entries") == [(5,)]
 
 
-def test_a_crowd_of_slow_readers_holds_up_no_move_and_no_beat(url):
+def test_a_crowd_of_slow_readers_delays_no_move_and_no_heartbeat(url):
     async def crowd():
         store = await open_store(url)
         with psycopg.connect(url) as other:
@@ -88,7 +88,7 @@ def test_a_crowd_of_slow_readers_holds_up_no_move_and_no_beat(url):
             readers = asyncio.gather(*(store.tournament("t") for _ in range(30)))
             await asyncio.sleep(0)
             await store.append("m", [EntryRow(1, b"", None)], None)
-            assert (await store.beat(1, 1), readers.done()) == ([], False)
+            assert (await store.heartbeat(1, 1), readers.done()) == ([], False)
         assert await readers == [None] * 30
         await store.close()
 

@@ -1,4 +1,4 @@
-"""`gnomes db`."""
+"""`gnomes db` backs up a database, or copies a SQLite file into PostgreSQL."""
 
 import asyncio
 from argparse import ArgumentParser, Namespace

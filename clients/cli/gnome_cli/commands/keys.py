@@ -1,4 +1,4 @@
-"""`gnomes keys`."""
+"""`gnomes keys` shows a database's public host key and its operator's token."""
 
 import asyncio
 from argparse import ArgumentParser, Namespace

@@ -1,4 +1,4 @@
-"""`gnomes serve`."""
+"""`gnomes serve` runs a server. Each of its flags can also be given as an environment variable."""
 
 import asyncio
 import os
@@ -14,13 +14,14 @@ from gnome_cli.arguments import whole
 from gnome_cli.errors import UsageError
 from gnome_core.text.phrases import listed, quoted
 from gnome_server import gc_tuning, server
+from gnome_server.key_files import read_text
 from gnome_server.logging_setup import configure_logging
-from gnome_server.rpc.guards.access import Access, Tls, read_text
+from gnome_server.rpc.guards.access import Access, Tls
 from gnome_server.settings import RATE_BEYOND_LOOPBACK, Settings
 
 DEFAULT_DB = "gnomes.db"
 
-_USUAL = Settings()
+_DEFAULTS = Settings()
 _PORT = whole(0, 65535)
 _YES, _NO = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
 
@@ -62,7 +63,7 @@ class Flag(NamedTuple):
         parser.add_argument(f"--{self.name}", default=SUPPRESS, help=help, **how)
 
     def value(self, args: Namespace) -> Any:
-        """The flag, or else its variable, or else the default."""
+        """Returns the flag's value if it was given, or else its variable's, or else the default."""
         if hasattr(args, attribute := self.name.replace("-", "_")):
             return getattr(args, attribute)
         if not (text := os.environ.get(self.variable, "").strip()):
@@ -94,8 +95,14 @@ FLAGS = {
         Flag("allow-host", "NAME", _names, (), "a proxy's name for a server on loopback; may be repeated"),
     ),
     "limits": (
-        Flag("max-request-bytes", "N", whole(1024, 2**29), _USUAL.request_bytes, "the size of a request"),
-        Flag("max-log-bytes", "N", whole(1024, _USUAL.log_bytes), _USUAL.log_bytes, "of a log sent in one"),
+        Flag("max-request-bytes", "N", whole(1024, 2**29), _DEFAULTS.request_bytes, "the size of a request"),
+        Flag(
+            "max-log-bytes",
+            "N",
+            whole(1024, _DEFAULTS.log_bytes),
+            _DEFAULTS.log_bytes,
+            "of a log sent in one",
+        ),
         Flag(
             "max-rate",
             "N",
@@ -103,11 +110,11 @@ FLAGS = {
             None,
             f"requests a second per caller; default: 0 (no limit) on loopback, else {RATE_BEYOND_LOOPBACK}",
         ),
-        Flag("max-streams", "N", whole(1), _USUAL.streams, "open streams"),
-        Flag("max-matches", "N", whole(1), _USUAL.live_matches, "matches that are not over"),
-        Flag("max-verifications", "N", whole(1), _USUAL.verifications, "logs checked at once"),
-        Flag("idle-seconds", "N", whole(1), _USUAL.idle_ms // 1000, "until an unused match leaves memory"),
-        Flag("expire-seconds", "N", whole(1), _USUAL.expire_ms // 1000, "for a match's seats to join"),
+        Flag("max-streams", "N", whole(1), _DEFAULTS.streams, "open streams"),
+        Flag("max-matches", "N", whole(1), _DEFAULTS.unfinished_matches, "matches that are not over"),
+        Flag("max-verifications", "N", whole(1), _DEFAULTS.verifications, "logs checked at once"),
+        Flag("idle-seconds", "N", whole(1), _DEFAULTS.idle_ms // 1000, "until an unused match leaves memory"),
+        Flag("expire-seconds", "N", whole(1), _DEFAULTS.expire_ms // 1000, "for a match's seats to join"),
     ),
 }
 
@@ -121,23 +128,23 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    args = _complete(args, *FLAGS)
-    access = access_from(args)
-    access.check_fit_for(args.host)  # Before a database is made for a server that will not start.
+    args = _with_variables(args)
+    access = _access(args)
+    # This is checked now, so that no database is created for a server that will not start.
+    access.check_safe_on(args.host)
     configure_logging(args.log_level)
     gc_tuning.allow_many_connections()
     server.run(_serve(args, access))
     return 0
 
 
-def _complete(args: Namespace, *groups: str) -> Namespace:
-    flags = [flag for group in groups for flag in FLAGS[group]]
+def _with_variables(args: Namespace) -> Namespace:
+    flags = [flag for group in FLAGS.values() for flag in group]
     return Namespace(**{flag.name.replace("-", "_"): flag.value(args) for flag in flags})
 
 
-def access_from(args: Namespace) -> Access:
-    """For any command that serves. Where its parser lacks one of these flags, the variable still counts."""
-    args, tls = _complete(args, "access"), None
+def _access(args: Namespace) -> Access:
+    tls = None
     if args.tls_cert and args.tls_key:
         tls = Tls(args.tls_cert, args.tls_key, args.tls_client_ca)
     elif args.tls_cert or args.tls_key or args.tls_client_ca:
@@ -156,7 +163,7 @@ def _settings(args: Namespace) -> Settings:
         log_bytes=args.max_log_bytes,
         rate=args.max_rate,
         streams=args.max_streams,
-        live_matches=args.max_matches,
+        unfinished_matches=args.max_matches,
         verifications=args.max_verifications,
         idle_ms=args.idle_seconds * 1000,
         expire_ms=args.expire_seconds * 1000,
@@ -184,6 +191,6 @@ async def _serve(args: Namespace, access: Access) -> None:
         if running.metrics_url:
             print(f"metrics at {running.metrics_url}")
         sys.stdout.flush()
-        collecting = asyncio.create_task(gc_tuning.Collector().take_over())
+        collecting = asyncio.create_task(gc_tuning.Collector().run())
         await stop.wait()
         collecting.cancel()

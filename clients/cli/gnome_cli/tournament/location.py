@@ -22,7 +22,7 @@ from gnome_server.errors import HostCode
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.time import SystemTime
 from gnome_server.hosting.tournaments import TournamentHost
-from gnome_server.rpc.methods import calls
+from gnome_server.rpc.methods import methods
 from gnome_server.settings import Settings
 from gnome_server.store.interface import CannotOpen, Store
 
@@ -31,7 +31,7 @@ class InProcessService:
     """Handles the server's calls in this process, directly on a database. It plays no matches."""
 
     def __init__(self, host: MatchHost) -> None:
-        self._handlers = {call.request_type: call.handle for call in calls(host, TournamentHost(host))}
+        self._handlers = {each.request_type: each.handle for each in methods(host, TournamentHost(host))}
 
     async def call(self, request: Message, token: str = "") -> Any:
         return await self._handlers[type(request)](with_request_id(request), token)

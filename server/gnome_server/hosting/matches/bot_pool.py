@@ -1,4 +1,4 @@
-"""Lets slow bots think in other processes. On a thread they would fight the event loop for the GIL."""
+"""Runs slow bots in worker processes. On a thread, they would compete with the event loop for the GIL."""
 
 import asyncio
 import multiprocessing
@@ -14,18 +14,20 @@ from gnome_core.values import Command
 from gnome_server.errors import HostCode, shutting_down
 
 
-class Thinkers:
+class BotPool:
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
-        self._places = asyncio.Semaphore(os.cpu_count() or 1)
+        self._slots = asyncio.Semaphore(os.cpu_count() or 1)
         self._stopped = False
 
     async def move(self, bot: str, position: Position) -> Command:
-        """A worker is sent the bot's view, and nothing else of the match."""
-        async with self._places:
+        """Returns the bot's move. The worker is sent the bot's view and nothing else about the match."""
+        async with self._slots:
             if self._stopped:
                 raise shutting_down()
-            self._pool = self._pool or ProcessPoolExecutor(None, multiprocessing.get_context("spawn"), _start)
+            self._pool = self._pool or ProcessPoolExecutor(
+                None, multiprocessing.get_context("spawn"), _init_worker
+            )
             pool = self._pool
             try:
                 return await asyncio.wrap_future(pool.submit(bot_task(bot, position)))
@@ -39,15 +41,15 @@ class Thinkers:
             await asyncio.to_thread(self._pool.shutdown)
 
 
-def _start() -> None:
-    """A worker leaves Ctrl-C to the server, yields to it, and ends with it even after `kill -9`."""
+def _init_worker() -> None:
+    """Makes a worker ignore Ctrl-C, run at a low priority, and exit with the server even after `kill -9`."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(5)
-    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    threading.Thread(target=_exit_with_server, daemon=True).start()
 
 
-def _end_with_the_server() -> None:
+def _exit_with_server() -> None:
     if server := multiprocessing.parent_process():
         server.join()
         os._exit(1)

@@ -1,8 +1,6 @@
-"""One match in memory. It is never ahead of the store."""
+"""One match in memory: its cached log, and what the store keeps beside the log."""
 
-import asyncio
-from collections import deque
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Sequence
 from time import perf_counter
 
 from gnome_core.engine.position import Position, Status, first_position
@@ -10,47 +8,34 @@ from gnome_core.engine.reducer import apply
 from gnome_core.engine.referee import Step
 from gnome_core.engine.terms import read_terms
 from gnome_core.games import find_game
-from gnome_core.log.canonical import canon
-from gnome_core.refusal import Refusal
-from gnome_core.text.phrases import quoted
-from gnome_server.errors import HostCode, log
-from gnome_server.hosting.runner_lease import Runner
-from gnome_server.hosting.time import Alarm, Time
+from gnome_core.log.records import AnyEntry
+from gnome_server.errors import log, no_such_match
+from gnome_server.hosting.cached_log import CachedLog, LogStep, Reducer, read_stored_header
+from gnome_server.hosting.runner_lease import RunnerLease
+from gnome_server.hosting.time import Time
 from gnome_server.metrics import Metrics
-from gnome_server.store.interface import Conflict, EntryRow, Progress, Request, Store
+from gnome_server.store.interface import Conflict, Projection, RequestKey, Store
 
-PAGE = 200
-_RECENT = 12
+MatchStep = LogStep[AnyEntry, Position]
+
+_REDUCER = Reducer[AnyEntry, Position](
+    decode=lambda position, line: position.terms.codec.entries.decode(line),
+    step=lambda position, entry: Step(entry, apply(position, entry)),
+)
 
 
-class LiveMatch:
-    """Hold `lock` to load, catch up or commit. Reading `position` needs no lock."""
+class CachedMatch(CachedLog[AnyEntry, Position]):
+    """Like `position`, the attributes `bots`, `expire_time` and `runner_lease` are set once it is loaded."""
 
-    position: Position
     bots: tuple[str, ...]
     expire_time: int | None
-    runner: Runner
+    runner_lease: RunnerLease
 
     def __init__(self, match_id: str, store: Store, time: Time, metrics: Metrics) -> None:
-        self.id = match_id
-        self.lock = asyncio.Lock()
-        self.loaded = False
-        self.doubtful = False
-        """The store may have more, as after a commit that failed."""
-        self.hinted = False
-        """Another server has said, since the last look at the store began, that there is more."""
-        self.looks = 0
-        """How many looks at the store have begun."""
-        self.following = False
-        """The last entry came from another server, which therefore plays the bots."""
-        self.users = 0
+        super().__init__(store, match_id, _REDUCER)
+        self.pins = 0
+        """The number of calls and streams that are using the match. See `MatchCache.pinned`."""
         self.used_at = 0
-        self.alarm: Alarm | None = None
-        self.news = asyncio.Event()
-        """Set and replaced whenever watchers should look again."""
-        self.recent: deque[Step] = deque(maxlen=_RECENT)
-        """For watchers that keep up. The others read the log, so a stalled one costs no memory."""
-        self._store = store
         self._time = time
         self._metrics = metrics
 
@@ -58,84 +43,38 @@ class LiveMatch:
     def wake_at(self) -> int | None:
         return _wake_at(self.position, self.bots, self.expire_time)
 
-    async def load(self) -> None:
-        row = await self._store.match(self.id)
-        if row is None:
-            raise no_such_match(self.id)
-        self.position, self.bots = first_position(read_terms(row.header, row.seed, find_game)), row.bots
-        self.expire_time = row.expire_time
-        self.runner = Runner(self._store, self._time, row.runners)
-        await self.catch_up()
-        self.loaded, self.following = True, False
-
-    async def catch_up(self) -> bool:
-        """Whether the store had more."""
-        self.doubtful, self.hinted = True, False
-        self.looks += 1
-        newest: deque[Step] = deque(maxlen=_RECENT)
-        async for step in steps_after(self._store, self.position):
-            newest.append(step)
-        self._move_on(newest, following=True)
-        return bool(newest)
-
-    async def commit(self, steps: Sequence[Step], request: Request | None = None) -> None:
-        """Raises Conflict or StoreUnavailable. Nobody hears of the steps until they are durable."""
+    async def commit(self, steps: Sequence[Step], request: RequestKey | None = None) -> None:
+        """Appends the steps, and updates the projection with them. Raises Conflict or StoreUnavailable."""
         after = steps[-1].position
-        new = progress(after, self.bots, self.expire_time)
-        old = progress(self.position, self.bots, self.expire_time)
-        self.doubtful, began = True, perf_counter()
+        new = project(after, self.bots, self.expire_time)
+        old = project(self.position, self.bots, self.expire_time)
+        began = perf_counter()
         try:
-            await self._store.append(self.id, rows(steps, request), None if new == old else new)
+            await self._append(steps, request, None if new == old else new)
         except Conflict:
             self._metrics.conflicts.inc()
             raise
-        self._move_on(steps, following=False)
         self._metrics.commit_seconds.observe(perf_counter() - began)
         self._metrics.entries.inc(len(steps))
         if new.status != old.status:
             log.info(f"match {new.status}", match=self.id, seq=after.seq)
 
-    def tell_watchers(self) -> None:
-        self.news.set()
-        self.news = asyncio.Event()
-
-    def _move_on(self, steps: Sequence[Step], following: bool) -> None:
-        self.doubtful = False
-        if steps:
-            self.position, self.following = steps[-1].position, following
-            self.recent.extend(steps)
-            self.tell_watchers()
+    async def _read_header(self) -> Position:
+        if (row := await self._store.match(self.id)) is None:
+            raise no_such_match(self.id)
+        terms = read_stored_header("match", lambda: read_terms(row.header, row.seed, find_game))
+        self.bots, self.expire_time = row.bots, row.expire_time
+        self.runner_lease = RunnerLease(self._store, self._time, row.runners)
+        return first_position(terms)
 
 
-async def lines_after(store: Store, match_id: str, seq: int) -> AsyncIterator[list[bytes]]:
-    """A page at a time, so that a long log neither fills memory nor holds up other matches."""
-    while lines := await store.entries(match_id, seq, PAGE):
-        yield lines
-        if len(lines) < PAGE:
-            return
-        seq += len(lines)
-
-
-async def steps_after(store: Store, position: Position) -> AsyncIterator[Step]:
-    async for lines in lines_after(store, position.terms.header.match_id, position.seq):
-        for line in lines:
-            entry = position.terms.codec.entries.decode(line)
-            position = apply(position, entry)
-            yield Step(entry, position)
-
-
-def rows(steps: Sequence[Step], request: Request | None = None) -> list[EntryRow]:
-    return [
-        EntryRow(step.entry.seq, canon(step.entry), None if n else request) for n, step in enumerate(steps)
-    ]
-
-
-def progress(position: Position, bots: tuple[str, ...], expire_time: int | None = None) -> Progress:
+def project(position: Position, bots: tuple[str, ...], expire_time: int | None = None) -> Projection:
     names = tuple([name if join else "" for name, join in zip(position.names, position.joins, strict=True)])
-    return Progress(position.status, names, position.outcome, _wake_at(position, bots, expire_time))
+    return Projection(position.status, names, position.outcome, _wake_at(position, bots, expire_time))
 
 
 def bot_to_move(position: Position, bots: tuple[str, ...]) -> str:
+    """Returns the built-in bot that must move now, or an empty string if there is none."""
     return bots[position.question.seat] if position.question and position.paused_at is None else ""
 
 
@@ -145,7 +84,3 @@ def _wake_at(position: Position, bots: tuple[str, ...], expire_time: int | None)
     if not position.started:
         return expire_time if position.status is Status.JOINING else None
     return None if (deadline := position.deadline) is None else deadline + 1
-
-
-def no_such_match(match_id: str) -> Refusal:
-    return Refusal(HostCode.NO_SUCH_MATCH, "", f"There is no match {quoted(match_id)}.")

@@ -1,4 +1,4 @@
-"""Tells a late seat why its prompt closed, and when its command arrived."""
+"""Builds the refusal that tells a late seat why its prompt closed, and when its command arrived."""
 
 from collections.abc import Iterable
 
@@ -16,13 +16,13 @@ _REASONS = {
 
 
 def prompt_closed(prompt_id: int, arrived: int, later_entries: Iterable[AnyEntry]) -> Refusal:
-    news, details = f"Prompt {prompt_id} is not open.", {"why": "not_open"}
+    explanation, details = f"Prompt {prompt_id} is not open.", {"why": "not_open"}
     for entry in later_entries:
         if why := _why(entry):
-            news = f"Prompt {prompt_id} closed at {entry.at}, with entry {entry.seq}: {_REASONS[why]}."
+            explanation = f"Prompt {prompt_id} closed at {entry.at}, with entry {entry.seq}: {_REASONS[why]}."
             details = {"why": why, "closed_at": str(entry.at), "closed_by_seq": str(entry.seq)}
             break
-    message = f"{news} This command arrived at {arrived}."
+    message = f"{explanation} This command arrived at {arrived}."
     return Refusal(HostCode.PROMPT_CLOSED, "", message, details | {"arrived_at": str(arrived)})
 
 

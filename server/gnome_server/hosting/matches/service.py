@@ -1,142 +1,128 @@
 """Everything that a caller can do with a match."""
 
-import secrets
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import suppress
 
-from gnome_core.bots.builtin import bot_name
 from gnome_core.engine import referee
-from gnome_core.engine.position import Position, first_position
+from gnome_core.engine.position import Position, Status, first_position
 from gnome_core.engine.referee import Step
-from gnome_core.engine.terms import read_terms, write_header
-from gnome_core.game import AnyGame
-from gnome_core.games import find_game
 from gnome_core.log import lifecycle, records
 from gnome_core.log.canonical import canon
-from gnome_core.log.records import HOST, AnyEntry, Clock, SeedSource, Signed
+from gnome_core.log.records import HOST, AnyEntry, SeedSource, Signed
 from gnome_core.log.signatures import Receipt, Signer, end_message
-from gnome_core.refusal import Refusal, bad_option
-from gnome_core.values import Command, Seat, Value, Viewer
+from gnome_core.refusal import Refusal
+from gnome_core.values import Command, Seat, Viewer
 from gnome_server.errors import HostCode, log, shutting_down
-from gnome_server.hosting.matches.cache import Decide, Matches
-from gnome_server.hosting.matches.cached_match import PAGE, lines_after, progress, rows
-from gnome_server.hosting.matches.capacity import Room
+from gnome_server.hosting.cached_log import PAGE_SIZE, entry_rows, lines_after
+from gnome_server.hosting.matches.cache import MatchCache
+from gnome_server.hosting.matches.cached_match import MatchStep, project
+from gnome_server.hosting.matches.capacity import Capacity
 from gnome_server.hosting.matches.closed_prompts import prompt_closed
-from gnome_server.hosting.matches.watch import Moment, watch
+from gnome_server.hosting.matches.commands import Commands, StepMaker
+from gnome_server.hosting.matches.creation import NewMatch, match_row, seat_bots
+from gnome_server.hosting.matches.outages import OutageMonitor
+from gnome_server.hosting.matches.scheduler import Scheduler
+from gnome_server.hosting.matches.watch import WatchedStep, watch
+from gnome_server.hosting.retries import check_is_retry
 from gnome_server.hosting.time import Time
-from gnome_server.hosting.tokens import Tokens, check_same, wrong_token
-from gnome_server.hosting.verifier_process import Verifier
+from gnome_server.hosting.tokens import Tokens, wrong_token
+from gnome_server.hosting.uploaded_logs import UploadedLogs
 from gnome_server.metrics import Metrics
 from gnome_server.settings import Settings
-from gnome_server.store.interface import Conflict, MatchRow, Request, Store
-
-
-class NewMatch(Value):
-    game: AnyGame
-    seats: int
-    options: Value
-    """Complete."""
-    bots: tuple[str, ...] = ()
-    clock: Clock | None = None
-    seed: bytes | None = None
-    seed_source: SeedSource = SeedSource.HOST
-    bot_names: tuple[str, ...] = ()
-    """By seat, if the host's bots are not to be named for their kind."""
-    meta: dict[str, object] | None = None
-    runners: tuple[str, ...] = ()
-    """As in `MatchRow`."""
+from gnome_server.store.interface import Conflict, Listing, MatchRow, RequestKey, Store
 
 
 class MatchHost:
-    """Callers have already been authenticated. Every method may raise Refusal or StoreUnavailable."""
+    """Callers have already been authenticated. Every method may raise Refusal or StoreUnavailable.
+
+    `store`, `cache`, `commands` and `scheduler` are for the hosting of tournaments. `rpc` does not use them.
+    """
 
     def __init__(self, store: Store, time: Time, settings: Settings) -> None:
-        self.store = store
         self.time = time
+        self.settings = settings
         self.tokens = Tokens(store.secrets.token_key)
         self.signer = Signer(store.secrets.host_key)
-        self.settings = settings
         self.metrics = Metrics()
-        self.matches = Matches(store, time, settings, self.metrics)
-        self.verifier = Verifier(settings.verifications)
-        self._room = Room(store, time, settings)
+        self.uploaded_logs = UploadedLogs(settings)
+        self._capacity = Capacity(store, time, settings)
+        self._outages = outages = OutageMonitor(store, time, settings)
+        self.store = store
+        self.cache = MatchCache(store, time, self.metrics)
+        self.commands = Commands(self.cache, outages, time, lambda match: self.scheduler.set_alarm(match))
+        self.scheduler: Scheduler = Scheduler(store, time, settings, self.cache, outages, self.commands)
+        self.metrics.store_up.set_function(lambda: outages.store_up)
+
+    async def start(self) -> None:
+        await self._outages.start()
+        self.scheduler.start()
+
+    def drain(self) -> None:
+        """Ends every stream and refuses new commands. Commands that are under way still finish."""
+        self.cache.close()
+
+    async def stop(self) -> None:
+        self.drain()
+        await self.scheduler.stop()
+        await self.commands.stop()
+        await self._outages.stop()
+
+    @property
+    def draining(self) -> bool:
+        return self.cache.closed
 
     @property
     def healthy(self) -> bool:
-        return self.matches.pulse.store_up and not self.matches.closing
+        return self._outages.store_up and not self.draining
 
-    async def create_for_caller(self, request: Request, new: NewMatch) -> MatchRow:
-        """`create`, within the limit on live matches, for a match that expires unless it starts."""
+    async def create_for_caller(self, request: RequestKey, new: NewMatch) -> MatchRow:
+        """Creates a match that counts against the limit on matches, and that expires unless it starts."""
         try:
-            async with self._room.for_one_more():
+            async with self._capacity.reserve():
                 return await self.create(request, new, self.time.now() + self.settings.expire_ms)
         except Refusal as refusal:
-            if refusal.code != HostCode.TOO_MANY or not (first := await self.store.match(request.key.hex())):
-                raise
-        check_same(first.fingerprint, request)
-        return first
+            # A retry gets its original answer even when the server is full.
+            if refusal.code == HostCode.TOO_MANY and (original := await self._created_by(request)):
+                return original
+            raise
 
-    async def create(self, request: Request, new: NewMatch, expire_time: int | None = None) -> MatchRow:
-        """The match's id follows from the request's, which is what makes a retry find it."""
-        if self.matches.closing:
+    async def create(self, request: RequestKey, new: NewMatch, expire_time: int | None = None) -> MatchRow:
+        if self.draining:
             raise shutting_down()
-        if len(new.bots) > new.seats:
-            raise bad_option("bots", f"{len(new.bots)} are named, for {new.seats} seats.")
-        bots = (*(bot and bot_name(bot) for bot in new.bots), *[""] * (new.seats - len(new.bots)))
-        match_id, seed, now = request.key.hex(), new.seed or secrets.token_bytes(32), self.time.now()
-        header = write_header(
-            new.game,
-            new.seats,
-            new.options,
-            seed,
-            new.seed_source,
-            match_id=match_id,
-            host_key=self.signer.public_key,
-            clock=new.clock,
-            meta=new.meta,
-        )
-        row = MatchRow(
-            match_id, new.game.id, header, seed, bots, request.fingerprint, now, expire_time, new.runners
-        )
-        position, steps = first_position(read_terms(header, seed, find_game)), []
-        for seat, bot in enumerate(bots):
-            if bot:
-                name = new.bot_names[seat] if new.bot_names else f"{bot}-{seat}"
-                steps.append(referee.advance(position, seat, lifecycle.Join(name, ""), now))
-                position = steps[-1].position
+        row = match_row(new, request, self.signer.public_key, self.time.now(), expire_time)
+        steps, position = seat_bots(row, new.bot_names)
         with suppress(Conflict):
-            await self.store.create(row, rows(steps), progress(position, bots, expire_time))
-            log.info("match created", match=match_id, game=new.game.id, seats=new.seats)
+            await self.store.create(row, entry_rows(steps), project(position, row.bots, expire_time))
+            log.info("match created", match=row.match_id, game=row.game, seats=new.seats)
             if position.question:
-                self.matches.wake(match_id)
+                self.scheduler.wake(row.match_id)
             return row
-        first = await self.store.match(match_id)
-        assert first
-        check_same(first.fingerprint, request)
-        return first
+        original = await self._created_by(request)
+        assert original
+        return original
 
-    async def join(self, match_id: str, seat: Seat, request: Request, join: lifecycle.Join) -> Receipt:
-        def decide(position: Position, at: int) -> list[Step]:
+    async def join(self, match_id: str, seat: Seat, request: RequestKey, join: lifecycle.Join) -> Receipt:
+        def make_steps(position: Position, at: int) -> list[Step]:
             if position.joins[seat]:
                 raise wrong_token("This invite has been used, and an invite works once.")
             return referee.play(position, seat, referee.join_command(position, join), at)
 
-        return await self._act(match_id, request, decide)
+        return await self._execute(match_id, request, make_steps)
 
     async def submit(
         self,
         match_id: str,
         seat: Seat,
-        request: Request,
+        request: RequestKey,
         prompt_id: int,
         read_move: Callable[[Position], Command | str],
         signed: Signed | None,
     ) -> Receipt:
         """`read_move` is called once the game is known, and the prompt is known to be open."""
 
-        def decide(position: Position, at: int) -> list[Step]:
+        def make_steps(position: Position, at: int) -> list[Step]:
             if position.started and (position.over or prompt_id != position.prompt_id):
-                raise Refusal(HostCode.PROMPT_CLOSED, "", "")
+                raise Refusal(HostCode.PROMPT_CLOSED, "", "")  # It is explained below, outside the lock.
             referee.check_may_answer(position, seat)
             command = referee.read_command(position, read_move(position))
             referee.check_has_signature(position, seat, signed)
@@ -144,73 +130,109 @@ class MatchHost:
 
         arrived = self.time.now()
         try:
-            return await self._act(match_id, request, decide)
+            return await self._execute(match_id, request, make_steps)
         except Refusal as refusal:
             if refusal.code != HostCode.PROMPT_CLOSED:
                 raise
-        position = await self.matches.read(match_id)
-        raise prompt_closed(prompt_id, arrived, await self.entries(position, prompt_id))
+        raise prompt_closed(prompt_id, arrived, await self.entries(await self.read(match_id), prompt_id))
 
-    async def resign(self, match_id: str, seat: Seat, request: Request, signed: Signed | None) -> Receipt:
-        def decide(position: Position, at: int) -> list[Step]:
+    async def resign(self, match_id: str, seat: Seat, request: RequestKey, signed: Signed | None) -> Receipt:
+        def make_steps(position: Position, at: int) -> list[Step]:
             referee.check_has_signature(position, seat, signed)
             return referee.play(position, seat, lifecycle.Resign(), at, signed)
 
-        return await self._act(match_id, request, decide)
+        return await self._execute(match_id, request, make_steps)
 
-    async def rule(
-        self, match_id: str, request: Request, command: Command, as_owner: bool = False
+    async def intervene(
+        self, match_id: str, request: RequestKey, command: Command, as_owner: bool = False
     ) -> Receipt:
-        """One of the host's own commands, such as a pause."""
+        """Logs one of the host's own commands: a pause, a resume, a forfeit or an abort."""
 
-        def decide(position: Position, at: int) -> list[Step]:
+        def make_steps(position: Position, at: int) -> list[Step]:
             if as_owner and position.started:
                 raise wrong_token("Once play has started, only the operator can abort a match.")
             return referee.play(position, HOST, position.terms.codec.well_formed(command), at)
 
-        return await self._act(match_id, request, decide)
+        return await self._execute(match_id, request, make_steps)
 
-    async def read(self, match_id: str, viewer: Viewer) -> Position:
-        """The match, if the viewer may look at it."""
-        position = await self.matches.read(match_id)
-        await self.check_visible(position, viewer)
+    async def read(self, match_id: str) -> Position:
+        """Returns the match as the store has it now, even if it is hidden from spectators."""
+        return await self.commands.read(match_id)
+
+    async def read_as(self, match_id: str, viewer: Viewer, allow_unstarted: bool = False) -> Position:
+        """Returns the match, unless it is hidden from the viewer.
+
+        `allow_unstarted` shows a hidden match before the deal, because a seat needs the header to join.
+        """
+        position = await self.read(match_id)
+        if viewer is None and (position.started or not allow_unstarted):
+            await self._check_not_hidden(position)
         return position
 
-    def watch(self, match_id: str, after: int) -> AsyncGenerator[Moment | None, None]:
-        """For a viewer whom `read` has let in."""
-        return watch(self.matches, self.store, match_id, after)
+    async def listings(
+        self, game: str | None, status: Status | None, before: int | None, limit: int
+    ) -> list[Listing]:
+        """Returns the newest matches numbered below `before`. It loads none of them."""
+        return await self.store.listings(game, status, before, limit)
+
+    def watch(self, match_id: str, after: int) -> AsyncGenerator[WatchedStep | None, None]:
+        """This does not check that the match is visible, so call `read_as` first."""
+        return watch(self.cache, self.commands, self._outages, match_id, after)
 
     async def entries(self, position: Position, after: int) -> list[AnyEntry]:
-        """A page of entries, secrets included."""
-        lines = await self.store.entries(position.terms.header.match_id, after, PAGE)
+        """Returns one page of entries, with their secrets."""
+        lines = await self.store.entries(position.terms.header.match_id, after, PAGE_SIZE)
         return [position.terms.codec.entries.decode(line) for line in lines]
 
-    async def ended(self, match_id: str) -> Position:
-        """The match, if its secrets may be given out."""
-        position = await self.matches.read(match_id)
-        referee.check_over(position)
-        await self.check_visible(position, None)
-        return position
+    async def replay(self, match_id: str) -> AsyncGenerator[MatchStep, None]:
+        """Yields every step of a match that is over."""
+        with self.cache.pinned(match_id) as match:
+            position = await self._read_disclosed(match_id)
+            async for step in match.steps_after(first_position(position.terms)):
+                yield step
 
     async def export(self, match_id: str) -> AsyncIterator[bytes]:
-        """The log file, in pieces."""
-        position = await self.ended(match_id)
+        """Yields the log file of a match that is over, in pieces."""
+        position = await self._read_disclosed(match_id)
         yield position.terms.header_bytes + b"\n"
         async for lines in lines_after(self.store, match_id, 0):
             yield b"\n".join(lines) + b"\n"
         signature = self.signer.sign(end_message(match_id, position.seq, position.hash.hex()))
         yield canon(records.Closing(position.terms.seed.hex(), signature)) + b"\n"
 
-    async def check_visible(self, position: Position, viewer: Viewer) -> None:
+    async def is_exempt(self, match_id: str, credential: str, reads_header: bool) -> bool:
+        """Returns whether a call is exempt from the limits on rate and streams.
+
+        A crowd must not lock the operator out, or cost a tournament's entrant a game. `credential` is the
+        caller's token or invite if that is genuine, and is otherwise empty.
+        """
+        if self.tokens.is_operator(credential) or self.tokens.is_entrant(credential):
+            return True
+        if (match := self.cache.get(match_id)) and match.loaded:
+            # Before it joins, an entrant reads the header, for which it has no token.
+            is_joining = reads_header and match.position.status is Status.JOINING
+            return match.expire_time is None and (bool(credential) or is_joining)
+        row = await self.store.match(match_id) if credential else None
+        return row is not None and row.expire_time is None
+
+    async def _execute(self, match_id: str, request: RequestKey, make_steps: StepMaker) -> Receipt:
+        entry = await self.commands.execute(match_id, request, make_steps)
+        return self.signer.receipt(match_id, entry.seq, entry.hash)
+
+    async def _created_by(self, request: RequestKey) -> MatchRow | None:
+        if original := await self.store.match(request.key.hex()):
+            check_is_retry(original.fingerprint, request)
+        return original
+
+    async def _read_disclosed(self, match_id: str) -> Position:
+        """Returns the match if its secrets may be given to anyone, and otherwise raises Refusal."""
+        position = await self.read(match_id)
+        referee.check_over(position)
+        await self._check_not_hidden(position)
+        return position
+
+    async def _check_not_hidden(self, position: Position) -> None:
         header = position.terms.header
-        if (
-            viewer is None
-            and header.seed_source is SeedSource.SHARED
-            and not await self.store.is_revealed(header.match_id)
-        ):
+        if header.seed_source is SeedSource.SHARED and not await self.store.is_revealed(header.match_id):
             message = "The match shares its seed with others, and is hidden until they have all ended."
             raise Refusal(HostCode.HIDDEN, "", message)
-
-    async def _act(self, match_id: str, request: Request, decide: Decide) -> Receipt:
-        entry = await self.matches.act(match_id, request, self.time.now(), decide)
-        return self.signer.receipt(match_id, entry.seq, entry.hash)

@@ -1,60 +1,63 @@
-"""Follows a match: every entry once and in order, however far behind the watcher is."""
+"""Follows a match, and yields every entry once and in order, however far behind the watcher is."""
 
 from collections.abc import AsyncGenerator, AsyncIterator
 
 from gnome_core.engine.position import Position, first_position
-from gnome_core.engine.referee import Step
 from gnome_core.log.records import AnyEntry
 from gnome_core.refusal import malformed
 from gnome_core.values import Value
 from gnome_server.errors import shutting_down
-from gnome_server.hosting.matches.cache import Matches
-from gnome_server.hosting.matches.cached_match import LiveMatch, steps_after
-from gnome_server.store.interface import Store, StoreUnavailable
+from gnome_server.hosting.matches.cache import MatchCache
+from gnome_server.hosting.matches.cached_match import CachedMatch, MatchStep
+from gnome_server.hosting.matches.commands import Commands
+from gnome_server.hosting.matches.outages import OutageMonitor
+from gnome_server.store.interface import StoreUnavailable
 
 
-class Moment(Value):
+class WatchedStep(Value):
     entry: AnyEntry | None
-    """None when a stream opens with nothing to catch up on."""
+    """This is None when a stream opens with no backlog, and so has only the current position to send."""
     position: Position
     current: bool
-    """Whether it is the newest, so that its prompt is still open."""
+    """Whether this is the newest position, whose prompt is still open."""
 
 
 async def watch(
-    matches: Matches, store: Store, match_id: str, after: int
-) -> AsyncGenerator[Moment | None, None]:
-    """Ends only when the match is over. None is a heartbeat."""
-    with matches.pinned(match_id) as live:
-        newest = await matches.read(match_id)
+    cache: MatchCache, commands: Commands, outages: OutageMonitor, match_id: str, after: int
+) -> AsyncGenerator[WatchedStep | None, None]:
+    """Yields None when a heartbeat is due. It ends without an error only when the match is over."""
+    with cache.pinned(match_id) as match:
+        newest = await commands.read(match_id)
         if after > newest.seq:
             raise malformed(f"after_seq is {after}, but the match has only {newest.seq} entries.")
         seen = newest if after == newest.seq else first_position(newest.terms)
         if after == newest.seq:
-            yield Moment(None, newest, True)
+            yield WatchedStep(None, newest, True)
         while not seen.over:
-            if matches.closing:
+            if cache.closed:
                 raise shutting_down()
-            if matches.pulse.cut_off:
-                raise StoreUnavailable("this server cannot tell what the others commit")
-            if seen.seq == live.position.seq:
-                await live.news.wait()
-                if seen.seq == live.position.seq:
+            if outages.isolated:
+                raise StoreUnavailable("this server cannot see what the others commit")
+            if seen.seq == match.position.seq:
+                await match.changed.wait()
+                if match_id in cache.unreadable:  # Another server has logged something unknown here.
+                    await commands.read(match_id)
+                if seen.seq == match.position.seq:
                     yield None
                 continue
-            async for step in _next_steps(live, store, seen, after):
+            async for step in _next_steps(match, seen, after):
                 seen = step.position
                 if seen.seq > after:
-                    yield Moment(step.entry, seen, seen.seq == live.position.seq)
+                    yield WatchedStep(step.entry, seen, seen.seq == match.position.seq)
 
 
-async def _next_steps(live: LiveMatch, store: Store, seen: Position, after: int) -> AsyncIterator[Step]:
+async def _next_steps(match: CachedMatch, seen: Position, after: int) -> AsyncIterator[MatchStep]:
     sent = max(seen.seq, after)
-    if live.recent[0].entry.seq <= sent + 1:
-        for step in [step for step in live.recent if step.entry.seq > sent]:
+    if match.recent[0].entry.seq <= sent + 1:
+        for step in [step for step in match.recent if step.entry.seq > sent]:
             yield step
         return
-    async for step in steps_after(store, seen):
-        if step.entry.seq > live.position.seq:  # Committed a moment ago. It will come by way of `recent`.
+    async for step in match.steps_after(seen):
+        if step.entry.seq > match.position.seq:  # It has only just been committed, and will reach `recent`.
             return
         yield step

@@ -1,4 +1,4 @@
-"""Drives one tournament to its end: takes each step that is due, and keeps a steward at every match."""
+"""Drives one tournament to its end. It logs each automatic event, and runs a driver for each match."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -9,65 +9,74 @@ from gnome_core.tournament import decider, events
 from gnome_core.tournament.log import match_id
 from gnome_core.tournament.state import TournamentState
 from gnome_server.errors import HostCode, log, log_fault
+from gnome_server.hosting.cached_log import UnreadableLog
 from gnome_server.hosting.matches.service import MatchHost
-from gnome_server.hosting.tournaments.cache import POLL_SECONDS, LiveTournament, wait_for
-from gnome_server.hosting.tournaments.match_driver import Steward
+from gnome_server.hosting.tournaments.cached_tournament import POLL_SECONDS, CachedTournament, wait_for
+from gnome_server.hosting.tournaments.match_driver import MatchDriver
 from gnome_server.store.interface import StoreUnavailable
 
-_AFTER_A_FAULT_SECONDS = 5
+_BACKOFF_SECONDS = 5
 
 
-class Director:
-    def __init__(self, host: MatchHost, tournament: LiveTournament) -> None:
+class TournamentDriver:
+    def __init__(self, host: MatchHost, tournament: CachedTournament) -> None:
         self._host = host
         self._tournament = tournament
-        self._stewarded: set[int] = set()
-        self._revealed = 0
+        self._driven_matches: set[int] = set()
+        self._revealed_count = 0
 
     async def run(self) -> None:
-        async with asyncio.TaskGroup() as stewards:
-            await self._persist(partial(self._direct, stewards))
+        async with asyncio.TaskGroup() as match_drivers:
+            await self._retry(partial(self._drive, match_drivers))
 
-    async def _direct(self, stewards: asyncio.TaskGroup) -> None:
+    async def _drive(self, match_drivers: asyncio.TaskGroup) -> None:
         tournament = self._tournament
         while not tournament.state.finished:
-            news = tournament.news
-            await tournament.record(self._next_step)
-            self._stewarded.intersection_update(tournament.state.playing)
+            changed = tournament.changed
+            await tournament.record(self._next_event)
+            self._driven_matches.intersection_update(tournament.state.playing)
             for number in tournament.state.playing:
-                if number not in self._stewarded:
-                    self._stewarded.add(number)
-                    stewards.create_task(self._persist(partial(self._steward, number)))
-            await wait_for(news, POLL_SECONDS)
+                if number not in self._driven_matches:
+                    self._driven_matches.add(number)
+                    match_drivers.create_task(self._retry(partial(self._drive_match, number)))
+            await wait_for(changed, POLL_SECONDS)
         await self._host.store.end_tournament(tournament.id)
         log.info("tournament finished", tournament=tournament.id)
 
-    async def _next_step(self, state: TournamentState) -> events.AutomaticEvent | None:
+    async def _next_event(self, state: TournamentState) -> events.AutomaticEvent | None:
         """Seeds are revealed first, so that every log of a finished tournament can be exported."""
-        if spent := state.revealable.after(self._revealed):
-            await self._host.store.reveal([match_id(self._tournament.id, number) for number in spent])
-            self._revealed += len(spent)
+        if numbers := state.revealable.after(self._revealed_count):
+            await self._host.store.reveal([match_id(self._tournament.id, number) for number in numbers])
+            self._revealed_count += len(numbers)
         if state.playing or state.waiting or state.paused:
             return decider.next_event(state)
-        return await asyncio.to_thread(decider.next_event, state)  # Pairing a large field takes a while.
+        return await asyncio.to_thread(decider.next_event, state)  # Pairing a large field is slow.
 
-    async def _steward(self, number: int) -> None:
-        ending = await Steward(self._host, self._tournament, number).see_through()
+    async def _drive_match(self, number: int) -> None:
+        ending = await MatchDriver(self._host, self._tournament, number).run()
 
-        async def unless_counted(state: TournamentState) -> events.MatchEnded | None:
+        async def unless_recorded(state: TournamentState) -> events.MatchEnded | None:
             return ending if number in state.playing else None
 
-        await self._tournament.record(unless_counted)
+        await self._tournament.record(unless_recorded)
 
-    async def _persist(self, work: Callable[[], Awaitable[None]]) -> None:
-        """No failure of ours decides anything: the work is simply done again."""
+    async def _retry(self, work: Callable[[], Awaitable[None]]) -> None:
+        """Repeats the work until it succeeds, so that no failure of the server's decides a result."""
         while True:
             try:
                 return await work()
+            except UnreadableLog:
+                # This is no fault. Another server may be able to read the log and go on with it.
+                await asyncio.sleep(_BACKOFF_SECONDS)
             except Exception as error:
-                passing = isinstance(error, StoreUnavailable) or (
-                    isinstance(error, Refusal) and error.code == HostCode.UNAVAILABLE
-                )
-                if not passing:
+                if _is_transient(error):
+                    await asyncio.sleep(POLL_SECONDS)
+                else:
                     log_fault(error, tournament=self._tournament.id)
-                await asyncio.sleep(POLL_SECONDS if passing else _AFTER_A_FAULT_SECONDS)
+                    await asyncio.sleep(_BACKOFF_SECONDS)
+
+
+def _is_transient(error: Exception) -> bool:
+    if isinstance(error, Refusal):
+        return error.code == HostCode.UNAVAILABLE
+    return isinstance(error, StoreUnavailable)

@@ -2,224 +2,278 @@
 
 import asyncio
 import secrets
-import time
 from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import aclosing, suppress
+from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
+
+from msgspec.structs import replace
 
 from gnome_core.log.canonical import canon
 from gnome_core.log.records import SeedSource
-from gnome_core.refusal import Refusal
-from gnome_core.text.phrases import quoted
+from gnome_core.refusal import Refusal, bad_option, malformed
 from gnome_core.tournament import decider, events
 from gnome_core.tournament import log as tournament_log
 from gnome_core.tournament.definition.reader import Definition
-from gnome_core.tournament.plan import Kind
-from gnome_core.tournament.state import Fixture, TournamentState
-from gnome_core.values import Seat, Value
-from gnome_server.errors import HostCode, log, shutting_down
-from gnome_server.hosting.matches.cached_match import lines_after
+from gnome_core.tournament.plan import Kind, Plan
+from gnome_core.tournament.scoring import summary
+from gnome_core.tournament.state import TournamentState
+from gnome_server.errors import log, shutting_down
+from gnome_server.hosting.cached_log import UnreadableLog, UnreadableLogs, lines_after
 from gnome_server.hosting.matches.service import MatchHost
+from gnome_server.hosting.retries import check_is_retry
 from gnome_server.hosting.runner_lease import renew_lease
-from gnome_server.hosting.tokens import check_same, wrong_token
-from gnome_server.hosting.tournaments.cache import POLL_SECONDS, LiveTournament, wait_for
-from gnome_server.hosting.tournaments.driver import Director
-from gnome_server.store.interface import Conflict, Request, StoreUnavailable, TournamentRow
+from gnome_server.hosting.tournaments.assignments import Assignment, watch_assignments
+from gnome_server.hosting.tournaments.cached_tournament import POLL_SECONDS, CachedTournament, wait_for
+from gnome_server.hosting.tournaments.driver import TournamentDriver
+from gnome_server.store.interface import Conflict, RequestKey, StoreUnavailable, TournamentRow
 
-_ENTRANT, _ENTRANT_SCOPE = "entrant", "a tournament"
+T = TypeVar("T")
+
 _HEARTBEAT_SECONDS = 15
+_DISCOVERY_SECONDS = 1
+_MIN_SECONDS_BETWEEN_STANDINGS = 0.1
 _MAX_RUNNING = 10_000
+_MAX_ENDED_MATCHES_SHOWN = 20
 
 
-class Assignment(Value):
-    match_id: str
-    number: int
-    seat: Seat
-    entrant: str
-    joined: bool
+class Overview(NamedTuple):
+    """What a spectator is shown of a tournament."""
+
+    seq: int
+    create_time: int
+    summary: summary.Summary
 
 
 class TournamentHost:
-    """Its callers have been authenticated. Every method may raise Refusal or StoreUnavailable.
+    """Callers have already been authenticated. Every method may raise Refusal or StoreUnavailable.
 
-    Until `start`, it reads and rules, but plays nothing.
+    Before `start`, it can read tournaments and log rulings, but it drives none.
     """
 
     def __init__(self, host: MatchHost) -> None:
-        self.host = host
-        self._closing = False
-        self._live: WeakValueDictionary[str, LiveTournament] = WeakValueDictionary()
-        self._lately: deque[LiveTournament] = deque(maxlen=32)
-        """Keeps the latest in memory. Otherwise a tournament stays only while it is driven or watched."""
-        self._directors: dict[str, asyncio.Task[None]] = {}
-        self._finder: asyncio.Task[None] | None = None
+        self._host = host
+        self._store = host.store
+        self._draining = False
+        self._cache: WeakValueDictionary[str, CachedTournament] = WeakValueDictionary()
+        self._recently_read: deque[CachedTournament] = deque(maxlen=32)
+        """This keeps a few tournaments cached. Any other stays only while it is driven or watched."""
+        self._unreadable = UnreadableLogs()
+        self._drivers: dict[str, asyncio.Task[None]] = {}
+        self._discovery: asyncio.Task[None] | None = None
 
     async def start(self) -> None:
-        self._finder = asyncio.create_task(self._find_running())
+        self._discovery = asyncio.create_task(self._discover_for_ever())
 
     def drain(self) -> None:
-        """Ends every stream, and starts nothing more."""
-        self._closing = True
+        """Ends every stream, stops driving, and refuses new calls."""
+        self._draining = True
         for task in self._tasks():
             task.cancel()
-        for tournament in list(self._live.values()):
-            tournament.tell_watchers()
+        for tournament in list(self._cache.values()):
+            tournament.notify_watchers()
 
     async def stop(self) -> None:
         self.drain()
         await asyncio.gather(*self._tasks(), return_exceptions=True)
 
-    async def create(self, request: Request, definition: Definition) -> None:
-        """Its id is the request's key, which is what makes a retry find it."""
+    async def create(self, request: RequestKey, definition: Definition, validate_only: bool = False) -> str:
+        """Returns the tournament's id. That is the request's key, which is how a retry finds it."""
+        for index, command in enumerate(definition.commands):
+            if command:
+                problem = "a server never starts a program. Use `gnomes tournament run --server`."
+                raise bad_option(f"entrants[{index}].command", problem)
+        id, host = request.key.hex(), self._host
+        if validate_only:
+            return id
         self._check_open()
-        id, seed, host = request.key.hex(), definition.seed or secrets.token_bytes(32), self.host
+        seed = definition.seed or secrets.token_bytes(32)
         source = SeedSource.CREATOR if definition.seed else SeedSource.HOST
         header = tournament_log.new_header(id, host.signer.public_key, seed, source, definition.plan)
         with suppress(Conflict):
-            await host.store.create_tournament(
-                TournamentRow(id, header, seed, request.fingerprint, host.time.now())
-            )
+            row = TournamentRow(id, header, seed, request.fingerprint, host.time.now())
+            await self._store.create_tournament(row)
             log.info("tournament created", tournament=id, entrants=len(definition.plan.entrants))
         tournament = await self.read(id)
-        check_same(tournament.row.fingerprint, request)
-        self._direct(tournament)
+        check_is_retry(tournament.row.fingerprint, request)
+        self._start_driver(tournament)
+        return id
 
-    async def read(self, id: str) -> LiveTournament:
-        """The tournament as the store has it now."""
+    async def read(self, id: str) -> CachedTournament:
+        """Returns the tournament as the store has it now."""
         self._check_open()
-        if (tournament := self._live.get(id)) is None:
-            if (row := await self.host.store.tournament(id)) is None:
-                raise no_such_tournament(id)
-            tournament = self._live.setdefault(id, LiveTournament(self.host, row))
-            self._lately.append(tournament)
-        await tournament.refresh()
+        if (tournament := self._cache.get(id)) is None:
+            tournament = self._cache[id] = CachedTournament(id, self._store, self._host.time)
+        try:
+            await tournament.refresh()
+        except UnreadableLog as refusal:
+            self._unreadable.report("tournament", id, refusal)
+            raise
+        self._unreadable.discard(id)
+        if tournament not in self._recently_read:
+            self._recently_read.append(tournament)
         return tournament
 
-    async def rule(self, id: str, request: Request, make: Callable[[TournamentState], events.Ruling]) -> int:
-        async def decide(state: TournamentState) -> events.Ruling:
+    async def overview(self, id: str, top: int) -> Overview:
+        """Returns the first `top` standings, or all of them for 0, with the current and latest matches."""
+        return await _overview(await self.read(id), top)
+
+    async def listings(
+        self, unfinished: bool, before: int | None, limit: int
+    ) -> tuple[list[Overview], int | None]:
+        """Returns a page of overviews without standings, newest first, and the next page's `before`.
+
+        Tournaments that this server cannot read are left out, so a page may be short.
+        """
+        rows = await self._store.tournaments(unfinished, before, limit + 1)
+        page = []
+        for _, id in rows[:limit]:
+            with suppress(UnreadableLog):
+                tournament = await self.read(id)
+                if not (unfinished and tournament.state.finished):
+                    outline = summary.outline(tournament.header, tournament.state)
+                    page.append(Overview(tournament.position.seq, tournament.row.create_time, outline))
+        return page, rows[limit - 1][0] if len(rows) > limit else None
+
+    async def watch_standings(
+        self, id: str, top: int, convert: Callable[[Overview], T]
+    ) -> AsyncGenerator[T | None, None]:
+        """Yields a converted overview after changes, and None for a heartbeat, until the tournament finishes.
+
+        Computing and converting the standings is held to a tenth of the time, to leave the rest for play.
+        """
+        tournament, sent_seq, loop = await self.read(id), None, asyncio.get_running_loop()
+        async with aclosing(self._changes(tournament)) as changes:
+            async for heartbeat_due in changes:
+                if sent_seq == tournament.position.seq:
+                    if heartbeat_due:
+                        yield None
+                    continue
+                began = loop.time()
+                overview = await _overview(tournament, top)
+                converted = convert(overview)
+                sent_seq, took = overview.seq, loop.time() - began
+                yield converted
+                if tournament.state.finished and sent_seq == tournament.position.seq:
+                    return
+                resume_at = loop.time() + max(_MIN_SECONDS_BETWEEN_STANDINGS, 10 * took)
+                while loop.time() < resume_at and not (tournament.state.finished or self._draining):
+                    await asyncio.sleep(_MIN_SECONDS_BETWEEN_STANDINGS)
+
+    async def record_ruling(
+        self, id: str, request: RequestKey, make: Callable[[TournamentState], events.Ruling]
+    ) -> int:
+        """Logs an operator's ruling if it is allowed, and returns its `seq`."""
+
+        async def make_checked(state: TournamentState) -> events.Ruling:
             decider.check(state, ruling := make(state))
             return ruling
 
-        seq = await (await self.read(id)).record(decide, request)
-        assert seq
-        return seq
+        entry = await (await self.read(id)).record(make_checked, request)
+        assert entry
+        return entry.seq
 
     async def export(self, id: str) -> AsyncIterator[bytes]:
-        """The log file, in pieces."""
+        """Yields the log file as it is now, in pieces. Only a finished tournament's file has the seed."""
         tournament = await self.read(id)
-        seq, hash, finished = tournament.seq, tournament.hash.hex(), tournament.state.finished
+        seq, hash, state = tournament.position
         yield tournament.row.header + b"\n"
         left = seq
-        async for lines in lines_after(self.host.store, id, 0):
+        async for lines in lines_after(self._store, id, 0):
             yield b"".join(line + b"\n" for line in lines[:left])
             if (left := left - len(lines)) <= 0:
                 break
-        signature = self.host.signer.sign(tournament_log.head_message(id, seq, hash))
-        yield (
-            canon(tournament_log.Closing(signature, tournament.row.seed.hex() if finished else None)) + b"\n"
-        )
+        signature = self._host.signer.sign(tournament_log.head_message(id, seq, hash.hex()))
+        seed = tournament.row.seed.hex() if state.finished else None
+        yield canon(tournament_log.Closing(signature, seed)) + b"\n"
 
-    async def changes(self, tournament: LiveTournament) -> AsyncGenerator[bool, None]:
-        """Yields at once and whenever there may be news. True says that a heartbeat is due."""
-        beat = 0.0
-        while True:
-            news = tournament.news
-            if due := time.monotonic() >= beat:
-                beat = time.monotonic() + _HEARTBEAT_SECONDS
-            yield due
-            await wait_for(news, POLL_SECONDS if self.host.store.shared else _HEARTBEAT_SECONDS)
-            self._check_open()
-            await tournament.refresh()
-
-    def entrant_token(self, id: str, entrant: int) -> str:
-        """It names its tournament, so that an entrant needs nothing else but the server's address."""
-        return self.host.tokens.make(f"{_ENTRANT}{entrant}.{id}", _ENTRANT_SCOPE)
-
-    def entrant(self, token: str) -> tuple[str, int]:
-        """The tournament's id, and which entrant the token is for."""
-        if not (role := self.host.tokens.role(token, _ENTRANT_SCOPE)).startswith(_ENTRANT):
-            raise wrong_token("This call needs an entrant's token, which `gnomes tournament invite` shows.")
-        entrant, _, id = role.removeprefix(_ENTRANT).partition(".")
-        return id, int(entrant)
+    def entrant_tokens(self, id: str, plan: Plan) -> list[tuple[str, str]]:
+        """Returns the name and token of each remote entrant. Bots and programs need no token."""
+        return [
+            (each.name, self._host.tokens.for_entrant(id, index))
+            for index, each in enumerate(plan.entrants)
+            if each.kind is Kind.REMOTE
+        ]
 
     async def assignments(self, id: str, entrant: int | None) -> AsyncGenerator[Assignment | None, None]:
-        """An entrant's seats, or with None those of every program. A None that it yields is a heartbeat."""
-        while entrant is not None and not await self.host.store.tournament(id):
+        """Yields an entrant's seats, or every program's if `entrant` is None. It yields None for a heartbeat.
+
+        An entrant may connect before its tournament has been created, and then waits for it.
+        """
+        while entrant is not None and not await self._store.tournament(id):
             yield None
-            await asyncio.sleep(4 * POLL_SECONDS)
+            await asyncio.sleep(_DISCOVERY_SECONDS)
             self._check_open()
         tournament = await self.read(id)
         programs = {n for n, each in enumerate(tournament.header.plan.entrants) if each.kind is Kind.PROGRAM}
-        async with aclosing(self._seats(tournament, programs if entrant is None else {entrant})) as seats:
+        entrants = programs if entrant is None else {entrant}
+        async with aclosing(
+            watch_assignments(self._host, tournament, entrants, self._changes(tournament))
+        ) as seats:
             async for seat in seats:
                 yield seat
 
     async def renew_lease(self, id: str) -> None:
-        """Notes that the runner of its programs is there."""
-        if id not in self._live:
+        """Records that the runner of the tournament's program bots is available."""
+        if not ((tournament := self._cache.get(id)) and tournament.loaded):
             await self.read(id)
         self._check_open()
-        await renew_lease(self.host.store, id, self.host.time.now())
+        await renew_lease(self._store, id, self._host.time.now())
 
-    async def _seats(
-        self, tournament: LiveTournament, of: set[int]
-    ) -> AsyncGenerator[Assignment | None, None]:
-        sent = set[int]()
-        async with aclosing(self.changes(tournament)) as changes:
-            async for heartbeat in changes:
-                if heartbeat:
-                    yield None
-                state = tournament.state
-                if state.finished:
-                    return
-                sent.intersection_update(state.playing)
-                for fixture in [state.fixture(number) for number in state.playing if number not in sent]:
-                    if (found := await self._assigned(tournament, fixture, of)) is not None:
-                        sent.add(fixture.number)
-                        for assignment in found:
-                            yield assignment
+    async def _changes(self, tournament: CachedTournament) -> AsyncGenerator[bool, None]:
+        """Yields at once, and whenever the tournament may have changed. True asks for a heartbeat."""
+        loop, heartbeat_at = asyncio.get_running_loop(), 0.0
+        while True:
+            changed = tournament.changed
+            if heartbeat_due := loop.time() >= heartbeat_at:
+                heartbeat_at = loop.time() + _HEARTBEAT_SECONDS
+            yield heartbeat_due
+            await wait_for(changed, POLL_SECONDS if self._store.shared else _HEARTBEAT_SECONDS)
+            self._check_open()
+            await tournament.refresh()
 
-    async def _assigned(
-        self, tournament: LiveTournament, fixture: Fixture, of: set[int]
-    ) -> list[Assignment] | None:
-        """None while the match has yet to be created."""
-        if of.isdisjoint(fixture.entrants):
-            return []
-        match_id = tournament_log.match_id(tournament.id, fixture.number)
-        if not await self.host.store.match(match_id):
-            return None
-        position, names = (
-            await self.host.matches.read(match_id),
-            tournament.header.plan.names(fixture.entrants),
-        )
-        return [
-            Assignment(match_id, fixture.number, seat, names[seat], position.joins[seat] is not None)
-            for seat, entrant in enumerate(fixture.entrants)
-            if entrant in of and not position.over and seat not in position.conceded
-        ]
+    def _start_driver(self, tournament: CachedTournament) -> None:
+        if self._discovery and not self._draining and tournament.id not in self._drivers:
+            task = asyncio.create_task(TournamentDriver(self._host, tournament).run())
+            task.add_done_callback(lambda _: self._drivers.pop(tournament.id))
+            self._drivers[tournament.id] = task
 
-    def _direct(self, tournament: LiveTournament) -> None:
-        if self._finder and not self._closing and tournament.id not in self._directors:
-            task = self._directors[tournament.id] = asyncio.create_task(Director(self.host, tournament).run())
-            task.add_done_callback(lambda _: self._directors.pop(tournament.id))
-
-    async def _find_running(self) -> None:
-        """Takes up what a crash left unfinished, and what other servers create."""
+    async def _discover_for_ever(self) -> None:
+        """Starts driving the tournaments that a crash left unfinished, or that other servers create."""
         while True:
             with suppress(StoreUnavailable):
-                for _, id in await self.host.store.tournaments(True, None, _MAX_RUNNING):
-                    with suppress(Refusal):  # One of a game that only a later release has.
-                        self._direct(await self.read(id))
-            await asyncio.sleep(4 * POLL_SECONDS)
+                for _, id in await self._store.tournaments(True, None, _MAX_RUNNING):
+                    if id not in self._unreadable:
+                        with suppress(Refusal):
+                            self._start_driver(await self.read(id))
+            await asyncio.sleep(_DISCOVERY_SECONDS)
 
     def _tasks(self) -> list[asyncio.Task[None]]:
-        return [*self._directors.values(), *([self._finder] if self._finder else [])]
+        return [*self._drivers.values(), *([self._discovery] if self._discovery else [])]
 
     def _check_open(self) -> None:
-        if self._closing:
+        if self._draining:
             raise shutting_down()
 
 
-def no_such_tournament(id: str) -> Refusal:
-    return Refusal(HostCode.NO_SUCH_TOURNAMENT, "", f"There is no tournament {quoted(id)}.")
+def amendment(
+    state: TournamentState, match: int, ranks: tuple[int, ...], scores: tuple[int, ...], reason: str
+) -> events.Amended:
+    """Returns the ruling that amends a match's result. Empty ranks or scores stay as they were."""
+    if not (ranks or scores):
+        raise malformed("An amendment needs ranks, scores or both.")
+    if old := decider.find_fixture(state, match).result:
+        ranks, scores = ranks or old.ranks, scores or old.scores
+    return events.Amended(match, ranks, scores, reason)
+
+
+async def _overview(tournament: CachedTournament, top: int) -> Overview:
+    (seq, _, state), standings = await tournament.standings()
+    ended = [fixture.number for fixture in state.fixtures if fixture.ending]
+    shown = sorted([*state.playing, *ended[-_MAX_ENDED_MATCHES_SHOWN:]])
+    lines = tuple(summary.match_line(tournament.header, state, state.fixture(each)) for each in shown)
+    full = replace(
+        summary.outline(tournament.header, state), standings=standings[: top or None], matches=lines
+    )
+    return Overview(seq, tournament.row.create_time, full)

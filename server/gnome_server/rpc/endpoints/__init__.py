@@ -1,1 +1,1 @@
-"""The ports: gRPC, Connect for browsers, and metrics."""
+"""The server's ports: gRPC, Connect for browsers, and metrics."""

@@ -1,4 +1,4 @@
-"""Serves /metrics and /healthz, on threads, so that a busy server can still be scraped."""
+"""Serves /metrics and /healthz on threads, so that a busy server can still be scraped."""
 
 import threading
 from http import HTTPStatus
@@ -9,21 +9,21 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from gnome_core.refusal import Refusal
 from gnome_server.rpc.addresses import is_known_host, is_loopback, joined, listening_socket
-from gnome_server.rpc.guards.middleware import Gate
+from gnome_server.rpc.guards.middleware import CallGuard
 from gnome_server.rpc.methods import bearer_token
 
 
 class MetricsEndpoint(ThreadingHTTPServer):
-    def __init__(self, gate: Gate, host: str, port: int) -> None:
+    def __init__(self, guard: CallGuard, host: str, port: int) -> None:
         listener = listening_socket(host, port)
         super().__init__((host, port), _Handler, bind_and_activate=False)
         self.socket.close()
-        if tls := gate.access.tls:  # The handshake is left to the request's own thread.
+        if tls := guard.access.tls:  # The handshake is left to the request's own thread.
             listener = tls.context.wrap_socket(listener, server_side=True, do_handshake_on_connect=False)
         self.socket = listener
-        self.gate = gate
-        self.host_names = gate.access.host_names if is_loopback(host) else None
-        self.url = f"{gate.access.scheme}://{joined(host, listener.getsockname()[1])}/metrics"
+        self.guard = guard
+        self.host_names = guard.access.host_names if is_loopback(host) else None
+        self.url = f"{guard.access.scheme}://{joined(host, listener.getsockname()[1])}/metrics"
 
     def __enter__(self) -> Self:
         threading.Thread(target=self.serve_forever, args=(0.1,), name="metrics", daemon=True).start()
@@ -34,7 +34,7 @@ class MetricsEndpoint(ThreadingHTTPServer):
         self.server_close()
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        """A failed handshake or a dropped connection is the client's affair."""
+        """Ignores a failed handshake or a dropped connection, which is not the server's fault."""
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -50,18 +50,20 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
     def log_message(self, format: str, *args: Any) -> None:
-        """Scrapes are not worth a line each."""
+        """Keeps scrapes out of the log."""
 
     def _answer(self, path: str) -> tuple[HTTPStatus, str]:
-        gate, header = self.server.gate, self.headers.get
+        guard, header = self.server.guard, self.headers.get
         if not is_known_host(header("host", ""), self.server.host_names):
-            return HTTPStatus.MISDIRECTED_REQUEST, "This server does not go by that name.\n"
+            return HTTPStatus.MISDIRECTED_REQUEST, "This server does not answer to that name.\n"
         if path == "/healthz":
-            return gate.health()
+            return guard.health()
         if path != "/metrics":
             return HTTPStatus.NOT_FOUND, "There are /metrics and /healthz.\n"
-        try:  # Prometheus sends a bearer token more readily than a header of another name.
-            gate.access.check_key(header("x-api-key") or bearer_token(header("authorization", "")))
+        # A bearer token is accepted too, because it is easier to configure in Prometheus than a custom
+        # header.
+        try:
+            guard.access.check_key(header("x-api-key") or bearer_token(header("authorization", "")))
         except Refusal as refusal:
             return HTTPStatus.UNAUTHORIZED, f"{refusal}\n"
-        return HTTPStatus.OK, generate_latest(gate.host.metrics.registry).decode()
+        return HTTPStatus.OK, generate_latest(guard.host.metrics.registry).decode()

@@ -1,4 +1,4 @@
-"""Serves the same calls to browsers with the Connect protocol, and the web page beside them."""
+"""Serves the methods to browsers over the Connect protocol, and serves the web page."""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
@@ -27,18 +27,20 @@ from starlette.staticfiles import StaticFiles
 from gnome_core.refusal import Refusal
 from gnome_server.rpc.addresses import is_loopback, joined, listening_socket
 from gnome_server.rpc.guards.browser import WebGuard
-from gnome_server.rpc.guards.middleware import Caller, Gate
-from gnome_server.rpc.methods import Call
+from gnome_server.rpc.guards.middleware import Caller, CallGuard
+from gnome_server.rpc.methods import Method
 from gnome_server.rpc.statuses import status_of
 
 PAGE = Path(__file__).parents[2] / "page"
 
 
 class WebEndpoint:
-    def __init__(self, calls: Sequence[Call], gate: Gate, cors_origins: Sequence[str]) -> None:
-        self._gate = gate
+    def __init__(self, methods: Sequence[Method], guard: CallGuard, cors_origins: Sequence[str]) -> None:
+        self._guard = guard
         # A browser cannot stream requests, so it uses WatchMatch and SubmitCommand in place of Play.
-        served = [_ConnectCall(call, gate) for call in calls if not call.method.client_streaming]
+        served = [
+            _ConnectMethod(method, guard) for method in methods if not method.descriptor.client_streaming
+        ]
         routes: list[BaseRoute] = [Route(each.path, each) for each in served]
         routes.append(Route("/healthz", self._health))
         if PAGE.is_dir():
@@ -50,7 +52,7 @@ class WebEndpoint:
 
     async def start(self, host: str, port: int) -> str:
         """Returns the page's URL."""
-        access, listener = self._gate.access, listening_socket(host, port)
+        access, listener = self._guard.access, listening_socket(host, port)
         tls = access.tls
         self._config = uvicorn.Config(
             WebGuard(self._app, access.host_names if is_loopback(host) else None),
@@ -71,55 +73,55 @@ class WebEndpoint:
         await self._serving
 
     async def _health(self, request: Request) -> PlainTextResponse:
-        status, text = self._gate.health()
+        status, text = self._guard.health()
         return PlainTextResponse(text, status)
 
 
 class _Server(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Signals belong to whoever runs the whole server."""
+        """Installs no signal handlers, because the program that runs the whole server has its own."""
         yield
 
 
-class _ConnectCall(ConnectASGIApplication[Call]):
-    """One application for each call, because each has its own size limit."""
+class _ConnectMethod(ConnectASGIApplication[Method]):
+    """Each method is an application of its own, because each has its own size limit."""
 
-    def __init__(self, call: Call, gate: Gate) -> None:
-        self._call = call
-        self._gate = gate
-        method = call.method
+    def __init__(self, method: Method, guard: CallGuard) -> None:
+        self._method = method
+        self._guard = guard
+        descriptor = method.descriptor
         info: MethodInfo[Any, Any] = MethodInfo(
-            name=method.name,
-            service_name=method.containing_service.full_name,
-            input=call.request_type,
-            output=GetMessageClass(method.output_type),
+            name=descriptor.name,
+            service_name=descriptor.containing_service.full_name,
+            input=method.request_type,
+            output=GetMessageClass(descriptor.output_type),
             idempotency_level=IdempotencyLevel.UNKNOWN,
-            stream_type=StreamType.SERVER_STREAM if method.server_streaming else StreamType.UNARY,
+            stream_type=StreamType.SERVER_STREAM if descriptor.server_streaming else StreamType.UNARY,
         )
         endpoint: Any = (
             Endpoint.server_stream(info, self._stream)
-            if method.server_streaming
+            if descriptor.server_streaming
             else Endpoint.unary(info, self._unary)
         )
         super().__init__(
-            service=call,
+            service=method,
             endpoints=lambda _: {self.path: endpoint},
-            read_max_bytes=call.largest_request,
+            read_max_bytes=method.max_request_bytes,
             codecs=google_protobuf_codecs(),
         )
 
     @property
     def path(self) -> str:
-        return f"/{self._call.method.containing_service.full_name}/{self._call.method.name}"
+        return f"/{self._method.descriptor.containing_service.full_name}/{self._method.descriptor.name}"
 
     async def _unary(self, request: Any, context: RequestContext[Any, Any]) -> Any:
         with _refusals():
-            return await self._gate.answer(self._call, _caller(context), request)
+            return await self._guard.answer(self._method, _caller(context), request)
 
     async def _stream(self, request: Any, context: RequestContext[Any, Any]) -> AsyncIterator[Any]:
         with _refusals():
-            async with aclosing(self._gate.stream(self._call, _caller(context), request)) as responses:
+            async with aclosing(self._guard.stream(self._method, _caller(context), request)) as responses:
                 async for response in responses:
                     yield response
 

@@ -1,4 +1,4 @@
-"""What keeps other sites from using a visitor's browser against the server."""
+"""Stops other sites from using a visitor's browser against the server."""
 
 from collections.abc import Sequence
 from http import HTTPStatus
@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from gnome_server.rpc.addresses import is_known_host
 
-# The page pins its own inline script by hash, in a policy of its own. A browser enforces both.
+# The page has a second policy, which pins its inline script by hash. A browser enforces both.
 _POLICY = (
     b"connect-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
@@ -25,7 +25,7 @@ _HEADERS = (
 
 class WebGuard:
     def __init__(self, app: ASGIApp, host_names: Sequence[str] | None) -> None:
-        """`host_names` are those that are taken besides loopback's own. None takes any."""
+        """`host_names` are accepted in addition to loopback's names. If it is None, any name is accepted."""
         self._app = app
         self._host_names = host_names
 
@@ -37,6 +37,6 @@ class WebGuard:
 
         app = self._app
         if not is_known_host(Headers(scope=scope).get("host", ""), self._host_names):
-            text = "This server is on loopback, and does not go by that name. --allow-host adds a name.\n"
+            text = "This server is on loopback, and does not answer to that name. --allow-host adds a name.\n"
             app = PlainTextResponse(text, HTTPStatus.MISDIRECTED_REQUEST)
         await app(scope, receive, send_with_headers)

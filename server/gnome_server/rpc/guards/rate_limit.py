@@ -7,19 +7,19 @@ from urllib.parse import unquote
 _BURST_SECONDS = 2
 
 
-class Rate:
-    """A token bucket for each caller, kept as the one time at which it will be full again."""
+class RateLimiter:
+    """Keeps a token bucket for each caller, stored as the time at which the bucket will be full again."""
 
     def __init__(self, per_second: int) -> None:
         self.per_second = per_second
         self._full_at: dict[str, float] = {}
-        self._tidy_at = 0.0
+        self._prune_at = 0.0
 
     def allows(self, caller: str) -> bool:
         now = monotonic()
-        if now >= self._tidy_at:
+        if now >= self._prune_at:
             self._full_at = {each: at for each, at in self._full_at.items() if at > now}
-            self._tidy_at = now + _BURST_SECONDS
+            self._prune_at = now + _BURST_SECONDS
         full_at = max(now, self._full_at.get(caller, now)) + 1 / self.per_second
         if full_at > now + _BURST_SECONDS:
             return False
@@ -28,7 +28,10 @@ class Rate:
 
 
 def network_of(peer: str) -> str:
-    """From gRPC's "ipv4:HOST:PORT" or a plain "HOST:PORT". One IPv6 subscriber has a whole /64."""
+    """Returns the network that counts as one caller: an IPv4 address, or an IPv6 subscriber's whole /64.
+
+    `peer` is gRPC's "ipv4:HOST:PORT" or a plain "HOST:PORT".
+    """
     host = unquote(peer).removeprefix("ipv4:").removeprefix("ipv6:").rpartition(":")[0].strip("[]")
     try:
         address = ipaddress.IPv6Address(host)

@@ -1,1 +1,1 @@
-"""One handler for each RPC. A handler checks the token, converts the request and calls `hosting`."""
+"""One handler for each RPC. A handler reads the token and the request, calls `hosting`, and converts back."""

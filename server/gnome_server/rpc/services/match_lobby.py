@@ -1,4 +1,4 @@
-"""MatchService: creating, finding and joining matches."""
+"""The handlers of MatchService that create, find and join matches."""
 
 from gnome_api.v1 import match_pb2
 from gnome_api.v1 import match_service_pb2 as pb
@@ -9,7 +9,9 @@ from gnome_core.log.records import Clock, SeedSource
 from gnome_core.log.signatures import is_public_key
 from gnome_core.options.resolve import resolve
 from gnome_core.refusal import bad_option, malformed
-from gnome_server.hosting.matches.service import MatchHost, NewMatch
+from gnome_core.tournament.definition.numbers import check_clock
+from gnome_server.hosting.matches.creation import NewMatch
+from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.tokens import OWNER
 from gnome_server.rpc import fields
 from gnome_server.store.interface import Listing
@@ -18,16 +20,16 @@ from gnome_server.wire.games import wire_for
 from gnome_server.wire.updates import STATUSES, UpdateBuilder
 
 _MAX_SEED_LENGTH = 1024
-_PAGE, _MAX_PAGE_SIZE = 50, 500
+_DEFAULT_PAGE_SIZE, _MAX_PAGE_SIZE = 50, 500
 
 
-class LobbyCalls:
+class LobbyHandlers:
     host: MatchHost
 
     async def create_match(self, request: pb.CreateMatchRequest, token: str) -> pb.CreateMatchResponse:
         tokens = self.host.tokens
-        once = tokens.request("create", request.request_id, fields.payload(request))
-        row = await self.host.create_for_caller(once, _new_match(request))
+        key = tokens.request_key("create", request.request_id, fields.payload(request))
+        row = await self.host.create_for_caller(key, _new_match(request))
         return pb.CreateMatchResponse(
             match_id=row.match_id,
             invites=["" if bot else tokens.invite(row.match_id, seat) for seat, bot in enumerate(row.bots)],
@@ -36,30 +38,26 @@ class LobbyCalls:
 
     async def get_match(self, request: pb.GetMatchRequest, token: str) -> pb.GetMatchResponse:
         match_id = fields.match_id(request.match_id)
-        lens = UpdateBuilder(self.host.tokens.viewer(token, match_id), include_text=True)
-        position = await self.host.matches.read(match_id)
-        if position.started:  # Until the deal there is nothing to hide, and joining needs the header.
-            await self.host.check_visible(position, lens.viewer)
-        snapshot = match_pb2.Snapshot(**lens.snapshot(position, self.host.time.now()))
+        builder = UpdateBuilder(self.host.tokens.viewer(token, match_id), include_text=True)
+        position = await self.host.read_as(match_id, builder.viewer, allow_unstarted=True)
+        snapshot = match_pb2.Snapshot(**builder.snapshot(position, self.host.time.now()))
         return pb.GetMatchResponse(header=position.terms.header_bytes, snapshot=snapshot)
 
     async def list_matches(self, request: pb.ListMatchesRequest, token: str) -> pb.ListMatchesResponse:
         status = next((status for status, number in STATUSES.items() if number == request.status), None)
         if request.status and not status:
             raise malformed(f"status is unknown: {request.status}.")
-        page = request.page_token
-        if page and not (page.isascii() and page.isdecimal() and len(page) < 18):
-            raise malformed("page_token is not one that ListMatches gave.")
-        size = min(request.page_size or _PAGE, _MAX_PAGE_SIZE)
+        before = fields.page_token(request.page_token, "ListMatches")
+        size = min(request.page_size or _DEFAULT_PAGE_SIZE, _MAX_PAGE_SIZE)
         game = find_game(request.game).id if request.game else None
-        found = await self.host.store.listings(game, status, int(page) if page else None, size + 1)
+        found = await self.host.listings(game, status, before, size + 1)
         more = str(found[size - 1].number) if len(found) > size else ""
         return pb.ListMatchesResponse(matches=map(_summary, found[:size]), next_page_token=more)
 
     async def join_match(self, request: pb.JoinMatchRequest, token: str) -> pb.JoinMatchResponse:
         tokens, match_id = self.host.tokens, fields.match_id(request.match_id)
         seat = tokens.invited_seat(request.invite, match_id)
-        once = tokens.request(f"invite {seat}", request.request_id, fields.payload(request))
+        key = tokens.request_key(f"invite {seat}", request.request_id, fields.payload(request))
         join = Join(
             request.name,
             fields.hex_digits(request.entropy, "entropy", 32, exact=False),
@@ -68,7 +66,7 @@ class LobbyCalls:
         )
         if join.public_key and not is_public_key(join.public_key):
             raise malformed("public_key is not an Ed25519 key, so the seat could never sign a move.")
-        receipt = updates.receipt(await self.host.join(match_id, seat, once, join))
+        receipt = updates.receipt(await self.host.join(match_id, seat, key, join))
         return pb.JoinMatchResponse(seat=seat, seat_token=tokens.for_seat(match_id, seat), receipt=receipt)
 
 
@@ -87,30 +85,29 @@ def _new_match(request: pb.CreateMatchRequest) -> NewMatch:
         seats=seats,
         options=resolve(game, seats, scenario, options, named),
         bots=tuple(request.bots),
-        clock=read_clock(request.clock) if request.HasField("clock") else None,
+        clock=_clock(request.clock) if request.HasField("clock") else None,
         seed=hashes.seed_from_text(seed) if seed else None,
         seed_source=SeedSource.CREATOR if seed else SeedSource.HOST,
     )
 
 
-def read_clock(given: match_pb2.Clock) -> Clock:
+def _clock(given: match_pb2.Clock) -> Clock:
     complete = match_pb2.Clock(on_timeout=match_pb2.ON_TIMEOUT_DEFAULT)
     complete.MergeFrom(given)
     clock: Clock = updates.clocks.unpack(complete)
-    if not clock.bank_ms + clock.grace_ms:
-        raise bad_option("clock", "with neither bank_ms nor grace_ms, nobody could make a first move.")
+    check_clock(clock)
     return clock
 
 
 def _summary(listing: Listing) -> pb.MatchSummary:
-    progress = listing.progress
-    summary: updates.Fields = {"outcome": progress.outcome and updates.outcomes.pack(progress.outcome)}
+    projection = listing.projection
+    summary: updates.Fields = {"outcome": projection.outcome and updates.outcomes.pack(projection.outcome)}
     return pb.MatchSummary(
         match_id=listing.match_id,
         game=listing.game,
-        seats=len(progress.names),
-        status=STATUSES[progress.status],
+        seats=len(projection.names),
+        status=STATUSES[projection.status],
         create_time=listing.create_time,
-        names=progress.names,
+        names=projection.names,
         **summary,
     )

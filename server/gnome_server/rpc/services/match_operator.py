@@ -1,4 +1,4 @@
-"""MatchService: what the operator can do in a live match."""
+"""The handlers of MatchService with which the operator inspects a match or intervenes in it."""
 
 from collections.abc import Callable
 
@@ -14,46 +14,46 @@ from gnome_server.rpc import fields
 from gnome_server.wire import updates
 from gnome_server.wire.updates import UpdateBuilder
 
-Ruling = pb.AbortMatchRequest | pb.PauseMatchRequest | pb.ResumeMatchRequest
+RulingRequest = pb.AbortMatchRequest | pb.PauseMatchRequest | pb.ResumeMatchRequest
 
-_PAGE_BYTES = 1024 * 1024
+_MAX_PAGE_BYTES = 1024 * 1024
 
 
-class OperatorCalls:
+class OperatorHandlers:
     host: MatchHost
 
     async def abort_match(self, request: pb.AbortMatchRequest, token: str) -> pb.AbortMatchResponse:
         as_owner = self.host.tokens.role(token, fields.match_id(request.match_id)) == OWNER
-        return pb.AbortMatchResponse(receipt=await self._rule(request, token, lifecycle.Abort, as_owner))
+        return pb.AbortMatchResponse(receipt=await self._intervene(request, token, lifecycle.Abort, as_owner))
 
     async def pause_match(self, request: pb.PauseMatchRequest, token: str) -> pb.PauseMatchResponse:
-        return pb.PauseMatchResponse(receipt=await self._rule(request, token, lifecycle.Pause))
+        return pb.PauseMatchResponse(receipt=await self._intervene(request, token, lifecycle.Pause))
 
     async def resume_match(self, request: pb.ResumeMatchRequest, token: str) -> pb.ResumeMatchResponse:
-        return pb.ResumeMatchResponse(receipt=await self._rule(request, token, lifecycle.Resume))
+        return pb.ResumeMatchResponse(receipt=await self._intervene(request, token, lifecycle.Resume))
 
     async def inspect_match(self, request: pb.InspectMatchRequest, token: str) -> pb.InspectMatchResponse:
         self.host.tokens.check_operator(token, fields.match_id(request.match_id))
-        position = await self.host.matches.read(request.match_id)
+        position = await self.host.read(request.match_id)
         snapshot = UpdateBuilder(None, include_text=True).snapshot(position, self.host.time.now())
         response, size = pb.InspectMatchResponse(snapshot=match_pb2.Snapshot(**snapshot)), 0
         for entry in await self.host.entries(position, request.after_seq):
             response.entries.append(_inspected(position.terms.game, entry))
-            if (size := size + response.entries[-1].ByteSize()) > _PAGE_BYTES:
+            if (size := size + response.entries[-1].ByteSize()) > _MAX_PAGE_BYTES:
                 break
         return response
 
-    async def _rule(
-        self, request: Ruling, token: str, ruling: Callable[[str], Command], as_owner: bool = False
+    async def _intervene(
+        self, request: RulingRequest, token: str, ruling: Callable[[str], Command], as_owner: bool = False
     ) -> match_pb2.Receipt:
         tokens, match_id = self.host.tokens, fields.match_id(request.match_id)
         if not as_owner:
             tokens.check_operator(token, match_id)
-        once = tokens.request(
+        key = tokens.request_key(
             "owner" if as_owner else "operator", request.request_id, fields.payload(request)
         )
         command = ruling(fields.text(request.reason, "reason", lifecycle.MAX_REASON_LENGTH))
-        return updates.receipt(await self.host.rule(match_id, once, command, as_owner))
+        return updates.receipt(await self.host.intervene(match_id, key, command, as_owner))
 
 
 def _inspected(game: AnyGame, entry: AnyEntry) -> pb.InspectedEntry:

@@ -1,4 +1,4 @@
-"""MatchService: a seat's commands."""
+"""The handlers of MatchService for a seat's commands."""
 
 from gnome_api.v1 import game_pb2, match_pb2
 from gnome_api.v1 import match_service_pb2 as pb
@@ -12,7 +12,7 @@ from gnome_server.wire import updates
 from gnome_server.wire.games import wire_for
 
 
-class SeatCalls:
+class SeatHandlers:
     host: MatchHost
 
     async def submit_command(self, request: pb.SubmitCommandRequest, token: str) -> pb.SubmitCommandResponse:
@@ -24,7 +24,7 @@ class SeatCalls:
     ) -> pb.ValidateCommandResponse:
         seat = self.host.tokens.seat(token, fields.match_id(request.match_id))
         fields.check_move(request)
-        position = await self.host.matches.read(request.match_id)
+        position = await self.host.read(request.match_id)
         game = position.terms.game
         try:
             referee.check_may_answer(position, seat)
@@ -38,7 +38,7 @@ class SeatCalls:
     ) -> pb.PreviewCommandResponse:
         viewer = self.host.tokens.viewer(token, fields.match_id(request.match_id))
         fields.check_move(request)
-        position = await self.host.read(request.match_id, viewer)
+        position = await self.host.read_as(request.match_id, viewer)
         found = referee.preview(position, viewer, fields.move(request, position))
         arm = wire_for(position.terms.game).preview
         assert arm
@@ -46,16 +46,16 @@ class SeatCalls:
 
     async def resign_match(self, request: pb.ResignMatchRequest, token: str) -> pb.ResignMatchResponse:
         seat = self.host.tokens.seat(token, fields.match_id(request.match_id))
-        once = self.host.tokens.request(f"seat {seat}", request.request_id, fields.payload(request))
+        key = self.host.tokens.request_key(f"seat {seat}", request.request_id, fields.payload(request))
         receipt = await self.host.resign(
-            request.match_id, seat, once, fields.signed(request.signature, "resign")
+            request.match_id, seat, key, fields.signed(request.signature, "resign")
         )
         return pb.ResignMatchResponse(receipt=updates.receipt(receipt))
 
 
 async def submit(host: MatchHost, seat: Seat, request: pb.SubmitCommandRequest) -> match_pb2.Receipt:
-    """For SubmitCommand and Play alike, so that a command sent on one can be retried on the other."""
-    once = host.tokens.request(f"seat {seat}", request.request_id, fields.payload(request))
+    """SubmitCommand and Play share this, so that a command sent on one can be retried on the other."""
+    key = host.tokens.request_key(f"seat {seat}", request.request_id, fields.payload(request))
     fields.check_move(request)
     if not request.prompt_id:
         raise malformed("prompt_id is missing. It is the snapshot's prompt.id.")
@@ -65,7 +65,7 @@ async def submit(host: MatchHost, seat: Seat, request: pb.SubmitCommandRequest) 
     receipt = await host.submit(
         request.match_id,
         seat,
-        once,
+        key,
         request.prompt_id,
         lambda position: fields.move(request, position),
         signed,

@@ -1,4 +1,4 @@
-"""MatchService: following a match, and playing on the same stream."""
+"""The handlers of MatchService that send_updates a match, and that play on the same stream."""
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Coroutine
@@ -18,15 +18,15 @@ from gnome_server.wire import updates
 from gnome_server.wire.updates import Fields, UpdateBuilder
 
 
-class StreamCalls:
+class StreamHandlers:
     host: MatchHost
 
     async def watch_match(
         self, request: pb.WatchMatchRequest, token: str
     ) -> AsyncIterator[pb.WatchMatchResponse]:
         viewer = self.host.tokens.viewer(token, fields.match_id(request.match_id))
-        async with aclosing(_news(self.host, request, viewer)) as news:
-            async for item in news:
+        async with aclosing(_responses(self.host, request, viewer)) as responses:
+            async for item in responses:
                 yield pb.WatchMatchResponse(**item)
 
     async def play(
@@ -36,10 +36,10 @@ class StreamCalls:
         if not first.HasField("open"):
             raise malformed("The first message of Play must be `open`.")
         seat = self.host.tokens.seat(token, fields.match_id(first.open.match_id))
-        table = _Seated(self.host, first.open, seat)
-        tasks = [table.start(table.follow()), table.start(table.answer(requests))]
+        stream = _PlayStream(self.host, first.open, seat)
+        tasks = [stream.start(stream.send_updates()), stream.start(stream.answer_commands(requests))]
         try:
-            while (item := await table.outbox.get()) is not None:
+            while (item := await stream.outbox.get()) is not None:
                 if isinstance(item, Exception):
                     raise item
                 yield item
@@ -48,22 +48,22 @@ class StreamCalls:
                 task.cancel()
 
 
-async def _news(
+async def _responses(
     host: MatchHost, request: pb.WatchMatchRequest, viewer: Viewer
 ) -> AsyncGenerator[Fields, None]:
-    await host.read(request.match_id, viewer)
-    lens = UpdateBuilder(viewer, request.include_text)
-    async with aclosing(host.watch(request.match_id, request.after_seq)) as moments:
-        async for moment in moments:
-            if moment is None:
+    await host.read_as(request.match_id, viewer)
+    builder = UpdateBuilder(viewer, request.include_text)
+    async with aclosing(host.watch(request.match_id, request.after_seq)) as steps:
+        async for step in steps:
+            if step is None:
                 yield {"heartbeat": {"server_time": host.time.now()}}
             else:
-                now = host.time.now() if moment.current else moment.position.at
-                yield {"update": lens.update(moment.entry, moment.position, now, moment.current)}
+                now = host.time.now() if step.current else step.position.at
+                yield {"update": builder.update(step.entry, step.position, now, step.current)}
 
 
-class _Seated:
-    """The two halves of a Play stream. Both wait while the client does not read, so nothing piles up."""
+class _PlayStream:
+    """Runs both halves of a Play stream. They block while the client does not read, so nothing piles up."""
 
     def __init__(self, host: MatchHost, opening: pb.WatchMatchRequest, seat: Seat) -> None:
         self.outbox: asyncio.Queue[pb.PlayResponse | Exception | None] = asyncio.Queue(8)
@@ -80,17 +80,18 @@ class _Seated:
                 await self.outbox.put(error)
 
         task = asyncio.create_task(run())
-        task.add_done_callback(lambda _: half.close())  # It never ran if the stream ended first.
+        # If the stream ends first, the coroutine never starts, and must be closed to avoid a warning.
+        task.add_done_callback(lambda _: half.close())
         return task
 
-    async def follow(self) -> None:
-        async with aclosing(_news(self._host, self._opening, self._seat)) as news:
-            async for item in news:
+    async def send_updates(self) -> None:
+        async with aclosing(_responses(self._host, self._opening, self._seat)) as responses:
+            async for item in responses:
                 await self.outbox.put(pb.PlayResponse(**item))
         async with self._answering:  # The command that ended the match still gets its receipt.
             await self.outbox.put(None)
 
-    async def answer(self, requests: AsyncIterator[pb.PlayRequest]) -> None:
+    async def answer_commands(self, requests: AsyncIterator[pb.PlayRequest]) -> None:
         async for request in requests:
             async with self._answering:
                 await self.outbox.put(await self._answer(request))

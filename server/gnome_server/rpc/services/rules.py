@@ -1,4 +1,4 @@
-"""RulesService."""
+"""The handlers of RulesService."""
 
 from functools import cache
 

@@ -1,1 +1,1 @@
-"""The store that several servers can share."""
+"""The PostgreSQL store, which several servers can share."""

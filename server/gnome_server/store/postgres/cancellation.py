@@ -1,4 +1,4 @@
-"""Makes cancellation hold. psycopg and its pool can swallow one, and a server would then never stop."""
+"""Restores a cancellation that psycopg or its pool swallowed, which would keep a server from stopping."""
 
 import asyncio
 from collections.abc import Iterator

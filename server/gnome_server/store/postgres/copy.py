@@ -1,4 +1,4 @@
-"""Moves every row between a SQLite file and PostgreSQL, a few at a time."""
+"""Copies every row between a SQLite file and PostgreSQL, without holding a whole table in memory."""
 
 import sqlite3
 
@@ -46,6 +46,6 @@ async def copy_out(url: str, target: sqlite3.Connection) -> None:
 
 
 def _columns(db: sqlite3.Connection, table: str) -> list[str]:
-    """Quoted, since a file may name its columns anything."""
+    """Returns the table's column names in quotes, since a file may name its columns anything."""
     names = [name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", [table])]
     return ['"{}"'.format(name.replace('"', '""')) for name in names]

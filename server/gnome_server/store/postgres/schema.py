@@ -1,4 +1,4 @@
-"""Connects to PostgreSQL, and makes or migrates the schema `gnomes`, which holds all that is ours."""
+"""Connects to PostgreSQL, and creates or migrates the schema `gnomes`, which holds all our tables."""
 
 import re
 from collections.abc import AsyncIterator
@@ -12,7 +12,7 @@ from gnome_server.store.interface import CannotOpen, Secrets, check_version
 
 Connection = psycopg.AsyncConnection[Any]
 
-# The URL may override these. Without them, a database that has vanished is waited for for many minutes.
+# Without these settings, a vanished database is waited for for many minutes. The URL may override them.
 _DEFAULTS = {
     "application_name": "gnomes",
     "connect_timeout": 5,
@@ -29,7 +29,7 @@ _SESSION = """
 """
 _MIGRATION_LOCK = int.from_bytes(b"gnomes")
 
-# Each step takes the schema to the next version. A released step never changes.
+# Each migration takes the schema to the next version. A released one never changes, even in its comments.
 MIGRATIONS: tuple[str, ...] = (
     """
     CREATE TABLE version (number integer NOT NULL);
@@ -105,10 +105,11 @@ MIGRATIONS: tuple[str, ...] = (
 
 
 def conninfo(url: str) -> str:
-    """libpq quotes what it cannot read, which may be the password, so its words are not passed on."""
+    """Parses the URL. Errors from libpq are not passed on, because they may quote the password."""
     scheme, _, rest = url.strip().partition("://")
     try:
-        if re.match(r"[^?]*[@/][^?]*@|[^/@]*\?[^=]*@", rest):  # It would take part of a password for a host.
+        # With an unescaped delimiter, libpq would mistake part of the password for the host.
+        if re.match(r"[^?]*[@/][^?]*@|[^/@]*\?[^=]*@", rest):
             raise psycopg.ProgrammingError
         given: dict[str, Any] = _DEFAULTS | conninfo_to_dict(f"{scheme.lower()}://{rest}")
     except (psycopg.Error, UnicodeError):
@@ -120,7 +121,7 @@ def conninfo(url: str) -> str:
 
 
 def reason(error: psycopg.Error) -> str:
-    """The first line only: the details after it may quote a row."""
+    """Returns the error's first line only, because the details after it may quote a row."""
     return " ".join(str(error).partition("\n")[0].split()).rstrip(".")
 
 
@@ -140,7 +141,7 @@ async def connected(url: str) -> AsyncIterator[Connection]:
 
 
 async def version(db: Connection) -> int:
-    """0 if nothing of ours is there. A schema that is not ours, or is from a later release, is refused."""
+    """Returns the schema's version, or 0 if it is empty. Refuses another program's or a later release's."""
     found = await db.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'gnomes'")
     if not (tables := {name for (name,) in await found.fetchall()}):
         return 0
@@ -152,14 +153,17 @@ async def version(db: Connection) -> int:
 
 
 async def migrate(db: Connection) -> int:
-    """Call it in a transaction, for which other starting servers then wait. Returns the version it found."""
+    """Migrates the schema and returns the version that it had before.
+
+    Call this in a transaction. Other starting servers wait until that transaction ends.
+    """
     await db.execute("SELECT pg_advisory_xact_lock(%s)", [_MIGRATION_LOCK])
     if (found := await version(db)) < len(MIGRATIONS):
         # Even IF NOT EXISTS needs a right that a role with a ready-made schema may lack.
         if not await (await db.execute("SELECT 1 FROM pg_namespace WHERE nspname = 'gnomes'")).fetchall():
             await db.execute("CREATE SCHEMA gnomes")
-        for step in MIGRATIONS[found:]:
-            await db.execute(step)
+        for migration in MIGRATIONS[found:]:
+            await db.execute(migration)
         await db.execute("UPDATE version SET number = %s", [len(MIGRATIONS)])
     return found
 

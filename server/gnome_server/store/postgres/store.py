@@ -1,4 +1,4 @@
-"""The store that many servers share.
+"""The store for any number of servers on one PostgreSQL database.
 
 Every write is one statement that commits by itself, so a server that freezes or dies holds no lock.
 """
@@ -18,10 +18,10 @@ from gnome_server.store.group_commit import GroupCommit
 from gnome_server.store.interface import (
     Conflict,
     EntryRow,
-    Hear,
+    Listener,
     MatchRow,
     Outage,
-    Progress,
+    Projection,
     Secrets,
     StoreUnavailable,
 )
@@ -29,7 +29,7 @@ from gnome_server.store.postgres import schema as schema
 from gnome_server.store.postgres.cancellation import keeping_cancellation
 
 Append = tuple[Any, ...]
-"""As the database's `append` function takes it."""
+"""One write, in the form that the database's `append` function takes."""
 
 _WAIT_SECONDS = 3
 _STATEMENT_SECONDS = 15
@@ -37,10 +37,10 @@ _RETRY_SECONDS = 0.25
 
 _CREATE = f"""WITH made AS ({sql.INSERT_MATCH} ON CONFLICT (match_id) DO NOTHING RETURNING match_id)
     SELECT add_entries(match_id, ?) FROM made"""
-# The subquery makes each a look-up by key, however the planner would rather join.
+# The subquery forces one index look-up for each match, whichever join the planner would prefer.
 _AHEAD = """SELECT key FROM json_each_text(?)
     WHERE (SELECT TRUE FROM entries WHERE match_id = key AND seq = value::bigint + 1)"""
-_BEAT = """WITH last AS (
+_HEARTBEAT = """WITH last AS (
         UPDATE host SET alive_at = greatest(host.alive_at, ?)
         FROM (SELECT alive_at FROM host FOR UPDATE) AS locked RETURNING locked.alive_at
     ) INSERT INTO outages SELECT alive_at, ? FROM last WHERE alive_at < ?"""
@@ -50,55 +50,58 @@ class PostgresStore(sql.SqlStore):
     shared = True
 
     def __init__(self, conninfo: str, keys: Secrets) -> None:
-        """Use `open`."""
+        """Use `open` instead, which also prepares the database."""
         self.secrets = keys
         self._conninfo = conninfo
         self._name = secrets.token_hex(8)
         self._commits = GroupCommit[Append](self._commit)
         self._listener: asyncio.Task[None] | None = None
-        # A crowd of readers, as when a server's watchers come over, must not hold up moves or beats.
-        self._pool, self._urgent = _new_pool(conninfo, 6), _new_pool(conninfo, 2)
+        # Moves and heartbeats have a pool of their own, so that a burst of reads cannot delay them. Such a
+        # burst comes when another server stops and its watchers reconnect here.
+        self._pool, self._priority_pool = _new_pool(conninfo, 6), _new_pool(conninfo, 2)
 
     @classmethod
     async def open(cls, url: str) -> Self:
-        """Raises CannotOpen."""
+        """Creates or migrates the schema, and connects. Raises CannotOpen."""
         store = cls(schema.conninfo(url), await schema.prepare(url))
         await store._pool.open()
-        await store._urgent.open()
+        await store._priority_pool.open()
         return store
 
-    async def create(self, match: MatchRow, entries: Sequence[EntryRow], progress: Progress) -> None:
+    async def create(self, match: MatchRow, entries: Sequence[EntryRow], projection: Projection) -> None:
         rows = _json([sql.entry_columns(entry) for entry in entries])
-        if not await self._read(_CREATE, *sql.match_columns(match, progress), rows):
+        if not await self._read(_CREATE, *sql.match_columns(match, projection), rows):
             raise Conflict
 
-    async def append(self, match_id: str, entries: Sequence[EntryRow], progress: Progress | None) -> None:
-        # Any user of the database can hear a notification, and it holds under 8,000 bytes: so no entry.
-        news = f"{self._name} {entries[-1].seq if entries else 0} {match_id}"
+    async def append(self, match_id: str, entries: Sequence[EntryRow], projection: Projection | None) -> None:
+        # The notification carries no entry, because any user of the database can receive it and it is limited
+        # to 8,000 bytes.
+        notification = f"{self._name} {entries[-1].seq if entries else 0} {match_id}"
         rows = [sql.entry_columns(entry) for entry in entries]
         if not await self._commits.write(
-            (match_id, news, rows, *(sql.progress_columns(progress) if progress else ()))
+            (match_id, notification, rows, *(sql.projection_columns(projection) if projection else ()))
         ):
             raise Conflict
 
-    def listen(self, hear: Hear) -> None:
-        self._listener = asyncio.create_task(self._listen_for_ever(hear))
+    def listen(self, listener: Listener) -> None:
+        self._listener = asyncio.create_task(self._listen_for_ever(listener))
 
     async def ahead_of(self, known: Mapping[str, int]) -> list[str]:
         return [match_id for (match_id,) in await self._read(_AHEAD, _json(known))] if known else []
 
-    async def beat(self, now: int, longest_gap: int) -> list[Outage]:
-        await _run(self._urgent, _BEAT, (now, now, now - longest_gap))
-        return [Outage(*row) for row in await _run(self._urgent, sql.ALL_OUTAGES, ())]
+    async def heartbeat(self, now: int, max_gap: int) -> list[Outage]:
+        await _run(self._priority_pool, _HEARTBEAT, (now, now, now - max_gap))
+        return [Outage(*row) for row in await _run(self._priority_pool, sql.ALL_OUTAGES, ())]
 
     async def close(self) -> None:
         if self._listener:
-            while not self._listener.done():  # It may swallow one as it connects, and then wait for ever.
+            # psycopg can swallow a cancellation while connecting, so cancel until the task ends.
+            while not self._listener.done():
                 self._listener.cancel()
                 await asyncio.wait([self._listener], timeout=1)
         await self._commits.finish()
         await self._pool.close()
-        await self._urgent.close()
+        await self._priority_pool.close()
 
     async def _read(self, query: str, *values: object) -> list[Any]:
         return await _run(self._pool, query, values)
@@ -107,12 +110,12 @@ class PostgresStore(sql.SqlStore):
         await self._read(statement, *values)
 
     async def _commit(self, group: list[Append]) -> list[bool]:
-        """Every server takes its matches in the same order, so that two groups cannot deadlock."""
+        """Sorts the writes by match id, so that two servers' groups cannot deadlock."""
         order = sorted(range(len(group)), key=lambda n: group[n][0])
-        results = await _run(self._urgent, "SELECT append(?)", [_json([group[n] for n in order])])
+        results = await _run(self._priority_pool, "SELECT append(?)", [_json([group[n] for n in order])])
         return [won for _, (won,) in sorted(zip(order, results, strict=True))]
 
-    async def _listen_for_ever(self, hear: Hear) -> None:
+    async def _listen_for_ever(self, listener: Listener) -> None:
         while True:
             with keeping_cancellation(), suppress(psycopg.Error):
                 async with await psycopg.AsyncConnection.connect(self._conninfo, autocommit=True) as db:
@@ -121,10 +124,11 @@ class PostgresStore(sql.SqlStore):
                         match notice.payload.split():
                             case name, seq, match_id if name != self._name:
                                 with suppress(ValueError):
-                                    hear(match_id, int(seq))
-            # Whatever broke this connection broke the pools', and each would fail one request to show it.
+                                    listener(match_id, int(seq))
+            # Whatever broke this connection broke the pooled ones too. Replace them now, or each would fail
+            # one request.
             with keeping_cancellation():
-                await self._urgent.check()
+                await self._priority_pool.check()
                 await self._pool.check()
             await asyncio.sleep(_RETRY_SECONDS)
 
@@ -137,8 +141,8 @@ def _new_pool(conninfo: str, size: int) -> AsyncConnectionPool:
         min_size=1,
         max_size=size,
         timeout=_WAIT_SECONDS,
-        # The pool doubles its pause for as long as it keeps trying, and would sleep through the
-        # database's return. Once it gives up, the next request has it try afresh.
+        # The pool doubles its delay for as long as it keeps reconnecting, and would sleep through the
+        # database's return. After it gives up, the next request starts a new attempt.
         reconnect_timeout=_RETRY_SECONDS,
         open=False,
     )
@@ -160,5 +164,5 @@ async def _run(pool: AsyncConnectionPool, query: str, values: Sequence[object]) 
 
 
 def _json(value: object) -> str:
-    """One JSON parameter costs far less to build than psycopg's arrays do. Bytes become base64."""
+    """Encodes one JSON parameter, which is much cheaper than psycopg's arrays. Bytes become base64."""
     return msgspec.json.encode(value).decode()

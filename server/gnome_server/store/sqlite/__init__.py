@@ -1,1 +1,1 @@
-"""The embedded store, for one server."""
+"""The SQLite store, for a single server."""

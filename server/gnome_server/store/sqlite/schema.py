@@ -1,4 +1,4 @@
-"""Opens a SQLite file: its permissions, its lock, its schema and its secrets."""
+"""Opens a SQLite file, and takes care of its permissions, lock, schema and keys."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from gnome_server.store.interface import CannotOpen, Secrets, check_version
 
 _APPLICATION_ID = int.from_bytes(b"gnom")
 
-# Each step takes the schema to the next version. A released step never changes.
+# Each migration takes the schema to the next version. A released one never changes.
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
         """CREATE TABLE host (
@@ -63,10 +63,11 @@ def failing_as(what: str) -> Iterator[None]:
 
 @contextmanager
 def owned(path: Path) -> Iterator[sqlite3.Connection]:
-    """Creates, locks and migrates the file. One that is not ours, or is too new, is left untouched."""
+    """Creates, locks and migrates the file. Another program's or a later release's is left untouched."""
     with failing_as(f"Cannot open the database {path}"):
         if not path.exists():
-            path.touch(mode=0o600)  # It holds keys and seeds. SQLite gives its side files the same mode.
+            # The file holds keys and seeds. SQLite gives its side files the same mode.
+            path.touch(mode=0o600)
         with closing(connect(path)) as db:
             _version(db, path)
         with _locked(path), closing(connect(path)) as db:
@@ -78,13 +79,14 @@ def owned(path: Path) -> Iterator[sqlite3.Connection]:
                     new = Secrets.new()
                     db.execute("INSERT INTO host VALUES (?, ?, NULL)", (new.host_key, new.token_key))
                 db.execute("COMMIT")
-            db.execute("PRAGMA journal_mode = WAL")  # A backup does not have it.
+            # This is set on every start, because a restored backup is not in WAL mode.
+            db.execute("PRAGMA journal_mode = WAL")
             yield db
 
 
 @contextmanager
 def existing(path: Path) -> Iterator[sqlite3.Connection]:
-    """For reading a file that a server may be using."""
+    """Opens a file for reading, without the lock, so a server may be using it."""
     missing = CannotOpen(f"There is no database {path}. `gnomes serve` makes one, with its keys.")
     if not path.exists():
         raise missing
@@ -98,7 +100,7 @@ def existing(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def read_secrets(path: Path) -> Secrets:
-    """The keys of a file that a server may be using. It makes and changes nothing."""
+    """Reads the keys of a file that a server may be using. It creates and changes nothing."""
     with existing(path) as db:
         return secrets_in(db)
 
@@ -109,9 +111,9 @@ def secrets_in(db: sqlite3.Connection) -> Secrets:
 
 
 def migrate(db: sqlite3.Connection, version: int) -> None:
-    """Call it in a transaction."""
-    for step in MIGRATIONS[version:]:
-        for statement in step:
+    """Migrates the schema from `version` to the newest. Call this in a transaction."""
+    for migration in MIGRATIONS[version:]:
+        for statement in migration:
             db.execute(statement)
     db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
     db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
@@ -125,7 +127,7 @@ def _locked(path: Path) -> AbstractContextManager[object]:
 
 
 def _version(db: sqlite3.Connection, path: Path) -> int:
-    # One statement, so that a server which is creating the file cannot come between the three.
+    # All three are read in one statement, because another server may be creating the file right now.
     application, version, tables = db.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
     ).fetchone()

@@ -1,4 +1,4 @@
-"""The embedded store: one file, and one server. Threads of its own keep the event loop from waiting."""
+"""The store for one server on one SQLite file. Queries run on threads, so the event loop never blocks."""
 
 import asyncio
 import sqlite3
@@ -13,61 +13,61 @@ from gnome_server.store.group_commit import GroupCommit
 from gnome_server.store.interface import (
     Conflict,
     EntryRow,
-    Hear,
+    Listener,
     MatchRow,
     Outage,
-    Progress,
+    Projection,
     StoreUnavailable,
 )
 from gnome_server.store.sqlite.schema import connect, owned, secrets_in
 
 Work = Callable[[sqlite3.Connection], Any]
-"""It runs in a transaction, perhaps twice."""
+"""One write. It runs in a transaction, and runs again if another write in its group fails."""
 
 
 class SqliteStore(sql.SqlStore):
     shared = False
 
     def __init__(self, path: Path) -> None:
-        """Raises CannotOpen."""
+        """Creates or migrates the file, and locks it until `close`. Raises CannotOpen."""
         with ExitStack() as stack:
             self._writer = stack.enter_context(owned(path))
             self.secrets = secrets_in(self._writer)
             self._reader = stack.enter_context(closing(connect(path)))
             self._writing = stack.enter_context(ThreadPoolExecutor(1, "sqlite-writer"))
             self._reading = stack.enter_context(ThreadPoolExecutor(1, "sqlite-reader"))
-            self._held = stack.pop_all()
+            self._resources = stack.pop_all()
         self._commits = GroupCommit[Work](
             lambda group: asyncio.get_running_loop().run_in_executor(self._writing, self._commit, group)
         )
 
-    async def create(self, match: MatchRow, entries: Sequence[EntryRow], progress: Progress) -> None:
+    async def create(self, match: MatchRow, entries: Sequence[EntryRow], projection: Projection) -> None:
         def work(db: sqlite3.Connection) -> None:
-            db.execute(sql.INSERT_MATCH, sql.match_columns(match, progress))
+            db.execute(sql.INSERT_MATCH, sql.match_columns(match, projection))
             _insert(db, match.match_id, entries)
 
         await self._commits.write(work)
 
-    async def append(self, match_id: str, entries: Sequence[EntryRow], progress: Progress | None) -> None:
+    async def append(self, match_id: str, entries: Sequence[EntryRow], projection: Projection | None) -> None:
         def work(db: sqlite3.Connection) -> None:
             _insert(db, match_id, entries)
-            if progress:
+            if projection:
                 update = "UPDATE matches SET status = ?, wake_at = ?, progress = ? WHERE match_id = ?"
-                db.execute(update, (*sql.progress_columns(progress), match_id))
+                db.execute(update, (*sql.projection_columns(projection), match_id))
 
         await self._commits.write(work)
 
-    def listen(self, hear: Hear) -> None:
-        """There is no other server to hear from."""
+    def listen(self, listener: Listener) -> None:
+        """Does nothing, because no other server can write to the file."""
 
     async def ahead_of(self, known: Mapping[str, int]) -> list[str]:
         return [match_id for match_id, seq in known.items() if await self.entries(match_id, seq, 1)]
 
-    async def beat(self, now: int, longest_gap: int) -> list[Outage]:
+    async def heartbeat(self, now: int, max_gap: int) -> list[Outage]:
         def work(db: sqlite3.Connection) -> list[Outage]:
             db.execute(
                 "INSERT INTO outages SELECT alive_at, ? FROM host WHERE alive_at < ?",
-                (now, now - longest_gap),
+                (now, now - max_gap),
             )
             db.execute("UPDATE host SET alive_at = max(coalesce(alive_at, 0), ?)", (now,))
             return [Outage(*row) for row in db.execute(sql.ALL_OUTAGES)]
@@ -77,7 +77,7 @@ class SqliteStore(sql.SqlStore):
 
     async def close(self) -> None:
         await self._commits.finish()
-        self._held.close()
+        self._resources.close()
 
     async def _read(self, query: str, *values: object) -> list[Any]:
         try:
@@ -101,7 +101,7 @@ class SqliteStore(sql.SqlStore):
                 self._writer.execute("ROLLBACK")
             if isinstance(error, sqlite3.OperationalError):
                 return [StoreUnavailable(str(error)) for _ in group]
-            if len(group) > 1:  # One write's fault must not fail its neighbours.
+            if len(group) > 1:  # Retry each write alone, so that one failure does not fail the whole group.
                 return [self._commit([work])[0] for work in group]
             if isinstance(error, sqlite3.IntegrityError):
                 return [Conflict()]

@@ -14,14 +14,14 @@ CLOCK = {"bank_ms": 10_000, "increment_ms": 2000, "grace_ms": 500}
 
 
 def logged(table):
-    """The entries after the joins, from a log that verifies."""
+    """Finishes the match, checks that its log verifies, and returns the entries after the joins."""
     log = table.finish()
     assert gnomes.verify(log).valid
     return gnomes.load(log).entries(len(table.seats))
 
 
 def stored(server, table):
-    """Asks the store, because asking the match would wake it."""
+    """Counts the entries in the store, because reading the match would wake it."""
     return len(server.run(server.host.store.entries(table.id, 0, 100)))
 
 
@@ -77,7 +77,7 @@ def test_a_clock_runs_out_once_with_nobody_connected_and_the_match_out_of_memory
         table = Table(server.client, game, clock=CLOCK | {"on_timeout": on_timeout})
         prompt = table.snapshot().prompt
         server.time.set(server.time.now() + 101)
-        eventually(lambda: not server.host.matches._live)
+        eventually(lambda: not list(server.host.cache))
         server.time.set(prompt.deadline + 1)
         eventually(lambda: stored(server, table) > prompt.id)
         assert table.snapshot().players[prompt.seat].conceded == (on_timeout == match_pb2.ON_TIMEOUT_FORFEIT)
@@ -85,7 +85,7 @@ def test_a_clock_runs_out_once_with_nobody_connected_and_the_match_out_of_memory
         assert [entry.events[0] for entry in timeouts] == [lifecycle.TimedOut(prompt.seat)]
 
 
-def test_time_with_no_server_up_is_given_back_and_the_clock_then_runs_on(db):
+def test_time_with_no_server_up_is_refunded_and_the_clock_then_runs_on(db):
     time = ManualTime()
     with ServerThread(db, time) as server:
         table, untimed, start = Table(server.client, clock=CLOCK), Table(server.client), time.now()
@@ -108,7 +108,7 @@ def test_time_with_no_server_up_is_given_back_and_the_clock_then_runs_on(db):
         ]
 
 
-def test_a_server_that_froze_gives_the_time_back_before_it_calls_time(db):
+def test_a_server_that_froze_refunds_the_time_before_it_times_a_seat_out(db):
     with ServerThread(db, time := ManualTime(), outage_ms=3000, sweep_ms=60_000) as server:
         table = Table(server.client, clock=CLOCK)
         seat, prompt = table.prompted()
@@ -116,11 +116,11 @@ def test_a_server_that_froze_gives_the_time_back_before_it_calls_time(db):
         assert seat.submit(prompt, prompt.default).seq == 6
 
 
-def test_a_beat_that_hung_through_an_outage_does_not_hide_it(db, monkeypatch):
+def test_a_heartbeat_that_hung_through_an_outage_does_not_hide_it(db, monkeypatch):
     with ServerThread(db, time := ManualTime(), outage_ms=3000, sweep_ms=10) as server:
-        table, beat, hanging, go = (
+        table, heartbeat, hanging, go = (
             Table(server.client, clock=CLOCK),
-            server.host.store.beat,
+            server.host.store.heartbeat,
             [],
             asyncio.Event(),
         )
@@ -129,12 +129,12 @@ def test_a_beat_that_hung_through_an_outage_does_not_hide_it(db, monkeypatch):
         async def slow(*arguments):
             hanging.append(True)
             await go.wait()
-            return await beat(*arguments)
+            return await heartbeat(*arguments)
 
-        monkeypatch.setattr(server.host.store, "beat", slow)
+        monkeypatch.setattr(server.host.store, "heartbeat", slow)
         eventually(lambda: hanging)
         time.set(prompt.deadline + 60_000)
-        eventually(server.host.matches.cached(table.id).lock.locked)  # Its alarm has rung, and waits.
+        eventually(server.host.cache.get(table.id).lock.locked)  # Its alarm has fired, and is waiting.
         server.loop.call_soon_threadsafe(go.set)
         assert seat.submit(prompt, prompt.default).seq == 6
 
@@ -164,21 +164,21 @@ def test_the_real_clock_plays_a_whole_match_for_seats_that_never_answer(client):
     assert {type(entry.command) for entry in logged(table)} == {lifecycle.Timeout}
 
 
-def test_the_hosts_own_bots_never_run_out_of_time(client):
+def test_built_in_bots_never_run_out_of_time(client):
     created = client.create_match("sweet", bots=["random"] * 3, clock={"grace_ms": 1})
     assert list(client.watch(created.match_id))[-1].snapshot.HasField("outcome")
     log = client.export_log(created.match_id)
     assert (gnomes.verify(log).valid, b'timeout"}' in log) == (True, False)
 
 
-def test_a_late_bot_of_the_hosts_costs_the_next_seat_no_time(server, monkeypatch):
-    start, think = server.time.now(), server.host.matches._thinkers.move
+def test_a_late_built_in_bot_costs_the_next_seat_no_time(server, monkeypatch):
+    start, move = server.time.now(), server.host.commands._bot_pool.move
 
     async def slowly(*arguments):
         server.time.set(start + 60_000)
-        return await think(*arguments)
+        return await move(*arguments)
 
-    monkeypatch.setattr(server.host.matches._thinkers, "move", slowly)
+    monkeypatch.setattr(server.host.commands._bot_pool, "move", slowly)
     table = Table(server.client, bots=["search:1"], clock=CLOCK, options={"sweet": {"deals": 1}})
     eventually(lambda: table.snapshot().prompt.seat == 1)
     assert (table.snapshot().prompt.deadline, table.snapshot().clocks.banks_ms[1]) == (start + 70_500, 10_000)
@@ -186,17 +186,17 @@ def test_a_late_bot_of_the_hosts_costs_the_next_seat_no_time(server, monkeypatch
 
 
 @pytest.mark.parametrize("meanwhile", ["outage", "pause", "resignation"])
-def test_a_late_bot_of_the_hosts_still_moves_after_something_else_was_logged(db, monkeypatch, meanwhile):
+def test_a_late_built_in_bot_still_moves_after_something_else_was_logged(db, monkeypatch, meanwhile):
     async def fail(*arguments):
         raise StoreUnavailable("the disk is full")
 
     with ServerThread(db, time := ManualTime(), outage_ms=3000, sweep_ms=10) as server:
-        matches, operator = server.host.matches, server.host.tokens.operator
+        commands, operator = server.host.commands, server.host.tokens.operator
         with monkeypatch.context() as patch:
-            patch.setattr(matches, "_play_bots", fail)
+            patch.setattr(commands, "_play_bots", fail)
             table = Table(server.client, bots=["random"], clock={"grace_ms": 400})
             time.set(time.now() + 1000)
-            eventually(lambda: matches.pulse._last == time.now())
+            eventually(lambda: server.host._outages._last_heartbeat == time.now())
             if meanwhile == "outage":
                 time.set(time.now() + 60_000)
                 eventually(lambda: stored(server, table) > 3)

@@ -1,4 +1,4 @@
-"""Each command is applied once or not at all, and nobody hears of it before it is on disk."""
+"""Each command is applied once or not at all, and nobody is notified of it before it is on disk."""
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
@@ -14,7 +14,7 @@ from tests.server.raw_requests import at_once, command, failure, new_id, status
 from tests.servers import ServerProcess, Table, eventually
 
 
-def test_of_racing_commands_one_wins_and_every_other_is_told(server):
+def test_of_racing_commands_one_wins_and_every_other_is_aborted(server):
     table = Table(server.client)
     seat, prompt = table.prompted()
     answers = at_once(
@@ -93,7 +93,7 @@ def test_after_kill_9_matches_go_on_tokens_work_and_retries_get_their_first_answ
 
 
 @pytest.mark.parametrize("committed", [False, True])
-def test_a_failed_save_leaves_memory_as_the_store_has_it(server, monkeypatch, committed):
+def test_a_failed_commit_leaves_memory_as_the_store_has_it(server, monkeypatch, committed):
     table, append = Table(server.client), server.host.store.append
     seat, prompt = table.prompted()
     updates = server.client.watch(table.id, after_seq=3)
@@ -108,12 +108,12 @@ def test_a_failed_save_leaves_memory_as_the_store_has_it(server, monkeypatch, co
     monkeypatch.setattr(server.host.store, "append", failing)
     request = command(table, prompt)
     assert status(server.client.call, request, seat.ticket.token) == "UNAVAILABLE"
-    assert table.snapshot().seq == 3 + committed
+    assert table.snapshot().seq == (4 if committed else 3)
     receipt = server.client.call(request, seat.ticket.token).receipt
     assert (receipt.seq, next(updates).hash, table.snapshot().seq) == (4, receipt.hash, 4)
 
 
-def test_nobody_is_told_before_the_save_and_hanging_up_does_not_stop_it(server, monkeypatch):
+def test_nobody_is_notified_before_the_commit_and_disconnecting_does_not_stop_it(server, monkeypatch):
     table, append, saving, go = Table(server.client), server.host.store.append, [], asyncio.Event()
     seat, prompt = table.prompted()
     updates = server.client.watch(table.id, after_seq=3)
@@ -141,7 +141,7 @@ def test_nobody_is_told_before_the_save_and_hanging_up_does_not_stop_it(server, 
         assert pushed.result(30).seq == 4
 
 
-def test_a_bug_in_the_rules_is_nobodys_loss_and_stops_no_other_match(server, monkeypatch, capsys):
+def test_a_bug_in_the_rules_costs_nobody_the_game_and_stops_no_other_match(server, monkeypatch, capsys):
     client, decide = server.client, sweet.GAME.decide
     untimed, timed, other = Table(client), Table(client, clock={"bank_ms": 1000}), Table(client)
 

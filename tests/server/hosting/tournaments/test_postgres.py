@@ -1,4 +1,4 @@
-"""`gnomes tournament run` on PostgreSQL."""
+"""Tests `gnomes tournament run` on PostgreSQL."""
 
 from tests.cli.tournament.hosts import SHORT, field, in_background, write
 

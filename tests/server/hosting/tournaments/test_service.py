@@ -1,7 +1,8 @@
-"""TournamentService over gRPC, and the runner under faults."""
+"""Tests TournamentService over gRPC, and the tournament driver under faults."""
 
 import asyncio
 import json
+import time
 import uuid
 from contextlib import closing
 
@@ -10,14 +11,15 @@ import pytest
 import gnome_core as gnomes
 from gnome_api.v1 import match_service_pb2 as match_pb
 from gnome_api.v1 import tournament_service_pb2 as pb
+from gnome_api.v1.match_pb2 import STATUS_JOINING
 from gnome_api.v1.tournament_pb2 import TOURNAMENT_STATUS_FINISHED
 from gnome_core.tournament.audit import replay
 from gnome_core.tournament.definition.reader import read_definition
 from gnome_core.tournament.scoring.standings import standings
 from gnome_server.hosting.matches.service import MatchHost
-from gnome_server.hosting.tournaments import TournamentHost, driver
+from gnome_server.hosting.tournaments import TournamentHost, driver, match_driver
 from gnome_server.settings import Settings
-from gnome_server.store.interface import Request, StoreUnavailable
+from gnome_server.store.interface import RequestKey, StoreUnavailable
 from gnome_server.store.sqlite.store import SqliteStore
 from tests.cli.tournament.hosts import SHORT, field, toml
 from tests.server.raw_requests import failure, status
@@ -67,17 +69,20 @@ def test_a_spectator_follows_the_standings_to_the_end_and_can_recount_them(serve
 
 def test_creating_is_idempotent_and_listing_pages(server):
     request_id = str(uuid.uuid4())
-    foreseen = create(server, WAITING, request_id=request_id, validate_only=True)
+    validated = create(server, WAITING, request_id=request_id, validate_only=True)
     assert (
-        status(server.client.call, pb.GetTournamentRequest(tournament_id=foreseen.tournament_id))
+        status(server.client.call, pb.GetTournamentRequest(tournament_id=validated.tournament_id))
         == "NOT_FOUND"
     )
-    assert [create(server, WAITING, request_id=request_id) for _ in range(2)] == [foreseen] * 2
+    assert [create(server, WAITING, request_id=request_id) for _ in range(2)] == [validated] * 2
     assert status(create, server, "seed = 1\n" + WAITING, request_id=request_id) == "ALREADY_EXISTS"
     newest = create(server, WAITING).tournament_id
     first = server.client.call(pb.ListTournamentsRequest(page_size=1))
     second = server.client.call(pb.ListTournamentsRequest(page_size=1, page_token=first.next_page_token))
-    assert [page.tournaments[0].tournament_id for page in (first, second)] == [newest, foreseen.tournament_id]
+    assert [page.tournaments[0].tournament_id for page in (first, second)] == [
+        newest,
+        validated.tournament_id,
+    ]
 
 
 def test_no_call_starts_a_program_or_reads_a_file(server, tmp_path):
@@ -94,7 +99,7 @@ def test_a_definition_that_cannot_be_read_is_an_invalid_argument(server, definit
     assert status(create, server, definition) == "INVALID_ARGUMENT"
 
 
-def test_only_the_operator_creates_invites_and_rules(server):
+def test_only_the_operator_creates_invites_and_makes_rulings(server):
     created = create(server, WAITING)
     public = {"GetTournament", "ListTournaments", "WatchStandings", "ExportTournament"}
     for method in pb.DESCRIPTOR.services_by_name["TournamentService"].methods:
@@ -163,20 +168,46 @@ def test_a_match_that_the_operator_aborts_is_played_again(server):
     assert {(each.played, each.forfeits) for each in last.standings} == {(1, 0)}
 
 
-class Unsteady(SqliteStore):
-    """Fails every third write of the runner's, half of them after they were committed."""
+def test_the_servers_clock_alone_decides_the_join_time_out_and_a_stall_does_not_count(tmp_path, monkeypatch):
+    monkeypatch.setattr(match_driver, "POLL_SECONDS", 0.01)
+    keys = f'{SHORT}format = "swiss"\nrounds = 1\njoin_timeout = 1\n'
+    with ServerThread(tmp_path / "db", clock := ManualTime()) as server:
+        request = pb.CreateTournamentRequest(definition=toml(keys, {"far": None} | field(2)))
+        created = server.client.call(request, server.host.tokens.operator)
+        match_id = next_assignment(server, created.tokens[0].token).match_id
+
+        def is_waiting():
+            return server.client.get_match(match_id).snapshot.status == STATUS_JOINING
+
+        def is_waiting_after(ms):
+            clock.set(clock.now() + ms)
+            return is_waiting()
+
+        clock.set(clock.now() + 3_600_000)
+        time.sleep(1.2)
+        assert is_waiting(), "neither real time nor one long stall uses up the time-out"
+        eventually(lambda: not is_waiting_after(100))
+        forfeits = watched(server, created.tournament_id)[-1].matches[0].forfeits
+        assert [each.reason for each in forfeits] == ["it did not join in time"]
+
+
+class FlakyStore(SqliteStore):
+    """Fails every third write of the driver's, half of them after they were committed."""
 
     writes = 0
 
     async def _fail(self, write):
         self.writes += 1
         turn = self.writes % 6
-        await write if turn else write.close()
+        if turn:
+            await write
+        else:
+            write.close()
         if turn % 3 == 0:
             raise StoreUnavailable
 
-    async def append(self, id, entries, progress):
-        write = super().append(id, entries, progress)
+    async def append(self, id, entries, projection):
+        write = super().append(id, entries, projection)
         await (self._fail(write) if b'"event":' in entries[0].line else write)
 
     async def create(self, *arguments):
@@ -192,21 +223,20 @@ async def drive(store, servers, restart_every):
     definition, id = read_definition(gnomes.read_toml(toml(keys, field(6, "random")))), bytes(16).hex()
     store.shared = servers > 1
     while True:
-        offices = [
-            TournamentHost(MatchHost(store, ManualTime(), Settings(sweep_ms=50))) for _ in range(servers)
-        ]
-        for office in offices:
-            await office.host.matches.start()
-            await office.start()
-            await office.create(Request(bytes(16), bytes(16)), definition)
-        tournament = await offices[0].read(id)
-        stop = tournament.seq + restart_every
-        while tournament.seq < stop and not tournament.state.finished:
-            await tournament.news.wait()
-        log = b"".join([piece async for piece in offices[0].export(id)])
-        for office in offices:
-            await office.stop()
-            await office.host.matches.stop()
+        hosts = [MatchHost(store, ManualTime(), Settings(sweep_ms=50)) for _ in range(servers)]
+        tournament_hosts = [TournamentHost(host) for host in hosts]
+        for host, tournament_host in zip(hosts, tournament_hosts, strict=True):
+            await host.start()
+            await tournament_host.start()
+            await tournament_host.create(RequestKey(bytes(16), bytes(16)), definition)
+        tournament = await tournament_hosts[0].read(id)
+        stop = tournament.position.seq + restart_every
+        while tournament.position.seq < stop and not tournament.state.finished:
+            await tournament.changed.wait()
+        log = b"".join([piece async for piece in tournament_hosts[0].export(id)])
+        for host, tournament_host in zip(hosts, tournament_hosts, strict=True):
+            await tournament_host.stop()
+            await host.stop()
         if (state := replay(log)[1]).finished:
             matches = await store.listings(None, None, None, 99)
             revealed = [await store.is_revealed(each.match_id) for each in matches]
@@ -221,7 +251,7 @@ def undisturbed(tmp_path_factory):
 
 @pytest.mark.parametrize(
     ("kind", "servers", "restart_every"),
-    [(SqliteStore, 1, 1), (SqliteStore, 3, 999), (Unsteady, 1, 999), (Unsteady, 2, 5)],
+    [(SqliteStore, 1, 1), (SqliteStore, 3, 999), (FlakyStore, 1, 999), (FlakyStore, 2, 5)],
 )
 def test_restarts_rival_servers_and_a_failing_store_change_nothing(
     tmp_path, monkeypatch, undisturbed, kind, servers, restart_every

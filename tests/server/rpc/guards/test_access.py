@@ -1,4 +1,4 @@
-"""TLS, client certificates and the API key hold on every port."""
+"""TLS, client certificates and the API key apply on every port."""
 
 import ssl
 import subprocess
@@ -12,6 +12,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoRe
 
 from gnome_api.v1.rules_service_pb2 import ListGamesRequest
 from gnome_client import Client
+from gnome_core import Refusal
 from gnome_server.rpc.addresses import CannotListen
 from gnome_server.rpc.endpoints import web
 from gnome_server.rpc.guards.access import Access, Tls
@@ -25,7 +26,7 @@ KEY = "the-api-key"
 
 @pytest.fixture(scope="module")
 def pems(tmp_path_factory):
-    """NAME.crt and NAME.key for a CA, for a server and a client that it vouches for, and for a stranger."""
+    """Makes NAME.crt and NAME.key for a CA, for a server and a client that it signed, and for a stranger."""
     folder = tmp_path_factory.mktemp("pems")
     issued = "-CA ca.crt -CAkey ca.key -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE"
     ca = "-addext keyUsage=keyCertSign"
@@ -37,7 +38,7 @@ def pems(tmp_path_factory):
 
 
 def credentials(pems, name=None):
-    """For gRPC and for HTTPS."""
+    """Returns client credentials for gRPC, and an SSL context for HTTPS."""
     context = ssl.create_default_context(cafile=pems / "ca.crt")
     own = [pems / f"{name}.key", pems / f"{name}.crt"] if name else []
     if own:
@@ -47,7 +48,7 @@ def credentials(pems, name=None):
 
 @pytest.fixture(scope="module")
 def guarded(pems):
-    """Its files are saved as Windows editors save them."""
+    """A server with TLS and an API key, whose files are saved as Windows editors save them."""
     (pems / "key.txt").write_text(f" {KEY} \r\n", encoding="utf-16")
     for name in ("server.crt", "server.key"):
         (pems / f"saved-{name}").write_text((pems / name).read_text().replace("\n", " \r\n"), "utf-8-sig")
@@ -99,7 +100,7 @@ def test_no_port_with_tls_answers_in_the_clear(guarded):
             fetch(url.replace("https:", "http:"))
 
 
-def test_client_certificates_hold_on_every_port(pems, tmp_path):
+def test_client_certificates_are_required_on_every_port(pems, tmp_path):
     access = Access(tls=Tls(pems / "server.crt", pems / "server.key", pems / "ca.crt"))
     with ServerThread(
         tmp_path / "db", serving={"access": access, "web_port": 0, "metrics_port": 0}
@@ -116,6 +117,19 @@ def test_client_certificates_hold_on_every_port(pems, tmp_path):
                         fetch(url, None, context)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+def test_the_server_and_the_command_line_read_the_same_pem_files(pems, tmp_path, run, encoding):
+    def saved(name):
+        (tmp_path / name).write_text((pems / name).read_text().replace("\n", " \r\n"), encoding)
+        return tmp_path / name
+
+    access = Access(tls=Tls(saved("server.crt"), saved("server.key"), saved("ca.crt")))
+    flags = ("--tls-ca", saved("ca.crt"), "--tls-cert", saved("client.crt"), "--tls-key", saved("client.key"))
+    with ServerThread(tmp_path / "db", serving={"access": access}) as server:
+        ran = run("match", "list", "--server", server.address, *flags)
+    assert ran.code == 0, ran.err
+
+
 def test_beyond_loopback_a_server_needs_tls_and_a_key_or_insecure(pems):
     tls = Tls(pems / "server.crt", pems / "server.key")
     for host in ("0.0.0.0", "::", "", "192.0.2.1", "localhost.example", "127.0.0.1.example"):
@@ -125,11 +139,11 @@ def test_beyond_loopback_a_server_needs_tls_and_a_key_or_insecure(pems):
             (Access(tls=tls), "an API"),
         ):
             with pytest.raises(CannotListen, match=f"needs {lacks}"):
-                access.check_fit_for(host)
-        Access(KEY, tls).check_fit_for(host)
-        Access(insecure=True).check_fit_for(host)
+                access.check_safe_on(host)
+        Access(KEY, tls).check_safe_on(host)
+        Access(insecure=True).check_safe_on(host)
     for host in ("127.0.0.1", "127.8.9.1", "::1", "[::1]", "LocalHost"):
-        Access().check_fit_for(host)
+        Access().check_safe_on(host)
 
 
 def test_an_unsafe_server_stops_before_it_makes_a_database(tmp_path):
@@ -140,15 +154,17 @@ def test_an_unsafe_server_stops_before_it_makes_a_database(tmp_path):
 def test_a_bad_tls_file_is_named(pems):
     lock = [program("openssl"), "pkey", "-in", "server.key", "-aes128", "-passout", "pass:word", "-out"]
     subprocess.run([*lock, "locked.key"], cwd=pems, check=True)
+    subprocess.run([*lock, "old.key", "-traditional"], cwd=pems, check=True)
     (pems / "cut.crt").write_bytes((pems / "ca.crt").read_bytes()[:200])
     for files, words in (
         (("absent", "server.key"), "absent: No such file"),
         (("server.key", "server.crt"), "server.key holds no certificate"),
         (("server.crt", "client.key"), "client.key is not the key of"),
         (("server.crt", "locked.key"), "locked.key has a passphrase"),
+        (("server.crt", "old.key"), "old.key has a passphrase"),
         (("server.crt", "server.key", "cut.crt"), "cut.crt is damaged"),
     ):
-        with pytest.raises(CannotListen, match=words):
+        with pytest.raises(Refusal, match=words):
             Tls(*(pems / name for name in files))
 
 

@@ -1,4 +1,4 @@
-"""Every call, on both endpoints, with a missing, a wrong, another seat's and another match's token."""
+"""Tries every call on both endpoints with a missing, a forged, another seat's and another match's token."""
 
 import pytest
 from google.protobuf.message_factory import GetMessageClass
@@ -9,7 +9,7 @@ from tests.server.endpoints import endpoint_of
 from tests.server.raw_requests import METHODS, new_id
 from tests.servers import ServerThread, Table, eventually
 
-NONE, DENIED, OK, AGAINST = "UNAUTHENTICATED", "PERMISSION_DENIED", "OK", "FAILED_PRECONDITION"
+NONE, DENIED, OK, PRECONDITION = "UNAUTHENTICATED", "PERMISSION_DENIED", "OK", "FAILED_PRECONDITION"
 DEFINITION = 'game = "sweet"\nformat = "round-robin"\n' + "".join(
     f'[[entrants]]\nname = "{name}"\nremote = true\n' for name in "abc"
 )
@@ -21,8 +21,10 @@ EXPECTED = {
     **dict.fromkeys(["ListGames", "CreateMatch", "ListMatches", "VerifyLog"], FOR_ANYONE),
     **dict.fromkeys(["GetTournament", "ListTournaments", "WatchStandings", "ExportTournament"], FOR_ANYONE),
     **dict.fromkeys(["GetMatch", "WatchMatch"], (OK, DENIED, OK, DENIED)),
-    **dict.fromkeys(["ExportLog", "ReplayMatch", "PreviewCommand"], (AGAINST, DENIED, AGAINST, DENIED)),
-    "SubmitCommand": (NONE, DENIED, AGAINST, DENIED),
+    **dict.fromkeys(
+        ["ExportLog", "ReplayMatch", "PreviewCommand"], (PRECONDITION, DENIED, PRECONDITION, DENIED)
+    ),
+    "SubmitCommand": (NONE, DENIED, PRECONDITION, DENIED),
     # Seat 1 may do these, but only as itself.
     **dict.fromkeys(
         ["ValidateCommand", "Play", "ResignMatch", "ForfeitAssignment"], (NONE, DENIED, OK, DENIED)
@@ -50,7 +52,7 @@ def standing(server, event):
 
 
 def request_for(method, table, event, token):
-    """One that the right token would get through."""
+    """Returns a request that would succeed with the right token."""
     if method.name == "Play":
         return pb.PlayRequest(open={"match_id": table.id})
     ids = {"request_id": new_id(), "match_id": table.id, "tournament_id": event.tournament_id}
@@ -71,7 +73,7 @@ def request_for(method, table, event, token):
         if endpoint == "grpc" or not method.client_streaming
     ],
 )
-def test_a_token_opens_only_what_it_is_for(hosted, name, endpoint):
+def test_a_token_allows_only_the_calls_that_it_is_for(hosted, name, endpoint):
     server, event, other = hosted
     table, before = Table(server.client), standing(server, event).seq
 
@@ -87,4 +89,4 @@ def test_a_token_opens_only_what_it_is_for(hosted, name, endpoint):
 
     after, gave_up = table.snapshot(), name in ("ResignMatch", "ForfeitAssignment")
     assert [player.conceded for player in after.players] == [False, gave_up, False]
-    assert (after.seq, after.prompt.id, standing(server, event).seq) == (3 + gave_up, 3, before)
+    assert (after.seq, after.prompt.id, standing(server, event).seq) == (4 if gave_up else 3, 3, before)

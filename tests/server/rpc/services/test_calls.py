@@ -1,4 +1,4 @@
-"""Each call, used as it is meant to be."""
+"""Tests each call when it is used as intended."""
 
 import json
 from hashlib import sha256

@@ -10,7 +10,7 @@ CALLS = [pb.AbortMatchRequest, pb.PauseMatchRequest, pb.ResumeMatchRequest, pb.I
 
 
 @pytest.mark.parametrize("request_type", CALLS)
-def test_once_play_has_started_only_the_operator_may(client, request_type):
+def test_once_play_has_started_only_the_operator_may_intervene(client, request_type):
     table = Table(client)
     request = request_type(match_id=table.id)
     assert status(client.call, request) == "UNAUTHENTICATED"

@@ -1,4 +1,4 @@
-"""PreviewCommand, through a real server."""
+"""Tests PreviewCommand through a real server."""
 
 import pytest
 
@@ -13,7 +13,7 @@ WIRE = wire_for(gnomes.find_game("wars"))
 
 @pytest.fixture
 def battle(client):
-    """The seats of a hosted match, and its twin in the library."""
+    """A hosted match's id and seats, and the same match in the library."""
     created = client.create_match("wars", seed="preview")
     seats = [client.join(created.match_id, invite) for invite in created.invites]
     return created.match_id, seats, gnomes.new_match("wars", seed="preview")

@@ -9,7 +9,7 @@ from tests.servers import ManualTime, ServerProcess, ServerThread, Table, eventu
 
 
 def updates(client, match_id, token="", after=0):
-    """One stream, which the client does not resume."""
+    """Opens a single stream, which the client does not resume if it breaks."""
     responses = client.stream(pb.WatchMatchRequest(match_id=match_id, after_seq=after), token)
     return (each.update for each in responses if each.HasField("update"))
 
@@ -24,15 +24,15 @@ def test_a_stream_cut_and_resumed_after_every_entry_equals_the_uncut_one(server)
     table = Table(client, options={"sweet": {"deals": 1}})
     token = table.seats[1].ticket.token
     uncut = updates(client, table.id, token)
-    heard = list(islice(uncut, 3))
+    received = list(islice(uncut, 3))
     for _ in range(12):
         table.move(lambda prompt: prompt.choices[-1])
-        heard.append(next(uncut))
+        received.append(next(uncut))
     table.finish()
-    heard += uncut
-    assert [update.seq for update in heard] == list(range(1, table.snapshot().seq + 1))
-    assert [next(updates(client, table.id, token, seq)) for seq in range(len(heard))] == list(
-        map(without_prompt, heard)
+    received += uncut
+    assert [update.seq for update in received] == list(range(1, table.snapshot().seq + 1))
+    assert [next(updates(client, table.id, token, seq)) for seq in range(len(received))] == list(
+        map(without_prompt, received)
     )
 
 
@@ -51,7 +51,7 @@ def test_a_backlog_has_no_prompt_and_ends_with_the_current_snapshot(server):
         assert (last.snapshot, bool(last.events)) == (now, after < 23)
 
 
-def test_a_stalled_watcher_holds_nobody_up_and_misses_nothing(server):
+def test_a_stalled_watcher_delays_nobody_and_misses_nothing(server):
     client = server.client
     created = client.create_match("sweet", bots=["random", "random", ""], options={"sweet": {"deals": 12}})
     stalled = client.stream(pb.WatchMatchRequest(match_id=created.match_id, include_text=True))
@@ -74,7 +74,7 @@ def test_cancelled_streams_let_an_idle_match_leave_memory(server):
     assert {next(stream).seq for stream in streams} == {1}
     assert table.move().seq == 4, "idle streams must not starve other calls"
     del streams
-    eventually(lambda: server.time.set(server.time.now() + 100_000) or not server.host.matches._live)
+    eventually(lambda: server.time.set(server.time.now() + 100_000) or not list(server.host.cache))
     assert table.move().seq == 5
 
 

@@ -1,0 +1,176 @@
+"""The one write path of a match. Every entry after the match's creation is logged here.
+
+A caller's command goes through these stages, under the match's lock:
+
+1. The cached log catches up with the store if it is stale.
+2. Whatever fell due before the command arrived is logged: refunds, expiry and time-outs (`timeouts.py`).
+3. The command is decided by the rules and committed.
+4. If it was refused or lost a race, `CachedLog.write` checks whether it is a retry (`../retries.py`).
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import NoReturn
+
+from gnome_core.bots.builtin import is_slow
+from gnome_core.engine.position import Position
+from gnome_core.engine.referee import Step
+from gnome_core.log.records import AnyEntry
+from gnome_core.refusal import Refusal
+from gnome_server.errors import HostCode, internal_error, log_fault
+from gnome_server.hosting.background_tasks import BackgroundTasks
+from gnome_server.hosting.matches import timeouts
+from gnome_server.hosting.matches.bot_moves import play_bots
+from gnome_server.hosting.matches.bot_pool import BotPool
+from gnome_server.hosting.matches.cache import MatchCache
+from gnome_server.hosting.matches.cached_match import CachedMatch, bot_to_move
+from gnome_server.hosting.matches.outages import OutageMonitor
+from gnome_server.hosting.time import Time
+from gnome_server.store.interface import Conflict, RequestKey, StoreUnavailable
+
+StepMaker = Callable[[Position, int], list[Step]]
+"""A function that takes a position and a time, and returns the steps of one commit or raises Refusal."""
+
+
+class Commands:
+    def __init__(
+        self, cache: MatchCache, outages: OutageMonitor, time: Time, reschedule: Callable[[CachedMatch], None]
+    ) -> None:
+        """`reschedule` is called whenever the time at which a match is next due may have changed."""
+        self._cache = cache
+        self._outages = outages
+        self._time = time
+        self._reschedule = reschedule
+        self._bot_pool = BotPool()
+        self._tasks = BackgroundTasks()
+
+    async def stop(self) -> None:
+        """Waits for the commits that are under way. Close the cache first."""
+        await self._bot_pool.stop()
+        await self._tasks.wait()
+
+    async def read(self, match_id: str) -> Position:
+        """Returns the match as the store has it now."""
+        with self._cache.pinned(match_id) as match:
+            match.invalidate_if_shared()
+            if match.stale:
+                await self._tasks.shielded(self._refresh(match_id))
+            return match.position
+
+    async def execute(self, match_id: str, request: RequestKey, make_steps: StepMaker) -> AnyEntry:
+        """Returns the entry that the request logged, either now or when it was first sent.
+
+        The work is shielded, so that a caller who disconnects cannot stop a commit before its watchers are
+        notified.
+        """
+        return await self._tasks.shielded(self._execute(match_id, request, self._time.now(), make_steps))
+
+    def refresh_soon(self, match_id: str) -> None:
+        """Catches up with the store in the background, if the match is stale."""
+        self._tasks.spawn(self._refresh(match_id))
+
+    def run_due_soon(self, match_id: str, reload: bool) -> None:
+        """Logs whatever is due in the match, and plays its bots, in the background."""
+        self._tasks.spawn(self._run_due(match_id, reload))
+
+    async def _execute(
+        self, match_id: str, request: RequestKey, arrived: int, make_steps: StepMaker
+    ) -> AnyEntry:
+        async def attempt() -> AnyEntry:
+            await self._log_due(match, arrived)
+            if refund := timeouts.refund_late_bot(match.position, match.bots, arrived):
+                await match.commit(refund)
+            steps = await self._run_rules(match, make_steps, arrived, for_caller=True)
+            await match.commit(steps, request)
+            return steps[0].entry
+
+        with self._cache.pinned(match_id) as match:
+            async with match.lock:
+                try:
+                    return await match.write(attempt, request)
+                finally:
+                    self._reschedule(match)
+
+    async def _refresh(self, match_id: str) -> None:
+        with self._cache.pinned(match_id) as match:
+            async with match.lock:
+                try:
+                    await self._log_due(match, None)
+                finally:
+                    self._reschedule(match)
+
+    async def _run_due(self, match_id: str, reload: bool) -> None:
+        """A failure sets no alarm, which would ring again at once. The next sweep retries instead."""
+        now = self._time.now()
+        with suppress(Refusal, StoreUnavailable), self._cache.pinned(match_id) as match:
+            async with match.lock:
+                if reload:
+                    match.invalidate_if_shared()
+                await self._log_due(match, now)
+                if bot := bot_to_move(match.position, match.bots):
+                    await self._play_bots(match, bot)
+                self._reschedule(match)
+
+    async def _log_due(self, match: CachedMatch, now: int | None) -> None:
+        """Catches up with the store, and logs what is due by `now`. With None, it only refunds outages."""
+        while True:
+            await match.sync()
+            if now is None:
+                steps = timeouts.refund_outage(match.position, match.bots, self._outages.outages)
+            else:
+                steps = await self._next_due(match, now)
+            if not steps:
+                return
+            with suppress(Conflict):
+                await match.commit(steps)
+
+    async def _next_due(self, match: CachedMatch, now: int) -> list[Step]:
+        """Refunds come first, so that a seat is timed out only for time that it really had."""
+        position = match.position
+        # Before timing a player out, check whether the server was down. A heartbeat that began before the
+        # gap cannot show that, so wait for a new one.
+        while position.deadline is not None and self._outages.heartbeat_overdue:
+            await self._outages.heartbeat()
+        steps = (
+            timeouts.pause_for_runner(position, await match.runner_lease.lapsed_since(position, now))
+            or timeouts.refund_outage(position, match.bots, self._outages.outages)
+            or timeouts.expire(position, match.expire_time, now)
+        )
+        if not steps and timeouts.is_overdue(position, match.bots, now):
+            return await self._run_rules(match, timeouts.time_out, now)
+        return steps
+
+    async def _play_bots(self, match: CachedMatch, first_bot: str) -> None:
+        try:
+            precomputed = await self._bot_pool.move(first_bot, match.position) if is_slow(first_bot) else None
+        except Exception as error:
+            if isinstance(error, Refusal) and error.code == HostCode.UNAVAILABLE:
+                raise
+            await self._fail(match, error, self._time.now(), pause=True)
+        steps = await self._run_rules(match, partial(play_bots, match.bots, precomputed), self._time.now())
+        try:
+            await match.commit(steps)
+        except Conflict:
+            await match.catch_up()
+
+    async def _run_rules(
+        self, match: CachedMatch, make_steps: StepMaker, now: int, for_caller: bool = False
+    ) -> list[Step]:
+        """Runs a game's code so that a bug in it affects no other match, and costs nobody the game.
+
+        The match is paused for the operator, unless it has no clock and the caller can try another move.
+        """
+        try:
+            return make_steps(match.position, max(now, match.position.at))
+        except Exception as error:
+            if for_caller and isinstance(error, Refusal):
+                raise
+            await self._fail(match, error, now, pause=bool(match.position.timers) or not for_caller)
+
+    async def _fail(self, match: CachedMatch, error: Exception, now: int, pause: bool) -> NoReturn:
+        log_fault(error, match=match.id)
+        if pause and (steps := timeouts.pause_for_fault(match.position, now)):
+            with suppress(Conflict):
+                await match.commit(steps)
+        raise internal_error("Nothing was played.")

@@ -1,0 +1,67 @@
+"""Describes a match that is to be created, and builds the rows that it starts with."""
+
+import secrets
+
+from gnome_core.bots.builtin import bot_name
+from gnome_core.engine import referee
+from gnome_core.engine.position import Position, first_position
+from gnome_core.engine.referee import Step
+from gnome_core.engine.terms import read_terms, write_header
+from gnome_core.game import AnyGame
+from gnome_core.games import find_game
+from gnome_core.log import lifecycle
+from gnome_core.log.records import Clock, SeedSource
+from gnome_core.refusal import bad_option
+from gnome_core.values import Value
+from gnome_server.store.interface import MatchRow, RequestKey
+
+
+class NewMatch(Value):
+    game: AnyGame
+    seats: int
+    options: Value
+    """The options must be complete, as `resolve` returns them."""
+    bots: tuple[str, ...] = ()
+    clock: Clock | None = None
+    seed: bytes | None = None
+    seed_source: SeedSource = SeedSource.HOST
+    bot_names: tuple[str, ...] = ()
+    """The name that each seat's bot joins under. By default, a bot is named for its kind and seat."""
+    meta: dict[str, object] | None = None
+    runners: tuple[str, ...] = ()
+    """See `MatchRow.runners`."""
+
+
+def match_row(
+    new: NewMatch, request: RequestKey, host_key: str, now: int, expire_time: int | None
+) -> MatchRow:
+    """The match's id is the request's key, which is how a retry finds the match."""
+    if len(new.bots) > new.seats:
+        raise bad_option("bots", f"{len(new.bots)} are named, for {new.seats} seats.")
+    bots = (*(bot and bot_name(bot) for bot in new.bots), *[""] * (new.seats - len(new.bots)))
+    match_id, seed = request.key.hex(), new.seed or secrets.token_bytes(32)
+    header = write_header(
+        new.game,
+        new.seats,
+        new.options,
+        seed,
+        new.seed_source,
+        match_id=match_id,
+        host_key=host_key,
+        clock=new.clock,
+        meta=new.meta,
+    )
+    return MatchRow(
+        match_id, new.game.id, header, seed, bots, request.fingerprint, now, expire_time, new.runners
+    )
+
+
+def seat_bots(row: MatchRow, names: tuple[str, ...]) -> tuple[list[Step], Position]:
+    """Returns the steps in which the built-in bots join, and the position after them."""
+    position, steps = first_position(read_terms(row.header, row.seed, find_game)), []
+    for seat, bot in enumerate(row.bots):
+        if bot:
+            join = lifecycle.Join(names[seat] if names else f"{bot}-{seat}", "")
+            steps.append(referee.advance(position, seat, join, row.create_time))
+            position = steps[-1].position
+    return steps, position

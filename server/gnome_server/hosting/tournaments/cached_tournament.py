@@ -1,0 +1,102 @@
+"""One tournament in memory: its cached log, and its standings."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from gnome_core.log import hashes
+from gnome_core.tournament import log
+from gnome_core.tournament.events import TournamentEvent
+from gnome_core.tournament.evolve import evolve, initial
+from gnome_core.tournament.scoring.standings import Standing, standings
+from gnome_core.tournament.state import TournamentState
+from gnome_server.errors import no_such_tournament
+from gnome_server.hosting.cached_log import CachedLog, Reducer, read_stored_header
+from gnome_server.hosting.time import Time
+from gnome_server.store.interface import RequestKey, Store, TournamentRow
+
+POLL_SECONDS = 0.25
+
+EventMaker = Callable[[TournamentState], Awaitable[TournamentEvent | None]]
+"""A function that returns the event to log in this state, or None, or raises Refusal."""
+
+
+class TournamentPosition(NamedTuple):
+    seq: int
+    hash: bytes
+    state: TournamentState
+
+
+class _Step(NamedTuple):
+    entry: log.Entry
+    position: TournamentPosition
+
+
+def _step(position: TournamentPosition, entry: log.Entry) -> _Step:
+    state = evolve(position.state, entry.event)
+    return _Step(entry, TournamentPosition(entry.seq, bytes.fromhex(entry.hash), state))
+
+
+_REDUCER = Reducer[log.Entry, TournamentPosition](lambda _, line: log.read_entry(line), _step)
+
+
+class CachedTournament(CachedLog[log.Entry, TournamentPosition]):
+    """Like `position`, the attributes `row` and `header` are set once it is loaded."""
+
+    row: TournamentRow
+    header: log.Header
+
+    def __init__(self, tournament_id: str, store: Store, time: Time) -> None:
+        super().__init__(store, tournament_id, _REDUCER)
+        self._time = time
+        self._standings_lock = asyncio.Lock()
+        self._standings: tuple[TournamentPosition, tuple[Standing, ...]] | None = None
+
+    @property
+    def state(self) -> TournamentState:
+        """The state is immutable and is replaced at each entry, so read it again after an await."""
+        return self.position.state
+
+    async def refresh(self) -> None:
+        self.invalidate_if_shared()
+        if self.stale:
+            async with self.lock:
+                await self.sync()
+
+    async def record(self, make_event: EventMaker, request: RequestKey | None = None) -> log.Entry | None:
+        """Logs the event that `make_event` returns, if any. After a lost race, it is called again."""
+
+        async def attempt() -> log.Entry | None:
+            position = self.position
+            if (event := await make_event(position.state)) is None:
+                return None
+            entry = log.new_entry(position.hash, position.seq + 1, self._time.now(), event)
+            await self._append([_step(position, entry)], request)
+            return entry
+
+        self.invalidate_if_shared()
+        async with self.lock:
+            return await self.write(attempt, request)
+
+    async def standings(self) -> tuple[TournamentPosition, tuple[Standing, ...]]:
+        """Returns a current position and its standings, which are computed once however many are watching."""
+        async with self._standings_lock:
+            position = self.position
+            if self._standings is None or self._standings[0].seq != position.seq:
+                self._standings = position, await asyncio.to_thread(standings, position.state)
+            return self._standings
+
+    async def _read_header(self) -> TournamentPosition:
+        if (row := await self._store.tournament(self.id)) is None:
+            raise no_such_tournament(self.id)
+        self.row = row
+        self.header = read_stored_header("tournament", lambda: log.decode_header(row.header))
+        return TournamentPosition(0, hashes.header_hash(row.header), initial(self.header.plan, row.seed))
+
+
+async def wait_for(changed: asyncio.Event, seconds: float) -> None:
+    """Waits for a notification, but for no longer than that."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await changed.wait()
