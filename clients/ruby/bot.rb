@@ -1,7 +1,7 @@
 #!/usr/bin/env ruby
 # Takes a seat in a match of any game and plays it at random. On Debian it needs ruby-grpc and ruby-grpc-tools.
 # It prints its receipts, for `gnomes verify --receipts`.
-%w[digest fileutils json openssl securerandom tmpdir].each { require _1 }
+%w[digest json openssl securerandom tmpdir].each { require _1 }
 
 abort "usage: ruby bot.rb HOST:PORT MATCH_ID INVITE" unless ARGV.size == 3
 address, match_id, invite = ARGV
@@ -9,11 +9,7 @@ address, match_id, invite = ARGV
 Dir.mktmpdir do |stubs|
   protos = File.expand_path("../../proto", __dir__)
   files = Dir.glob("gnome_api/**/*.proto", base: protos)
-  # Debian's protoc may lack struct.proto. A declaration is enough, because Ruby's protobuf has the real class.
-  FileUtils.mkdir_p("#{stubs}/google/protobuf")
-  File.write("#{stubs}/google/protobuf/struct.proto", 'syntax = "proto3"; package google.protobuf; message Struct {}')
-  flags = ["-I#{protos}", "-I#{stubs}", "--ruby_out=#{stubs}", "--grpc_out=#{stubs}"]
-  system("grpc_tools_ruby_protoc", *flags, *files, exception: true)
+  system("grpc_tools_ruby_protoc", "-I#{protos}", "--ruby_out=#{stubs}", "--grpc_out=#{stubs}", *files, exception: true)
   $LOAD_PATH << stubs
   require "gnome_api/v1/match_service_services_pb"
 end

@@ -22,7 +22,6 @@ from gnome_client.ticket import Ticket
 
 Move = str | Choice | Command
 ChooseMove = Callable[[Update], Move]
-Decide = ChooseMove
 ReceiptLocation = Path | str | bool
 """Receipts are saved in the folder given, in the default folder for True, and nowhere for False."""
 

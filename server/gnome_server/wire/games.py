@@ -5,7 +5,6 @@ from typing import Any
 
 import msgspec
 from google.protobuf.message import Message
-from google.protobuf.struct_pb2 import Value as JsonValue
 
 from gnome_api.v1 import game_pb2, match_pb2
 from gnome_core import GAME_IDS
@@ -44,10 +43,7 @@ class GenericArm:
         self._kind = kind
 
     def pack(self, value: object) -> dict[str, Any]:
-        generic = game_pb2.Generic(game=self._game_id)
-        generic.value.SetInParent()
-        generic.value.update(msgspec.json.decode(canon(value)))
-        return {"generic": generic}
+        return {"generic": {"game": self._game_id, "json": canon(value).decode()}}
 
     def unpack(self, holder: Message) -> Any:
         generic = _arm_of(holder, "generic")
@@ -55,12 +51,12 @@ class GenericArm:
         if generic.game not in ("", self._game_id):
             raise malformed(f"The {what} must be for {self._game_id}, not {quoted(generic.game)}.")
         try:
-            return msgspec.convert(_from_json(JsonValue(struct_value=generic.value)), self._kind)
-        except msgspec.ValidationError as error:
+            return msgspec.json.decode(generic.json, type=self._kind)
+        except (msgspec.DecodeError, RecursionError) as error:
             raise malformed(f"The {what} cannot be read: {describe_error(error)}.") from None
 
     def fields_set(self, holder: Message) -> list[str]:
-        return list(_arm_of(holder, "generic").value)
+        return list(msgspec.json.decode(_arm_of(holder, "generic").json))
 
 
 class Wire:
@@ -101,18 +97,3 @@ def _arm_of(holder: Message, name: str) -> Any:
     if (found := holder.WhichOneof("game")) != name:
         raise malformed(f"The {holder.DESCRIPTOR.name.lower()} must be for {name}, not {found or 'empty'}.")
     return getattr(holder, name)
-
-
-def _from_json(value: JsonValue) -> object:
-    """Protobuf holds every JSON number as a float, and a game's numbers are whole."""
-    match value.WhichOneof("kind"):
-        case "struct_value":
-            return {key: _from_json(item) for key, item in value.struct_value.fields.items()}
-        case "list_value":
-            return [_from_json(item) for item in value.list_value.values]
-        case "number_value" if value.number_value.is_integer():
-            return int(value.number_value)
-        case "null_value" | None:
-            return None
-        case kind:
-            return getattr(value, kind)

@@ -147,7 +147,7 @@ def test_bot_check_plays_a_plug_in_game_in_the_revision_asked_for(tmp_path, flag
     ran = gnomes_command("bot", "check", "--game", "nim", *flags, "--", *command, cwd=tmp_path, env=env)
     assert (ran.returncode, ran.stdout[:8]) == (0, "nim: ok."), ran.stdout + ran.stderr
     first = json.loads((tmp_path / "lines").read_text().splitlines()[0])
-    shown = first["snapshot"]["view"]["generic"]["value"]["stones"]
+    shown = json.loads(first["snapshot"]["view"]["generic"]["json"])["stones"]
     assert (shown, type(shown)) == (stones, int)
 
 

@@ -23,7 +23,7 @@ def client(tmp_path_factory):
 
 
 def generic(value, game="nim"):
-    return {"generic": {"game": game, "value": value}}
+    return {"generic": {"game": game, "json": json.dumps(value, sort_keys=True, separators=(",", ":"))}}
 
 
 def play_to_the_end(table):
@@ -70,7 +70,7 @@ def test_options_views_choices_and_events_travel_as_json(client):
     update = next(client.watch(table.id, after_seq=seq - 1, include_text=True))
     took = generic({"type": "took", "seat": 0, "count": 1})
     assert MessageToDict(update.events[0]) == {"text": "Player 0 took: count 1.", **took}
-    assert update.snapshot.view.generic.value["stones"] == 20
+    assert json.loads(update.snapshot.view.generic.json)["stones"] == 20
     assert "Stones: 20" in update.snapshot.text
 
 
@@ -80,7 +80,9 @@ def test_options_views_choices_and_events_travel_as_json(client):
         ({"rules": 3}, "no rules revision 3"),
         ({"rules": 1, "options": generic({"spill": 2})}, "spill: it needs rules revision 2"),
         ({"options": generic({"stones": 1.5})}, "stones"),
-        ({"options": generic({"stones": float("nan")})}, "stones"),
+        ({"options": generic({"stones": float("nan")})}, "options cannot be read"),
+        ({"options": generic([1])}, "options cannot be read"),
+        ({"options": {"generic": {"json": '{"stones":' + "[" * 100_000}}}, "options cannot be read"),
         ({"options": generic({"stones": 0})}, "stones"),
         ({"options": generic({"pebbles": 1})}, "pebbles"),
         ({"options": generic({}, "chess")}, 'must be for nim, not "chess"'),

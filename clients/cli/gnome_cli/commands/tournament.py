@@ -66,7 +66,7 @@ def run(args: Namespace) -> int:
     if source:
         return _run(source, args)
     actions = {"status": rulings.status, "invite": rulings.invite}
-    asyncio.run(actions.get(args.action, rulings.rule)(args))
+    asyncio.run(actions.get(args.action, rulings.record_ruling)(args))
     return 0
 
 

@@ -73,9 +73,6 @@ async def record_ruling(args: Namespace) -> None:
         print(f"{confirmation} It is entry {response.seq:,} of the tournament's log.")
 
 
-rule = record_ruling
-
-
 def _source(args: Namespace) -> Source | None:
     named = args.tournament
     return (

@@ -139,7 +139,4 @@ class ProgramPlayer:
 def _json_line(update: Update) -> str:
     """Zeroes and empty lists are spelled out, so that seat 0 is not a missing key."""
     fields = MessageToDict(update, always_print_fields_with_no_presence=True)
-    if update.snapshot.view.HasField("generic"):
-        # Protobuf holds a plug-in game's whole numbers as floats, and a bot must read 3 and not 3.0.
-        fields = json.loads(json.dumps(fields), parse_float=lambda text: int(float(text)))
     return json.dumps(fields, separators=(",", ":"))

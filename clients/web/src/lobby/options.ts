@@ -1,6 +1,6 @@
 /** Describes a game's simple options for the form, and turns the filled-in form into a request. */
 
-import { create, fromJson, ScalarType, type DescField, type JsonValue } from "@bufbuild/protobuf";
+import { fromJson, ScalarType, type DescField, type JsonValue } from "@bufbuild/protobuf";
 import { OptionsSchema, type Options } from "gnome-rules-client/api/v1/game";
 import type { Game } from "gnome-rules-client/api/v1/rules_service";
 import { drawingFor } from "../games";
@@ -24,7 +24,9 @@ const YES_OR_NO: [string, string][] = [
 export function simpleOptions(game: Game): SimpleOption[] {
   const generic = arm(game.defaultOptions?.game, "generic");
   if (generic)
-    return Object.entries(generic.value ?? {}).flatMap(([name, value]) => fromDefault(name, value));
+    return Object.entries<JsonValue>(JSON.parse(generic.json)).flatMap(([name, value]) =>
+      fromDefault(name, value),
+    );
   const fields = OptionsSchema.fields.find(({ name }) => name === game.id)?.message?.fields ?? [];
   return fields.flatMap((field) => fromDescriptor(field, drawingFor(game.id).optionUnits?.[field.name]));
 }
@@ -71,5 +73,5 @@ function parse(option: SimpleOption, text: string): JsonValue {
 
 function pack(game: Game, values: Record<string, JsonValue>): Options {
   if (game.defaultOptions?.game.case !== "generic") return fromJson(OptionsSchema, { [game.id]: values });
-  return create(OptionsSchema, { game: { case: "generic", value: { game: game.id, value: values } } });
+  return fromJson(OptionsSchema, { generic: { game: game.id, json: JSON.stringify(values) } });
 }

@@ -26,26 +26,25 @@ from gnome_api.awakens.v1 import awakens_pb2 as gnome__api_dot_awakens_dot_v1_do
 from gnome_api.common.v1 import common_pb2 as gnome__api_dot_common_dot_v1_dot_common__pb2
 from gnome_api.sweet.v1 import sweet_pb2 as gnome__api_dot_sweet_dot_v1_dot_sweet__pb2
 from gnome_api.wars.v1 import wars_pb2 as gnome__api_dot_wars_dot_v1_dot_wars__pb2
-from google.protobuf import struct_pb2 as google_dot_protobuf_dot_struct__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17gnome_api/v1/game.proto\x12\x0cgnome_api.v1\x1a\"gnome_api/awakens/v1/awakens.proto\x1a gnome_api/common/v1/common.proto\x1a\x1egnome_api/sweet/v1/sweet.proto\x1a\x1cgnome_api/wars/v1/wars.proto\x1a\x1cgoogle/protobuf/struct.proto\"?\n\x07Generic\x12\x0c\n\x04game\x18\x01 \x01(\t\x12&\n\x05value\x18\x02 \x01(\x0b\x32\x17.google.protobuf.Struct\"\xc7\x01\n\x07Options\x12,\n\x05sweet\x18\x01 \x01(\x0b\x32\x1b.gnome_api.sweet.v1.OptionsH\x00\x12\x30\n\x07\x61wakens\x18\x02 \x01(\x0b\x32\x1d.gnome_api.awakens.v1.OptionsH\x00\x12*\n\x04wars\x18\x03 \x01(\x0b\x32\x1a.gnome_api.wars.v1.OptionsH\x00\x12(\n\x07generic\x18\x0f \x01(\x0b\x32\x15.gnome_api.v1.GenericH\x00\x42\x06\n\x04game\"\xc7\x01\n\x07\x43ommand\x12,\n\x05sweet\x18\x01 \x01(\x0b\x32\x1b.gnome_api.sweet.v1.CommandH\x00\x12\x30\n\x07\x61wakens\x18\x02 \x01(\x0b\x32\x1d.gnome_api.awakens.v1.CommandH\x00\x12*\n\x04wars\x18\x03 \x01(\x0b\x32\x1a.gnome_api.wars.v1.CommandH\x00\x12(\n\x07generic\x18\x0f \x01(\x0b\x32\x15.gnome_api.v1.GenericH\x00\x42\x06\n\x04game\"\xbb\x01\n\x04View\x12)\n\x05sweet\x18\x01 \x01(\x0b\x32\x18.gnome_api.sweet.v1.ViewH\x00\x12-\n\x07\x61wakens\x18\x02 \x01(\x0b\x32\x1a.gnome_api.awakens.v1.ViewH\x00\x12\'\n\x04wars\x18\x03 \x01(\x0b\x32\x17.gnome_api.wars.v1.ViewH\x00\x12(\n\x07generic\x18\x0f \x01(\x0b\x32\x15.gnome_api.v1.GenericH\x00\x42\x06\n\x04game\"\xfb\x01\n\x05\x45vent\x12\x0c\n\x04text\x18\x01 \x01(\t\x12,\n\x06\x63ommon\x18\x02 \x01(\x0b\x32\x1a.gnome_api.common.v1.EventH\x00\x12*\n\x05sweet\x18\x03 \x01(\x0b\x32\x19.gnome_api.sweet.v1.EventH\x00\x12.\n\x07\x61wakens\x18\x04 \x01(\x0b\x32\x1b.gnome_api.awakens.v1.EventH\x00\x12(\n\x04wars\x18\x05 \x01(\x0b\x32\x18.gnome_api.wars.v1.EventH\x00\x12(\n\x07generic\x18\x0f \x01(\x0b\x32\x15.gnome_api.v1.GenericH\x00\x42\x06\n\x04game\"g\n\x07Preview\x12*\n\x04wars\x18\x03 \x01(\x0b\x32\x1a.gnome_api.wars.v1.PreviewH\x00\x12(\n\x07generic\x18\x0f \x01(\x0b\x32\x15.gnome_api.v1.GenericH\x00\x42\x06\n\x04gameb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17gnome_api/v1/game.proto\x12\x0cgnome_api.v1\x1a\"gnome_api/awakens/v1/awakens.proto\x1a gnome_api/common/v1/common.proto\x1a\x1egnome_api/sweet/v1/sweet.proto\x1a\x1cgnome_api/wars/v1/wars.proto\"%\n\x07Generic\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0c\n\x04json\x18\x02 \x01(\t\"\xc7\x01\n\x07Options\x12,\n\x05sweet\x18\x01 \x01(\x0b\x32\x1b.gnome_api.sweet.v1.OptionsH\x00\x12\x30\n\x07\x61wakens\x18\x02 \x01(\x0b\x32\x1d.gnome_api.awakens.v1.OptionsH\x00\x12*\n\x04wars\x18\x03 \x01(\x0b\x32\x1a.gnome_api.wars.v1.OptionsH\x00\x12(\n\x07generic\x18\x0f \x01(\x0b\x32\x15.gnome_api.v1.GenericH\x00\x42\x06\n\x04game\"\xc7\x01\n\x07\x43ommand\x12,\n\x05sweet\x18\x01 \x01(\x0b\x32\x1b.gnome_api.sweet.v1.CommandH\x00\x12\x30\n\x07\x61wakens\x18\x02 \x01(\x0b\x32\x1d.gnome_api.awakens.v1.CommandH\x00\x12*\n\x04wars\x18\x03 \x01(\x0b\x32\x1a.gnome_api.wars.v1.CommandH\x00\x12(\n\x07generic\x18\x0f \x01(\x0b\x32\x15.gnome_api.v1.GenericH\x00\x42\x06\n\x04game\"\xbb\x01\n\x04View\x12)\n\x05sweet\x18\x01 \x01(\x0b\x32\x18.gnome_api.sweet.v1.ViewH\x00\x12-\n\x07\x61wakens\x18\x02 \x01(\x0b\x32\x1a.gnome_api.awakens.v1.ViewH\x00\x12\'\n\x04wars\x18\x03 \x01(\x0b\x32\x17.gnome_api.wars.v1.ViewH\x00\x12(\n\x07generic\x18\x0f \x01(\x0b\x32\x15.gnome_api.v1.GenericH\x00\x42\x06\n\x04game\"\xfb\x01\n\x05\x45vent\x12\x0c\n\x04text\x18\x01 \x01(\t\x12,\n\x06\x63ommon\x18\x02 \x01(\x0b\x32\x1a.gnome_api.common.v1.EventH\x00\x12*\n\x05sweet\x18\x03 \x01(\x0b\x32\x19.gnome_api.sweet.v1.EventH\x00\x12.\n\x07\x61wakens\x18\x04 \x01(\x0b\x32\x1b.gnome_api.awakens.v1.EventH\x00\x12(\n\x04wars\x18\x05 \x01(\x0b\x32\x18.gnome_api.wars.v1.EventH\x00\x12(\n\x07generic\x18\x0f \x01(\x0b\x32\x15.gnome_api.v1.GenericH\x00\x42\x06\n\x04game\"g\n\x07Preview\x12*\n\x04wars\x18\x03 \x01(\x0b\x32\x1a.gnome_api.wars.v1.PreviewH\x00\x12(\n\x07generic\x18\x0f \x01(\x0b\x32\x15.gnome_api.v1.GenericH\x00\x42\x06\n\x04gameb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'gnome_api.v1.game_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_GENERIC']._serialized_start=203
-  _globals['_GENERIC']._serialized_end=266
-  _globals['_OPTIONS']._serialized_start=269
-  _globals['_OPTIONS']._serialized_end=468
-  _globals['_COMMAND']._serialized_start=471
-  _globals['_COMMAND']._serialized_end=670
-  _globals['_VIEW']._serialized_start=673
-  _globals['_VIEW']._serialized_end=860
-  _globals['_EVENT']._serialized_start=863
-  _globals['_EVENT']._serialized_end=1114
-  _globals['_PREVIEW']._serialized_start=1116
-  _globals['_PREVIEW']._serialized_end=1219
+  _globals['_GENERIC']._serialized_start=173
+  _globals['_GENERIC']._serialized_end=210
+  _globals['_OPTIONS']._serialized_start=213
+  _globals['_OPTIONS']._serialized_end=412
+  _globals['_COMMAND']._serialized_start=415
+  _globals['_COMMAND']._serialized_end=614
+  _globals['_VIEW']._serialized_start=617
+  _globals['_VIEW']._serialized_end=804
+  _globals['_EVENT']._serialized_start=807
+  _globals['_EVENT']._serialized_end=1058
+  _globals['_PREVIEW']._serialized_start=1060
+  _globals['_PREVIEW']._serialized_end=1163
 # @@protoc_insertion_point(module_scope)

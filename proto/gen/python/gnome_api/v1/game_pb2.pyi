@@ -11,7 +11,6 @@ from gnome_api.sweet.v1 import sweet_pb2 as _sweet_pb2
 from gnome_api.wars.v1 import wars_pb2 as _wars_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from google.protobuf import struct_pb2 as _struct_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -30,24 +29,22 @@ class Generic(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     GAME_FIELD_NUMBER: _builtins.int
-    VALUE_FIELD_NUMBER: _builtins.int
+    JSON_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """The game's id."""
-    @_builtins.property
-    def value(self) -> _struct_pb2.Struct:
-        """The value as the log would hold it: a command or an event has its kind in "type", beside its fields.
-        Every number is whole.
-        """
-
+    json: _builtins.str
+    """The value in JSON, as the log would hold it: a command or an event has its kind in "type", beside its fields.
+    It is text, and not a google.protobuf.Struct, so that these files compile with no others and numbers stay whole.
+    """
     def __init__(
         self,
         *,
         game: _builtins.str = ...,
-        value: _struct_pb2.Struct | None = ...,
+        json: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "value", b"value"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "json", b"json"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -15,14 +15,13 @@ import type { Command as Command$1, Event as Event$2, Options as Options$1, View
 import { file_gnome_api_sweet_v1_sweet } from "../sweet/v1/sweet_pb.js";
 import type { Command as Command$3, Event as Event$4, Options as Options$3, Preview as Preview$1, View as View$3 } from "../wars/v1/wars_pb.js";
 import { file_gnome_api_wars_v1_wars } from "../wars/v1/wars_pb.js";
-import { file_google_protobuf_struct } from "@bufbuild/protobuf/wkt";
-import type { JsonObject, Message } from "@bufbuild/protobuf";
+import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file gnome_api/v1/game.proto.
  */
 export const file_gnome_api_v1_game: GenFile = /*@__PURE__*/
-  fileDesc("Chdnbm9tZV9hcGkvdjEvZ2FtZS5wcm90bxIMZ25vbWVfYXBpLnYxIj8KB0dlbmVyaWMSDAoEZ2FtZRgBIAEoCRImCgV2YWx1ZRgCIAEoCzIXLmdvb2dsZS5wcm90b2J1Zi5TdHJ1Y3QixwEKB09wdGlvbnMSLAoFc3dlZXQYASABKAsyGy5nbm9tZV9hcGkuc3dlZXQudjEuT3B0aW9uc0gAEjAKB2F3YWtlbnMYAiABKAsyHS5nbm9tZV9hcGkuYXdha2Vucy52MS5PcHRpb25zSAASKgoEd2FycxgDIAEoCzIaLmdub21lX2FwaS53YXJzLnYxLk9wdGlvbnNIABIoCgdnZW5lcmljGA8gASgLMhUuZ25vbWVfYXBpLnYxLkdlbmVyaWNIAEIGCgRnYW1lIscBCgdDb21tYW5kEiwKBXN3ZWV0GAEgASgLMhsuZ25vbWVfYXBpLnN3ZWV0LnYxLkNvbW1hbmRIABIwCgdhd2FrZW5zGAIgASgLMh0uZ25vbWVfYXBpLmF3YWtlbnMudjEuQ29tbWFuZEgAEioKBHdhcnMYAyABKAsyGi5nbm9tZV9hcGkud2Fycy52MS5Db21tYW5kSAASKAoHZ2VuZXJpYxgPIAEoCzIVLmdub21lX2FwaS52MS5HZW5lcmljSABCBgoEZ2FtZSK7AQoEVmlldxIpCgVzd2VldBgBIAEoCzIYLmdub21lX2FwaS5zd2VldC52MS5WaWV3SAASLQoHYXdha2VucxgCIAEoCzIaLmdub21lX2FwaS5hd2FrZW5zLnYxLlZpZXdIABInCgR3YXJzGAMgASgLMhcuZ25vbWVfYXBpLndhcnMudjEuVmlld0gAEigKB2dlbmVyaWMYDyABKAsyFS5nbm9tZV9hcGkudjEuR2VuZXJpY0gAQgYKBGdhbWUi+wEKBUV2ZW50EgwKBHRleHQYASABKAkSLAoGY29tbW9uGAIgASgLMhouZ25vbWVfYXBpLmNvbW1vbi52MS5FdmVudEgAEioKBXN3ZWV0GAMgASgLMhkuZ25vbWVfYXBpLnN3ZWV0LnYxLkV2ZW50SAASLgoHYXdha2VucxgEIAEoCzIbLmdub21lX2FwaS5hd2FrZW5zLnYxLkV2ZW50SAASKAoEd2FycxgFIAEoCzIYLmdub21lX2FwaS53YXJzLnYxLkV2ZW50SAASKAoHZ2VuZXJpYxgPIAEoCzIVLmdub21lX2FwaS52MS5HZW5lcmljSABCBgoEZ2FtZSJnCgdQcmV2aWV3EioKBHdhcnMYAyABKAsyGi5nbm9tZV9hcGkud2Fycy52MS5QcmV2aWV3SAASKAoHZ2VuZXJpYxgPIAEoCzIVLmdub21lX2FwaS52MS5HZW5lcmljSABCBgoEZ2FtZWIGcHJvdG8z", [file_gnome_api_awakens_v1_awakens, file_gnome_api_common_v1_common, file_gnome_api_sweet_v1_sweet, file_gnome_api_wars_v1_wars, file_google_protobuf_struct]);
+  fileDesc("Chdnbm9tZV9hcGkvdjEvZ2FtZS5wcm90bxIMZ25vbWVfYXBpLnYxIiUKB0dlbmVyaWMSDAoEZ2FtZRgBIAEoCRIMCgRqc29uGAIgASgJIscBCgdPcHRpb25zEiwKBXN3ZWV0GAEgASgLMhsuZ25vbWVfYXBpLnN3ZWV0LnYxLk9wdGlvbnNIABIwCgdhd2FrZW5zGAIgASgLMh0uZ25vbWVfYXBpLmF3YWtlbnMudjEuT3B0aW9uc0gAEioKBHdhcnMYAyABKAsyGi5nbm9tZV9hcGkud2Fycy52MS5PcHRpb25zSAASKAoHZ2VuZXJpYxgPIAEoCzIVLmdub21lX2FwaS52MS5HZW5lcmljSABCBgoEZ2FtZSLHAQoHQ29tbWFuZBIsCgVzd2VldBgBIAEoCzIbLmdub21lX2FwaS5zd2VldC52MS5Db21tYW5kSAASMAoHYXdha2VucxgCIAEoCzIdLmdub21lX2FwaS5hd2FrZW5zLnYxLkNvbW1hbmRIABIqCgR3YXJzGAMgASgLMhouZ25vbWVfYXBpLndhcnMudjEuQ29tbWFuZEgAEigKB2dlbmVyaWMYDyABKAsyFS5nbm9tZV9hcGkudjEuR2VuZXJpY0gAQgYKBGdhbWUiuwEKBFZpZXcSKQoFc3dlZXQYASABKAsyGC5nbm9tZV9hcGkuc3dlZXQudjEuVmlld0gAEi0KB2F3YWtlbnMYAiABKAsyGi5nbm9tZV9hcGkuYXdha2Vucy52MS5WaWV3SAASJwoEd2FycxgDIAEoCzIXLmdub21lX2FwaS53YXJzLnYxLlZpZXdIABIoCgdnZW5lcmljGA8gASgLMhUuZ25vbWVfYXBpLnYxLkdlbmVyaWNIAEIGCgRnYW1lIvsBCgVFdmVudBIMCgR0ZXh0GAEgASgJEiwKBmNvbW1vbhgCIAEoCzIaLmdub21lX2FwaS5jb21tb24udjEuRXZlbnRIABIqCgVzd2VldBgDIAEoCzIZLmdub21lX2FwaS5zd2VldC52MS5FdmVudEgAEi4KB2F3YWtlbnMYBCABKAsyGy5nbm9tZV9hcGkuYXdha2Vucy52MS5FdmVudEgAEigKBHdhcnMYBSABKAsyGC5nbm9tZV9hcGkud2Fycy52MS5FdmVudEgAEigKB2dlbmVyaWMYDyABKAsyFS5nbm9tZV9hcGkudjEuR2VuZXJpY0gAQgYKBGdhbWUiZwoHUHJldmlldxIqCgR3YXJzGAMgASgLMhouZ25vbWVfYXBpLndhcnMudjEuUHJldmlld0gAEigKB2dlbmVyaWMYDyABKAsyFS5nbm9tZV9hcGkudjEuR2VuZXJpY0gAQgYKBGdhbWViBnByb3RvMw", [file_gnome_api_awakens_v1_awakens, file_gnome_api_common_v1_common, file_gnome_api_sweet_v1_sweet, file_gnome_api_wars_v1_wars]);
 
 /**
  * A value of a game that another package has added.
@@ -38,12 +37,12 @@ export type Generic = Message<"gnome_api.v1.Generic"> & {
   game: string;
 
   /**
-   * The value as the log would hold it: a command or an event has its kind in "type", beside its fields.
-   * Every number is whole.
+   * The value in JSON, as the log would hold it: a command or an event has its kind in "type", beside its fields.
+   * It is text, and not a google.protobuf.Struct, so that these files compile with no others and numbers stay whole.
    *
-   * @generated from field: google.protobuf.Struct value = 2;
+   * @generated from field: string json = 2;
    */
-  value?: JsonObject | undefined;
+  json: string;
 };
 
 /**
