@@ -26,8 +26,8 @@ server and the verifier all share these two functions, so they cannot disagree.
 
 The engine never reads a clock. Each command may come with its arrival time, `timers` does the arithmetic, and
 the referee refuses a late move or an early time-out. Noticing that a deadline has passed is the caller's job:
-the server does it in `hosting/matches`, and an embedder calls `Match.time_out`. Retries are the server's job
-too, because the engine has no request ids.
+the server does it in `hosting/matches/timeouts.py`, and an embedder calls `Match.time_out`. Retries are the
+server's job too, in `hosting/retries.py`, because the engine has no request ids.
 
 A position holds every secret. `visibility` filters an entry for one viewer, and `narration` puts what is left
 into words.

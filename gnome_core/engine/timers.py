@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from gnome_core.log.records import Clock
+from gnome_core.refusal import bad_option
 from gnome_core.values import Seat, Value, put
 
 
@@ -29,3 +30,9 @@ class Timers(Value):
 
     def resumed(self, after_ms: int) -> "Timers":
         return replace(self, opened_at=self.opened_at + after_ms)
+
+
+def check_clock(clock: Clock) -> None:
+    """Refuses a clock that allows no time for a first move, whether it is for a match or a tournament."""
+    if clock.bank_ms == 0 and clock.grace_ms == 0:
+        raise bad_option("clock", "with neither bank_ms nor grace_ms, nobody could make a first move.")

@@ -22,6 +22,7 @@ def refusal(call, *arguments, **options):
     return caught.value
 
 
+@pytest.mark.slow
 def test_the_same_seed_and_commands_give_the_same_bytes_in_any_process():
     script = """
 import hashlib, gnome_core as gnomes

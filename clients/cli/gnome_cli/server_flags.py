@@ -13,8 +13,6 @@ from gnome_cli.arguments import read_file
 from gnome_cli.errors import UsageError
 from gnome_client import AsyncClient, Client
 from gnome_server import key_files
-from gnome_server.hosting.tokens import Tokens
-from gnome_server.store.admin import read_secrets
 
 DEFAULT_SERVER = "127.0.0.1:50051"
 
@@ -67,6 +65,10 @@ def given_token(args: Namespace) -> str:
 
 async def stored_token(db: str) -> str:
     """Derives the operator's token from the database's key."""
+    # These imports are here so that a command that only calls a server does not load one.
+    from gnome_server.hosting.tokens import Tokens
+    from gnome_server.store.admin import read_secrets
+
     return Tokens((await read_secrets(db)).token_key).operator
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
+from gnome_core.engine.timers import check_clock
 from gnome_core.log.records import A_YEAR_MS, Clock, OnTimeout
 from gnome_core.options import from_table
 from gnome_core.refusal import bad_option
@@ -65,12 +66,6 @@ def read_clock(value: object) -> Clock:
         clock = Clock(*times, 0, OnTimeout.FORFEIT)
     check_clock(clock)
     return clock
-
-
-def check_clock(clock: Clock) -> None:
-    """Refuses a clock that allows no time for a first move, whether it is for a match or a tournament."""
-    if clock.bank_ms == 0 and clock.grace_ms == 0:
-        raise bad_option("clock", "with neither bank_ms nor grace_ms, nobody could make a first move.")
 
 
 def read_points(values: tuple[object, ...] | None, seats: int) -> tuple[str, ...]:

@@ -66,10 +66,14 @@ class Definition(Value):
         return sha256(canon(replace(self.plan, pairing=1)) + (self.seed or b"")).digest()
 
 
-def read_definition(table: Mapping[str, object], name: str = "tournament") -> Definition:
-    """`name` is used if the table has none. A `scenario` must be a built-in one's name or a table."""
+def read_definition(
+    table: Mapping[str, object], name: str = "tournament", rules: int | None = None
+) -> Definition:
+    """`name` and `rules` are used if the table has none. A `scenario` must be a built-in one's name or a table."""
     _check_misplaced_keys(table)
     file = from_table.read(table, _File)
+    if file.rules is None:
+        file = replace(file, rules=rules)
     format, game = _format(file.format), _game(file)
     _check_game_fits(game, format)
     setups = _setups(file, game, format)

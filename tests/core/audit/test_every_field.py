@@ -21,6 +21,8 @@ from tests.core.audit.hosts import Forgery, eventful, holder, places
 from tests.play import finished
 from tests.servers import Table
 
+pytestmark = pytest.mark.slow
+
 GONE = object()
 STRANGERS = (None, True, -1, 0, 2**53 - 1, "", "\x1b[2J", [], [[]], {}, {"type": "joined"})
 

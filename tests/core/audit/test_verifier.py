@@ -119,6 +119,7 @@ def test_a_file_of_other_things_than_receipts_is_refused(file, message):
         gnomes.verify(MATCH.log, file)
 
 
+@pytest.mark.slow
 @pytest.mark.timeout(60)
 @pytest.mark.parametrize("game", gnomes.GAME_IDS)
 def test_no_number_or_list_in_the_options_is_unbounded(game):

@@ -13,6 +13,8 @@ from gnome_core.values import Question
 from tests.core.games.test_harness import TABLES, moments_of
 from tests.play import play_on
 
+pytestmark = pytest.mark.slow
+
 every_game = pytest.mark.parametrize("id", gnomes.GAME_IDS)
 
 

@@ -95,6 +95,7 @@ def test_the_default_greedy_bot_beats_random_from_either_seat():
     assert wins("greedy", "random") > 40
 
 
+@pytest.mark.slow
 def test_the_default_search_bot_sees_the_reply_that_greedy_does_not():
     """Leaving three stones or fewer lets the other seat win at once on four rolls of six, or more."""
     matches = [gnomes.new_match("nim", seed=seed, options={"stones": 8}) for seed in range(40)]

@@ -69,6 +69,7 @@ KEYS = """name rules format rounds seats clock options scenario points_by_rank t
 seed entrants game"""
 
 
+@pytest.mark.slow
 @settings(max_examples=120)
 @given(st.sampled_from(KEYS.split()), VALUES)
 def test_any_value_is_either_read_or_refused_by_key(key, value):

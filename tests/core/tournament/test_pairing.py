@@ -53,6 +53,7 @@ def costs(histories, tables):
     )
 
 
+@pytest.mark.slow
 @given(fields(2, 9))
 def test_swiss_pairs_are_the_best_that_brute_force_finds(histories):
     lowest = min(each.points for each in histories.values())
@@ -96,6 +97,7 @@ def test_tables_are_the_largest_filled_out_with_the_next_size(field, sizes, tabl
     assert table_sizes(field, sizes) == tables
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("field", "sizes", "rounds"), [(39, (4, 3), 5), (64, (4, 3), 7), (301, (2,), 6)])
 def test_a_large_swiss_has_no_rematch_and_no_second_bye(field, sizes, rounds):
     state = play(plan("swiss", field, sizes, rounds), by_chance(1))

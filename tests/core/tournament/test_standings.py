@@ -97,6 +97,7 @@ def test_for_wins_and_losses_the_llr_is_walds():
     assert sprt.judge(TEST, "", {F(1): 30, F(0): 20}).llr == pytest.approx(walds, abs=1e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("strength", "wrong"), [(0.5, "accepted"), (1 / (1 + 10**-0.25), "rejected")])
 def test_the_sprt_errs_about_as_often_as_it_promises(strength, wrong):
     dice, verdicts = QuickChance(1), Counter()

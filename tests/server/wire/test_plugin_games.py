@@ -1,6 +1,8 @@
 """A game from another package, and its second rules revision, through a real server."""
 
+import asyncio
 import json
+from uuid import uuid4
 
 import pytest
 from google.protobuf.json_format import MessageToDict
@@ -9,6 +11,8 @@ from gnome_api.v1 import game_pb2
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1.replay_service_pb2 import VERDICT_VALID, VerifyLogRequest
 from gnome_api.v1.rules_service_pb2 import ListGamesRequest
+from gnome_api.v1.tournament_service_pb2 import CreateTournamentRequest
+from gnome_cli.server_flags import stored_token
 from gnome_client import CallFailed
 from tests import plugins
 from tests.servers import ServerProcess, Table, eventually
@@ -54,6 +58,20 @@ def test_a_match_keeps_revision_1_through_an_upgrade_beside_a_match_of_revision_
     headers = [(log[0]["rules"], log[0]["options"]) for log in logs]
     assert headers == [(1, {"stones": 21}), (2, {"stones": 30, "spill": 7}), (1, {"stones": 21})]
     assert logs[1][3]["events"][0] == {"type": "spilled", "seat": 0}
+
+
+def test_creating_a_tournament_can_be_retried_after_an_upgrade(tmp_path):
+    packages = tmp_path / "packages"
+    entrants = [{"name": name, "remote": True} for name in ("north", "south")]
+    definition = json.dumps({"game": "nim", "format": "swiss", "entrants": entrants})
+    request = CreateTournamentRequest(request_id=str(uuid4()), definition=definition)
+    with ServerProcess(tmp_path, env=plugins.install_nim(packages)) as server, server.client() as client:
+        token = asyncio.run(stored_token(str(server.db)))
+        first = client.call(request, token)
+        server.stop()
+        plugins.install_nim_with_revision_2(packages)
+        server.start()
+        assert client.call(request, token) == first
 
 
 def test_the_game_is_listed_with_its_revisions_and_options(client):

@@ -100,6 +100,11 @@ class TournamentHost:
         self._start_driver(tournament)
         return id
 
+    async def stored_revision(self, request: RequestKey) -> int | None:
+        """Returns the rules revision of the tournament that this request id has already created, if any."""
+        row = await self._store.tournament(request.key.hex())
+        return tournament_log.read_header(row.header).plan.rules if row else None
+
     async def read(self, id: str) -> CachedTournament:
         """Returns the tournament as the store has it now."""
         self._check_open()

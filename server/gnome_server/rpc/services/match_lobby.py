@@ -3,13 +3,13 @@
 from gnome_api.v1 import match_pb2
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_core import find_game, read_toml
+from gnome_core.engine.timers import check_clock
 from gnome_core.log import hashes
 from gnome_core.log.lifecycle import Join
 from gnome_core.log.records import Clock, SeedSource
 from gnome_core.log.signatures import is_public_key
 from gnome_core.options.resolve import resolve
 from gnome_core.refusal import bad_option, malformed
-from gnome_core.tournament.definition.numbers import check_clock
 from gnome_server.hosting.matches.creation import NewMatch
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.tokens import OWNER

@@ -51,7 +51,10 @@ class TournamentService:
         self, request: pb.CreateTournamentRequest, token: str
     ) -> pb.CreateTournamentResponse:
         self._tokens.check_operator(token)
-        definition = await asyncio.to_thread(_definition, request.definition)
+        # A retry must mean what it meant at first, even if the game has gained a revision since.
+        first = self._tokens.request_key("tournament", request.request_id, b"")
+        rules = await self._tournaments.stored_revision(first)
+        definition = await asyncio.to_thread(_definition, request.definition, rules)
         key = self._tokens.request_key("tournament", request.request_id, definition.digest)
         id = await self._tournaments.create(key, definition, request.validate_only)
         return pb.CreateTournamentResponse(tournament_id=id, tokens=self._entrant_tokens(id, definition.plan))
@@ -192,11 +195,11 @@ def _entrant(state: TournamentState, name: str) -> int:
     return state.plan.find(fields.text(name, "entrant", 4 * lifecycle.MAX_NAME_LENGTH))
 
 
-def _definition(text: str) -> Definition:
+def _definition(text: str, rules: int | None) -> Definition:
     try:
         is_json = text.lstrip().startswith("{")
         table = msgspec.json.Decoder(float_hook=Decimal).decode(text) if is_json else read_toml(text)
-        return read_definition(table)
+        return read_definition(table, rules=rules)
     except (msgspec.DecodeError, RecursionError) as error:
         raise malformed(f"The definition cannot be read: {describe_error(error)}.") from None
 

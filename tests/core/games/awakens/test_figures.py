@@ -12,11 +12,13 @@ from tests.core.games.awakens.figures import greedy, outcomes, passive, percent_
 from tests.play import play_on
 
 
+@pytest.mark.slow
 def test_two_passive_seats_score_what_another_simulation_found():
     """The scores' standard deviation is 18, so 0.8 is three standard errors."""
     assert fmean(outcome.scores[0] for outcome in outcomes(passive, 2, 5000)) == pytest.approx(20.25, abs=0.8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seats", "matches"), [(2, 100), (3, 60), (4, 40)])
 def test_greedy_wins_more_often_than_not_on_normal(seats, matches):
     assert 50 <= percent_won(outcomes(greedy, seats, matches)) <= 70

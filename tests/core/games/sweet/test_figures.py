@@ -2,10 +2,14 @@
 
 from collections import Counter
 
+import pytest
+
 import gnome_core as gnomes
 from gnome_core.games.sweet import GAME, Options
 from gnome_core.games.sweet import events as e
 from tests.play import evolved, play_on
+
+pytestmark = pytest.mark.slow
 
 
 def eager_match(seed, blockers):

@@ -20,6 +20,7 @@ from tests.core.games.wars.worst import worst_cases
 from tests.play import finished
 
 
+@pytest.mark.slow
 def test_random_battles_end_and_fire_every_kind_of_event():
     seen = set()
     # Battle 30 is the first in which a wall stops a blast, and 55 the first in which a unit stands firm.
@@ -30,11 +31,13 @@ def test_random_battles_end_and_fire_every_kind_of_event():
     assert EVENT_KINDS - seen == set()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seat", [0, 1])
 def test_greedy_beats_random_nine_times_in_ten(seat):
     assert greedy_wins(seat, 20) >= 18
 
 
+@pytest.mark.slow
 def test_greedy_uses_priests_guns_and_bears():
     used = {type(event) for seed in "abc" for event in finished("wars", seed, "greedy").events()}
     assert {events.FigureTreated, events.CanisterFired, events.ShellFired, events.ChargeRolled} <= used
@@ -79,6 +82,7 @@ def test_the_map_places_the_gun_and_the_targets_that_exact_orders_need():
     ]
 
 
+@pytest.mark.slow
 def test_two_thousand_barriers_are_not_all_tried_for_every_step_and_shot(monkeypatch):
     tried = count()
     monkeypatch.setattr(terrain, "touches", lambda *ends: next(tried) >= 0 and touches(*ends))
