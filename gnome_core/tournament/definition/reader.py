@@ -69,7 +69,7 @@ class Definition(Value):
 def read_definition(
     table: Mapping[str, object], name: str = "tournament", rules: int | None = None
 ) -> Definition:
-    """`name` and `rules` are used if the table has none. A `scenario` must be a built-in one's name or a table."""
+    """`name` and `rules` are used if the table has none. A `scenario` is a built-in's name or a table."""
     _check_misplaced_keys(table)
     file = from_table.read(table, _File)
     if file.rules is None:
