@@ -119,7 +119,7 @@ def _passing(index, parameter) -> set[str]:
 
 
 def _handed_out() -> Promises:
-    """The fields and words of values that users are given and never build, such as a view's seats."""
+    """The fields and words of the values that users are given, whether or not their types are exported."""
     exported = {
         getattr(module, name)
         for module in map(import_module, ("gnome_core", *GAMES))
@@ -140,7 +140,7 @@ def _handed_out() -> Promises:
             fields = {name: hints[name] for name in getattr(kind, "__struct_fields__", ())}
             waiting += fields.values()
             package = next((each for each in GAMES if kind.__module__.startswith(each)), "gnome_core")
-            if kind in exported or (package in GAMES and issubclass(kind, gnomes.Event)):
+            if package in GAMES and issubclass(kind, gnomes.Event):
                 continue
             name = f"{package} gives {kind.__name__}"
             found |= {f"{name}.{field}": {f"is {_spelled(hint)}"} for field, hint in fields.items()}

@@ -18,38 +18,99 @@ from gnome_core.games.wars.commands import (
     Shell,
     TakeCover,
     Treat,
+    WarsCommand,
     Withdraw,
 )
+from gnome_core.games.wars.events import ShownEvent
 from gnome_core.games.wars.game import GAME
-from gnome_core.games.wars.options import Options
-from gnome_core.games.wars.preview.types import Preview
-from gnome_core.games.wars.state import Intent
+from gnome_core.games.wars.options import Deployment, Edge, Objective, Options, Placement
+from gnome_core.games.wars.preview.types import (
+    BoutPreview,
+    FigurePreview,
+    GunPreview,
+    Objection,
+    Odds,
+    Preview,
+    TargetPreview,
+)
+from gnome_core.games.wars.state import (
+    Contact,
+    Declaring,
+    Deploying,
+    Finished,
+    Gun,
+    Intent,
+    Melee,
+    Ordering,
+    Pairing,
+    Phase,
+    Treating,
+    Unit,
+    Urge,
+)
+from gnome_core.games.wars.table.armies import Band, Profile, Role, Weapon
+from gnome_core.games.wars.table.figures import Figure, Status
 from gnome_core.games.wars.table.geometry import Point
-from gnome_core.games.wars.view import View
+from gnome_core.games.wars.table.terrain import Barrier, BarrierKind, Cover
+from gnome_core.games.wars.view import ObjectiveView, View
 
 __all__ = [
     "GAME",
     "Advance",
     "Assault",
+    "Band",
+    "Barrier",
+    "BarrierKind",
     "Bout",
+    "BoutPreview",
     "Canister",
     "Charge",
+    "Contact",
+    "Cover",
     "Declare",
+    "Declaring",
+    "Deploying",
+    "Deployment",
+    "Edge",
     "EndRounds",
+    "Figure",
     "FigureOrder",
+    "FigurePreview",
+    "Finished",
     "Fire",
     "FormUp",
+    "Gun",
+    "GunPreview",
     "Hold",
     "Intent",
+    "Melee",
+    "Objection",
+    "Objective",
+    "ObjectiveView",
+    "Odds",
     "Options",
+    "Ordering",
     "Orders",
     "Pair",
+    "Pairing",
+    "Phase",
+    "Placement",
     "Point",
     "Preview",
+    "Profile",
+    "Role",
     "Shell",
+    "ShownEvent",
+    "Status",
     "TakeCover",
+    "TargetPreview",
     "Treat",
+    "Treating",
+    "Unit",
+    "Urge",
     "View",
+    "WarsCommand",
+    "Weapon",
     "Withdraw",
     "events",
 ]
