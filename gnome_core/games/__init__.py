@@ -4,16 +4,14 @@ A game is imported when it is first asked for. Installed packages are looked at 
 built in is asked for, or when all games are listed.
 """
 
-import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from typing import Any, get_args
+from typing import Any
 
-from gnome_core.game import AnyGame, Game
-from gnome_core.log.canonical import codec_for
-from gnome_core.log.lifecycle import SharedCommand, SharedEvent
+from gnome_core.game import AnyGame
+from gnome_core.kit.definition import check_definition
 from gnome_core.refusal import Code, Refusal
 from gnome_core.text.phrases import hint, listed, printable, quoted
 
@@ -21,9 +19,6 @@ GAME_IDS: tuple[str, ...] = ("sweet", "awakens", "wars")
 """The built-in games. `game_ids()` lists the installed and registered ones too."""
 
 ENTRY_POINT_GROUP = "gnome_rules.games"
-
-_ID = re.compile(r"[a-z][a-z0-9_-]{0,31}")
-_MEMBERS = tuple(name for name in (*Game.__annotations__, *vars(Game)) if not name.startswith("_"))
 
 _games: dict[str, dict[int, AnyGame]] = {}
 """The games that have been loaded, by id and then by revision."""
@@ -45,7 +40,10 @@ def find_game(id: str, revision: int | None = None) -> AnyGame:
     if not (known := _revisions(key)):
         if key in _load_plugins():
             raise Refusal(Code.NO_SUCH_GAME, "", f"The game {quoted(id)} is installed, but failed to load.")
-        raise Refusal(Code.NO_SUCH_GAME, "", f"There is no game {quoted(id)}. {hint(str(id), game_ids())}")
+        advice = hint(str(id), game_ids())
+        if revision is not None:  # A stored log names a revision, and there the id is no typing mistake.
+            advice = f"If another package adds it, install that package. {advice}"
+        raise Refusal(Code.NO_SUCH_GAME, "", f"There is no game {quoted(id)}. {advice}")
     if revision is None:
         return known[max(known)]
     if not isinstance(revision, int) or revision not in known:
@@ -66,7 +64,7 @@ def register_game(game: AnyGame) -> None:
     Raises TypeError if it is not a whole game, and ValueError if its id and revision are taken. The command
     line and the server run in other processes, so they need an entry point instead.
     """
-    _check_definition(game)
+    check_definition(game)
     _revisions(game.id)
     _add(game)
 
@@ -74,7 +72,7 @@ def register_game(game: AnyGame) -> None:
 @contextmanager
 def registered(game: AnyGame) -> Iterator[None]:
     """Within the block, the game takes the place of any other with its id and revision. It is for tests."""
-    _check_definition(game)
+    check_definition(game)
     before = _revisions(game.id)
     _games[game.id] = before | {game.revision: game}
     try:
@@ -98,25 +96,6 @@ def _add(game: AnyGame) -> None:
     first = _games.setdefault(game.id, {}).setdefault(game.revision, game)
     if type(first) is not type(game):
         raise ValueError(f"Revision {game.revision} of {quoted(game.id)} is already {type(first).__name__}.")
-
-
-def _check_definition(game: Any) -> None:
-    """Catches the mistakes that would otherwise surface in the middle of someone's match."""
-    if isinstance(game, type):
-        raise TypeError(f"Expected a game, such as {game.__name__}(), and not its class.")
-    if missing := [name for name in _MEMBERS if not hasattr(game, name)]:
-        what = listed(missing) if len(missing) < len(_MEMBERS) / 2 else "the base class kit.BaseGame"
-        raise TypeError(f"{type(game).__name__} is not a game: it lacks {what}.")
-    if not (isinstance(game.id, str) and _ID.fullmatch(game.id)):
-        raise TypeError(f"A game's id must match {_ID.pattern}, and {quoted(game.id)} does not.")
-    for name, numbers in (("revision", (game.revision,)), ("seat_counts", game.seat_counts)):
-        if not (numbers and all(type(each) is int and each > 0 for each in numbers)):
-            raise TypeError(f"The {name} of {quoted(game.id)} must be whole numbers from 1.")
-    for own, shared in ((game.schema.commands, SharedCommand), (game.schema.events, SharedEvent)):
-        tags = [each.__struct_config__.tag for each in get_args(own | shared)]
-        if repeated := [tag for tag in tags if tags.count(tag) > 1]:
-            raise TypeError(f"The tag {quoted(repeated[0])} is taken, by the engine or by the game itself.")
-    codec_for(game)
 
 
 _failed_plugins: set[str] = set()
@@ -145,7 +124,7 @@ def _add_plugin(loaded: Any) -> None:
     """An entry point names a game, or a tuple of a game's revisions."""
     games = loaded if isinstance(loaded, tuple | list) else (loaded,)
     for game in games:
-        _check_definition(game)
+        check_definition(game)
         if game.id in GAME_IDS:  # Installing a package must not change the rules of a built-in game.
             raise ValueError(f"The id {quoted(game.id)} belongs to a built-in game.")
     for game in games:

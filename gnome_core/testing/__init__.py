@@ -24,6 +24,8 @@ def check_game(
     `seats` and `options`. The default is the default options at each number of seats. Each setup is played
     `matches` times. `invariant` is called with every state, and should assert that no piece was lost.
     """
+    if isinstance(game, tuple):
+        raise TypeError("check_game takes one revision at a time. Call it for each game in the tuple.")
     with registered(game):
         for setup in setups or [{"seats": seats} for seats in game.seat_counts]:
             for seed in range(max(1, matches)):

@@ -5,27 +5,27 @@ a game without dice has no chance labels.
 """
 
 import re
-import warnings
 from collections.abc import Callable
-from itertools import pairwise
 from typing import Any, get_args
 
 from gnome_core.audit.verifier import verify
-from gnome_core.chance import Dice, QuickChance, SeededChance
+from gnome_core.chance import Dice, SeededChance
 from gnome_core.engine.position import first_position
-from gnome_core.engine.reducer import evolve_all
 from gnome_core.engine.referee import advance
 from gnome_core.engine.terms import read_terms
 from gnome_core.game import AnyGame, is_cooperative
 from gnome_core.games import find_game
-from gnome_core.log.canonical import canon
+from gnome_core.log.canonical import canon, codec_for
 from gnome_core.log.hashes import seed_from_text
+from gnome_core.log.lifecycle import ShownSharedEvent
 from gnome_core.match import Match, load, new_match
+from gnome_core.options.toml import read_toml
 from gnome_core.refusal import Refusal
+from gnome_core.testing import leaks
 from gnome_core.testing.immutability import check_immutable
 from gnome_core.testing.samples import Sample, play_defaults, require, some
 from gnome_core.text.rulebook import rules_in
-from gnome_core.values import Command, Seat, Viewer
+from gnome_core.values import Command, Seat
 
 
 def values_are_immutable(sample: Sample) -> int:
@@ -109,6 +109,8 @@ def notation_is_read_back_however_it_is_typed(sample: Sample) -> int:
 def logs_replay_to_the_same_match(sample: Sample) -> int:
     report = verify(sample.last.export())
     require(report, f"The log does not verify. Does decide() depend on anything else? {report.fault}")
+    decode = codec_for(sample.game).entries.decode
+    check_immutable(tuple(decode(canon(entry)) for entry in sample.last.entries()), "decoded entries")
     moments = [*some(sample.moments, 2), sample.last]
     pairs = [(match, load(match.save())) for match in moments]
     pairs += [(match, sample.last.at(match.seq)) for match in some(sample.moments, 5)]
@@ -120,40 +122,23 @@ def logs_replay_to_the_same_match(sample: Sample) -> int:
     return len(pairs)
 
 
-def complete_options_stay_as_they_are(sample: Sample) -> int:
+def options_and_scenarios_can_be_read(sample: Sample) -> int:
     header = sample.last.header
+    for name, text in sample.game.scenarios.items():
+        try:
+            sample.game.read_options({key: value for key, value in read_toml(text).items() if key != "game"})
+        except Refusal as refusal:
+            raise AssertionError(f"The scenario {name!r} is refused. {refusal}") from None
     again = new_match(header.game, header.seats, seed=0, options=header.options, rules=header.rules)
     require(again.header.options == header.options, "Completing the options twice changes them.")
     return 1
 
 
-def events_tell_no_more_than_the_view(sample: Sample) -> int:
-    """Makes a twin of each state that looks the same to a viewer, and plays the same move in both."""
-    game, compared = sample.game, 0
-    for match, following in some(list(pairwise(sample.moments)), 40):
-        assert match.prompt
-        seat, command = match.prompt.seat, following.entries(match.seq)[0].command
-        for viewer in sample.viewers:
-            try:
-                twin = game.resample(match.view(viewer), QuickChance(match.seq))
-            except NotImplementedError:
-                warnings.warn(f"{game!r} has no resample(), so leaks were not checked.", stacklevel=1)
-                return 0
-            sample.invariant(twin)
-            where = f"At entry {match.seq}, for the viewer {viewer},"
-            require(game.view(twin, viewer) == match.view(viewer), f"{where} resample() changes the view.")
-            asked = game.prompt(twin)
-            require(asked and asked.seat == seat, f"{where} a secret decides who is prompted.")
-            if viewer == seat:
-                require(
-                    list(game.choices(twin)) == list(match.choices), f"{where} the choices show a secret."
-                )
-            elif command in game.choices(twin):
-                real, other = (_seen_after(game, each, seat, command, viewer) for each in (match.state, twin))
-                if real[0] == other[0]:
-                    require(real == other, f"{where} the events after {command} tell more than the view.")
-                    compared += 1
-    return compared
+def shown_events_are_in_the_schema(sample: Sample) -> int:
+    for event in (events := [each for viewer in sample.viewers for each in sample.last.events(viewer)]):
+        is_listed = isinstance(event, sample.game.schema.shown | ShownSharedEvent)
+        require(is_listed, f"show() returns a {type(event).__name__}, which is not in schema.shown.")
+    return len(events)
 
 
 def no_chance_label_is_reused(sample: Sample) -> int:
@@ -182,6 +167,7 @@ def text_is_plain_and_fits_80_columns(sample: Sample) -> int:
             require(line.isprintable() and line.endswith((".", "!")), f"{line!r} is not one sentence.")
         for match in (last.at(0), *some(sample.moments, 8), last):
             text = sample.game.render(match.view(viewer), ["W" * 64] * last.header.seats, False)
+            require(isinstance(text, str) and text, "render() must return some text.")
             require("\x1b" not in text, "render() uses colour when it is told not to.")
             require(max(map(len, text.splitlines())) <= 80, f"render() is wider than 80 columns:\n{text}")
             uncoloured = re.sub(r"\x1b\[[0-9;]*m", "", match.render(viewer, colour=True))
@@ -223,8 +209,10 @@ CHECKS: tuple[Callable[[Sample], int], ...] = (
     other_commands_are_refused_by_a_rule,
     notation_is_read_back_however_it_is_typed,
     logs_replay_to_the_same_match,
-    complete_options_stay_as_they_are,
-    events_tell_no_more_than_the_view,
+    options_and_scenarios_can_be_read,
+    shown_events_are_in_the_schema,
+    leaks.moves_reveal_no_secret,
+    leaks.chance_reveals_no_secret,
     no_chance_label_is_reused,
     text_is_plain_and_fits_80_columns,
     any_seat_can_resign_or_walk_away,
@@ -238,13 +226,3 @@ def _refusal(game: AnyGame, state: Any, seat: Seat, command: Command) -> Refusal
     except Refusal as refusal:
         return refusal
     return None
-
-
-def _seen_after(
-    game: AnyGame, state: Any, seat: Seat, command: Command, viewer: Viewer
-) -> tuple[object, ...]:
-    """Returns what the viewer has after a move: the view, the events and the next seat to be prompted."""
-    events = game.decide(state, seat, command, SeededChance(b"twin"))
-    after = evolve_all(game, state, events)
-    question = game.prompt(after)
-    return game.view(after, viewer), [game.show(each, viewer) for each in events], question and question.seat

@@ -69,6 +69,10 @@ def test_a_registered_game_is_found_and_its_log_cannot_be_checked_without_it(mon
     assert gnomes.verify(log).verdict == "cannot_check"
 
 
+class Untagged(kit.Command):
+    pass
+
+
 class Pause(kit.Command, tag="pause"):
     pass
 
@@ -80,6 +84,13 @@ class Pause(kit.Command, tag="pause"):
         ({"id": "Nim"}, TypeError, "id must match"),
         ({"revision": 0}, TypeError, "revision"),
         ({"seat_counts": ()}, TypeError, "seat_counts"),
+        ({"seat_counts": 2}, TypeError, "seat_counts must be a tuple"),
+        ({"rulebook": None}, TypeError, "rulebook must be a str"),
+        ({"scenarios": {"big": {"stones": 99}}}, TypeError, "names to TOML text"),
+        ({"defaults": {"stones": 0}}, TypeError, "within its bounds. stones"),
+        ({"schema": kit.replace(nim.GAME.schema, options=nim.State)}, TypeError, "default.* stones: missing"),
+        ({"schema": kit.replace(nim.GAME.schema, commands=(nim.Take,))}, TypeError, "joined by"),
+        ({"schema": kit.replace(nim.GAME.schema, commands=Untagged)}, TypeError, 'tag="untagged"'),
         ({"id": "sweet"}, ValueError, 'Revision 1 of "sweet" is already Sweet'),
         ({"schema": kit.replace(nim.GAME.schema, commands=Pause)}, TypeError, 'The tag "pause" is taken'),
     ],

@@ -8,7 +8,7 @@ import pytest
 import gnome_core as gnomes
 from gnome_core import kit
 from gnome_core.games import sweet
-from gnome_core.games.sweet.events import CardsDrawn, DrawSeen
+from gnome_core.games.sweet.events import CardsDrawn, DealSeen, Dealt, DrawSeen
 from gnome_core.testing import check_game
 from tests.plugins import nim_module
 
@@ -105,6 +105,30 @@ class Leaky(type(sweet.GAME)):
         return super().show(event, viewer)
 
 
+class LeakyDeal(type(sweet.GAME)):
+    def show(self, event, viewer):
+        if isinstance(event, Dealt) and viewer is None:
+            return DealSeen(event.deal, event.starter, event.hands[0], event.upturned)
+        return super().show(event, viewer)
+
+    def start(self, state, chance):
+        (dealt,) = super().start(state, chance)
+        cards = [*dealt.pile, dealt.upturned]
+        cards.remove(upturned := min(cards))
+        return (kit.replace(dealt, upturned=upturned, pile=tuple(cards)),)
+
+
+class Unlisted(nim.Nim):
+    schema = kit.replace(nim.GAME.schema, shown=nim.Took | nim.Won)
+
+    def show(self, event, viewer):
+        return event
+
+
+class BadScenario(nim.Nim):
+    scenarios = {"huge": "stones = 999"}  # noqa: RUF012
+
+
 @pytest.mark.parametrize(
     ("game", "problem"),
     [
@@ -121,6 +145,9 @@ class Leaky(type(sweet.GAME)):
         (Deaf, "is not parsed as"),
         (Uncited, r"Rolled\.rules must cite the rulebook"),
         (Leaky, "tell more than the view"),
+        (LeakyDeal, "After entry 0, for a spectator, the events tell more than the view"),
+        (Unlisted, "Rolled, which is not in schema.shown"),
+        (BadScenario, "'huge' is refused. stones: must be at most 200"),
     ],
 )
 def test_each_fault_is_named_with_its_seed(game, problem):
