@@ -33,11 +33,11 @@ soak: .venv/installed-dev  ## Plays through faults, and checks that nothing was 
 	$(BIN)/python -m tests.soak $(SOAK)
 
 generate: .venv/installed-dev  ## After a change to a .proto file or a rulebook
-	$(BIN)/python proto/generate.py
+	$(BIN)/uv run --quiet proto/generate.py
 	$(BIN)/python docs/generate.py
 
 check-generated: .venv/installed-dev
-	$(BIN)/python proto/generate.py --check
+	$(BIN)/uv run --quiet proto/generate.py --check
 	$(BIN)/python docs/generate.py --check
 
 check-breaking: .venv/installed-dev

@@ -1,4 +1,14 @@
-"""Generates the Python modules from the .proto files. With --check, it only reports those that are stale."""
+# /// script
+# dependencies = [
+#     "grpcio-tools==1.76.0",
+#     "mypy-protobuf==5.1.0",
+# ]
+# ///
+"""Generates the Python modules from the .proto files. With --check, it only reports those that are stale.
+
+Generated code refuses a runtime older than its generator, so the generator sets the floors of grpcio and
+protobuf in pyproject.toml. It is therefore an old one, which `uv run` keeps in an environment of its own.
+"""
 
 import subprocess
 import sys

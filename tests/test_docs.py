@@ -1,6 +1,6 @@
 """Runs the examples in the README and in docs/.
 
-A page's blocks run from top to bottom in one empty folder, where `examples/` is the repository's.
+A page's blocks run top to bottom in one empty folder, where `examples/` and `proto/` are the repository's.
 
 - ```python blocks are joined into one program, which runs last.
 - ```console blocks are transcripts. Each "$ " line is run by bash, and the lines under it must be in its
@@ -27,7 +27,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = sorted(str(page.relative_to(ROOT)) for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 BLOCK = re.compile(r"^```(\w*)(?: file=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 ADDRESS = "127.0.0.1:50051"
-EXTRA_PROGRAMS = re.compile(r"\b(grpcurl|jq|node|ruby) ")
+EXTRA_PROGRAMS = re.compile(r"\b(buf|curl|grpcurl|jq|node|protoc(?:-gen-go(?:-grpc)?)?|ruby)[ ,_]")
 
 
 def examples(text):
@@ -61,7 +61,8 @@ def test_the_examples_run(page, tmp_path):
         program(name)
     if "from gnome_core import rl" in text:
         need_pettingzoo()
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    for folder in ("examples", "proto"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
     with ExitStack() as stack:
         if any(ADDRESS in body for _, _, body in examples(text)):
             text = text.replace(ADDRESS, stack.enter_context(ServerProcess(tmp_path)).address)

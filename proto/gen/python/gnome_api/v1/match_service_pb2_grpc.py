@@ -5,7 +5,7 @@ import warnings
 
 from gnome_api.v1 import match_service_pb2 as gnome__api_dot_v1_dot_match__service__pb2
 
-GRPC_GENERATED_VERSION = '1.86.0'
+GRPC_GENERATED_VERSION = '1.76.0'
 GRPC_VERSION = grpc.__version__
 _version_not_supported = False
 
@@ -25,7 +25,7 @@ if _version_not_supported:
     )
 
 
-class MatchServiceStub:
+class MatchServiceStub(object):
     """A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator.
 
     A `request_id` is a random UUID. It makes the call idempotent: a request that is sent again with the same
@@ -110,7 +110,7 @@ class MatchServiceStub:
                 _registered_method=True)
 
 
-class MatchServiceServicer:
+class MatchServiceServicer(object):
     """A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator.
 
     A `request_id` is a random UUID. It makes the call idempotent: a request that is sent again with the same
@@ -293,7 +293,7 @@ def add_MatchServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class MatchService:
+class MatchService(object):
     """A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator.
 
     A `request_id` is a random UUID. It makes the call idempotent: a request that is sent again with the same

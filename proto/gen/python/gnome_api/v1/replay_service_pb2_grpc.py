@@ -5,7 +5,7 @@ import warnings
 
 from gnome_api.v1 import replay_service_pb2 as gnome__api_dot_v1_dot_replay__service__pb2
 
-GRPC_GENERATED_VERSION = '1.86.0'
+GRPC_GENERATED_VERSION = '1.76.0'
 GRPC_VERSION = grpc.__version__
 _version_not_supported = False
 
@@ -25,7 +25,7 @@ if _version_not_supported:
     )
 
 
-class ReplayServiceStub:
+class ReplayServiceStub(object):
     """Missing associated documentation comment in .proto file."""
 
     def __init__(self, channel):
@@ -51,7 +51,7 @@ class ReplayServiceStub:
                 _registered_method=True)
 
 
-class ReplayServiceServicer:
+class ReplayServiceServicer(object):
     """Missing associated documentation comment in .proto file."""
 
     def ExportLog(self, request, context):
@@ -101,7 +101,7 @@ def add_ReplayServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class ReplayService:
+class ReplayService(object):
     """Missing associated documentation comment in .proto file."""
 
     @staticmethod

@@ -5,7 +5,7 @@ import warnings
 
 from gnome_api.v1 import rules_service_pb2 as gnome__api_dot_v1_dot_rules__service__pb2
 
-GRPC_GENERATED_VERSION = '1.86.0'
+GRPC_GENERATED_VERSION = '1.76.0'
 GRPC_VERSION = grpc.__version__
 _version_not_supported = False
 
@@ -25,7 +25,7 @@ if _version_not_supported:
     )
 
 
-class RulesServiceStub:
+class RulesServiceStub(object):
     """Missing associated documentation comment in .proto file."""
 
     def __init__(self, channel):
@@ -41,7 +41,7 @@ class RulesServiceStub:
                 _registered_method=True)
 
 
-class RulesServiceServicer:
+class RulesServiceServicer(object):
     """Missing associated documentation comment in .proto file."""
 
     def ListGames(self, request, context):
@@ -66,7 +66,7 @@ def add_RulesServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class RulesService:
+class RulesService(object):
     """Missing associated documentation comment in .proto file."""
 
     @staticmethod

@@ -5,7 +5,7 @@ import warnings
 
 from gnome_api.v1 import tournament_service_pb2 as gnome__api_dot_v1_dot_tournament__service__pb2
 
-GRPC_GENERATED_VERSION = '1.86.0'
+GRPC_GENERATED_VERSION = '1.76.0'
 GRPC_VERSION = grpc.__version__
 _version_not_supported = False
 
@@ -25,7 +25,7 @@ if _version_not_supported:
     )
 
 
-class TournamentServiceStub:
+class TournamentServiceStub(object):
     """Anyone may read a tournament. Creating one and making a ruling need the operator's token. No call starts a
     program or reads a file.
     """
@@ -108,7 +108,7 @@ class TournamentServiceStub:
                 _registered_method=True)
 
 
-class TournamentServiceServicer:
+class TournamentServiceServicer(object):
     """Anyone may read a tournament. Creating one and making a ruling need the operator's token. No call starts a
     program or reads a file.
     """
@@ -295,7 +295,7 @@ def add_TournamentServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class TournamentService:
+class TournamentService(object):
     """Anyone may read a tournament. Creating one and making a ruling need the operator's token. No call starts a
     program or reads a file.
     """
