@@ -1,6 +1,11 @@
 """The messages that hosts and seats sign with Ed25519. Keys, hashes and signatures are in hex."""
 
+from collections.abc import Callable
+
 from gnome_core.values import Seat, Value
+
+Verify = Callable[[str, bytes, str], bool]
+"""Takes a public key, a message and a signature. It returns False for a malformed key or signature."""
 
 
 class Receipt(Value, forbid_unknown_fields=False, omit_defaults=True):
@@ -33,15 +38,33 @@ def move_message(prompt_hash: str, seat: Seat, text: str) -> bytes:
 
 
 def verifies(public_key: str, message: bytes, signature: str) -> bool:
+    """Raises ModuleNotFoundError if nothing can check it, since either answer could be a wrong verdict."""
+    return _verify(public_key, message, signature)
+
+
+def use_verifier(verify: Verify) -> None:
+    """Replaces PyNaCl where it cannot be installed. `verify` must accept exactly what libsodium accepts."""
+    global _verify
+    _verify = verify
+
+
+def _verify_with_pynacl(public_key: str, message: bytes, signature: str) -> bool:
     # The imports are inside the functions so that a match without signatures never loads libsodium.
-    from nacl.exceptions import BadSignatureError
-    from nacl.signing import VerifyKey
+    try:
+        from nacl.exceptions import BadSignatureError
+        from nacl.signing import VerifyKey
+    except ModuleNotFoundError as error:
+        advice = "Checking a signature needs PyNaCl. Install it with `pip install pynacl`."
+        raise ModuleNotFoundError(advice, name=error.name) from None
 
     try:
         VerifyKey(bytes.fromhex(public_key)).verify(message, bytes.fromhex(signature))
     except (BadSignatureError, ValueError):
         return False
     return True
+
+
+_verify: Verify = _verify_with_pynacl
 
 
 def is_public_key(public_key: str) -> bool:
