@@ -12,7 +12,8 @@ import pytest
 import gnome_core as gnomes
 from gnome_core.log import hashes
 from gnome_core.log.canonical import canon
-from gnome_core.log.signatures import Signer, end_message, move_message
+from gnome_core.log.signatures import Signer, end_message, is_public_key, move_message
+from tests.core.log.test_ed25519 import CASES, EXPECTED
 from tests.play import finished
 from tests.polyglot.conftest import run
 from tests.servers import Table
@@ -115,6 +116,26 @@ def test_the_vectors_hashes_commitment_and_signatures_verify(check):
     assert summary(reports["lookalike"]) == "intact"
     assert (summary(reports["as given"]), reports["as given"]["receiptsChecked"]) == ("unfinished", 1)
     assert (reports["ended"]["signedBy"], reports["ended"]["signedMoves"]) == (header["host_key"], 1)
+
+
+def test_the_same_signatures_and_keys_are_accepted_as_by_libsodium(project):
+    script = """
+        import { isPublicKey, verifies } from "./node_modules/gnome-rules-client/dist/crypto.js";
+        const judge = ({ key, message, signature }) => [verifies(key, message, signature), isPublicKey(key)];
+        console.log(JSON.stringify(JSON.parse(process.argv[1]).map(judge)));
+    """
+    found = json.loads(run("node", "--input-type=module", "-e", script, json.dumps(CASES), cwd=project))
+    assert dict(zip(EXPECTED, found, strict=True)) == {
+        each["case"]: [each["verifies"], len(each["key"]) == 64 and is_public_key(each["key"])]
+        for each in CASES
+    }
+
+
+def test_receipts_are_read_with_the_keys_of_protobufs_json_too(check, hosted):
+    records, receipts = hosted
+    case = (lines(records), receipts.replace("match_id", "matchId").replace("host_key", "hostKey"), None)
+    checked = check({"camel case": case})["camel case"]["receiptsChecked"]
+    assert checked == gnomes.verify(*case).receipts_checked == len(receipts.splitlines())
 
 
 def test_every_games_log_is_intact_however_it_was_saved(check, hosted):

@@ -28,11 +28,31 @@ export function sign(privateKey: string, message: string): string {
   return bytesToHex(curve().sign(utf8ToBytes(message), hexToBytes(privateKey)));
 }
 
-/** Returns false, and does not throw, if the key or the signature is malformed. */
+/**
+ * Accepts exactly what libsodium does, so that a signature that satisfies a browser also satisfies an arbiter.
+ * The library's own `verify` multiplies by the cofactor, and so accepts more. Returns false, and does not
+ * throw, if the key or the signature is malformed.
+ */
 export function verifies(key: string, message: string, signature: string): boolean {
+  const { Point } = ed25519;
   try {
-    // ZIP 215 would accept weak keys, under which anyone can sign anything.
-    return curve().verify(hexToBytes(signature), utf8ToBytes(message), hexToBytes(key), { zip215: false });
+    if (signature.length !== 128) return false;
+    const [A, R] = [Point.fromHex(key), Point.fromHex(signature.slice(0, 64))]; // These refuse a second spelling.
+    const S = littleEndian(hexToBytes(signature.slice(64)));
+    const order = Point.CURVE().n;
+    if (S >= order || A.isSmallOrder() || R.isSmallOrder()) return false;
+    const k = littleEndian(sha512(concatBytes(R.toBytes(), A.toBytes(), utf8ToBytes(message)))) % order;
+    return Point.BASE.multiplyUnsafe(S).equals(R.add(A.multiplyUnsafe(k)));
+  } catch {
+    return false;
+  }
+}
+
+/** True if a private key can give this key, which is what libsodium calls a valid point. */
+export function isPublicKey(key: string): boolean {
+  try {
+    const point = ed25519.Point.fromHex(key);
+    return !point.isSmallOrder() && point.isTorsionFree();
   } catch {
     return false;
   }
@@ -44,5 +64,9 @@ export function moveMessage(promptHash: string, seat: number, text: string): str
 
 function curve() {
   ed25519.hashes.sha512 ??= sha512;
-  return { getPublicKey: ed25519.getPublicKey, sign: ed25519.sign, verify: ed25519.verify };
+  return { getPublicKey: ed25519.getPublicKey, sign: ed25519.sign };
+}
+
+function littleEndian(bytes: Uint8Array): bigint {
+  return bytes.reduceRight((number, byte) => (number << 8n) | BigInt(byte), 0n);
 }

@@ -95,7 +95,8 @@ export function checkShape(record: JsonObject, shape: Shape, kind: "header" | "e
 
 /** Reads what `receiptFile`, or the Python client, wrote. Throws an Error that names the place. */
 export async function readReceipts(file: Uint8Array | string): Promise<ReceiptFields[]> {
-  return readObjects(await textOf(file)).map((record, index) => {
+  return readObjects(await textOf(file)).map((written, index) => {
+    const record: JsonObject = { host_key: "", ...withSnakeCaseKeys(written) };
     const wrong = firstBadField(record, RECEIPT);
     if (wrong) throw new Error(`Receipt ${index + 1} has no "${wrong}" of the right kind.`);
     const {
@@ -110,6 +111,12 @@ export async function readReceipts(file: Uint8Array | string): Promise<ReceiptFi
     const notes = { ...(text(entropy) && { entropy }), ...(text(publicKey) && { publicKey }) };
     return { matchId, seq, hash, signature, hostKey, ...notes } as ReceiptFields;
   });
+}
+
+/** Protobuf's JSON, which grpcurl and curl print, has `matchId` where a receipt file has `match_id`. */
+function withSnakeCaseKeys(record: JsonObject): JsonObject {
+  const snakeCase = (key: string) => key.replace(/(?<=[a-z])[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [snakeCase(key), value]));
 }
 
 function firstBadField(record: JsonObject, shape: Shape): string | undefined {
