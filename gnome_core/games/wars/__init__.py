@@ -8,6 +8,7 @@ from gnome_core.games.wars.commands import (
     Canister,
     Charge,
     Declare,
+    Deploy,
     EndRounds,
     FigureOrder,
     Fire,
@@ -15,6 +16,7 @@ from gnome_core.games.wars.commands import (
     Hold,
     Orders,
     Pair,
+    Place,
     Shell,
     TakeCover,
     Treat,
@@ -23,7 +25,16 @@ from gnome_core.games.wars.commands import (
 )
 from gnome_core.games.wars.events import ShownEvent
 from gnome_core.games.wars.game import GAME
-from gnome_core.games.wars.options import Deployment, Edge, Objective, Options, Placement
+from gnome_core.games.wars.options import (
+    Army,
+    ArmyUnit,
+    Deployment,
+    Edge,
+    Objective,
+    Options,
+    Placement,
+    Zone,
+)
 from gnome_core.games.wars.preview.types import (
     BoutPreview,
     FigurePreview,
@@ -48,6 +59,7 @@ from gnome_core.games.wars.state import (
     Unit,
     Urge,
 )
+from gnome_core.games.wars.table.areas import Area, AreaKind
 from gnome_core.games.wars.table.armies import Band, Profile, Role, Weapon
 from gnome_core.games.wars.table.figures import Figure, Status
 from gnome_core.games.wars.table.geometry import Point
@@ -57,6 +69,10 @@ from gnome_core.games.wars.view import ObjectiveView, View
 __all__ = [
     "GAME",
     "Advance",
+    "Area",
+    "AreaKind",
+    "Army",
+    "ArmyUnit",
     "Assault",
     "Band",
     "Barrier",
@@ -69,6 +85,7 @@ __all__ = [
     "Cover",
     "Declare",
     "Declaring",
+    "Deploy",
     "Deploying",
     "Deployment",
     "Edge",
@@ -94,6 +111,7 @@ __all__ = [
     "Pair",
     "Pairing",
     "Phase",
+    "Place",
     "Placement",
     "Point",
     "Preview",
@@ -112,5 +130,6 @@ __all__ = [
     "WarsCommand",
     "Weapon",
     "Withdraw",
+    "Zone",
     "events",
 ]

@@ -131,7 +131,24 @@ class EndRounds(Command, tag="end_rounds"):
     """This medic treats nobody else."""
 
 
+class Deploy(UnitCommand, tag="deploy"):
+    """Places a unit that is in reserve, in ranks with its back to its own edge (W53)."""
+
+    at: Point | None = None
+    """This is the centre of the ranks, or the place of a gun. Without it, the game finds a place."""
+    ranks: Annotated[int, Meta(ge=1, le=100)] = 2
+
+
+class Place(UnitCommand, tag="place"):
+    """Places a unit that is in reserve, figure by figure (W53)."""
+
+    positions: Annotated[tuple[Point, ...], Many]
+    """There is a point for each of the unit's figures, in order."""
+    gun: Point | None = None
+
+
 Manoeuvre = Advance | TakeCover | Withdraw | FormUp | Assault | Charge
 UnitOrder = Hold | Fire | Manoeuvre
 Order = Orders | UnitOrder | Canister | Shell
-WarsCommand = Order | Declare | Pair | Treat | EndRounds
+Revision1Command = Order | Declare | Pair | Treat | EndRounds
+WarsCommand = Revision1Command

@@ -328,6 +328,69 @@ class BattleEnded(Event, tag="battle_ended"):
     """These sides lost, whatever the scores are."""
 
 
+class RolledOff(Event, tag="rolled_off"):
+    """Each side rolls a d6, and the lower one places the first unit."""
+
+    rules = ("W53",)
+    reveals = True
+    rolls: tuple[Roll, ...]
+    """The rolls are in the order of the sides."""
+    first: int | None
+    """This side places first. It is None after a tie, which is rolled again."""
+
+
+class UnitDeployed(Event, tag="unit_deployed"):
+    rules = ("W53",)
+    unit: int
+    positions: tuple[Point, ...]
+    """There is a point for each of the unit's figures, in order."""
+    gun: Point | None
+
+
+class UnitLeftOut(Event, tag="unit_left_out"):
+    """The zone had no room for the unit. Its figures count as dead, and its gun as destroyed."""
+
+    rules = ("W53",)
+    unit: int
+
+
+class CommandPassed(Event, tag="command_passed"):
+    """A seat has conceded, and its ally now commands its units."""
+
+    rules = ("W54",)
+    seat: Seat
+    ally: Seat
+
+
+class SaveRolled(Event, tag="save_rolled"):
+    """A figure rolls its saving throw. There is one die for each hit, and every one must succeed."""
+
+    rules = ("W58",)
+    reveals = True
+    figure: int
+    roll: Roll
+    saved: bool
+
+
+class HitsSpread(Event, tag="hits_spread"):
+    """The hits of the shot before are shared between several figures."""
+
+    rules = ("W62",)
+    shooter: int
+    figures: tuple[int, ...]
+    """There is a figure for each hit, and the target comes first."""
+
+
+class EggBurst(Event, tag="egg_burst"):
+    """A thrown weapon's blast catches these figures. Their saves and deaths follow as other events."""
+
+    rules = ("W30", "W63")
+    shooter: int
+    at: Point
+    diameter: Length
+    caught: tuple[int, ...]
+
+
 FireEvent = ShotFired | EggThrown | ShotLost | HideTested | FigureFell | FiguresDied
 GunEvent = GunMoved | CanisterFired | GunExploded | ShellFired | BlastStruck | ShelterTested
 BearEvent = IntentDeclared | TemperTested | ChargeRolled | GapsOpened | Brawled | HoneyEaten | BearsCalmed

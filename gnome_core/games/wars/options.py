@@ -2,19 +2,26 @@
 
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
-from gnome_core.games.wars.table.armies import Name, Profile, Weapon
-from gnome_core.games.wars.table.geometry import Point
+from gnome_core.games.wars.table.areas import Area
+from gnome_core.games.wars.table.armies import Cost, Name, Profile, Weapon
+from gnome_core.games.wars.table.geometry import INCH, Point
 from gnome_core.games.wars.table.terrain import Barrier
+from gnome_core.kit import since
 from gnome_core.refusal import bad_option
 from gnome_core.values import Value, Word
 
 MAX_FIGURES = 1000
 MAX_BARRIERS = 2000
 MAX_IN_A_UNIT = 100
+MAX_IN_AN_ARMY = 50
+MAX_AREAS = 50
+MAX_COMMAND_RANGE = 200 * INCH
 Few = Meta(max_length=100)
 Side = Annotated[int, Meta(ge=0, le=1)]
+Commander = Annotated[int, Meta(ge=0, le=1)]
+Budget = Annotated[int, Meta(ge=1, le=1_000_000)]
 Turns = Annotated[int, Meta(ge=1, le=100)]
 Title = Annotated[str, Meta(max_length=60)]
 
@@ -38,11 +45,51 @@ class Deployment(Value):
 
     name: Name
     side: Side
-    """This is the seat that commands the unit."""
+    """With two seats, this is also the seat that commands the unit."""
     figures: tuple[Placement, ...]
     """A unit has 1 to 100 figures, which are all bears or all on foot. A gun's crew has 1 to 3."""
     gun: Point | None = None
     """If the unit is a gun's crew, its howitzer stands here."""
+    commander: Annotated[Commander, since(2)] | UnsetType = UNSET
+    """The side's first seat is 0, and its second is 1. By default, its units are dealt out in turn (W54)."""
+    reserve: Annotated[bool, since(2)] | UnsetType = UNSET
+    """If this is true, the unit is placed during deployment, and the points given here mean nothing (W53)."""
+    gun_cost: Annotated[Cost, since(2)] | UnsetType = UNSET
+    """The gun counts this much against a budget, on top of its crew (W52)."""
+
+
+class ArmyUnit(Value):
+    name: Name
+    figures: Annotated[tuple[Name, ...], Meta(min_length=1, max_length=MAX_IN_A_UNIT)]
+    """Each of the 1 to 100 figures is given by the name of its profile."""
+    gun: bool = False
+    """If this is true, the figures are a howitzer's crew."""
+    commander: Commander | UnsetType = UNSET
+    """The side's first seat is 0, and its second is 1. By default, its units are dealt out in turn (W54)."""
+    gun_cost: Cost | UnsetType = UNSET
+    """The gun counts this much against a budget, on top of its crew (W52)."""
+
+
+class Army(Value):
+    """Units with no positions, for either side of any scenario (W51).
+
+    An army that has nothing but a name stands for the built-in army of that name.
+    """
+
+    name: Name
+    units: Annotated[tuple[ArmyUnit, ...], Meta(max_length=MAX_IN_AN_ARMY)] = ()
+    """There may be at most 50 units."""
+    profiles: Annotated[tuple[Profile, ...], Few] = ()
+    """A built-in profile is added if a unit names it."""
+    weapons: Annotated[tuple[Weapon, ...], Few] = ()
+    """A built-in weapon is added if a profile names it."""
+
+
+class Zone(Value):
+    """The rectangle in which a side deploys (W53)."""
+
+    south_west: Point
+    north_east: Point
 
 
 class Objective(Value):
@@ -51,7 +98,7 @@ class Objective(Value):
 
 
 class Options(Value):
-    """A scenario. If it has no units, whatever is absent or empty is taken from `skirmish`."""
+    """A scenario. If it has neither units nor zones, whatever is absent or empty is taken from `skirmish`."""
 
     title: Title = ""
     width: int | None = None
@@ -74,6 +121,16 @@ class Options(Value):
     """There may be at most 2,000 barriers."""
     honey: Annotated[tuple[Point, ...], Few] = ()
     objectives: Annotated[tuple[Objective, ...], Few] = ()
+    command_range: Annotated[int, Meta(ge=0, le=MAX_COMMAND_RANGE), since(2)] | UnsetType = UNSET
+    """An officer leads the figures of his unit within this distance (W11). The default is 1,200."""
+    armies: Annotated[tuple[Army, ...], Meta(max_length=2), since(2)] | UnsetType = UNSET
+    """Each side's army replaces `units`, `profiles` and `weapons`. A single army serves both sides (W51)."""
+    budget: Annotated[Budget, since(2)] | UnsetType = UNSET
+    """Neither side may cost more than this (W52)."""
+    zones: Annotated[tuple[Zone, ...], Meta(max_length=2), since(2)] | UnsetType = UNSET
+    """Each side deploys in its zone. The default is a strip 8in deep along its own edge (W53)."""
+    areas: Annotated[tuple[Area, ...], Meta(max_length=MAX_AREAS), since(2)] | UnsetType = UNSET
+    """There may be at most 50 woods and ponds."""
 
 
 def check_counts(figures: int, barriers: int) -> None:

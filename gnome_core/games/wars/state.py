@@ -54,6 +54,12 @@ class Unit(Value):
     bound: Urge | None = None
     quarry: int | None = None
     """Enraged bears hunt this unit."""
+    seat: Seat = 0
+    """This seat answers the unit's prompts (W54)."""
+    mounted: bool = False
+    """This is true of bears and of other cavalry (W61)."""
+    reserve: bool = False
+    """The unit has yet to be deployed, and the positions of its figures and gun mean nothing (W53)."""
 
 
 class Contact(Value):
@@ -78,6 +84,9 @@ class Melee(Value):
 
 class Deploying(Value, tag="deploying"):
     """The first card has not been drawn."""
+
+    unit: int | None = None
+    """This unit's seat must place it, or another of its units in reserve (W53). It is None before set-up."""
 
 
 class Declaring(Value, tag="declaring"):
@@ -195,7 +204,8 @@ def initial(options: Options, seats: int) -> State:
                 Figure(len(figures), id, unit.side, each.profile, radius, each.at, Status.STANDING)
             )
         bears, gun = board.profiles[figures[first].profile].bear, Gun(unit.gun) if unit.gun else None
-        units.append(Unit(id, unit.name, unit.side, tuple(range(first, len(figures))), bears, gun))
+        ids = tuple(range(first, len(figures)))
+        units.append(Unit(id, unit.name, unit.side, ids, bears, gun, seat=unit.side, mounted=bears))
     state = State(board, tuple(figures), tuple(units), board.options.honey)
     check_places(board, state.bases().values())
     return state

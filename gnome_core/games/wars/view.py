@@ -25,7 +25,10 @@ class View(Value):
     viewer: Viewer
     """This is None for a spectator."""
     options: Options
-    """The options hold the table's size, barriers and profiles. Their units and honey are as they started."""
+    """The options hold the table's size, barriers and profiles. Their units and honey are as they started.
+
+    If there are armies, then `units`, `profiles` and `weapons` hold those of both.
+    """
     phase: Phase
     turn: int
     """Turns count from 1."""
@@ -46,6 +49,16 @@ class View(Value):
     objectives: tuple[ObjectiveView, ...]
     scores: tuple[int, ...]
     """Each side would have this score if the battle ended now."""
+    revision: int = 1
+    """The battle is fought under this revision of the rules."""
+    sides: tuple[int, ...] = (0, 1)
+    """Each seat is on this side (W54)."""
+    conceded: tuple[Seat, ...] = ()
+    """These seats have conceded, and their units have passed to an ally."""
+    leaving: Seat | None = None
+    """This seat conceded while it was prompted, so its default is played before its ally takes over."""
+    costs: tuple[int, ...] = ()
+    """Each side's units cost this much (W52). It is empty in revision 1."""
 
 
 def view(state: State, viewer: Viewer) -> View:

@@ -1,6 +1,6 @@
 """The values that a preview returns."""
 
-from gnome_core.games.wars.commands import Bout, Orders
+from gnome_core.games.wars.commands import Bout, Orders, Place
 from gnome_core.games.wars.rules.howitzer import GUN_MOVE
 from gnome_core.games.wars.table.geometry import Length, Path
 from gnome_core.games.wars.table.terrain import Cover
@@ -98,3 +98,5 @@ class Preview(Value):
     Canister has "explosion", and then "hits 0" upward. A shell has "dud", "direct" and "miss". A declaration
     has "free", "halted", "honey" and "rage". A treatment has "revived".
     """
+    placement: Place | None = None
+    """A deployment would put the figures here, even if that is illegal. It is None if there is no room."""

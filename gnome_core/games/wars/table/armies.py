@@ -2,9 +2,11 @@
 
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from gnome_core.games.wars.table.geometry import INCH
+from gnome_core.games.wars.table.terrain import Cover
+from gnome_core.kit import since
 from gnome_core.values import Value, Word
 
 Name = Annotated[str, Meta(min_length=1, max_length=32)]
@@ -13,6 +15,9 @@ DiceCount = Annotated[int, Meta(ge=1, le=10)]
 MeleeDie = Annotated[int, Meta(ge=2, le=20)]
 MeleeBonus = Annotated[int, Meta(ge=-10, le=10)]
 Limit = Annotated[int, Meta(ge=1, le=100)]
+Cost = Annotated[int, Meta(ge=0, le=1000)]
+DieFace = Annotated[int, Meta(ge=1, le=20)]
+MAX_SPREAD = 12 * INCH
 
 GNOME_RADIUS = INCH // 2
 BEAR_RADIUS = GUN_RADIUS = INCH
@@ -32,6 +37,10 @@ class Weapon(Value):
     dice: DiceCount = 1
     thrown: bool = False
     """A thrown weapon works like a Fabergé egg (W15). Of its bands, only the last one's range counts."""
+    spread: Annotated[int, Meta(ge=1, le=MAX_SPREAD), since(2)] | UnsetType = UNSET
+    """The hits are shared between the target and those of its unit within this distance of it (W62)."""
+    blast: Annotated[int, Meta(ge=1, le=MAX_SPREAD), since(2)] | UnsetType = UNSET
+    """A thrown weapon that hits makes a blast of this diameter (W63)."""
 
     @property
     def reach(self) -> int:
@@ -64,10 +73,33 @@ class Profile(Value):
     """If this is true, the figure can stand in close order (W22, W23)."""
     limit: Limit | None = None
     """One unit may have at most this many figures of the profile."""
+    cost: Annotated[Cost, since(2)] | UnsetType = UNSET
+    """Each figure counts this much against a budget (W52)."""
+    cover: Annotated[Cover, since(2)] | UnsetType = UNSET
+    """The figure has at least this cover wherever it stands (W57)."""
+    save: Annotated[Needs, since(2)] | UnsetType = UNSET
+    """A d6 that shows this or more cancels a hit, a lost bout or a blast (W58)."""
+    morale: Annotated[Needs, since(2)] | UnsetType = UNSET
+    """A morale check needs this in place of 4 (W59)."""
+    needs_in_play: Annotated[Name, since(2)] | UnsetType = UNSET
+    """The figure neither advances nor attacks unless its side has a figure of this profile standing (W60)."""
+    mounted: Annotated[bool, since(2)] | UnsetType = UNSET
+    """Cavalry has a 2in base and can charge, with none of a bear's tempers or thick skin (W61)."""
+    charge_die: Annotated[MeleeDie, since(2)] | UnsetType = UNSET
+    """A charge adds a die with this many sides in place of the d8 (W61)."""
+    heal_die: Annotated[MeleeDie, since(2)] | UnsetType = UNSET
+    """A medic rolls a die with this many sides in place of the d8 (W64)."""
+    heal_needs: Annotated[DieFace, since(2)] | UnsetType = UNSET
+    """A medic's roll needs this in place of 5 (W64)."""
+
+    @property
+    def rides(self) -> bool:
+        """This is true of bears and of other cavalry."""
+        return self.bear or self.mounted is True
 
     @property
     def radius(self) -> int:
-        return BEAR_RADIUS if self.bear else GNOME_RADIUS
+        return BEAR_RADIUS if self.rides else GNOME_RADIUS
 
 
 class Roster(Value):

@@ -12,6 +12,8 @@ class Status(Word):
     STANDING = "standing"
     DOWN = "down"
     DEAD = "dead"
+    RESERVE = "reserve"
+    """The figure has yet to be deployed, and its position means nothing (W53)."""
 
 
 STANDING = Status.STANDING

@@ -30,5 +30,6 @@ def _describe(game: AnyGame) -> pb.Game:
         revisions=revisions(game.id),
         default_options=game_pb2.Options(**wire_for(game).options.pack(resolve(game, game.seat_counts[0]))),
         scenarios=game.scenarios,
+        armies=getattr(game, "armies", ()),
         rules=[pb.Rule(id=rule.id, mark=rule.mark, text=rule.text) for rule in rules_in(game.rulebook)],
     )

@@ -72,6 +72,7 @@ class Game(_message.Message):
     SCENARIOS_FIELD_NUMBER: _builtins.int
     RULES_FIELD_NUMBER: _builtins.int
     REVISIONS_FIELD_NUMBER: _builtins.int
+    ARMIES_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     title: _builtins.str
     revision: _builtins.int
@@ -96,6 +97,10 @@ class Game(_message.Message):
     def revisions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Every rules revision that the server has, oldest first."""
 
+    @_builtins.property
+    def armies(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The names of the built-in armies, which the option `armies` takes. It is empty if the game has none."""
+
     def __init__(
         self,
         *,
@@ -107,10 +112,11 @@ class Game(_message.Message):
         scenarios: _abc.Iterable[_builtins.str] | None = ...,
         rules: _abc.Iterable[Global___Rule] | None = ...,
         revisions: _abc.Iterable[_builtins.int] | None = ...,
+        armies: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["default_options", b"default_options"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["default_options", b"default_options", "id", b"id", "revision", b"revision", "revisions", b"revisions", "rules", b"rules", "scenarios", b"scenarios", "seat_counts", b"seat_counts", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["armies", b"armies", "default_options", b"default_options", "id", b"id", "revision", b"revision", "revisions", b"revisions", "rules", b"rules", "scenarios", b"scenarios", "seat_counts", b"seat_counts", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file gnome_api/v1/rules_service.proto.
  */
 export const file_gnome_api_v1_rules_service: GenFile = /*@__PURE__*/
-  fileDesc("CiBnbm9tZV9hcGkvdjEvcnVsZXNfc2VydmljZS5wcm90bxIMZ25vbWVfYXBpLnYxIhIKEExpc3RHYW1lc1JlcXVlc3QiRAoRTGlzdEdhbWVzUmVzcG9uc2USIQoFZ2FtZXMYASADKAsyEi5nbm9tZV9hcGkudjEuR2FtZRIMCgRib3RzGAIgAygJIsEBCgRHYW1lEgoKAmlkGAEgASgJEg0KBXRpdGxlGAIgASgJEhMKC3NlYXRfY291bnRzGAMgAygNEhAKCHJldmlzaW9uGAQgASgNEi4KD2RlZmF1bHRfb3B0aW9ucxgFIAEoCzIVLmdub21lX2FwaS52MS5PcHRpb25zEhEKCXNjZW5hcmlvcxgGIAMoCRIhCgVydWxlcxgHIAMoCzISLmdub21lX2FwaS52MS5SdWxlEhEKCXJldmlzaW9ucxgIIAMoDSIuCgRSdWxlEgoKAmlkGAEgASgJEgwKBG1hcmsYAiABKAkSDAoEdGV4dBgDIAEoCTJhCgxSdWxlc1NlcnZpY2USUQoJTGlzdEdhbWVzEh4uZ25vbWVfYXBpLnYxLkxpc3RHYW1lc1JlcXVlc3QaHy5nbm9tZV9hcGkudjEuTGlzdEdhbWVzUmVzcG9uc2UiA5ACAWIGcHJvdG8z", [file_gnome_api_v1_game]);
+  fileDesc("CiBnbm9tZV9hcGkvdjEvcnVsZXNfc2VydmljZS5wcm90bxIMZ25vbWVfYXBpLnYxIhIKEExpc3RHYW1lc1JlcXVlc3QiRAoRTGlzdEdhbWVzUmVzcG9uc2USIQoFZ2FtZXMYASADKAsyEi5nbm9tZV9hcGkudjEuR2FtZRIMCgRib3RzGAIgAygJItEBCgRHYW1lEgoKAmlkGAEgASgJEg0KBXRpdGxlGAIgASgJEhMKC3NlYXRfY291bnRzGAMgAygNEhAKCHJldmlzaW9uGAQgASgNEi4KD2RlZmF1bHRfb3B0aW9ucxgFIAEoCzIVLmdub21lX2FwaS52MS5PcHRpb25zEhEKCXNjZW5hcmlvcxgGIAMoCRIhCgVydWxlcxgHIAMoCzISLmdub21lX2FwaS52MS5SdWxlEhEKCXJldmlzaW9ucxgIIAMoDRIOCgZhcm1pZXMYCSADKAkiLgoEUnVsZRIKCgJpZBgBIAEoCRIMCgRtYXJrGAIgASgJEgwKBHRleHQYAyABKAkyYQoMUnVsZXNTZXJ2aWNlElEKCUxpc3RHYW1lcxIeLmdub21lX2FwaS52MS5MaXN0R2FtZXNSZXF1ZXN0Gh8uZ25vbWVfYXBpLnYxLkxpc3RHYW1lc1Jlc3BvbnNlIgOQAgFiBnByb3RvMw", [file_gnome_api_v1_game]);
 
 /**
  * @generated from message gnome_api.v1.ListGamesRequest
@@ -106,6 +106,13 @@ export type Game = Message<"gnome_api.v1.Game"> & {
    * @generated from field: repeated uint32 revisions = 8;
    */
   revisions: number[];
+
+  /**
+   * The names of the built-in armies, which the option `armies` takes. It is empty if the game has none.
+   *
+   * @generated from field: repeated string armies = 9;
+   */
+  armies: string[];
 };
 
 /**

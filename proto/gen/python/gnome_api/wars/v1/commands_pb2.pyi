@@ -519,3 +519,78 @@ class EndRounds(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___EndRounds: _TypeAlias = EndRounds  # noqa: Y015
+
+@_typing.final
+class Deploy(_message.Message):
+    """Places a unit that is in reserve, in ranks with its back to its own edge (W53)."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AT_FIELD_NUMBER: _builtins.int
+    RANKS_FIELD_NUMBER: _builtins.int
+    UNIT_FIELD_NUMBER: _builtins.int
+    ranks: _builtins.int
+    """`ranks` is from 1 to 100. The default is 2."""
+    unit: _builtins.int
+    """The default is the unit that the phase names. Any of the seat's units in reserve may be placed instead."""
+    @_builtins.property
+    def at(self) -> _scenario_pb2.Point:
+        """The centre of the ranks, or the place of a gun. Without it, the game finds a place."""
+
+    def __init__(
+        self,
+        *,
+        at: _scenario_pb2.Point | None = ...,
+        ranks: _builtins.int | None = ...,
+        unit: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ranks", b"_ranks", "_unit", b"_unit", "at", b"at", "ranks", b"ranks", "unit", b"unit"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ranks", b"_ranks", "_unit", b"_unit", "at", b"at", "ranks", b"ranks", "unit", b"unit"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__ranks: _TypeAlias = _typing.Literal["ranks"]  # noqa: Y015
+    _WhichOneofArgType__ranks: _TypeAlias = _typing.Literal["_ranks", b"_ranks"]  # noqa: Y015
+    _WhichOneofReturnType__unit: _TypeAlias = _typing.Literal["unit"]  # noqa: Y015
+    _WhichOneofArgType__unit: _TypeAlias = _typing.Literal["_unit", b"_unit"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ranks) -> _WhichOneofReturnType__ranks | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__unit) -> _WhichOneofReturnType__unit | None: ...
+
+Global___Deploy: _TypeAlias = Deploy  # noqa: Y015
+
+@_typing.final
+class Place(_message.Message):
+    """Places a unit that is in reserve, figure by figure (W53)."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    POSITIONS_FIELD_NUMBER: _builtins.int
+    GUN_FIELD_NUMBER: _builtins.int
+    UNIT_FIELD_NUMBER: _builtins.int
+    unit: _builtins.int
+    """The default is the unit that the phase names. Any of the seat's units in reserve may be placed instead."""
+    @_builtins.property
+    def positions(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Point]:
+        """A point for each of the unit's figures, in order."""
+
+    @_builtins.property
+    def gun(self) -> _scenario_pb2.Point:
+        """Only a gun's crew has this."""
+
+    def __init__(
+        self,
+        *,
+        positions: _abc.Iterable[_scenario_pb2.Point] | None = ...,
+        gun: _scenario_pb2.Point | None = ...,
+        unit: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_unit", b"_unit", "gun", b"gun", "unit", b"unit"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_unit", b"_unit", "gun", b"gun", "positions", b"positions", "unit", b"unit"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__unit: _TypeAlias = _typing.Literal["unit"]  # noqa: Y015
+    _WhichOneofArgType__unit: _TypeAlias = _typing.Literal["_unit", b"_unit"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__unit) -> _WhichOneofReturnType__unit | None: ...
+
+Global___Place: _TypeAlias = Place  # noqa: Y015

@@ -945,7 +945,7 @@ Global___ChargeRolled: _TypeAlias = ChargeRolled  # noqa: Y015
 
 @_typing.final
 class GapsOpened(_message.Message):
-    """Each gap is 1in wide, and is in a fence or shrub. See W33."""
+    """Each gap is 1in wide, and is in a fence, shrub or ditch. See W33."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1045,3 +1045,196 @@ class BearsCalmed(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___BearsCalmed: _TypeAlias = BearsCalmed  # noqa: Y015
+
+@_typing.final
+class RolledOff(_message.Message):
+    """Each side rolls a d6, and the lower one places the first unit. See W53."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROLLS_FIELD_NUMBER: _builtins.int
+    FIRST_FIELD_NUMBER: _builtins.int
+    first: _builtins.int
+    """The side that places first. It is absent after a tie, which is rolled again."""
+    @_builtins.property
+    def rolls(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.Roll]:
+        """The rolls are in the order of the sides."""
+
+    def __init__(
+        self,
+        *,
+        rolls: _abc.Iterable[_common_pb2.Roll] | None = ...,
+        first: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "first", b"first"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "first", b"first", "rolls", b"rolls"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__first: _TypeAlias = _typing.Literal["first"]  # noqa: Y015
+    _WhichOneofArgType__first: _TypeAlias = _typing.Literal["_first", b"_first"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__first) -> _WhichOneofReturnType__first | None: ...
+
+Global___RolledOff: _TypeAlias = RolledOff  # noqa: Y015
+
+@_typing.final
+class UnitDeployed(_message.Message):
+    """See W53."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    UNIT_FIELD_NUMBER: _builtins.int
+    POSITIONS_FIELD_NUMBER: _builtins.int
+    GUN_FIELD_NUMBER: _builtins.int
+    unit: _builtins.int
+    @_builtins.property
+    def positions(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Point]:
+        """A point for each of the unit's figures, in order."""
+
+    @_builtins.property
+    def gun(self) -> _scenario_pb2.Point: ...
+    def __init__(
+        self,
+        *,
+        unit: _builtins.int = ...,
+        positions: _abc.Iterable[_scenario_pb2.Point] | None = ...,
+        gun: _scenario_pb2.Point | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["gun", b"gun"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["gun", b"gun", "positions", b"positions", "unit", b"unit"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UnitDeployed: _TypeAlias = UnitDeployed  # noqa: Y015
+
+@_typing.final
+class UnitLeftOut(_message.Message):
+    """The zone had no room for the unit. Its figures count as dead, and its gun as destroyed. See W53."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    UNIT_FIELD_NUMBER: _builtins.int
+    unit: _builtins.int
+    def __init__(
+        self,
+        *,
+        unit: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["unit", b"unit"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UnitLeftOut: _TypeAlias = UnitLeftOut  # noqa: Y015
+
+@_typing.final
+class CommandPassed(_message.Message):
+    """A seat has conceded, and its ally now commands its units. See W54."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    ALLY_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    ally: _builtins.int
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        ally: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ally", b"ally", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CommandPassed: _TypeAlias = CommandPassed  # noqa: Y015
+
+@_typing.final
+class SaveRolled(_message.Message):
+    """A saving throw has one die for each hit, and every one must succeed. See W58."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FIGURE_FIELD_NUMBER: _builtins.int
+    ROLL_FIELD_NUMBER: _builtins.int
+    SAVED_FIELD_NUMBER: _builtins.int
+    figure: _builtins.int
+    saved: _builtins.bool
+    @_builtins.property
+    def roll(self) -> _common_pb2.Roll: ...
+    def __init__(
+        self,
+        *,
+        figure: _builtins.int = ...,
+        roll: _common_pb2.Roll | None = ...,
+        saved: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["roll", b"roll"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["figure", b"figure", "roll", b"roll", "saved", b"saved"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SaveRolled: _TypeAlias = SaveRolled  # noqa: Y015
+
+@_typing.final
+class HitsSpread(_message.Message):
+    """The hits of the shot before are shared between several figures. See W62."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SHOOTER_FIELD_NUMBER: _builtins.int
+    FIGURES_FIELD_NUMBER: _builtins.int
+    shooter: _builtins.int
+    @_builtins.property
+    def figures(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """A figure for each hit. The target comes first."""
+
+    def __init__(
+        self,
+        *,
+        shooter: _builtins.int = ...,
+        figures: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["figures", b"figures", "shooter", b"shooter"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___HitsSpread: _TypeAlias = HitsSpread  # noqa: Y015
+
+@_typing.final
+class EggBurst(_message.Message):
+    """A thrown weapon's blast. The saves and the deaths follow. See W30, W63."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SHOOTER_FIELD_NUMBER: _builtins.int
+    AT_FIELD_NUMBER: _builtins.int
+    DIAMETER_FIELD_NUMBER: _builtins.int
+    CAUGHT_FIELD_NUMBER: _builtins.int
+    shooter: _builtins.int
+    diameter: _builtins.int
+    @_builtins.property
+    def at(self) -> _scenario_pb2.Point: ...
+    @_builtins.property
+    def caught(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        shooter: _builtins.int = ...,
+        at: _scenario_pb2.Point | None = ...,
+        diameter: _builtins.int = ...,
+        caught: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["at", b"at"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "caught", b"caught", "diameter", b"diameter", "shooter", b"shooter"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EggBurst: _TypeAlias = EggBurst  # noqa: Y015

@@ -63,6 +63,24 @@ ROLE_OFFICER: Role.ValueType  # 2
 ROLE_MEDIC: Role.ValueType  # 3
 Global___Role: _TypeAlias = Role  # noqa: Y015
 
+class _AreaKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _AreaKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_AreaKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    AREA_KIND_UNSPECIFIED: _AreaKind.ValueType  # 0
+    AREA_KIND_WOODS: _AreaKind.ValueType  # 1
+    AREA_KIND_POND: _AreaKind.ValueType  # 2
+
+class AreaKind(_AreaKind, metaclass=_AreaKindEnumTypeWrapper):
+    """Woods give light cover and cost double to cross (W55). A pond cannot be entered (W56)."""
+
+AREA_KIND_UNSPECIFIED: AreaKind.ValueType  # 0
+AREA_KIND_WOODS: AreaKind.ValueType  # 1
+AREA_KIND_POND: AreaKind.ValueType  # 2
+Global___AreaKind: _TypeAlias = AreaKind  # noqa: Y015
+
 class _BarrierKind:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -143,11 +161,19 @@ class Weapon(_message.Message):
     BANDS_FIELD_NUMBER: _builtins.int
     DICE_FIELD_NUMBER: _builtins.int
     THROWN_FIELD_NUMBER: _builtins.int
+    SPREAD_FIELD_NUMBER: _builtins.int
+    BLAST_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     dice: _builtins.int
     """The default is 1."""
     thrown: _builtins.bool
     """It works like a Fabergé egg (W15): of its bands, only the last one's range counts."""
+    spread: _builtins.int
+    """Since revision 2. The hits are shared between the target and those of its unit within this distance of
+    it (W62). It is at most 1,200.
+    """
+    blast: _builtins.int
+    """Since revision 2. A thrown weapon that hits makes a blast of this diameter (W63). It is at most 1,200."""
     @_builtins.property
     def bands(self) -> _containers.RepeatedCompositeFieldContainer[Global___Band]:
         """The shortest comes first."""
@@ -159,14 +185,25 @@ class Weapon(_message.Message):
         bands: _abc.Iterable[Global___Band] | None = ...,
         dice: _builtins.int | None = ...,
         thrown: _builtins.bool = ...,
+        spread: _builtins.int | None = ...,
+        blast: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_dice", b"_dice", "dice", b"dice"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_blast", b"_blast", "_dice", b"_dice", "_spread", b"_spread", "blast", b"blast", "dice", b"dice", "spread", b"spread"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_dice", b"_dice", "bands", b"bands", "dice", b"dice", "name", b"name", "thrown", b"thrown"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_blast", b"_blast", "_dice", b"_dice", "_spread", b"_spread", "bands", b"bands", "blast", b"blast", "dice", b"dice", "name", b"name", "spread", b"spread", "thrown", b"thrown"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__blast: _TypeAlias = _typing.Literal["blast"]  # noqa: Y015
+    _WhichOneofArgType__blast: _TypeAlias = _typing.Literal["_blast", b"_blast"]  # noqa: Y015
     _WhichOneofReturnType__dice: _TypeAlias = _typing.Literal["dice"]  # noqa: Y015
     _WhichOneofArgType__dice: _TypeAlias = _typing.Literal["_dice", b"_dice"]  # noqa: Y015
+    _WhichOneofReturnType__spread: _TypeAlias = _typing.Literal["spread"]  # noqa: Y015
+    _WhichOneofArgType__spread: _TypeAlias = _typing.Literal["_spread", b"_spread"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__blast) -> _WhichOneofReturnType__blast | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__dice) -> _WhichOneofReturnType__dice | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__spread) -> _WhichOneofReturnType__spread | None: ...
 
 Global___Weapon: _TypeAlias = Weapon  # noqa: Y015
 
@@ -186,6 +223,15 @@ class Profile(_message.Message):
     NEEDS_OFFICER_FIELD_NUMBER: _builtins.int
     CLOSE_ORDER_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
+    COST_FIELD_NUMBER: _builtins.int
+    COVER_FIELD_NUMBER: _builtins.int
+    SAVE_FIELD_NUMBER: _builtins.int
+    MORALE_FIELD_NUMBER: _builtins.int
+    NEEDS_IN_PLAY_FIELD_NUMBER: _builtins.int
+    MOUNTED_FIELD_NUMBER: _builtins.int
+    CHARGE_DIE_FIELD_NUMBER: _builtins.int
+    HEAL_DIE_FIELD_NUMBER: _builtins.int
+    HEAL_NEEDS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     weapon: _builtins.str
     melee_die: _builtins.int
@@ -203,6 +249,24 @@ class Profile(_message.Message):
     """See W22 and W23."""
     limit: _builtins.int
     """The maximum number of these figures in one unit."""
+    cost: _builtins.int
+    """This field and those below need revision 2. Each figure counts this much against a budget (W52)."""
+    cover: Global___Cover.ValueType
+    """The figure has at least this cover wherever it stands (W57)."""
+    save: _builtins.int
+    """A d6 that shows this or more cancels a hit, a lost bout or a blast (W58)."""
+    morale: _builtins.int
+    """What a morale check needs (W59). The default is 4."""
+    needs_in_play: _builtins.str
+    """The figure neither advances nor attacks unless its side has a figure of this profile standing (W60)."""
+    mounted: _builtins.bool
+    """Cavalry has a 2in base and can charge, with none of a bear's tempers or thick skin (W61)."""
+    charge_die: _builtins.int
+    """The number of sides of the die that a charge adds (W61). The default is 8."""
+    heal_die: _builtins.int
+    """The number of sides of a medic's die (W64). The default is 8."""
+    heal_needs: _builtins.int
+    """What a medic's roll needs (W64). The default is 5."""
     def __init__(
         self,
         *,
@@ -216,29 +280,74 @@ class Profile(_message.Message):
         needs_officer: _builtins.bool = ...,
         close_order: _builtins.bool = ...,
         limit: _builtins.int | None = ...,
+        cost: _builtins.int | None = ...,
+        cover: Global___Cover.ValueType | None = ...,
+        save: _builtins.int | None = ...,
+        morale: _builtins.int | None = ...,
+        needs_in_play: _builtins.str | None = ...,
+        mounted: _builtins.bool | None = ...,
+        charge_die: _builtins.int | None = ...,
+        heal_die: _builtins.int | None = ...,
+        heal_needs: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "_melee_die", b"_melee_die", "_move", b"_move", "_role", b"_role", "_weapon", b"_weapon", "limit", b"limit", "melee_die", b"melee_die", "move", b"move", "role", b"role", "weapon", b"weapon"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_charge_die", b"_charge_die", "_cost", b"_cost", "_cover", b"_cover", "_heal_die", b"_heal_die", "_heal_needs", b"_heal_needs", "_limit", b"_limit", "_melee_die", b"_melee_die", "_morale", b"_morale", "_mounted", b"_mounted", "_move", b"_move", "_needs_in_play", b"_needs_in_play", "_role", b"_role", "_save", b"_save", "_weapon", b"_weapon", "charge_die", b"charge_die", "cost", b"cost", "cover", b"cover", "heal_die", b"heal_die", "heal_needs", b"heal_needs", "limit", b"limit", "melee_die", b"melee_die", "morale", b"morale", "mounted", b"mounted", "move", b"move", "needs_in_play", b"needs_in_play", "role", b"role", "save", b"save", "weapon", b"weapon"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "_melee_die", b"_melee_die", "_move", b"_move", "_role", b"_role", "_weapon", b"_weapon", "bear", b"bear", "close_order", b"close_order", "limit", b"limit", "melee_bonus", b"melee_bonus", "melee_die", b"melee_die", "move", b"move", "name", b"name", "needs_officer", b"needs_officer", "role", b"role", "weapon", b"weapon"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_charge_die", b"_charge_die", "_cost", b"_cost", "_cover", b"_cover", "_heal_die", b"_heal_die", "_heal_needs", b"_heal_needs", "_limit", b"_limit", "_melee_die", b"_melee_die", "_morale", b"_morale", "_mounted", b"_mounted", "_move", b"_move", "_needs_in_play", b"_needs_in_play", "_role", b"_role", "_save", b"_save", "_weapon", b"_weapon", "bear", b"bear", "charge_die", b"charge_die", "close_order", b"close_order", "cost", b"cost", "cover", b"cover", "heal_die", b"heal_die", "heal_needs", b"heal_needs", "limit", b"limit", "melee_bonus", b"melee_bonus", "melee_die", b"melee_die", "morale", b"morale", "mounted", b"mounted", "move", b"move", "name", b"name", "needs_in_play", b"needs_in_play", "needs_officer", b"needs_officer", "role", b"role", "save", b"save", "weapon", b"weapon"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__charge_die: _TypeAlias = _typing.Literal["charge_die"]  # noqa: Y015
+    _WhichOneofArgType__charge_die: _TypeAlias = _typing.Literal["_charge_die", b"_charge_die"]  # noqa: Y015
+    _WhichOneofReturnType__cost: _TypeAlias = _typing.Literal["cost"]  # noqa: Y015
+    _WhichOneofArgType__cost: _TypeAlias = _typing.Literal["_cost", b"_cost"]  # noqa: Y015
+    _WhichOneofReturnType__cover: _TypeAlias = _typing.Literal["cover"]  # noqa: Y015
+    _WhichOneofArgType__cover: _TypeAlias = _typing.Literal["_cover", b"_cover"]  # noqa: Y015
+    _WhichOneofReturnType__heal_die: _TypeAlias = _typing.Literal["heal_die"]  # noqa: Y015
+    _WhichOneofArgType__heal_die: _TypeAlias = _typing.Literal["_heal_die", b"_heal_die"]  # noqa: Y015
+    _WhichOneofReturnType__heal_needs: _TypeAlias = _typing.Literal["heal_needs"]  # noqa: Y015
+    _WhichOneofArgType__heal_needs: _TypeAlias = _typing.Literal["_heal_needs", b"_heal_needs"]  # noqa: Y015
     _WhichOneofReturnType__limit: _TypeAlias = _typing.Literal["limit"]  # noqa: Y015
     _WhichOneofArgType__limit: _TypeAlias = _typing.Literal["_limit", b"_limit"]  # noqa: Y015
     _WhichOneofReturnType__melee_die: _TypeAlias = _typing.Literal["melee_die"]  # noqa: Y015
     _WhichOneofArgType__melee_die: _TypeAlias = _typing.Literal["_melee_die", b"_melee_die"]  # noqa: Y015
+    _WhichOneofReturnType__morale: _TypeAlias = _typing.Literal["morale"]  # noqa: Y015
+    _WhichOneofArgType__morale: _TypeAlias = _typing.Literal["_morale", b"_morale"]  # noqa: Y015
+    _WhichOneofReturnType__mounted: _TypeAlias = _typing.Literal["mounted"]  # noqa: Y015
+    _WhichOneofArgType__mounted: _TypeAlias = _typing.Literal["_mounted", b"_mounted"]  # noqa: Y015
     _WhichOneofReturnType__move: _TypeAlias = _typing.Literal["move"]  # noqa: Y015
     _WhichOneofArgType__move: _TypeAlias = _typing.Literal["_move", b"_move"]  # noqa: Y015
+    _WhichOneofReturnType__needs_in_play: _TypeAlias = _typing.Literal["needs_in_play"]  # noqa: Y015
+    _WhichOneofArgType__needs_in_play: _TypeAlias = _typing.Literal["_needs_in_play", b"_needs_in_play"]  # noqa: Y015
     _WhichOneofReturnType__role: _TypeAlias = _typing.Literal["role"]  # noqa: Y015
     _WhichOneofArgType__role: _TypeAlias = _typing.Literal["_role", b"_role"]  # noqa: Y015
+    _WhichOneofReturnType__save: _TypeAlias = _typing.Literal["save"]  # noqa: Y015
+    _WhichOneofArgType__save: _TypeAlias = _typing.Literal["_save", b"_save"]  # noqa: Y015
     _WhichOneofReturnType__weapon: _TypeAlias = _typing.Literal["weapon"]  # noqa: Y015
     _WhichOneofArgType__weapon: _TypeAlias = _typing.Literal["_weapon", b"_weapon"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__charge_die) -> _WhichOneofReturnType__charge_die | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__cost) -> _WhichOneofReturnType__cost | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__cover) -> _WhichOneofReturnType__cover | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__heal_die) -> _WhichOneofReturnType__heal_die | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__heal_needs) -> _WhichOneofReturnType__heal_needs | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__limit) -> _WhichOneofReturnType__limit | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__melee_die) -> _WhichOneofReturnType__melee_die | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__morale) -> _WhichOneofReturnType__morale | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__mounted) -> _WhichOneofReturnType__mounted | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__move) -> _WhichOneofReturnType__move | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__needs_in_play) -> _WhichOneofReturnType__needs_in_play | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__role) -> _WhichOneofReturnType__role | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__save) -> _WhichOneofReturnType__save | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__weapon) -> _WhichOneofReturnType__weapon | None: ...
 
@@ -301,9 +410,20 @@ class Deployment(_message.Message):
     SIDE_FIELD_NUMBER: _builtins.int
     FIGURES_FIELD_NUMBER: _builtins.int
     GUN_FIELD_NUMBER: _builtins.int
+    COMMANDER_FIELD_NUMBER: _builtins.int
+    RESERVE_FIELD_NUMBER: _builtins.int
+    GUN_COST_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     side: _builtins.int
-    """The seat that commands it."""
+    """With two seats, this is also the seat that commands it."""
+    commander: _builtins.int
+    """This field and those below need revision 2. The side's first seat is 0, and its second is 1. By default,
+    its units are dealt out in turn (W54).
+    """
+    reserve: _builtins.bool
+    """The unit is placed during deployment, and the points given here mean nothing (W53)."""
+    gun_cost: _builtins.int
+    """The gun counts this much against a budget, on top of its crew (W52)."""
     @_builtins.property
     def figures(self) -> _containers.RepeatedCompositeFieldContainer[Global___Placement]:
         """A unit has 1 to 100 figures, and either all are bears or none is. A gun has 1 to 3."""
@@ -319,14 +439,164 @@ class Deployment(_message.Message):
         side: _builtins.int = ...,
         figures: _abc.Iterable[Global___Placement] | None = ...,
         gun: Global___Point | None = ...,
+        commander: _builtins.int | None = ...,
+        reserve: _builtins.bool | None = ...,
+        gun_cost: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["gun", b"gun"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_commander", b"_commander", "_gun_cost", b"_gun_cost", "_reserve", b"_reserve", "commander", b"commander", "gun", b"gun", "gun_cost", b"gun_cost", "reserve", b"reserve"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["figures", b"figures", "gun", b"gun", "name", b"name", "side", b"side"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_commander", b"_commander", "_gun_cost", b"_gun_cost", "_reserve", b"_reserve", "commander", b"commander", "figures", b"figures", "gun", b"gun", "gun_cost", b"gun_cost", "name", b"name", "reserve", b"reserve", "side", b"side"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__commander: _TypeAlias = _typing.Literal["commander"]  # noqa: Y015
+    _WhichOneofArgType__commander: _TypeAlias = _typing.Literal["_commander", b"_commander"]  # noqa: Y015
+    _WhichOneofReturnType__gun_cost: _TypeAlias = _typing.Literal["gun_cost"]  # noqa: Y015
+    _WhichOneofArgType__gun_cost: _TypeAlias = _typing.Literal["_gun_cost", b"_gun_cost"]  # noqa: Y015
+    _WhichOneofReturnType__reserve: _TypeAlias = _typing.Literal["reserve"]  # noqa: Y015
+    _WhichOneofArgType__reserve: _TypeAlias = _typing.Literal["_reserve", b"_reserve"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__commander) -> _WhichOneofReturnType__commander | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__gun_cost) -> _WhichOneofReturnType__gun_cost | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reserve) -> _WhichOneofReturnType__reserve | None: ...
+
+Global___Deployment: _TypeAlias = Deployment  # noqa: Y015
+
+@_typing.final
+class ArmyUnit(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    FIGURES_FIELD_NUMBER: _builtins.int
+    GUN_FIELD_NUMBER: _builtins.int
+    COMMANDER_FIELD_NUMBER: _builtins.int
+    GUN_COST_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    gun: _builtins.bool
+    """The figures are a howitzer's crew."""
+    commander: _builtins.int
+    """The side's first seat is 0, and its second is 1. By default, its units are dealt out in turn (W54)."""
+    gun_cost: _builtins.int
+    """The gun counts this much against a budget, on top of its crew (W52)."""
+    @_builtins.property
+    def figures(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The name of a profile for each of the 1 to 100 figures."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        figures: _abc.Iterable[_builtins.str] | None = ...,
+        gun: _builtins.bool = ...,
+        commander: _builtins.int | None = ...,
+        gun_cost: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_commander", b"_commander", "_gun_cost", b"_gun_cost", "commander", b"commander", "gun_cost", b"gun_cost"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_commander", b"_commander", "_gun_cost", b"_gun_cost", "commander", b"commander", "figures", b"figures", "gun", b"gun", "gun_cost", b"gun_cost", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__commander: _TypeAlias = _typing.Literal["commander"]  # noqa: Y015
+    _WhichOneofArgType__commander: _TypeAlias = _typing.Literal["_commander", b"_commander"]  # noqa: Y015
+    _WhichOneofReturnType__gun_cost: _TypeAlias = _typing.Literal["gun_cost"]  # noqa: Y015
+    _WhichOneofArgType__gun_cost: _TypeAlias = _typing.Literal["_gun_cost", b"_gun_cost"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__commander) -> _WhichOneofReturnType__commander | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__gun_cost) -> _WhichOneofReturnType__gun_cost | None: ...
+
+Global___ArmyUnit: _TypeAlias = ArmyUnit  # noqa: Y015
+
+@_typing.final
+class Army(_message.Message):
+    """Units with no positions, for either side of any scenario (W51). An army that has nothing but a name stands
+    for the built-in army of that name.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    UNITS_FIELD_NUMBER: _builtins.int
+    PROFILES_FIELD_NUMBER: _builtins.int
+    WEAPONS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    @_builtins.property
+    def units(self) -> _containers.RepeatedCompositeFieldContainer[Global___ArmyUnit]:
+        """There may be at most 50."""
+
+    @_builtins.property
+    def profiles(self) -> _containers.RepeatedCompositeFieldContainer[Global___Profile]:
+        """Built-in ones are added where a unit names them."""
+
+    @_builtins.property
+    def weapons(self) -> _containers.RepeatedCompositeFieldContainer[Global___Weapon]:
+        """Built-in ones are added where a profile names them."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        units: _abc.Iterable[Global___ArmyUnit] | None = ...,
+        profiles: _abc.Iterable[Global___Profile] | None = ...,
+        weapons: _abc.Iterable[Global___Weapon] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "profiles", b"profiles", "units", b"units", "weapons", b"weapons"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Deployment: _TypeAlias = Deployment  # noqa: Y015
+Global___Army: _TypeAlias = Army  # noqa: Y015
+
+@_typing.final
+class Zone(_message.Message):
+    """The rectangle in which a side deploys (W53)."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOUTH_WEST_FIELD_NUMBER: _builtins.int
+    NORTH_EAST_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def south_west(self) -> Global___Point: ...
+    @_builtins.property
+    def north_east(self) -> Global___Point: ...
+    def __init__(
+        self,
+        *,
+        south_west: Global___Point | None = ...,
+        north_east: Global___Point | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["north_east", b"north_east", "south_west", b"south_west"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["north_east", b"north_east", "south_west", b"south_west"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Zone: _TypeAlias = Zone  # noqa: Y015
+
+@_typing.final
+class Area(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KIND_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    kind: Global___AreaKind.ValueType
+    @_builtins.property
+    def points(self) -> _containers.RepeatedCompositeFieldContainer[Global___Point]:
+        """The 3 to 12 corners of a convex polygon, in order either way round."""
+
+    def __init__(
+        self,
+        *,
+        kind: Global___AreaKind.ValueType = ...,
+        points: _abc.Iterable[Global___Point] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "points", b"points"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Area: _TypeAlias = Area  # noqa: Y015
 
 @_typing.final
 class Barrier(_message.Message):

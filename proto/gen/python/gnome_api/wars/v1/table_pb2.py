@@ -25,41 +25,41 @@ _sym_db = _symbol_database.Default()
 from gnome_api.wars.v1 import scenario_pb2 as gnome__api_dot_wars_dot_v1_dot_scenario__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dgnome_api/wars/v1/table.proto\x12\x11gnome_api.wars.v1\x1a gnome_api/wars/v1/scenario.proto\"5\n\x07\x43ontact\x12\r\n\x05mover\x18\x01 \x01(\r\x12\x0b\n\x03met\x18\x02 \x01(\r\x12\x0e\n\x06number\x18\x03 \x01(\r\"W\n\x05Melee\x12\x0f\n\x07starter\x18\x01 \x01(\r\x12\x0f\n\x07\x66igures\x18\x02 \x03(\r\x12,\n\x08\x63ontacts\x18\x03 \x03(\x0b\x32\x1a.gnome_api.wars.v1.Contact\"\x0b\n\tDeploying\"C\n\tDeclaring\x12\x0c\n\x04unit\x18\x01 \x01(\r\x12\x18\n\x0bprovoked_by\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\x0e\n\x0c_provoked_by\"r\n\x08Ordering\x12\x0c\n\x04unit\x18\x01 \x01(\r\x12)\n\x06intent\x18\x02 \x01(\x0e\x32\x19.gnome_api.wars.v1.Intent\x12\r\n\x05\x62onus\x18\x03 \x01(\r\x12\x13\n\x06target\x18\x04 \x01(\rH\x00\x88\x01\x01\x42\t\n\x07_target\"C\n\x07Pairing\x12\x0c\n\x04unit\x18\x01 \x01(\r\x12\x0f\n\x07starter\x18\x02 \x01(\r\x12\x0b\n\x03own\x18\x03 \x03(\r\x12\x0c\n\x04\x66oes\x18\x04 \x03(\r\"8\n\x08Treating\x12\r\n\x05medic\x18\x01 \x01(\r\x12\x0c\n\x04left\x18\x02 \x01(\x11\x12\x0f\n\x07waiting\x18\x03 \x03(\r\"*\n\x08\x46inished\x12\x0e\n\x06reason\x18\x01 \x01(\t\x12\x0e\n\x06losers\x18\x02 \x03(\r\"\xb7\x02\n\x05Phase\x12\x31\n\tdeploying\x18\x01 \x01(\x0b\x32\x1c.gnome_api.wars.v1.DeployingH\x00\x12\x31\n\tdeclaring\x18\x02 \x01(\x0b\x32\x1c.gnome_api.wars.v1.DeclaringH\x00\x12/\n\x08ordering\x18\x03 \x01(\x0b\x32\x1b.gnome_api.wars.v1.OrderingH\x00\x12-\n\x07pairing\x18\x04 \x01(\x0b\x32\x1a.gnome_api.wars.v1.PairingH\x00\x12/\n\x08treating\x18\x05 \x01(\x0b\x32\x1b.gnome_api.wars.v1.TreatingH\x00\x12/\n\x08\x66inished\x18\x06 \x01(\x0b\x32\x1b.gnome_api.wars.v1.FinishedH\x00\x42\x06\n\x04kind\">\n\x03Gun\x12$\n\x02\x61t\x18\x01 \x01(\x0b\x32\x18.gnome_api.wars.v1.Point\x12\x11\n\tdestroyed\x18\x02 \x01(\x08\"\x83\x02\n\x04Unit\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04side\x18\x03 \x01(\r\x12\x0f\n\x07\x66igures\x18\x04 \x03(\r\x12\r\n\x05\x62\x65\x61rs\x18\x05 \x01(\x08\x12#\n\x03gun\x18\x06 \x01(\x0b\x32\x16.gnome_api.wars.v1.Gun\x12\r\n\x05moved\x18\x07 \x01(\x08\x12\x18\n\x0bprovoked_by\x18\x08 \x01(\rH\x00\x88\x01\x01\x12+\n\x05\x62ound\x18\t \x01(\x0e\x32\x17.gnome_api.wars.v1.UrgeH\x01\x88\x01\x01\x12\x13\n\x06quarry\x18\n \x01(\rH\x02\x88\x01\x01\x42\x0e\n\x0c_provoked_byB\x08\n\x06_boundB\t\n\x07_quarry\"\xd1\x01\n\x06\x46igure\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0c\n\x04unit\x18\x02 \x01(\r\x12\x0c\n\x04side\x18\x03 \x01(\r\x12\x0f\n\x07profile\x18\x04 \x01(\t\x12\x0e\n\x06radius\x18\x05 \x01(\r\x12$\n\x02\x61t\x18\x06 \x01(\x0b\x32\x18.gnome_api.wars.v1.Point\x12)\n\x06status\x18\x07 \x01(\x0e\x32\x19.gnome_api.wars.v1.Status\x12\r\n\x05moved\x18\x08 \x01(\x08\x12\x0e\n\x06\x66ought\x18\t \x01(\x08\x12\x0e\n\x06locked\x18\n \x01(\x08*U\n\x06Intent\x12\x16\n\x12INTENT_UNSPECIFIED\x10\x00\x12\x0f\n\x0bINTENT_HOLD\x10\x01\x12\x0f\n\x0bINTENT_MOVE\x10\x02\x12\x11\n\rINTENT_CHARGE\x10\x03*;\n\x04Urge\x12\x14\n\x10URGE_UNSPECIFIED\x10\x00\x12\x0e\n\nURGE_HONEY\x10\x01\x12\r\n\tURGE_RAGE\x10\x02*W\n\x06Status\x12\x16\n\x12STATUS_UNSPECIFIED\x10\x00\x12\x13\n\x0fSTATUS_STANDING\x10\x01\x12\x0f\n\x0bSTATUS_DOWN\x10\x02\x12\x0f\n\x0bSTATUS_DEAD\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dgnome_api/wars/v1/table.proto\x12\x11gnome_api.wars.v1\x1a gnome_api/wars/v1/scenario.proto\"5\n\x07\x43ontact\x12\r\n\x05mover\x18\x01 \x01(\r\x12\x0b\n\x03met\x18\x02 \x01(\r\x12\x0e\n\x06number\x18\x03 \x01(\r\"W\n\x05Melee\x12\x0f\n\x07starter\x18\x01 \x01(\r\x12\x0f\n\x07\x66igures\x18\x02 \x03(\r\x12,\n\x08\x63ontacts\x18\x03 \x03(\x0b\x32\x1a.gnome_api.wars.v1.Contact\"\'\n\tDeploying\x12\x11\n\x04unit\x18\x01 \x01(\rH\x00\x88\x01\x01\x42\x07\n\x05_unit\"C\n\tDeclaring\x12\x0c\n\x04unit\x18\x01 \x01(\r\x12\x18\n\x0bprovoked_by\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\x0e\n\x0c_provoked_by\"r\n\x08Ordering\x12\x0c\n\x04unit\x18\x01 \x01(\r\x12)\n\x06intent\x18\x02 \x01(\x0e\x32\x19.gnome_api.wars.v1.Intent\x12\r\n\x05\x62onus\x18\x03 \x01(\r\x12\x13\n\x06target\x18\x04 \x01(\rH\x00\x88\x01\x01\x42\t\n\x07_target\"C\n\x07Pairing\x12\x0c\n\x04unit\x18\x01 \x01(\r\x12\x0f\n\x07starter\x18\x02 \x01(\r\x12\x0b\n\x03own\x18\x03 \x03(\r\x12\x0c\n\x04\x66oes\x18\x04 \x03(\r\"8\n\x08Treating\x12\r\n\x05medic\x18\x01 \x01(\r\x12\x0c\n\x04left\x18\x02 \x01(\x11\x12\x0f\n\x07waiting\x18\x03 \x03(\r\"*\n\x08\x46inished\x12\x0e\n\x06reason\x18\x01 \x01(\t\x12\x0e\n\x06losers\x18\x02 \x03(\r\"\xb7\x02\n\x05Phase\x12\x31\n\tdeploying\x18\x01 \x01(\x0b\x32\x1c.gnome_api.wars.v1.DeployingH\x00\x12\x31\n\tdeclaring\x18\x02 \x01(\x0b\x32\x1c.gnome_api.wars.v1.DeclaringH\x00\x12/\n\x08ordering\x18\x03 \x01(\x0b\x32\x1b.gnome_api.wars.v1.OrderingH\x00\x12-\n\x07pairing\x18\x04 \x01(\x0b\x32\x1a.gnome_api.wars.v1.PairingH\x00\x12/\n\x08treating\x18\x05 \x01(\x0b\x32\x1b.gnome_api.wars.v1.TreatingH\x00\x12/\n\x08\x66inished\x18\x06 \x01(\x0b\x32\x1b.gnome_api.wars.v1.FinishedH\x00\x42\x06\n\x04kind\">\n\x03Gun\x12$\n\x02\x61t\x18\x01 \x01(\x0b\x32\x18.gnome_api.wars.v1.Point\x12\x11\n\tdestroyed\x18\x02 \x01(\x08\"\xb3\x02\n\x04Unit\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04side\x18\x03 \x01(\r\x12\x0f\n\x07\x66igures\x18\x04 \x03(\r\x12\r\n\x05\x62\x65\x61rs\x18\x05 \x01(\x08\x12#\n\x03gun\x18\x06 \x01(\x0b\x32\x16.gnome_api.wars.v1.Gun\x12\r\n\x05moved\x18\x07 \x01(\x08\x12\x18\n\x0bprovoked_by\x18\x08 \x01(\rH\x00\x88\x01\x01\x12+\n\x05\x62ound\x18\t \x01(\x0e\x32\x17.gnome_api.wars.v1.UrgeH\x01\x88\x01\x01\x12\x13\n\x06quarry\x18\n \x01(\rH\x02\x88\x01\x01\x12\x0c\n\x04seat\x18\x0b \x01(\r\x12\x0f\n\x07mounted\x18\x0c \x01(\x08\x12\x0f\n\x07reserve\x18\r \x01(\x08\x42\x0e\n\x0c_provoked_byB\x08\n\x06_boundB\t\n\x07_quarry\"\xd1\x01\n\x06\x46igure\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0c\n\x04unit\x18\x02 \x01(\r\x12\x0c\n\x04side\x18\x03 \x01(\r\x12\x0f\n\x07profile\x18\x04 \x01(\t\x12\x0e\n\x06radius\x18\x05 \x01(\r\x12$\n\x02\x61t\x18\x06 \x01(\x0b\x32\x18.gnome_api.wars.v1.Point\x12)\n\x06status\x18\x07 \x01(\x0e\x32\x19.gnome_api.wars.v1.Status\x12\r\n\x05moved\x18\x08 \x01(\x08\x12\x0e\n\x06\x66ought\x18\t \x01(\x08\x12\x0e\n\x06locked\x18\n \x01(\x08*U\n\x06Intent\x12\x16\n\x12INTENT_UNSPECIFIED\x10\x00\x12\x0f\n\x0bINTENT_HOLD\x10\x01\x12\x0f\n\x0bINTENT_MOVE\x10\x02\x12\x11\n\rINTENT_CHARGE\x10\x03*;\n\x04Urge\x12\x14\n\x10URGE_UNSPECIFIED\x10\x00\x12\x0e\n\nURGE_HONEY\x10\x01\x12\r\n\tURGE_RAGE\x10\x02*k\n\x06Status\x12\x16\n\x12STATUS_UNSPECIFIED\x10\x00\x12\x13\n\x0fSTATUS_STANDING\x10\x01\x12\x0f\n\x0bSTATUS_DOWN\x10\x02\x12\x0f\n\x0bSTATUS_DEAD\x10\x03\x12\x12\n\x0eSTATUS_RESERVE\x10\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'gnome_api.wars.v1.table_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_INTENT']._serialized_start=1451
-  _globals['_INTENT']._serialized_end=1536
-  _globals['_URGE']._serialized_start=1538
-  _globals['_URGE']._serialized_end=1597
-  _globals['_STATUS']._serialized_start=1599
-  _globals['_STATUS']._serialized_end=1686
+  _globals['_INTENT']._serialized_start=1527
+  _globals['_INTENT']._serialized_end=1612
+  _globals['_URGE']._serialized_start=1614
+  _globals['_URGE']._serialized_end=1673
+  _globals['_STATUS']._serialized_start=1675
+  _globals['_STATUS']._serialized_end=1782
   _globals['_CONTACT']._serialized_start=86
   _globals['_CONTACT']._serialized_end=139
   _globals['_MELEE']._serialized_start=141
   _globals['_MELEE']._serialized_end=228
   _globals['_DEPLOYING']._serialized_start=230
-  _globals['_DEPLOYING']._serialized_end=241
-  _globals['_DECLARING']._serialized_start=243
-  _globals['_DECLARING']._serialized_end=310
-  _globals['_ORDERING']._serialized_start=312
-  _globals['_ORDERING']._serialized_end=426
-  _globals['_PAIRING']._serialized_start=428
-  _globals['_PAIRING']._serialized_end=495
-  _globals['_TREATING']._serialized_start=497
-  _globals['_TREATING']._serialized_end=553
-  _globals['_FINISHED']._serialized_start=555
-  _globals['_FINISHED']._serialized_end=597
-  _globals['_PHASE']._serialized_start=600
-  _globals['_PHASE']._serialized_end=911
-  _globals['_GUN']._serialized_start=913
-  _globals['_GUN']._serialized_end=975
-  _globals['_UNIT']._serialized_start=978
-  _globals['_UNIT']._serialized_end=1237
-  _globals['_FIGURE']._serialized_start=1240
-  _globals['_FIGURE']._serialized_end=1449
+  _globals['_DEPLOYING']._serialized_end=269
+  _globals['_DECLARING']._serialized_start=271
+  _globals['_DECLARING']._serialized_end=338
+  _globals['_ORDERING']._serialized_start=340
+  _globals['_ORDERING']._serialized_end=454
+  _globals['_PAIRING']._serialized_start=456
+  _globals['_PAIRING']._serialized_end=523
+  _globals['_TREATING']._serialized_start=525
+  _globals['_TREATING']._serialized_end=581
+  _globals['_FINISHED']._serialized_start=583
+  _globals['_FINISHED']._serialized_end=625
+  _globals['_PHASE']._serialized_start=628
+  _globals['_PHASE']._serialized_end=939
+  _globals['_GUN']._serialized_start=941
+  _globals['_GUN']._serialized_end=1003
+  _globals['_UNIT']._serialized_start=1006
+  _globals['_UNIT']._serialized_end=1313
+  _globals['_FIGURE']._serialized_start=1316
+  _globals['_FIGURE']._serialized_end=1525
 # @@protoc_insertion_point(module_scope)

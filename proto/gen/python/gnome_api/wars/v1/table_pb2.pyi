@@ -70,6 +70,8 @@ class _StatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Status.ValueTy
     STATUS_STANDING: _Status.ValueType  # 1
     STATUS_DOWN: _Status.ValueType  # 2
     STATUS_DEAD: _Status.ValueType  # 3
+    STATUS_RESERVE: _Status.ValueType  # 4
+    """The figure has yet to be deployed, and its position means nothing (W53)."""
 
 class Status(_Status, metaclass=_StatusEnumTypeWrapper):
     """See W6. A figure that has fled is dead."""
@@ -78,6 +80,8 @@ STATUS_UNSPECIFIED: Status.ValueType  # 0
 STATUS_STANDING: Status.ValueType  # 1
 STATUS_DOWN: Status.ValueType  # 2
 STATUS_DEAD: Status.ValueType  # 3
+STATUS_RESERVE: Status.ValueType  # 4
+"""The figure has yet to be deployed, and its position means nothing (W53)."""
 Global___Status: _TypeAlias = Status  # noqa: Y015
 
 @_typing.final
@@ -148,14 +152,21 @@ class Deploying(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    UNIT_FIELD_NUMBER: _builtins.int
+    unit: _builtins.int
+    """This unit's seat must place it, or another of its units in reserve (W53). It is absent before set-up."""
     def __init__(
         self,
+        *,
+        unit: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_unit", b"_unit", "unit", b"unit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_unit", b"_unit", "unit", b"unit"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__unit: _TypeAlias = _typing.Literal["unit"]  # noqa: Y015
+    _WhichOneofArgType__unit: _TypeAlias = _typing.Literal["_unit", b"_unit"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__unit) -> _WhichOneofReturnType__unit | None: ...
 
 Global___Deploying: _TypeAlias = Deploying  # noqa: Y015
 
@@ -394,6 +405,9 @@ class Unit(_message.Message):
     PROVOKED_BY_FIELD_NUMBER: _builtins.int
     BOUND_FIELD_NUMBER: _builtins.int
     QUARRY_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    MOUNTED_FIELD_NUMBER: _builtins.int
+    RESERVE_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """Its place in the list of units."""
     name: _builtins.str
@@ -406,6 +420,12 @@ class Unit(_message.Message):
     bound: Global___Urge.ValueType
     quarry: _builtins.int
     """The unit that enraged bears are after."""
+    seat: _builtins.int
+    """The seat that answers the unit's prompts (W54)."""
+    mounted: _builtins.bool
+    """True of bears and of other cavalry (W61)."""
+    reserve: _builtins.bool
+    """The unit has yet to be deployed, and the positions of its figures and gun mean nothing (W53)."""
     @_builtins.property
     def figures(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Every figure that the unit started with."""
@@ -425,10 +445,13 @@ class Unit(_message.Message):
         provoked_by: _builtins.int | None = ...,
         bound: Global___Urge.ValueType | None = ...,
         quarry: _builtins.int | None = ...,
+        seat: _builtins.int = ...,
+        mounted: _builtins.bool = ...,
+        reserve: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_bound", b"_bound", "_provoked_by", b"_provoked_by", "_quarry", b"_quarry", "bound", b"bound", "gun", b"gun", "provoked_by", b"provoked_by", "quarry", b"quarry"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bound", b"_bound", "_provoked_by", b"_provoked_by", "_quarry", b"_quarry", "bears", b"bears", "bound", b"bound", "figures", b"figures", "gun", b"gun", "id", b"id", "moved", b"moved", "name", b"name", "provoked_by", b"provoked_by", "quarry", b"quarry", "side", b"side"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bound", b"_bound", "_provoked_by", b"_provoked_by", "_quarry", b"_quarry", "bears", b"bears", "bound", b"bound", "figures", b"figures", "gun", b"gun", "id", b"id", "mounted", b"mounted", "moved", b"moved", "name", b"name", "provoked_by", b"provoked_by", "quarry", b"quarry", "reserve", b"reserve", "seat", b"seat", "side", b"side"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__bound: _TypeAlias = _typing.Literal["bound"]  # noqa: Y015
     _WhichOneofArgType__bound: _TypeAlias = _typing.Literal["_bound", b"_bound"]  # noqa: Y015

@@ -26,7 +26,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Options(_message.Message):
-    """A scenario. With no units, whatever is absent or empty is taken from `skirmish`."""
+    """A scenario. With neither units nor zones, whatever is absent or empty is taken from `skirmish`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -42,6 +42,11 @@ class Options(_message.Message):
     BARRIERS_FIELD_NUMBER: _builtins.int
     HONEY_FIELD_NUMBER: _builtins.int
     OBJECTIVES_FIELD_NUMBER: _builtins.int
+    COMMAND_RANGE_FIELD_NUMBER: _builtins.int
+    ARMIES_FIELD_NUMBER: _builtins.int
+    BUDGET_FIELD_NUMBER: _builtins.int
+    ZONES_FIELD_NUMBER: _builtins.int
+    AREAS_FIELD_NUMBER: _builtins.int
     title: _builtins.str
     width: _builtins.int
     """The size from west to east is 2,400 to 14,400. The default is 4,800."""
@@ -51,6 +56,12 @@ class Options(_message.Message):
     """`turns` is from 1 to 100. The default is 6."""
     howitzer_dead_zone: _builtins.bool
     """Shells cannot be fired at over 24in and under 36in (W29)."""
+    command_range: _builtins.int
+    """This field and those below need revision 2. An officer leads the figures of his unit within this
+    distance (W11). The default is 1,200.
+    """
+    budget: _builtins.int
+    """Neither side may cost more than this (W52)."""
     @_builtins.property
     def edges(self) -> _containers.RepeatedScalarFieldContainer[_scenario_pb2.Edge.ValueType]:
         """Each side's own table edge. The default is south, north."""
@@ -75,6 +86,18 @@ class Options(_message.Message):
     def honey(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Point]: ...
     @_builtins.property
     def objectives(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Objective]: ...
+    @_builtins.property
+    def armies(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Army]:
+        """Each side's army replaces `units`, `profiles` and `weapons`. A single army serves both sides (W51)."""
+
+    @_builtins.property
+    def zones(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Zone]:
+        """Where each side deploys. The default is a strip 8in deep along its own edge (W53)."""
+
+    @_builtins.property
+    def areas(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Area]:
+        """There may be at most 50 woods and ponds."""
+
     def __init__(
         self,
         *,
@@ -90,11 +113,20 @@ class Options(_message.Message):
         barriers: _abc.Iterable[_scenario_pb2.Barrier] | None = ...,
         honey: _abc.Iterable[_scenario_pb2.Point] | None = ...,
         objectives: _abc.Iterable[_scenario_pb2.Objective] | None = ...,
+        command_range: _builtins.int | None = ...,
+        armies: _abc.Iterable[_scenario_pb2.Army] | None = ...,
+        budget: _builtins.int | None = ...,
+        zones: _abc.Iterable[_scenario_pb2.Zone] | None = ...,
+        areas: _abc.Iterable[_scenario_pb2.Area] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_depth", b"_depth", "_howitzer_dead_zone", b"_howitzer_dead_zone", "_title", b"_title", "_turns", b"_turns", "_width", b"_width", "depth", b"depth", "howitzer_dead_zone", b"howitzer_dead_zone", "title", b"title", "turns", b"turns", "width", b"width"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_budget", b"_budget", "_command_range", b"_command_range", "_depth", b"_depth", "_howitzer_dead_zone", b"_howitzer_dead_zone", "_title", b"_title", "_turns", b"_turns", "_width", b"_width", "budget", b"budget", "command_range", b"command_range", "depth", b"depth", "howitzer_dead_zone", b"howitzer_dead_zone", "title", b"title", "turns", b"turns", "width", b"width"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_depth", b"_depth", "_howitzer_dead_zone", b"_howitzer_dead_zone", "_title", b"_title", "_turns", b"_turns", "_width", b"_width", "barriers", b"barriers", "depth", b"depth", "edges", b"edges", "honey", b"honey", "howitzer_dead_zone", b"howitzer_dead_zone", "objectives", b"objectives", "profiles", b"profiles", "title", b"title", "turns", b"turns", "units", b"units", "weapons", b"weapons", "width", b"width"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_budget", b"_budget", "_command_range", b"_command_range", "_depth", b"_depth", "_howitzer_dead_zone", b"_howitzer_dead_zone", "_title", b"_title", "_turns", b"_turns", "_width", b"_width", "areas", b"areas", "armies", b"armies", "barriers", b"barriers", "budget", b"budget", "command_range", b"command_range", "depth", b"depth", "edges", b"edges", "honey", b"honey", "howitzer_dead_zone", b"howitzer_dead_zone", "objectives", b"objectives", "profiles", b"profiles", "title", b"title", "turns", b"turns", "units", b"units", "weapons", b"weapons", "width", b"width", "zones", b"zones"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__budget: _TypeAlias = _typing.Literal["budget"]  # noqa: Y015
+    _WhichOneofArgType__budget: _TypeAlias = _typing.Literal["_budget", b"_budget"]  # noqa: Y015
+    _WhichOneofReturnType__command_range: _TypeAlias = _typing.Literal["command_range"]  # noqa: Y015
+    _WhichOneofArgType__command_range: _TypeAlias = _typing.Literal["_command_range", b"_command_range"]  # noqa: Y015
     _WhichOneofReturnType__depth: _TypeAlias = _typing.Literal["depth"]  # noqa: Y015
     _WhichOneofArgType__depth: _TypeAlias = _typing.Literal["_depth", b"_depth"]  # noqa: Y015
     _WhichOneofReturnType__howitzer_dead_zone: _TypeAlias = _typing.Literal["howitzer_dead_zone"]  # noqa: Y015
@@ -105,6 +137,10 @@ class Options(_message.Message):
     _WhichOneofArgType__turns: _TypeAlias = _typing.Literal["_turns", b"_turns"]  # noqa: Y015
     _WhichOneofReturnType__width: _TypeAlias = _typing.Literal["width"]  # noqa: Y015
     _WhichOneofArgType__width: _TypeAlias = _typing.Literal["_width", b"_width"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__budget) -> _WhichOneofReturnType__budget | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__command_range) -> _WhichOneofReturnType__command_range | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__depth) -> _WhichOneofReturnType__depth | None: ...
     @_typing.overload
@@ -139,6 +175,8 @@ class Command(_message.Message):
     PAIR_FIELD_NUMBER: _builtins.int
     TREAT_FIELD_NUMBER: _builtins.int
     END_ROUNDS_FIELD_NUMBER: _builtins.int
+    DEPLOY_FIELD_NUMBER: _builtins.int
+    PLACE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def orders(self) -> _commands_pb2.Orders: ...
     @_builtins.property
@@ -169,6 +207,10 @@ class Command(_message.Message):
     def treat(self) -> _commands_pb2.Treat: ...
     @_builtins.property
     def end_rounds(self) -> _commands_pb2.EndRounds: ...
+    @_builtins.property
+    def deploy(self) -> _commands_pb2.Deploy: ...
+    @_builtins.property
+    def place(self) -> _commands_pb2.Place: ...
     def __init__(
         self,
         *,
@@ -187,12 +229,14 @@ class Command(_message.Message):
         pair: _commands_pb2.Pair | None = ...,
         treat: _commands_pb2.Treat | None = ...,
         end_rounds: _commands_pb2.EndRounds | None = ...,
+        deploy: _commands_pb2.Deploy | None = ...,
+        place: _commands_pb2.Place | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["advance", b"advance", "assault", b"assault", "canister", b"canister", "charge", b"charge", "declare", b"declare", "end_rounds", b"end_rounds", "fire", b"fire", "form_up", b"form_up", "hold", b"hold", "kind", b"kind", "orders", b"orders", "pair", b"pair", "shell", b"shell", "take_cover", b"take_cover", "treat", b"treat", "withdraw", b"withdraw"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["advance", b"advance", "assault", b"assault", "canister", b"canister", "charge", b"charge", "declare", b"declare", "deploy", b"deploy", "end_rounds", b"end_rounds", "fire", b"fire", "form_up", b"form_up", "hold", b"hold", "kind", b"kind", "orders", b"orders", "pair", b"pair", "place", b"place", "shell", b"shell", "take_cover", b"take_cover", "treat", b"treat", "withdraw", b"withdraw"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["advance", b"advance", "assault", b"assault", "canister", b"canister", "charge", b"charge", "declare", b"declare", "end_rounds", b"end_rounds", "fire", b"fire", "form_up", b"form_up", "hold", b"hold", "kind", b"kind", "orders", b"orders", "pair", b"pair", "shell", b"shell", "take_cover", b"take_cover", "treat", b"treat", "withdraw", b"withdraw"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["advance", b"advance", "assault", b"assault", "canister", b"canister", "charge", b"charge", "declare", b"declare", "deploy", b"deploy", "end_rounds", b"end_rounds", "fire", b"fire", "form_up", b"form_up", "hold", b"hold", "kind", b"kind", "orders", b"orders", "pair", b"pair", "place", b"place", "shell", b"shell", "take_cover", b"take_cover", "treat", b"treat", "withdraw", b"withdraw"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["orders", "hold", "fire", "advance", "take_cover", "withdraw", "form_up", "assault", "charge", "canister", "shell", "declare", "pair", "treat", "end_rounds"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["orders", "hold", "fire", "advance", "take_cover", "withdraw", "form_up", "assault", "charge", "canister", "shell", "declare", "pair", "treat", "end_rounds", "deploy", "place"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -236,6 +280,13 @@ class Event(_message.Message):
     BRAWLED_FIELD_NUMBER: _builtins.int
     HONEY_EATEN_FIELD_NUMBER: _builtins.int
     BEARS_CALMED_FIELD_NUMBER: _builtins.int
+    ROLLED_OFF_FIELD_NUMBER: _builtins.int
+    UNIT_DEPLOYED_FIELD_NUMBER: _builtins.int
+    UNIT_LEFT_OUT_FIELD_NUMBER: _builtins.int
+    COMMAND_PASSED_FIELD_NUMBER: _builtins.int
+    SAVE_ROLLED_FIELD_NUMBER: _builtins.int
+    HITS_SPREAD_FIELD_NUMBER: _builtins.int
+    EGG_BURST_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def turn_began(self) -> _events_pb2.TurnBegan: ...
     @_builtins.property
@@ -300,6 +351,20 @@ class Event(_message.Message):
     def honey_eaten(self) -> _events_pb2.HoneyEaten: ...
     @_builtins.property
     def bears_calmed(self) -> _events_pb2.BearsCalmed: ...
+    @_builtins.property
+    def rolled_off(self) -> _events_pb2.RolledOff: ...
+    @_builtins.property
+    def unit_deployed(self) -> _events_pb2.UnitDeployed: ...
+    @_builtins.property
+    def unit_left_out(self) -> _events_pb2.UnitLeftOut: ...
+    @_builtins.property
+    def command_passed(self) -> _events_pb2.CommandPassed: ...
+    @_builtins.property
+    def save_rolled(self) -> _events_pb2.SaveRolled: ...
+    @_builtins.property
+    def hits_spread(self) -> _events_pb2.HitsSpread: ...
+    @_builtins.property
+    def egg_burst(self) -> _events_pb2.EggBurst: ...
     def __init__(
         self,
         *,
@@ -335,12 +400,19 @@ class Event(_message.Message):
         brawled: _events_pb2.Brawled | None = ...,
         honey_eaten: _events_pb2.HoneyEaten | None = ...,
         bears_calmed: _events_pb2.BearsCalmed | None = ...,
+        rolled_off: _events_pb2.RolledOff | None = ...,
+        unit_deployed: _events_pb2.UnitDeployed | None = ...,
+        unit_left_out: _events_pb2.UnitLeftOut | None = ...,
+        command_passed: _events_pb2.CommandPassed | None = ...,
+        save_rolled: _events_pb2.SaveRolled | None = ...,
+        hits_spread: _events_pb2.HitsSpread | None = ...,
+        egg_burst: _events_pb2.EggBurst | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["battle_ended", b"battle_ended", "bears_calmed", b"bears_calmed", "blast_struck", b"blast_struck", "bout_fought", b"bout_fought", "brawled", b"brawled", "canister_fired", b"canister_fired", "card_drawn", b"card_drawn", "charge_rolled", b"charge_rolled", "egg_thrown", b"egg_thrown", "figure_fell", b"figure_fell", "figure_treated", b"figure_treated", "figures_died", b"figures_died", "figures_fled", b"figures_fled", "gaps_opened", b"gaps_opened", "gun_exploded", b"gun_exploded", "gun_moved", b"gun_moved", "hide_tested", b"hide_tested", "honey_eaten", b"honey_eaten", "intent_declared", b"intent_declared", "kind", b"kind", "medic_moved", b"medic_moved", "melees_changed", b"melees_changed", "morale_checked", b"morale_checked", "shell_fired", b"shell_fired", "shelter_tested", b"shelter_tested", "shot_fired", b"shot_fired", "shot_lost", b"shot_lost", "stood_firm", b"stood_firm", "temper_tested", b"temper_tested", "turn_began", b"turn_began", "unit_driven", b"unit_driven", "unit_held", b"unit_held", "unit_moved", b"unit_moved"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["battle_ended", b"battle_ended", "bears_calmed", b"bears_calmed", "blast_struck", b"blast_struck", "bout_fought", b"bout_fought", "brawled", b"brawled", "canister_fired", b"canister_fired", "card_drawn", b"card_drawn", "charge_rolled", b"charge_rolled", "command_passed", b"command_passed", "egg_burst", b"egg_burst", "egg_thrown", b"egg_thrown", "figure_fell", b"figure_fell", "figure_treated", b"figure_treated", "figures_died", b"figures_died", "figures_fled", b"figures_fled", "gaps_opened", b"gaps_opened", "gun_exploded", b"gun_exploded", "gun_moved", b"gun_moved", "hide_tested", b"hide_tested", "hits_spread", b"hits_spread", "honey_eaten", b"honey_eaten", "intent_declared", b"intent_declared", "kind", b"kind", "medic_moved", b"medic_moved", "melees_changed", b"melees_changed", "morale_checked", b"morale_checked", "rolled_off", b"rolled_off", "save_rolled", b"save_rolled", "shell_fired", b"shell_fired", "shelter_tested", b"shelter_tested", "shot_fired", b"shot_fired", "shot_lost", b"shot_lost", "stood_firm", b"stood_firm", "temper_tested", b"temper_tested", "turn_began", b"turn_began", "unit_deployed", b"unit_deployed", "unit_driven", b"unit_driven", "unit_held", b"unit_held", "unit_left_out", b"unit_left_out", "unit_moved", b"unit_moved"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["battle_ended", b"battle_ended", "bears_calmed", b"bears_calmed", "blast_struck", b"blast_struck", "bout_fought", b"bout_fought", "brawled", b"brawled", "canister_fired", b"canister_fired", "card_drawn", b"card_drawn", "charge_rolled", b"charge_rolled", "egg_thrown", b"egg_thrown", "figure_fell", b"figure_fell", "figure_treated", b"figure_treated", "figures_died", b"figures_died", "figures_fled", b"figures_fled", "gaps_opened", b"gaps_opened", "gun_exploded", b"gun_exploded", "gun_moved", b"gun_moved", "hide_tested", b"hide_tested", "honey_eaten", b"honey_eaten", "intent_declared", b"intent_declared", "kind", b"kind", "medic_moved", b"medic_moved", "melees_changed", b"melees_changed", "morale_checked", b"morale_checked", "shell_fired", b"shell_fired", "shelter_tested", b"shelter_tested", "shot_fired", b"shot_fired", "shot_lost", b"shot_lost", "stood_firm", b"stood_firm", "temper_tested", b"temper_tested", "turn_began", b"turn_began", "unit_driven", b"unit_driven", "unit_held", b"unit_held", "unit_moved", b"unit_moved"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["battle_ended", b"battle_ended", "bears_calmed", b"bears_calmed", "blast_struck", b"blast_struck", "bout_fought", b"bout_fought", "brawled", b"brawled", "canister_fired", b"canister_fired", "card_drawn", b"card_drawn", "charge_rolled", b"charge_rolled", "command_passed", b"command_passed", "egg_burst", b"egg_burst", "egg_thrown", b"egg_thrown", "figure_fell", b"figure_fell", "figure_treated", b"figure_treated", "figures_died", b"figures_died", "figures_fled", b"figures_fled", "gaps_opened", b"gaps_opened", "gun_exploded", b"gun_exploded", "gun_moved", b"gun_moved", "hide_tested", b"hide_tested", "hits_spread", b"hits_spread", "honey_eaten", b"honey_eaten", "intent_declared", b"intent_declared", "kind", b"kind", "medic_moved", b"medic_moved", "melees_changed", b"melees_changed", "morale_checked", b"morale_checked", "rolled_off", b"rolled_off", "save_rolled", b"save_rolled", "shell_fired", b"shell_fired", "shelter_tested", b"shelter_tested", "shot_fired", b"shot_fired", "shot_lost", b"shot_lost", "stood_firm", b"stood_firm", "temper_tested", b"temper_tested", "turn_began", b"turn_began", "unit_deployed", b"unit_deployed", "unit_driven", b"unit_driven", "unit_held", b"unit_held", "unit_left_out", b"unit_left_out", "unit_moved", b"unit_moved"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["turn_began", "card_drawn", "stood_firm", "morale_checked", "unit_held", "unit_moved", "unit_driven", "figures_fled", "melees_changed", "bout_fought", "medic_moved", "figure_treated", "battle_ended", "shot_fired", "egg_thrown", "shot_lost", "hide_tested", "figure_fell", "figures_died", "gun_moved", "canister_fired", "gun_exploded", "shell_fired", "blast_struck", "shelter_tested", "intent_declared", "temper_tested", "charge_rolled", "gaps_opened", "brawled", "honey_eaten", "bears_calmed"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["turn_began", "card_drawn", "stood_firm", "morale_checked", "unit_held", "unit_moved", "unit_driven", "figures_fled", "melees_changed", "bout_fought", "medic_moved", "figure_treated", "battle_ended", "shot_fired", "egg_thrown", "shot_lost", "hide_tested", "figure_fell", "figures_died", "gun_moved", "canister_fired", "gun_exploded", "shell_fired", "blast_struck", "shelter_tested", "intent_declared", "temper_tested", "charge_rolled", "gaps_opened", "brawled", "honey_eaten", "bears_calmed", "rolled_off", "unit_deployed", "unit_left_out", "command_passed", "save_rolled", "hits_spread", "egg_burst"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -395,13 +467,24 @@ class View(_message.Message):
     HONEY_FIELD_NUMBER: _builtins.int
     OBJECTIVES_FIELD_NUMBER: _builtins.int
     SCORES_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    SIDES_FIELD_NUMBER: _builtins.int
+    CONCEDED_FIELD_NUMBER: _builtins.int
+    LEAVING_FIELD_NUMBER: _builtins.int
+    COSTS_FIELD_NUMBER: _builtins.int
     viewer: _builtins.int
     """`viewer` is absent for a spectator."""
     turn: _builtins.int
     """`turn` counts from 1."""
+    revision: _builtins.int
+    """The revision of the rules under which the battle is fought."""
+    leaving: _builtins.int
+    """This seat conceded while it was prompted, so its default is played before its ally takes over."""
     @_builtins.property
     def options(self) -> Global___Options:
-        """The table's size, its barriers and the profiles. Its units and honey are as they started."""
+        """The table's size, its barriers and the profiles. Its units and honey are as they started. If there are
+        armies, then `units`, `profiles` and `weapons` hold those of both.
+        """
 
     @_builtins.property
     def phase(self) -> _table_pb2.Phase: ...
@@ -429,7 +512,7 @@ class View(_message.Message):
 
     @_builtins.property
     def gaps(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Point]:
-        """The middle of each 1in gap in a fence or shrub (W33)."""
+        """The middle of each 1in gap in a fence, shrub or ditch (W33)."""
 
     @_builtins.property
     def honey(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Point]: ...
@@ -438,6 +521,18 @@ class View(_message.Message):
     @_builtins.property
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Each side's score, if the battle were to end now."""
+
+    @_builtins.property
+    def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The side of each seat (W54)."""
+
+    @_builtins.property
+    def conceded(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that have conceded, and whose units have passed to an ally."""
+
+    @_builtins.property
+    def costs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """What each side's units cost (W52). It is empty in revision 1."""
 
     def __init__(
         self,
@@ -456,13 +551,27 @@ class View(_message.Message):
         honey: _abc.Iterable[_scenario_pb2.Point] | None = ...,
         objectives: _abc.Iterable[Global___ObjectiveView] | None = ...,
         scores: _abc.Iterable[_builtins.int] | None = ...,
+        revision: _builtins.int | None = ...,
+        sides: _abc.Iterable[_builtins.int] | None = ...,
+        conceded: _abc.Iterable[_builtins.int] | None = ...,
+        leaving: _builtins.int | None = ...,
+        costs: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_viewer", b"_viewer", "options", b"options", "phase", b"phase", "viewer", b"viewer"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_leaving", b"_leaving", "_revision", b"_revision", "_viewer", b"_viewer", "leaving", b"leaving", "options", b"options", "phase", b"phase", "revision", b"revision", "viewer", b"viewer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_viewer", b"_viewer", "close_order", b"close_order", "deck", b"deck", "drawn", b"drawn", "figures", b"figures", "gaps", b"gaps", "honey", b"honey", "melees", b"melees", "objectives", b"objectives", "options", b"options", "phase", b"phase", "scores", b"scores", "turn", b"turn", "units", b"units", "viewer", b"viewer"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_leaving", b"_leaving", "_revision", b"_revision", "_viewer", b"_viewer", "close_order", b"close_order", "conceded", b"conceded", "costs", b"costs", "deck", b"deck", "drawn", b"drawn", "figures", b"figures", "gaps", b"gaps", "honey", b"honey", "leaving", b"leaving", "melees", b"melees", "objectives", b"objectives", "options", b"options", "phase", b"phase", "revision", b"revision", "scores", b"scores", "sides", b"sides", "turn", b"turn", "units", b"units", "viewer", b"viewer"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__leaving: _TypeAlias = _typing.Literal["leaving"]  # noqa: Y015
+    _WhichOneofArgType__leaving: _TypeAlias = _typing.Literal["_leaving", b"_leaving"]  # noqa: Y015
+    _WhichOneofReturnType__revision: _TypeAlias = _typing.Literal["revision"]  # noqa: Y015
+    _WhichOneofArgType__revision: _TypeAlias = _typing.Literal["_revision", b"_revision"]  # noqa: Y015
     _WhichOneofReturnType__viewer: _TypeAlias = _typing.Literal["viewer"]  # noqa: Y015
     _WhichOneofArgType__viewer: _TypeAlias = _typing.Literal["_viewer", b"_viewer"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__leaving) -> _WhichOneofReturnType__leaving | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__revision) -> _WhichOneofReturnType__revision | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__viewer) -> _WhichOneofReturnType__viewer | None: ...
 
 Global___View: _TypeAlias = View  # noqa: Y015
@@ -722,6 +831,7 @@ class Preview(_message.Message):
     GUN_FIELD_NUMBER: _builtins.int
     BOUTS_FIELD_NUMBER: _builtins.int
     ODDS_FIELD_NUMBER: _builtins.int
+    PLACEMENT_FIELD_NUMBER: _builtins.int
     on_turn: _builtins.bool
     """Whether the viewer is being asked for this kind of command, for this unit."""
     unit: _builtins.int
@@ -747,6 +857,10 @@ class Preview(_message.Message):
         declaration has "free", "halted", "honey" and "rage". A treatment has "revived".
         """
 
+    @_builtins.property
+    def placement(self) -> _commands_pb2.Place:
+        """Where a deployment would put the figures, whether or not that is legal. It is absent if there is no room."""
+
     def __init__(
         self,
         *,
@@ -758,10 +872,11 @@ class Preview(_message.Message):
         gun: Global___GunPreview | None = ...,
         bouts: _abc.Iterable[Global___BoutPreview] | None = ...,
         odds: _abc.Iterable[Global___Odds] | None = ...,
+        placement: _commands_pb2.Place | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_unit", b"_unit", "gun", b"gun", "orders", b"orders", "unit", b"unit"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_unit", b"_unit", "gun", b"gun", "orders", b"orders", "placement", b"placement", "unit", b"unit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_unit", b"_unit", "bouts", b"bouts", "figures", b"figures", "gun", b"gun", "odds", b"odds", "on_turn", b"on_turn", "orders", b"orders", "refusals", b"refusals", "unit", b"unit"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_unit", b"_unit", "bouts", b"bouts", "figures", b"figures", "gun", b"gun", "odds", b"odds", "on_turn", b"on_turn", "orders", b"orders", "placement", b"placement", "refusals", b"refusals", "unit", b"unit"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__unit: _TypeAlias = _typing.Literal["unit"]  # noqa: Y015
     _WhichOneofArgType__unit: _TypeAlias = _typing.Literal["_unit", b"_unit"]  # noqa: Y015

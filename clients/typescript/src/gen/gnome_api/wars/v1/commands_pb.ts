@@ -17,7 +17,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file gnome_api/wars/v1/commands.proto.
  */
 export const file_gnome_api_wars_v1_commands: GenFile = /*@__PURE__*/
-  fileDesc("CiBnbm9tZV9hcGkvd2Fycy92MS9jb21tYW5kcy5wcm90bxIRZ25vbWVfYXBpLndhcnMudjEicwoLRmlndXJlT3JkZXISDgoGZmlndXJlGAEgASgNEiYKBHBhdGgYAiADKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludBITCgZ0YXJnZXQYAyABKA1IAIgBARIMCgRsYXRlGAQgASgIQgkKB190YXJnZXQigQEKBk9yZGVycxIvCgdmaWd1cmVzGAEgAygLMh4uZ25vbWVfYXBpLndhcnMudjEuRmlndXJlT3JkZXISKgoIZ3VuX3BhdGgYAiADKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludBIRCgR1bml0GAMgASgNSACIAQFCBwoFX3VuaXQiIgoESG9sZBIRCgR1bml0GAEgASgNSACIAQFCBwoFX3VuaXQiMgoERmlyZRIOCgZ0YXJnZXQYASABKA0SEQoEdW5pdBgCIAEoDUgAiAEBQgcKBV91bml0IrMBCgdBZHZhbmNlEiQKAnRvGAEgASgLMhguZ25vbWVfYXBpLndhcnMudjEuUG9pbnQSFgoJb2JqZWN0aXZlGAIgASgNSACIAQESEwoGdG93YXJkGAMgASgNSAGIAQESFAoHZmlyZV9hdBgEIAEoDUgCiAEBEhEKBHVuaXQYBSABKA1IA4gBAUIMCgpfb2JqZWN0aXZlQgkKB190b3dhcmRCCgoIX2ZpcmVfYXRCBwoFX3VuaXQiSQoJVGFrZUNvdmVyEhQKB2ZpcmVfYXQYASABKA1IAIgBARIRCgR1bml0GAIgASgNSAGIAQFCCgoIX2ZpcmVfYXRCBwoFX3VuaXQiSAoIV2l0aGRyYXcSFAoHZmlyZV9hdBgBIAEoDUgAiAEBEhEKBHVuaXQYAiABKA1IAYgBAUIKCghfZmlyZV9hdEIHCgVfdW5pdCIkCgZGb3JtVXASEQoEdW5pdBgBIAEoDUgAiAEBQgcKBV91bml0IjUKB0Fzc2F1bHQSDgoGdGFyZ2V0GAEgASgNEhEKBHVuaXQYAiABKA1IAIgBAUIHCgVfdW5pdCI0CgZDaGFyZ2USDgoGdGFyZ2V0GAEgASgNEhEKBHVuaXQYAiABKA1IAIgBAUIHCgVfdW5pdCJECghDYW5pc3RlchIOCgZ0YXJnZXQYASABKA0SDAoEY3JldxgCIAEoDRIRCgR1bml0GAMgASgNSACIAQFCBwoFX3VuaXQiSQoFU2hlbGwSJAoCYXQYASABKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludBIRCgR1bml0GAIgASgNSACIAQFCBwoFX3VuaXQicAoHRGVjbGFyZRIpCgZpbnRlbnQYASABKA4yGS5nbm9tZV9hcGkud2Fycy52MS5JbnRlbnQSEwoGdGFyZ2V0GAIgASgNSACIAQESEQoEdW5pdBgDIAEoDUgBiAEBQgkKB190YXJnZXRCBwoFX3VuaXQiJAoEQm91dBIOCgZmaWd1cmUYASABKA0SDAoEZm9lcxgCIAMoDSIuCgRQYWlyEiYKBWJvdXRzGAEgAygLMhcuZ25vbWVfYXBpLndhcnMudjEuQm91dCJACgVUcmVhdBIPCgdwYXRpZW50GAEgASgNEiYKBHBhdGgYAiADKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludCILCglFbmRSb3VuZHNiBnByb3RvMw", [file_gnome_api_wars_v1_scenario, file_gnome_api_wars_v1_table]);
+  fileDesc("CiBnbm9tZV9hcGkvd2Fycy92MS9jb21tYW5kcy5wcm90bxIRZ25vbWVfYXBpLndhcnMudjEicwoLRmlndXJlT3JkZXISDgoGZmlndXJlGAEgASgNEiYKBHBhdGgYAiADKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludBITCgZ0YXJnZXQYAyABKA1IAIgBARIMCgRsYXRlGAQgASgIQgkKB190YXJnZXQigQEKBk9yZGVycxIvCgdmaWd1cmVzGAEgAygLMh4uZ25vbWVfYXBpLndhcnMudjEuRmlndXJlT3JkZXISKgoIZ3VuX3BhdGgYAiADKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludBIRCgR1bml0GAMgASgNSACIAQFCBwoFX3VuaXQiIgoESG9sZBIRCgR1bml0GAEgASgNSACIAQFCBwoFX3VuaXQiMgoERmlyZRIOCgZ0YXJnZXQYASABKA0SEQoEdW5pdBgCIAEoDUgAiAEBQgcKBV91bml0IrMBCgdBZHZhbmNlEiQKAnRvGAEgASgLMhguZ25vbWVfYXBpLndhcnMudjEuUG9pbnQSFgoJb2JqZWN0aXZlGAIgASgNSACIAQESEwoGdG93YXJkGAMgASgNSAGIAQESFAoHZmlyZV9hdBgEIAEoDUgCiAEBEhEKBHVuaXQYBSABKA1IA4gBAUIMCgpfb2JqZWN0aXZlQgkKB190b3dhcmRCCgoIX2ZpcmVfYXRCBwoFX3VuaXQiSQoJVGFrZUNvdmVyEhQKB2ZpcmVfYXQYASABKA1IAIgBARIRCgR1bml0GAIgASgNSAGIAQFCCgoIX2ZpcmVfYXRCBwoFX3VuaXQiSAoIV2l0aGRyYXcSFAoHZmlyZV9hdBgBIAEoDUgAiAEBEhEKBHVuaXQYAiABKA1IAYgBAUIKCghfZmlyZV9hdEIHCgVfdW5pdCIkCgZGb3JtVXASEQoEdW5pdBgBIAEoDUgAiAEBQgcKBV91bml0IjUKB0Fzc2F1bHQSDgoGdGFyZ2V0GAEgASgNEhEKBHVuaXQYAiABKA1IAIgBAUIHCgVfdW5pdCI0CgZDaGFyZ2USDgoGdGFyZ2V0GAEgASgNEhEKBHVuaXQYAiABKA1IAIgBAUIHCgVfdW5pdCJECghDYW5pc3RlchIOCgZ0YXJnZXQYASABKA0SDAoEY3JldxgCIAEoDRIRCgR1bml0GAMgASgNSACIAQFCBwoFX3VuaXQiSQoFU2hlbGwSJAoCYXQYASABKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludBIRCgR1bml0GAIgASgNSACIAQFCBwoFX3VuaXQicAoHRGVjbGFyZRIpCgZpbnRlbnQYASABKA4yGS5nbm9tZV9hcGkud2Fycy52MS5JbnRlbnQSEwoGdGFyZ2V0GAIgASgNSACIAQESEQoEdW5pdBgDIAEoDUgBiAEBQgkKB190YXJnZXRCBwoFX3VuaXQiJAoEQm91dBIOCgZmaWd1cmUYASABKA0SDAoEZm9lcxgCIAMoDSIuCgRQYWlyEiYKBWJvdXRzGAEgAygLMhcuZ25vbWVfYXBpLndhcnMudjEuQm91dCJACgVUcmVhdBIPCgdwYXRpZW50GAEgASgNEiYKBHBhdGgYAiADKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludCILCglFbmRSb3VuZHMiaAoGRGVwbG95EiQKAmF0GAEgASgLMhguZ25vbWVfYXBpLndhcnMudjEuUG9pbnQSEgoFcmFua3MYAiABKA1IAIgBARIRCgR1bml0GAMgASgNSAGIAQFCCAoGX3JhbmtzQgcKBV91bml0IncKBVBsYWNlEisKCXBvc2l0aW9ucxgBIAMoCzIYLmdub21lX2FwaS53YXJzLnYxLlBvaW50EiUKA2d1bhgCIAEoCzIYLmdub21lX2FwaS53YXJzLnYxLlBvaW50EhEKBHVuaXQYAyABKA1IAIgBAUIHCgVfdW5pdGIGcHJvdG8z", [file_gnome_api_wars_v1_scenario, file_gnome_api_wars_v1_table]);
 
 /**
  * @generated from message gnome_api.wars.v1.FigureOrder
@@ -486,4 +486,74 @@ export type EndRounds = Message<"gnome_api.wars.v1.EndRounds"> & {
  */
 export const EndRoundsSchema: GenMessage<EndRounds> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_commands, 16);
+
+/**
+ * Places a unit that is in reserve, in ranks with its back to its own edge (W53).
+ *
+ * @generated from message gnome_api.wars.v1.Deploy
+ */
+export type Deploy = Message<"gnome_api.wars.v1.Deploy"> & {
+  /**
+   * The centre of the ranks, or the place of a gun. Without it, the game finds a place.
+   *
+   * @generated from field: gnome_api.wars.v1.Point at = 1;
+   */
+  at?: Point | undefined;
+
+  /**
+   * `ranks` is from 1 to 100. The default is 2.
+   *
+   * @generated from field: optional uint32 ranks = 2;
+   */
+  ranks?: number | undefined;
+
+  /**
+   * The default is the unit that the phase names. Any of the seat's units in reserve may be placed instead.
+   *
+   * @generated from field: optional uint32 unit = 3;
+   */
+  unit?: number | undefined;
+};
+
+/**
+ * Describes the message gnome_api.wars.v1.Deploy.
+ * Use `create(DeploySchema)` to create a new message.
+ */
+export const DeploySchema: GenMessage<Deploy> = /*@__PURE__*/
+  messageDesc(file_gnome_api_wars_v1_commands, 17);
+
+/**
+ * Places a unit that is in reserve, figure by figure (W53).
+ *
+ * @generated from message gnome_api.wars.v1.Place
+ */
+export type Place = Message<"gnome_api.wars.v1.Place"> & {
+  /**
+   * A point for each of the unit's figures, in order.
+   *
+   * @generated from field: repeated gnome_api.wars.v1.Point positions = 1;
+   */
+  positions: Point[];
+
+  /**
+   * Only a gun's crew has this.
+   *
+   * @generated from field: gnome_api.wars.v1.Point gun = 2;
+   */
+  gun?: Point | undefined;
+
+  /**
+   * The default is the unit that the phase names. Any of the seat's units in reserve may be placed instead.
+   *
+   * @generated from field: optional uint32 unit = 3;
+   */
+  unit?: number | undefined;
+};
+
+/**
+ * Describes the message gnome_api.wars.v1.Place.
+ * Use `create(PlaceSchema)` to create a new message.
+ */
+export const PlaceSchema: GenMessage<Place> = /*@__PURE__*/
+  messageDesc(file_gnome_api_wars_v1_commands, 18);
 

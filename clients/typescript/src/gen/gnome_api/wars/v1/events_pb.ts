@@ -19,7 +19,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file gnome_api/wars/v1/events.proto.
  */
 export const file_gnome_api_wars_v1_events: GenFile = /*@__PURE__*/
-  fileDesc("Ch5nbm9tZV9hcGkvd2Fycy92MS9ldmVudHMucHJvdG8SEWdub21lX2FwaS53YXJzLnYxIhkKCVR1cm5CZWdhbhIMCgR0dXJuGAEgASgNIhkKCUNhcmREcmF3bhIMCgR1bml0GAEgASgNIhkKCVN0b29kRmlybRIMCgR1bml0GAEgASgNIlYKDU1vcmFsZUNoZWNrZWQSDAoEdW5pdBgBIAEoDRInCgRyb2xsGAIgASgLMhkuZ25vbWVfYXBpLmNvbW1vbi52MS5Sb2xsEg4KBnBhc3NlZBgDIAEoCCIYCghVbml0SGVsZBIMCgR1bml0GAEgASgNInUKBE1vdmUSDgoGZmlndXJlGAEgASgNEicKBXN0YXJ0GAIgASgLMhguZ25vbWVfYXBpLndhcnMudjEuUG9pbnQSJgoEcGF0aBgDIAMoCzIYLmdub21lX2FwaS53YXJzLnYxLlBvaW50EgwKBGNvc3QYBCABKA0iQQoJVW5pdE1vdmVkEgwKBHVuaXQYASABKA0SJgoFbW92ZXMYAiADKAsyFy5nbm9tZV9hcGkud2Fycy52MS5Nb3ZlImsKClVuaXREcml2ZW4SDAoEdW5pdBgBIAEoDRInCgVjYXVzZRgCIAEoDjIYLmdub21lX2FwaS53YXJzLnYxLkRyaXZlEiYKBW1vdmVzGAMgAygLMhcuZ25vbWVfYXBpLndhcnMudjEuTW92ZSIeCgtGaWd1cmVzRmxlZBIPCgdmaWd1cmVzGAEgAygNIjkKDU1lbGVlc0NoYW5nZWQSKAoGbWVsZWVzGAEgAygLMhguZ25vbWVfYXBpLndhcnMudjEuTWVsZWUiVAoEQmxvdxIOCgZmaWd1cmUYASABKA0SJwoEcm9sbBgCIAEoCzIZLmdub21lX2FwaS5jb21tb24udjEuUm9sbBITCgtjbG9zZV9vcmRlchgDIAEoCCJ7CgpCb3V0Rm91Z2h0EiUKBGJsb3cYASABKAsyFy5nbm9tZV9hcGkud2Fycy52MS5CbG93EigKB2FnYWluc3QYAiADKAsyFy5nbm9tZV9hcGkud2Fycy52MS5CbG93EhIKBWxvc2VyGAMgASgNSACIAQFCCAoGX2xvc2VyIjMKCk1lZGljTW92ZWQSJQoEbW92ZRgBIAEoCzIXLmdub21lX2FwaS53YXJzLnYxLk1vdmUiaQoNRmlndXJlVHJlYXRlZBINCgVtZWRpYxgBIAEoDRIPCgdwYXRpZW50GAIgASgNEicKBHJvbGwYAyABKAsyGS5nbm9tZV9hcGkuY29tbW9uLnYxLlJvbGwSDwoHcmV2aXZlZBgEIAEoCCItCgtCYXR0bGVFbmRlZBIOCgZyZWFzb24YASABKAkSDgoGbG9zZXJzGAIgAygNIpsBCglTaG90RmlyZWQSDwoHc2hvb3RlchgBIAEoDRIOCgZ0YXJnZXQYAiABKA0SDQoFcmFuZ2UYAyABKBESJwoFY292ZXIYBCABKA4yGC5nbm9tZV9hcGkud2Fycy52MS5Db3ZlchInCgRyb2xsGAUgASgLMhkuZ25vbWVfYXBpLmNvbW1vbi52MS5Sb2xsEgwKBGhpdHMYBiABKA0icgoJRWdnVGhyb3duEg8KB3Nob290ZXIYASABKA0SDgoGdGFyZ2V0GAIgASgNEg0KBXJhbmdlGAMgASgREicKBHJvbGwYBCABKAsyGS5nbm9tZV9hcGkuY29tbW9uLnYxLlJvbGwSDAoEaGl0cxgFIAEoDSIrCghTaG90TG9zdBIPCgdzaG9vdGVyGAEgASgNEg4KBnRhcmdldBgCIAEoDSJUCgpIaWRlVGVzdGVkEg4KBmZpZ3VyZRgBIAEoDRInCgRyb2xsGAIgASgLMhkuZ25vbWVfYXBpLmNvbW1vbi52MS5Sb2xsEg0KBXNhdmVkGAMgASgIIhwKCkZpZ3VyZUZlbGwSDgoGZmlndXJlGAEgASgNIh4KC0ZpZ3VyZXNEaWVkEg8KB2ZpZ3VyZXMYASADKA0iaQoIR3VuTW92ZWQSDAoEdW5pdBgBIAEoDRInCgVzdGFydBgCIAEoCzIYLmdub21lX2FwaS53YXJzLnYxLlBvaW50EiYKBHBhdGgYAyADKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludCLIAQoNQ2FuaXN0ZXJGaXJlZBIMCgR1bml0GAEgASgNEg4KBnRhcmdldBgCIAEoDRINCgVyYW5nZRgDIAEoERInCgVjb3ZlchgEIAEoDjIYLmdub21lX2FwaS53YXJzLnYxLkNvdmVyEicKBHJvbGwYBSABKAsyGS5nbm9tZV9hcGkuY29tbW9uLnYxLlJvbGwSKgoHcmVyb2xscxgGIAEoCzIZLmdub21lX2FwaS5jb21tb24udjEuUm9sbBIMCgRoaXRzGAcgASgNIhsKC0d1bkV4cGxvZGVkEgwKBHVuaXQYASABKA0ipAIKClNoZWxsRmlyZWQSDAoEdW5pdBgBIAEoDRIlCgNhaW0YAiABKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludBINCgVyYW5nZRgDIAEoERInCgRyb2xsGAQgASgLMhkuZ25vbWVfYXBpLmNvbW1vbi52MS5Sb2xsEikKBmZsaWdodBgFIAEoDjIZLmdub21lX2FwaS53YXJzLnYxLkZsaWdodBIoCgVkcmlmdBgGIAEoCzIZLmdub21lX2FwaS5jb21tb24udjEuUm9sbBIqCgdzcGlubmVyGAcgASgLMhkuZ25vbWVfYXBpLmNvbW1vbi52MS5Sb2xsEigKBmxhbmRlZBgIIAEoCzIYLmdub21lX2FwaS53YXJzLnYxLlBvaW50ImAKC0JsYXN0U3RydWNrEgwKBHVuaXQYASABKA0SJAoCYXQYAiABKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludBIOCgZjYXVnaHQYAyADKA0SDQoFc2hlbGwYBCABKAgiVwoNU2hlbHRlclRlc3RlZBIOCgZmaWd1cmUYASABKA0SJwoEcm9sbBgCIAEoCzIZLmdub21lX2FwaS5jb21tb24udjEuUm9sbBINCgVzYXZlZBgDIAEoCCJpCg5JbnRlbnREZWNsYXJlZBIMCgR1bml0GAEgASgNEikKBmludGVudBgCIAEoDjIZLmdub21lX2FwaS53YXJzLnYxLkludGVudBITCgZ0YXJnZXQYAyABKA1IAIgBAUIJCgdfdGFyZ2V0IpABCgxUZW1wZXJUZXN0ZWQSDAoEdW5pdBgBIAEoDRInCgRyb2xsGAIgASgLMhkuZ25vbWVfYXBpLmNvbW1vbi52MS5Sb2xsEikKBnRlbXBlchgDIAEoDjIZLmdub21lX2FwaS53YXJzLnYxLlRlbXBlchITCgZxdWFycnkYBCABKA1IAIgBAUIJCgdfcXVhcnJ5IkUKDENoYXJnZVJvbGxlZBIMCgR1bml0GAEgASgNEicKBHJvbGwYAiABKAsyGS5nbm9tZV9hcGkuY29tbW9uLnYxLlJvbGwiNAoKR2Fwc09wZW5lZBImCgRnYXBzGAEgAygLMhguZ25vbWVfYXBpLndhcnMudjEuUG9pbnQidwoHQnJhd2xlZBIlCgRiZWFyGAEgASgLMhcuZ25vbWVfYXBpLndhcnMudjEuQmxvdxInCgZmcmllbmQYAiABKAsyFy5nbm9tZV9hcGkud2Fycy52MS5CbG93EhIKBWxvc2VyGAMgASgNSACIAQFCCAoGX2xvc2VyIkIKCkhvbmV5RWF0ZW4SDgoGZmlndXJlGAEgASgNEiQKAmF0GAIgASgLMhguZ25vbWVfYXBpLndhcnMudjEuUG9pbnQiQgoLQmVhcnNDYWxtZWQSDAoEdW5pdBgBIAEoDRIlCgR1cmdlGAIgASgOMhcuZ25vbWVfYXBpLndhcnMudjEuVXJnZSpPCgVEcml2ZRIVChFEUklWRV9VTlNQRUNJRklFRBAAEg4KCkRSSVZFX1JPVVQQARIOCgpEUklWRV9SQUdFEAISDwoLRFJJVkVfSE9ORVkQAypUCgZGbGlnaHQSFgoSRkxJR0hUX1VOU1BFQ0lGSUVEEAASDgoKRkxJR0hUX0RVRBABEhEKDUZMSUdIVF9ESVJFQ1QQAhIPCgtGTElHSFRfTUlTUxADKmcKBlRlbXBlchIWChJURU1QRVJfVU5TUEVDSUZJRUQQABIPCgtURU1QRVJfRlJFRRABEhEKDVRFTVBFUl9IQUxURUQQAhIQCgxURU1QRVJfSE9ORVkQAxIPCgtURU1QRVJfUkFHRRAEYgZwcm90bzM", [file_gnome_api_common_v1_common, file_gnome_api_wars_v1_scenario, file_gnome_api_wars_v1_table]);
+  fileDesc("Ch5nbm9tZV9hcGkvd2Fycy92MS9ldmVudHMucHJvdG8SEWdub21lX2FwaS53YXJzLnYxIhkKCVR1cm5CZWdhbhIMCgR0dXJuGAEgASgNIhkKCUNhcmREcmF3bhIMCgR1bml0GAEgASgNIhkKCVN0b29kRmlybRIMCgR1bml0GAEgASgNIlYKDU1vcmFsZUNoZWNrZWQSDAoEdW5pdBgBIAEoDRInCgRyb2xsGAIgASgLMhkuZ25vbWVfYXBpLmNvbW1vbi52MS5Sb2xsEg4KBnBhc3NlZBgDIAEoCCIYCghVbml0SGVsZBIMCgR1bml0GAEgASgNInUKBE1vdmUSDgoGZmlndXJlGAEgASgNEicKBXN0YXJ0GAIgASgLMhguZ25vbWVfYXBpLndhcnMudjEuUG9pbnQSJgoEcGF0aBgDIAMoCzIYLmdub21lX2FwaS53YXJzLnYxLlBvaW50EgwKBGNvc3QYBCABKA0iQQoJVW5pdE1vdmVkEgwKBHVuaXQYASABKA0SJgoFbW92ZXMYAiADKAsyFy5nbm9tZV9hcGkud2Fycy52MS5Nb3ZlImsKClVuaXREcml2ZW4SDAoEdW5pdBgBIAEoDRInCgVjYXVzZRgCIAEoDjIYLmdub21lX2FwaS53YXJzLnYxLkRyaXZlEiYKBW1vdmVzGAMgAygLMhcuZ25vbWVfYXBpLndhcnMudjEuTW92ZSIeCgtGaWd1cmVzRmxlZBIPCgdmaWd1cmVzGAEgAygNIjkKDU1lbGVlc0NoYW5nZWQSKAoGbWVsZWVzGAEgAygLMhguZ25vbWVfYXBpLndhcnMudjEuTWVsZWUiVAoEQmxvdxIOCgZmaWd1cmUYASABKA0SJwoEcm9sbBgCIAEoCzIZLmdub21lX2FwaS5jb21tb24udjEuUm9sbBITCgtjbG9zZV9vcmRlchgDIAEoCCJ7CgpCb3V0Rm91Z2h0EiUKBGJsb3cYASABKAsyFy5nbm9tZV9hcGkud2Fycy52MS5CbG93EigKB2FnYWluc3QYAiADKAsyFy5nbm9tZV9hcGkud2Fycy52MS5CbG93EhIKBWxvc2VyGAMgASgNSACIAQFCCAoGX2xvc2VyIjMKCk1lZGljTW92ZWQSJQoEbW92ZRgBIAEoCzIXLmdub21lX2FwaS53YXJzLnYxLk1vdmUiaQoNRmlndXJlVHJlYXRlZBINCgVtZWRpYxgBIAEoDRIPCgdwYXRpZW50GAIgASgNEicKBHJvbGwYAyABKAsyGS5nbm9tZV9hcGkuY29tbW9uLnYxLlJvbGwSDwoHcmV2aXZlZBgEIAEoCCItCgtCYXR0bGVFbmRlZBIOCgZyZWFzb24YASABKAkSDgoGbG9zZXJzGAIgAygNIpsBCglTaG90RmlyZWQSDwoHc2hvb3RlchgBIAEoDRIOCgZ0YXJnZXQYAiABKA0SDQoFcmFuZ2UYAyABKBESJwoFY292ZXIYBCABKA4yGC5nbm9tZV9hcGkud2Fycy52MS5Db3ZlchInCgRyb2xsGAUgASgLMhkuZ25vbWVfYXBpLmNvbW1vbi52MS5Sb2xsEgwKBGhpdHMYBiABKA0icgoJRWdnVGhyb3duEg8KB3Nob290ZXIYASABKA0SDgoGdGFyZ2V0GAIgASgNEg0KBXJhbmdlGAMgASgREicKBHJvbGwYBCABKAsyGS5nbm9tZV9hcGkuY29tbW9uLnYxLlJvbGwSDAoEaGl0cxgFIAEoDSIrCghTaG90TG9zdBIPCgdzaG9vdGVyGAEgASgNEg4KBnRhcmdldBgCIAEoDSJUCgpIaWRlVGVzdGVkEg4KBmZpZ3VyZRgBIAEoDRInCgRyb2xsGAIgASgLMhkuZ25vbWVfYXBpLmNvbW1vbi52MS5Sb2xsEg0KBXNhdmVkGAMgASgIIhwKCkZpZ3VyZUZlbGwSDgoGZmlndXJlGAEgASgNIh4KC0ZpZ3VyZXNEaWVkEg8KB2ZpZ3VyZXMYASADKA0iaQoIR3VuTW92ZWQSDAoEdW5pdBgBIAEoDRInCgVzdGFydBgCIAEoCzIYLmdub21lX2FwaS53YXJzLnYxLlBvaW50EiYKBHBhdGgYAyADKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludCLIAQoNQ2FuaXN0ZXJGaXJlZBIMCgR1bml0GAEgASgNEg4KBnRhcmdldBgCIAEoDRINCgVyYW5nZRgDIAEoERInCgVjb3ZlchgEIAEoDjIYLmdub21lX2FwaS53YXJzLnYxLkNvdmVyEicKBHJvbGwYBSABKAsyGS5nbm9tZV9hcGkuY29tbW9uLnYxLlJvbGwSKgoHcmVyb2xscxgGIAEoCzIZLmdub21lX2FwaS5jb21tb24udjEuUm9sbBIMCgRoaXRzGAcgASgNIhsKC0d1bkV4cGxvZGVkEgwKBHVuaXQYASABKA0ipAIKClNoZWxsRmlyZWQSDAoEdW5pdBgBIAEoDRIlCgNhaW0YAiABKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludBINCgVyYW5nZRgDIAEoERInCgRyb2xsGAQgASgLMhkuZ25vbWVfYXBpLmNvbW1vbi52MS5Sb2xsEikKBmZsaWdodBgFIAEoDjIZLmdub21lX2FwaS53YXJzLnYxLkZsaWdodBIoCgVkcmlmdBgGIAEoCzIZLmdub21lX2FwaS5jb21tb24udjEuUm9sbBIqCgdzcGlubmVyGAcgASgLMhkuZ25vbWVfYXBpLmNvbW1vbi52MS5Sb2xsEigKBmxhbmRlZBgIIAEoCzIYLmdub21lX2FwaS53YXJzLnYxLlBvaW50ImAKC0JsYXN0U3RydWNrEgwKBHVuaXQYASABKA0SJAoCYXQYAiABKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludBIOCgZjYXVnaHQYAyADKA0SDQoFc2hlbGwYBCABKAgiVwoNU2hlbHRlclRlc3RlZBIOCgZmaWd1cmUYASABKA0SJwoEcm9sbBgCIAEoCzIZLmdub21lX2FwaS5jb21tb24udjEuUm9sbBINCgVzYXZlZBgDIAEoCCJpCg5JbnRlbnREZWNsYXJlZBIMCgR1bml0GAEgASgNEikKBmludGVudBgCIAEoDjIZLmdub21lX2FwaS53YXJzLnYxLkludGVudBITCgZ0YXJnZXQYAyABKA1IAIgBAUIJCgdfdGFyZ2V0IpABCgxUZW1wZXJUZXN0ZWQSDAoEdW5pdBgBIAEoDRInCgRyb2xsGAIgASgLMhkuZ25vbWVfYXBpLmNvbW1vbi52MS5Sb2xsEikKBnRlbXBlchgDIAEoDjIZLmdub21lX2FwaS53YXJzLnYxLlRlbXBlchITCgZxdWFycnkYBCABKA1IAIgBAUIJCgdfcXVhcnJ5IkUKDENoYXJnZVJvbGxlZBIMCgR1bml0GAEgASgNEicKBHJvbGwYAiABKAsyGS5nbm9tZV9hcGkuY29tbW9uLnYxLlJvbGwiNAoKR2Fwc09wZW5lZBImCgRnYXBzGAEgAygLMhguZ25vbWVfYXBpLndhcnMudjEuUG9pbnQidwoHQnJhd2xlZBIlCgRiZWFyGAEgASgLMhcuZ25vbWVfYXBpLndhcnMudjEuQmxvdxInCgZmcmllbmQYAiABKAsyFy5nbm9tZV9hcGkud2Fycy52MS5CbG93EhIKBWxvc2VyGAMgASgNSACIAQFCCAoGX2xvc2VyIkIKCkhvbmV5RWF0ZW4SDgoGZmlndXJlGAEgASgNEiQKAmF0GAIgASgLMhguZ25vbWVfYXBpLndhcnMudjEuUG9pbnQiQgoLQmVhcnNDYWxtZWQSDAoEdW5pdBgBIAEoDRIlCgR1cmdlGAIgASgOMhcuZ25vbWVfYXBpLndhcnMudjEuVXJnZSJTCglSb2xsZWRPZmYSKAoFcm9sbHMYASADKAsyGS5nbm9tZV9hcGkuY29tbW9uLnYxLlJvbGwSEgoFZmlyc3QYAiABKA1IAIgBAUIICgZfZmlyc3QicAoMVW5pdERlcGxveWVkEgwKBHVuaXQYASABKA0SKwoJcG9zaXRpb25zGAIgAygLMhguZ25vbWVfYXBpLndhcnMudjEuUG9pbnQSJQoDZ3VuGAMgASgLMhguZ25vbWVfYXBpLndhcnMudjEuUG9pbnQiGwoLVW5pdExlZnRPdXQSDAoEdW5pdBgBIAEoDSIrCg1Db21tYW5kUGFzc2VkEgwKBHNlYXQYASABKA0SDAoEYWxseRgCIAEoDSJUCgpTYXZlUm9sbGVkEg4KBmZpZ3VyZRgBIAEoDRInCgRyb2xsGAIgASgLMhkuZ25vbWVfYXBpLmNvbW1vbi52MS5Sb2xsEg0KBXNhdmVkGAMgASgIIi4KCkhpdHNTcHJlYWQSDwoHc2hvb3RlchgBIAEoDRIPCgdmaWd1cmVzGAIgAygNImMKCEVnZ0J1cnN0Eg8KB3Nob290ZXIYASABKA0SJAoCYXQYAiABKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludBIQCghkaWFtZXRlchgDIAEoDRIOCgZjYXVnaHQYBCADKA0qTwoFRHJpdmUSFQoRRFJJVkVfVU5TUEVDSUZJRUQQABIOCgpEUklWRV9ST1VUEAESDgoKRFJJVkVfUkFHRRACEg8KC0RSSVZFX0hPTkVZEAMqVAoGRmxpZ2h0EhYKEkZMSUdIVF9VTlNQRUNJRklFRBAAEg4KCkZMSUdIVF9EVUQQARIRCg1GTElHSFRfRElSRUNUEAISDwoLRkxJR0hUX01JU1MQAypnCgZUZW1wZXISFgoSVEVNUEVSX1VOU1BFQ0lGSUVEEAASDwoLVEVNUEVSX0ZSRUUQARIRCg1URU1QRVJfSEFMVEVEEAISEAoMVEVNUEVSX0hPTkVZEAMSDwoLVEVNUEVSX1JBR0UQBGIGcHJvdG8z", [file_gnome_api_common_v1_common, file_gnome_api_wars_v1_scenario, file_gnome_api_wars_v1_table]);
 
 /**
  * Clears every figure's `moved` and `fought`. See W7.
@@ -900,7 +900,7 @@ export const ChargeRolledSchema: GenMessage<ChargeRolled> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 29);
 
 /**
- * Each gap is 1in wide, and is in a fence or shrub. See W33.
+ * Each gap is 1in wide, and is in a fence, shrub or ditch. See W33.
  *
  * @generated from message gnome_api.wars.v1.GapsOpened
  */
@@ -996,6 +996,197 @@ export type BearsCalmed = Message<"gnome_api.wars.v1.BearsCalmed"> & {
  */
 export const BearsCalmedSchema: GenMessage<BearsCalmed> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_events, 33);
+
+/**
+ * Each side rolls a d6, and the lower one places the first unit. See W53.
+ *
+ * @generated from message gnome_api.wars.v1.RolledOff
+ */
+export type RolledOff = Message<"gnome_api.wars.v1.RolledOff"> & {
+  /**
+   * The rolls are in the order of the sides.
+   *
+   * @generated from field: repeated gnome_api.common.v1.Roll rolls = 1;
+   */
+  rolls: Roll[];
+
+  /**
+   * The side that places first. It is absent after a tie, which is rolled again.
+   *
+   * @generated from field: optional uint32 first = 2;
+   */
+  first?: number | undefined;
+};
+
+/**
+ * Describes the message gnome_api.wars.v1.RolledOff.
+ * Use `create(RolledOffSchema)` to create a new message.
+ */
+export const RolledOffSchema: GenMessage<RolledOff> = /*@__PURE__*/
+  messageDesc(file_gnome_api_wars_v1_events, 34);
+
+/**
+ * See W53.
+ *
+ * @generated from message gnome_api.wars.v1.UnitDeployed
+ */
+export type UnitDeployed = Message<"gnome_api.wars.v1.UnitDeployed"> & {
+  /**
+   * @generated from field: uint32 unit = 1;
+   */
+  unit: number;
+
+  /**
+   * A point for each of the unit's figures, in order.
+   *
+   * @generated from field: repeated gnome_api.wars.v1.Point positions = 2;
+   */
+  positions: Point[];
+
+  /**
+   * @generated from field: gnome_api.wars.v1.Point gun = 3;
+   */
+  gun?: Point | undefined;
+};
+
+/**
+ * Describes the message gnome_api.wars.v1.UnitDeployed.
+ * Use `create(UnitDeployedSchema)` to create a new message.
+ */
+export const UnitDeployedSchema: GenMessage<UnitDeployed> = /*@__PURE__*/
+  messageDesc(file_gnome_api_wars_v1_events, 35);
+
+/**
+ * The zone had no room for the unit. Its figures count as dead, and its gun as destroyed. See W53.
+ *
+ * @generated from message gnome_api.wars.v1.UnitLeftOut
+ */
+export type UnitLeftOut = Message<"gnome_api.wars.v1.UnitLeftOut"> & {
+  /**
+   * @generated from field: uint32 unit = 1;
+   */
+  unit: number;
+};
+
+/**
+ * Describes the message gnome_api.wars.v1.UnitLeftOut.
+ * Use `create(UnitLeftOutSchema)` to create a new message.
+ */
+export const UnitLeftOutSchema: GenMessage<UnitLeftOut> = /*@__PURE__*/
+  messageDesc(file_gnome_api_wars_v1_events, 36);
+
+/**
+ * A seat has conceded, and its ally now commands its units. See W54.
+ *
+ * @generated from message gnome_api.wars.v1.CommandPassed
+ */
+export type CommandPassed = Message<"gnome_api.wars.v1.CommandPassed"> & {
+  /**
+   * @generated from field: uint32 seat = 1;
+   */
+  seat: number;
+
+  /**
+   * @generated from field: uint32 ally = 2;
+   */
+  ally: number;
+};
+
+/**
+ * Describes the message gnome_api.wars.v1.CommandPassed.
+ * Use `create(CommandPassedSchema)` to create a new message.
+ */
+export const CommandPassedSchema: GenMessage<CommandPassed> = /*@__PURE__*/
+  messageDesc(file_gnome_api_wars_v1_events, 37);
+
+/**
+ * A saving throw has one die for each hit, and every one must succeed. See W58.
+ *
+ * @generated from message gnome_api.wars.v1.SaveRolled
+ */
+export type SaveRolled = Message<"gnome_api.wars.v1.SaveRolled"> & {
+  /**
+   * @generated from field: uint32 figure = 1;
+   */
+  figure: number;
+
+  /**
+   * @generated from field: gnome_api.common.v1.Roll roll = 2;
+   */
+  roll?: Roll | undefined;
+
+  /**
+   * @generated from field: bool saved = 3;
+   */
+  saved: boolean;
+};
+
+/**
+ * Describes the message gnome_api.wars.v1.SaveRolled.
+ * Use `create(SaveRolledSchema)` to create a new message.
+ */
+export const SaveRolledSchema: GenMessage<SaveRolled> = /*@__PURE__*/
+  messageDesc(file_gnome_api_wars_v1_events, 38);
+
+/**
+ * The hits of the shot before are shared between several figures. See W62.
+ *
+ * @generated from message gnome_api.wars.v1.HitsSpread
+ */
+export type HitsSpread = Message<"gnome_api.wars.v1.HitsSpread"> & {
+  /**
+   * @generated from field: uint32 shooter = 1;
+   */
+  shooter: number;
+
+  /**
+   * A figure for each hit. The target comes first.
+   *
+   * @generated from field: repeated uint32 figures = 2;
+   */
+  figures: number[];
+};
+
+/**
+ * Describes the message gnome_api.wars.v1.HitsSpread.
+ * Use `create(HitsSpreadSchema)` to create a new message.
+ */
+export const HitsSpreadSchema: GenMessage<HitsSpread> = /*@__PURE__*/
+  messageDesc(file_gnome_api_wars_v1_events, 39);
+
+/**
+ * A thrown weapon's blast. The saves and the deaths follow. See W30, W63.
+ *
+ * @generated from message gnome_api.wars.v1.EggBurst
+ */
+export type EggBurst = Message<"gnome_api.wars.v1.EggBurst"> & {
+  /**
+   * @generated from field: uint32 shooter = 1;
+   */
+  shooter: number;
+
+  /**
+   * @generated from field: gnome_api.wars.v1.Point at = 2;
+   */
+  at?: Point | undefined;
+
+  /**
+   * @generated from field: uint32 diameter = 3;
+   */
+  diameter: number;
+
+  /**
+   * @generated from field: repeated uint32 caught = 4;
+   */
+  caught: number[];
+};
+
+/**
+ * Describes the message gnome_api.wars.v1.EggBurst.
+ * Use `create(EggBurstSchema)` to create a new message.
+ */
+export const EggBurstSchema: GenMessage<EggBurst> = /*@__PURE__*/
+  messageDesc(file_gnome_api_wars_v1_events, 40);
 
 /**
  * Why a move was forced (W8, W35, W36).

@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file gnome_api/wars/v1/scenario.proto.
  */
 export const file_gnome_api_wars_v1_scenario: GenFile = /*@__PURE__*/
-  fileDesc("CiBnbm9tZV9hcGkvd2Fycy92MS9zY2VuYXJpby5wcm90bxIRZ25vbWVfYXBpLndhcnMudjEiIQoEQmFuZBIKCgJ0bxgBIAEoDRINCgVuZWVkcxgCIAEoDSJqCgZXZWFwb24SDAoEbmFtZRgBIAEoCRImCgViYW5kcxgCIAMoCzIXLmdub21lX2FwaS53YXJzLnYxLkJhbmQSEQoEZGljZRgDIAEoDUgAiAEBEg4KBnRocm93bhgEIAEoCEIHCgVfZGljZSKbAgoHUHJvZmlsZRIMCgRuYW1lGAEgASgJEhMKBndlYXBvbhgCIAEoCUgAiAEBEhYKCW1lbGVlX2RpZRgDIAEoDUgBiAEBEhMKC21lbGVlX2JvbnVzGAQgASgREioKBHJvbGUYBSABKA4yFy5nbm9tZV9hcGkud2Fycy52MS5Sb2xlSAKIAQESEQoEbW92ZRgGIAEoDUgDiAEBEgwKBGJlYXIYByABKAgSFQoNbmVlZHNfb2ZmaWNlchgIIAEoCBITCgtjbG9zZV9vcmRlchgJIAEoCBISCgVsaW1pdBgKIAEoDUgEiAEBQgkKB193ZWFwb25CDAoKX21lbGVlX2RpZUIHCgVfcm9sZUIHCgVfbW92ZUIICgZfbGltaXQiHQoFUG9pbnQSCQoBeBgBIAEoERIJCgF5GAIgASgRIkIKCVBsYWNlbWVudBIPCgdwcm9maWxlGAEgASgJEiQKAmF0GAIgASgLMhguZ25vbWVfYXBpLndhcnMudjEuUG9pbnQifgoKRGVwbG95bWVudBIMCgRuYW1lGAEgASgJEgwKBHNpZGUYAiABKA0SLQoHZmlndXJlcxgDIAMoCzIcLmdub21lX2FwaS53YXJzLnYxLlBsYWNlbWVudBIlCgNndW4YBCABKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludCKHAQoHQmFycmllchIsCgRraW5kGAEgASgOMh4uZ25vbWVfYXBpLndhcnMudjEuQmFycmllcktpbmQSJwoFc3RhcnQYAiABKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludBIlCgNlbmQYAyABKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludCI/CglPYmplY3RpdmUSDAoEbmFtZRgBIAEoCRIkCgJhdBgCIAEoCzIYLmdub21lX2FwaS53YXJzLnYxLlBvaW50KloKBEVkZ2USFAoQRURHRV9VTlNQRUNJRklFRBAAEg4KCkVER0VfU09VVEgQARIOCgpFREdFX05PUlRIEAISDQoJRURHRV9XRVNUEAMSDQoJRURHRV9FQVNUEAQqUAoEUm9sZRIUChBST0xFX1VOU1BFQ0lGSUVEEAASEAoMUk9MRV9UUk9PUEVSEAESEAoMUk9MRV9PRkZJQ0VSEAISDgoKUk9MRV9NRURJQxADKtcBCgtCYXJyaWVyS2luZBIcChhCQVJSSUVSX0tJTkRfVU5TUEVDSUZJRUQQABIWChJCQVJSSUVSX0tJTkRfRkVOQ0UQARIWChJCQVJSSUVSX0tJTkRfU0hSVUIQAhIWChJCQVJSSUVSX0tJTkRfRElUQ0gQAxIbChdCQVJSSUVSX0tJTkRfU1RPTkVfV0FMTBAEEhUKEUJBUlJJRVJfS0lORF9XQUxMEAUSFwoTQkFSUklFUl9LSU5EX1dJTkRPVxAGEhUKEUJBUlJJRVJfS0lORF9ET09SEAcqTwoFQ292ZXISFQoRQ09WRVJfVU5TUEVDSUZJRUQQABIOCgpDT1ZFUl9PUEVOEAESDwoLQ09WRVJfTElHSFQQAhIOCgpDT1ZFUl9IQVJEEANiBnByb3RvMw");
+  fileDesc("CiBnbm9tZV9hcGkvd2Fycy92MS9zY2VuYXJpby5wcm90bxIRZ25vbWVfYXBpLndhcnMudjEiIQoEQmFuZBIKCgJ0bxgBIAEoDRINCgVuZWVkcxgCIAEoDSKoAQoGV2VhcG9uEgwKBG5hbWUYASABKAkSJgoFYmFuZHMYAiADKAsyFy5nbm9tZV9hcGkud2Fycy52MS5CYW5kEhEKBGRpY2UYAyABKA1IAIgBARIOCgZ0aHJvd24YBCABKAgSEwoGc3ByZWFkGAUgASgNSAGIAQESEgoFYmxhc3QYBiABKA1IAogBAUIHCgVfZGljZUIJCgdfc3ByZWFkQggKBl9ibGFzdCLvBAoHUHJvZmlsZRIMCgRuYW1lGAEgASgJEhMKBndlYXBvbhgCIAEoCUgAiAEBEhYKCW1lbGVlX2RpZRgDIAEoDUgBiAEBEhMKC21lbGVlX2JvbnVzGAQgASgREioKBHJvbGUYBSABKA4yFy5nbm9tZV9hcGkud2Fycy52MS5Sb2xlSAKIAQESEQoEbW92ZRgGIAEoDUgDiAEBEgwKBGJlYXIYByABKAgSFQoNbmVlZHNfb2ZmaWNlchgIIAEoCBITCgtjbG9zZV9vcmRlchgJIAEoCBISCgVsaW1pdBgKIAEoDUgEiAEBEhEKBGNvc3QYCyABKA1IBYgBARIsCgVjb3ZlchgMIAEoDjIYLmdub21lX2FwaS53YXJzLnYxLkNvdmVySAaIAQESEQoEc2F2ZRgNIAEoDUgHiAEBEhMKBm1vcmFsZRgOIAEoDUgIiAEBEhoKDW5lZWRzX2luX3BsYXkYDyABKAlICYgBARIUCgdtb3VudGVkGBAgASgISAqIAQESFwoKY2hhcmdlX2RpZRgRIAEoDUgLiAEBEhUKCGhlYWxfZGllGBIgASgNSAyIAQESFwoKaGVhbF9uZWVkcxgTIAEoDUgNiAEBQgkKB193ZWFwb25CDAoKX21lbGVlX2RpZUIHCgVfcm9sZUIHCgVfbW92ZUIICgZfbGltaXRCBwoFX2Nvc3RCCAoGX2NvdmVyQgcKBV9zYXZlQgkKB19tb3JhbGVCEAoOX25lZWRzX2luX3BsYXlCCgoIX21vdW50ZWRCDQoLX2NoYXJnZV9kaWVCCwoJX2hlYWxfZGllQg0KC19oZWFsX25lZWRzIh0KBVBvaW50EgkKAXgYASABKBESCQoBeRgCIAEoESJCCglQbGFjZW1lbnQSDwoHcHJvZmlsZRgBIAEoCRIkCgJhdBgCIAEoCzIYLmdub21lX2FwaS53YXJzLnYxLlBvaW50IuoBCgpEZXBsb3ltZW50EgwKBG5hbWUYASABKAkSDAoEc2lkZRgCIAEoDRItCgdmaWd1cmVzGAMgAygLMhwuZ25vbWVfYXBpLndhcnMudjEuUGxhY2VtZW50EiUKA2d1bhgEIAEoCzIYLmdub21lX2FwaS53YXJzLnYxLlBvaW50EhYKCWNvbW1hbmRlchgFIAEoDUgAiAEBEhQKB3Jlc2VydmUYBiABKAhIAYgBARIVCghndW5fY29zdBgHIAEoDUgCiAEBQgwKCl9jb21tYW5kZXJCCgoIX3Jlc2VydmVCCwoJX2d1bl9jb3N0IoABCghBcm15VW5pdBIMCgRuYW1lGAEgASgJEg8KB2ZpZ3VyZXMYAiADKAkSCwoDZ3VuGAMgASgIEhYKCWNvbW1hbmRlchgEIAEoDUgAiAEBEhUKCGd1bl9jb3N0GAUgASgNSAGIAQFCDAoKX2NvbW1hbmRlckILCglfZ3VuX2Nvc3QimgEKBEFybXkSDAoEbmFtZRgBIAEoCRIqCgV1bml0cxgCIAMoCzIbLmdub21lX2FwaS53YXJzLnYxLkFybXlVbml0EiwKCHByb2ZpbGVzGAMgAygLMhouZ25vbWVfYXBpLndhcnMudjEuUHJvZmlsZRIqCgd3ZWFwb25zGAQgAygLMhkuZ25vbWVfYXBpLndhcnMudjEuV2VhcG9uImIKBFpvbmUSLAoKc291dGhfd2VzdBgBIAEoCzIYLmdub21lX2FwaS53YXJzLnYxLlBvaW50EiwKCm5vcnRoX2Vhc3QYAiABKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludCJbCgRBcmVhEikKBGtpbmQYASABKA4yGy5nbm9tZV9hcGkud2Fycy52MS5BcmVhS2luZBIoCgZwb2ludHMYAiADKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludCKHAQoHQmFycmllchIsCgRraW5kGAEgASgOMh4uZ25vbWVfYXBpLndhcnMudjEuQmFycmllcktpbmQSJwoFc3RhcnQYAiABKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludBIlCgNlbmQYAyABKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludCI/CglPYmplY3RpdmUSDAoEbmFtZRgBIAEoCRIkCgJhdBgCIAEoCzIYLmdub21lX2FwaS53YXJzLnYxLlBvaW50KloKBEVkZ2USFAoQRURHRV9VTlNQRUNJRklFRBAAEg4KCkVER0VfU09VVEgQARIOCgpFREdFX05PUlRIEAISDQoJRURHRV9XRVNUEAMSDQoJRURHRV9FQVNUEAQqUAoEUm9sZRIUChBST0xFX1VOU1BFQ0lGSUVEEAASEAoMUk9MRV9UUk9PUEVSEAESEAoMUk9MRV9PRkZJQ0VSEAISDgoKUk9MRV9NRURJQxADKk4KCEFyZWFLaW5kEhkKFUFSRUFfS0lORF9VTlNQRUNJRklFRBAAEhMKD0FSRUFfS0lORF9XT09EUxABEhIKDkFSRUFfS0lORF9QT05EEAIq1wEKC0JhcnJpZXJLaW5kEhwKGEJBUlJJRVJfS0lORF9VTlNQRUNJRklFRBAAEhYKEkJBUlJJRVJfS0lORF9GRU5DRRABEhYKEkJBUlJJRVJfS0lORF9TSFJVQhACEhYKEkJBUlJJRVJfS0lORF9ESVRDSBADEhsKF0JBUlJJRVJfS0lORF9TVE9ORV9XQUxMEAQSFQoRQkFSUklFUl9LSU5EX1dBTEwQBRIXChNCQVJSSUVSX0tJTkRfV0lORE9XEAYSFQoRQkFSUklFUl9LSU5EX0RPT1IQBypPCgVDb3ZlchIVChFDT1ZFUl9VTlNQRUNJRklFRBAAEg4KCkNPVkVSX09QRU4QARIPCgtDT1ZFUl9MSUdIVBACEg4KCkNPVkVSX0hBUkQQA2IGcHJvdG8z");
 
 /**
  * From the end of the band before it up to `to`, a die hits on `needs` or more (W12).
@@ -68,6 +68,21 @@ export type Weapon = Message<"gnome_api.wars.v1.Weapon"> & {
    * @generated from field: bool thrown = 4;
    */
   thrown: boolean;
+
+  /**
+   * Since revision 2. The hits are shared between the target and those of its unit within this distance of
+   * it (W62). It is at most 1,200.
+   *
+   * @generated from field: optional uint32 spread = 5;
+   */
+  spread?: number | undefined;
+
+  /**
+   * Since revision 2. A thrown weapon that hits makes a blast of this diameter (W63). It is at most 1,200.
+   *
+   * @generated from field: optional uint32 blast = 6;
+   */
+  blast?: number | undefined;
 };
 
 /**
@@ -146,6 +161,69 @@ export type Profile = Message<"gnome_api.wars.v1.Profile"> & {
    * @generated from field: optional uint32 limit = 10;
    */
   limit?: number | undefined;
+
+  /**
+   * This field and those below need revision 2. Each figure counts this much against a budget (W52).
+   *
+   * @generated from field: optional uint32 cost = 11;
+   */
+  cost?: number | undefined;
+
+  /**
+   * The figure has at least this cover wherever it stands (W57).
+   *
+   * @generated from field: optional gnome_api.wars.v1.Cover cover = 12;
+   */
+  cover?: Cover | undefined;
+
+  /**
+   * A d6 that shows this or more cancels a hit, a lost bout or a blast (W58).
+   *
+   * @generated from field: optional uint32 save = 13;
+   */
+  save?: number | undefined;
+
+  /**
+   * What a morale check needs (W59). The default is 4.
+   *
+   * @generated from field: optional uint32 morale = 14;
+   */
+  morale?: number | undefined;
+
+  /**
+   * The figure neither advances nor attacks unless its side has a figure of this profile standing (W60).
+   *
+   * @generated from field: optional string needs_in_play = 15;
+   */
+  needsInPlay?: string | undefined;
+
+  /**
+   * Cavalry has a 2in base and can charge, with none of a bear's tempers or thick skin (W61).
+   *
+   * @generated from field: optional bool mounted = 16;
+   */
+  mounted?: boolean | undefined;
+
+  /**
+   * The number of sides of the die that a charge adds (W61). The default is 8.
+   *
+   * @generated from field: optional uint32 charge_die = 17;
+   */
+  chargeDie?: number | undefined;
+
+  /**
+   * The number of sides of a medic's die (W64). The default is 8.
+   *
+   * @generated from field: optional uint32 heal_die = 18;
+   */
+  healDie?: number | undefined;
+
+  /**
+   * What a medic's roll needs (W64). The default is 5.
+   *
+   * @generated from field: optional uint32 heal_needs = 19;
+   */
+  healNeeds?: number | undefined;
 };
 
 /**
@@ -213,7 +291,7 @@ export type Deployment = Message<"gnome_api.wars.v1.Deployment"> & {
   name: string;
 
   /**
-   * The seat that commands it.
+   * With two seats, this is also the seat that commands it.
    *
    * @generated from field: uint32 side = 2;
    */
@@ -232,6 +310,28 @@ export type Deployment = Message<"gnome_api.wars.v1.Deployment"> & {
    * @generated from field: gnome_api.wars.v1.Point gun = 4;
    */
   gun?: Point | undefined;
+
+  /**
+   * This field and those below need revision 2. The side's first seat is 0, and its second is 1. By default,
+   * its units are dealt out in turn (W54).
+   *
+   * @generated from field: optional uint32 commander = 5;
+   */
+  commander?: number | undefined;
+
+  /**
+   * The unit is placed during deployment, and the points given here mean nothing (W53).
+   *
+   * @generated from field: optional bool reserve = 6;
+   */
+  reserve?: boolean | undefined;
+
+  /**
+   * The gun counts this much against a budget, on top of its crew (W52).
+   *
+   * @generated from field: optional uint32 gun_cost = 7;
+   */
+  gunCost?: number | undefined;
 };
 
 /**
@@ -240,6 +340,140 @@ export type Deployment = Message<"gnome_api.wars.v1.Deployment"> & {
  */
 export const DeploymentSchema: GenMessage<Deployment> = /*@__PURE__*/
   messageDesc(file_gnome_api_wars_v1_scenario, 5);
+
+/**
+ * @generated from message gnome_api.wars.v1.ArmyUnit
+ */
+export type ArmyUnit = Message<"gnome_api.wars.v1.ArmyUnit"> & {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * The name of a profile for each of the 1 to 100 figures.
+   *
+   * @generated from field: repeated string figures = 2;
+   */
+  figures: string[];
+
+  /**
+   * The figures are a howitzer's crew.
+   *
+   * @generated from field: bool gun = 3;
+   */
+  gun: boolean;
+
+  /**
+   * The side's first seat is 0, and its second is 1. By default, its units are dealt out in turn (W54).
+   *
+   * @generated from field: optional uint32 commander = 4;
+   */
+  commander?: number | undefined;
+
+  /**
+   * The gun counts this much against a budget, on top of its crew (W52).
+   *
+   * @generated from field: optional uint32 gun_cost = 5;
+   */
+  gunCost?: number | undefined;
+};
+
+/**
+ * Describes the message gnome_api.wars.v1.ArmyUnit.
+ * Use `create(ArmyUnitSchema)` to create a new message.
+ */
+export const ArmyUnitSchema: GenMessage<ArmyUnit> = /*@__PURE__*/
+  messageDesc(file_gnome_api_wars_v1_scenario, 6);
+
+/**
+ * Units with no positions, for either side of any scenario (W51). An army that has nothing but a name stands
+ * for the built-in army of that name.
+ *
+ * @generated from message gnome_api.wars.v1.Army
+ */
+export type Army = Message<"gnome_api.wars.v1.Army"> & {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * There may be at most 50.
+   *
+   * @generated from field: repeated gnome_api.wars.v1.ArmyUnit units = 2;
+   */
+  units: ArmyUnit[];
+
+  /**
+   * Built-in ones are added where a unit names them.
+   *
+   * @generated from field: repeated gnome_api.wars.v1.Profile profiles = 3;
+   */
+  profiles: Profile[];
+
+  /**
+   * Built-in ones are added where a profile names them.
+   *
+   * @generated from field: repeated gnome_api.wars.v1.Weapon weapons = 4;
+   */
+  weapons: Weapon[];
+};
+
+/**
+ * Describes the message gnome_api.wars.v1.Army.
+ * Use `create(ArmySchema)` to create a new message.
+ */
+export const ArmySchema: GenMessage<Army> = /*@__PURE__*/
+  messageDesc(file_gnome_api_wars_v1_scenario, 7);
+
+/**
+ * The rectangle in which a side deploys (W53).
+ *
+ * @generated from message gnome_api.wars.v1.Zone
+ */
+export type Zone = Message<"gnome_api.wars.v1.Zone"> & {
+  /**
+   * @generated from field: gnome_api.wars.v1.Point south_west = 1;
+   */
+  southWest?: Point | undefined;
+
+  /**
+   * @generated from field: gnome_api.wars.v1.Point north_east = 2;
+   */
+  northEast?: Point | undefined;
+};
+
+/**
+ * Describes the message gnome_api.wars.v1.Zone.
+ * Use `create(ZoneSchema)` to create a new message.
+ */
+export const ZoneSchema: GenMessage<Zone> = /*@__PURE__*/
+  messageDesc(file_gnome_api_wars_v1_scenario, 8);
+
+/**
+ * @generated from message gnome_api.wars.v1.Area
+ */
+export type Area = Message<"gnome_api.wars.v1.Area"> & {
+  /**
+   * @generated from field: gnome_api.wars.v1.AreaKind kind = 1;
+   */
+  kind: AreaKind;
+
+  /**
+   * The 3 to 12 corners of a convex polygon, in order either way round.
+   *
+   * @generated from field: repeated gnome_api.wars.v1.Point points = 2;
+   */
+  points: Point[];
+};
+
+/**
+ * Describes the message gnome_api.wars.v1.Area.
+ * Use `create(AreaSchema)` to create a new message.
+ */
+export const AreaSchema: GenMessage<Area> = /*@__PURE__*/
+  messageDesc(file_gnome_api_wars_v1_scenario, 9);
 
 /**
  * A straight piece of terrain with no thickness.
@@ -268,7 +502,7 @@ export type Barrier = Message<"gnome_api.wars.v1.Barrier"> & {
  * Use `create(BarrierSchema)` to create a new message.
  */
 export const BarrierSchema: GenMessage<Barrier> = /*@__PURE__*/
-  messageDesc(file_gnome_api_wars_v1_scenario, 6);
+  messageDesc(file_gnome_api_wars_v1_scenario, 10);
 
 /**
  * @generated from message gnome_api.wars.v1.Objective
@@ -290,7 +524,7 @@ export type Objective = Message<"gnome_api.wars.v1.Objective"> & {
  * Use `create(ObjectiveSchema)` to create a new message.
  */
 export const ObjectiveSchema: GenMessage<Objective> = /*@__PURE__*/
-  messageDesc(file_gnome_api_wars_v1_scenario, 7);
+  messageDesc(file_gnome_api_wars_v1_scenario, 11);
 
 /**
  * South is where y is 0, and west is where x is 0.
@@ -364,6 +598,34 @@ export const RoleSchema: GenEnum<Role> = /*@__PURE__*/
   enumDesc(file_gnome_api_wars_v1_scenario, 1);
 
 /**
+ * Woods give light cover and cost double to cross (W55). A pond cannot be entered (W56).
+ *
+ * @generated from enum gnome_api.wars.v1.AreaKind
+ */
+export enum AreaKind {
+  /**
+   * @generated from enum value: AREA_KIND_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * @generated from enum value: AREA_KIND_WOODS = 1;
+   */
+  WOODS = 1,
+
+  /**
+   * @generated from enum value: AREA_KIND_POND = 2;
+   */
+  POND = 2,
+}
+
+/**
+ * Describes the enum gnome_api.wars.v1.AreaKind.
+ */
+export const AreaKindSchema: GenEnum<AreaKind> = /*@__PURE__*/
+  enumDesc(file_gnome_api_wars_v1_scenario, 2);
+
+/**
  * See W3. BARRIER_KIND_WALL is a building's wall.
  *
  * @generated from enum gnome_api.wars.v1.BarrierKind
@@ -414,7 +676,7 @@ export enum BarrierKind {
  * Describes the enum gnome_api.wars.v1.BarrierKind.
  */
 export const BarrierKindSchema: GenEnum<BarrierKind> = /*@__PURE__*/
-  enumDesc(file_gnome_api_wars_v1_scenario, 2);
+  enumDesc(file_gnome_api_wars_v1_scenario, 3);
 
 /**
  * A shot loses one from its die for light cover, and two for hard (W13).
@@ -447,5 +709,5 @@ export enum Cover {
  * Describes the enum gnome_api.wars.v1.Cover.
  */
 export const CoverSchema: GenEnum<Cover> = /*@__PURE__*/
-  enumDesc(file_gnome_api_wars_v1_scenario, 3);
+  enumDesc(file_gnome_api_wars_v1_scenario, 4);
 

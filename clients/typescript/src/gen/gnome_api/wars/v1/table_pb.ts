@@ -15,7 +15,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file gnome_api/wars/v1/table.proto.
  */
 export const file_gnome_api_wars_v1_table: GenFile = /*@__PURE__*/
-  fileDesc("Ch1nbm9tZV9hcGkvd2Fycy92MS90YWJsZS5wcm90bxIRZ25vbWVfYXBpLndhcnMudjEiNQoHQ29udGFjdBINCgVtb3ZlchgBIAEoDRILCgNtZXQYAiABKA0SDgoGbnVtYmVyGAMgASgNIlcKBU1lbGVlEg8KB3N0YXJ0ZXIYASABKA0SDwoHZmlndXJlcxgCIAMoDRIsCghjb250YWN0cxgDIAMoCzIaLmdub21lX2FwaS53YXJzLnYxLkNvbnRhY3QiCwoJRGVwbG95aW5nIkMKCURlY2xhcmluZxIMCgR1bml0GAEgASgNEhgKC3Byb3Zva2VkX2J5GAIgASgNSACIAQFCDgoMX3Byb3Zva2VkX2J5InIKCE9yZGVyaW5nEgwKBHVuaXQYASABKA0SKQoGaW50ZW50GAIgASgOMhkuZ25vbWVfYXBpLndhcnMudjEuSW50ZW50Eg0KBWJvbnVzGAMgASgNEhMKBnRhcmdldBgEIAEoDUgAiAEBQgkKB190YXJnZXQiQwoHUGFpcmluZxIMCgR1bml0GAEgASgNEg8KB3N0YXJ0ZXIYAiABKA0SCwoDb3duGAMgAygNEgwKBGZvZXMYBCADKA0iOAoIVHJlYXRpbmcSDQoFbWVkaWMYASABKA0SDAoEbGVmdBgCIAEoERIPCgd3YWl0aW5nGAMgAygNIioKCEZpbmlzaGVkEg4KBnJlYXNvbhgBIAEoCRIOCgZsb3NlcnMYAiADKA0itwIKBVBoYXNlEjEKCWRlcGxveWluZxgBIAEoCzIcLmdub21lX2FwaS53YXJzLnYxLkRlcGxveWluZ0gAEjEKCWRlY2xhcmluZxgCIAEoCzIcLmdub21lX2FwaS53YXJzLnYxLkRlY2xhcmluZ0gAEi8KCG9yZGVyaW5nGAMgASgLMhsuZ25vbWVfYXBpLndhcnMudjEuT3JkZXJpbmdIABItCgdwYWlyaW5nGAQgASgLMhouZ25vbWVfYXBpLndhcnMudjEuUGFpcmluZ0gAEi8KCHRyZWF0aW5nGAUgASgLMhsuZ25vbWVfYXBpLndhcnMudjEuVHJlYXRpbmdIABIvCghmaW5pc2hlZBgGIAEoCzIbLmdub21lX2FwaS53YXJzLnYxLkZpbmlzaGVkSABCBgoEa2luZCI+CgNHdW4SJAoCYXQYASABKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludBIRCglkZXN0cm95ZWQYAiABKAgigwIKBFVuaXQSCgoCaWQYASABKA0SDAoEbmFtZRgCIAEoCRIMCgRzaWRlGAMgASgNEg8KB2ZpZ3VyZXMYBCADKA0SDQoFYmVhcnMYBSABKAgSIwoDZ3VuGAYgASgLMhYuZ25vbWVfYXBpLndhcnMudjEuR3VuEg0KBW1vdmVkGAcgASgIEhgKC3Byb3Zva2VkX2J5GAggASgNSACIAQESKwoFYm91bmQYCSABKA4yFy5nbm9tZV9hcGkud2Fycy52MS5VcmdlSAGIAQESEwoGcXVhcnJ5GAogASgNSAKIAQFCDgoMX3Byb3Zva2VkX2J5QggKBl9ib3VuZEIJCgdfcXVhcnJ5ItEBCgZGaWd1cmUSCgoCaWQYASABKA0SDAoEdW5pdBgCIAEoDRIMCgRzaWRlGAMgASgNEg8KB3Byb2ZpbGUYBCABKAkSDgoGcmFkaXVzGAUgASgNEiQKAmF0GAYgASgLMhguZ25vbWVfYXBpLndhcnMudjEuUG9pbnQSKQoGc3RhdHVzGAcgASgOMhkuZ25vbWVfYXBpLndhcnMudjEuU3RhdHVzEg0KBW1vdmVkGAggASgIEg4KBmZvdWdodBgJIAEoCBIOCgZsb2NrZWQYCiABKAgqVQoGSW50ZW50EhYKEklOVEVOVF9VTlNQRUNJRklFRBAAEg8KC0lOVEVOVF9IT0xEEAESDwoLSU5URU5UX01PVkUQAhIRCg1JTlRFTlRfQ0hBUkdFEAMqOwoEVXJnZRIUChBVUkdFX1VOU1BFQ0lGSUVEEAASDgoKVVJHRV9IT05FWRABEg0KCVVSR0VfUkFHRRACKlcKBlN0YXR1cxIWChJTVEFUVVNfVU5TUEVDSUZJRUQQABITCg9TVEFUVVNfU1RBTkRJTkcQARIPCgtTVEFUVVNfRE9XThACEg8KC1NUQVRVU19ERUFEEANiBnByb3RvMw", [file_gnome_api_wars_v1_scenario]);
+  fileDesc("Ch1nbm9tZV9hcGkvd2Fycy92MS90YWJsZS5wcm90bxIRZ25vbWVfYXBpLndhcnMudjEiNQoHQ29udGFjdBINCgVtb3ZlchgBIAEoDRILCgNtZXQYAiABKA0SDgoGbnVtYmVyGAMgASgNIlcKBU1lbGVlEg8KB3N0YXJ0ZXIYASABKA0SDwoHZmlndXJlcxgCIAMoDRIsCghjb250YWN0cxgDIAMoCzIaLmdub21lX2FwaS53YXJzLnYxLkNvbnRhY3QiJwoJRGVwbG95aW5nEhEKBHVuaXQYASABKA1IAIgBAUIHCgVfdW5pdCJDCglEZWNsYXJpbmcSDAoEdW5pdBgBIAEoDRIYCgtwcm92b2tlZF9ieRgCIAEoDUgAiAEBQg4KDF9wcm92b2tlZF9ieSJyCghPcmRlcmluZxIMCgR1bml0GAEgASgNEikKBmludGVudBgCIAEoDjIZLmdub21lX2FwaS53YXJzLnYxLkludGVudBINCgVib251cxgDIAEoDRITCgZ0YXJnZXQYBCABKA1IAIgBAUIJCgdfdGFyZ2V0IkMKB1BhaXJpbmcSDAoEdW5pdBgBIAEoDRIPCgdzdGFydGVyGAIgASgNEgsKA293bhgDIAMoDRIMCgRmb2VzGAQgAygNIjgKCFRyZWF0aW5nEg0KBW1lZGljGAEgASgNEgwKBGxlZnQYAiABKBESDwoHd2FpdGluZxgDIAMoDSIqCghGaW5pc2hlZBIOCgZyZWFzb24YASABKAkSDgoGbG9zZXJzGAIgAygNIrcCCgVQaGFzZRIxCglkZXBsb3lpbmcYASABKAsyHC5nbm9tZV9hcGkud2Fycy52MS5EZXBsb3lpbmdIABIxCglkZWNsYXJpbmcYAiABKAsyHC5nbm9tZV9hcGkud2Fycy52MS5EZWNsYXJpbmdIABIvCghvcmRlcmluZxgDIAEoCzIbLmdub21lX2FwaS53YXJzLnYxLk9yZGVyaW5nSAASLQoHcGFpcmluZxgEIAEoCzIaLmdub21lX2FwaS53YXJzLnYxLlBhaXJpbmdIABIvCgh0cmVhdGluZxgFIAEoCzIbLmdub21lX2FwaS53YXJzLnYxLlRyZWF0aW5nSAASLwoIZmluaXNoZWQYBiABKAsyGy5nbm9tZV9hcGkud2Fycy52MS5GaW5pc2hlZEgAQgYKBGtpbmQiPgoDR3VuEiQKAmF0GAEgASgLMhguZ25vbWVfYXBpLndhcnMudjEuUG9pbnQSEQoJZGVzdHJveWVkGAIgASgIIrMCCgRVbml0EgoKAmlkGAEgASgNEgwKBG5hbWUYAiABKAkSDAoEc2lkZRgDIAEoDRIPCgdmaWd1cmVzGAQgAygNEg0KBWJlYXJzGAUgASgIEiMKA2d1bhgGIAEoCzIWLmdub21lX2FwaS53YXJzLnYxLkd1bhINCgVtb3ZlZBgHIAEoCBIYCgtwcm92b2tlZF9ieRgIIAEoDUgAiAEBEisKBWJvdW5kGAkgASgOMhcuZ25vbWVfYXBpLndhcnMudjEuVXJnZUgBiAEBEhMKBnF1YXJyeRgKIAEoDUgCiAEBEgwKBHNlYXQYCyABKA0SDwoHbW91bnRlZBgMIAEoCBIPCgdyZXNlcnZlGA0gASgIQg4KDF9wcm92b2tlZF9ieUIICgZfYm91bmRCCQoHX3F1YXJyeSLRAQoGRmlndXJlEgoKAmlkGAEgASgNEgwKBHVuaXQYAiABKA0SDAoEc2lkZRgDIAEoDRIPCgdwcm9maWxlGAQgASgJEg4KBnJhZGl1cxgFIAEoDRIkCgJhdBgGIAEoCzIYLmdub21lX2FwaS53YXJzLnYxLlBvaW50EikKBnN0YXR1cxgHIAEoDjIZLmdub21lX2FwaS53YXJzLnYxLlN0YXR1cxINCgVtb3ZlZBgIIAEoCBIOCgZmb3VnaHQYCSABKAgSDgoGbG9ja2VkGAogASgIKlUKBkludGVudBIWChJJTlRFTlRfVU5TUEVDSUZJRUQQABIPCgtJTlRFTlRfSE9MRBABEg8KC0lOVEVOVF9NT1ZFEAISEQoNSU5URU5UX0NIQVJHRRADKjsKBFVyZ2USFAoQVVJHRV9VTlNQRUNJRklFRBAAEg4KClVSR0VfSE9ORVkQARINCglVUkdFX1JBR0UQAiprCgZTdGF0dXMSFgoSU1RBVFVTX1VOU1BFQ0lGSUVEEAASEwoPU1RBVFVTX1NUQU5ESU5HEAESDwoLU1RBVFVTX0RPV04QAhIPCgtTVEFUVVNfREVBRBADEhIKDlNUQVRVU19SRVNFUlZFEARiBnByb3RvMw", [file_gnome_api_wars_v1_scenario]);
 
 /**
  * See W16.
@@ -89,6 +89,12 @@ export const MeleeSchema: GenMessage<Melee> = /*@__PURE__*/
  * @generated from message gnome_api.wars.v1.Deploying
  */
 export type Deploying = Message<"gnome_api.wars.v1.Deploying"> & {
+  /**
+   * This unit's seat must place it, or another of its units in reserve (W53). It is absent before set-up.
+   *
+   * @generated from field: optional uint32 unit = 1;
+   */
+  unit?: number | undefined;
 };
 
 /**
@@ -399,6 +405,27 @@ export type Unit = Message<"gnome_api.wars.v1.Unit"> & {
    * @generated from field: optional uint32 quarry = 10;
    */
   quarry?: number | undefined;
+
+  /**
+   * The seat that answers the unit's prompts (W54).
+   *
+   * @generated from field: uint32 seat = 11;
+   */
+  seat: number;
+
+  /**
+   * True of bears and of other cavalry (W61).
+   *
+   * @generated from field: bool mounted = 12;
+   */
+  mounted: boolean;
+
+  /**
+   * The unit has yet to be deployed, and the positions of its figures and gun mean nothing (W53).
+   *
+   * @generated from field: bool reserve = 13;
+   */
+  reserve: boolean;
 };
 
 /**
@@ -566,6 +593,13 @@ export enum Status {
    * @generated from enum value: STATUS_DEAD = 3;
    */
   DEAD = 3,
+
+  /**
+   * The figure has yet to be deployed, and its position means nothing (W53).
+   *
+   * @generated from enum value: STATUS_RESERVE = 4;
+   */
+  RESERVE = 4,
 }
 
 /**

@@ -7,11 +7,11 @@
 
 import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
-import type { Advance, Assault, Bout, Canister, Charge, Declare, EndRounds, Fire, FormUp, Hold, Orders, Pair, Shell, TakeCover, Treat, Withdraw } from "./commands_pb.js";
+import type { Advance, Assault, Bout, Canister, Charge, Declare, Deploy, EndRounds, Fire, FormUp, Hold, Orders, Pair, Place, Shell, TakeCover, Treat, Withdraw } from "./commands_pb.js";
 import { file_gnome_api_wars_v1_commands } from "./commands_pb.js";
-import type { BattleEnded, BearsCalmed, BlastStruck, BoutFought, Brawled, CanisterFired, CardDrawn, ChargeRolled, EggThrown, FigureFell, FiguresDied, FiguresFled, FigureTreated, GapsOpened, GunExploded, GunMoved, HideTested, HoneyEaten, IntentDeclared, MedicMoved, MeleesChanged, MoraleChecked, ShellFired, ShelterTested, ShotFired, ShotLost, StoodFirm, TemperTested, TurnBegan, UnitDriven, UnitHeld, UnitMoved } from "./events_pb.js";
+import type { BattleEnded, BearsCalmed, BlastStruck, BoutFought, Brawled, CanisterFired, CardDrawn, ChargeRolled, CommandPassed, EggBurst, EggThrown, FigureFell, FiguresDied, FiguresFled, FigureTreated, GapsOpened, GunExploded, GunMoved, HideTested, HitsSpread, HoneyEaten, IntentDeclared, MedicMoved, MeleesChanged, MoraleChecked, RolledOff, SaveRolled, ShellFired, ShelterTested, ShotFired, ShotLost, StoodFirm, TemperTested, TurnBegan, UnitDeployed, UnitDriven, UnitHeld, UnitLeftOut, UnitMoved } from "./events_pb.js";
 import { file_gnome_api_wars_v1_events } from "./events_pb.js";
-import type { Barrier, Cover, Deployment, Edge, Objective, Point, Profile, Weapon } from "./scenario_pb.js";
+import type { Area, Army, Barrier, Cover, Deployment, Edge, Objective, Point, Profile, Weapon, Zone } from "./scenario_pb.js";
 import { file_gnome_api_wars_v1_scenario } from "./scenario_pb.js";
 import type { Figure, Melee, Phase, Unit } from "./table_pb.js";
 import { file_gnome_api_wars_v1_table } from "./table_pb.js";
@@ -21,10 +21,10 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file gnome_api/wars/v1/wars.proto.
  */
 export const file_gnome_api_wars_v1_wars: GenFile = /*@__PURE__*/
-  fileDesc("Chxnbm9tZV9hcGkvd2Fycy92MS93YXJzLnByb3RvEhFnbm9tZV9hcGkud2Fycy52MSLyAwoHT3B0aW9ucxISCgV0aXRsZRgBIAEoCUgAiAEBEhIKBXdpZHRoGAIgASgNSAGIAQESEgoFZGVwdGgYAyABKA1IAogBARISCgV0dXJucxgEIAEoDUgDiAEBEiYKBWVkZ2VzGAUgAygOMhcuZ25vbWVfYXBpLndhcnMudjEuRWRnZRIfChJob3dpdHplcl9kZWFkX3pvbmUYBiABKAhIBIgBARIqCgd3ZWFwb25zGAcgAygLMhkuZ25vbWVfYXBpLndhcnMudjEuV2VhcG9uEiwKCHByb2ZpbGVzGAggAygLMhouZ25vbWVfYXBpLndhcnMudjEuUHJvZmlsZRIsCgV1bml0cxgJIAMoCzIdLmdub21lX2FwaS53YXJzLnYxLkRlcGxveW1lbnQSLAoIYmFycmllcnMYCiADKAsyGi5nbm9tZV9hcGkud2Fycy52MS5CYXJyaWVyEicKBWhvbmV5GAsgAygLMhguZ25vbWVfYXBpLndhcnMudjEuUG9pbnQSMAoKb2JqZWN0aXZlcxgMIAMoCzIcLmdub21lX2FwaS53YXJzLnYxLk9iamVjdGl2ZUIICgZfdGl0bGVCCAoGX3dpZHRoQggKBl9kZXB0aEIICgZfdHVybnNCFQoTX2hvd2l0emVyX2RlYWRfem9uZSLBBQoHQ29tbWFuZBIrCgZvcmRlcnMYASABKAsyGS5nbm9tZV9hcGkud2Fycy52MS5PcmRlcnNIABInCgRob2xkGAIgASgLMhcuZ25vbWVfYXBpLndhcnMudjEuSG9sZEgAEicKBGZpcmUYAyABKAsyFy5nbm9tZV9hcGkud2Fycy52MS5GaXJlSAASLQoHYWR2YW5jZRgEIAEoCzIaLmdub21lX2FwaS53YXJzLnYxLkFkdmFuY2VIABIyCgp0YWtlX2NvdmVyGAUgASgLMhwuZ25vbWVfYXBpLndhcnMudjEuVGFrZUNvdmVySAASLwoId2l0aGRyYXcYBiABKAsyGy5nbm9tZV9hcGkud2Fycy52MS5XaXRoZHJhd0gAEiwKB2Zvcm1fdXAYByABKAsyGS5nbm9tZV9hcGkud2Fycy52MS5Gb3JtVXBIABItCgdhc3NhdWx0GAggASgLMhouZ25vbWVfYXBpLndhcnMudjEuQXNzYXVsdEgAEisKBmNoYXJnZRgJIAEoCzIZLmdub21lX2FwaS53YXJzLnYxLkNoYXJnZUgAEi8KCGNhbmlzdGVyGAogASgLMhsuZ25vbWVfYXBpLndhcnMudjEuQ2FuaXN0ZXJIABIpCgVzaGVsbBgLIAEoCzIYLmdub21lX2FwaS53YXJzLnYxLlNoZWxsSAASLQoHZGVjbGFyZRgMIAEoCzIaLmdub21lX2FwaS53YXJzLnYxLkRlY2xhcmVIABInCgRwYWlyGA0gASgLMhcuZ25vbWVfYXBpLndhcnMudjEuUGFpckgAEikKBXRyZWF0GA4gASgLMhguZ25vbWVfYXBpLndhcnMudjEuVHJlYXRIABIyCgplbmRfcm91bmRzGA8gASgLMhwuZ25vbWVfYXBpLndhcnMudjEuRW5kUm91bmRzSABCBgoEa2luZCLqDQoFRXZlbnQSMgoKdHVybl9iZWdhbhgBIAEoCzIcLmdub21lX2FwaS53YXJzLnYxLlR1cm5CZWdhbkgAEjIKCmNhcmRfZHJhd24YAiABKAsyHC5nbm9tZV9hcGkud2Fycy52MS5DYXJkRHJhd25IABIyCgpzdG9vZF9maXJtGAMgASgLMhwuZ25vbWVfYXBpLndhcnMudjEuU3Rvb2RGaXJtSAASOgoObW9yYWxlX2NoZWNrZWQYBCABKAsyIC5nbm9tZV9hcGkud2Fycy52MS5Nb3JhbGVDaGVja2VkSAASMAoJdW5pdF9oZWxkGAUgASgLMhsuZ25vbWVfYXBpLndhcnMudjEuVW5pdEhlbGRIABIyCgp1bml0X21vdmVkGAYgASgLMhwuZ25vbWVfYXBpLndhcnMudjEuVW5pdE1vdmVkSAASNAoLdW5pdF9kcml2ZW4YByABKAsyHS5nbm9tZV9hcGkud2Fycy52MS5Vbml0RHJpdmVuSAASNgoMZmlndXJlc19mbGVkGAggASgLMh4uZ25vbWVfYXBpLndhcnMudjEuRmlndXJlc0ZsZWRIABI6Cg5tZWxlZXNfY2hhbmdlZBgJIAEoCzIgLmdub21lX2FwaS53YXJzLnYxLk1lbGVlc0NoYW5nZWRIABI0Cgtib3V0X2ZvdWdodBgKIAEoCzIdLmdub21lX2FwaS53YXJzLnYxLkJvdXRGb3VnaHRIABI0CgttZWRpY19tb3ZlZBgLIAEoCzIdLmdub21lX2FwaS53YXJzLnYxLk1lZGljTW92ZWRIABI6Cg5maWd1cmVfdHJlYXRlZBgMIAEoCzIgLmdub21lX2FwaS53YXJzLnYxLkZpZ3VyZVRyZWF0ZWRIABI2CgxiYXR0bGVfZW5kZWQYDSABKAsyHi5nbm9tZV9hcGkud2Fycy52MS5CYXR0bGVFbmRlZEgAEjIKCnNob3RfZmlyZWQYDiABKAsyHC5nbm9tZV9hcGkud2Fycy52MS5TaG90RmlyZWRIABIyCgplZ2dfdGhyb3duGA8gASgLMhwuZ25vbWVfYXBpLndhcnMudjEuRWdnVGhyb3duSAASMAoJc2hvdF9sb3N0GBAgASgLMhsuZ25vbWVfYXBpLndhcnMudjEuU2hvdExvc3RIABI0CgtoaWRlX3Rlc3RlZBgRIAEoCzIdLmdub21lX2FwaS53YXJzLnYxLkhpZGVUZXN0ZWRIABI0CgtmaWd1cmVfZmVsbBgSIAEoCzIdLmdub21lX2FwaS53YXJzLnYxLkZpZ3VyZUZlbGxIABI2CgxmaWd1cmVzX2RpZWQYEyABKAsyHi5nbm9tZV9hcGkud2Fycy52MS5GaWd1cmVzRGllZEgAEjAKCWd1bl9tb3ZlZBgUIAEoCzIbLmdub21lX2FwaS53YXJzLnYxLkd1bk1vdmVkSAASOgoOY2FuaXN0ZXJfZmlyZWQYFSABKAsyIC5nbm9tZV9hcGkud2Fycy52MS5DYW5pc3RlckZpcmVkSAASNgoMZ3VuX2V4cGxvZGVkGBYgASgLMh4uZ25vbWVfYXBpLndhcnMudjEuR3VuRXhwbG9kZWRIABI0CgtzaGVsbF9maXJlZBgXIAEoCzIdLmdub21lX2FwaS53YXJzLnYxLlNoZWxsRmlyZWRIABI2CgxibGFzdF9zdHJ1Y2sYGCABKAsyHi5nbm9tZV9hcGkud2Fycy52MS5CbGFzdFN0cnVja0gAEjoKDnNoZWx0ZXJfdGVzdGVkGBkgASgLMiAuZ25vbWVfYXBpLndhcnMudjEuU2hlbHRlclRlc3RlZEgAEjwKD2ludGVudF9kZWNsYXJlZBgaIAEoCzIhLmdub21lX2FwaS53YXJzLnYxLkludGVudERlY2xhcmVkSAASOAoNdGVtcGVyX3Rlc3RlZBgbIAEoCzIfLmdub21lX2FwaS53YXJzLnYxLlRlbXBlclRlc3RlZEgAEjgKDWNoYXJnZV9yb2xsZWQYHCABKAsyHy5nbm9tZV9hcGkud2Fycy52MS5DaGFyZ2VSb2xsZWRIABI0CgtnYXBzX29wZW5lZBgdIAEoCzIdLmdub21lX2FwaS53YXJzLnYxLkdhcHNPcGVuZWRIABItCgdicmF3bGVkGB4gASgLMhouZ25vbWVfYXBpLndhcnMudjEuQnJhd2xlZEgAEjQKC2hvbmV5X2VhdGVuGB8gASgLMh0uZ25vbWVfYXBpLndhcnMudjEuSG9uZXlFYXRlbkgAEjYKDGJlYXJzX2NhbG1lZBggIAEoCzIeLmdub21lX2FwaS53YXJzLnYxLkJlYXJzQ2FsbWVkSABCBgoEa2luZCJjCg1PYmplY3RpdmVWaWV3EgwKBG5hbWUYASABKAkSJAoCYXQYAiABKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludBITCgZob2xkZXIYAyABKA1IAIgBAUIJCgdfaG9sZGVyItEDCgRWaWV3EhMKBnZpZXdlchgBIAEoDUgAiAEBEisKB29wdGlvbnMYAiABKAsyGi5nbm9tZV9hcGkud2Fycy52MS5PcHRpb25zEicKBXBoYXNlGAMgASgLMhguZ25vbWVfYXBpLndhcnMudjEuUGhhc2USDAoEdHVybhgEIAEoDRINCgVkcmF3bhgFIAMoDRIMCgRkZWNrGAYgAygNEiYKBXVuaXRzGAcgAygLMhcuZ25vbWVfYXBpLndhcnMudjEuVW5pdBIqCgdmaWd1cmVzGAggAygLMhkuZ25vbWVfYXBpLndhcnMudjEuRmlndXJlEhMKC2Nsb3NlX29yZGVyGAkgAygNEigKBm1lbGVlcxgKIAMoCzIYLmdub21lX2FwaS53YXJzLnYxLk1lbGVlEiYKBGdhcHMYCyADKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludBInCgVob25leRgMIAMoCzIYLmdub21lX2FwaS53YXJzLnYxLlBvaW50EjQKCm9iamVjdGl2ZXMYDSADKAsyIC5nbm9tZV9hcGkud2Fycy52MS5PYmplY3RpdmVWaWV3Eg4KBnNjb3JlcxgOIAMoDUIJCgdfdmlld2VyIlgKCU9iamVjdGlvbhIMCgRjb2RlGAEgASgJEgwKBHJ1bGUYAiABKAkSDwoHbWVzc2FnZRgDIAEoCRITCgZmaWd1cmUYBCABKA1IAIgBAUIJCgdfZmlndXJlIjsKBE9kZHMSDwoHb3V0Y29tZRgBIAEoCRINCgVleGFjdBgCIAEoCRITCgtwZXJfbWlsbGlvbhgDIAEoDSLcAQoNVGFyZ2V0UHJldmlldxIOCgZmaWd1cmUYASABKA0SDQoFcmFuZ2UYAiABKBESLAoFY292ZXIYAyABKA4yGC5nbm9tZV9hcGkud2Fycy52MS5Db3ZlckgAiAEBEhMKBm5lZWRlZBgEIAEoDUgBiAEBEiUKBG9kZHMYBSABKAsyFy5nbm9tZV9hcGkud2Fycy52MS5PZGRzEi0KB3JlZnVzYWwYBiABKAsyHC5nbm9tZV9hcGkud2Fycy52MS5PYmplY3Rpb25CCAoGX2NvdmVyQgkKB19uZWVkZWQiuwEKDUZpZ3VyZVByZXZpZXcSDgoGZmlndXJlGAEgASgNEiYKBHBhdGgYAiADKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludBIMCgRjb3N0GAMgASgNEhEKCWFsbG93YW5jZRgEIAEoDRIMCgRsZWZ0GAUgASgREhAKCGNvbnRhY3RzGAYgAygNEjEKB3RhcmdldHMYByADKAsyIC5nbm9tZV9hcGkud2Fycy52MS5UYXJnZXRQcmV2aWV3Is4BCgpHdW5QcmV2aWV3EgwKBGNyZXcYASADKA0SDAoEY29zdBgCIAEoDRIRCgRsZWZ0GAMgASgRSACIAQESEgoFcmFuZ2UYBCABKBFIAYgBARIsCgVjb3ZlchgFIAEoDjIYLmdub21lX2FwaS53YXJzLnYxLkNvdmVySAKIAQESEwoGbmVlZGVkGAYgASgNSAOIAQESEgoKdGhyZWF0ZW5lZBgHIAMoDUIHCgVfbGVmdEIICgZfcmFuZ2VCCAoGX2NvdmVyQgkKB19uZWVkZWQiWwoLQm91dFByZXZpZXcSJQoEYm91dBgBIAEoCzIXLmdub21lX2FwaS53YXJzLnYxLkJvdXQSJQoEb2RkcxgCIAMoCzIXLmdub21lX2FwaS53YXJzLnYxLk9kZHMixgIKB1ByZXZpZXcSDwoHb25fdHVybhgBIAEoCBIuCghyZWZ1c2FscxgCIAMoCzIcLmdub21lX2FwaS53YXJzLnYxLk9iamVjdGlvbhIRCgR1bml0GAMgASgNSACIAQESKQoGb3JkZXJzGAQgASgLMhkuZ25vbWVfYXBpLndhcnMudjEuT3JkZXJzEjEKB2ZpZ3VyZXMYBSADKAsyIC5nbm9tZV9hcGkud2Fycy52MS5GaWd1cmVQcmV2aWV3EioKA2d1bhgGIAEoCzIdLmdub21lX2FwaS53YXJzLnYxLkd1blByZXZpZXcSLQoFYm91dHMYByADKAsyHi5nbm9tZV9hcGkud2Fycy52MS5Cb3V0UHJldmlldxIlCgRvZGRzGAggAygLMhcuZ25vbWVfYXBpLndhcnMudjEuT2Rkc0IHCgVfdW5pdGIGcHJvdG8z", [file_gnome_api_wars_v1_commands, file_gnome_api_wars_v1_events, file_gnome_api_wars_v1_scenario, file_gnome_api_wars_v1_table]);
+  fileDesc("Chxnbm9tZV9hcGkvd2Fycy92MS93YXJzLnByb3RvEhFnbm9tZV9hcGkud2Fycy52MSK5BQoHT3B0aW9ucxISCgV0aXRsZRgBIAEoCUgAiAEBEhIKBXdpZHRoGAIgASgNSAGIAQESEgoFZGVwdGgYAyABKA1IAogBARISCgV0dXJucxgEIAEoDUgDiAEBEiYKBWVkZ2VzGAUgAygOMhcuZ25vbWVfYXBpLndhcnMudjEuRWRnZRIfChJob3dpdHplcl9kZWFkX3pvbmUYBiABKAhIBIgBARIqCgd3ZWFwb25zGAcgAygLMhkuZ25vbWVfYXBpLndhcnMudjEuV2VhcG9uEiwKCHByb2ZpbGVzGAggAygLMhouZ25vbWVfYXBpLndhcnMudjEuUHJvZmlsZRIsCgV1bml0cxgJIAMoCzIdLmdub21lX2FwaS53YXJzLnYxLkRlcGxveW1lbnQSLAoIYmFycmllcnMYCiADKAsyGi5nbm9tZV9hcGkud2Fycy52MS5CYXJyaWVyEicKBWhvbmV5GAsgAygLMhguZ25vbWVfYXBpLndhcnMudjEuUG9pbnQSMAoKb2JqZWN0aXZlcxgMIAMoCzIcLmdub21lX2FwaS53YXJzLnYxLk9iamVjdGl2ZRIaCg1jb21tYW5kX3JhbmdlGA0gASgNSAWIAQESJwoGYXJtaWVzGA4gAygLMhcuZ25vbWVfYXBpLndhcnMudjEuQXJteRITCgZidWRnZXQYDyABKA1IBogBARImCgV6b25lcxgQIAMoCzIXLmdub21lX2FwaS53YXJzLnYxLlpvbmUSJgoFYXJlYXMYESADKAsyFy5nbm9tZV9hcGkud2Fycy52MS5BcmVhQggKBl90aXRsZUIICgZfd2lkdGhCCAoGX2RlcHRoQggKBl90dXJuc0IVChNfaG93aXR6ZXJfZGVhZF96b25lQhAKDl9jb21tYW5kX3JhbmdlQgkKB19idWRnZXQimQYKB0NvbW1hbmQSKwoGb3JkZXJzGAEgASgLMhkuZ25vbWVfYXBpLndhcnMudjEuT3JkZXJzSAASJwoEaG9sZBgCIAEoCzIXLmdub21lX2FwaS53YXJzLnYxLkhvbGRIABInCgRmaXJlGAMgASgLMhcuZ25vbWVfYXBpLndhcnMudjEuRmlyZUgAEi0KB2FkdmFuY2UYBCABKAsyGi5nbm9tZV9hcGkud2Fycy52MS5BZHZhbmNlSAASMgoKdGFrZV9jb3ZlchgFIAEoCzIcLmdub21lX2FwaS53YXJzLnYxLlRha2VDb3ZlckgAEi8KCHdpdGhkcmF3GAYgASgLMhsuZ25vbWVfYXBpLndhcnMudjEuV2l0aGRyYXdIABIsCgdmb3JtX3VwGAcgASgLMhkuZ25vbWVfYXBpLndhcnMudjEuRm9ybVVwSAASLQoHYXNzYXVsdBgIIAEoCzIaLmdub21lX2FwaS53YXJzLnYxLkFzc2F1bHRIABIrCgZjaGFyZ2UYCSABKAsyGS5nbm9tZV9hcGkud2Fycy52MS5DaGFyZ2VIABIvCghjYW5pc3RlchgKIAEoCzIbLmdub21lX2FwaS53YXJzLnYxLkNhbmlzdGVySAASKQoFc2hlbGwYCyABKAsyGC5nbm9tZV9hcGkud2Fycy52MS5TaGVsbEgAEi0KB2RlY2xhcmUYDCABKAsyGi5nbm9tZV9hcGkud2Fycy52MS5EZWNsYXJlSAASJwoEcGFpchgNIAEoCzIXLmdub21lX2FwaS53YXJzLnYxLlBhaXJIABIpCgV0cmVhdBgOIAEoCzIYLmdub21lX2FwaS53YXJzLnYxLlRyZWF0SAASMgoKZW5kX3JvdW5kcxgPIAEoCzIcLmdub21lX2FwaS53YXJzLnYxLkVuZFJvdW5kc0gAEisKBmRlcGxveRgQIAEoCzIZLmdub21lX2FwaS53YXJzLnYxLkRlcGxveUgAEikKBXBsYWNlGBEgASgLMhguZ25vbWVfYXBpLndhcnMudjEuUGxhY2VIAEIGCgRraW5kIusQCgVFdmVudBIyCgp0dXJuX2JlZ2FuGAEgASgLMhwuZ25vbWVfYXBpLndhcnMudjEuVHVybkJlZ2FuSAASMgoKY2FyZF9kcmF3bhgCIAEoCzIcLmdub21lX2FwaS53YXJzLnYxLkNhcmREcmF3bkgAEjIKCnN0b29kX2Zpcm0YAyABKAsyHC5nbm9tZV9hcGkud2Fycy52MS5TdG9vZEZpcm1IABI6Cg5tb3JhbGVfY2hlY2tlZBgEIAEoCzIgLmdub21lX2FwaS53YXJzLnYxLk1vcmFsZUNoZWNrZWRIABIwCgl1bml0X2hlbGQYBSABKAsyGy5nbm9tZV9hcGkud2Fycy52MS5Vbml0SGVsZEgAEjIKCnVuaXRfbW92ZWQYBiABKAsyHC5nbm9tZV9hcGkud2Fycy52MS5Vbml0TW92ZWRIABI0Cgt1bml0X2RyaXZlbhgHIAEoCzIdLmdub21lX2FwaS53YXJzLnYxLlVuaXREcml2ZW5IABI2CgxmaWd1cmVzX2ZsZWQYCCABKAsyHi5nbm9tZV9hcGkud2Fycy52MS5GaWd1cmVzRmxlZEgAEjoKDm1lbGVlc19jaGFuZ2VkGAkgASgLMiAuZ25vbWVfYXBpLndhcnMudjEuTWVsZWVzQ2hhbmdlZEgAEjQKC2JvdXRfZm91Z2h0GAogASgLMh0uZ25vbWVfYXBpLndhcnMudjEuQm91dEZvdWdodEgAEjQKC21lZGljX21vdmVkGAsgASgLMh0uZ25vbWVfYXBpLndhcnMudjEuTWVkaWNNb3ZlZEgAEjoKDmZpZ3VyZV90cmVhdGVkGAwgASgLMiAuZ25vbWVfYXBpLndhcnMudjEuRmlndXJlVHJlYXRlZEgAEjYKDGJhdHRsZV9lbmRlZBgNIAEoCzIeLmdub21lX2FwaS53YXJzLnYxLkJhdHRsZUVuZGVkSAASMgoKc2hvdF9maXJlZBgOIAEoCzIcLmdub21lX2FwaS53YXJzLnYxLlNob3RGaXJlZEgAEjIKCmVnZ190aHJvd24YDyABKAsyHC5nbm9tZV9hcGkud2Fycy52MS5FZ2dUaHJvd25IABIwCglzaG90X2xvc3QYECABKAsyGy5nbm9tZV9hcGkud2Fycy52MS5TaG90TG9zdEgAEjQKC2hpZGVfdGVzdGVkGBEgASgLMh0uZ25vbWVfYXBpLndhcnMudjEuSGlkZVRlc3RlZEgAEjQKC2ZpZ3VyZV9mZWxsGBIgASgLMh0uZ25vbWVfYXBpLndhcnMudjEuRmlndXJlRmVsbEgAEjYKDGZpZ3VyZXNfZGllZBgTIAEoCzIeLmdub21lX2FwaS53YXJzLnYxLkZpZ3VyZXNEaWVkSAASMAoJZ3VuX21vdmVkGBQgASgLMhsuZ25vbWVfYXBpLndhcnMudjEuR3VuTW92ZWRIABI6Cg5jYW5pc3Rlcl9maXJlZBgVIAEoCzIgLmdub21lX2FwaS53YXJzLnYxLkNhbmlzdGVyRmlyZWRIABI2CgxndW5fZXhwbG9kZWQYFiABKAsyHi5nbm9tZV9hcGkud2Fycy52MS5HdW5FeHBsb2RlZEgAEjQKC3NoZWxsX2ZpcmVkGBcgASgLMh0uZ25vbWVfYXBpLndhcnMudjEuU2hlbGxGaXJlZEgAEjYKDGJsYXN0X3N0cnVjaxgYIAEoCzIeLmdub21lX2FwaS53YXJzLnYxLkJsYXN0U3RydWNrSAASOgoOc2hlbHRlcl90ZXN0ZWQYGSABKAsyIC5nbm9tZV9hcGkud2Fycy52MS5TaGVsdGVyVGVzdGVkSAASPAoPaW50ZW50X2RlY2xhcmVkGBogASgLMiEuZ25vbWVfYXBpLndhcnMudjEuSW50ZW50RGVjbGFyZWRIABI4Cg10ZW1wZXJfdGVzdGVkGBsgASgLMh8uZ25vbWVfYXBpLndhcnMudjEuVGVtcGVyVGVzdGVkSAASOAoNY2hhcmdlX3JvbGxlZBgcIAEoCzIfLmdub21lX2FwaS53YXJzLnYxLkNoYXJnZVJvbGxlZEgAEjQKC2dhcHNfb3BlbmVkGB0gASgLMh0uZ25vbWVfYXBpLndhcnMudjEuR2Fwc09wZW5lZEgAEi0KB2JyYXdsZWQYHiABKAsyGi5nbm9tZV9hcGkud2Fycy52MS5CcmF3bGVkSAASNAoLaG9uZXlfZWF0ZW4YHyABKAsyHS5nbm9tZV9hcGkud2Fycy52MS5Ib25leUVhdGVuSAASNgoMYmVhcnNfY2FsbWVkGCAgASgLMh4uZ25vbWVfYXBpLndhcnMudjEuQmVhcnNDYWxtZWRIABIyCgpyb2xsZWRfb2ZmGCEgASgLMhwuZ25vbWVfYXBpLndhcnMudjEuUm9sbGVkT2ZmSAASOAoNdW5pdF9kZXBsb3llZBgiIAEoCzIfLmdub21lX2FwaS53YXJzLnYxLlVuaXREZXBsb3llZEgAEjcKDXVuaXRfbGVmdF9vdXQYIyABKAsyHi5nbm9tZV9hcGkud2Fycy52MS5Vbml0TGVmdE91dEgAEjoKDmNvbW1hbmRfcGFzc2VkGCQgASgLMiAuZ25vbWVfYXBpLndhcnMudjEuQ29tbWFuZFBhc3NlZEgAEjQKC3NhdmVfcm9sbGVkGCUgASgLMh0uZ25vbWVfYXBpLndhcnMudjEuU2F2ZVJvbGxlZEgAEjQKC2hpdHNfc3ByZWFkGCYgASgLMh0uZ25vbWVfYXBpLndhcnMudjEuSGl0c1NwcmVhZEgAEjAKCWVnZ19idXJzdBgnIAEoCzIbLmdub21lX2FwaS53YXJzLnYxLkVnZ0J1cnN0SABCBgoEa2luZCJjCg1PYmplY3RpdmVWaWV3EgwKBG5hbWUYASABKAkSJAoCYXQYAiABKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludBITCgZob2xkZXIYAyABKA1IAIgBAUIJCgdfaG9sZGVyIscECgRWaWV3EhMKBnZpZXdlchgBIAEoDUgAiAEBEisKB29wdGlvbnMYAiABKAsyGi5nbm9tZV9hcGkud2Fycy52MS5PcHRpb25zEicKBXBoYXNlGAMgASgLMhguZ25vbWVfYXBpLndhcnMudjEuUGhhc2USDAoEdHVybhgEIAEoDRINCgVkcmF3bhgFIAMoDRIMCgRkZWNrGAYgAygNEiYKBXVuaXRzGAcgAygLMhcuZ25vbWVfYXBpLndhcnMudjEuVW5pdBIqCgdmaWd1cmVzGAggAygLMhkuZ25vbWVfYXBpLndhcnMudjEuRmlndXJlEhMKC2Nsb3NlX29yZGVyGAkgAygNEigKBm1lbGVlcxgKIAMoCzIYLmdub21lX2FwaS53YXJzLnYxLk1lbGVlEiYKBGdhcHMYCyADKAsyGC5nbm9tZV9hcGkud2Fycy52MS5Qb2ludBInCgVob25leRgMIAMoCzIYLmdub21lX2FwaS53YXJzLnYxLlBvaW50EjQKCm9iamVjdGl2ZXMYDSADKAsyIC5nbm9tZV9hcGkud2Fycy52MS5PYmplY3RpdmVWaWV3Eg4KBnNjb3JlcxgOIAMoDRIVCghyZXZpc2lvbhgPIAEoDUgBiAEBEg0KBXNpZGVzGBAgAygNEhAKCGNvbmNlZGVkGBEgAygNEhQKB2xlYXZpbmcYEiABKA1IAogBARINCgVjb3N0cxgTIAMoDUIJCgdfdmlld2VyQgsKCV9yZXZpc2lvbkIKCghfbGVhdmluZyJYCglPYmplY3Rpb24SDAoEY29kZRgBIAEoCRIMCgRydWxlGAIgASgJEg8KB21lc3NhZ2UYAyABKAkSEwoGZmlndXJlGAQgASgNSACIAQFCCQoHX2ZpZ3VyZSI7CgRPZGRzEg8KB291dGNvbWUYASABKAkSDQoFZXhhY3QYAiABKAkSEwoLcGVyX21pbGxpb24YAyABKA0i3AEKDVRhcmdldFByZXZpZXcSDgoGZmlndXJlGAEgASgNEg0KBXJhbmdlGAIgASgREiwKBWNvdmVyGAMgASgOMhguZ25vbWVfYXBpLndhcnMudjEuQ292ZXJIAIgBARITCgZuZWVkZWQYBCABKA1IAYgBARIlCgRvZGRzGAUgASgLMhcuZ25vbWVfYXBpLndhcnMudjEuT2RkcxItCgdyZWZ1c2FsGAYgASgLMhwuZ25vbWVfYXBpLndhcnMudjEuT2JqZWN0aW9uQggKBl9jb3ZlckIJCgdfbmVlZGVkIrsBCg1GaWd1cmVQcmV2aWV3Eg4KBmZpZ3VyZRgBIAEoDRImCgRwYXRoGAIgAygLMhguZ25vbWVfYXBpLndhcnMudjEuUG9pbnQSDAoEY29zdBgDIAEoDRIRCglhbGxvd2FuY2UYBCABKA0SDAoEbGVmdBgFIAEoERIQCghjb250YWN0cxgGIAMoDRIxCgd0YXJnZXRzGAcgAygLMiAuZ25vbWVfYXBpLndhcnMudjEuVGFyZ2V0UHJldmlldyLOAQoKR3VuUHJldmlldxIMCgRjcmV3GAEgAygNEgwKBGNvc3QYAiABKA0SEQoEbGVmdBgDIAEoEUgAiAEBEhIKBXJhbmdlGAQgASgRSAGIAQESLAoFY292ZXIYBSABKA4yGC5nbm9tZV9hcGkud2Fycy52MS5Db3ZlckgCiAEBEhMKBm5lZWRlZBgGIAEoDUgDiAEBEhIKCnRocmVhdGVuZWQYByADKA1CBwoFX2xlZnRCCAoGX3JhbmdlQggKBl9jb3ZlckIJCgdfbmVlZGVkIlsKC0JvdXRQcmV2aWV3EiUKBGJvdXQYASABKAsyFy5nbm9tZV9hcGkud2Fycy52MS5Cb3V0EiUKBG9kZHMYAiADKAsyFy5nbm9tZV9hcGkud2Fycy52MS5PZGRzIvMCCgdQcmV2aWV3Eg8KB29uX3R1cm4YASABKAgSLgoIcmVmdXNhbHMYAiADKAsyHC5nbm9tZV9hcGkud2Fycy52MS5PYmplY3Rpb24SEQoEdW5pdBgDIAEoDUgAiAEBEikKBm9yZGVycxgEIAEoCzIZLmdub21lX2FwaS53YXJzLnYxLk9yZGVycxIxCgdmaWd1cmVzGAUgAygLMiAuZ25vbWVfYXBpLndhcnMudjEuRmlndXJlUHJldmlldxIqCgNndW4YBiABKAsyHS5nbm9tZV9hcGkud2Fycy52MS5HdW5QcmV2aWV3Ei0KBWJvdXRzGAcgAygLMh4uZ25vbWVfYXBpLndhcnMudjEuQm91dFByZXZpZXcSJQoEb2RkcxgIIAMoCzIXLmdub21lX2FwaS53YXJzLnYxLk9kZHMSKwoJcGxhY2VtZW50GAkgASgLMhguZ25vbWVfYXBpLndhcnMudjEuUGxhY2VCBwoFX3VuaXRiBnByb3RvMw", [file_gnome_api_wars_v1_commands, file_gnome_api_wars_v1_events, file_gnome_api_wars_v1_scenario, file_gnome_api_wars_v1_table]);
 
 /**
- * A scenario. With no units, whatever is absent or empty is taken from `skirmish`.
+ * A scenario. With neither units nor zones, whatever is absent or empty is taken from `skirmish`.
  *
  * @generated from message gnome_api.wars.v1.Options
  */
@@ -106,6 +106,42 @@ export type Options = Message<"gnome_api.wars.v1.Options"> & {
    * @generated from field: repeated gnome_api.wars.v1.Objective objectives = 12;
    */
   objectives: Objective[];
+
+  /**
+   * This field and those below need revision 2. An officer leads the figures of his unit within this
+   * distance (W11). The default is 1,200.
+   *
+   * @generated from field: optional uint32 command_range = 13;
+   */
+  commandRange?: number | undefined;
+
+  /**
+   * Each side's army replaces `units`, `profiles` and `weapons`. A single army serves both sides (W51).
+   *
+   * @generated from field: repeated gnome_api.wars.v1.Army armies = 14;
+   */
+  armies: Army[];
+
+  /**
+   * Neither side may cost more than this (W52).
+   *
+   * @generated from field: optional uint32 budget = 15;
+   */
+  budget?: number | undefined;
+
+  /**
+   * Where each side deploys. The default is a strip 8in deep along its own edge (W53).
+   *
+   * @generated from field: repeated gnome_api.wars.v1.Zone zones = 16;
+   */
+  zones: Zone[];
+
+  /**
+   * There may be at most 50 woods and ponds.
+   *
+   * @generated from field: repeated gnome_api.wars.v1.Area areas = 17;
+   */
+  areas: Area[];
 };
 
 /**
@@ -214,6 +250,18 @@ export type Command = Message<"gnome_api.wars.v1.Command"> & {
      */
     value: EndRounds;
     case: "endRounds";
+  } | {
+    /**
+     * @generated from field: gnome_api.wars.v1.Deploy deploy = 16;
+     */
+    value: Deploy;
+    case: "deploy";
+  } | {
+    /**
+     * @generated from field: gnome_api.wars.v1.Place place = 17;
+     */
+    value: Place;
+    case: "place";
   } | { case: undefined; value?: undefined };
 };
 
@@ -425,6 +473,48 @@ export type Event = Message<"gnome_api.wars.v1.Event"> & {
      */
     value: BearsCalmed;
     case: "bearsCalmed";
+  } | {
+    /**
+     * @generated from field: gnome_api.wars.v1.RolledOff rolled_off = 33;
+     */
+    value: RolledOff;
+    case: "rolledOff";
+  } | {
+    /**
+     * @generated from field: gnome_api.wars.v1.UnitDeployed unit_deployed = 34;
+     */
+    value: UnitDeployed;
+    case: "unitDeployed";
+  } | {
+    /**
+     * @generated from field: gnome_api.wars.v1.UnitLeftOut unit_left_out = 35;
+     */
+    value: UnitLeftOut;
+    case: "unitLeftOut";
+  } | {
+    /**
+     * @generated from field: gnome_api.wars.v1.CommandPassed command_passed = 36;
+     */
+    value: CommandPassed;
+    case: "commandPassed";
+  } | {
+    /**
+     * @generated from field: gnome_api.wars.v1.SaveRolled save_rolled = 37;
+     */
+    value: SaveRolled;
+    case: "saveRolled";
+  } | {
+    /**
+     * @generated from field: gnome_api.wars.v1.HitsSpread hits_spread = 38;
+     */
+    value: HitsSpread;
+    case: "hitsSpread";
+  } | {
+    /**
+     * @generated from field: gnome_api.wars.v1.EggBurst egg_burst = 39;
+     */
+    value: EggBurst;
+    case: "eggBurst";
   } | { case: undefined; value?: undefined };
 };
 
@@ -478,7 +568,8 @@ export type View = Message<"gnome_api.wars.v1.View"> & {
   viewer?: number | undefined;
 
   /**
-   * The table's size, its barriers and the profiles. Its units and honey are as they started.
+   * The table's size, its barriers and the profiles. Its units and honey are as they started. If there are
+   * armies, then `units`, `profiles` and `weapons` hold those of both.
    *
    * @generated from field: gnome_api.wars.v1.Options options = 2;
    */
@@ -537,7 +628,7 @@ export type View = Message<"gnome_api.wars.v1.View"> & {
   melees: Melee[];
 
   /**
-   * The middle of each 1in gap in a fence or shrub (W33).
+   * The middle of each 1in gap in a fence, shrub or ditch (W33).
    *
    * @generated from field: repeated gnome_api.wars.v1.Point gaps = 11;
    */
@@ -559,6 +650,41 @@ export type View = Message<"gnome_api.wars.v1.View"> & {
    * @generated from field: repeated uint32 scores = 14;
    */
   scores: number[];
+
+  /**
+   * The revision of the rules under which the battle is fought.
+   *
+   * @generated from field: optional uint32 revision = 15;
+   */
+  revision?: number | undefined;
+
+  /**
+   * The side of each seat (W54).
+   *
+   * @generated from field: repeated uint32 sides = 16;
+   */
+  sides: number[];
+
+  /**
+   * The seats that have conceded, and whose units have passed to an ally.
+   *
+   * @generated from field: repeated uint32 conceded = 17;
+   */
+  conceded: number[];
+
+  /**
+   * This seat conceded while it was prompted, so its default is played before its ally takes over.
+   *
+   * @generated from field: optional uint32 leaving = 18;
+   */
+  leaving?: number | undefined;
+
+  /**
+   * What each side's units cost (W52). It is empty in revision 1.
+   *
+   * @generated from field: repeated uint32 costs = 19;
+   */
+  costs: number[];
 };
 
 /**
@@ -874,6 +1000,13 @@ export type Preview = Message<"gnome_api.wars.v1.Preview"> & {
    * @generated from field: repeated gnome_api.wars.v1.Odds odds = 8;
    */
   odds: Odds[];
+
+  /**
+   * Where a deployment would put the figures, whether or not that is legal. It is absent if there is no room.
+   *
+   * @generated from field: gnome_api.wars.v1.Place placement = 9;
+   */
+  placement?: Place | undefined;
 };
 
 /**
