@@ -1,6 +1,6 @@
 """What a game must offer: a few facts and some pure functions. `kit.BaseGame` supplies many of them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from gnome_core.chance import Chance, Dice
@@ -131,6 +131,28 @@ class Previews(Protocol):
 
     def preview(self, view: Any, seat: Viewer, command: Any) -> Value:
         """Says what a whole or partial command would involve, on anyone's turn, as a `Schema.preview`."""
+
+
+class Statistic(Value):
+    """Something that a game counted in one match. Counts with the same topic and name are added together."""
+
+    topic: str
+    """The heading under which it is listed and plotted, such as "Losses by cause"."""
+    name: str
+    count: int
+    out_of: int | None = None
+    """With this, the count is reported as a share of it. Without, it is reported as a mean for each match."""
+
+
+@runtime_checkable
+class Statistics(Protocol):
+    """A game offers this to add its own statistics to those of `gnomes simulate`."""
+
+    def statistics(self, state: Any, events: Sequence[Any]) -> Iterable[Statistic]:
+        """Counts what happened in a finished match, from its last state and all its events, secret or not.
+
+        A share must be given even when its count is 0, or its `out_of` is missing from the total.
+        """
 
 
 AnyGame = Game[Any, Any, Any, Any, Any, Any]

@@ -4,7 +4,7 @@ from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import replace
 
 from gnome_core.chance import Chance, Dice
-from gnome_core.game import Schema
+from gnome_core.game import Schema, Statistic
 from gnome_core.kit.base_game import BaseGame
 from gnome_core.kit.recorder import Recorder
 from gnome_core.options.revisions import since
@@ -26,6 +26,7 @@ __all__ = [
     "Roll",
     "Schema",
     "Seat",
+    "Statistic",
     "UnsetType",
     "Value",
     "Viewer",

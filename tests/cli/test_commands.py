@@ -35,7 +35,7 @@ def test_simulate_gives_the_same_results_with_any_number_of_jobs(game, tmp_path)
     played = [gnomes.load(path.read_bytes()) for path in tmp_path.iterdir()]
     report = json.loads(alone.stdout)
     assert (report["matches"], report["entries"]) == (4, sum(match.seq for match in played))
-    assert report["seats"][1] == {
+    assert {key: report["seats"][1][key] for key in ("bot", "win_rate", "mean_score")} == {
         "bot": "random",
         "win_rate": sum(1 in match.outcome.winners for match in played) / 4,
         "mean_score": sum(match.outcome.scores[1] for match in played) / 4,
@@ -77,6 +77,14 @@ def test_progress_is_drawn_on_a_terminal_and_stays_out_of_the_json():
         ("simulate sweet --option deals", "KEY=VALUE"),
         ("simulate sweet --option deal=2", 'Did you mean "deals"?'),
         ("simulate sweet --option teams=true", "teams need 4 seats"),
+        ("simulate sweet --vary deals", "KEY=A,B"),
+        ("simulate sweet --vary deals=1,1", "different values"),
+        ("simulate sweet --vary deals=1,2,3,4,5,6,7,8,9", "2 to 8"),
+        ("simulate sweet --vary deals=1,0", "deals: must be at least 1"),
+        ("simulate sweet --vary deal=1,2", 'Did you mean "deals"?'),
+        ("simulate sweet --vary rules=1,new", "whole numbers"),
+        ("simulate sweet --vary deals=1,2 --vary first_seat=0,1", "only once"),
+        ("simulate sweet --report nowhere/report.html", "a folder that exists"),
         ("simulate sweet --scenario nowhere.toml", "nowhere.toml: No such file"),
         ("replay nowhere.jsonl", "nowhere.jsonl: No such file"),
         ("keys --db nowhere.db", "no database"),

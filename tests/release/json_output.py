@@ -89,6 +89,8 @@ def _rules() -> Iterator:
     yield _sample("scenario check", "wars", LOGS / "seeded/wars.toml", "--game", "wars")
     yield _sample("scenario check", "invalid", "wrong.toml", "--game", "sweet")
     yield _sample("simulate", "seeded", "awakens", "--bots", "passive", "--matches", 1, "--seed", 1)
+    study = ("--bots", "random,passive,passive", "--matches", 10, "--seed", 1, "--option", "deals=1")
+    yield _sample("simulate", "varied", "sweet", *study, "--rotate", "--vary", "first_seat=0,1")
     yield _sample("demo", "awakens", "awakens")
 
 

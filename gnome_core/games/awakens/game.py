@@ -20,6 +20,7 @@ from gnome_core.games.awakens import (
     render,
     set_up,
     state,
+    statistics,
     view,
 )
 from gnome_core.games.awakens.commands import AwakensCommand
@@ -63,6 +64,7 @@ class Awakens(BaseGame):
     greedy = staticmethod(bot.greedy)
     lookahead = staticmethod(lookahead.lookahead)
     encoding = staticmethod(encoding.Encoding)
+    statistics = staticmethod(statistics.statistics)
 
 
 REVISIONS: tuple[Game[Options, State, AwakensCommand, AwakensEvent, ShownEvent, View], ...] = (Awakens(),)

@@ -18,6 +18,7 @@ from gnome_core.games.sweet import (
     render,
     scoring,
     state,
+    statistics,
     view,
 )
 from gnome_core.games.sweet.commands import SweetCommand
@@ -56,6 +57,7 @@ class Sweet(BaseGame):
     greedy = staticmethod(bot.greedy)
     lookahead = staticmethod(lookahead.lookahead)
     encoding = staticmethod(encoding.Encoding)
+    statistics = staticmethod(statistics.statistics)
 
 
 REVISIONS: tuple[Game[Options, State, SweetCommand, SweetEvent, ShownEvent, View], ...] = (Sweet(),)
