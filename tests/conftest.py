@@ -18,8 +18,9 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _receipts_stay_out_of_the_home_folder(tmp_path_factory):
+def _receipts_and_keys_stay_out_of_the_home_folder(tmp_path_factory):
     os.environ["GNOMES_RECEIPTS"] = str(tmp_path_factory.mktemp("receipts"))
+    os.environ["GNOMES_SEAT_KEYS"] = str(tmp_path_factory.mktemp("seat-keys"))
 
 
 @pytest.fixture(scope="session")

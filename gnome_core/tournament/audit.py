@@ -7,23 +7,24 @@ from contextlib import contextmanager, suppress
 import msgspec
 
 from gnome_core.audit.faults import schema_fault
-from gnome_core.audit.json_diff import brief, difference
+from gnome_core.audit.json_diff import difference
 from gnome_core.audit.report import FaultFound, FaultKind, Verdict, as_refusal
-from gnome_core.audit.verifier import Verification
 from gnome_core.games import find_game
-from gnome_core.log import hashes, lifecycle
+from gnome_core.log import hashes
 from gnome_core.log.canonical import canon
 from gnome_core.log.json_records import read_records, unreadable
-from gnome_core.log.match_file import read_log
-from gnome_core.log.records import TOURNAMENT_FORMAT, AnyEntry
-from gnome_core.log.signatures import verifies
+from gnome_core.log.records import TOURNAMENT_FORMAT
+from gnome_core.log.signatures import Receipt, verifies
 from gnome_core.refusal import Refusal
 from gnome_core.text.phrases import printable
 from gnome_core.tournament import decider, events, log, results
 from gnome_core.tournament.definition.reader import check_size
+from gnome_core.tournament.draw import Draw, check_draw
 from gnome_core.tournament.evolve import evolve, initial
-from gnome_core.tournament.scoring.summary import MatchLine, Summary, summarize
-from gnome_core.tournament.state import Fixture, TournamentState
+from gnome_core.tournament.match_audit import Evidence, MatchAudit
+from gnome_core.tournament.scoring.bulletin import Bulletin, bulletin
+from gnome_core.tournament.scoring.summary import MatchLine, summarize
+from gnome_core.tournament.state import TournamentState
 from gnome_core.values import Value
 
 
@@ -34,10 +35,12 @@ class Problem(Value):
 
 
 class Findings(Value):
-    summary: Summary | None
-    """This is recounted from the tournament's log, and is None if that log has a problem."""
-    logs: int
     problems: tuple[Problem, ...]
+    summary: Bulletin | None = None
+    """This is recounted from the tournament's log. It and `draw` are None if that log has a problem."""
+    draw: Draw | None = None
+    logs: int = 0
+    evidence: Evidence = Evidence()
 
     @property
     def verdict(self) -> Verdict:
@@ -46,10 +49,19 @@ class Findings(Value):
         return Verdict.CANNOT_CHECK if self.problems else Verdict.VALID
 
 
+class Known(Value):
+    """What an arbiter knows from elsewhere than the results. The text must be in its normal form."""
+
+    host_key: str | None = None
+    commitment: str | None = None
+    beacon: str | None = None
+    receipts: tuple[Receipt, ...] = ()
+
+
 def audit_results(
     read: Callable[[str], bytes],
     log_paths: Iterable[str],
-    host_key: str | None = None,
+    known: Known | None = None,
     with_progress: Callable[[Sequence[MatchLine]], Iterable[MatchLine]] = iter,
 ) -> Findings:
     """Recounts a results folder, and trusts nothing in it.
@@ -58,33 +70,31 @@ def audit_results(
     every log that the folder holds, since a reader would take a stray one for a verified one.
     """
     problems: list[Problem] = []
+    known = known or Known()
     with _collecting(problems, results.LOG):
-        header, state = replay(read(results.LOG), host_key)
-        if not state.finished:
+        header, state = replay(read(results.LOG), known.host_key)
+        if state.finished:
+            draw = check_draw(header, state, known.commitment, known.beacon)
+        else:
             message = "The tournament has not finished, so its seed is secret and nothing can be checked."
             problems.append(Problem(results.LOG, message, Verdict.CANNOT_CHECK))
     if problems:
-        return Findings(None, 0, tuple(problems))
-    summary = summarize(header, state)
+        return Findings(tuple(problems))
+    summary, matches = summarize(header, state), MatchAudit(header, state, known.receipts, known.host_key)
     started = [match for match in summary.matches if match.match_id]
     for match in with_progress(started):
         with _collecting(problems, path := results.log_path(match)):
-            check_match(header, state, state.fixture(match.number), read(path))
+            matches.check(match.number, read(path))
+    with _collecting(problems, results.LOG):
+        matches.check_other_receipts()
     for path in sorted(set(log_paths) - {results.LOG, *map(results.log_path, started)}):
         problems.append(Problem(path, "It is not one of this tournament's logs."))
-    for path, check in ((results.JSON, results.check_json), (results.CSV, results.check_csv)):
-        with _collecting(problems, path):
-            check(summary, read(path))
-    return Findings(summary, len(started), tuple(problems))
-
-
-def forfeits_in(entries: Iterable[AnyEntry]) -> list[events.Forfeit]:
-    return [
-        events.Forfeit(event.seat, event.reason)
-        for entry in entries
-        for event in entry.events
-        if isinstance(event, lifecycle.Forfeited)
-    ]
+    recount = bulletin(summary, header, state, matches.abort_reasons)
+    with _collecting(problems, results.JSON):
+        results.check_json(summary, recount, read(results.JSON))
+    with _collecting(problems, results.CSV):
+        results.check_csv(summary, read(results.CSV))
+    return Findings(tuple(problems), recount, draw, len(started), matches.evidence())
 
 
 def replay(
@@ -106,7 +116,7 @@ def replay(
     first, *lines, last = (canonical for _, _, canonical in found)
     closing = _read_closing(header, last, host_key)
     entries = _read_chain(header, first, lines, closing)
-    state = initial(header.plan, bytes.fromhex(closing.seed or ""))
+    state = initial(header.plan, bytes.fromhex(closing.seed or ""), header.sealed)
     for entry in entries:
         _check_event(state, entry, rerun and closing.seed is not None)
         try:
@@ -120,33 +130,6 @@ def replay(
     return header, state
 
 
-def check_match(header: log.Header, state: TournamentState, fixture: Fixture, data: bytes) -> None:
-    """Raises FaultFound unless the log is valid, is of the match that was paired, and ended as counted."""
-    file, ending = read_log(data), fixture.ending
-    assert ending
-    verification = Verification(file, host_key=header.host_key)
-    entries = [step.entry for step in verification]
-    if fault := verification.fault:
-        raise FaultFound(*msgspec.structs.astuple(fault))
-    position = verification.position
-    assert position
-    if (expected := log.match_header(header, state, fixture)) != position.terms.header_bytes:
-        place, ours, theirs = difference(msgspec.json.decode(expected), file.header)
-        raise FaultFound(0, FaultKind.HEADER, f"It is another match: its {place} differs.", ours, theirs)
-    # A match can end before every absent seat has been forfeited, so those may be missing from its log.
-    moved = {entry.by for entry in entries if not isinstance(entry.command, lifecycle.Join)}
-    in_log = forfeits_in(entries)
-    claimed = [each for each in ending.forfeits if each in in_log or each.seat in moved]
-    for what, logged, counted in (
-        ("last hash", position.hash.hex() if position.over else None, ending.hash),
-        ("outcome", position.outcome, ending.outcome),
-        ("forfeits", in_log, claimed),
-    ):
-        if logged != counted:
-            message = f"The tournament did not count this log's {what}."
-            raise FaultFound(position.seq, FaultKind.EVENTS, message, brief(logged), brief(counted))
-
-
 @contextmanager
 def _collecting(problems: list[Problem], file: str) -> Iterator[None]:
     """Turns a failure to read or verify one file into a problem, so that the others are still checked."""
@@ -155,7 +138,8 @@ def _collecting(problems: list[Problem], file: str) -> Iterator[None]:
     except FaultFound as found:
         fault = found.fault
         detail = f" Expected {fault.expected}, found {fault.found}." if fault.expected else ""
-        verdict = Verdict.CANNOT_CHECK if fault.kind is FaultKind.UNKNOWN else Verdict.INVALID
+        inconclusive = fault.kind in (FaultKind.UNKNOWN, FaultKind.OTHER_RECEIPTS)
+        verdict = Verdict.CANNOT_CHECK if inconclusive else Verdict.INVALID
         problems.append(Problem(file, f"{as_refusal(fault)}{detail}", verdict))
     except OSError as error:
         problems.append(Problem(file, f"{error.strerror}."))

@@ -6,6 +6,7 @@ from gnome_core.log.lifecycle import MAX_REASON_LENGTH
 from gnome_core.refusal import Code, Refusal, RefusalCode, malformed
 from gnome_core.text.phrases import quoted
 from gnome_core.tournament import events
+from gnome_core.tournament.draw import read_beacon
 from gnome_core.tournament.formats import format_of
 from gnome_core.tournament.state import Fixture, TournamentState
 
@@ -14,11 +15,13 @@ class TournamentCode(RefusalCode):
     TOURNAMENT_OVER = auto()
     NO_RESULT = auto()
     ALREADY_OUT = auto()
+    NOT_SEALED = auto()
+    ALREADY_DRAWN = auto()
 
 
 def next_event(state: TournamentState) -> events.AutomaticEvent | None:
     """Returns the event that is due, or None if the tournament is over or has to wait."""
-    if state.paused or state.finished or len(state.playing) >= state.plan.concurrency:
+    if state.awaits_beacon or state.paused or state.finished or len(state.playing) >= state.plan.concurrency:
         return None
     if state.waiting:
         return _start(state, state.fixture(state.next_match))
@@ -44,10 +47,13 @@ def _next_round(state: TournamentState) -> events.RoundPaired | None:
     return events.RoundPaired(round, tuple(tables), byes)
 
 
-def check(state: TournamentState, event: events.MatchEnded | events.Ruling) -> None:
+def check(state: TournamentState, event: events.BeaconMixed | events.MatchEnded | events.Ruling) -> None:
     """Raises Refusal unless the event may come next."""
     if isinstance(event, events.MatchEnded):
         _check_ending(state, event)
+        return
+    if isinstance(event, events.BeaconMixed):
+        _check_beacon(state, event.beacon)
         return
     if not event.reason.strip() or len(event.reason) > MAX_REASON_LENGTH:
         raise malformed(f"A ruling needs a reason, of up to {MAX_REASON_LENGTH} characters.")
@@ -69,6 +75,19 @@ def find_fixture(state: TournamentState, number: int) -> Fixture:
     if not 0 < number <= len(state.fixtures):
         raise malformed(f"There is no match {number:,}: {len(state.fixtures):,} have been paired.")
     return state.fixture(number)
+
+
+def _check_beacon(state: TournamentState, beacon: str) -> None:
+    if read_beacon(beacon) != beacon:
+        raise malformed(
+            f"The beacon {quoted(beacon)} is not in its normal form, {quoted(read_beacon(beacon))}."
+        )
+    if state.beacon is not None:
+        message = f"The tournament was drawn with the beacon {quoted(state.beacon)}, and takes no other."
+        raise Refusal(TournamentCode.ALREADY_DRAWN, "", message)
+    if not state.awaits_beacon:
+        message = "The tournament began without a seal, so it takes no beacon."
+        raise Refusal(TournamentCode.NOT_SEALED, "", message)
 
 
 def _check_ending(state: TournamentState, ending: events.MatchEnded) -> None:

@@ -4,6 +4,14 @@ from gnome_core.log.lifecycle import Reason
 from gnome_core.tournament.plan import Lineup
 from gnome_core.values import Event, Outcome, Seat, Value
 
+MAX_BEACON_LENGTH = 256
+
+
+class BeaconMixed(Event, tag="beacon_mixed"):
+    """A public value was mixed into a sealed tournament's seed. No round is paired before this."""
+
+    beacon: str
+
 
 class RoundPaired(Event, tag="round_paired"):
     """Each table plays `games_per_pairing` matches, and its entrants move on by one seat after each."""
@@ -74,4 +82,4 @@ AutomaticEvent = RoundPaired | MatchStarted | Walkover | Finished
 """These follow from the plan, the seed and the earlier events, so nobody has a choice in them."""
 
 Ruling = Paused | Resumed | Withdrawn | Disqualified | Amended
-TournamentEvent = AutomaticEvent | MatchEnded | Ruling
+TournamentEvent = AutomaticEvent | BeaconMixed | MatchEnded | Ruling

@@ -12,11 +12,11 @@ from gnome_core.tournament.formats import format_of, shares_seeds
 from gnome_core.tournament.pairing.seating import rotated
 from gnome_core.tournament.plan import Plan
 from gnome_core.tournament.scoring import points
-from gnome_core.tournament.state import Fixture, Result, Round, SeedGroup, TournamentState
+from gnome_core.tournament.state import Fixture, LoggedRuling, Result, Round, SeedGroup, TournamentState
 
 
-def initial(plan: Plan, seed: bytes) -> TournamentState:
-    return _with_samples(TournamentState(plan, seed), Counter())
+def initial(plan: Plan, seed: bytes, sealed: bool = False) -> TournamentState:
+    return _with_samples(TournamentState(plan, seed, awaits_beacon=sealed), Counter())
 
 
 def evolve(state: TournamentState, event: events.TournamentEvent) -> TournamentState:
@@ -24,6 +24,7 @@ def evolve(state: TournamentState, event: events.TournamentEvent) -> TournamentS
 
     Raises LookupError if the event starts a match out of turn, or ends one that is not being played.
     """
+    state = replace(state, seq=state.seq + 1)
     match event:
         case events.MatchStarted():
             return _start_match(state, event)
@@ -35,8 +36,15 @@ def evolve(state: TournamentState, event: events.TournamentEvent) -> TournamentS
             return _walk_over(state, event.match)
         case events.Finished():
             return replace(state, finished=True)
+        case events.BeaconMixed(beacon):
+            return replace(state, seed=state.secret(f"beacon/{beacon}"), awaits_beacon=False, beacon=beacon)
         case _:
-            return _apply_ruling(replace(state, rulings=state.rulings.extend([event])), event)
+            return _apply_ruling(_list_ruling(state, event), event)
+
+
+def _list_ruling(state: TournamentState, event: events.Ruling | events.MatchEnded) -> TournamentState:
+    replaced = state.fixture(event.match).result if isinstance(event, events.Amended) else None
+    return replace(state, rulings=state.rulings.extend([LoggedRuling(state.seq, event, replaced)]))
 
 
 def _add_round(state: TournamentState, paired: events.RoundPaired) -> TournamentState:
@@ -94,7 +102,7 @@ def _end_match(state: TournamentState, ending: events.MatchEnded) -> TournamentS
         forfeited = tuple([forfeit.seat for forfeit in ending.forfeits]) if ending.forfeits else ()
         result = Result(outcome.ranks, outcome.scores, bool(outcome.winners), forfeited)
     else:
-        state = _add_replacement(state, fixture)
+        state = _add_replacement(_list_ruling(state, ending), fixture)
     return _settle(
         state, replace(fixture, ending=ending, result=result), playing[:index] + playing[index + 1 :]
     )

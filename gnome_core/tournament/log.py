@@ -25,7 +25,7 @@ from gnome_core.values import Value
 VERSION: Final = 1
 
 
-class Header(Value):
+class Header(Value, omit_defaults=True):
     format: str
     version: int
     tournament_id: Annotated[str, Meta(pattern=r"\A[0-9a-f]{32}\Z")]
@@ -33,6 +33,8 @@ class Header(Value):
     seed_source: SeedSource
     seed_commitment: Hex32
     plan: Plan
+    sealed: bool = False
+    """A sealed tournament waits for a beacon. Its commitment is the hash of this header."""
 
 
 class Entry(Value, omit_defaults=True):
@@ -70,9 +72,18 @@ class _Version(msgspec.Struct):
 read_entry = msgspec.json.Decoder(Entry).decode
 
 
-def new_header(tournament_id: str, host_key: str, seed: bytes, source: SeedSource, plan: Plan) -> bytes:
+def new_header(
+    tournament_id: str, host_key: str, seed: bytes, source: SeedSource, plan: Plan, sealed: bool = False
+) -> bytes:
     commitment = hashes.commitment(seed)
-    return canon(Header(TOURNAMENT_FORMAT, VERSION, tournament_id, host_key, source, commitment, plan))
+    return canon(
+        Header(TOURNAMENT_FORMAT, VERSION, tournament_id, host_key, source, commitment, plan, sealed)
+    )
+
+
+def commitment(header: Header) -> str | None:
+    """Returns what a sealed tournament's host publishes. It fixes the plan, the seed and the host key."""
+    return hashes.header_hash(canon(header)).hex() if header.sealed else None
 
 
 def read_header(line: bytes) -> Header:
@@ -126,9 +137,16 @@ def match_terms(header: Header, state: TournamentState, fixture: Fixture) -> Mat
         "match": fixture.number,
         "entrants": state.plan.names(fixture.entrants),
     }
-    source = SeedSource.SHARED if shares_seeds(state.plan) else header.seed_source
     seed = state.secret(f"seed/{fixture.seed_label}")
-    return MatchTerms(match_id(header.tournament_id, fixture.number), seed, source, meta)
+    return MatchTerms(match_id(header.tournament_id, fixture.number), seed, _seed_source(header), meta)
+
+
+def _seed_source(header: Header) -> SeedSource:
+    if shares_seeds(header.plan):
+        return SeedSource.SHARED
+    # A match with a creator's seed takes no entropy. Otherwise the host could draw a sealed tournament's
+    # deals again, by varying the entropy of a seat that it runs.
+    return SeedSource.CREATOR if header.sealed else header.seed_source
 
 
 def match_header(header: Header, state: TournamentState, fixture: Fixture) -> bytes:

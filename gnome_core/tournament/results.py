@@ -14,6 +14,7 @@ from gnome_core.refusal import malformed
 from gnome_core.text.decoding import decoded
 from gnome_core.text.phrases import printable, quoted
 from gnome_core.tournament.plan import name_key
+from gnome_core.tournament.scoring.bulletin import Bulletin
 from gnome_core.tournament.scoring.standings import Standing
 from gnome_core.tournament.scoring.summary import MatchLine, Summary
 
@@ -47,9 +48,12 @@ def spreadsheet_text(name: str) -> str:
     return name if name[0].isalpha() and not misread else f"'{name}"
 
 
-def check_json(summary: Summary, data: bytes) -> None:
-    """Raises Refusal at the first value that differs from the summary, and ValueError if it is not JSON."""
-    _compare(msgspec.to_builtins(summary), json.loads(decoded(data)), "")
+def check_json(summary: Summary, bulletin: Bulletin, data: bytes) -> None:
+    """Raises Refusal at the first value that differs from the recount, and ValueError if it is not JSON."""
+    written = json.loads(decoded(data))
+    added = set(Bulletin.__struct_fields__) - set(Summary.__struct_fields__)
+    is_older = isinstance(written, dict) and added.isdisjoint(written) and not bulletin.commitment
+    _compare(msgspec.to_builtins(summary if is_older else bulletin), written, "")
 
 
 def check_csv(summary: Summary, data: bytes) -> None:

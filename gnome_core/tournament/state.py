@@ -57,9 +57,23 @@ class SeedGroup(Value):
     pending: int
 
 
+class LoggedRuling(Value):
+    """An operator's decision. An abort is one too, and reaches this log as an ending without an outcome."""
+
+    seq: int
+    event: events.Ruling | events.MatchEnded
+    replaced: Result | None = None
+    """This is the result that an amendment replaced."""
+
+
 class TournamentState(Value):
     plan: Plan
     seed: bytes
+    """In a sealed tournament, the beacon is mixed into this before anything is drawn from it."""
+    awaits_beacon: bool = False
+    beacon: str | None = None
+    seq: int = 0
+    """This is the number of entries in the log."""
     fixtures: Vector[Fixture] = Vector()
     """They are in order of number. Use `fixture` to look one up, because numbers start at 1."""
     rounds: Vector[Round] = Vector()
@@ -70,7 +84,7 @@ class TournamentState(Value):
     withdrawn: frozenset[int] = frozenset()
     """This includes the disqualified entrants."""
     disqualified: frozenset[int] = frozenset()
-    rulings: Vector[events.Ruling] = Vector()
+    rulings: Vector[LoggedRuling] = Vector()
     paused: bool = False
     finished: bool = False
     seed_groups: Vector[SeedGroup] = Vector()

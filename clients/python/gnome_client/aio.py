@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import grpc
 from google.protobuf.message import Message
+from nacl.signing import SigningKey
 
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1 import replay_service_pb2 as replay_pb
@@ -87,8 +88,11 @@ class AsyncClient:
         return found
 
     async def join(self, match_id: str, invite: str, name: str = "", *, sign: bool = True) -> "AsyncSeat":
+        return await self._join(match_id, invite, name, SigningKey.generate() if sign else None)
+
+    async def _join(self, match_id: str, invite: str, name: str, key: SigningKey | None) -> "AsyncSeat":
         folder = receipt_folder(self._receipts)
-        attempt = JoinAttempt(match_id, (await self.get_match(match_id)).header, invite, name, sign)
+        attempt = JoinAttempt(match_id, (await self.get_match(match_id)).header, invite, name, key)
         joined = await self.call(attempt.request)
         seat = AsyncSeat(self, attempt.ticket(joined), folder)
         seat._save_receipt(joined.receipt, **attempt.notes)

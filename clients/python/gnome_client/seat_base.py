@@ -32,9 +32,9 @@ class JoinAttempt:
     The entropy is drawn after the header has been read, so the host cannot choose its seed to suit it.
     """
 
-    def __init__(self, match_id: str, header: bytes, invite: str, name: str, sign: bool) -> None:
+    def __init__(self, match_id: str, header: bytes, invite: str, name: str, key: SigningKey | None) -> None:
         self._header = json.loads(header)
-        self._key = SigningKey.generate() if sign else None
+        self._key = key
         self.request = pb.JoinMatchRequest(
             match_id=match_id,
             invite=invite,

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import grpc
 from google.protobuf.message import Message
+from nacl.signing import SigningKey
 
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1 import replay_service_pb2 as replay_pb
@@ -94,7 +95,8 @@ class Client:
     def join(self, match_id: str, invite: str, name: str = "", *, sign: bool = True) -> "Seat":
         """Reads the header, then joins with fresh entropy and, if `sign` is set, a key for this seat."""
         folder = receipt_folder(self._receipts)
-        attempt = JoinAttempt(match_id, self.get_match(match_id).header, invite, name, sign)
+        key = SigningKey.generate() if sign else None
+        attempt = JoinAttempt(match_id, self.get_match(match_id).header, invite, name, key)
         joined = self.call(attempt.request)
         seat = Seat(self, attempt.ticket(joined), folder)
         seat._save_receipt(joined.receipt, **attempt.notes)

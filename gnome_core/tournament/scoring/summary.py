@@ -36,7 +36,7 @@ class Summary(Value):
     game: str
     format: str
     status: str
-    """This is one of "running", "paused" and "finished"."""
+    """This is one of "sealed", "running", "paused" and "finished"."""
     entrants: int
     round: int
     rounds: int
@@ -64,7 +64,7 @@ def outline(header: Header, state: TournamentState) -> Summary:
         name=plan.name,
         game=plan.game,
         format=plan.format,
-        status="finished" if state.finished else "paused" if state.paused else "running",
+        status=_status(state),
         entrants=len(plan.entrants),
         round=len(state.rounds),
         rounds=plan.rounds,
@@ -73,7 +73,9 @@ def outline(header: Header, state: TournamentState) -> Summary:
         host_key=header.host_key,
         tiebreaks=tuple(each.value for each in plan.tiebreaks),
         sprt=state.sprt,
-        rulings=tuple(_ruling_line(state, ruling) for ruling in state.rulings),
+        rulings=tuple(
+            ruling_line(state, each.event) for each in state.rulings if isinstance(each.event, events.Ruling)
+        ),
     )
 
 
@@ -95,7 +97,13 @@ def match_line(header: Header, state: TournamentState, fixture: Fixture) -> Matc
     )
 
 
-def _ruling_line(state: TournamentState, ruling: events.Ruling) -> RulingLine:
+def _status(state: TournamentState) -> str:
+    if state.awaits_beacon:
+        return "sealed"
+    return "finished" if state.finished else "paused" if state.paused else "running"
+
+
+def ruling_line(state: TournamentState, ruling: events.Ruling) -> RulingLine:
     subject = f"match {ruling.match}" if isinstance(ruling, events.Amended) else ""
     if isinstance(ruling, events.Withdrawn | events.Disqualified):
         subject = state.plan.entrants[ruling.entrant].name

@@ -23,6 +23,10 @@ class CannotOpen(Exception):
     """The database cannot be used. The message tells the operator what to do about it."""
 
 
+class InUse(CannotOpen):
+    """Another server has the database open, and it is of a kind that only one may use."""
+
+
 def check_version(database: str, found: int, known: int) -> None:
     if found > known:
         raise CannotOpen(

@@ -6,6 +6,11 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+from gnome_core.log import hashes
+from gnome_core.log.canonical import canon
+from gnome_core.log.signatures import Signer
+from gnome_core.tournament import log
+from gnome_server.store.sqlite.schema import read_secrets
 from tests.servers import GNOMES, eventually, gnomes_command
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
@@ -51,6 +56,23 @@ def in_background(folder, *arguments, through=GNOMES):
             yield process
         finally:
             process.kill()
+
+
+def rewrite_log(folder, forge):
+    """Passes each event in out/tournament.jsonl through `forge`, and signs the result with the host's key."""
+    path = folder / "out/tournament.jsonl"
+    header, *lines, closing = path.read_bytes().splitlines()
+    hash = hashes.header_hash(header)
+    for index, entry in enumerate(map(log.read_entry, lines)):
+        entry = log.new_entry(hash, entry.seq, entry.at, forge(entry.event))
+        lines[index], hash = canon(entry), bytes.fromhex(entry.hash)
+    message = log.head_message(log.read_header(header).tournament_id, len(lines), hash.hex())
+    signature = host_signer(folder).sign(message)
+    path.write_bytes(b"\n".join([header, *lines, canon(log.Closing(signature, json.loads(closing)["seed"]))]))
+
+
+def host_signer(folder):
+    return Signer(read_secrets(folder / "event.db").host_key)
 
 
 def forfeits(summary):

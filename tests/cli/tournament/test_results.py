@@ -16,14 +16,11 @@ from gnome_cli.errors import UsageError
 from gnome_cli.tournament.definition_file import read_source
 from gnome_cli.tournament.results import MAX_REPLAYS, prepare
 from gnome_cli.tournament.verification import verify_folder
-from gnome_core.log import hashes
-from gnome_core.log.canonical import canon
-from gnome_core.log.signatures import Signer
-from gnome_core.tournament import events, log
+from gnome_core.tournament import events
+from gnome_core.tournament.audit import Known
 from gnome_core.tournament.pairing import estimates
 from gnome_core.tournament.results import spreadsheet_text
-from gnome_server.store.sqlite.schema import read_secrets
-from tests.cli.tournament.hosts import EXAMPLES, SHORT, field, in_background, tournament, write
+from tests.cli.tournament.hosts import EXAMPLES, SHORT, field, in_background, rewrite_log, tournament, write
 from tests.programs import program
 from tests.servers import eventually
 
@@ -51,7 +48,7 @@ def edit(path, old, new):
 
 
 def problems(folder, key=None):
-    return [f"{each.file}: {each.message}" for each in verify_folder(folder / "out", key).problems]
+    return [f"{each.file}: {each.message}" for each in verify_folder(folder / "out", Known(key)).problems]
 
 
 def test_names_stay_text_in_a_spreadsheet(finished):
@@ -152,15 +149,7 @@ def invented_forfeit(event):
     [(other_tables, "not what the plan"), (other_last_result, "outcome"), (invented_forfeit, "forfeits")],
 )
 def test_verify_catches_the_host_itself_signing_a_lie(folder, forge, words):
-    path = folder / "out/tournament.jsonl"
-    header, *lines, closing = path.read_bytes().splitlines()
-    hash = hashes.header_hash(header)
-    for index, entry in enumerate(map(log.read_entry, lines)):
-        entry = log.new_entry(hash, entry.seq, entry.at, forge(entry.event))
-        lines[index], hash = canon(entry), bytes.fromhex(entry.hash)
-    message = log.head_message(log.read_header(header).tournament_id, len(lines), hash.hex())
-    signature = Signer(read_secrets(folder / "event.db").host_key).sign(message)
-    path.write_bytes(b"\n".join([header, *lines, canon(log.Closing(signature, json.loads(closing)["seed"]))]))
+    rewrite_log(folder, forge)
     assert words in problems(folder)[0]
 
 
@@ -178,11 +167,16 @@ def test_standings_still_verify_with_their_accents_decomposed(folder):
 
 def test_rulings_after_the_end_are_recounted_from_the_log(folder):
     winner = tournament(folder, "status", env=os.environ | {"GNOMES_DB": "event.db"})["standings"][0]["name"]
+    before = json.loads((folder / "out/standings.json").read_text())["matches"][0]
     tournament(folder, "disqualify", "event.toml", winner, "--reason", "<b>peeked</b>")
     tournament(folder, "amend", "event.toml", "--match", 1, "--scores", "1,2", 3, 4, "--reason", "miscount")
     summary = tournament(folder, "run", "event.toml", "--out", "out")
     assert (summary["standings"][-1]["name"], summary["matches"][0]["scores"]) == (winner, [1, 2, 3, 4])
     assert tournament(folder, "verify", "out")["standings"] == summary["standings"]
+    amendment = summary["rulings"][-1]
+    assert (amendment["seq"], summary["seq"]) == (13, 13)
+    assert amendment["change"].startswith(f"{before['names'][0]}: score from {before['scores'][0]} to 1; ")
+    assert "stand at entry 13 " in (folder / "out/index.html").read_text()
     assert "<b>peeked" not in (folder / "out/index.html").read_text()
 
 

@@ -12,13 +12,14 @@ from gnome_cli.output import print_json
 from gnome_cli.server_flags import add_access
 from gnome_cli.tournament import formatting
 from gnome_cli.tournament.definition_file import BadFile, Source, read_source
-from gnome_core.audit.verifier import read_key
 from gnome_core.text.phrases import counted, printable
+from gnome_core.tournament.draw import read_beacon
 from gnome_core.tournament.pairing import estimates
 
 _ACTIONS = {
     "run": "play a tournament file; the same command resumes it",
     "check": "check a tournament file, and say how large and how long the tournament is",
+    "seal": "print a commitment to the plan and a secret seed, to publish before `run --beacon`",
     "verify": "check every log in a results folder, and recount the standings",
     "status": "show where a tournament stands",
     "invite": "show the remote entrants' tokens",
@@ -41,13 +42,15 @@ def configure(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(title="actions", metavar="ACTION", dest="action", required=True)
     for name, text in _ACTIONS.items():
         action = actions.add_parser(name, help=text, description=f"{text[0].upper()}{text[1:]}.")
-        if name in ("run", "check"):
+        if name in ("run", "check", "seal"):
             action.add_argument("file", metavar="FILE.toml")
         if name == "run":
             _add_run(action)
+        elif name == "seal":
+            action.add_argument("--server", metavar="ADDR", help="the server that will host it")
+            _add_database(action)
         elif name == "verify":
-            action.add_argument("folder", type=Path, metavar="DIR", help="what `run --out` wrote")
-            action.add_argument("--host-key", metavar="HEX", help="the key that the host was known to have")
+            _add_verify(action)
         elif name != "check":
             _add_operator_action(action, name)
         add_json(action)
@@ -57,12 +60,17 @@ def run(args: Namespace) -> int:
     if args.action == "check":
         return _check(args.file, args.json)
     if args.action == "verify":
-        return _verify(args)
-    source = _read_checked(args.file) if args.action == "run" else None
-    from gnome_cli.tournament import rulings
+        from gnome_cli.tournament import verification
+
+        return verification.run(args)
+    source = _read_checked(args.file) if args.action in ("run", "seal") else None
+    from gnome_cli.tournament import rulings, seal
     from gnome_server.logging_setup import configure_logging
 
     configure_logging("warning")
+    if source and args.action == "seal":
+        asyncio.run(seal.seal(source, args))
+        return 0
     if source:
         return _run(source, args)
     actions = {"status": rulings.status, "invite": rulings.invite}
@@ -72,10 +80,25 @@ def run(args: Namespace) -> int:
 
 def _add_run(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="DIR", help="write the logs, standings and a page there")
+    parser.add_argument("--beacon", metavar="TEXT", help="the public value that starts a sealed tournament")
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--port", type=whole(0, 65535), metavar="P", help="on 127.0.0.1; default: a free one")
     where.add_argument("--server", metavar="ADDR", help="use this server, and start none")
     _add_database(parser)
+
+
+def _add_verify(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="DIR", help="what `run --out` wrote")
+    parser.add_argument("--host-key", metavar="HEX", help="the key that the host was known to have")
+    parser.add_argument("--commitment", metavar="HEX", help="what the host published before the draw")
+    parser.add_argument("--beacon", metavar="TEXT", help="the public value that the host had announced")
+    parser.add_argument(
+        "--receipts",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a file or folder of the entrants' receipts; may be repeated",
+    )
 
 
 def _add_operator_action(parser: ArgumentParser, action: str) -> None:
@@ -152,6 +175,8 @@ def _check(name: str, as_json: bool) -> int:
 def _run(source: Source, args: Namespace) -> int:
     from gnome_cli.tournament import run
 
+    if args.beacon is not None:
+        args.beacon = read_beacon(args.beacon)
     try:
         summary = asyncio.run(run.run(source, args))
     except (KeyboardInterrupt, asyncio.CancelledError):
@@ -164,28 +189,3 @@ def _run(source: Source, args: Namespace) -> int:
     if args.out:
         print("\n" + printable(f"The logs and standings are in {args.out}. Open {args.out / 'index.html'}."))
     return 0
-
-
-def _verify(args: Namespace) -> int:
-    from gnome_cli.tournament.verification import verify_folder
-
-    found = verify_folder(args.folder, None if args.host_key is None else read_key(args.host_key))
-    summary, valid = found.summary, not found.problems
-    if args.json:
-        recount = {
-            "signed_by": summary and summary.host_key,
-            "standings": summary.standings if summary else (),
-        }
-        problems = [{"file": each.file, "message": each.message} for each in found.problems]
-        print_json(
-            {"valid": valid, "verdict": found.verdict, "logs": found.logs, "problems": problems, **recount}
-        )
-    elif summary and valid:
-        formatting.print_summary(summary)
-        print(f"\nvalid: the pairings, {counted(found.logs, 'match log')} and the standings all agree.")
-        expected = ", as you expected" if args.host_key else ""
-        print(f"Signed by the host key {summary.host_key}{expected}.")
-    else:
-        lines = [printable(f"{each.file}: {each.message}") for each in found.problems]
-        print(f"{found.verdict}:", *lines, sep="\n  ")
-    return 0 if valid else 1

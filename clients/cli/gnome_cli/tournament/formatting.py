@@ -3,6 +3,7 @@
 from gnome_cli.output import print_table
 from gnome_core.text.phrases import counted, printable
 from gnome_core.tournament.formats import FORMATS
+from gnome_core.tournament.scoring.bulletin import Bulletin, FullRuling
 from gnome_core.tournament.scoring.sprt import SprtStatus
 from gnome_core.tournament.scoring.standings import Standing
 from gnome_core.tournament.scoring.summary import Summary
@@ -32,6 +33,8 @@ def remarks(each: Standing) -> str:
 
 
 def status(summary: Summary) -> str:
+    if summary.status == "sealed":
+        return "sealed, and waiting for its beacon"
     if summary.status == "finished":
         matches = counted(summary.matches_played, "match", "matches")
         return f"finished after {counted(summary.round, 'round')} and {matches}"
@@ -64,7 +67,7 @@ def duration(ms: int) -> str:
     return f"{seconds} s"
 
 
-def print_summary(summary: Summary) -> None:
+def print_summary(summary: Bulletin) -> None:
     print(f"{summary.name}: {summary.game}, {summary.format}, {status(summary)}.\n")
     headings = ["rank", "name", "points", "played", "wins (95%)", "score", "rating", ""]
     rows = [
@@ -81,11 +84,10 @@ def print_summary(summary: Summary) -> None:
         for each in summary.standings
     ]
     print_table(headings, rows, left=2)
-    if lines := _footnotes(summary):
-        print("", *map(printable, lines), sep="\n")
+    print("", *map(printable, _footnotes(summary)), sep="\n")
 
 
-def _footnotes(summary: Summary) -> list[str]:
+def _footnotes(summary: Bulletin) -> list[str]:
     forfeits = [
         f"Match {match.number}: {match.names[each.seat]} forfeited: {each.reason}."
         for match in summary.matches
@@ -96,14 +98,23 @@ def _footnotes(summary: Summary) -> list[str]:
         for match in summary.matches
         if match.status == "playing"
     ]
-    lines = [*_truncated(forfeits), *_truncated(playing)]
-    lines += [f"Ruling: {f'{each.subject} {each.kind}'.strip()}: {each.reason}" for each in summary.rulings]
+    lines = [*truncated(forfeits), *truncated(playing)]
+    lines += map(_ruling, summary.all_rulings)
     if (ranked_by := FORMATS[summary.format].ranked_by) != "points":
         lines.append(f"A {summary.format} is ranked by {ranked_by}.")
     if summary.sprt:
         lines.append(verdict(summary.sprt))
-    return lines
+    if summary.commitment:
+        lines.append(f"Commitment: {summary.commitment}")
+    if summary.beacon:
+        lines.append(f"Beacon: {summary.beacon}")
+    return [*lines, f"These results stand at entry {summary.seq:,} of the tournament's log."]
 
 
-def _truncated(lines: list[str]) -> list[str]:
+def _ruling(ruling: FullRuling) -> str:
+    change = f" ({ruling.change})" if ruling.change else ""
+    return f"Ruling: {f'{ruling.subject} {ruling.kind}'.strip()}: {ruling.reason}{change}"
+
+
+def truncated(lines: list[str]) -> list[str]:
     return [*lines[:_MAX_LINES], f"… and {len(lines) - _MAX_LINES:,} more."] if lines[_MAX_LINES:] else lines

@@ -11,6 +11,7 @@ from typing import Any
 from google.protobuf.message import Message
 
 from gnome_api.v1 import tournament_service_pb2 as pb
+from gnome_api.v1.tournament_pb2 import Tournament
 from gnome_cli import server_flags
 from gnome_cli.errors import UsageError
 from gnome_cli.tournament.definition_file import Source
@@ -24,7 +25,7 @@ from gnome_server.hosting.time import SystemTime
 from gnome_server.hosting.tournaments import TournamentHost
 from gnome_server.rpc.methods import methods
 from gnome_server.settings import Settings
-from gnome_server.store.interface import CannotOpen, Store
+from gnome_server.store.interface import CannotOpen, InUse, Store
 
 
 class InProcessService:
@@ -61,10 +62,36 @@ class Connection:
 
     async def create(self, source: Source, validate_only: bool = False) -> pb.CreateTournamentResponse:
         """Creates the file's tournament on the newest rules revision, unless it is already stored on any."""
+        return await self._create(await self._on_its_revision(source), validate_only)
+
+    async def seal(self, source: Source) -> pb.SealTournamentResponse:
+        """Works like `create`, but the tournament then waits for its beacon."""
+        source = await self._on_its_revision(source)
+        request = pb.SealTournamentRequest(request_id=source.request_id, definition=source.for_server)
+        sealed: pb.SealTournamentResponse = await self.call_as_operator(request)
+        return sealed
+
+    async def find(self, id: str) -> Tournament | None:
+        """Returns the tournament with only its leader's standing, or None if it has not been created."""
+        try:
+            found: Tournament = (await self.call(pb.GetTournamentRequest(tournament_id=id, top=1))).tournament
+        except (CallFailed, Refusal) as error:
+            if error.code != HostCode.NO_SUCH_TOURNAMENT:
+                raise
+            return None
+        return found
+
+    async def namesakes(self, source: Source, id: str) -> list[Tournament]:
+        """Returns the other unfinished tournaments with the file's name, which it defined before an edit."""
+        listed = await self.call(pb.ListTournamentsRequest(unfinished=True, page_size=100))
+        name = source.definition.plan.name
+        return [each for each in listed.tournaments if each.name == name and each.tournament_id != id]
+
+    async def _on_its_revision(self, source: Source) -> Source:
         stored = await self._find_stored(source)
         if stored is None:
             source.check_new()
-        return await self._create(stored or source, validate_only)
+        return stored or source
 
     async def _find_stored(self, source: Source) -> Source | None:
         """Each revision gives the file another id. If several are stored, the one created last is meant."""
@@ -149,5 +176,5 @@ async def _store_or_address(db: str) -> Store | str:
     except CannotOpen as error:
         if (file := address_file(db)) and file.is_file():
             return file.read_text().strip()
-        advice = " Add --server with its address." if str(error).startswith("Another server") else ""
+        advice = " Add --server with its address." if isinstance(error, InUse) else ""
         raise UsageError(f"{error}{advice}") from None

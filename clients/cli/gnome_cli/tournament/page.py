@@ -9,9 +9,12 @@ import jinja2
 
 from gnome_cli.tournament import formatting
 from gnome_core import find_game
+from gnome_core.tournament.draw import reason_for_doubt
 from gnome_core.tournament.formats import format_of
+from gnome_core.tournament.log import Header
+from gnome_core.tournament.scoring.bulletin import Bulletin
 from gnome_core.tournament.scoring.standings import Standing
-from gnome_core.tournament.scoring.summary import MatchLine, Summary
+from gnome_core.tournament.scoring.summary import MatchLine
 from gnome_core.tournament.scoring.totals import Scoring, entrant_totals, shares
 from gnome_core.tournament.state import TournamentState
 from gnome_core.values import Value
@@ -27,7 +30,7 @@ class Cell(Value):
     """The tone runs from 0 for the worst result to 4 for the best."""
 
 
-def page(summary: Summary, state: TournamentState, link: Callable[[MatchLine], str]) -> str:
+def page(summary: Bulletin, header: Header, state: TournamentState, link: Callable[[MatchLine], str]) -> str:
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
@@ -42,6 +45,7 @@ def page(summary: Summary, state: TournamentState, link: Callable[[MatchLine], s
     return template.render(
         summary=summary,
         title=find_game(summary.game, state.plan.rules).title,
+        doubt=reason_for_doubt(header),
         formatting=formatting,
         leaders=leaders,
         cooperative=format.cooperative,

@@ -8,8 +8,10 @@ from gnome_cli.errors import UsageError
 from gnome_cli.files import write_atomically
 from gnome_cli.output import with_progress
 from gnome_client import AsyncClient
+from gnome_core.tournament.log import Header
 from gnome_core.tournament.results import CSV, JSON, LOG, LOGS, PAGE, log_path, to_csv, to_json
-from gnome_core.tournament.scoring.summary import MatchLine, Summary
+from gnome_core.tournament.scoring.bulletin import Bulletin
+from gnome_core.tournament.scoring.summary import MatchLine
 from gnome_core.tournament.state import TournamentState
 
 MAX_REPLAYS = 16
@@ -24,7 +26,7 @@ def prepare(folder: Path, id: str) -> None:
 
 
 async def write(
-    folder: Path, log: bytes, summary: Summary, state: TournamentState, client: AsyncClient
+    folder: Path, log: bytes, summary: Bulletin, header: Header, state: TournamentState, client: AsyncClient
 ) -> None:
     from gnome_cli.tournament.page import page
     from gnome_server.wire.offline_viewer import write_viewers
@@ -41,4 +43,4 @@ async def write(
     def link(match: MatchLine) -> str:
         return links.get(folder / log_path(match), log_path(match))
 
-    write_atomically(folder / PAGE, page(summary, state, link).encode())
+    write_atomically(folder / PAGE, page(summary, header, state, link).encode())

@@ -13,6 +13,7 @@ from gnome_cli.tournament.location import Connection, connect
 from gnome_core.text.phrases import hint, printable, quoted
 from gnome_core.tournament.audit import replay
 from gnome_core.tournament.plan import name_key
+from gnome_core.tournament.scoring.bulletin import bulletin
 from gnome_core.tournament.scoring.summary import summarize
 
 _RULINGS = {
@@ -27,8 +28,12 @@ _RULINGS = {
 async def status(args: Namespace) -> None:
     source = _source(args)
     async with connect(args, source) as connection:
-        log = await connection.export(await _find_id(connection, args, source))
-    summary = summarize(*replay(log, rerun=False))
+        id = await _find_id(connection, args, source)
+        header, state = replay(await connection.export(id), rerun=False)
+        # An aborted match's log may still be hidden, so its reason comes from the server's list.
+        listed = (await connection.call(pb.GetTournamentRequest(tournament_id=id, top=1))).tournament.rulings
+    reasons = {int(each.subject.split()[-1]): each.reason for each in listed if each.kind == "aborted"}
+    summary = bulletin(summarize(header, state), header, state, reasons)
     if args.json:
         print_json(summary)
     else:

@@ -10,33 +10,37 @@ from pathlib import Path
 
 from gnome_api.v1 import tournament_pb2
 from gnome_api.v1 import tournament_service_pb2 as pb
-from gnome_cli.errors import UsageError
 from gnome_cli.server_flags import connect_async
 from gnome_cli.tournament import results
 from gnome_cli.tournament.definition_file import Source
 from gnome_cli.tournament.location import Connection, address_file, database, operator_token
 from gnome_cli.tournament.progress import Progress, say
+from gnome_cli.tournament.seal import check_may_run
 from gnome_client import AsyncClient
 from gnome_client.programs.player import PlayReport
 from gnome_client.programs.process import Program
 from gnome_client.programs.runner import run_program_entrants
 from gnome_client.tournament import follow_stream
+from gnome_core.log.match_file import read_log
 from gnome_core.text.phrases import counted, quoted
 from gnome_core.tournament.audit import replay
+from gnome_core.tournament.log import match_id
+from gnome_core.tournament.match_audit import abort_reason
 from gnome_core.tournament.plan import Kind
-from gnome_core.tournament.scoring.summary import Summary, summarize
+from gnome_core.tournament.scoring.bulletin import Bulletin, aborted_matches, bulletin
+from gnome_core.tournament.scoring.summary import summarize
 from gnome_server import server
 
 _PATIENCE_SECONDS = 30
 
 
-async def run(source: Source, args: Namespace) -> Summary:
+async def run(source: Source, args: Namespace) -> Bulletin:
     if task := asyncio.current_task():
         with suppress(NotImplementedError):  # Windows has no such signal.
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
     async with _server(source, args) as (client, address, token):
         connection = Connection(client, token)
-        id = await _create_or_resume(connection, source, args.out, address)
+        id = await _create_or_resume(connection, source, args, address)
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(_show_progress(client, id))
             if any(source.definition.commands):
@@ -44,9 +48,13 @@ async def run(source: Source, args: Namespace) -> Summary:
                 tasks.create_task(_play_programs(client, token, id, source, stderr))
         log = await connection.export(id)
         header, state = await asyncio.to_thread(replay, log, rerun=False)
-        summary = await asyncio.to_thread(summarize, header, state)
+        reasons = {
+            number: abort_reason(read_log(await client.export_log(match_id(id, number))).entries[-1])
+            for number in aborted_matches(state)
+        }
+        summary = bulletin(await asyncio.to_thread(summarize, header, state), header, state, reasons)
         if args.out:
-            await results.write(args.out, log, summary, state, client)
+            await results.write(args.out, log, summary, header, state, client)
         return summary
 
 
@@ -74,19 +82,16 @@ async def _server(source: Source, args: Namespace) -> AsyncIterator[tuple[AsyncC
                 file.unlink(missing_ok=True)
 
 
-async def _create_or_resume(connection: Connection, source: Source, out: Path | None, address: str) -> str:
+async def _create_or_resume(connection: Connection, source: Source, args: Namespace, address: str) -> str:
     """Returns the id. The file and the --out folder are checked before anything is created."""
     plan, validated = source.definition.plan, await connection.create(source, validate_only=True)
     id = validated.tournament_id
-    unfinished = await connection.call(pb.ListTournamentsRequest(unfinished=True, page_size=100))
-    if any(each.name == plan.name and each.tournament_id != id for each in unfinished.tournaments):
-        raise UsageError(
-            f"{source.path} has changed since the unfinished tournament {quoted(plan.name)} began. Change it "
-            "back to resume, or start anew with another `name` or another --db."
-        )
-    if out:
-        results.prepare(out, id)
+    await check_may_run(connection, source, id, args.beacon)
+    if args.out:
+        results.prepare(args.out, id)
     await connection.create(source)
+    if args.beacon:
+        await connection.call(pb.MixBeaconRequest(tournament_id=id, beacon=args.beacon))
     found = (await connection.call(pb.GetTournamentRequest(tournament_id=id, top=1))).tournament
     say(f"{plan.name}: {plan.game}, {plan.format}, {counted(len(plan.entrants), 'entrant')}, id {id}")
     if found.status == tournament_pb2.TOURNAMENT_STATUS_FINISHED:

@@ -1,17 +1,50 @@
-"""Reads a results folder from disk for `gnomes tournament verify`. The checks themselves are the core's."""
+"""`gnomes tournament verify` reads a results folder, and prints what the core finds in it."""
 
+import re
+from argparse import Namespace
+from collections.abc import Iterator
 from pathlib import Path
 
+from msgspec.structs import asdict
+
 from gnome_cli.arguments import read_file
+from gnome_cli.commands.verify import _expand_folders, _read_receipt_file
 from gnome_cli.errors import UsageError
-from gnome_cli.output import with_progress
+from gnome_cli.output import print_json, with_progress
+from gnome_cli.tournament import formatting
+from gnome_core.audit.verifier import read_key
+from gnome_core.text.phrases import counted, printable
 from gnome_core.tournament import results
-from gnome_core.tournament.audit import Findings, audit_results
+from gnome_core.tournament.audit import Findings, Known, audit_results
+from gnome_core.tournament.draw import read_beacon
+from gnome_core.tournament.match_audit import Evidence
 
 _MAX_SUMMARY_BYTES = 256 * 1024 * 1024
 
 
-def verify_folder(folder: Path, host_key: str | None) -> Findings:
+def run(args: Namespace) -> int:
+    known = Known(
+        host_key=None if args.host_key is None else read_key(args.host_key),
+        commitment=None if args.commitment is None else _read_commitment(args.commitment),
+        beacon=None if args.beacon is None else read_beacon(args.beacon),
+        receipts=tuple(each for path in _expand_folders(args.receipts) for each in _read_receipt_file(path)),
+    )
+    found = verify_folder(args.folder, known)
+    if args.json:
+        print_json(_json_fields(found))
+    elif found.summary and found.draw and not found.problems:
+        formatting.print_summary(found.summary)
+        print(f"\nvalid: the pairings, {counted(found.logs, 'match log')} and the standings all agree.")
+        expected = ", as you expected" if known.host_key else ""
+        signed = f"Signed by the host key {found.summary.host_key}{expected}."
+        print(*map(printable, [signed, found.draw.message, *_describe(found.evidence)]), sep="\n")
+    else:
+        lines = [printable(f"{each.file}: {each.message}") for each in found.problems]
+        print(f"{found.verdict}:", *lines, sep="\n  ")
+    return 1 if found.problems else 0
+
+
+def verify_folder(folder: Path, known: Known | None) -> Findings:
     if not (folder / results.LOG).is_file():
         advice = (
             "It is written when the tournament ends: resume it with the same `run` command."
@@ -27,4 +60,39 @@ def verify_folder(folder: Path, host_key: str | None) -> Findings:
 
     # Hidden files are skipped, because operating systems leave their own beside the user's.
     logs = [path.relative_to(folder).as_posix() for path in folder.rglob("[!.]*.[jJ][sS][oO][nN][lL]")]
-    return audit_results(read, logs, host_key, lambda each: with_progress(each, len(each), "Verifying"))
+    return audit_results(read, logs, known, lambda each: with_progress(each, len(each), "Verifying"))
+
+
+def _read_commitment(typed: str) -> str:
+    if not (found := re.fullmatch("(?:0x)?([0-9a-f]{64})", typed.strip().lower())):
+        raise UsageError("A commitment is 64 hexadecimal digits, as `gnomes tournament seal` prints it.")
+    return found[1]
+
+
+def _json_fields(found: Findings) -> dict[str, object]:
+    summary = found.summary
+    return {
+        "valid": not found.problems,
+        "verdict": found.verdict,
+        "logs": found.logs,
+        "problems": [{"file": each.file, "message": each.message} for each in found.problems],
+        "signed_by": summary and summary.host_key,
+        "standings": summary.standings if summary else (),
+        "rulings": summary.all_rulings if summary else (),
+        **{key: summary and getattr(summary, key) for key in ("seq", "commitment", "beacon")},
+        "draw": found.draw,
+        **asdict(found.evidence),
+    }
+
+
+def _describe(evidence: Evidence) -> Iterator[str]:
+    if evidence.moves:
+        counts = [
+            f"{each.name} {each.signed:,} of {each.signed + each.unsigned:,}" for each in evidence.moves
+        ]
+        yield f"Signed moves of remote entrants: {', '.join(counts)}."
+    if evidence.receipts_checked:
+        yield f"It agrees with {counted(evidence.receipts_checked, 'receipt')}."
+    if evidence.receipts_ignored:
+        yield f"Ignored {counted(evidence.receipts_ignored, 'receipt')} that the host did not sign."
+    yield from formatting.truncated([f"Warning: {each}" for each in evidence.warnings])

@@ -118,7 +118,8 @@ class ProgramPlayer:
                 await self._seat.submit(prompt, answer)
             return True
         except CallFailed as failure:
-            if is_superseded(failure) or failure.status not in _ILLEGAL_STATUSES:
+            is_illegal = failure.status in _ILLEGAL_STATUSES and failure.code != "BAD_SIGNATURE"
+            if is_superseded(failure) or not is_illegal:
                 raise
             self._cached_answer = None
             del self._report.refused[MAX_ILLEGAL_ANSWERS:]

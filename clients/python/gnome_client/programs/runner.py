@@ -21,13 +21,19 @@ _LEASE_RENEWAL_SECONDS = 0.2
 
 
 async def play_assignments(
-    client: AsyncClient, token: str, program_for: ProgramFor, on_played: OnPlayed, tournament_id: str = ""
+    client: AsyncClient,
+    token: str,
+    program_for: ProgramFor,
+    on_played: OnPlayed,
+    tournament_id: str = "",
+    sign: bool = True,
 ) -> None:
     """Plays every seat that is assigned to the token, several at a time, until the tournament is over."""
 
     async def play(assignment: Assignment) -> None:
         async with start_program(program_for(assignment), reaper) as process:
-            report = await ProgramPlayer(client, await take_seat(client, assignment), process).play()
+            seat = await take_seat(client, assignment, sign=sign)
+            report = await ProgramPlayer(client, seat, process).play()
         on_played(assignment, report)
 
     with closing(Reaper()) as reaper:
@@ -52,5 +58,6 @@ async def run_program_entrants(
     await client.call(renewal, operator_token)  # The lease must be held before the first seat is joined.
     async with asyncio.TaskGroup() as tasks:
         renewing = tasks.create_task(keep_renewing())
-        await play_assignments(client, operator_token, program_for, on_played, tournament_id)
+        # The host runs these programs, so a signature of theirs would prove nothing against it.
+        await play_assignments(client, operator_token, program_for, on_played, tournament_id, sign=False)
         renewing.cancel()

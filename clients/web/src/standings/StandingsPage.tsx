@@ -48,9 +48,15 @@ export function StandingsPage({ tournamentId }: { tournamentId: string }) {
         </div>
         <p>
           {games.find(({ id }) => id === tournament.game)?.title ?? tournament.game} · {format} · round{" "}
-          {round} of {rounds} · {matchesPlayed} of {matchesPlanned} matches
+          {round} of {rounds} · {matchesPlayed} of {matchesPlanned} matches · as of log entry {tournament.seq}
         </p>
         <progress aria-label="Matches played" value={matchesPlayed} max={matchesPlanned} />
+        {tournament.commitment && (
+          <p class="seal">
+            Sealed with the commitment <code>{tournament.commitment}</code>.{" "}
+            {tournament.beacon ? `The beacon is “${tournament.beacon}”.` : "It is waiting for its beacon."}
+          </p>
+        )}
         {sprt && (
           <p>
             Sequential test: <b>{sprt.verdict}</b>, at {sprt.llr.toFixed(2)} between {sprt.lower.toFixed(2)}{" "}
@@ -79,9 +85,10 @@ export function StandingsPage({ tournamentId }: { tournamentId: string }) {
         {rulings.length > 0 && (
           <section class="panel" aria-label="Rulings">
             <h2>Rulings</h2>
-            {rulings.map(({ kind, subject, reason }) => (
-              <p>
+            {rulings.map(({ seq, kind, subject, reason, change }) => (
+              <p key={seq} class="ruling">
                 <b>{titled(kind)}</b> {subject} <small>{reason}</small>
+                {change && <small class="change">{change}</small>}
               </p>
             ))}
           </section>

@@ -3,6 +3,8 @@
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from gnome_core.engine import referee
 from gnome_core.engine.position import Position, Status, first_position
 from gnome_core.engine.referee import Step
@@ -105,7 +107,10 @@ class MatchHost:
         def make_steps(position: Position, at: int) -> list[Step]:
             if position.joins[seat]:
                 raise wrong_token("This invite has been used, and an invite works once.")
-            return referee.play(position, seat, referee.join_command(position, join), at)
+            # A tournament's match names its entrants. Another name is replaced, so nobody is locked out.
+            entrants = (position.terms.header.meta or {}).get("entrants")
+            named = replace(join, name=entrants[seat]) if entrants else join
+            return referee.play(position, seat, referee.join_command(position, named), at)
 
         return await self._execute(match_id, request, make_steps)
 

@@ -9,10 +9,13 @@ from gnome_core.log import hashes
 from gnome_core.tournament import log
 from gnome_core.tournament.events import TournamentEvent
 from gnome_core.tournament.evolve import evolve, initial
+from gnome_core.tournament.match_audit import abort_reason
+from gnome_core.tournament.scoring.bulletin import Bulletin, aborted_matches, bulletin
 from gnome_core.tournament.scoring.standings import Standing, standings
+from gnome_core.tournament.scoring.summary import Summary
 from gnome_core.tournament.state import TournamentState
 from gnome_server.errors import no_such_tournament
-from gnome_server.hosting.cached_log import CachedLog, Reducer, read_stored_header
+from gnome_server.hosting.cached_log import CachedLog, Reducer, lines_after, read_stored_header
 from gnome_server.hosting.time import Time
 from gnome_server.store.interface import RequestKey, Store, TournamentRow
 
@@ -52,6 +55,7 @@ class CachedTournament(CachedLog[log.Entry, TournamentPosition]):
         self._time = time
         self._standings_lock = asyncio.Lock()
         self._standings: tuple[TournamentPosition, tuple[Standing, ...]] | None = None
+        self._abort_reasons: dict[int, str] = {}
 
     @property
     def state(self) -> TournamentState:
@@ -87,12 +91,23 @@ class CachedTournament(CachedLog[log.Entry, TournamentPosition]):
                 self._standings = position, await asyncio.to_thread(standings, position.state)
             return self._standings
 
+    async def with_rulings(self, summary: Summary, state: TournamentState) -> Bulletin:
+        """Completes a summary of that state. Each abort's reason is read once from its match's log."""
+        for number in aborted_matches(state):
+            if number not in self._abort_reasons:
+                pages = [
+                    page[-1] async for page in lines_after(self._store, log.match_id(self.id, number), 0)
+                ]
+                self._abort_reasons[number] = abort_reason(pages[-1])
+        return bulletin(summary, self.header, state, self._abort_reasons)
+
     async def _read_header(self) -> TournamentPosition:
         if (row := await self._store.tournament(self.id)) is None:
             raise no_such_tournament(self.id)
         self.row = row
         self.header = read_stored_header("tournament", lambda: log.decode_header(row.header))
-        return TournamentPosition(0, hashes.header_hash(row.header), initial(self.header.plan, row.seed))
+        state = initial(self.header.plan, row.seed, self.header.sealed)
+        return TournamentPosition(0, hashes.header_hash(row.header), state)
 
 
 async def wait_for(changed: asyncio.Event, seconds: float) -> None:

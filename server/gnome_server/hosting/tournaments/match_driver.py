@@ -13,7 +13,7 @@ from gnome_core.log import lifecycle
 from gnome_core.log.records import HOST
 from gnome_core.refusal import Refusal
 from gnome_core.tournament import events, log
-from gnome_core.tournament.audit import forfeits_in
+from gnome_core.tournament.match_audit import forfeits_in
 from gnome_core.tournament.plan import Kind
 from gnome_core.values import Seat
 from gnome_server.hosting.cached_log import lines_after

@@ -16,8 +16,10 @@ from gnome_core.refusal import Refusal, bad_option, malformed
 from gnome_core.tournament import decider, events
 from gnome_core.tournament import log as tournament_log
 from gnome_core.tournament.definition.reader import Definition
+from gnome_core.tournament.draw import read_beacon
 from gnome_core.tournament.plan import Kind, Plan
 from gnome_core.tournament.scoring import summary
+from gnome_core.tournament.scoring.bulletin import Bulletin
 from gnome_core.tournament.state import TournamentState
 from gnome_server.errors import log, shutting_down
 from gnome_server.hosting.cached_log import UnreadableLog, UnreadableLogs, lines_after
@@ -41,9 +43,8 @@ _MAX_ENDED_MATCHES_SHOWN = 20
 class Overview(NamedTuple):
     """What a spectator is shown of a tournament."""
 
-    seq: int
     create_time: int
-    summary: summary.Summary
+    summary: Bulletin
 
 
 class TournamentHost:
@@ -78,7 +79,9 @@ class TournamentHost:
         self.drain()
         await asyncio.gather(*self._tasks(), return_exceptions=True)
 
-    async def create(self, request: RequestKey, definition: Definition, validate_only: bool = False) -> str:
+    async def create(
+        self, request: RequestKey, definition: Definition, validate_only: bool = False, sealed: bool = False
+    ) -> str:
         """Returns the tournament's id. That is the request's key, which is how a retry finds it."""
         for index, command in enumerate(definition.commands):
             if command:
@@ -90,7 +93,7 @@ class TournamentHost:
         self._check_open()
         seed = definition.seed or secrets.token_bytes(32)
         source = SeedSource.CREATOR if definition.seed else SeedSource.HOST
-        header = tournament_log.new_header(id, host.signer.public_key, seed, source, definition.plan)
+        header = tournament_log.new_header(id, host.signer.public_key, seed, source, definition.plan, sealed)
         with suppress(Conflict):
             row = TournamentRow(id, header, seed, request.fingerprint, host.time.now())
             await self._store.create_tournament(row)
@@ -99,6 +102,26 @@ class TournamentHost:
         check_is_retry(tournament.row.fingerprint, request)
         self._start_driver(tournament)
         return id
+
+    async def seal(self, request: RequestKey, definition: Definition) -> tuple[str, str]:
+        """Creates a tournament that waits for its beacon. Returns its id and its commitment."""
+        id = await self.create(request, definition, sealed=True)
+        if not (commitment := tournament_log.commitment((await self.read(id)).header)):
+            message = "The tournament has already begun without a seal. To seal a new one, change its `name`."
+            raise Refusal(decider.TournamentCode.NOT_SEALED, "", message)
+        return id, commitment
+
+    async def mix_beacon(self, id: str, beacon: str) -> None:
+        """Starts a sealed tournament. It is idempotent for one beacon, and refuses any other."""
+        event = events.BeaconMixed(read_beacon(beacon))
+
+        async def unless_recorded(state: TournamentState) -> events.BeaconMixed | None:
+            if state.beacon == event.beacon:
+                return None
+            decider.check(state, event)
+            return event
+
+        await (await self.read(id)).record(unless_recorded)
 
     async def stored_revision(self, request: RequestKey) -> int | None:
         """Returns the rules revision of the tournament that this request id has already created, if any."""
@@ -136,9 +159,10 @@ class TournamentHost:
         for _, id in rows[:limit]:
             with suppress(UnreadableLog):
                 tournament = await self.read(id)
-                if not (unfinished and tournament.state.finished):
-                    outline = summary.outline(tournament.header, tournament.state)
-                    page.append(Overview(tournament.position.seq, tournament.row.create_time, outline))
+                state = tournament.state
+                if not (unfinished and state.finished):
+                    outline = await tournament.with_rulings(summary.outline(tournament.header, state), state)
+                    page.append(Overview(tournament.row.create_time, outline))
         return page, rows[limit - 1][0] if len(rows) > limit else None
 
     async def watch_standings(
@@ -158,7 +182,7 @@ class TournamentHost:
                 began = loop.time()
                 overview = await _overview(tournament, top)
                 converted = convert(overview)
-                sent_seq, took = overview.seq, loop.time() - began
+                sent_seq, took = overview.summary.seq, loop.time() - began
                 yield converted
                 if tournament.state.finished and sent_seq == tournament.position.seq:
                     return
@@ -274,11 +298,11 @@ def amendment(
 
 
 async def _overview(tournament: CachedTournament, top: int) -> Overview:
-    (seq, _, state), standings = await tournament.standings()
+    (_, _, state), standings = await tournament.standings()
     ended = [fixture.number for fixture in state.fixtures if fixture.ending]
     shown = sorted([*state.playing, *ended[-_MAX_ENDED_MATCHES_SHOWN:]])
     lines = tuple(summary.match_line(tournament.header, state, state.fixture(each)) for each in shown)
     full = replace(
         summary.outline(tournament.header, state), standings=standings[: top or None], matches=lines
     )
-    return Overview(seq, tournament.row.create_time, full)
+    return Overview(tournament.row.create_time, await tournament.with_rulings(full, state))

@@ -26,6 +26,7 @@ from gnome_server.hosting.tokens import OPERATOR
 from gnome_server.hosting.tournaments import TournamentHost
 from gnome_server.hosting.tournaments.service import Overview, amendment
 from gnome_server.rpc import fields
+from gnome_server.store.interface import RequestKey
 from gnome_server.wire import updates
 
 RulingRequest = (
@@ -50,14 +51,20 @@ class TournamentService:
     async def create_tournament(
         self, request: pb.CreateTournamentRequest, token: str
     ) -> pb.CreateTournamentResponse:
-        self._tokens.check_operator(token)
-        # A retry must mean what it meant at first, even if the game has gained a revision since.
-        first = self._tokens.request_key("tournament", request.request_id, b"")
-        rules = await self._tournaments.stored_revision(first)
-        definition = await asyncio.to_thread(_definition, request.definition, rules)
-        key = self._tokens.request_key("tournament", request.request_id, definition.digest)
+        key, definition = await self._read_definition(request, token)
         id = await self._tournaments.create(key, definition, request.validate_only)
         return pb.CreateTournamentResponse(tournament_id=id, tokens=self._entrant_tokens(id, definition.plan))
+
+    async def seal_tournament(
+        self, request: pb.SealTournamentRequest, token: str
+    ) -> pb.SealTournamentResponse:
+        id, commitment = await self._tournaments.seal(*await self._read_definition(request, token))
+        return pb.SealTournamentResponse(tournament_id=id, commitment=commitment)
+
+    async def mix_beacon(self, request: pb.MixBeaconRequest, token: str) -> pb.MixBeaconResponse:
+        self._tokens.check_operator(token)
+        await self._tournaments.mix_beacon(_id(request.tournament_id), request.beacon)
+        return pb.MixBeaconResponse()
 
     async def get_tournament(self, request: pb.GetTournamentRequest, token: str) -> pb.GetTournamentResponse:
         overview = await self._tournaments.overview(_id(request.tournament_id), request.top)
@@ -168,6 +175,17 @@ class TournamentService:
 
         return pb.AmendResultResponse(seq=await self._record_ruling(request, token, make))
 
+    async def _read_definition(
+        self, request: pb.CreateTournamentRequest | pb.SealTournamentRequest, token: str
+    ) -> tuple[RequestKey, Definition]:
+        self._tokens.check_operator(token)
+        # A retry must mean what it meant at first, even if the game has gained a revision since.
+        first = self._tokens.request_key("tournament", request.request_id, b"")
+        rules = await self._tournaments.stored_revision(first)
+        definition = await asyncio.to_thread(_definition, request.definition, rules)
+        key = self._tokens.request_key("tournament", request.request_id, definition.digest)
+        return key, definition
+
     async def _record_ruling(
         self, request: RulingRequest, token: str, make: Callable[[TournamentState], events.Ruling]
     ) -> int:
@@ -207,4 +225,6 @@ def _definition(text: str, rules: int | None) -> Definition:
 def _message(overview: Overview) -> tournament_pb2.Tournament:
     status = f"TOURNAMENT_STATUS_{overview.summary.status.upper()}"
     values: dict[str, Any] = msgspec.to_builtins(overview.summary) | {"status": status}
-    return tournament_pb2.Tournament(seq=overview.seq, create_time=overview.create_time, **values)
+    values["rulings"] = msgspec.to_builtins(overview.summary.all_rulings)
+    del values["aborts"]
+    return tournament_pb2.Tournament(create_time=overview.create_time, **values)

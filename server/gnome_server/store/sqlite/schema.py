@@ -7,7 +7,7 @@ from pathlib import Path
 
 import filelock
 
-from gnome_server.store.interface import CannotOpen, Secrets, check_version
+from gnome_server.store.interface import CannotOpen, InUse, Secrets, check_version
 
 _APPLICATION_ID = int.from_bytes(b"gnom")
 
@@ -123,7 +123,7 @@ def _locked(path: Path) -> AbstractContextManager[object]:
     try:
         return filelock.FileLock(f"{path.resolve()}.lock", blocking=False, thread_local=False).acquire()
     except filelock.Timeout:
-        raise CannotOpen(f"Another server is using {path}. A SQLite file has one server.") from None
+        raise InUse(f"Another server is using {path}. A SQLite file has one server.") from None
 
 
 def _version(db: sqlite3.Connection, path: Path) -> int:

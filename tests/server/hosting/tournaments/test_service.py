@@ -5,6 +5,7 @@ import json
 import time
 import uuid
 from contextlib import closing
+from hashlib import sha256
 
 import pytest
 
@@ -12,7 +13,7 @@ import gnome_core as gnomes
 from gnome_api.v1 import match_service_pb2 as match_pb
 from gnome_api.v1 import tournament_service_pb2 as pb
 from gnome_api.v1.match_pb2 import STATUS_JOINING
-from gnome_api.v1.tournament_pb2 import TOURNAMENT_STATUS_FINISHED
+from gnome_api.v1.tournament_pb2 import TOURNAMENT_STATUS_FINISHED, TOURNAMENT_STATUS_SEALED
 from gnome_core.tournament.audit import replay
 from gnome_core.tournament.definition.reader import read_definition
 from gnome_core.tournament.scoring.standings import standings
@@ -165,7 +166,41 @@ def test_a_match_that_the_operator_aborts_is_played_again(server):
     server.client.join(again.match_id, again.invite).play(lambda update: update.snapshot.prompt.default)
     last = watched(server, created.tournament_id)[-1]
     assert [each.status for each in last.matches] == ["aborted", "finished"]
+    assert [(each.kind, each.subject, each.reason, each.seq) for each in last.rulings] == [
+        ("aborted", "match 1", "our fault", 3)
+    ]
     assert {(each.played, each.forfeits) for each in last.standings} == {(1, 0)}
+
+
+@pytest.mark.parametrize("name", ["passive0", "", " FAR", "my bot, v2"])
+def test_an_entrant_is_logged_under_its_own_name_whatever_it_sends(server, name):
+    seat = next_assignment(server, create(server, WAITING).tokens[0].token)
+    server.client.join(seat.match_id, seat.invite, name)
+    assert server.client.get_match(seat.match_id).snapshot.players[seat.seat].name == "far"
+
+
+def test_a_sealed_tournament_waits_for_one_beacon_and_shows_no_seed_before_the_end(server):
+    request = pb.SealTournamentRequest(request_id=str(uuid.uuid4()), definition=WAITING)
+    sealed = server.operate(request)
+    id = sealed.tournament_id
+    assert server.operate(request) == sealed
+    waiting = server.client.call(pb.GetTournamentRequest(tournament_id=id)).tournament
+    assert (waiting.status, waiting.seq, waiting.commitment) == (
+        TOURNAMENT_STATUS_SEALED,
+        0,
+        sealed.commitment,
+    )
+    assert sha256(exported(server, id).splitlines()[0]).hexdigest() == sealed.commitment
+
+    def mix(beacon):
+        return server.operate(pb.MixBeaconRequest(tournament_id=id, beacon=beacon))
+
+    assert [status(mix, each) for each in ("", " ", "x" * 257, "a\x1b[2J")] == ["INVALID_ARGUMENT"] * 4
+    assert mix("Lotto 4 8") == mix(" LOTTO  4 8\r\n")
+    assert failure(mix, "lotto 4 9").code == "ALREADY_DRAWN"
+    assert "seed" not in json.loads(exported(server, id).splitlines()[-1])
+    id = create(server, WAITING).tournament_id
+    assert failure(mix, "lotto 4 8").code == "NOT_SEALED"
 
 
 def test_the_servers_clock_alone_decides_the_join_time_out_and_a_stall_does_not_count(tmp_path, monkeypatch):

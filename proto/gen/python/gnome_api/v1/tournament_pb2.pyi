@@ -30,6 +30,8 @@ class _TournamentStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Tour
     TOURNAMENT_STATUS_PAUSED: _TournamentStatus.ValueType  # 2
     """No new match starts. Those under way are played out."""
     TOURNAMENT_STATUS_FINISHED: _TournamentStatus.ValueType  # 3
+    TOURNAMENT_STATUS_SEALED: _TournamentStatus.ValueType  # 4
+    """It has a commitment, and waits for its beacon."""
 
 class TournamentStatus(_TournamentStatus, metaclass=_TournamentStatusEnumTypeWrapper): ...
 
@@ -38,6 +40,8 @@ TOURNAMENT_STATUS_RUNNING: TournamentStatus.ValueType  # 1
 TOURNAMENT_STATUS_PAUSED: TournamentStatus.ValueType  # 2
 """No new match starts. Those under way are played out."""
 TOURNAMENT_STATUS_FINISHED: TournamentStatus.ValueType  # 3
+TOURNAMENT_STATUS_SEALED: TournamentStatus.ValueType  # 4
+"""It has a commitment, and waits for its beacon."""
 Global___TournamentStatus: _TypeAlias = TournamentStatus  # noqa: Y015
 
 @_typing.final
@@ -62,6 +66,8 @@ class Tournament(_message.Message):
     MATCHES_FIELD_NUMBER: _builtins.int
     SEQ_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
+    COMMITMENT_FIELD_NUMBER: _builtins.int
+    BEACON_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     name: _builtins.str
     game: _builtins.str
@@ -80,6 +86,10 @@ class Tournament(_message.Message):
     seq: _builtins.int
     """The number of entries in the tournament's log."""
     create_time: _builtins.int
+    commitment: _builtins.str
+    """The commitment to the plan and the seed, in hex. It is empty unless the tournament was sealed."""
+    beacon: _builtins.str
+    """The public value that was mixed into the seed. It is empty until there is one."""
     @_builtins.property
     def tiebreaks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The names of each standing's `tiebreaks`, in order."""
@@ -121,10 +131,12 @@ class Tournament(_message.Message):
         matches: _abc.Iterable[Global___TournamentMatch] | None = ...,
         seq: _builtins.int = ...,
         create_time: _builtins.int = ...,
+        commitment: _builtins.str = ...,
+        beacon: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["sprt", b"sprt"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "entrants", b"entrants", "format", b"format", "game", b"game", "host_key", b"host_key", "matches", b"matches", "matches_planned", b"matches_planned", "matches_played", b"matches_played", "name", b"name", "round", b"round", "rounds", b"rounds", "rulings", b"rulings", "seq", b"seq", "sprt", b"sprt", "standings", b"standings", "status", b"status", "tiebreaks", b"tiebreaks", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["beacon", b"beacon", "commitment", b"commitment", "create_time", b"create_time", "entrants", b"entrants", "format", b"format", "game", b"game", "host_key", b"host_key", "matches", b"matches", "matches_planned", b"matches_planned", "matches_played", b"matches_played", "name", b"name", "round", b"round", "rounds", b"rounds", "rulings", b"rulings", "seq", b"seq", "sprt", b"sprt", "standings", b"standings", "status", b"status", "tiebreaks", b"tiebreaks", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -285,21 +297,29 @@ class TournamentRuling(_message.Message):
     KIND_FIELD_NUMBER: _builtins.int
     SUBJECT_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
+    SEQ_FIELD_NUMBER: _builtins.int
+    CHANGE_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
-    """`kind` is "paused", "resumed", "withdrawn", "disqualified" or "amended"."""
+    """`kind` is "paused", "resumed", "withdrawn", "disqualified", "amended" or "aborted"."""
     subject: _builtins.str
     """An entrant's name, a match such as "match 7", or empty."""
     reason: _builtins.str
+    seq: _builtins.int
+    """The ruling's entry in the tournament's log."""
+    change: _builtins.str
+    """What an amendment changed, such as "Moss: rank from 2 to 1". It is empty for any other ruling."""
     def __init__(
         self,
         *,
         kind: _builtins.str = ...,
         subject: _builtins.str = ...,
         reason: _builtins.str = ...,
+        seq: _builtins.int = ...,
+        change: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "reason", b"reason", "subject", b"subject"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["change", b"change", "kind", b"kind", "reason", b"reason", "seq", b"seq", "subject", b"subject"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -368,7 +388,7 @@ class Assignment(_message.Message):
     """The match's number in the tournament."""
     seat: _builtins.int
     entrant: _builtins.str
-    """The entrant's name, to join with."""
+    """The entrant's name. The seat is logged under it, whatever name it joins with."""
     invite: _builtins.str
     """The invite to pass to JoinMatch. It is empty if the seat has already joined."""
     seat_token: _builtins.str

@@ -41,6 +41,16 @@ class TournamentServiceStub(object):
                 request_serializer=gnome__api_dot_v1_dot_tournament__service__pb2.CreateTournamentRequest.SerializeToString,
                 response_deserializer=gnome__api_dot_v1_dot_tournament__service__pb2.CreateTournamentResponse.FromString,
                 _registered_method=True)
+        self.SealTournament = channel.unary_unary(
+                '/gnome_api.v1.TournamentService/SealTournament',
+                request_serializer=gnome__api_dot_v1_dot_tournament__service__pb2.SealTournamentRequest.SerializeToString,
+                response_deserializer=gnome__api_dot_v1_dot_tournament__service__pb2.SealTournamentResponse.FromString,
+                _registered_method=True)
+        self.MixBeacon = channel.unary_unary(
+                '/gnome_api.v1.TournamentService/MixBeacon',
+                request_serializer=gnome__api_dot_v1_dot_tournament__service__pb2.MixBeaconRequest.SerializeToString,
+                response_deserializer=gnome__api_dot_v1_dot_tournament__service__pb2.MixBeaconResponse.FromString,
+                _registered_method=True)
         self.GetTournament = channel.unary_unary(
                 '/gnome_api.v1.TournamentService/GetTournament',
                 request_serializer=gnome__api_dot_v1_dot_tournament__service__pb2.GetTournamentRequest.SerializeToString,
@@ -115,6 +125,22 @@ class TournamentServiceServicer(object):
 
     def CreateTournament(self, request, context):
         """The tournament starts at once. It needs the operator's token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SealTournament(self, request, context):
+        """Creates a tournament that waits for MixBeacon, and returns a commitment to its plan and secret seed. It
+        needs the operator's token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def MixBeacon(self, request, context):
+        """Mixes a public value into a sealed tournament's seed, which starts it. The same beacon may be sent again,
+        and any other is refused. It needs the operator's token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -222,6 +248,16 @@ def add_TournamentServiceServicer_to_server(servicer, server):
                     request_deserializer=gnome__api_dot_v1_dot_tournament__service__pb2.CreateTournamentRequest.FromString,
                     response_serializer=gnome__api_dot_v1_dot_tournament__service__pb2.CreateTournamentResponse.SerializeToString,
             ),
+            'SealTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.SealTournament,
+                    request_deserializer=gnome__api_dot_v1_dot_tournament__service__pb2.SealTournamentRequest.FromString,
+                    response_serializer=gnome__api_dot_v1_dot_tournament__service__pb2.SealTournamentResponse.SerializeToString,
+            ),
+            'MixBeacon': grpc.unary_unary_rpc_method_handler(
+                    servicer.MixBeacon,
+                    request_deserializer=gnome__api_dot_v1_dot_tournament__service__pb2.MixBeaconRequest.FromString,
+                    response_serializer=gnome__api_dot_v1_dot_tournament__service__pb2.MixBeaconResponse.SerializeToString,
+            ),
             'GetTournament': grpc.unary_unary_rpc_method_handler(
                     servicer.GetTournament,
                     request_deserializer=gnome__api_dot_v1_dot_tournament__service__pb2.GetTournamentRequest.FromString,
@@ -317,6 +353,60 @@ class TournamentService(object):
             '/gnome_api.v1.TournamentService/CreateTournament',
             gnome__api_dot_v1_dot_tournament__service__pb2.CreateTournamentRequest.SerializeToString,
             gnome__api_dot_v1_dot_tournament__service__pb2.CreateTournamentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SealTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gnome_api.v1.TournamentService/SealTournament',
+            gnome__api_dot_v1_dot_tournament__service__pb2.SealTournamentRequest.SerializeToString,
+            gnome__api_dot_v1_dot_tournament__service__pb2.SealTournamentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def MixBeacon(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gnome_api.v1.TournamentService/MixBeacon',
+            gnome__api_dot_v1_dot_tournament__service__pb2.MixBeaconRequest.SerializeToString,
+            gnome__api_dot_v1_dot_tournament__service__pb2.MixBeaconResponse.FromString,
             options,
             channel_credentials,
             insecure,

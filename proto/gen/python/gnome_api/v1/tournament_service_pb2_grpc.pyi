@@ -37,6 +37,14 @@ class TournamentServiceStub:
     def __new__(cls, channel: _aio.Channel) -> TournamentServiceAsyncStub: ...
     CreateTournament: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.CreateTournamentRequest, _tournament_service_pb2.CreateTournamentResponse]
     """The tournament starts at once. It needs the operator's token."""
+    SealTournament: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.SealTournamentRequest, _tournament_service_pb2.SealTournamentResponse]
+    """Creates a tournament that waits for MixBeacon, and returns a commitment to its plan and secret seed. It
+    needs the operator's token.
+    """
+    MixBeacon: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.MixBeaconRequest, _tournament_service_pb2.MixBeaconResponse]
+    """Mixes a public value into a sealed tournament's seed, which starts it. The same beacon may be sent again,
+    and any other is refused. It needs the operator's token.
+    """
     GetTournament: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.GetTournamentRequest, _tournament_service_pb2.GetTournamentResponse]
     ListTournaments: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ListTournamentsRequest, _tournament_service_pb2.ListTournamentsResponse]
     WatchStandings: _grpc.UnaryStreamMultiCallable[_tournament_service_pb2.WatchStandingsRequest, _tournament_service_pb2.WatchStandingsResponse]
@@ -80,6 +88,14 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateTournament: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.CreateTournamentRequest, _tournament_service_pb2.CreateTournamentResponse]  # type: ignore[assignment]
     """The tournament starts at once. It needs the operator's token."""
+    SealTournament: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.SealTournamentRequest, _tournament_service_pb2.SealTournamentResponse]  # type: ignore[assignment]
+    """Creates a tournament that waits for MixBeacon, and returns a commitment to its plan and secret seed. It
+    needs the operator's token.
+    """
+    MixBeacon: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.MixBeaconRequest, _tournament_service_pb2.MixBeaconResponse]  # type: ignore[assignment]
+    """Mixes a public value into a sealed tournament's seed, which starts it. The same beacon may be sent again,
+    and any other is refused. It needs the operator's token.
+    """
     GetTournament: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.GetTournamentRequest, _tournament_service_pb2.GetTournamentResponse]  # type: ignore[assignment]
     ListTournaments: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ListTournamentsRequest, _tournament_service_pb2.ListTournamentsResponse]  # type: ignore[assignment]
     WatchStandings: _aio.UnaryStreamMultiCallable[_tournament_service_pb2.WatchStandingsRequest, _tournament_service_pb2.WatchStandingsResponse]  # type: ignore[assignment]
@@ -126,6 +142,26 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.CreateTournamentResponse, _abc.Awaitable[_tournament_service_pb2.CreateTournamentResponse]]:
         """The tournament starts at once. It needs the operator's token."""
+
+    @_abc_1.abstractmethod
+    def SealTournament(
+        self,
+        request: _tournament_service_pb2.SealTournamentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_service_pb2.SealTournamentResponse, _abc.Awaitable[_tournament_service_pb2.SealTournamentResponse]]:
+        """Creates a tournament that waits for MixBeacon, and returns a commitment to its plan and secret seed. It
+        needs the operator's token.
+        """
+
+    @_abc_1.abstractmethod
+    def MixBeacon(
+        self,
+        request: _tournament_service_pb2.MixBeaconRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_service_pb2.MixBeaconResponse, _abc.Awaitable[_tournament_service_pb2.MixBeaconResponse]]:
+        """Mixes a public value into a sealed tournament's seed, which starts it. The same beacon may be sent again,
+        and any other is refused. It needs the operator's token.
+        """
 
     @_abc_1.abstractmethod
     def GetTournament(

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file gnome_api/v1/tournament.proto.
  */
 export const file_gnome_api_v1_tournament: GenFile = /*@__PURE__*/
-  fileDesc("Ch1nbm9tZV9hcGkvdjEvdG91cm5hbWVudC5wcm90bxIMZ25vbWVfYXBpLnYxIuADCgpUb3VybmFtZW50EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSDAoEbmFtZRgCIAEoCRIMCgRnYW1lGAMgASgJEg4KBmZvcm1hdBgEIAEoCRIuCgZzdGF0dXMYBSABKA4yHi5nbm9tZV9hcGkudjEuVG91cm5hbWVudFN0YXR1cxIQCghlbnRyYW50cxgGIAEoDRINCgVyb3VuZBgHIAEoDRIOCgZyb3VuZHMYCCABKA0SFgoObWF0Y2hlc19wbGF5ZWQYCSABKA0SFwoPbWF0Y2hlc19wbGFubmVkGAogASgNEhAKCGhvc3Rfa2V5GAsgASgJEhEKCXRpZWJyZWFrcxgMIAMoCRIqCgRzcHJ0GA0gASgLMhwuZ25vbWVfYXBpLnYxLlNlcXVlbnRpYWxUZXN0Ei8KB3J1bGluZ3MYDiADKAsyHi5nbm9tZV9hcGkudjEuVG91cm5hbWVudFJ1bGluZxIpCglzdGFuZGluZ3MYDyADKAsyFi5nbm9tZV9hcGkudjEuU3RhbmRpbmcSLgoHbWF0Y2hlcxgQIAMoCzIdLmdub21lX2FwaS52MS5Ub3VybmFtZW50TWF0Y2gSCwoDc2VxGBEgASgNEhMKC2NyZWF0ZV90aW1lGBIgASgDIrwCCghTdGFuZGluZxIMCgRyYW5rGAEgASgNEgwKBG5hbWUYAiABKAkSDgoGcG9pbnRzGAMgASgBEg4KBnBsYXllZBgEIAEoDRIMCgR3aW5zGAUgASgBEhAKCGZvcmZlaXRzGAYgASgNEgwKBGJ5ZXMYByABKA0SEQoJdGllYnJlYWtzGAggAygBEhAKCHdpbl9yYXRlGAkgASgBEhQKDHdpbl9yYXRlX2xvdxgKIAEoARIVCg13aW5fcmF0ZV9oaWdoGAsgASgBEhIKCm1lYW5fc2NvcmUYDCABKAESGQoMc2NvcmVfbWFyZ2luGA0gASgBSACIAQESDgoGcmF0aW5nGA4gASgBEhQKDHJhdGluZ19zaWdtYRgPIAEoARIOCgZzdGF0dXMYECABKAlCDwoNX3Njb3JlX21hcmdpbiKtAQoPVG91cm5hbWVudE1hdGNoEg4KBm51bWJlchgBIAEoDRINCgVyb3VuZBgCIAEoDRIQCghtYXRjaF9pZBgDIAEoCRIOCgZzdGF0dXMYBCABKAkSDQoFbmFtZXMYBSADKAkSDQoFcmFua3MYBiADKA0SDgoGc2NvcmVzGAcgAygREisKCGZvcmZlaXRzGAggAygLMhkuZ25vbWVfYXBpLnYxLlNlYXRGb3JmZWl0IisKC1NlYXRGb3JmZWl0EgwKBHNlYXQYASABKA0SDgoGcmVhc29uGAIgASgJIkEKEFRvdXJuYW1lbnRSdWxpbmcSDAoEa2luZBgBIAEoCRIPCgdzdWJqZWN0GAIgASgJEg4KBnJlYXNvbhgDIAEoCSKMAQoOU2VxdWVudGlhbFRlc3QSDwoHdmVyZGljdBgBIAEoCRIOCgZyb3VuZHMYAiABKA0SCwoDbGxyGAMgASgBEg0KBWxvd2VyGAQgASgBEg0KBXVwcGVyGAUgASgBEgwKBGVsbzAYBiABKAESDAoEZWxvMRgHIAEoARISCgpjaGFsbGVuZ2VyGAggASgJIogBCgpBc3NpZ25tZW50EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSEAoIbWF0Y2hfaWQYAiABKAkSDgoGbnVtYmVyGAMgASgNEgwKBHNlYXQYBCABKA0SDwoHZW50cmFudBgFIAEoCRIOCgZpbnZpdGUYBiABKAkSEgoKc2VhdF90b2tlbhgHIAEoCSIuCgxFbnRyYW50VG9rZW4SDwoHZW50cmFudBgBIAEoCRINCgV0b2tlbhgCIAEoCSqSAQoQVG91cm5hbWVudFN0YXR1cxIhCh1UT1VSTkFNRU5UX1NUQVRVU19VTlNQRUNJRklFRBAAEh0KGVRPVVJOQU1FTlRfU1RBVFVTX1JVTk5JTkcQARIcChhUT1VSTkFNRU5UX1NUQVRVU19QQVVTRUQQAhIeChpUT1VSTkFNRU5UX1NUQVRVU19GSU5JU0hFRBADYgZwcm90bzM");
+  fileDesc("Ch1nbm9tZV9hcGkvdjEvdG91cm5hbWVudC5wcm90bxIMZ25vbWVfYXBpLnYxIoQECgpUb3VybmFtZW50EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSDAoEbmFtZRgCIAEoCRIMCgRnYW1lGAMgASgJEg4KBmZvcm1hdBgEIAEoCRIuCgZzdGF0dXMYBSABKA4yHi5nbm9tZV9hcGkudjEuVG91cm5hbWVudFN0YXR1cxIQCghlbnRyYW50cxgGIAEoDRINCgVyb3VuZBgHIAEoDRIOCgZyb3VuZHMYCCABKA0SFgoObWF0Y2hlc19wbGF5ZWQYCSABKA0SFwoPbWF0Y2hlc19wbGFubmVkGAogASgNEhAKCGhvc3Rfa2V5GAsgASgJEhEKCXRpZWJyZWFrcxgMIAMoCRIqCgRzcHJ0GA0gASgLMhwuZ25vbWVfYXBpLnYxLlNlcXVlbnRpYWxUZXN0Ei8KB3J1bGluZ3MYDiADKAsyHi5nbm9tZV9hcGkudjEuVG91cm5hbWVudFJ1bGluZxIpCglzdGFuZGluZ3MYDyADKAsyFi5nbm9tZV9hcGkudjEuU3RhbmRpbmcSLgoHbWF0Y2hlcxgQIAMoCzIdLmdub21lX2FwaS52MS5Ub3VybmFtZW50TWF0Y2gSCwoDc2VxGBEgASgNEhMKC2NyZWF0ZV90aW1lGBIgASgDEhIKCmNvbW1pdG1lbnQYEyABKAkSDgoGYmVhY29uGBQgASgJIrwCCghTdGFuZGluZxIMCgRyYW5rGAEgASgNEgwKBG5hbWUYAiABKAkSDgoGcG9pbnRzGAMgASgBEg4KBnBsYXllZBgEIAEoDRIMCgR3aW5zGAUgASgBEhAKCGZvcmZlaXRzGAYgASgNEgwKBGJ5ZXMYByABKA0SEQoJdGllYnJlYWtzGAggAygBEhAKCHdpbl9yYXRlGAkgASgBEhQKDHdpbl9yYXRlX2xvdxgKIAEoARIVCg13aW5fcmF0ZV9oaWdoGAsgASgBEhIKCm1lYW5fc2NvcmUYDCABKAESGQoMc2NvcmVfbWFyZ2luGA0gASgBSACIAQESDgoGcmF0aW5nGA4gASgBEhQKDHJhdGluZ19zaWdtYRgPIAEoARIOCgZzdGF0dXMYECABKAlCDwoNX3Njb3JlX21hcmdpbiKtAQoPVG91cm5hbWVudE1hdGNoEg4KBm51bWJlchgBIAEoDRINCgVyb3VuZBgCIAEoDRIQCghtYXRjaF9pZBgDIAEoCRIOCgZzdGF0dXMYBCABKAkSDQoFbmFtZXMYBSADKAkSDQoFcmFua3MYBiADKA0SDgoGc2NvcmVzGAcgAygREisKCGZvcmZlaXRzGAggAygLMhkuZ25vbWVfYXBpLnYxLlNlYXRGb3JmZWl0IisKC1NlYXRGb3JmZWl0EgwKBHNlYXQYASABKA0SDgoGcmVhc29uGAIgASgJIl4KEFRvdXJuYW1lbnRSdWxpbmcSDAoEa2luZBgBIAEoCRIPCgdzdWJqZWN0GAIgASgJEg4KBnJlYXNvbhgDIAEoCRILCgNzZXEYBCABKA0SDgoGY2hhbmdlGAUgASgJIowBCg5TZXF1ZW50aWFsVGVzdBIPCgd2ZXJkaWN0GAEgASgJEg4KBnJvdW5kcxgCIAEoDRILCgNsbHIYAyABKAESDQoFbG93ZXIYBCABKAESDQoFdXBwZXIYBSABKAESDAoEZWxvMBgGIAEoARIMCgRlbG8xGAcgASgBEhIKCmNoYWxsZW5nZXIYCCABKAkiiAEKCkFzc2lnbm1lbnQSFQoNdG91cm5hbWVudF9pZBgBIAEoCRIQCghtYXRjaF9pZBgCIAEoCRIOCgZudW1iZXIYAyABKA0SDAoEc2VhdBgEIAEoDRIPCgdlbnRyYW50GAUgASgJEg4KBmludml0ZRgGIAEoCRISCgpzZWF0X3Rva2VuGAcgASgJIi4KDEVudHJhbnRUb2tlbhIPCgdlbnRyYW50GAEgASgJEg0KBXRva2VuGAIgASgJKrABChBUb3VybmFtZW50U3RhdHVzEiEKHVRPVVJOQU1FTlRfU1RBVFVTX1VOU1BFQ0lGSUVEEAASHQoZVE9VUk5BTUVOVF9TVEFUVVNfUlVOTklORxABEhwKGFRPVVJOQU1FTlRfU1RBVFVTX1BBVVNFRBACEh4KGlRPVVJOQU1FTlRfU1RBVFVTX0ZJTklTSEVEEAMSHAoYVE9VUk5BTUVOVF9TVEFUVVNfU0VBTEVEEARiBnByb3RvMw");
 
 /**
  * @generated from message gnome_api.v1.Tournament
@@ -127,6 +127,20 @@ export type Tournament = Message<"gnome_api.v1.Tournament"> & {
    * @generated from field: int64 create_time = 18;
    */
   createTime: bigint;
+
+  /**
+   * The commitment to the plan and the seed, in hex. It is empty unless the tournament was sealed.
+   *
+   * @generated from field: string commitment = 19;
+   */
+  commitment: string;
+
+  /**
+   * The public value that was mixed into the seed. It is empty until there is one.
+   *
+   * @generated from field: string beacon = 20;
+   */
+  beacon: string;
 };
 
 /**
@@ -333,7 +347,7 @@ export const SeatForfeitSchema: GenMessage<SeatForfeit> = /*@__PURE__*/
  */
 export type TournamentRuling = Message<"gnome_api.v1.TournamentRuling"> & {
   /**
-   * `kind` is "paused", "resumed", "withdrawn", "disqualified" or "amended".
+   * `kind` is "paused", "resumed", "withdrawn", "disqualified", "amended" or "aborted".
    *
    * @generated from field: string kind = 1;
    */
@@ -350,6 +364,20 @@ export type TournamentRuling = Message<"gnome_api.v1.TournamentRuling"> & {
    * @generated from field: string reason = 3;
    */
   reason: string;
+
+  /**
+   * The ruling's entry in the tournament's log.
+   *
+   * @generated from field: uint32 seq = 4;
+   */
+  seq: number;
+
+  /**
+   * What an amendment changed, such as "Moss: rank from 2 to 1". It is empty for any other ruling.
+   *
+   * @generated from field: string change = 5;
+   */
+  change: string;
 };
 
 /**
@@ -448,7 +476,7 @@ export type Assignment = Message<"gnome_api.v1.Assignment"> & {
   seat: number;
 
   /**
-   * The entrant's name, to join with.
+   * The entrant's name. The seat is logged under it, whatever name it joins with.
    *
    * @generated from field: string entrant = 5;
    */
@@ -525,6 +553,13 @@ export enum TournamentStatus {
    * @generated from enum value: TOURNAMENT_STATUS_FINISHED = 3;
    */
   FINISHED = 3,
+
+  /**
+   * It has a commitment, and waits for its beacon.
+   *
+   * @generated from enum value: TOURNAMENT_STATUS_SEALED = 4;
+   */
+  SEALED = 4,
 }
 
 /**

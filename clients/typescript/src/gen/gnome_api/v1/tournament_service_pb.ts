@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file gnome_api/v1/tournament_service.proto.
  */
 export const file_gnome_api_v1_tournament_service: GenFile = /*@__PURE__*/
-  fileDesc("CiVnbm9tZV9hcGkvdjEvdG91cm5hbWVudF9zZXJ2aWNlLnByb3RvEgxnbm9tZV9hcGkudjEiWAoXQ3JlYXRlVG91cm5hbWVudFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRISCgpkZWZpbml0aW9uGAIgASgJEhUKDXZhbGlkYXRlX29ubHkYAyABKAgiXQoYQ3JlYXRlVG91cm5hbWVudFJlc3BvbnNlEhUKDXRvdXJuYW1lbnRfaWQYASABKAkSKgoGdG9rZW5zGAIgAygLMhouZ25vbWVfYXBpLnYxLkVudHJhbnRUb2tlbiI6ChRHZXRUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJEgsKA3RvcBgCIAEoDSJFChVHZXRUb3VybmFtZW50UmVzcG9uc2USLAoKdG91cm5hbWVudBgBIAEoCzIYLmdub21lX2FwaS52MS5Ub3VybmFtZW50IlMKFkxpc3RUb3VybmFtZW50c1JlcXVlc3QSEgoKdW5maW5pc2hlZBgBIAEoCBIRCglwYWdlX3NpemUYAiABKA0SEgoKcGFnZV90b2tlbhgDIAEoCSJhChdMaXN0VG91cm5hbWVudHNSZXNwb25zZRItCgt0b3VybmFtZW50cxgBIAMoCzIYLmdub21lX2FwaS52MS5Ub3VybmFtZW50EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSI7ChVXYXRjaFN0YW5kaW5nc1JlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRILCgN0b3AYAiABKA0ifgoWV2F0Y2hTdGFuZGluZ3NSZXNwb25zZRIuCgp0b3VybmFtZW50GAEgASgLMhguZ25vbWVfYXBpLnYxLlRvdXJuYW1lbnRIABIsCgloZWFydGJlYXQYAiABKAsyFy5nbm9tZV9hcGkudjEuSGVhcnRiZWF0SABCBgoEa2luZCIwChdFeHBvcnRUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJIikKGEV4cG9ydFRvdXJuYW1lbnRSZXNwb25zZRINCgVjaHVuaxgBIAEoDCIxChhMaXN0RW50cmFudFRva2Vuc1JlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSJHChlMaXN0RW50cmFudFRva2Vuc1Jlc3BvbnNlEioKBnRva2VucxgBIAMoCzIaLmdub21lX2FwaS52MS5FbnRyYW50VG9rZW4iMAoXV2F0Y2hBc3NpZ25tZW50c1JlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSKAAQoYV2F0Y2hBc3NpZ25tZW50c1Jlc3BvbnNlEi4KCmFzc2lnbm1lbnQYASABKAsyGC5nbm9tZV9hcGkudjEuQXNzaWdubWVudEgAEiwKCWhlYXJ0YmVhdBgCIAEoCzIXLmdub21lX2FwaS52MS5IZWFydGJlYXRIAEIGCgRraW5kIioKEVJlbmV3TGVhc2VSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiFAoSUmVuZXdMZWFzZVJlc3BvbnNlIlAKGEZvcmZlaXRBc3NpZ25tZW50UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhAKCG1hdGNoX2lkGAIgASgJEg4KBnJlYXNvbhgDIAEoCSJDChlGb3JmZWl0QXNzaWdubWVudFJlc3BvbnNlEiYKB3JlY2VpcHQYASABKAsyFS5nbm9tZV9hcGkudjEuUmVjZWlwdCJTChZQYXVzZVRvdXJuYW1lbnRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCRIOCgZyZWFzb24YAyABKAkiJgoXUGF1c2VUb3VybmFtZW50UmVzcG9uc2USCwoDc2VxGAEgASgNIlQKF1Jlc3VtZVRvdXJuYW1lbnRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCRIOCgZyZWFzb24YAyABKAkiJwoYUmVzdW1lVG91cm5hbWVudFJlc3BvbnNlEgsKA3NlcRgBIAEoDSJkChZXaXRoZHJhd0VudHJhbnRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCRIOCgZyZWFzb24YAyABKAkSDwoHZW50cmFudBgEIAEoCSImChdXaXRoZHJhd0VudHJhbnRSZXNwb25zZRILCgNzZXEYASABKA0iZgoYRGlzcXVhbGlmeUVudHJhbnRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCRIOCgZyZWFzb24YAyABKAkSDwoHZW50cmFudBgEIAEoCSIoChlEaXNxdWFsaWZ5RW50cmFudFJlc3BvbnNlEgsKA3NlcRgBIAEoDSJ9ChJBbWVuZFJlc3VsdFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIVCg10b3VybmFtZW50X2lkGAIgASgJEg4KBnJlYXNvbhgDIAEoCRINCgVtYXRjaBgEIAEoDRINCgVyYW5rcxgFIAMoDRIOCgZzY29yZXMYBiADKBEiIgoTQW1lbmRSZXN1bHRSZXNwb25zZRILCgNzZXEYASABKA0y4goKEVRvdXJuYW1lbnRTZXJ2aWNlEmEKEENyZWF0ZVRvdXJuYW1lbnQSJS5nbm9tZV9hcGkudjEuQ3JlYXRlVG91cm5hbWVudFJlcXVlc3QaJi5nbm9tZV9hcGkudjEuQ3JlYXRlVG91cm5hbWVudFJlc3BvbnNlEl0KDUdldFRvdXJuYW1lbnQSIi5nbm9tZV9hcGkudjEuR2V0VG91cm5hbWVudFJlcXVlc3QaIy5nbm9tZV9hcGkudjEuR2V0VG91cm5hbWVudFJlc3BvbnNlIgOQAgESYwoPTGlzdFRvdXJuYW1lbnRzEiQuZ25vbWVfYXBpLnYxLkxpc3RUb3VybmFtZW50c1JlcXVlc3QaJS5nbm9tZV9hcGkudjEuTGlzdFRvdXJuYW1lbnRzUmVzcG9uc2UiA5ACARJdCg5XYXRjaFN0YW5kaW5ncxIjLmdub21lX2FwaS52MS5XYXRjaFN0YW5kaW5nc1JlcXVlc3QaJC5nbm9tZV9hcGkudjEuV2F0Y2hTdGFuZGluZ3NSZXNwb25zZTABEmMKEEV4cG9ydFRvdXJuYW1lbnQSJS5nbm9tZV9hcGkudjEuRXhwb3J0VG91cm5hbWVudFJlcXVlc3QaJi5nbm9tZV9hcGkudjEuRXhwb3J0VG91cm5hbWVudFJlc3BvbnNlMAESaQoRTGlzdEVudHJhbnRUb2tlbnMSJi5nbm9tZV9hcGkudjEuTGlzdEVudHJhbnRUb2tlbnNSZXF1ZXN0GicuZ25vbWVfYXBpLnYxLkxpc3RFbnRyYW50VG9rZW5zUmVzcG9uc2UiA5ACARJjChBXYXRjaEFzc2lnbm1lbnRzEiUuZ25vbWVfYXBpLnYxLldhdGNoQXNzaWdubWVudHNSZXF1ZXN0GiYuZ25vbWVfYXBpLnYxLldhdGNoQXNzaWdubWVudHNSZXNwb25zZTABEk8KClJlbmV3TGVhc2USHy5nbm9tZV9hcGkudjEuUmVuZXdMZWFzZVJlcXVlc3QaIC5nbm9tZV9hcGkudjEuUmVuZXdMZWFzZVJlc3BvbnNlEmQKEUZvcmZlaXRBc3NpZ25tZW50EiYuZ25vbWVfYXBpLnYxLkZvcmZlaXRBc3NpZ25tZW50UmVxdWVzdBonLmdub21lX2FwaS52MS5Gb3JmZWl0QXNzaWdubWVudFJlc3BvbnNlEl4KD1BhdXNlVG91cm5hbWVudBIkLmdub21lX2FwaS52MS5QYXVzZVRvdXJuYW1lbnRSZXF1ZXN0GiUuZ25vbWVfYXBpLnYxLlBhdXNlVG91cm5hbWVudFJlc3BvbnNlEmEKEFJlc3VtZVRvdXJuYW1lbnQSJS5nbm9tZV9hcGkudjEuUmVzdW1lVG91cm5hbWVudFJlcXVlc3QaJi5nbm9tZV9hcGkudjEuUmVzdW1lVG91cm5hbWVudFJlc3BvbnNlEl4KD1dpdGhkcmF3RW50cmFudBIkLmdub21lX2FwaS52MS5XaXRoZHJhd0VudHJhbnRSZXF1ZXN0GiUuZ25vbWVfYXBpLnYxLldpdGhkcmF3RW50cmFudFJlc3BvbnNlEmQKEURpc3F1YWxpZnlFbnRyYW50EiYuZ25vbWVfYXBpLnYxLkRpc3F1YWxpZnlFbnRyYW50UmVxdWVzdBonLmdub21lX2FwaS52MS5EaXNxdWFsaWZ5RW50cmFudFJlc3BvbnNlElIKC0FtZW5kUmVzdWx0EiAuZ25vbWVfYXBpLnYxLkFtZW5kUmVzdWx0UmVxdWVzdBohLmdub21lX2FwaS52MS5BbWVuZFJlc3VsdFJlc3BvbnNlYgZwcm90bzM", [file_gnome_api_v1_match, file_gnome_api_v1_tournament]);
+  fileDesc("CiVnbm9tZV9hcGkvdjEvdG91cm5hbWVudF9zZXJ2aWNlLnByb3RvEgxnbm9tZV9hcGkudjEiWAoXQ3JlYXRlVG91cm5hbWVudFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRISCgpkZWZpbml0aW9uGAIgASgJEhUKDXZhbGlkYXRlX29ubHkYAyABKAgiXQoYQ3JlYXRlVG91cm5hbWVudFJlc3BvbnNlEhUKDXRvdXJuYW1lbnRfaWQYASABKAkSKgoGdG9rZW5zGAIgAygLMhouZ25vbWVfYXBpLnYxLkVudHJhbnRUb2tlbiI/ChVTZWFsVG91cm5hbWVudFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRISCgpkZWZpbml0aW9uGAIgASgJIkMKFlNlYWxUb3VybmFtZW50UmVzcG9uc2USFQoNdG91cm5hbWVudF9pZBgBIAEoCRISCgpjb21taXRtZW50GAIgASgJIjkKEE1peEJlYWNvblJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRIOCgZiZWFjb24YAiABKAkiEwoRTWl4QmVhY29uUmVzcG9uc2UiOgoUR2V0VG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRILCgN0b3AYAiABKA0iRQoVR2V0VG91cm5hbWVudFJlc3BvbnNlEiwKCnRvdXJuYW1lbnQYASABKAsyGC5nbm9tZV9hcGkudjEuVG91cm5hbWVudCJTChZMaXN0VG91cm5hbWVudHNSZXF1ZXN0EhIKCnVuZmluaXNoZWQYASABKAgSEQoJcGFnZV9zaXplGAIgASgNEhIKCnBhZ2VfdG9rZW4YAyABKAkiYQoXTGlzdFRvdXJuYW1lbnRzUmVzcG9uc2USLQoLdG91cm5hbWVudHMYASADKAsyGC5nbm9tZV9hcGkudjEuVG91cm5hbWVudBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiOwoVV2F0Y2hTdGFuZGluZ3NSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSCwoDdG9wGAIgASgNIn4KFldhdGNoU3RhbmRpbmdzUmVzcG9uc2USLgoKdG91cm5hbWVudBgBIAEoCzIYLmdub21lX2FwaS52MS5Ub3VybmFtZW50SAASLAoJaGVhcnRiZWF0GAIgASgLMhcuZ25vbWVfYXBpLnYxLkhlYXJ0YmVhdEgAQgYKBGtpbmQiMAoXRXhwb3J0VG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSIpChhFeHBvcnRUb3VybmFtZW50UmVzcG9uc2USDQoFY2h1bmsYASABKAwiMQoYTGlzdEVudHJhbnRUb2tlbnNSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiRwoZTGlzdEVudHJhbnRUb2tlbnNSZXNwb25zZRIqCgZ0b2tlbnMYASADKAsyGi5nbm9tZV9hcGkudjEuRW50cmFudFRva2VuIjAKF1dhdGNoQXNzaWdubWVudHNSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkigAEKGFdhdGNoQXNzaWdubWVudHNSZXNwb25zZRIuCgphc3NpZ25tZW50GAEgASgLMhguZ25vbWVfYXBpLnYxLkFzc2lnbm1lbnRIABIsCgloZWFydGJlYXQYAiABKAsyFy5nbm9tZV9hcGkudjEuSGVhcnRiZWF0SABCBgoEa2luZCIqChFSZW5ld0xlYXNlUmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJIhQKElJlbmV3TGVhc2VSZXNwb25zZSJQChhGb3JmZWl0QXNzaWdubWVudFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIQCghtYXRjaF9pZBgCIAEoCRIOCgZyZWFzb24YAyABKAkiQwoZRm9yZmVpdEFzc2lnbm1lbnRSZXNwb25zZRImCgdyZWNlaXB0GAEgASgLMhUuZ25vbWVfYXBpLnYxLlJlY2VpcHQiUwoWUGF1c2VUb3VybmFtZW50UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhUKDXRvdXJuYW1lbnRfaWQYAiABKAkSDgoGcmVhc29uGAMgASgJIiYKF1BhdXNlVG91cm5hbWVudFJlc3BvbnNlEgsKA3NlcRgBIAEoDSJUChdSZXN1bWVUb3VybmFtZW50UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhUKDXRvdXJuYW1lbnRfaWQYAiABKAkSDgoGcmVhc29uGAMgASgJIicKGFJlc3VtZVRvdXJuYW1lbnRSZXNwb25zZRILCgNzZXEYASABKA0iZAoWV2l0aGRyYXdFbnRyYW50UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhUKDXRvdXJuYW1lbnRfaWQYAiABKAkSDgoGcmVhc29uGAMgASgJEg8KB2VudHJhbnQYBCABKAkiJgoXV2l0aGRyYXdFbnRyYW50UmVzcG9uc2USCwoDc2VxGAEgASgNImYKGERpc3F1YWxpZnlFbnRyYW50UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhUKDXRvdXJuYW1lbnRfaWQYAiABKAkSDgoGcmVhc29uGAMgASgJEg8KB2VudHJhbnQYBCABKAkiKAoZRGlzcXVhbGlmeUVudHJhbnRSZXNwb25zZRILCgNzZXEYASABKA0ifQoSQW1lbmRSZXN1bHRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCRIOCgZyZWFzb24YAyABKAkSDQoFbWF0Y2gYBCABKA0SDQoFcmFua3MYBSADKA0SDgoGc2NvcmVzGAYgAygRIiIKE0FtZW5kUmVzdWx0UmVzcG9uc2USCwoDc2VxGAEgASgNMo0MChFUb3VybmFtZW50U2VydmljZRJhChBDcmVhdGVUb3VybmFtZW50EiUuZ25vbWVfYXBpLnYxLkNyZWF0ZVRvdXJuYW1lbnRSZXF1ZXN0GiYuZ25vbWVfYXBpLnYxLkNyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRJbCg5TZWFsVG91cm5hbWVudBIjLmdub21lX2FwaS52MS5TZWFsVG91cm5hbWVudFJlcXVlc3QaJC5nbm9tZV9hcGkudjEuU2VhbFRvdXJuYW1lbnRSZXNwb25zZRJMCglNaXhCZWFjb24SHi5nbm9tZV9hcGkudjEuTWl4QmVhY29uUmVxdWVzdBofLmdub21lX2FwaS52MS5NaXhCZWFjb25SZXNwb25zZRJdCg1HZXRUb3VybmFtZW50EiIuZ25vbWVfYXBpLnYxLkdldFRvdXJuYW1lbnRSZXF1ZXN0GiMuZ25vbWVfYXBpLnYxLkdldFRvdXJuYW1lbnRSZXNwb25zZSIDkAIBEmMKD0xpc3RUb3VybmFtZW50cxIkLmdub21lX2FwaS52MS5MaXN0VG91cm5hbWVudHNSZXF1ZXN0GiUuZ25vbWVfYXBpLnYxLkxpc3RUb3VybmFtZW50c1Jlc3BvbnNlIgOQAgESXQoOV2F0Y2hTdGFuZGluZ3MSIy5nbm9tZV9hcGkudjEuV2F0Y2hTdGFuZGluZ3NSZXF1ZXN0GiQuZ25vbWVfYXBpLnYxLldhdGNoU3RhbmRpbmdzUmVzcG9uc2UwARJjChBFeHBvcnRUb3VybmFtZW50EiUuZ25vbWVfYXBpLnYxLkV4cG9ydFRvdXJuYW1lbnRSZXF1ZXN0GiYuZ25vbWVfYXBpLnYxLkV4cG9ydFRvdXJuYW1lbnRSZXNwb25zZTABEmkKEUxpc3RFbnRyYW50VG9rZW5zEiYuZ25vbWVfYXBpLnYxLkxpc3RFbnRyYW50VG9rZW5zUmVxdWVzdBonLmdub21lX2FwaS52MS5MaXN0RW50cmFudFRva2Vuc1Jlc3BvbnNlIgOQAgESYwoQV2F0Y2hBc3NpZ25tZW50cxIlLmdub21lX2FwaS52MS5XYXRjaEFzc2lnbm1lbnRzUmVxdWVzdBomLmdub21lX2FwaS52MS5XYXRjaEFzc2lnbm1lbnRzUmVzcG9uc2UwARJPCgpSZW5ld0xlYXNlEh8uZ25vbWVfYXBpLnYxLlJlbmV3TGVhc2VSZXF1ZXN0GiAuZ25vbWVfYXBpLnYxLlJlbmV3TGVhc2VSZXNwb25zZRJkChFGb3JmZWl0QXNzaWdubWVudBImLmdub21lX2FwaS52MS5Gb3JmZWl0QXNzaWdubWVudFJlcXVlc3QaJy5nbm9tZV9hcGkudjEuRm9yZmVpdEFzc2lnbm1lbnRSZXNwb25zZRJeCg9QYXVzZVRvdXJuYW1lbnQSJC5nbm9tZV9hcGkudjEuUGF1c2VUb3VybmFtZW50UmVxdWVzdBolLmdub21lX2FwaS52MS5QYXVzZVRvdXJuYW1lbnRSZXNwb25zZRJhChBSZXN1bWVUb3VybmFtZW50EiUuZ25vbWVfYXBpLnYxLlJlc3VtZVRvdXJuYW1lbnRSZXF1ZXN0GiYuZ25vbWVfYXBpLnYxLlJlc3VtZVRvdXJuYW1lbnRSZXNwb25zZRJeCg9XaXRoZHJhd0VudHJhbnQSJC5nbm9tZV9hcGkudjEuV2l0aGRyYXdFbnRyYW50UmVxdWVzdBolLmdub21lX2FwaS52MS5XaXRoZHJhd0VudHJhbnRSZXNwb25zZRJkChFEaXNxdWFsaWZ5RW50cmFudBImLmdub21lX2FwaS52MS5EaXNxdWFsaWZ5RW50cmFudFJlcXVlc3QaJy5nbm9tZV9hcGkudjEuRGlzcXVhbGlmeUVudHJhbnRSZXNwb25zZRJSCgtBbWVuZFJlc3VsdBIgLmdub21lX2FwaS52MS5BbWVuZFJlc3VsdFJlcXVlc3QaIS5nbm9tZV9hcGkudjEuQW1lbmRSZXN1bHRSZXNwb25zZWIGcHJvdG8z", [file_gnome_api_v1_match, file_gnome_api_v1_tournament]);
 
 /**
  * @generated from message gnome_api.v1.CreateTournamentRequest
@@ -74,6 +74,93 @@ export const CreateTournamentResponseSchema: GenMessage<CreateTournamentResponse
   messageDesc(file_gnome_api_v1_tournament_service, 1);
 
 /**
+ * @generated from message gnome_api.v1.SealTournamentRequest
+ */
+export type SealTournamentRequest = Message<"gnome_api.v1.SealTournamentRequest"> & {
+  /**
+   * The tournament gets the id and tokens that CreateTournament would give for this `request_id`.
+   *
+   * @generated from field: string request_id = 1;
+   */
+  requestId: string;
+
+  /**
+   * See CreateTournamentRequest.
+   *
+   * @generated from field: string definition = 2;
+   */
+  definition: string;
+};
+
+/**
+ * Describes the message gnome_api.v1.SealTournamentRequest.
+ * Use `create(SealTournamentRequestSchema)` to create a new message.
+ */
+export const SealTournamentRequestSchema: GenMessage<SealTournamentRequest> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_tournament_service, 2);
+
+/**
+ * @generated from message gnome_api.v1.SealTournamentResponse
+ */
+export type SealTournamentResponse = Message<"gnome_api.v1.SealTournamentResponse"> & {
+  /**
+   * @generated from field: string tournament_id = 1;
+   */
+  tournamentId: string;
+
+  /**
+   * Publish this before the beacon is known. It is the SHA-256 of the log's header, in hex.
+   *
+   * @generated from field: string commitment = 2;
+   */
+  commitment: string;
+};
+
+/**
+ * Describes the message gnome_api.v1.SealTournamentResponse.
+ * Use `create(SealTournamentResponseSchema)` to create a new message.
+ */
+export const SealTournamentResponseSchema: GenMessage<SealTournamentResponse> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_tournament_service, 3);
+
+/**
+ * @generated from message gnome_api.v1.MixBeaconRequest
+ */
+export type MixBeaconRequest = Message<"gnome_api.v1.MixBeaconRequest"> & {
+  /**
+   * @generated from field: string tournament_id = 1;
+   */
+  tournamentId: string;
+
+  /**
+   * It has from 1 to 256 characters. Letter case and extra spaces make no difference.
+   *
+   * @generated from field: string beacon = 2;
+   */
+  beacon: string;
+};
+
+/**
+ * Describes the message gnome_api.v1.MixBeaconRequest.
+ * Use `create(MixBeaconRequestSchema)` to create a new message.
+ */
+export const MixBeaconRequestSchema: GenMessage<MixBeaconRequest> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_tournament_service, 4);
+
+/**
+ * @generated from message gnome_api.v1.MixBeaconResponse
+ */
+export type MixBeaconResponse = Message<"gnome_api.v1.MixBeaconResponse"> & {
+};
+
+/**
+ * Describes the message gnome_api.v1.MixBeaconResponse.
+ * Use `create(MixBeaconResponseSchema)` to create a new message.
+ */
+export const MixBeaconResponseSchema: GenMessage<MixBeaconResponse> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_tournament_service, 5);
+
+/**
  * @generated from message gnome_api.v1.GetTournamentRequest
  */
 export type GetTournamentRequest = Message<"gnome_api.v1.GetTournamentRequest"> & {
@@ -95,7 +182,7 @@ export type GetTournamentRequest = Message<"gnome_api.v1.GetTournamentRequest"> 
  * Use `create(GetTournamentRequestSchema)` to create a new message.
  */
 export const GetTournamentRequestSchema: GenMessage<GetTournamentRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 2);
+  messageDesc(file_gnome_api_v1_tournament_service, 6);
 
 /**
  * @generated from message gnome_api.v1.GetTournamentResponse
@@ -112,7 +199,7 @@ export type GetTournamentResponse = Message<"gnome_api.v1.GetTournamentResponse"
  * Use `create(GetTournamentResponseSchema)` to create a new message.
  */
 export const GetTournamentResponseSchema: GenMessage<GetTournamentResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 3);
+  messageDesc(file_gnome_api_v1_tournament_service, 7);
 
 /**
  * @generated from message gnome_api.v1.ListTournamentsRequest
@@ -143,7 +230,7 @@ export type ListTournamentsRequest = Message<"gnome_api.v1.ListTournamentsReques
  * Use `create(ListTournamentsRequestSchema)` to create a new message.
  */
 export const ListTournamentsRequestSchema: GenMessage<ListTournamentsRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 4);
+  messageDesc(file_gnome_api_v1_tournament_service, 8);
 
 /**
  * @generated from message gnome_api.v1.ListTournamentsResponse
@@ -169,7 +256,7 @@ export type ListTournamentsResponse = Message<"gnome_api.v1.ListTournamentsRespo
  * Use `create(ListTournamentsResponseSchema)` to create a new message.
  */
 export const ListTournamentsResponseSchema: GenMessage<ListTournamentsResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 5);
+  messageDesc(file_gnome_api_v1_tournament_service, 9);
 
 /**
  * @generated from message gnome_api.v1.WatchStandingsRequest
@@ -193,7 +280,7 @@ export type WatchStandingsRequest = Message<"gnome_api.v1.WatchStandingsRequest"
  * Use `create(WatchStandingsRequestSchema)` to create a new message.
  */
 export const WatchStandingsRequestSchema: GenMessage<WatchStandingsRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 6);
+  messageDesc(file_gnome_api_v1_tournament_service, 10);
 
 /**
  * @generated from message gnome_api.v1.WatchStandingsResponse
@@ -222,7 +309,7 @@ export type WatchStandingsResponse = Message<"gnome_api.v1.WatchStandingsRespons
  * Use `create(WatchStandingsResponseSchema)` to create a new message.
  */
 export const WatchStandingsResponseSchema: GenMessage<WatchStandingsResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 7);
+  messageDesc(file_gnome_api_v1_tournament_service, 11);
 
 /**
  * @generated from message gnome_api.v1.ExportTournamentRequest
@@ -239,7 +326,7 @@ export type ExportTournamentRequest = Message<"gnome_api.v1.ExportTournamentRequ
  * Use `create(ExportTournamentRequestSchema)` to create a new message.
  */
 export const ExportTournamentRequestSchema: GenMessage<ExportTournamentRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 8);
+  messageDesc(file_gnome_api_v1_tournament_service, 12);
 
 /**
  * @generated from message gnome_api.v1.ExportTournamentResponse
@@ -256,7 +343,7 @@ export type ExportTournamentResponse = Message<"gnome_api.v1.ExportTournamentRes
  * Use `create(ExportTournamentResponseSchema)` to create a new message.
  */
 export const ExportTournamentResponseSchema: GenMessage<ExportTournamentResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 9);
+  messageDesc(file_gnome_api_v1_tournament_service, 13);
 
 /**
  * @generated from message gnome_api.v1.ListEntrantTokensRequest
@@ -273,7 +360,7 @@ export type ListEntrantTokensRequest = Message<"gnome_api.v1.ListEntrantTokensRe
  * Use `create(ListEntrantTokensRequestSchema)` to create a new message.
  */
 export const ListEntrantTokensRequestSchema: GenMessage<ListEntrantTokensRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 10);
+  messageDesc(file_gnome_api_v1_tournament_service, 14);
 
 /**
  * @generated from message gnome_api.v1.ListEntrantTokensResponse
@@ -292,7 +379,7 @@ export type ListEntrantTokensResponse = Message<"gnome_api.v1.ListEntrantTokensR
  * Use `create(ListEntrantTokensResponseSchema)` to create a new message.
  */
 export const ListEntrantTokensResponseSchema: GenMessage<ListEntrantTokensResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 11);
+  messageDesc(file_gnome_api_v1_tournament_service, 15);
 
 /**
  * @generated from message gnome_api.v1.WatchAssignmentsRequest
@@ -312,7 +399,7 @@ export type WatchAssignmentsRequest = Message<"gnome_api.v1.WatchAssignmentsRequ
  * Use `create(WatchAssignmentsRequestSchema)` to create a new message.
  */
 export const WatchAssignmentsRequestSchema: GenMessage<WatchAssignmentsRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 12);
+  messageDesc(file_gnome_api_v1_tournament_service, 16);
 
 /**
  * @generated from message gnome_api.v1.WatchAssignmentsResponse
@@ -343,7 +430,7 @@ export type WatchAssignmentsResponse = Message<"gnome_api.v1.WatchAssignmentsRes
  * Use `create(WatchAssignmentsResponseSchema)` to create a new message.
  */
 export const WatchAssignmentsResponseSchema: GenMessage<WatchAssignmentsResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 13);
+  messageDesc(file_gnome_api_v1_tournament_service, 17);
 
 /**
  * @generated from message gnome_api.v1.RenewLeaseRequest
@@ -360,7 +447,7 @@ export type RenewLeaseRequest = Message<"gnome_api.v1.RenewLeaseRequest"> & {
  * Use `create(RenewLeaseRequestSchema)` to create a new message.
  */
 export const RenewLeaseRequestSchema: GenMessage<RenewLeaseRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 14);
+  messageDesc(file_gnome_api_v1_tournament_service, 18);
 
 /**
  * @generated from message gnome_api.v1.RenewLeaseResponse
@@ -373,7 +460,7 @@ export type RenewLeaseResponse = Message<"gnome_api.v1.RenewLeaseResponse"> & {
  * Use `create(RenewLeaseResponseSchema)` to create a new message.
  */
 export const RenewLeaseResponseSchema: GenMessage<RenewLeaseResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 15);
+  messageDesc(file_gnome_api_v1_tournament_service, 19);
 
 /**
  * @generated from message gnome_api.v1.ForfeitAssignmentRequest
@@ -402,7 +489,7 @@ export type ForfeitAssignmentRequest = Message<"gnome_api.v1.ForfeitAssignmentRe
  * Use `create(ForfeitAssignmentRequestSchema)` to create a new message.
  */
 export const ForfeitAssignmentRequestSchema: GenMessage<ForfeitAssignmentRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 16);
+  messageDesc(file_gnome_api_v1_tournament_service, 20);
 
 /**
  * @generated from message gnome_api.v1.ForfeitAssignmentResponse
@@ -419,7 +506,7 @@ export type ForfeitAssignmentResponse = Message<"gnome_api.v1.ForfeitAssignmentR
  * Use `create(ForfeitAssignmentResponseSchema)` to create a new message.
  */
 export const ForfeitAssignmentResponseSchema: GenMessage<ForfeitAssignmentResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 17);
+  messageDesc(file_gnome_api_v1_tournament_service, 21);
 
 /**
  * @generated from message gnome_api.v1.PauseTournamentRequest
@@ -448,7 +535,7 @@ export type PauseTournamentRequest = Message<"gnome_api.v1.PauseTournamentReques
  * Use `create(PauseTournamentRequestSchema)` to create a new message.
  */
 export const PauseTournamentRequestSchema: GenMessage<PauseTournamentRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 18);
+  messageDesc(file_gnome_api_v1_tournament_service, 22);
 
 /**
  * @generated from message gnome_api.v1.PauseTournamentResponse
@@ -467,7 +554,7 @@ export type PauseTournamentResponse = Message<"gnome_api.v1.PauseTournamentRespo
  * Use `create(PauseTournamentResponseSchema)` to create a new message.
  */
 export const PauseTournamentResponseSchema: GenMessage<PauseTournamentResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 19);
+  messageDesc(file_gnome_api_v1_tournament_service, 23);
 
 /**
  * @generated from message gnome_api.v1.ResumeTournamentRequest
@@ -494,7 +581,7 @@ export type ResumeTournamentRequest = Message<"gnome_api.v1.ResumeTournamentRequ
  * Use `create(ResumeTournamentRequestSchema)` to create a new message.
  */
 export const ResumeTournamentRequestSchema: GenMessage<ResumeTournamentRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 20);
+  messageDesc(file_gnome_api_v1_tournament_service, 24);
 
 /**
  * @generated from message gnome_api.v1.ResumeTournamentResponse
@@ -511,7 +598,7 @@ export type ResumeTournamentResponse = Message<"gnome_api.v1.ResumeTournamentRes
  * Use `create(ResumeTournamentResponseSchema)` to create a new message.
  */
 export const ResumeTournamentResponseSchema: GenMessage<ResumeTournamentResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 21);
+  messageDesc(file_gnome_api_v1_tournament_service, 25);
 
 /**
  * @generated from message gnome_api.v1.WithdrawEntrantRequest
@@ -545,7 +632,7 @@ export type WithdrawEntrantRequest = Message<"gnome_api.v1.WithdrawEntrantReques
  * Use `create(WithdrawEntrantRequestSchema)` to create a new message.
  */
 export const WithdrawEntrantRequestSchema: GenMessage<WithdrawEntrantRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 22);
+  messageDesc(file_gnome_api_v1_tournament_service, 26);
 
 /**
  * @generated from message gnome_api.v1.WithdrawEntrantResponse
@@ -562,7 +649,7 @@ export type WithdrawEntrantResponse = Message<"gnome_api.v1.WithdrawEntrantRespo
  * Use `create(WithdrawEntrantResponseSchema)` to create a new message.
  */
 export const WithdrawEntrantResponseSchema: GenMessage<WithdrawEntrantResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 23);
+  messageDesc(file_gnome_api_v1_tournament_service, 27);
 
 /**
  * @generated from message gnome_api.v1.DisqualifyEntrantRequest
@@ -596,7 +683,7 @@ export type DisqualifyEntrantRequest = Message<"gnome_api.v1.DisqualifyEntrantRe
  * Use `create(DisqualifyEntrantRequestSchema)` to create a new message.
  */
 export const DisqualifyEntrantRequestSchema: GenMessage<DisqualifyEntrantRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 24);
+  messageDesc(file_gnome_api_v1_tournament_service, 28);
 
 /**
  * @generated from message gnome_api.v1.DisqualifyEntrantResponse
@@ -613,7 +700,7 @@ export type DisqualifyEntrantResponse = Message<"gnome_api.v1.DisqualifyEntrantR
  * Use `create(DisqualifyEntrantResponseSchema)` to create a new message.
  */
 export const DisqualifyEntrantResponseSchema: GenMessage<DisqualifyEntrantResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 25);
+  messageDesc(file_gnome_api_v1_tournament_service, 29);
 
 /**
  * @generated from message gnome_api.v1.AmendResultRequest
@@ -661,7 +748,7 @@ export type AmendResultRequest = Message<"gnome_api.v1.AmendResultRequest"> & {
  * Use `create(AmendResultRequestSchema)` to create a new message.
  */
 export const AmendResultRequestSchema: GenMessage<AmendResultRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 26);
+  messageDesc(file_gnome_api_v1_tournament_service, 30);
 
 /**
  * @generated from message gnome_api.v1.AmendResultResponse
@@ -678,7 +765,7 @@ export type AmendResultResponse = Message<"gnome_api.v1.AmendResultResponse"> & 
  * Use `create(AmendResultResponseSchema)` to create a new message.
  */
 export const AmendResultResponseSchema: GenMessage<AmendResultResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament_service, 27);
+  messageDesc(file_gnome_api_v1_tournament_service, 31);
 
 /**
  * Anyone may read a tournament. Creating one and making a ruling need the operator's token. No call starts a
@@ -696,6 +783,28 @@ export const TournamentService: GenService<{
     methodKind: "unary";
     input: typeof CreateTournamentRequestSchema;
     output: typeof CreateTournamentResponseSchema;
+  },
+  /**
+   * Creates a tournament that waits for MixBeacon, and returns a commitment to its plan and secret seed. It
+   * needs the operator's token.
+   *
+   * @generated from rpc gnome_api.v1.TournamentService.SealTournament
+   */
+  sealTournament: {
+    methodKind: "unary";
+    input: typeof SealTournamentRequestSchema;
+    output: typeof SealTournamentResponseSchema;
+  },
+  /**
+   * Mixes a public value into a sealed tournament's seed, which starts it. The same beacon may be sent again,
+   * and any other is refused. It needs the operator's token.
+   *
+   * @generated from rpc gnome_api.v1.TournamentService.MixBeacon
+   */
+  mixBeacon: {
+    methodKind: "unary";
+    input: typeof MixBeaconRequestSchema;
+    output: typeof MixBeaconResponseSchema;
   },
   /**
    * @generated from rpc gnome_api.v1.TournamentService.GetTournament
