@@ -125,6 +125,9 @@ def _rulings() -> Iterator:
 def _tournaments() -> Iterator:
     yield _sample("tournament check", "valid", LOGS / "tournament/cup.toml")
     yield _sample("tournament check", "invalid", tournament_file("wrong", 'game = "chess"'))
+    yield _sample("tournament seal", "new", LOGS / "sealed/sealed.toml")
+    published = [f"--{name}={value}" for name, value in notes("sealed/published.json").items()]
+    yield _sample("tournament verify", "sealed", LOGS / "sealed/results", *published)
     results = Path(shutil.copytree(LOGS / "tournament/results", "results"))
     yield _sample("tournament verify", "valid", results)
     (results / "tournament.jsonl").write_text("{}\n")

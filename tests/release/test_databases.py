@@ -11,6 +11,10 @@ from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1 import tournament_service_pb2 as tournament_pb
 from gnome_api.v1.match_pb2 import STATUS_ABORTED, STATUS_PLAYING
 from gnome_client import Ticket
+from gnome_core.tournament.audit import replay
+from gnome_core.tournament.results import to_csv, to_json
+from gnome_core.tournament.scoring.summary import summarize
+from tests.cli.tournament.hosts import tournament
 from tests.release.stored import LOGS, copied, notes, stored
 from tests.servers import ManualTime, ServerProcess, ServerThread, eventually, gnomes_command
 
@@ -103,3 +107,21 @@ def test_a_half_played_tournament_goes_on_to_its_end(tmp_path):
     assert summary["tournament_id"] == cup["tournament_id"]
     assert [match["forfeits"] for match in summary["matches"]] == [[]] * 6
     check_verifies(tmp_path / "results")
+
+
+def test_a_tournaments_log_is_recounted_to_its_published_bytes():
+    summary = summarize(*replay(stored("tournament/results/tournament.jsonl")))
+    assert to_json(summary) == stored("tournament/results/standings.json")
+    assert to_csv(summary) == stored("tournament/results/standings.csv")
+
+
+def test_a_sealed_tournament_keeps_its_commitment_and_its_draw(tmp_path):
+    published = notes("sealed/published.json")
+    event = (copied("sealed/sealed.toml", tmp_path), "--db", copied("sealed/waiting.db", tmp_path))
+    assert tournament(tmp_path, "seal", *event)["commitment"] == published["commitment"]
+    tournament(tmp_path, "run", *event, "--beacon", published["beacon"], "--out", "results")
+    headers, flags = set(), [f"--{name}={value}" for name, value in published.items()]
+    for results in (LOGS / "sealed/results", tmp_path / "results"):
+        assert tournament(tmp_path, "verify", results, *flags)["draw"]["rests_on"] == "commitment_and_beacon"
+        headers.add((results / "logs/match-00001.jsonl").read_bytes().splitlines()[0])
+    assert len(headers) == 1

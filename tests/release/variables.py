@@ -10,6 +10,7 @@ from unittest.mock import patch
 
 from gnome_cli.commands import serve
 from gnome_client import Client
+from gnome_client.seat_keys import new_key
 from tests.release import command_line
 from tests.release.promises import Promises
 from tests.release.running import run, scratch_folder
@@ -71,3 +72,6 @@ def _tried(folder) -> Iterator[tuple[str, str]]:
             created = client.create_match("sweet")
             if client.join(created.match_id, created.invites[0], "Ann").receipt_file.parent.name == "kept":
                 yield "GNOMES_RECEIPTS", "stands for the folder in Client(receipts=...)"
+    with patch.dict(os.environ, GNOMES_SEAT_KEYS=str(folder / "keys")):
+        if new_key("match", 0) and any((folder / "keys").iterdir()):
+            yield "GNOMES_SEAT_KEYS", "stands for the folder of a remote entrant's keys"
