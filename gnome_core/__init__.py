@@ -15,10 +15,11 @@ if TYPE_CHECKING:
     from gnome_core.engine.position import Prompt, Status
     from gnome_core.game import Game
     from gnome_core.games import GAME_IDS, find_game, game_ids, register_game
+    from gnome_core.json_shape.games import to_json, view_from_json
     from gnome_core.log.json_records import read_receipts
     from gnome_core.log.records import Entry
     from gnome_core.log.signatures import Receipt
-    from gnome_core.match import Match, load, new_match
+    from gnome_core.match import Match, load, new_match, open_match
     from gnome_core.options.toml import read_toml
     from gnome_core.refusal import Refusal
     from gnome_core.values import Command, Event, Outcome, Roll
@@ -46,22 +47,26 @@ __all__ = [
     "game_ids",
     "load",
     "new_match",
+    "open_match",
     "read_receipts",
     "read_toml",
     "register_game",
+    "to_json",
     "verify",
+    "view_from_json",
 ]
 
 _NAMES_BY_MODULE = {
     "chance": "QuickChance",
     "game": "Game",
     "games": "GAME_IDS find_game game_ids register_game",
+    "json_shape.games": "to_json view_from_json",
     "log.json_records": "read_receipts",
     "log.records": "Entry",
     "audit.report": "Fault FaultKind Report Verdict",
     "log.signatures": "Receipt",
     "audit.verifier": "verify",
-    "match": "Match load new_match",
+    "match": "Match load new_match open_match",
     "engine.position": "Prompt Status",
     "refusal": "Refusal",
     "values": "Command Event Outcome Roll",

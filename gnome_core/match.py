@@ -1,9 +1,10 @@
 """The immutable match that embedders hold."""
 
+import re
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypedDict, TypeVar, Unpack, cast, overload
 
 import msgspec
 
@@ -11,34 +12,50 @@ from gnome_core.bots.builtin import bot_move
 from gnome_core.engine import referee
 from gnome_core.engine.narration import narrate_event
 from gnome_core.engine.position import Position, Prompt, Status, first_position
-from gnome_core.engine.reducer import apply
 from gnome_core.engine.terms import read_terms, write_header
 from gnome_core.engine.visibility import shown_events
 from gnome_core.game import AnyGame
 from gnome_core.games import find_game
+from gnome_core.json_shape import updates
+from gnome_core.json_shape.games import read_command, read_options
 from gnome_core.log import hashes, lifecycle
 from gnome_core.log.canonical import canon, describe_error
 from gnome_core.log.match_file import read_log, write_log
 from gnome_core.log.records import HOST, Actor, AnyEntry, Header, SeedSource
-from gnome_core.options.resolve import resolve
-from gnome_core.refusal import Code, Refusal, bad_option
+from gnome_core.options.resolve import Written, resolve
+from gnome_core.refusal import Code, Refusal, bad_option, malformed
 from gnome_core.values import Command, Event, Outcome, Seat, Value, Viewer
 
-# A history is a linked list with the newest entry first. Branches share their past without copying it.
-_History = tuple[AnyEntry, "_History"] | None
+if TYPE_CHECKING:
+    import typing_extensions  # Type checkers bring this module, so it need not be installed.
+
+    from gnome_core.games import awakens, sweet, wars
+
+    # The default keeps a plain `Match` valid under `mypy --strict`. Python has such defaults only from 3.13.
+    ViewT = typing_extensions.TypeVar("ViewT", covariant=True, default=Any)
+else:
+    ViewT = TypeVar("ViewT", covariant=True)
+
+AnyCommand = Command | str | Mapping[str, Any]
+"""A command is given as a typed value, as its text, or in the JSON shape."""
+
+# A history is a linked list with the newest step first. Branches share their past without copying it.
+_History = tuple[referee.Step, "_History"] | None
+
+_ENTROPY = re.compile(r"([0-9a-fA-F]{2}){0,32}")
 
 
-class Match:
+class Match(Generic[ViewT]):
     """A match and its log. It never changes: each command returns a new one, or raises `Refusal`.
 
-    It holds every secret. Give a player only `view`, `events`, `narrate` and `render` for their own seat,
-    and `choices` when the prompt is theirs.
+    It holds every secret. Give a player only `snapshot`, `updates`, `view`, `events`, `narrate` and `render`
+    for their own seat, and `choices` when the prompt is theirs.
     """
 
     __slots__ = ("_history", "_position", "_signature")
 
     def __init__(self, position: Position, history: _History, signature: str | None = None) -> None:
-        """Use `new_match` or `load`."""
+        """Use `new_match`, `open_match` or `load`."""
         self._position = position
         self._history = history
         self._signature = signature
@@ -95,16 +112,25 @@ class Match:
 
     def entries(self, after: int = 0) -> tuple[AnyEntry, ...]:
         """The log's entries after that `seq`, secrets included. It costs only as much as it returns."""
-        found, history = [], self._history
-        while history and history[0].seq > after:
-            entry, history = history
-            found.append(entry)
-        return tuple(reversed(found))
+        return tuple(step.entry for step in self._steps(after))
 
-    def view(self, seat: Viewer = None) -> Any:
-        """All that a seat may know. None is a spectator."""
-        self._position.check_viewer(seat)
-        return self.game.view(self._position.state, seat)
+    def view(self, seat: Viewer = None, *, viewer: Viewer = None) -> ViewT:
+        """All that a viewer may know. None is a spectator. `seat` and `viewer` are two names for it."""
+        if seat is not None and viewer is not None:
+            raise TypeError("Give view() either seat or viewer, not both.")
+        viewer = viewer if seat is None else seat
+        self._position.check_viewer(viewer)
+        return cast(ViewT, self.game.view(self._position.state, viewer))
+
+    def snapshot(self, viewer: Viewer = None) -> dict[str, Any]:
+        """The match as the viewer may see it, in the JSON shape. The result is the caller's to change."""
+        self._position.check_viewer(viewer)
+        return updates.snapshot(self._position, viewer)
+
+    def updates(self, viewer: Viewer = None, after: int = 0) -> list[dict[str, Any]]:
+        """An update in the JSON shape for each entry after that `seq`. Only the newest has the prompt."""
+        self._position.check_viewer(viewer)
+        return [updates.update(step, viewer, step.entry.seq == self.seq) for step in self._steps(after)]
 
     def render(self, viewer: Viewer = None, *, colour: bool = False) -> str:
         """The view, drawn for a terminal."""
@@ -123,32 +149,56 @@ class Match:
             narrate_event(self._position.terms, self.names, event) for event in self.events(viewer, after)
         )
 
-    def validate(self, seat: Seat, command: Command | str) -> Refusal | None:
+    def validate(self, seat: Seat, command: AnyCommand) -> Refusal | None:
         """Why `submit` would refuse, or None if it would not. It neither uses nor reveals a roll."""
         try:
             if not self._is_owed_default(seat, command):
-                referee.validate(self._position, seat, command)
+                referee.validate(self._position, seat, self._answer(seat, command))
         except Refusal as refusal:
             return refusal
         return None
 
-    def preview(self, viewer: Viewer, command: Command | str) -> Any:
+    def preview(self, viewer: Viewer, command: AnyCommand) -> Any:
         """Measurements and odds for a whole or partial command, in a game that has them."""
-        return referee.preview(self._position, viewer, command)
+        return referee.preview(self._position, viewer, self._from_json(command))
 
-    def suggest(self, bot: str = "greedy") -> Command:
-        """A built-in bot's answer to the prompt, from the prompted seat's view alone."""
-        return self.choices[0] if self._position.owes_default else bot_move(bot, self._position)
+    def suggest(self, bot: str | Callable[[ViewT, Sequence[Command]], AnyCommand] = "greedy") -> Command:
+        """A bot's answer to the prompt, from the prompted seat's view and choices alone.
 
-    def submit(self, seat: Seat, command: Command | str) -> Self:
+        `bot` is a built-in bot's name, or a function of those two. Only `submit` checks that it is legal.
+        """
+        position = self._position
+        if position.owes_default:
+            return self.choices[0]
+        if isinstance(bot, str):
+            return bot_move(bot, position)
+        if not callable(bot):
+            raise bad_option("bots", f"expected a bot's name or a function, found {type(bot).__name__}.")
+        if position.question is None:
+            raise Refusal(Code.NOT_ALLOWED, "", "No seat is prompted.")
+        # The choices are copied because a game's own sequence may be lazy, and so hold on to the state.
+        answer = bot(self.view(position.question.seat), tuple(self.choices))
+        return referee.read_command(position, self._from_json(answer))
+
+    def submit(self, seat: Seat, command: AnyCommand) -> Self:
         if self._is_owed_default(seat, command):
             return self._play(HOST, lifecycle.Default())
-        return self._play(seat, referee.read_move(self._position, seat, command))
+        return self._play(seat, referee.read_move(self._position, seat, self._answer(seat, command)))
 
-    def join(self, seat: Seat, name: str = "") -> Self:
-        """Takes a seat. `new_match` joins every seat, so this is only for a match that `at` has rewound."""
+    def join(self, seat: Seat, name: str = "", *, entropy: str | bytes = "") -> Self:
+        """Takes a seat of a match from `open_match`. The last to join starts the game.
+
+        `entropy` is up to 32 bytes, or their hex, from the player. It goes into every die and shuffle.
+        """
         self._position.check_seat(seat)
-        return self._play(seat, referee.join_command(self._position, lifecycle.Join(name, "")))
+        if not isinstance(name, str):
+            raise malformed(f"The name must be text, not {type(name).__name__}.")
+        digits = entropy.hex() if isinstance(entropy, bytes) else entropy
+        if not (isinstance(digits, str) and _ENTROPY.fullmatch(digits)):
+            raise malformed("The entropy must be at most 32 bytes, or twice as many hex digits.")
+        header_hash = self._position.terms.header_hash.hex() if digits else None
+        join = lifecycle.Join(name, digits.lower(), header_hash)
+        return self._play(seat, referee.join_command(self._position, join))
 
     def resign(self, seat: Seat) -> Self:
         self._position.check_seat(seat)
@@ -166,13 +216,10 @@ class Match:
             raise Refusal(Code.MALFORMED, "", f"There is no entry {seq!r:.20}: the last is {self.seq}.")
         if seq == self.seq:
             return self
-        position = first_position(self._position.terms)
-        for entry in self.entries()[:seq]:
-            position = apply(position, entry)
         history = self._history
-        while history and history[0].seq > seq:
+        while history and history[0].entry.seq > seq:
             history = history[1]
-        return type(self)(position, history)
+        return type(self)(history[0].position if history else first_position(self._position.terms), history)
 
     def save(self) -> bytes:
         """The log so far, for `load`. It holds the seed, so keep it from the players."""
@@ -202,23 +249,70 @@ class Match:
             f"<Match of {self.header.game}, {len(self.names)} seats, seq {self.seq}, {self.status}{waiting}>"
         )
 
+    def _steps(self, after: int) -> list[referee.Step]:
+        found, history = [], self._history
+        while history and history[0].entry.seq > after:
+            step, history = history
+            found.append(step)
+        return found[::-1]
+
+    def _from_json(self, command: AnyCommand) -> Command | str:
+        if isinstance(command, (Command, str)) or not isinstance(command, Mapping):
+            return command
+        return read_command(self.game, command)
+
+    def _answer(self, seat: Seat, command: AnyCommand) -> Command | str:
+        """A command in JSON is refused for being out of turn before it is read, as any other is."""
+        if isinstance(command, (Command, str)):
+            return command
+        referee.check_may_answer(self._position, seat)
+        return self._from_json(command)
+
     def _play(self, by: Actor, command: Command) -> Self:
         history = self._history
         for step in referee.play(self._position, by, command):
-            history = (step.entry, history)
+            history = (step, history)
         return type(self)(step.position, history)
 
     def _with_owed_defaults(self) -> Self:
         """Plays the defaults that are owed, since `at` can stop between a resignation and its defaults."""
         return self._play(HOST, lifecycle.Default()) if self._position.owes_default else self
 
-    def _is_owed_default(self, seat: Seat, command: Command | str) -> bool:
+    def _is_owed_default(self, seat: Seat, command: AnyCommand) -> bool:
         position = self._position
         if not (position.owes_default and position.question and position.question.seat == seat):
             return False
-        return referee.read_command(position, command) == position.question.default
+        return referee.read_command(position, self._from_json(command)) == position.question.default
 
 
+class _OpenTerms(TypedDict, total=False):
+    """The keywords of `open_match`, for its overloads, which give each built-in game its own view."""
+
+    seed: str | int | None
+    options: Value | Mapping[str, object] | None
+    scenario: str | Mapping[str, object] | None
+    match_id: str | None
+    rules: int | None
+
+
+class _NewTerms(_OpenTerms, total=False):
+    names: Sequence[str]
+
+
+@overload
+def new_match(
+    game: Literal["sweet"], seats: int | None = None, **terms: Unpack[_NewTerms]
+) -> "Match[sweet.View]": ...
+@overload
+def new_match(
+    game: Literal["awakens"], seats: int | None = None, **terms: Unpack[_NewTerms]
+) -> "Match[awakens.View]": ...
+@overload
+def new_match(
+    game: Literal["wars"], seats: int | None = None, **terms: Unpack[_NewTerms]
+) -> "Match[wars.View]": ...
+@overload
+def new_match(game: str, seats: int | None = None, **terms: Unpack[_NewTerms]) -> Match: ...
 def new_match(
     game: str,
     seats: int | None = None,
@@ -237,21 +331,81 @@ def new_match(
     for a file, and `options` overrides it. `names` are in seat order. `rules` is the rules revision, and
     defaults to the newest.
     """
+    match = open_match(
+        game, seats, seed=seed, options=options, scenario=scenario, match_id=match_id, rules=rules
+    )
+    for seat, name in enumerate(_checked_names(names, match.header.seats)):
+        match = match.join(seat, name)
+    return match
+
+
+@overload
+def open_match(
+    game: Literal["sweet"], seats: int | None = None, **terms: Unpack[_OpenTerms]
+) -> "Match[sweet.View]": ...
+@overload
+def open_match(
+    game: Literal["awakens"], seats: int | None = None, **terms: Unpack[_OpenTerms]
+) -> "Match[awakens.View]": ...
+@overload
+def open_match(
+    game: Literal["wars"], seats: int | None = None, **terms: Unpack[_OpenTerms]
+) -> "Match[wars.View]": ...
+@overload
+def open_match(game: str, seats: int | None = None, **terms: Unpack[_OpenTerms]) -> Match: ...
+def open_match(
+    game: str,
+    seats: int | None = None,
+    *,
+    seed: str | int | None = None,
+    options: Value | Mapping[str, object] | None = None,
+    scenario: str | Mapping[str, object] | None = None,
+    match_id: str | None = None,
+    rules: int | None = None,
+) -> Match:
+    """Returns a match that waits for each seat to `join`. The arguments are those of `new_match`.
+
+    A match with a `seed` takes no entropy, since the seed alone is meant to decide its dice.
+    """
     found = find_game(game, rules)
     seats = found.seat_counts[0] if seats is None else seats
-    complete = resolve(found, seats, scenario, options)
-    if names and (isinstance(names, str) or len(names) != seats):
-        raise bad_option("names", f"expected a list of {seats}, one for each seat.")
+    complete = _complete_options(found, seats, scenario, options)
     secret = secrets.token_bytes(32) if seed is None else hashes.seed_from_text(str(seed))
     source = SeedSource.HOST if seed is None else SeedSource.CREATOR
     header = write_header(found, seats, complete, secret, source, match_id=match_id)
     try:
-        match = Match(first_position(read_terms(header, secret, find_game)), None)
+        return Match(first_position(read_terms(header, secret, find_game)), None)
     except msgspec.ValidationError as error:
         raise bad_option("match_id", f"{describe_error(error)}.") from None
-    for seat in range(seats):
-        match = match.join(seat, names[seat] if names else "")
-    return match
+
+
+def _complete_options(
+    game: AnyGame, seats: int, scenario: str | Written | None, options: Value | Written | None
+) -> Value:
+    """A mapping is first read as a table that a person wrote, and only then as JSON that we handed out."""
+    try:
+        return resolve(game, seats, scenario, options)
+    except Refusal:
+        if not (isinstance(options, Mapping) and (typed := read_options(game, options))):
+            raise
+    return resolve(game, seats, scenario, typed.options, typed.named)
+
+
+def _checked_names(names: Sequence[str], seats: int) -> list[str]:
+    if not names:
+        return [""] * seats
+    try:
+        fits = not isinstance(names, str) and len(names) == seats
+        found = [names[seat] for seat in range(seats)] if fits else []
+    except (TypeError, KeyError):
+        found = []
+    if not found:
+        what = f"{len(names):,}" if isinstance(names, list | tuple) else type(names).__name__
+        raise bad_option("names", f"expected a list of {seats}, one for each seat, found {what}.")
+    for seat, name in enumerate(found):
+        if not isinstance(name, str):
+            raise bad_option(f"names[{seat}]", f"expected text, found {type(name).__name__}.")
+    return found
 
 
 def load(data: bytes | str) -> Match:
@@ -265,5 +419,5 @@ def load(data: bytes | str) -> Match:
     verification = Verification(read_log(data), hosted=False)
     history: _History = None
     for step in verification:
-        history = (step.entry, history)
+        history = (step, history)
     return Match(verification.check(), history, verification.signature)

@@ -1,7 +1,7 @@
 """The immutable values that every game is made of."""
 
 from enum import StrEnum
-from typing import ClassVar, TypeVar, dataclass_transform
+from typing import Annotated, ClassVar, TypeVar, dataclass_transform
 
 from msgspec import Struct, field
 
@@ -12,6 +12,9 @@ Seat = int
 
 Viewer = Seat | None
 """A viewer is a seat, or None for a spectator."""
+
+Derived = Annotated[T, "derived"]
+"""A property that returns `Derived[...]` is sent, on the wire and in JSON, as if it were a field."""
 
 
 # gc=False is safe because a frozen value that holds only frozen values cannot be part of a cycle.
@@ -31,6 +34,10 @@ class Word(StrEnum):
         if name in vars(self) and not name.startswith("_"):
             raise AttributeError(f"immutable type: {type(self).__name__!r}")
         super().__setattr__(name, value)
+
+
+class OpenWord(Word):
+    """A word that is sent as plain text and not as an enum, so that clients expect to meet new ones."""
 
 
 class Command(Value, tag_field="type"):

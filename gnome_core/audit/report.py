@@ -2,7 +2,7 @@
 
 from gnome_core.refusal import Code, Refusal
 from gnome_core.text.phrases import printable
-from gnome_core.values import Outcome, Value, Word
+from gnome_core.values import Derived, OpenWord, Outcome, Value, Word
 
 _MAX_PHRASE_LENGTH = 600
 
@@ -14,7 +14,7 @@ class Verdict(Word):
     CANNOT_CHECK = "cannot_check"
 
 
-class FaultKind(Word):
+class FaultKind(OpenWord):
     # These make a log invalid.
     SEED = "seed"
     HEADER = "header"
@@ -80,7 +80,7 @@ class Report(Value):
     """
 
     @property
-    def valid(self) -> bool:
+    def valid(self) -> Derived[bool]:
         return self.verdict is Verdict.VALID
 
     def __bool__(self) -> bool:

@@ -16,7 +16,10 @@ def broken(recorded: Promises, present: Promises) -> list[str]:
     found = [f"{name} is gone" for name in recorded.keys() - present.keys()]
     for name, facts in present.items():
         before = recorded.get(name, set())
-        found += [f"{name} no longer has: {fact}" for fact in before - facts - {REQUIRED}]
+        lost = before - facts - {REQUIRED}
+        if any(fact.startswith("returns ") and not fact.startswith("returns awaitable") for fact in facts):
+            lost.discard("returns Any")  # Any type is what `Any` promised.
+        found += [f"{name} no longer has: {fact}" for fact in lost]
         if REQUIRED in facts - before and name.rpartition(" ")[0] in recorded:
             found.append(f"{name} is now required")
     return sorted(found)

@@ -1,8 +1,7 @@
 """Converts the library's Structs to protobuf messages and back. It is derived from the two schemas.
 
-A Struct is a message with the same field names, where a property may stand for a scalar field that is only
-sent. A union is a message with one `oneof`, whose fields are named by the tags. The word "fire" of an enum
-`Element` is ELEMENT_FIRE. A field is `optional` if it may be None or UNSET, or its default is not protobuf's.
+It follows `json_shape.conventions`, and so holds the .proto files to the library's JSON.
+A field is `optional` if it may be None or UNSET, or its default is not protobuf's.
 A `oneof` may have more fields than the union has members, because one message serves every rules revision.
 Where the schemas otherwise disagree, building the converter raises TypeError.
 """
@@ -18,8 +17,10 @@ from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 from msgspec import UNSET, inspect
 
+from gnome_core.json_shape.conventions import bare, derived_fields, enum_names, is_64_bit
 from gnome_core.log.canonical import describe_error
 from gnome_core.refusal import malformed
+from gnome_core.values import OpenWord
 
 _F = FieldDescriptor
 _SCALARS: dict[type[inspect.Type], set[int]] = {
@@ -61,16 +62,6 @@ class Converter:
 converter: Callable[[Any, Any], Converter] = cache(Converter)
 
 
-def _bare(kind: inspect.Type) -> tuple[inspect.Type, bool]:
-    """Returns the type without its annotations or None, and whether it had None."""
-    if isinstance(kind, inspect.Metadata):
-        return _bare(kind.type)
-    if isinstance(kind, inspect.UnionType) and kind.includes_none:
-        rest = tuple(each for each in kind.types if not isinstance(each, inspect.NoneType))
-        return _bare(rest[0] if len(rest) == 1 else inspect.UnionType(rest))[0], True
-    return kind, False
-
-
 def _agree(ours: object, theirs: object, where: str) -> None:
     if ours != theirs:
         raise TypeError(f"{where}: the library has {ours}, and the .proto file has {theirs}")
@@ -88,15 +79,18 @@ def _message(kind: inspect.Type, descriptor: Descriptor) -> _Pair:
 
 
 def _struct(kind: inspect.StructType, descriptor: Descriptor) -> _Pair:
-    derived = [name for name in descriptor.fields_by_name if isinstance(getattr(kind.cls, name, 0), property)]
-    names = [*(each.name for each in kind.fields), *derived]
+    derived = derived_fields(kind.cls)
+    names = [each.name for each in (*kind.fields, *derived)]
     _agree(sorted(names), sorted(descriptor.fields_by_name), descriptor.full_name)
     fields = [(each, descriptor.fields_by_name[each.name]) for each in kind.fields]
     pairs = [_field(ours, theirs) for ours, theirs in fields]
     packers = [
         (each.name, attrgetter(each.name), pair.pack) for each, pair in zip(kind.fields, pairs, strict=True)
     ]
-    packers += [(name, attrgetter(name), None) for name in derived]
+    for each in derived:
+        packers.append(
+            (each.name, attrgetter(each.name), _field(each, descriptor.fields_by_name[each.name]).pack)
+        )
 
     def pack(value: Any) -> dict[str, Any]:
         packed = {}
@@ -111,7 +105,7 @@ def _struct(kind: inspect.StructType, descriptor: Descriptor) -> _Pair:
             item = getattr(message, ours.name)
             if message.HasField(ours.name) if theirs.has_presence else (item or not theirs.is_repeated):
                 found[ours.name] = pair.unpack(item)
-            elif ours.required and (theirs.is_repeated or _bare(ours.type)[1]):
+            elif ours.required and (theirs.is_repeated or bare(ours.type)[1]):
                 found[ours.name] = () if theirs.is_repeated else None
         return found
 
@@ -142,13 +136,13 @@ def _union(kind: inspect.UnionType, descriptor: Descriptor) -> _Pair:
 
 
 def _field(ours: inspect.Field, theirs: FieldDescriptor) -> _Pair:
-    kind, nullable = _bare(ours.type)
+    kind, nullable = bare(ours.type)
     _agree(isinstance(kind, inspect.VarTupleType), theirs.is_repeated, f"{theirs.full_name}, repeated")
     if not isinstance(kind, inspect.VarTupleType):
         if nullable or (not ours.required and ours.default not in (0, "")):
             _agree(True, theirs.has_presence, f"{theirs.full_name}, optional")
         return _item(kind, theirs)
-    item, holes = _bare(kind.item_type)
+    item, holes = bare(kind.item_type)
     _agree(nullable or holes, False, f"{theirs.full_name}, None in a repeated field")
     pack, unpack = _item(item, theirs)
     return _Pair(
@@ -163,10 +157,13 @@ def _item(kind: inspect.Type, theirs: FieldDescriptor) -> _Pair:
         assert pack
         make = GetMessageClass(theirs.message_type)
         return _Pair(_memoised(lambda value: make(**pack(value))), unpack)
-    if isinstance(kind, inspect.EnumType) and theirs.cpp_type != _F.CPPTYPE_STRING:
-        return _enum(kind, theirs)
     if isinstance(kind, inspect.EnumType):
-        return _Pair(str, str)
+        is_text = theirs.cpp_type == _F.CPPTYPE_STRING
+        _agree(issubclass(kind.cls, OpenWord), is_text, f"{theirs.full_name}, an OpenWord or string")
+        return _Pair(str, str) if is_text else _enum(kind, theirs)
+    if isinstance(kind, inspect.IntType):
+        is_long = theirs.cpp_type in (_F.CPPTYPE_INT64, _F.CPPTYPE_UINT64)
+        _agree(is_64_bit(kind), is_long, f"{theirs.full_name}, a maximum that needs 64 bits")
     _agree(True, theirs.cpp_type in _SCALARS.get(type(kind), ()), f"{theirs.full_name}, the type of {kind}")
     return _Pair(None, lambda value: value)
 
@@ -174,10 +171,9 @@ def _item(kind: inspect.Type, theirs: FieldDescriptor) -> _Pair:
 def _enum(kind: inspect.EnumType, theirs: FieldDescriptor) -> _Pair:
     assert theirs.enum_type, theirs.full_name
     unspecified, *values = theirs.enum_type.values
-    prefix = unspecified.name.removesuffix("UNSPECIFIED")
-    numbers = {value.name.removeprefix(prefix): value.number for value in values}
-    _agree(sorted(member.name for member in kind.cls), sorted(numbers), theirs.enum_type.full_name)
-    words = {numbers[member.name]: member.value for member in kind.cls}
+    names, numbers = enum_names(kind.cls), {value.name: value.number for value in values}
+    _agree(sorted(names.values()), sorted(numbers), theirs.enum_type.full_name)
+    words = {numbers[name]: member.value for member, name in names.items()}
 
     def unpack(number: int) -> Any:
         if number not in words:
@@ -186,4 +182,4 @@ def _enum(kind: inspect.EnumType, theirs: FieldDescriptor) -> _Pair:
             )
         return words[number]
 
-    return _Pair({member: numbers[member.name] for member in kind.cls}.__getitem__, unpack)
+    return _Pair({member: numbers[name] for member, name in names.items()}.__getitem__, unpack)

@@ -1,4 +1,7 @@
-"""Builds the messages that a viewer is sent, from only what that viewer may see."""
+"""Builds the messages that a viewer is sent, from only what that viewer may see.
+
+The library's `json_shape.updates` builds the same ones as JSON, and a test holds the two equal.
+"""
 
 from functools import lru_cache
 from typing import Any
@@ -7,11 +10,11 @@ import msgspec
 
 from gnome_api.common.v1 import common_pb2
 from gnome_api.v1 import game_pb2, match_pb2
-from gnome_core import Outcome, Receipt, Refusal, Status
+from gnome_core import Outcome, Receipt, Refusal, Status, to_json
 from gnome_core.engine.narration import narrate_event
 from gnome_core.engine.position import Position
 from gnome_core.engine.terms import Terms
-from gnome_core.engine.visibility import shown_events
+from gnome_core.engine.visibility import shown_banks, shown_choices, shown_events
 from gnome_core.log.lifecycle import Join
 from gnome_core.log.records import AnyEntry, Clock
 from gnome_core.values import Event, Seat, Viewer
@@ -69,9 +72,9 @@ class UpdateBuilder(msgspec.Struct, frozen=True):
             "deadline": position.deadline,
             "choices_complete": game.choices_complete,
         }
-        if question.seat == self.viewer and position.paused_at is None:
+        if choices := shown_choices(position, self.viewer):
             choice = wire_for(game).choice
-            prompt["choices"] = list(map(choice, game.choices(position.state)))
+            prompt["choices"] = list(map(choice, choices))
             prompt["default"] = choice(question.default)
         return prompt
 
@@ -95,11 +98,7 @@ def _players(
 def _clocks(position: Position, now: int) -> Fields | None:
     if (timers := position.timers) is None:
         return None
-    banks = list(timers.banks)
-    if question := position.question:
-        stopped = now if position.paused_at is None else position.paused_at
-        banks[question.seat] = timers.left(question.seat, stopped)
-    return {"clock": clocks.pack(timers.clock), "banks_ms": banks, "server_time": now}
+    return {"clock": clocks.pack(timers.clock), "banks_ms": shown_banks(position, now), "server_time": now}
 
 
 def receipt(receipt: Receipt) -> match_pb2.Receipt:
@@ -107,5 +106,4 @@ def receipt(receipt: Receipt) -> match_pb2.Receipt:
 
 
 def refusal(refusal: Refusal) -> match_pb2.Refusal:
-    details = {key: str(value) for key, value in refusal.details.items()}
-    return match_pb2.Refusal(code=refusal.code, rule=refusal.rule, message=refusal.message, details=details)
+    return match_pb2.Refusal(**to_json(refusal))

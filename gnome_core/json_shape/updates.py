@@ -1,0 +1,86 @@
+"""A viewer's snapshots and updates. The server's `wire.updates` builds the same ones as messages."""
+
+from gnome_core.engine.narration import narrate_event
+from gnome_core.engine.position import Position, Status
+from gnome_core.engine.referee import Step
+from gnome_core.engine.visibility import shown_banks, shown_choices, shown_events
+from gnome_core.game import AnyGame
+from gnome_core.json_shape.conventions import enum_names
+from gnome_core.json_shape.games import write_for_game
+from gnome_core.json_shape.writer import Json, write, write_tagged
+from gnome_core.log.lifecycle import ShownSharedEvent
+from gnome_core.values import Command, Event, Question, Viewer
+
+_STATUSES = enum_names(Status)
+_SHARED_EVENTS = frozenset(ShownSharedEvent.__args__)
+
+
+def update(step: Step, viewer: Viewer, with_prompt: bool) -> Json:
+    position = step.position
+    return {
+        "seq": position.seq,
+        "hash": step.entry.hash,
+        "events": [_event(position, event) for event in shown_events(position, step.entry, viewer)],
+        "snapshot": snapshot(position, viewer, with_prompt),
+    }
+
+
+def snapshot(position: Position, viewer: Viewer, with_prompt: bool = True) -> Json:
+    """The library has no clock, so a timed match is shown as it stood at its latest entry."""
+    game = position.terms.game
+    fields: Json = {
+        "seq": position.seq,
+        "hash": position.hash.hex(),
+        "status": _STATUSES[position.status],
+        "view": write_for_game(game.id, game.view(position.state, viewer)),
+        "text": "",
+        "players": [
+            {"name": name, "joined": position.joins[seat] is not None, "conceded": seat in position.conceded}
+            for seat, name in enumerate(position.names)
+        ],
+    }
+    if position.timers:
+        fields["clocks"] = {
+            "clock": write(position.timers.clock),
+            "banksMs": list(map(str, shown_banks(position, position.at))),
+            "serverTime": str(position.at),
+        }
+    if position.outcome:
+        fields["outcome"] = write(position.outcome)
+    if with_prompt and position.question:
+        fields["prompt"] = _prompt(position, position.question, viewer)
+    return fields
+
+
+def _prompt(position: Position, question: Question, viewer: Viewer) -> Json:
+    game, choices = position.terms.game, shown_choices(position, viewer)
+    fields: Json = {
+        "id": position.prompt_id,
+        "hash": position.prompt_hash.hex(),
+        "seat": question.seat,
+        "kind": question.kind,
+        "choicesComplete": game.choices_complete,
+        "choices": [_choice(game, command) for command in choices],
+    }
+    if choices:
+        fields["default"] = _choice(game, question.default)
+    if (deadline := position.deadline) is not None:
+        fields["deadline"] = str(deadline)
+    return fields
+
+
+def _choice(game: AnyGame, command: Command) -> Json:
+    return {
+        "text": game.notation(command),
+        "group": str(game.group(command)),
+        "command": write_for_game(game.id, command),
+    }
+
+
+def _event(position: Position, shown: Event) -> Json:
+    if type(shown) in _SHARED_EVENTS:
+        fields: Json = {"common": write_tagged(shown)}
+    else:
+        fields = write_for_game(position.terms.game.id, shown)
+    fields["text"] = narrate_event(position.terms, position.names, shown)
+    return fields
