@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from gnome_core.game import Game
     from gnome_core.games import GAME_IDS, find_game, game_ids, register_game
     from gnome_core.json_shape.games import to_json, view_from_json
-    from gnome_core.log.json_records import read_receipts
+    from gnome_core.log.receipt_file import read_receipts
     from gnome_core.log.records import Entry
     from gnome_core.log.signatures import Receipt
     from gnome_core.match import Match, load, new_match, open_match
@@ -61,7 +61,7 @@ _NAMES_BY_MODULE = {
     "game": "Game",
     "games": "GAME_IDS find_game game_ids register_game",
     "json_shape.games": "to_json view_from_json",
-    "log.json_records": "read_receipts",
+    "log.receipt_file": "read_receipts",
     "log.records": "Entry",
     "audit.report": "Fault FaultKind Report Verdict",
     "log.signatures": "Receipt",

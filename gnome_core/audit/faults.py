@@ -14,7 +14,7 @@ from gnome_core.audit.descriptions import (
     describe_roll,
     rolls_in,
 )
-from gnome_core.audit.json_diff import NOTHING, brief, difference, first_unequal
+from gnome_core.audit.json_diff import NOTHING, brief, difference, first_unequal, last_key
 from gnome_core.audit.report import FaultFound, FaultKind
 from gnome_core.engine.position import Position
 from gnome_core.engine.referee import Step, advance
@@ -24,6 +24,7 @@ from gnome_core.log.records import AnyEntry
 from gnome_core.refusal import Code, Refusal
 from gnome_core.text.mismatch import first_mismatch
 from gnome_core.text.phrases import quoted
+from gnome_core.text.rulebook import rules_in
 from gnome_core.values import Event, Viewer
 
 
@@ -37,11 +38,14 @@ def schema_fault(
     its type. The verdict follows from them, and `error` supplies only the wording.
     """
     mismatch = next(filter(None, starmap(first_mismatch, records)), None)
+    path = mismatch.place if mismatch else ""
     if mismatch is None or mismatch.error is not None:
-        return FaultFound(seq, kind, f"{what} does not fit the format: {describe_error(error)}.")
-    problem = f"the field {brief(mismatch.place)} is unknown"
+        field = f" in the field {last_key(path)}" if path else ""
+        problem = describe_error(ValueError(str(error).partition(" - at `")[0]))
+        return FaultFound(seq, kind, f"{what} does not fit the format{field}: {problem}.", path=path)
+    problem = f"the field {last_key(path)} is unknown"
     message = f"{what} may be from a later release: {problem}. No rule was checked from here on."
-    return FaultFound(seq, FaultKind.UNKNOWN, message)
+    return FaultFound(seq, FaultKind.UNKNOWN, message, path=path)
 
 
 def refusal_fault(before: Position, entry: AnyEntry, refusal: Refusal) -> FaultFound:
@@ -56,8 +60,10 @@ def refusal_fault(before: Position, entry: AnyEntry, refusal: Refusal) -> FaultF
     if entry.signed and _is_legal_unsigned(before, entry):
         return signature_fault(before, entry, refusal)
     message = f"The command should have been refused. {refusal}"
+    expected, found = _expected_command(before), command_and_actor(before, entry)
+    texts = (rule.text for rule in rules_in(before.terms.game.rulebook) if rule.id == refusal.rule)
     return FaultFound(
-        entry.seq, FaultKind.ILLEGAL, message, _expected_command(before), _command_and_actor(before, entry)
+        entry.seq, FaultKind.ILLEGAL, message, expected, found, rule=refusal.rule, rule_text=next(texts, "")
     )
 
 
@@ -76,8 +82,8 @@ def events_fault(correct: Step, entry: AnyEntry, line: bytes) -> FaultFound:
     ours, theirs = msgspec.json.decode(canon(correct.entry)), msgspec.json.decode(line)
     if canon(ours["events"]) == canon(theirs["events"]):
         place, expected, found = difference(ours | {"hash": ""}, theirs | {"hash": ""})
-        message = f"The entry's {place} is not written as the format demands."
-        return FaultFound(entry.seq, FaultKind.ENTRY, message, expected, found)
+        message = f"The entry's field {last_key(place)} is not written as the format demands."
+        return FaultFound(entry.seq, FaultKind.ENTRY, message, expected, found, place)
     index = first_unequal(ours["events"], theirs["events"])
     pair = correct.entry.events[index : index + 1], entry.events[index : index + 1]
     place, expected, found = difference(ours["events"], theirs["events"], "events")
@@ -89,10 +95,8 @@ def events_fault(correct: Step, entry: AnyEntry, line: bytes) -> FaultFound:
     else:
         what = "The events are not those that the rules and the seed give"
     phrases = phrases or _narration_difference(correct, entry, index) or (expected, found)
-    message = (
-        f"{what}, after {_command_and_actor(correct.position, entry)}. The first difference is at {place}."
-    )
-    return FaultFound(entry.seq, FaultKind.EVENTS, message, *phrases)
+    message = f"{what}, after {command_and_actor(correct.position, entry)}."
+    return FaultFound(entry.seq, FaultKind.EVENTS, message, *phrases, place)
 
 
 def _roll_difference(correct: tuple[Event, ...], logged: tuple[Event, ...]) -> tuple[str, str] | None:
@@ -133,7 +137,7 @@ def _command_text(position: Position, entry: AnyEntry) -> str:
     return _described_or_json(lambda: describe_command(position, entry.command), entry.command)
 
 
-def _command_and_actor(position: Position, entry: AnyEntry) -> str:
+def command_and_actor(position: Position, entry: AnyEntry) -> str:
     return f'"{_command_text(position, entry)}" by {describe_actor(position, entry.by)}'
 
 

@@ -1,5 +1,6 @@
 """Finds the first difference between two JSON values. `...` stands for a value that is absent."""
 
+import re
 from typing import Any
 
 from gnome_core.audit.report import fit_to_print
@@ -31,6 +32,16 @@ def first_unequal(one: list[Any], other: list[Any]) -> int:
 def brief(value: object) -> str:
     """Returns a value's JSON, shortened and escaped for a message."""
     return NOTHING if value is ... else fit_to_print(canon(value).decode(), _MAX_VALUE_LENGTH)
+
+
+def unquoted(value: object) -> str:
+    """Formats a key or a hash for a message, without JSON's quotation marks."""
+    return brief(value).strip('"')
+
+
+def last_key(path: str) -> str:
+    """Names the field at the end of a path for a message, since a player cannot read the path itself."""
+    return brief(re.sub(r"\[[^\]]*\]", "", path).rpartition(".")[2])
 
 
 def _same(one: object, other: object) -> bool:

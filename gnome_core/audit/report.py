@@ -2,7 +2,7 @@
 
 from gnome_core.refusal import Code, Refusal
 from gnome_core.text.phrases import printable
-from gnome_core.values import Derived, OpenWord, Outcome, Value, Word
+from gnome_core.values import Derived, OpenWord, Outcome, Seat, Value, Word
 
 _MAX_PHRASE_LENGTH = 600
 
@@ -28,6 +28,7 @@ class FaultKind(OpenWord):
     SIGNATURE = "signature"
     HOST_KEY = "host_key"
     RECEIPT = "receipt"
+    CONFLICT = "conflict"
     # These stop the check, and accuse nobody.
     UNREADABLE = "unreadable"
     UNKNOWN = "unknown"
@@ -49,6 +50,42 @@ class Fault(Value):
     message: str
     expected: str = ""
     found: str = ""
+    path: str = ""
+    """For programs, the place within the record, such as `events[2].roll.faces[0]`, if it is known."""
+    rule: str = ""
+    """The id of the rule that an illegal command breaks, if it breaks one of the game's."""
+    rule_text: str = ""
+    """That rule's paragraph in the rulebook, in Markdown."""
+
+
+class Blame(OpenWord):
+    HOST = "host"
+    """The host's signature covers the faulty file."""
+    UNKNOWN = "unknown"
+    """Anyone who had the file could have made the fault."""
+
+
+class DecidedBy(OpenWord):
+    PLAY = "play"
+    HOST = "host"
+
+
+class InterventionKind(OpenWord):
+    TIMEOUT = "timeout"
+    FORFEIT = "forfeit"
+    PAUSE = "pause"
+    ABORT = "abort"
+
+
+class Intervention(Value):
+    """Something that the host did to a match on its own authority."""
+
+    seq: int
+    kind: InterventionKind
+    seat: Seat | None
+    """The seat that was timed out or forfeited."""
+    reason: str
+    """The host's words, safe to print. A time-out has none, unless it forfeited the seat."""
 
 
 class SeatMoves(Value):
@@ -73,11 +110,20 @@ class Report(Value):
     receipts_ignored: int = 0
     """The number of receipts for this match that its host did not sign."""
     warnings: tuple[str, ...] = ()
-    """A sentence for each entropy or key in a join that is not what a player's receipt notes as sent.
+    """A sentence for each thing that an arbiter should ask about, but that changes no verdict.
 
-    A join is not signed, so this is the player's word against the host's, and it changes no verdict. A report
-    that has a fault has no warnings.
+    A report that has a fault has no warnings.
     """
+    interventions: tuple[Intervention, ...] = ()
+    """Each time-out, forfeit, pause and abort, in order, up to any fault."""
+    decided_by: DecidedBy | None = None
+    """This is "host" if any intervention is not a pause, and otherwise "play". Only a valid log has it."""
+    blame: Blame | None = None
+    """Who is shown to have made the fault. Only an invalid log has it."""
+    key_was_expected: bool = False
+    """Whether you gave a host key, and `signed_by` is that key."""
+    missing: str = ""
+    """For an unfinished log, a sentence that says what the match was waiting for."""
 
     @property
     def valid(self) -> Derived[bool]:
@@ -89,14 +135,27 @@ class Report(Value):
 
 
 class FaultFound(Exception):
-    def __init__(self, seq: int, kind: FaultKind, message: str, expected: str = "", found: str = "") -> None:
+    def __init__(
+        self,
+        seq: int,
+        kind: FaultKind,
+        message: str,
+        expected: str = "",
+        found: str = "",
+        path: str = "",
+        rule: str = "",
+        rule_text: str = "",
+    ) -> None:
         super().__init__(message)
-        self.fault = Fault(seq, kind, *map(fit_to_print, (message, expected, found)))
+        message, expected, found, path = map(fit_to_print, (message, expected, found, path))
+        self.fault = Fault(seq, kind, message, expected, found, path, rule, rule_text)
 
 
 def as_refusal(fault: Fault) -> Refusal:
     """Converts a fault to the error that a caller raises when it needs a log with no fault."""
     message = f"Entry {fault.seq}: {fault.message}" if fault.seq else fault.message
+    if fault.path:
+        message += f" The place is {fault.path}."
     return Refusal(Code.BAD_LOG, "", message, {"seq": str(fault.seq), "kind": fault.kind.value})
 
 

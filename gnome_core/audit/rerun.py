@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from gnome_core.audit import faults
-from gnome_core.audit.json_diff import NOTHING, brief, difference
+from gnome_core.audit.json_diff import NOTHING, brief, difference, last_key
 from gnome_core.audit.report import FaultFound, FaultKind
 from gnome_core.engine.position import Position, first_position
 from gnome_core.engine.referee import Step, advance, check_has_signature
@@ -35,11 +35,14 @@ def rerun_header(header: dict[str, Any], seed: bytes) -> Position:
             package = "gnome-rules" if id in GAME_IDS else "the package that provides the game"
             message = f"{refusal.message} Install a release of {package} that has it."
             raise FaultFound(0, FaultKind.UNKNOWN, message) from None
-        raise FaultFound(0, FaultKind.HEADER, f"The header is not allowed: {refusal}") from None
+        path, problem = refusal.details.get("field", ""), str(refusal)
+        if path:
+            problem = f"in the field {last_key(path)}, {problem.removeprefix(f'{path}: ')}"
+        raise FaultFound(0, FaultKind.HEADER, f"The header is not allowed: {problem}", path=path) from None
     if complete != position.terms.header_bytes:
         place, expected, found = difference(msgspec.json.decode(complete), header)
-        message = f"The header's {place} is not spelled out as the format demands."
-        raise FaultFound(0, FaultKind.HEADER, message, expected, found)
+        message = f"The header's field {last_key(place)} is not spelled out as the format demands."
+        raise FaultFound(0, FaultKind.HEADER, message, expected, found, place)
     return position
 
 

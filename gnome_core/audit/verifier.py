@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from typing import Any
 
 import msgspec
 
+from gnome_core.audit.chain import checked_hashes, closing_signature_verifies, read_seed
+from gnome_core.audit.descriptions import describe_actor
+from gnome_core.audit.evidence import Evidence, read_evidence
 from gnome_core.audit.faults import schema_fault
-from gnome_core.audit.json_diff import NOTHING, brief
-from gnome_core.audit.receipts import ReceiptCheck, as_receipt
+from gnome_core.audit.interventions import Interventions
+from gnome_core.audit.json_diff import brief, unquoted
+from gnome_core.audit.receipts import ReceiptCheck
 from gnome_core.audit.report import (
+    Blame,
     Fault,
     FaultFound,
     FaultKind,
@@ -25,33 +28,38 @@ from gnome_core.engine.position import Position, first_position
 from gnome_core.engine.referee import Step
 from gnome_core.log import hashes
 from gnome_core.log.canonical import canon
-from gnome_core.log.json_records import read_receipts
 from gnome_core.log.lifecycle import Join
 from gnome_core.log.match_file import LogFile, is_known_version, read_log
-from gnome_core.log.records import VERSION, Closing, Hex32, Hex64
-from gnome_core.log.signatures import Receipt, end_message, verifies
+from gnome_core.log.records import VERSION, Closing
+from gnome_core.log.signatures import Receipt
 from gnome_core.refusal import Refusal, malformed
+from gnome_core.text.phrases import listed, quoted
 
 _MAX_ID_LENGTH = 64
 
 
 def verify(
-    log: bytes | str, receipts: Iterable[Receipt] | bytes | str | None = None, host_key: str | None = None
+    log: bytes | str,
+    receipts: Iterable[Receipt] | Iterable[Receipt | bytes | str] | bytes | str | None = None,
+    host_key: str | None = None,
 ) -> Report:
     """Checks a log, trusting nothing in it. Any log gets a report, even one that cannot be read.
 
-    `receipts` are those that the seats were given, or a file of them. `host_key` is the key, in hex, that the
-    host was known to have: a finished log shows its seed, so a forger can rebuild it under another key.
+    `receipts` are those that the seats were given, a file of them, another log of the match, or a list of any
+    of these. `host_key` is the key, in hex, that the host was known to have: a finished log shows its seed,
+    so a forger can rebuild it under another key.
     """
-    if isinstance(receipts, bytes | bytearray | str):
-        receipts = read_receipts(receipts)
-    given = tuple(map(as_receipt, receipts or ()))
+    return verify_against(log, tuple(read_evidence(receipts)), host_key)
+
+
+def verify_against(log: bytes | str, evidence: Iterable[Evidence], host_key: str | None) -> Report:
+    """Does the rest of `verify`, for a caller that has already read the evidence."""
     known_key = None if host_key is None else read_key(host_key)
     try:
         file = read_log(log)
     except Refusal as refusal:
         return Report(Verdict.CANNOT_CHECK, Fault(0, FaultKind.UNREADABLE, refusal.message))
-    return Verification(file, given, known_key).report()
+    return Verification(file, evidence, known_key).report()
 
 
 def read_key(typed: str) -> str:
@@ -72,7 +80,7 @@ class Verification:
     def __init__(
         self,
         file: LogFile,
-        receipts: tuple[Receipt, ...] = (),
+        receipts: Iterable[Evidence] = (),
         host_key: str | None = None,
         hosted: bool = True,
     ) -> None:
@@ -90,7 +98,8 @@ class Verification:
         self._deferred: FaultFound | None = None
         self._move_counts: Counter[tuple[int | str, bool]] = Counter()
         """Commands are counted by their actor, and by whether they were signed."""
-        self._receipts = ReceiptCheck(receipts, file.header, host_key)
+        self._receipts = ReceiptCheck(receipts, file, host_key)
+        self._interventions = Interventions()
 
     def __iter__(self) -> Iterator[Step]:
         return self._steps
@@ -129,12 +138,14 @@ class Verification:
             raise FaultFound(0, FaultKind.UNKNOWN, message)
         self._check_host_key()
         seed = self._check_seed_and_header()
-        entry_hashes = _checked_hashes(file, seed, check_seq=True)
+        self._receipts.check_hash(0, hashes.header_hash(canon(file.header)), None)
+        entry_hashes = checked_hashes(file, seed, check_seq=True)
         for seq, (line, hash) in enumerate(zip(file.entries, entry_hashes, strict=True), 1):
-            step = self._rerun(line)
-            self._receipts.check_hash(seq, hash.hex())
-            if step:
-                self._receipts.compare_notes(step.entry)
+            before, step = self.position, self._rerun(line)
+            self._receipts.check_hash(seq, hash, before if step else None)
+            if before and step:
+                self._receipts.check_command(before, step.entry)
+                self._interventions.add(before, step.entry)
                 yield step
         self._receipts.check_none_after(len(file.entries))
         if self._deferred:
@@ -148,20 +159,30 @@ class Verification:
         header, position = self.file.header, self.position
         ended = Verdict.VALID if position and position.over else Verdict.UNFINISHED
         names = position.names if position else ()
-        is_signed = self.signature or (fault and _is_signed_by_host(self.file))
+        verdict = fault.kind.verdict if fault else ended
+        is_signed = bool(self.signature or (fault and self._receipts.log_is_signed))
+        signed_by = header["host_key"] if is_signed else None
+        # A signature under another key than the host's known one is a forger's.
+        blame = Blame.HOST if is_signed and self._known_key in (None, signed_by) else Blame.UNKNOWN
+        warnings = dict.fromkeys((*self._interventions.warnings, *self._receipts.warnings))
         counts = self._move_counts
         return Report(
-            verdict=fault.kind.verdict if fault else ended,
+            verdict=verdict,
             fault=fault,
             match_id=fit_to_print(str(header.get("match_id", "")), _MAX_ID_LENGTH),
             game=fit_to_print(str(header.get("game", "")), _MAX_ID_LENGTH),
             entries=len(self.file.entries),
-            signed_by=header["host_key"] if is_signed else None,
+            signed_by=signed_by,
             seats=tuple(SeatMoves(name, counts[i, True], counts[i, False]) for i, name in enumerate(names)),
             outcome=position.outcome if position and not fault else None,
             receipts_checked=self._receipts.checked,
             receipts_ignored=self._receipts.ignored,
-            warnings=() if fault else tuple(self._receipts.warnings),
+            warnings=() if fault else tuple(warnings),
+            interventions=tuple(self._interventions.found),
+            decided_by=self._interventions.decided_by if verdict is Verdict.VALID else None,
+            blame=blame if verdict is Verdict.INVALID else None,
+            key_was_expected=is_signed and signed_by == self._known_key,
+            missing=_missing(position) if position and verdict is Verdict.UNFINISHED else "",
         )
 
     def _defer_unless_invalid(self, found: FaultFound) -> None:
@@ -173,7 +194,7 @@ class Verification:
         named = self.file.header.get("host_key", ...)
         if self._known_key not in (None, named):
             message = "The log does not name the host key that you gave, so someone else may have written it."
-            raise FaultFound(0, FaultKind.HOST_KEY, message, _unquoted(self._known_key), _unquoted(named))
+            raise FaultFound(0, FaultKind.HOST_KEY, message, unquoted(self._known_key), unquoted(named))
 
     def _check_seed_and_header(self) -> bytes | None:
         """Sets the first position if the header can be run. Returns the seed, or None if there is none."""
@@ -182,10 +203,10 @@ class Verification:
             message = f"The file stops at line {file.last_line} without the seed, so it may be cut short."
             self._defer_unless_invalid(FaultFound(len(file.entries), FaultKind.NO_SEED, message))
             return None
-        seed = _read_seed(file.closing)
+        seed = read_seed(file.closing)
         if (committed := file.header.get("seed_commitment", ...)) != hashes.commitment(seed):
             message = "The seed is not the one that the header committed to before play."
-            expected = f"a seed whose commitment is {_unquoted(committed)}"
+            expected = f"a seed whose commitment is {unquoted(committed)}"
             found = f"a seed whose commitment is {hashes.commitment(seed)}"
             raise FaultFound(0, FaultKind.SEED, message, expected, found)
         try:
@@ -220,73 +241,22 @@ class Verification:
             record = closing, Closing
             raise schema_fault(position.seq, FaultKind.SIGNATURE, "The closing line", error, record) from None
         key = position.terms.header.host_key
-        if _closing_signature_verifies(self.file, position.hash):
+        if closing_signature_verifies(self.file, position.hash):
             self.signature = signature
         elif position.over and ("signature" in closing or (key and self._hosted)):
             message = "The closing signature is not the host's." if signature else "The host did not sign."
             expected = f"a signature by {key}" if key else "no signature, as no host is named"
-            found = "another signature" if signature else _unquoted(closing.get("signature", ...))
+            found = "another signature" if signature else unquoted(closing.get("signature", ...))
             raise FaultFound(position.seq, FaultKind.SIGNATURE, message, expected, found)
 
 
-def _read_seed(closing: dict[str, Any]) -> bytes:
-    try:
-        return bytes.fromhex(msgspec.convert(closing.get("seed"), Hex32))
-    except msgspec.ValidationError:
-        message, expected = "The closing line's seed is not a seed.", "64 hexadecimal digits in lower case"
-        raise FaultFound(0, FaultKind.SEED, message, expected, brief(closing.get("seed", ...))) from None
-
-
-def _checked_hashes(file: LogFile, seed: bytes | None, check_seq: bool) -> Iterator[bytes]:
-    """Checks and yields each entry's hash. Without a seed, the hashes can only be taken as written."""
-    hash = hashes.header_hash(canon(file.header))
-    for seq, line in enumerate(file.entries, 1):
-        entry: dict[str, Any] = msgspec.json.decode(line)
-        if check_seq and (type(number := entry.get("seq", ...)) is not int or number != seq):
-            how = "repeated" if type(number) is int and 0 < number < seq else "missing"
-            message = f"An entry is {how} or out of order."
-            found = NOTHING if number is ... else f"entry {brief(number)}"
-            raise FaultFound(seq, FaultKind.SEQUENCE, message, f"entry {seq}", found)
-        written = entry.pop("hash", ...)
-        hash = hashes.entry_hash(hash, seed, seq, canon(entry)) if seed else _unhex(written)
-        if written != hash.hex():
-            what = "The header or the first entry" if seq == 1 else "The entry"
-            expected = f"hash {hash.hex()}" if seed else "a hash"
-            message = f"{what} was changed after it was hashed."
-            raise FaultFound(seq, FaultKind.CHAIN, message, expected, f"hash {_unquoted(written)}")
-        yield hash
-
-
-def _is_signed_by_host(file: LogFile) -> bool:
-    """Returns whether the named host signed this very file, which makes it answerable for any fault."""
-    if file.closing is None or "signature" not in file.closing:
-        return False
-    last = hashes.header_hash(canon(file.header))
-    with suppress(FaultFound):
-        for hash in _checked_hashes(file, _read_seed(file.closing), check_seq=False):
-            last = hash
-        return _closing_signature_verifies(file, last)
-    return False
-
-
-def _closing_signature_verifies(file: LogFile, last_hash: bytes) -> bool:
-    written = (file.header.get("host_key"), (file.closing or {}).get("signature"))
-    try:
-        key, signature = msgspec.convert(written, tuple[Hex32, Hex64])
-    except msgspec.ValidationError:
-        return False
-    return verifies(
-        key, end_message(str(file.header.get("match_id")), len(file.entries), last_hash.hex()), signature
-    )
-
-
-def _unquoted(value: object) -> str:
-    """Formats a key or a hash for a message, without JSON's quotation marks."""
-    return brief(value).strip('"')
-
-
-def _unhex(written: object) -> bytes:
-    try:
-        return bytes.fromhex(str(written))
-    except ValueError:
-        return b""
+def _missing(position: Position) -> str:
+    if position.paused_at is not None:
+        return "The log stops while the match is paused."
+    if question := position.question:
+        waiting = f"{describe_actor(position, question.seat)} to answer the prompt {quoted(question.kind)}"
+    else:
+        waiting = (
+            listed([f"seat {seat}" for seat, join in enumerate(position.joins) if not join]) + " to join"
+        )
+    return f"The log stops while the match is waiting for {waiting}."

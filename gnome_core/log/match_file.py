@@ -6,6 +6,7 @@ from typing import Any
 from gnome_core.log.canonical import canon
 from gnome_core.log.json_records import read_records, unreadable
 from gnome_core.log.records import FORMAT, TOURNAMENT_FORMAT, VERSION, Closing
+from gnome_core.refusal import Refusal
 from gnome_core.values import Value
 
 
@@ -50,6 +51,14 @@ def read_log(data: bytes | str) -> LogFile:
         else:
             raise unreadable(_out_of_place(value, closing is not None), line)
     return LogFile(header, tuple(entries), closing, line)
+
+
+def first_record(data: bytes | str) -> dict[str, Any]:
+    """Returns a file's first object, which for a log is its header. It is empty if none can be read."""
+    try:
+        return next(read_records(data), (0, {}, b""))[1]
+    except Refusal:
+        return {}
 
 
 def write_log(header: bytes, entries: Iterable[bytes], seed: bytes, signature: str | None) -> bytes:

@@ -20,6 +20,11 @@ class Receipt(Value, forbid_unknown_fields=False, omit_defaults=True):
     """On the receipt for a join, a player may note the entropy that they sent. The host does not sign it."""
     public_key: str | None = None
     """A player may note the key that they sent in the same way. An empty note says that they sent none."""
+    command: str = ""
+    """What the host says that it received from the seat, in one of the forms in docs/log-format.md."""
+    command_signature: str = ""
+    end_signature: str = ""
+    """If the entry ended the match, this is the signature of the log's closing line."""
 
     def is_signed_by(self, host_key: str) -> bool:
         return verifies(host_key, receipt_message(self.match_id, self.seq, self.hash), self.signature)
@@ -27,6 +32,10 @@ class Receipt(Value, forbid_unknown_fields=False, omit_defaults=True):
 
 def receipt_message(match_id: str, seq: int, hash: str) -> bytes:
     return f"gnome/1/receipt/{match_id}/{seq}/{hash}".encode()
+
+
+def command_message(match_id: str, seq: int, hash: str, statement: str) -> bytes:
+    return f"gnome/1/command/{match_id}/{seq}/{hash}/{statement}".encode(errors="surrogatepass")
 
 
 def end_message(match_id: str, seq: int, hash: str) -> bytes:
@@ -83,5 +92,14 @@ class Signer:
     def sign(self, message: bytes) -> str:
         return self._key.sign(message).signature.hex()
 
-    def receipt(self, match_id: str, seq: int, hash: str) -> Receipt:
-        return Receipt(match_id, seq, hash, self.sign(receipt_message(match_id, seq, hash)), self.public_key)
+    def receipt(self, match_id: str, seq: int, hash: str, statement: str = "", ends: bool = False) -> Receipt:
+        """Also signs the statement of what was received, if there is one, and the ending if `ends` is set."""
+        entry = match_id, seq, hash
+        return Receipt(
+            *entry,
+            self.sign(receipt_message(*entry)),
+            self.public_key,
+            command=statement,
+            command_signature=self.sign(command_message(*entry, statement)) if statement else "",
+            end_signature=self.sign(end_message(*entry)) if ends else "",
+        )

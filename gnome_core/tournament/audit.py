@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 
 import msgspec
 
+from gnome_core.audit.evidence import Damage, OtherLog
 from gnome_core.audit.faults import schema_fault
 from gnome_core.audit.json_diff import difference
 from gnome_core.audit.report import FaultFound, FaultKind, Verdict, as_refusal
@@ -55,7 +56,7 @@ class Known(Value):
     host_key: str | None = None
     commitment: str | None = None
     beacon: str | None = None
-    receipts: tuple[Receipt, ...] = ()
+    receipts: tuple[Receipt | OtherLog | Damage, ...] = ()
 
 
 def audit_results(

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import msgspec
 
+from gnome_core.audit.evidence import Damage, OtherLog
 from gnome_core.audit.json_diff import brief, difference
 from gnome_core.audit.report import FaultFound, FaultKind, Report, SeatMoves
 from gnome_core.audit.verifier import Verification
@@ -35,16 +36,23 @@ class MatchAudit:
     """Checks the matches of one finished tournament."""
 
     def __init__(
-        self, header: log.Header, state: TournamentState, receipts: Iterable[Receipt], host_key: str | None
+        self,
+        header: log.Header,
+        state: TournamentState,
+        receipts: Iterable[Receipt | OtherLog | Damage],
+        host_key: str | None,
     ) -> None:
         self.abort_reasons: dict[int, str] = {}
         self._header, self._state, self._host_key = header, state, host_key
         self._entrants = {name_key(each.name): n for n, each in enumerate(state.plan.entrants)}
-        self._receipts: defaultdict[str, list[Receipt]] = defaultdict(list)
-        for receipt in receipts:
-            self._receipts[receipt.match_id.strip().lower()].append(receipt)
-        self._reports: dict[int, Report] = {}
         self._warnings: list[str] = []
+        self._receipts: defaultdict[str, list[Receipt | OtherLog]] = defaultdict(list)
+        for receipt in receipts:
+            if isinstance(receipt, Damage):
+                self._warnings.append(receipt.warning)
+            else:
+                self._receipts[receipt.match_id.strip().lower()].append(receipt)
+        self._reports: dict[int, Report] = {}
 
     def check(self, number: int, data: bytes) -> None:
         """Raises FaultFound unless the log is valid, is of the match as paired, and ended as counted."""
@@ -140,6 +148,8 @@ def _check_ending(fixture: Fixture, entries: list[AnyEntry], position: Position)
     assert ending
     # A match can end before every absent seat has been forfeited, so those may be missing from its log.
     moved = {entry.by for entry in entries if not isinstance(entry.command, lifecycle.Join)}
+    # A seat that forfeited by its own act is logged as having resigned.
+    moved -= {entry.by for entry in entries if isinstance(entry.command, lifecycle.Resign)}
     in_log = forfeits_in(entries)
     claimed = [each for each in ending.forfeits if each in in_log or each.seat in moved]
     for what, logged, in_results in (

@@ -81,7 +81,8 @@ def test_async_seats_play_on_through_kills_and_a_pause_and_lose_no_receipt(tmp_p
                 == [update.seq for update in received if update.events]
                 == list(range(1, last.seq + 1))
             )
-            assert sorted(receipt.seq for receipt in receipts) == sorted(set(watched) - {31, 32})
+            assert all(any(each.end_signature for each in seat.receipts) for seat in seats)
+            assert sorted(each.seq for each in receipts if each.command) == sorted(set(watched) - {31, 32})
             assert (await client.verify_log(await client.export_log(id), receipts)).valid
 
     with ServerProcess(tmp_path) as server:

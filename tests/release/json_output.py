@@ -54,6 +54,7 @@ def _logs() -> Iterator:
     yield _sample("verify", "rewritten", DISPUTES / "rewritten.jsonl", "--receipts", receipts)
     yield _sample("verify", "unfinished", LOGS / "seeded/wars-unfinished.jsonl")
     yield _sample("verify", "aborted", LOGS / "hosted/aborted.jsonl")
+    yield _sample("verify", "timed out", LOGS / "hosted/forfeited.jsonl")
     yield _sample("verify", "unreadable", "absent.jsonl")
     for case in ("illegal-move", "rigged-dice", "forged-move", "early-timeout"):
         log = DISPUTES / f"{case}.jsonl"

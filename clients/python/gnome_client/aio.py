@@ -95,7 +95,7 @@ class AsyncClient:
         attempt = JoinAttempt(match_id, (await self.get_match(match_id)).header, invite, name, key)
         joined = await self.call(attempt.request)
         seat = AsyncSeat(self, attempt.ticket(joined), folder)
-        seat._save_receipt(joined.receipt, **attempt.notes)
+        seat._confirm(attempt.request, joined.receipt)
         return seat
 
     def rejoin(self, ticket: Ticket) -> "AsyncSeat":
@@ -149,12 +149,17 @@ class AsyncSeat(SeatBase):
         self._client = client
 
     async def snapshot(self) -> Snapshot:
-        return (await self._client.get_match(self.ticket.match_id, self.ticket.token)).snapshot
+        found = await self._client.get_match(self.ticket.match_id, self.ticket.token)
+        return self._keep_ending(found.snapshot)
 
-    def watch(self, *, after_seq: int = 0, include_text: bool = False) -> AsyncGenerator[Update, None]:
-        return self._client.watch(
+    async def watch(self, *, after_seq: int = 0, include_text: bool = False) -> AsyncGenerator[Update, None]:
+        updates = self._client.watch(
             self.ticket.match_id, self.ticket.token, after_seq=after_seq, include_text=include_text
         )
+        async with aclosing(updates):
+            async for update in updates:
+                self._keep_ending(update.snapshot)
+                yield update
 
     async def validate(self, move: Move) -> pb.ValidateCommandResponse:
         validation: pb.ValidateCommandResponse = await self._call(self._validate_request(move))
@@ -165,10 +170,11 @@ class AsyncSeat(SeatBase):
         return preview
 
     async def submit(self, prompt: Prompt, move: Move) -> Receipt:
-        return self._save_receipt((await self._call(await self._request(prompt, move))).receipt)
+        return await self._submit(await self._request(prompt, move))
 
     async def resign(self) -> Receipt:
-        return self._save_receipt((await self._call(self._resign_request())).receipt)
+        request = self._resign_request()
+        return self._confirm(request, (await self._call(request)).receipt)
 
     async def play(
         self,
@@ -189,13 +195,14 @@ class AsyncSeat(SeatBase):
                 async for response in call:
                     backoff.reset()
                     if response.HasField("update"):
+                        self._keep_ending(response.update.snapshot)
                         prompts.receive(response.update)
                         if cursor.advance(response.update) and on_update:
                             on_update(response.update)
                     elif in_flight and not response.HasField("heartbeat"):
-                        in_flight = None
-                        with prompts.settle():
-                            self._save_receipt(_receipt_of(response))
+                        sent, in_flight = in_flight, None
+                        with prompts.settle(), self._keeping_late_note(sent):
+                            self._confirm(sent, _receipt_of(response))
                     if request := await self._next_answer(prompts, decide):
                         in_flight = request
                         await _send(call, pb.PlayRequest(command=request))
@@ -205,7 +212,7 @@ class AsyncSeat(SeatBase):
                 call.cancel()
             if in_flight:  # The stream broke before the receipt came. Sending it again is idempotent.
                 with prompts.settle():
-                    self._save_receipt((await self._call(in_flight)).receipt)
+                    await self._submit(in_flight)
                 in_flight = None
             if not cursor.over:
                 await asyncio.sleep(backoff.delay_after(failure))
@@ -229,6 +236,15 @@ class AsyncSeat(SeatBase):
         if self._needs_text(move):
             move = validated_text(await self.validate(move))
         return self._submit_request(prompt, move)
+
+    async def _submit(self, request: pb.SubmitCommandRequest) -> Receipt:
+        with self._keeping_late_note(request):
+            return self._confirm(request, (await self._call(request)).receipt)
+
+    async def _forfeit(self, reason: str) -> Receipt:
+        """Resigns, with a reason that a tournament counts as a forfeit."""
+        request = self._forfeit_request(reason)
+        return self._confirm(request, (await self._call(request)).receipt)
 
     async def _call(self, request: Message) -> Any:
         return await self._client.call(request, self.ticket.token)

@@ -5,21 +5,25 @@ import os
 import re
 import secrets
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import deepcopy
 from hashlib import sha256
 from pathlib import Path
+from typing import TypeVar
 
-import grpc
-from nacl.exceptions import BadSignatureError
 from nacl.signing import SigningKey, VerifyKey
 from platformdirs import user_data_path
 
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1.game_pb2 import Command
-from gnome_api.v1.match_pb2 import Choice, Prompt, Receipt, Update
+from gnome_api.v1.match_pb2 import Choice, Prompt, Receipt, Snapshot, Update
+from gnome_api.v1.tournament_service_pb2 import ForfeitAssignmentRequest
 from gnome_client.errors import CallFailed, from_validation
+from gnome_client.receipts import ReceiptFile, SeatRequest, check_command, check_signatures, late_note
 from gnome_client.ticket import Ticket
 
+R = TypeVar("R", pb.SubmitCommandRequest, pb.ResignMatchRequest)
 Move = str | Choice | Command
 ChooseMove = Callable[[Update], Move]
 ReceiptLocation = Path | str | bool
@@ -43,11 +47,6 @@ class JoinAttempt:
             header_hash=sha256(header).hexdigest(),
             public_key=bytes(self._key.verify_key).hex() if self._key else "",
         )
-
-    @property
-    def notes(self) -> dict[str, str]:
-        """These are saved with the receipt. A join is not signed, so only the player knows what was sent."""
-        return {"entropy": self.request.entropy, "public_key": self.request.public_key}
 
     def ticket(self, joined: pb.JoinMatchResponse) -> Ticket:
         key = bytes(self._key).hex() if self._key else ""
@@ -73,6 +72,9 @@ class SeatBase:
         self.receipts: list[Receipt] = []
         name = re.sub(r"[^\w-]", "_", f"{ticket.match_id}-seat{ticket.seat}")
         self.receipt_file = folder and folder / f"{name}.jsonl"
+        self._file = ReceiptFile(self.receipt_file) if self.receipt_file else None
+        self._unconfirmed: tuple[bytes, str] | None = None
+        """The contents and the id of the latest request, until its receipt comes."""
         self._key = SigningKey(bytes.fromhex(ticket.private_key)) if ticket.private_key else None
         self._host_key = VerifyKey(bytes.fromhex(ticket.host_key))
 
@@ -84,12 +86,10 @@ class SeatBase:
         return isinstance(move, Command) and self._key is not None
 
     def _submit_request(self, prompt: Prompt, move: Move) -> pb.SubmitCommandRequest:
-        request = pb.SubmitCommandRequest(
-            request_id=str(uuid.uuid4()), match_id=self.ticket.match_id, prompt_id=prompt.id
-        )
+        request = pb.SubmitCommandRequest(match_id=self.ticket.match_id, prompt_id=prompt.id)
         _set_move(request, move)
         request.signature = self._signature(prompt.hash, request.text)
-        return request
+        return self._with_request_id(request)
 
     def _validate_request(self, move: Move) -> pb.ValidateCommandRequest:
         _set_move(request := pb.ValidateCommandRequest(match_id=self.ticket.match_id), move)
@@ -101,30 +101,58 @@ class SeatBase:
 
     def _resign_request(self) -> pb.ResignMatchRequest:
         signature = self._signature(self.ticket.header_hash, "resign")
-        return pb.ResignMatchRequest(match_id=self.ticket.match_id, signature=signature)
+        return self._with_request_id(
+            pb.ResignMatchRequest(match_id=self.ticket.match_id, signature=signature)
+        )
+
+    def _forfeit_request(self, reason: str) -> ForfeitAssignmentRequest:
+        signature = self._signature(self.ticket.header_hash, "resign")
+        return ForfeitAssignmentRequest(match_id=self.ticket.match_id, reason=reason, signature=signature)
 
     def _signature(self, hash: str, text: str) -> str:
         message = f"gnome/1/move/{hash}/{self.ticket.seat}/{text}".encode()
         return self._key.sign(message).signature.hex() if self._key else ""
 
-    def _save_receipt(self, receipt: Receipt, **notes: str) -> Receipt:
-        """Checks the host's signature first, because a receipt that does not verify would prove nothing."""
-        match_id, seq, hash = self.ticket.match_id, receipt.seq, receipt.hash
-        try:
-            self._host_key.verify(
-                f"gnome/1/receipt/{match_id}/{seq}/{hash}".encode(), bytes.fromhex(receipt.signature)
-            )
-        except (BadSignatureError, ValueError):
-            raise CallFailed(
-                grpc.StatusCode.DATA_LOSS, f"The host did not sign its receipt for entry {seq}."
-            ) from None
-        receipt.MergeFrom(Receipt(**notes))  # type: ignore[arg-type]
-        self.receipts.append(receipt)
-        if self.receipt_file:
-            line = {"match_id": match_id, "seq": seq, "hash": hash, "signature": receipt.signature}
-            with self.receipt_file.open("a", encoding="utf-8") as file:
-                file.write(json.dumps(line | {"host_key": self.ticket.host_key} | notes) + "\n")
+    def _with_request_id(self, request: R) -> R:
+        """Gives a request that repeats the last unconfirmed one the same id, which makes it a retry."""
+        contents = request.SerializeToString(deterministic=True)
+        if self._unconfirmed is None or self._unconfirmed[0] != contents:
+            self._unconfirmed = contents, str(uuid.uuid4())
+        request.request_id = self._unconfirmed[1]
+        return request
+
+    def _confirm(self, sent: SeatRequest, receipt: Receipt) -> Receipt:
+        """Keeps the receipt for a request. Raises CallFailed if it is unsigned, or for another command."""
+        self._unconfirmed = None
+        if isinstance(sent, pb.JoinMatchRequest):
+            receipt.entropy, receipt.public_key = sent.entropy, sent.public_key
+        self._keep(receipt)
+        check_command(receipt, self.ticket.seat, sent)
         return receipt
+
+    @contextmanager
+    def _keeping_late_note(self, sent: pb.SubmitCommandRequest) -> Iterator[None]:
+        try:
+            yield
+        except CallFailed as failure:
+            if note := late_note(failure.details, self.ticket.seat, sent):
+                self._keep(note)
+            raise
+
+    def _keep_ending(self, snapshot: Snapshot) -> Snapshot:
+        if snapshot.HasField("ending"):
+            ending = snapshot.ending
+            if all(each.end_signature != ending.end_signature for each in self.receipts):
+                self._keep(deepcopy(ending))  # A part of a message would keep the whole in memory.
+        return snapshot
+
+    def _keep(self, receipt: Receipt) -> None:
+        """Checks the host's signatures first, because a receipt that does not verify would prove nothing."""
+        receipt.match_id, receipt.host_key = self.ticket.match_id, self.ticket.host_key
+        check_signatures(receipt, self._host_key)
+        self.receipts.append(receipt)
+        if self._file:
+            self._file.append(receipt)
 
 
 def validated_text(validation: pb.ValidateCommandResponse) -> str:

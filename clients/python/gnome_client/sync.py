@@ -99,7 +99,7 @@ class Client:
         attempt = JoinAttempt(match_id, self.get_match(match_id).header, invite, name, key)
         joined = self.call(attempt.request)
         seat = Seat(self, attempt.ticket(joined), folder)
-        seat._save_receipt(joined.receipt, **attempt.notes)
+        seat._confirm(attempt.request, joined.receipt)
         return seat
 
     def rejoin(self, ticket: Ticket) -> "Seat":
@@ -158,12 +158,14 @@ class Seat(SeatBase):
         self._client = client
 
     def snapshot(self) -> Snapshot:
-        return self._client.get_match(self.ticket.match_id, self.ticket.token).snapshot
+        return self._keep_ending(self._client.get_match(self.ticket.match_id, self.ticket.token).snapshot)
 
     def watch(self, *, after_seq: int = 0, include_text: bool = False) -> Iterator[Update]:
-        return self._client.watch(
+        for update in self._client.watch(
             self.ticket.match_id, self.ticket.token, after_seq=after_seq, include_text=include_text
-        )
+        ):
+            self._keep_ending(update.snapshot)
+            yield update
 
     def validate(self, move: Move) -> pb.ValidateCommandResponse:
         validation: pb.ValidateCommandResponse = self._call(self._validate_request(move))
@@ -174,12 +176,16 @@ class Seat(SeatBase):
         return preview
 
     def submit(self, prompt: Prompt, move: Move) -> Receipt:
+        """After a failure, calling this again with the same move is an idempotent retry."""
         if self._needs_text(move):
             move = validated_text(self.validate(move))
-        return self._save_receipt(self._call(self._submit_request(prompt, move)).receipt)
+        request = self._submit_request(prompt, move)
+        with self._keeping_late_note(request):
+            return self._confirm(request, self._call(request).receipt)
 
     def resign(self) -> Receipt:
-        return self._save_receipt(self._call(self._resign_request()).receipt)
+        request = self._resign_request()
+        return self._confirm(request, self._call(request).receipt)
 
     def play(
         self,

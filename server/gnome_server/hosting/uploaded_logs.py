@@ -10,11 +10,13 @@ from gnome_core.audit.verifier import Verification
 from gnome_core.engine.referee import Step
 from gnome_core.log.canonical import canon
 from gnome_core.log.match_file import LogFile, read_log
+from gnome_core.refusal import malformed
 from gnome_server.errors import HostCode, too_many
 from gnome_server.hosting.verifier_process import Verifier
 from gnome_server.hosting.verifier_worker import Job
 from gnome_server.settings import Settings
 
+_MAX_RECEIPT_FILES = 16
 _PARSED_JSON_OVERHEAD = 10
 """Parsed JSON takes about this many times the memory of its text."""
 
@@ -36,10 +38,16 @@ class UploadedLogs:
         self._stepping = asyncio.Semaphore(settings.verifications)
         self._verifier = Verifier(settings.verifications)
 
-    async def verify(self, log: bytes, receipts: list[Receipt], host_key: str | None) -> Report:
+    async def verify(
+        self, log: bytes, receipts: list[Receipt], receipt_files: list[bytes], host_key: str | None
+    ) -> Report:
+        if len(receipt_files) > _MAX_RECEIPT_FILES:
+            raise malformed(
+                f"There are {len(receipt_files):,} receipt files, and the limit is {_MAX_RECEIPT_FILES}."
+            )
         self._check_size(log)
         with self._slot():
-            return await self._verifier.verify(Job(log, receipts, host_key))
+            return await self._verifier.verify(Job(log, receipts, host_key, receipt_files))
 
     async def replay(self, log: bytes) -> AsyncGenerator[Step, None]:
         """Yields each sound step, and then raises Refusal if the log has a fault."""

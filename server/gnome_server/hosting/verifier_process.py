@@ -9,6 +9,7 @@ from subprocess import PIPE, Popen
 import msgspec
 
 from gnome_core import Report
+from gnome_core.log.json_records import unreadable
 from gnome_server.errors import code_place, internal_error, log
 from gnome_server.hosting import verifier_worker
 
@@ -35,7 +36,10 @@ class Verifier:
         if worker.returncode:
             _log_crash(worker.returncode, stderr.decode(errors="replace").replace("\r\n", "\n"))
             raise internal_error("The log was not verified.")
-        return msgspec.msgpack.decode(report, type=Report)
+        answer: verifier_worker.Answer = msgspec.msgpack.decode(report, type=verifier_worker.Answer)
+        if isinstance(answer, str):
+            raise unreadable(answer)
+        return answer
 
 
 def _log_crash(exit_code: int, stderr: str) -> None:

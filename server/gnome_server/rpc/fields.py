@@ -65,10 +65,12 @@ def check_move(request: WithMove) -> None:
 
 
 def move(request: WithMove, position: Position) -> Command | str:
-    if request.HasField("text"):
-        return request.text
-    command: Command = wire_for(position.terms.game).command.unpack(request.command)
-    return command
+    return request.text if request.HasField("text") else command(request, position)
+
+
+def command(request: WithMove, position: Position) -> Command:
+    unpacked: Command = wire_for(position.terms.game).command.unpack(request.command)
+    return unpacked
 
 
 def payload(request: Message) -> bytes:

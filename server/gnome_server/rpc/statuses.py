@@ -11,7 +11,8 @@ DOMAIN = "gnome-rules"
 
 # A status travels in a header, which clients limit to 8 KiB, and the header holds its message twice.
 _MAX_MESSAGE_LENGTH = 500
-_MAX_DETAIL_LENGTH = 100
+_MAX_DETAIL_LENGTH = 128
+"""This fits a signature in hex."""
 
 _STATUSES: dict[str, int] = {
     Code.MALFORMED: code_pb2.INVALID_ARGUMENT,

@@ -17,7 +17,7 @@ from google.protobuf.wrappers_pb2 import BytesValue
 from gnome_api.v1.match_pb2 import Update
 from gnome_api.v1.replay_service_pb2 import VerifyLogResponse
 from gnome_core import GAME_IDS, Receipt, Refusal, Report, verify
-from gnome_core.audit.receipts import as_receipt
+from gnome_core.audit.evidence import as_receipt
 from gnome_core.audit.verifier import Verification, read_key
 from gnome_core.engine.referee import Step
 from gnome_core.games import PluginWarning

@@ -109,10 +109,10 @@ def test_it_says_whether_the_host_can_be_blamed(run):
     [
         ((MATCH.log, "--host-key", ""), "A host key is 64 hexadecimal digits."),
         ((MATCH.log, "--receipts", b"\n"), "3.jsonl holds no receipts."),
-        ((MATCH.log, "--receipts", MATCH.log), "3.jsonl: Line 1 is the header of a log, not a receipt."),
+        ((MATCH.log, "--receipts", b"Ada"), '3.jsonl: Line 1 should begin a JSON object, but has "Ada".'),
         ((".",), ". holds no .jsonl, .json or .gz file to check."),
     ],
-    ids=["key", "no receipts", "a log as receipts", "empty folder"],
+    ids=["key", "no receipts", "not receipts", "empty folder"],
 )
 def test_bad_usage_is_one_line(run, arguments, message):
     assert run("verify", *arguments) == (2, "", f"gnomes: {message}\n")
@@ -147,4 +147,4 @@ def test_the_library_the_command_and_the_server_warn_of_a_swapped_join(notes, sw
     assert run("verify", MATCH.log, "--receipts", canon(receipts), "--json").json["warnings"] == warnings
     ran = run("verify", MATCH.log, "--receipts", canon(receipts))
     assert ran.code == 0
-    assert ran.out.splitlines()[5:] == [f"  {each}" for each in ("It agrees with 1 receipt.", *warnings)]
+    assert ran.out.splitlines()[8:] == [f"  {each}" for each in ("It agrees with 1 receipt.", *warnings)]

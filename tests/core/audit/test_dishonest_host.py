@@ -125,7 +125,7 @@ def test_altered_options(game):
 def test_an_option_left_to_its_default(game):
     _, forgery = unsigned(game)
     del forgery.header["options"][name := next(k for k, v in forgery.header["options"].items() if v is False)]
-    assert f"options.{name}" in caught(forgery.reread_header(), 0, "header").message
+    assert caught(forgery.reread_header(), 0, "header").path == f"options.{name}"
 
 
 def test_a_swapped_seed(game):

@@ -52,7 +52,8 @@ def test_only_an_unknown_field_excuses_a_record_that_does_not_fit(changes, expec
 
 def test_an_unknown_field_is_named_with_its_place():
     fault = gnomes.verify(with_changes({(3, "events", 1, "new"): 1})).fault
-    assert 'the field "events[1].new" is unknown' in fault.message
+    assert 'the field "new" is unknown' in fault.message
+    assert fault.path == "events[1].new"
 
 
 @pytest.mark.usefixtures("reworded")

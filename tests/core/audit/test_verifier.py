@@ -112,7 +112,10 @@ def test_a_host_cannot_escape_receipts_by_renaming_the_match_or_removing_its_key
 
 @pytest.mark.parametrize(
     ("file", "message"),
-    [(MATCH.log, "Line 1 is the header of a log"), (b'\n{"seq":1}', "Line 2 is not a receipt")],
+    [
+        (b'{"format":"gnome-tournament"}', "Line 1 is the header of a log"),
+        (b'\n{"seq":1}', "Line 2 is not a receipt"),
+    ],
 )
 def test_a_file_of_other_things_than_receipts_is_refused(file, message):
     with pytest.raises(gnomes.Refusal, match=message):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gnome_core.chance import SeededChance
-from gnome_core.log import hashes, signatures
+from gnome_core.log import hashes, signatures, statements
 from gnome_core.log.canonical import canon
 from gnome_core.log.lifecycle import Join, Joined
 from gnome_core.log.records import Entry
@@ -56,6 +56,23 @@ def test_the_signatures():
         seat.sign(signatures.move_message(V["hashes"][move["prompt_id"]], move["seat"], move["text"]))
         == move["signature"]
     )
+
+
+def test_the_second_signature_of_each_kind_of_command():
+    host, sent = signatures.Signer(bytes.fromhex(V["host_private_key"])), V["entries"][0]["command"]
+    stated = {
+        "join": statements.join(1, Join(sent["name"], sent["entropy"], sent["header_hash"])),
+        "move": statements.move(1, 2, "draw"),
+        "resign": statements.resignation(1),
+        "late": statements.late_move(1, 2, 1798175783000, "draw"),
+    }
+    for kind, vector in V["commands"].items():
+        receipt = host.receipt("example", vector["seq"], V["hashes"][vector["seq"]], stated[kind])
+        assert (receipt.command, receipt.command_signature) == (
+            vector["command"],
+            vector["command_signature"],
+        )
+    assert host.receipt("example", 2, V["hashes"][2], ends=True).end_signature == V["end_signature"]
 
 
 def test_the_draws_and_that_a_label_is_one_continuing_stream():

@@ -8,13 +8,13 @@ from tests.servers import ServerProcess
 CRASH = """
 import sys
 if sys.orig_argv[-1].endswith("verifier_worker"):
-    import gnome_core
+    from gnome_core.audit import verifier
 
     def broken_verify(*job):
         print("stray-secret", file=sys.stderr)
         raise ValueError("first-secret\\nsecond_secret: and more")
 
-    gnome_core.verify = broken_verify
+    verifier.verify_against = broken_verify
 """
 NOISY_PLUGIN = """
 import sys

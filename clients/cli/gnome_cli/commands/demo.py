@@ -83,7 +83,7 @@ async def _demo(games: list[AnyGame], db: Path, args: Namespace, say: Callable[[
                 (args.logs / f"{game.id}-{match_id}.jsonl").write_bytes(log)
             reports.append(verify(log, receipts, running.host.signer.public_key))
             say(f"Exported the log and ran every move again: {reports[-1].verdict}")
-            say(indent("\n".join(describe_report(reports[-1], key_was_known=True)), "  ") + "\n")
+            say(indent("\n".join(describe_report(reports[-1])), "  ") + "\n")
         return reports
 
 

@@ -17,6 +17,8 @@ def fault_lines(fault: Fault) -> Iterator[str]:
     if fault.expected or fault.found:
         yield from wrapped(fault.expected, "  expected: ").splitlines()
         yield from wrapped(fault.found, "  found:    ").splitlines()
+    if fault.path:
+        yield f"  path:     {fault.path}"
 
 
 def format_time(at: int) -> str:

@@ -75,6 +75,8 @@ class RemoteBackend:
     def poll(self) -> Turn | Waiting | None:
         latest = self._latest = self._snapshot(self._first_seat)
         if latest.status in OVER:
+            for other in self.people[1:]:
+                self._snapshot(other)  # Each seat keeps the host's signature on the ending.
             return None
         if latest.status == match_pb2.STATUS_PAUSED:
             return Waiting("Waiting for the host to resume the match.")
@@ -106,7 +108,7 @@ class RemoteBackend:
         return view
 
     def submit(self, seat: Seat, text: str) -> None:
-        # A retry is idempotent, because the prompt's id stops a move from being played twice.
+        # The seat sends a retry under its first request id, so a move that was played gets its receipt.
         _with_retries(lambda: self._seats[seat].submit(self._latest.prompt, text))
 
     def resign(self, seat: Seat) -> None:
@@ -121,9 +123,9 @@ class RemoteBackend:
         return "" if viewer is None else self._seats[viewer].ticket.token
 
     def _snapshot(self, viewer: Viewer) -> Snapshot:
-        return _with_retries(
-            lambda: self._client.get_match(self._saved.match_id, self._token(viewer))
-        ).snapshot
+        if viewer is None:
+            return _with_retries(lambda: self._client.get_match(self._saved.match_id)).snapshot
+        return _with_retries(self._seats[viewer].snapshot)
 
 
 class _NarrationFeed:

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import asdict
 
 from gnome_cli.arguments import read_file
-from gnome_cli.commands.verify import _expand_folders, _read_receipt_file
+from gnome_cli.disputes.evidence_files import read_receipt_files
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, with_progress
 from gnome_cli.tournament import formatting
@@ -27,7 +27,7 @@ def run(args: Namespace) -> int:
         host_key=None if args.host_key is None else read_key(args.host_key),
         commitment=None if args.commitment is None else _read_commitment(args.commitment),
         beacon=None if args.beacon is None else read_beacon(args.beacon),
-        receipts=tuple(each for path in _expand_folders(args.receipts) for each in _read_receipt_file(path)),
+        receipts=tuple(read_receipt_files(args.receipts)),
     )
     found = verify_folder(args.folder, known)
     if args.json:

@@ -11,7 +11,6 @@ from google.protobuf.json_format import MessageToDict
 
 from gnome_api.v1.game_pb2 import Event
 from gnome_api.v1.match_pb2 import Update
-from gnome_api.v1.tournament_service_pb2 import ForfeitAssignmentRequest
 from gnome_client.aio import AsyncClient, AsyncSeat
 from gnome_client.errors import CallFailed, is_superseded
 from gnome_client.programs.process import BotFailed, BotProcess
@@ -99,10 +98,13 @@ class ProgramPlayer:
             reason = f"it gave {MAX_ILLEGAL_ANSWERS} illegal answers to one prompt"
             raise BotFailed(self._process.fail(reason))
         except BotFailed as failed:
-            ticket = self._seat.ticket
-            await self._client.call(
-                ForfeitAssignmentRequest(match_id=ticket.match_id, reason=str(failed)), ticket.token
-            )
+            # The log will show only a resignation, and the watcher may see it before the call returns.
+            self._report.forfeit = str(failed)
+            try:
+                await self._seat._forfeit(str(failed))
+            except CallFailed:
+                self._report.forfeit = ""
+                raise
 
     async def _try_answer(self, update: Update) -> bool:
         """Submits the bot's answer. Returns False if it was illegal, which the bot's next line will say."""

@@ -1,9 +1,10 @@
 """Builds the refusal that tells a late seat why its prompt closed, and when its command arrived."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from gnome_core.log import lifecycle
 from gnome_core.log.records import AnyEntry
+from gnome_core.log.signatures import Receipt
 from gnome_core.refusal import Refusal
 from gnome_server.errors import HostCode
 
@@ -15,15 +16,30 @@ _REASONS = {
 }
 
 
-def prompt_closed(prompt_id: int, arrived: int, later_entries: Iterable[AnyEntry]) -> Refusal:
+def prompt_closed(
+    prompt_id: int, arrived: int, later_entries: Iterable[AnyEntry], sign_note: Callable[[AnyEntry], Receipt]
+) -> Refusal:
+    """`sign_note` returns the receipt for the entry that closed the prompt, with a note of the late move."""
     explanation, details = f"Prompt {prompt_id} is not open.", {"why": "not_open"}
     for entry in later_entries:
         if why := _why(entry):
             explanation = f"Prompt {prompt_id} closed at {entry.at}, with entry {entry.seq}: {_REASONS[why]}."
-            details = {"why": why, "closed_at": str(entry.at), "closed_by_seq": str(entry.seq)}
+            note = sign_note(entry)
+            details = {
+                "why": why,
+                "closed_at": str(entry.at),
+                "closed_by_seq": str(entry.seq),
+                "closed_by_hash": entry.hash,
+                "signature": note.signature,
+                "command_signature": note.command_signature,
+            }
             break
     message = f"{explanation} This command arrived at {arrived}."
     return Refusal(HostCode.PROMPT_CLOSED, "", message, details | {"arrived_at": str(arrived)})
+
+
+def ends_match(entry: AnyEntry) -> bool:
+    return bool(entry.events) and isinstance(entry.events[-1], lifecycle.Ended | lifecycle.Aborted)
 
 
 def _why(entry: AnyEntry) -> str | None:
@@ -33,4 +49,4 @@ def _why(entry: AnyEntry) -> str | None:
         return "conceded"
     if not isinstance(entry.command, lifecycle.SharedCommand):
         return "answered"
-    return "match_over" if isinstance(entry.events[-1], lifecycle.Ended | lifecycle.Aborted) else None
+    return "match_over" if ends_match(entry) else None

@@ -2,24 +2,25 @@
 
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import suppress
+from functools import lru_cache
 
 from msgspec.structs import replace
 
 from gnome_core.engine import referee
 from gnome_core.engine.position import Position, Status, first_position
 from gnome_core.engine.referee import Step
-from gnome_core.log import lifecycle, records
+from gnome_core.log import lifecycle, records, statements
 from gnome_core.log.canonical import canon
 from gnome_core.log.records import HOST, AnyEntry, SeedSource, Signed
 from gnome_core.log.signatures import Receipt, Signer, end_message
-from gnome_core.refusal import Refusal
+from gnome_core.refusal import Code, Refusal
 from gnome_core.values import Command, Seat, Viewer
 from gnome_server.errors import HostCode, log, shutting_down
 from gnome_server.hosting.cached_log import PAGE_SIZE, entry_rows, lines_after
 from gnome_server.hosting.matches.cache import MatchCache
 from gnome_server.hosting.matches.cached_match import MatchStep, project
 from gnome_server.hosting.matches.capacity import Capacity
-from gnome_server.hosting.matches.closed_prompts import prompt_closed
+from gnome_server.hosting.matches.closed_prompts import ends_match, prompt_closed
 from gnome_server.hosting.matches.commands import Commands, StepMaker
 from gnome_server.hosting.matches.creation import NewMatch, match_row, seat_bots
 from gnome_server.hosting.matches.outages import OutageMonitor
@@ -45,6 +46,8 @@ class MatchHost:
         self.settings = settings
         self.tokens = Tokens(store.secrets.token_key)
         self.signer = Signer(store.secrets.host_key)
+        # Every watcher of a match is sent its ending at the same moment.
+        self._cached_receipt = lru_cache(maxsize=256)(self.signer.receipt)
         self.metrics = Metrics()
         self.uploaded_logs = UploadedLogs(settings)
         self._capacity = Capacity(store, time, settings)
@@ -112,7 +115,7 @@ class MatchHost:
             named = replace(join, name=entrants[seat]) if entrants else join
             return referee.play(position, seat, referee.join_command(position, named), at)
 
-        return await self._execute(match_id, request, make_steps)
+        return await self._execute(match_id, request, make_steps, statements.join(seat, join))
 
     async def submit(
         self,
@@ -120,33 +123,61 @@ class MatchHost:
         seat: Seat,
         request: RequestKey,
         prompt_id: int,
-        read_move: Callable[[Position], Command | str],
+        move: str | Callable[[Position], Command],
         signed: Signed | None,
     ) -> Receipt:
-        """`read_move` is called once the game is known, and the prompt is known to be open."""
+        """`move` is text, or a function that is called once the game is known and the prompt is open."""
 
         def make_steps(position: Position, at: int) -> list[Step]:
             if position.started and (position.over or prompt_id != position.prompt_id):
                 raise Refusal(HostCode.PROMPT_CLOSED, "", "")  # It is explained below, outside the lock.
             referee.check_may_answer(position, seat)
-            command = referee.read_command(position, read_move(position))
+            command = referee.read_command(position, move if isinstance(move, str) else move(position))
             referee.check_has_signature(position, seat, signed)
             return referee.play(position, seat, command, at, signed)
 
         arrived = self.time.now()
         try:
-            return await self._execute(match_id, request, make_steps)
+            entry = await self.commands.execute(match_id, request, make_steps)
         except Refusal as refusal:
             if refusal.code != HostCode.PROMPT_CLOSED:
                 raise
-        raise prompt_closed(prompt_id, arrived, await self.entries(await self.read(match_id), prompt_id))
+            note = statements.late_move(seat, prompt_id, arrived, move if isinstance(move, str) else "")
+            later = await self.entries(await self.read(match_id), prompt_id)
+            raise prompt_closed(
+                prompt_id,
+                arrived,
+                later,
+                lambda last: self.signer.receipt(match_id, last.seq, last.hash, note),
+            ) from None
+        if not isinstance(move, str):
+            move = (await self._loaded(match_id)).terms.game.notation(entry.command)
+        return self._receipt(match_id, entry, statements.move(seat, prompt_id, move))
 
     async def resign(self, match_id: str, seat: Seat, request: RequestKey, signed: Signed | None) -> Receipt:
         def make_steps(position: Position, at: int) -> list[Step]:
             referee.check_has_signature(position, seat, signed)
             return referee.play(position, seat, lifecycle.Resign(), at, signed)
 
-        return await self._execute(match_id, request, make_steps)
+        return await self._execute(match_id, request, make_steps, statements.resignation(seat))
+
+    async def forfeit(self, match_id: str, seat: Seat, reason: str, signed: Signed | None) -> Receipt:
+        """Logs the seat's resignation, and stores its reason for `forfeit_reason`.
+
+        A resignation has no reason in log format 1, so the reason is stored as the request's fingerprint, in
+        the same commit. A seat can concede only once, so the key needs no request id to be idempotent.
+        """
+        try:
+            return await self.resign(match_id, seat, RequestKey(_forfeit_key(seat), reason.encode()), signed)
+        except Refusal as refusal:
+            if refusal.code != HostCode.REQUEST_REUSED:
+                raise
+            raise Refusal(Code.CONCEDED, "", f"Seat {seat} has already forfeited.") from None
+
+    async def forfeit_reason(self, match_id: str, seat: Seat) -> str | None:
+        """Returns the reason that the seat gave to `forfeit`, or None if it did not concede in that way."""
+        row = await self.store.entry_for(match_id, _forfeit_key(seat))
+        return row.request.fingerprint.decode() if row and row.request else None
 
     async def intervene(
         self, match_id: str, request: RequestKey, command: Command, as_owner: bool = False
@@ -159,6 +190,14 @@ class MatchHost:
             return referee.play(position, HOST, position.terms.codec.well_formed(command), at)
 
         return await self._execute(match_id, request, make_steps)
+
+    def ending(self, position: Position) -> Receipt | None:
+        """Returns the signed ending of a match that is over. It reveals nothing but the last hash."""
+        if not position.over:
+            return None
+        return self._cached_receipt(
+            position.terms.header.match_id, position.seq, position.hash.hex(), ends=True
+        )
 
     async def read(self, match_id: str) -> Position:
         """Returns the match as the store has it now, even if it is hidden from spectators."""
@@ -220,9 +259,19 @@ class MatchHost:
         row = await self.store.match(match_id) if credential else None
         return row is not None and row.expire_time is None
 
-    async def _execute(self, match_id: str, request: RequestKey, make_steps: StepMaker) -> Receipt:
-        entry = await self.commands.execute(match_id, request, make_steps)
-        return self.signer.receipt(match_id, entry.seq, entry.hash)
+    async def _execute(
+        self, match_id: str, request: RequestKey, make_steps: StepMaker, statement: str = ""
+    ) -> Receipt:
+        return self._receipt(match_id, await self.commands.execute(match_id, request, make_steps), statement)
+
+    def _receipt(self, match_id: str, entry: AnyEntry, statement: str) -> Receipt:
+        """The statement may come from the request, since a retry with other contents has been refused."""
+        return self.signer.receipt(match_id, entry.seq, entry.hash, statement, ends_match(entry))
+
+    async def _loaded(self, match_id: str) -> Position:
+        """Returns some position of the match, without asking the store if it is in memory."""
+        match = self.cache.get(match_id)
+        return match.position if match and match.loaded else await self.read(match_id)
 
     async def _created_by(self, request: RequestKey) -> MatchRow | None:
         if original := await self.store.match(request.key.hex()):
@@ -241,3 +290,8 @@ class MatchHost:
         if header.seed_source is SeedSource.SHARED and not await self.store.is_revealed(header.match_id):
             message = "The match shares its seed with others, and is hidden until they have all ended."
             raise Refusal(HostCode.HIDDEN, "", message)
+
+
+def _forfeit_key(seat: Seat) -> bytes:
+    """Keys are stored, so this text must never change."""
+    return b"forfeit by seat %d" % seat

@@ -138,6 +138,9 @@ class MatchDriver:
         if position.conceded:
             async for lines in lines_after(self._host.store, self._id, 0):
                 forfeits += forfeits_in(map(position.terms.codec.entries.decode, lines))
+            for seat in position.conceded:
+                if (reason := await self._host.forfeit_reason(self._id, seat)) is not None:
+                    forfeits.append(events.Forfeit(seat, reason))
             # In a game that ends at the first forfeit, a second absent seat must not count as the winner.
             due = await self._due_forfeits([])
             forfeits += [events.Forfeit(*each) for each in due.items() if each[0] not in position.conceded]

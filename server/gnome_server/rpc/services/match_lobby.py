@@ -41,6 +41,8 @@ class LobbyHandlers:
         builder = UpdateBuilder(self.host.tokens.viewer(token, match_id), include_text=True)
         position = await self.host.read_as(match_id, builder.viewer, allow_unstarted=True)
         snapshot = match_pb2.Snapshot(**builder.snapshot(position, self.host.time.now()))
+        if ending := self.host.ending(position):
+            snapshot.ending.CopyFrom(updates.receipt(ending))
         return pb.GetMatchResponse(header=position.terms.header_bytes, snapshot=snapshot)
 
     async def list_matches(self, request: pb.ListMatchesRequest, token: str) -> pb.ListMatchesResponse:

@@ -1,5 +1,7 @@
 """The handlers of MatchService for a seat's commands."""
 
+from functools import partial
+
 from gnome_api.v1 import game_pb2, match_pb2
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_core import Refusal
@@ -67,7 +69,7 @@ async def submit(host: MatchHost, seat: Seat, request: pb.SubmitCommandRequest) 
         seat,
         key,
         request.prompt_id,
-        lambda position: fields.move(request, position),
+        request.text if request.HasField("text") else partial(fields.command, request),
         signed,
     )
     return updates.receipt(receipt)

@@ -59,7 +59,10 @@ async def _responses(
                 yield {"heartbeat": {"server_time": host.time.now()}}
             else:
                 now = host.time.now() if step.current else step.position.at
-                yield {"update": builder.update(step.entry, step.position, now, step.current)}
+                update = builder.update(step.entry, step.position, now, step.current)
+                if ending := host.ending(step.position):
+                    update["snapshot"]["ending"] = updates.receipt(ending)
+                yield {"update": update}
 
 
 class _PlayStream:

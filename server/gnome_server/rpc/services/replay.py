@@ -32,7 +32,9 @@ class ReplayService:
     async def verify_log(self, request: pb.VerifyLogRequest, token: str) -> pb.VerifyLogResponse:
         receipts = [updates.receipts.unpack(receipt) for receipt in request.receipts]
         host_key = read_key(request.host_key) if request.host_key else None
-        report = await self.host.uploaded_logs.verify(request.log, receipts, host_key)
+        report = await self.host.uploaded_logs.verify(
+            request.log, receipts, list(request.receipt_files), host_key
+        )
         reports = converter(Report, pb.VerifyLogResponse.DESCRIPTOR)
         return pb.VerifyLogResponse(**reports.pack(report))
 

@@ -134,9 +134,9 @@ class TournamentService:
         self, request: pb.ForfeitAssignmentRequest, token: str
     ) -> pb.ForfeitAssignmentResponse:
         seat = self._tokens.seat(token, fields.match_id(request.match_id))
-        key = self._tokens.request_key(f"seat {seat}", request.request_id, fields.payload(request))
-        forfeit = lifecycle.Forfeit(seat, fields.text(request.reason, "reason", lifecycle.MAX_REASON_LENGTH))
-        receipt = await self._host.intervene(request.match_id, key, forfeit)
+        reason = fields.text(request.reason, "reason", lifecycle.MAX_REASON_LENGTH)
+        signed = fields.signed(request.signature, "resign")
+        receipt = await self._host.forfeit(request.match_id, seat, reason, signed)
         return pb.ForfeitAssignmentResponse(receipt=updates.receipt(receipt))
 
     async def pause_tournament(

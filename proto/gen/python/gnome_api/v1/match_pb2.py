@@ -26,7 +26,7 @@ from gnome_api.common.v1 import common_pb2 as gnome__api_dot_common_dot_v1_dot_c
 from gnome_api.v1 import game_pb2 as gnome__api_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18gnome_api/v1/match.proto\x12\x0cgnome_api.v1\x1a gnome_api/common/v1/common.proto\x1a\x17gnome_api/v1/game.proto\"r\n\x06Update\x12\x0b\n\x03seq\x18\x01 \x01(\r\x12\x0c\n\x04hash\x18\x02 \x01(\t\x12#\n\x06\x65vents\x18\x03 \x03(\x0b\x32\x13.gnome_api.v1.Event\x12(\n\x08snapshot\x18\x04 \x01(\x0b\x32\x16.gnome_api.v1.Snapshot\"\x9d\x02\n\x08Snapshot\x12\x0b\n\x03seq\x18\x01 \x01(\r\x12\x0c\n\x04hash\x18\x02 \x01(\t\x12$\n\x06status\x18\x03 \x01(\x0e\x32\x14.gnome_api.v1.Status\x12 \n\x04view\x18\x04 \x01(\x0b\x32\x12.gnome_api.v1.View\x12\x0c\n\x04text\x18\x05 \x01(\t\x12$\n\x06\x63locks\x18\x06 \x01(\x0b\x32\x14.gnome_api.v1.Clocks\x12-\n\x07outcome\x18\x07 \x01(\x0b\x32\x1c.gnome_api.common.v1.Outcome\x12$\n\x06prompt\x18\x08 \x01(\x0b\x32\x14.gnome_api.v1.Prompt\x12%\n\x07players\x18\t \x03(\x0b\x32\x14.gnome_api.v1.Player\"8\n\x06Player\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06joined\x18\x02 \x01(\x08\x12\x10\n\x08\x63onceded\x18\x03 \x01(\x08\"\xca\x01\n\x06Prompt\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0c\n\x04hash\x18\x02 \x01(\t\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\x0c\n\x04kind\x18\x04 \x01(\t\x12\x15\n\x08\x64\x65\x61\x64line\x18\x05 \x01(\x03H\x00\x88\x01\x01\x12\x18\n\x10\x63hoices_complete\x18\x06 \x01(\x08\x12%\n\x07\x63hoices\x18\x07 \x03(\x0b\x32\x14.gnome_api.v1.Choice\x12%\n\x07\x64\x65\x66\x61ult\x18\x08 \x01(\x0b\x32\x14.gnome_api.v1.ChoiceB\x0b\n\t_deadline\"M\n\x06\x43hoice\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05group\x18\x02 \x01(\t\x12&\n\x07\x63ommand\x18\x03 \x01(\x0b\x32\x15.gnome_api.v1.Command\"\x81\x01\n\x05\x43lock\x12\x0f\n\x07\x62\x61nk_ms\x18\x01 \x01(\x03\x12\x14\n\x0cincrement_ms\x18\x02 \x01(\x03\x12\x10\n\x08grace_ms\x18\x03 \x01(\x03\x12\x30\n\non_timeout\x18\x04 \x01(\x0e\x32\x17.gnome_api.v1.OnTimeoutH\x00\x88\x01\x01\x42\r\n\x0b_on_timeout\"S\n\x06\x43locks\x12\"\n\x05\x63lock\x18\x01 \x01(\x0b\x32\x13.gnome_api.v1.Clock\x12\x10\n\x08\x62\x61nks_ms\x18\x02 \x03(\x03\x12\x13\n\x0bserver_time\x18\x03 \x01(\x03\"\xa5\x01\n\x07Receipt\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0b\n\x03seq\x18\x02 \x01(\r\x12\x0c\n\x04hash\x18\x03 \x01(\t\x12\x11\n\tsignature\x18\x04 \x01(\t\x12\x10\n\x08host_key\x18\x05 \x01(\t\x12\x14\n\x07\x65ntropy\x18\x06 \x01(\tH\x00\x88\x01\x01\x12\x17\n\npublic_key\x18\x07 \x01(\tH\x01\x88\x01\x01\x42\n\n\x08_entropyB\r\n\x0b_public_key\"\x9b\x01\n\x07Refusal\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0c\n\x04rule\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t\x12\x33\n\x07\x64\x65tails\x18\x04 \x03(\x0b\x32\".gnome_api.v1.Refusal.DetailsEntry\x1a.\n\x0c\x44\x65tailsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\" \n\tHeartbeat\x12\x13\n\x0bserver_time\x18\x01 \x01(\x03*\x84\x01\n\x06Status\x12\x16\n\x12STATUS_UNSPECIFIED\x10\x00\x12\x12\n\x0eSTATUS_JOINING\x10\x01\x12\x12\n\x0eSTATUS_PLAYING\x10\x02\x12\x11\n\rSTATUS_PAUSED\x10\x03\x12\x13\n\x0fSTATUS_FINISHED\x10\x04\x12\x12\n\x0eSTATUS_ABORTED\x10\x05*W\n\tOnTimeout\x12\x1a\n\x16ON_TIMEOUT_UNSPECIFIED\x10\x00\x12\x16\n\x12ON_TIMEOUT_DEFAULT\x10\x01\x12\x16\n\x12ON_TIMEOUT_FORFEIT\x10\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18gnome_api/v1/match.proto\x12\x0cgnome_api.v1\x1a gnome_api/common/v1/common.proto\x1a\x17gnome_api/v1/game.proto\"r\n\x06Update\x12\x0b\n\x03seq\x18\x01 \x01(\r\x12\x0c\n\x04hash\x18\x02 \x01(\t\x12#\n\x06\x65vents\x18\x03 \x03(\x0b\x32\x13.gnome_api.v1.Event\x12(\n\x08snapshot\x18\x04 \x01(\x0b\x32\x16.gnome_api.v1.Snapshot\"\xc4\x02\n\x08Snapshot\x12\x0b\n\x03seq\x18\x01 \x01(\r\x12\x0c\n\x04hash\x18\x02 \x01(\t\x12$\n\x06status\x18\x03 \x01(\x0e\x32\x14.gnome_api.v1.Status\x12 \n\x04view\x18\x04 \x01(\x0b\x32\x12.gnome_api.v1.View\x12\x0c\n\x04text\x18\x05 \x01(\t\x12$\n\x06\x63locks\x18\x06 \x01(\x0b\x32\x14.gnome_api.v1.Clocks\x12-\n\x07outcome\x18\x07 \x01(\x0b\x32\x1c.gnome_api.common.v1.Outcome\x12$\n\x06prompt\x18\x08 \x01(\x0b\x32\x14.gnome_api.v1.Prompt\x12%\n\x07players\x18\t \x03(\x0b\x32\x14.gnome_api.v1.Player\x12%\n\x06\x65nding\x18\n \x01(\x0b\x32\x15.gnome_api.v1.Receipt\"8\n\x06Player\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06joined\x18\x02 \x01(\x08\x12\x10\n\x08\x63onceded\x18\x03 \x01(\x08\"\xca\x01\n\x06Prompt\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0c\n\x04hash\x18\x02 \x01(\t\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\x0c\n\x04kind\x18\x04 \x01(\t\x12\x15\n\x08\x64\x65\x61\x64line\x18\x05 \x01(\x03H\x00\x88\x01\x01\x12\x18\n\x10\x63hoices_complete\x18\x06 \x01(\x08\x12%\n\x07\x63hoices\x18\x07 \x03(\x0b\x32\x14.gnome_api.v1.Choice\x12%\n\x07\x64\x65\x66\x61ult\x18\x08 \x01(\x0b\x32\x14.gnome_api.v1.ChoiceB\x0b\n\t_deadline\"M\n\x06\x43hoice\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05group\x18\x02 \x01(\t\x12&\n\x07\x63ommand\x18\x03 \x01(\x0b\x32\x15.gnome_api.v1.Command\"\x81\x01\n\x05\x43lock\x12\x0f\n\x07\x62\x61nk_ms\x18\x01 \x01(\x03\x12\x14\n\x0cincrement_ms\x18\x02 \x01(\x03\x12\x10\n\x08grace_ms\x18\x03 \x01(\x03\x12\x30\n\non_timeout\x18\x04 \x01(\x0e\x32\x17.gnome_api.v1.OnTimeoutH\x00\x88\x01\x01\x42\r\n\x0b_on_timeout\"S\n\x06\x43locks\x12\"\n\x05\x63lock\x18\x01 \x01(\x0b\x32\x13.gnome_api.v1.Clock\x12\x10\n\x08\x62\x61nks_ms\x18\x02 \x03(\x03\x12\x13\n\x0bserver_time\x18\x03 \x01(\x03\"\xe8\x01\n\x07Receipt\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0b\n\x03seq\x18\x02 \x01(\r\x12\x0c\n\x04hash\x18\x03 \x01(\t\x12\x11\n\tsignature\x18\x04 \x01(\t\x12\x10\n\x08host_key\x18\x05 \x01(\t\x12\x14\n\x07\x65ntropy\x18\x06 \x01(\tH\x00\x88\x01\x01\x12\x17\n\npublic_key\x18\x07 \x01(\tH\x01\x88\x01\x01\x12\x0f\n\x07\x63ommand\x18\x08 \x01(\t\x12\x19\n\x11\x63ommand_signature\x18\t \x01(\t\x12\x15\n\rend_signature\x18\n \x01(\tB\n\n\x08_entropyB\r\n\x0b_public_key\"\x9b\x01\n\x07Refusal\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0c\n\x04rule\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t\x12\x33\n\x07\x64\x65tails\x18\x04 \x03(\x0b\x32\".gnome_api.v1.Refusal.DetailsEntry\x1a.\n\x0c\x44\x65tailsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\" \n\tHeartbeat\x12\x13\n\x0bserver_time\x18\x01 \x01(\x03*\x84\x01\n\x06Status\x12\x16\n\x12STATUS_UNSPECIFIED\x10\x00\x12\x12\n\x0eSTATUS_JOINING\x10\x01\x12\x12\n\x0eSTATUS_PLAYING\x10\x02\x12\x11\n\rSTATUS_PAUSED\x10\x03\x12\x13\n\x0fSTATUS_FINISHED\x10\x04\x12\x12\n\x0eSTATUS_ABORTED\x10\x05*W\n\tOnTimeout\x12\x1a\n\x16ON_TIMEOUT_UNSPECIFIED\x10\x00\x12\x16\n\x12ON_TIMEOUT_DEFAULT\x10\x01\x12\x16\n\x12ON_TIMEOUT_FORFEIT\x10\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,30 +35,30 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_REFUSAL_DETAILSENTRY']._loaded_options = None
   _globals['_REFUSAL_DETAILSENTRY']._serialized_options = b'8\001'
-  _globals['_STATUS']._serialized_start=1425
-  _globals['_STATUS']._serialized_end=1557
-  _globals['_ONTIMEOUT']._serialized_start=1559
-  _globals['_ONTIMEOUT']._serialized_end=1646
+  _globals['_STATUS']._serialized_start=1531
+  _globals['_STATUS']._serialized_end=1663
+  _globals['_ONTIMEOUT']._serialized_start=1665
+  _globals['_ONTIMEOUT']._serialized_end=1752
   _globals['_UPDATE']._serialized_start=101
   _globals['_UPDATE']._serialized_end=215
   _globals['_SNAPSHOT']._serialized_start=218
-  _globals['_SNAPSHOT']._serialized_end=503
-  _globals['_PLAYER']._serialized_start=505
-  _globals['_PLAYER']._serialized_end=561
-  _globals['_PROMPT']._serialized_start=564
-  _globals['_PROMPT']._serialized_end=766
-  _globals['_CHOICE']._serialized_start=768
-  _globals['_CHOICE']._serialized_end=845
-  _globals['_CLOCK']._serialized_start=848
-  _globals['_CLOCK']._serialized_end=977
-  _globals['_CLOCKS']._serialized_start=979
-  _globals['_CLOCKS']._serialized_end=1062
-  _globals['_RECEIPT']._serialized_start=1065
-  _globals['_RECEIPT']._serialized_end=1230
-  _globals['_REFUSAL']._serialized_start=1233
-  _globals['_REFUSAL']._serialized_end=1388
-  _globals['_REFUSAL_DETAILSENTRY']._serialized_start=1342
-  _globals['_REFUSAL_DETAILSENTRY']._serialized_end=1388
-  _globals['_HEARTBEAT']._serialized_start=1390
-  _globals['_HEARTBEAT']._serialized_end=1422
+  _globals['_SNAPSHOT']._serialized_end=542
+  _globals['_PLAYER']._serialized_start=544
+  _globals['_PLAYER']._serialized_end=600
+  _globals['_PROMPT']._serialized_start=603
+  _globals['_PROMPT']._serialized_end=805
+  _globals['_CHOICE']._serialized_start=807
+  _globals['_CHOICE']._serialized_end=884
+  _globals['_CLOCK']._serialized_start=887
+  _globals['_CLOCK']._serialized_end=1016
+  _globals['_CLOCKS']._serialized_start=1018
+  _globals['_CLOCKS']._serialized_end=1101
+  _globals['_RECEIPT']._serialized_start=1104
+  _globals['_RECEIPT']._serialized_end=1336
+  _globals['_REFUSAL']._serialized_start=1339
+  _globals['_REFUSAL']._serialized_end=1494
+  _globals['_REFUSAL_DETAILSENTRY']._serialized_start=1448
+  _globals['_REFUSAL_DETAILSENTRY']._serialized_end=1494
+  _globals['_HEARTBEAT']._serialized_start=1496
+  _globals['_HEARTBEAT']._serialized_end=1528
 # @@protoc_insertion_point(module_scope)

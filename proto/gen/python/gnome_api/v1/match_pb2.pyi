@@ -120,6 +120,7 @@ class Snapshot(_message.Message):
     OUTCOME_FIELD_NUMBER: _builtins.int
     PROMPT_FIELD_NUMBER: _builtins.int
     PLAYERS_FIELD_NUMBER: _builtins.int
+    ENDING_FIELD_NUMBER: _builtins.int
     seq: _builtins.int
     hash: _builtins.str
     status: Global___Status.ValueType
@@ -143,6 +144,12 @@ class Snapshot(_message.Message):
     def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___Player]:
         """The list is indexed by seat."""
 
+    @_builtins.property
+    def ending(self) -> Global___Receipt:
+        """The host's receipt for the last entry, with `end_signature`. GetMatch and the live streams send it once the
+        match is over. Keep it with your other receipts.
+        """
+
     def __init__(
         self,
         *,
@@ -155,10 +162,11 @@ class Snapshot(_message.Message):
         outcome: _common_pb2.Outcome | None = ...,
         prompt: Global___Prompt | None = ...,
         players: _abc.Iterable[Global___Player] | None = ...,
+        ending: Global___Receipt | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["clocks", b"clocks", "outcome", b"outcome", "prompt", b"prompt", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["clocks", b"clocks", "ending", b"ending", "outcome", b"outcome", "prompt", b"prompt", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clocks", b"clocks", "hash", b"hash", "outcome", b"outcome", "players", b"players", "prompt", b"prompt", "seq", b"seq", "status", b"status", "text", b"text", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clocks", b"clocks", "ending", b"ending", "hash", b"hash", "outcome", b"outcome", "players", b"players", "prompt", b"prompt", "seq", b"seq", "status", b"status", "text", b"text", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -355,6 +363,9 @@ class Receipt(_message.Message):
     HOST_KEY_FIELD_NUMBER: _builtins.int
     ENTROPY_FIELD_NUMBER: _builtins.int
     PUBLIC_KEY_FIELD_NUMBER: _builtins.int
+    COMMAND_FIELD_NUMBER: _builtins.int
+    COMMAND_SIGNATURE_FIELD_NUMBER: _builtins.int
+    END_SIGNATURE_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     seq: _builtins.int
     hash: _builtins.str
@@ -365,6 +376,18 @@ class Receipt(_message.Message):
     warns if the log has something else. Empty means that they sent none, and absent that they made no note.
     """
     public_key: _builtins.str
+    command: _builtins.str
+    """What the host says that it received from the seat. Build the same text from your request, and stop if it
+    differs. It is empty for the host's own commands, and from a server older than this field. It is one of:
+      SEAT/join/HEADER_HASH/ENTROPY/PUBLIC_KEY/NAME
+      SEAT/move/PROMPT_ID/TEXT
+      SEAT/resign
+      SEAT/late/PROMPT_ID/ARRIVED_AT/SHA256_OF_TEXT, which a client builds from a PROMPT_CLOSED refusal
+    """
+    command_signature: _builtins.str
+    """The host's signature of "gnome/1/command/MATCH_ID/SEQ/HASH/COMMAND"."""
+    end_signature: _builtins.str
+    """If the entry ended the match, this is the host's signature of "gnome/1/end/MATCH_ID/SEQ/HASH"."""
     def __init__(
         self,
         *,
@@ -375,10 +398,13 @@ class Receipt(_message.Message):
         host_key: _builtins.str = ...,
         entropy: _builtins.str | None = ...,
         public_key: _builtins.str | None = ...,
+        command: _builtins.str = ...,
+        command_signature: _builtins.str = ...,
+        end_signature: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_entropy", b"_entropy", "_public_key", b"_public_key", "entropy", b"entropy", "public_key", b"public_key"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_entropy", b"_entropy", "_public_key", b"_public_key", "entropy", b"entropy", "hash", b"hash", "host_key", b"host_key", "match_id", b"match_id", "public_key", b"public_key", "seq", b"seq", "signature", b"signature"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_entropy", b"_entropy", "_public_key", b"_public_key", "command", b"command", "command_signature", b"command_signature", "end_signature", b"end_signature", "entropy", b"entropy", "hash", b"hash", "host_key", b"host_key", "match_id", b"match_id", "public_key", b"public_key", "seq", b"seq", "signature", b"signature"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__entropy: _TypeAlias = _typing.Literal["entropy"]  # noqa: Y015
     _WhichOneofArgType__entropy: _TypeAlias = _typing.Literal["_entropy", b"_entropy"]  # noqa: Y015

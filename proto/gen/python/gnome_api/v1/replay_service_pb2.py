@@ -26,7 +26,7 @@ from gnome_api.common.v1 import common_pb2 as gnome__api_dot_common_dot_v1_dot_c
 from gnome_api.v1 import match_pb2 as gnome__api_dot_v1_dot_match__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!gnome_api/v1/replay_service.proto\x12\x0cgnome_api.v1\x1a gnome_api/common/v1/common.proto\x1a\x18gnome_api/v1/match.proto\"$\n\x10\x45xportLogRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\"\n\x11\x45xportLogResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\"Z\n\x10VerifyLogRequest\x12\x0b\n\x03log\x18\x01 \x01(\x0c\x12\'\n\x08receipts\x18\x02 \x03(\x0b\x32\x15.gnome_api.v1.Receipt\x12\x10\n\x08host_key\x18\x03 \x01(\t\"\xe2\x02\n\x11VerifyLogResponse\x12\r\n\x05valid\x18\x01 \x01(\x08\x12&\n\x07verdict\x18\x02 \x01(\x0e\x32\x15.gnome_api.v1.Verdict\x12\x16\n\tsigned_by\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\"\n\x05\x66\x61ult\x18\x04 \x01(\x0b\x32\x13.gnome_api.v1.Fault\x12\x10\n\x08match_id\x18\x05 \x01(\t\x12\x0c\n\x04game\x18\x06 \x01(\t\x12\x0f\n\x07\x65ntries\x18\x07 \x01(\r\x12&\n\x05seats\x18\x08 \x03(\x0b\x32\x17.gnome_api.v1.SeatMoves\x12-\n\x07outcome\x18\t \x01(\x0b\x32\x1c.gnome_api.common.v1.Outcome\x12\x18\n\x10receipts_checked\x18\n \x01(\r\x12\x18\n\x10receipts_ignored\x18\x0b \x01(\r\x12\x10\n\x08warnings\x18\x0c \x03(\tB\x0c\n\n_signed_by\"T\n\x05\x46\x61ult\x12\x0b\n\x03seq\x18\x01 \x01(\r\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t\x12\x10\n\x08\x65xpected\x18\x04 \x01(\t\x12\r\n\x05\x66ound\x18\x05 \x01(\t\";\n\tSeatMoves\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06signed\x18\x02 \x01(\r\x12\x10\n\x08unsigned\x18\x03 \x01(\r\"\xb0\x01\n\x12ReplayMatchRequest\x12\x12\n\x08match_id\x18\x01 \x01(\tH\x00\x12\r\n\x03log\x18\x02 \x01(\x0cH\x00\x12\x11\n\tafter_seq\x18\x03 \x01(\r\x12\x16\n\tuntil_seq\x18\x04 \x01(\rH\x01\x88\x01\x01\x12\x13\n\x06viewer\x18\x05 \x01(\rH\x02\x88\x01\x01\x12\x14\n\x0cinclude_text\x18\x06 \x01(\x08\x42\x08\n\x06sourceB\x0c\n\n_until_seqB\t\n\x07_viewer\";\n\x13ReplayMatchResponse\x12$\n\x06update\x18\x01 \x01(\x0b\x32\x14.gnome_api.v1.Update*|\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x11\n\rVERDICT_VALID\x10\x01\x12\x13\n\x0fVERDICT_INVALID\x10\x02\x12\x16\n\x12VERDICT_UNFINISHED\x10\x03\x12\x18\n\x14VERDICT_CANNOT_CHECK\x10\x04\x32\x88\x02\n\rReplayService\x12N\n\tExportLog\x12\x1e.gnome_api.v1.ExportLogRequest\x1a\x1f.gnome_api.v1.ExportLogResponse0\x01\x12Q\n\tVerifyLog\x12\x1e.gnome_api.v1.VerifyLogRequest\x1a\x1f.gnome_api.v1.VerifyLogResponse\"\x03\x90\x02\x01\x12T\n\x0bReplayMatch\x12 .gnome_api.v1.ReplayMatchRequest\x1a!.gnome_api.v1.ReplayMatchResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!gnome_api/v1/replay_service.proto\x12\x0cgnome_api.v1\x1a gnome_api/common/v1/common.proto\x1a\x18gnome_api/v1/match.proto\"$\n\x10\x45xportLogRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\"\n\x11\x45xportLogResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\"q\n\x10VerifyLogRequest\x12\x0b\n\x03log\x18\x01 \x01(\x0c\x12\'\n\x08receipts\x18\x02 \x03(\x0b\x32\x15.gnome_api.v1.Receipt\x12\x10\n\x08host_key\x18\x03 \x01(\t\x12\x15\n\rreceipt_files\x18\x04 \x03(\x0c\"\x86\x04\n\x11VerifyLogResponse\x12\r\n\x05valid\x18\x01 \x01(\x08\x12&\n\x07verdict\x18\x02 \x01(\x0e\x32\x15.gnome_api.v1.Verdict\x12\x16\n\tsigned_by\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\"\n\x05\x66\x61ult\x18\x04 \x01(\x0b\x32\x13.gnome_api.v1.Fault\x12\x10\n\x08match_id\x18\x05 \x01(\t\x12\x0c\n\x04game\x18\x06 \x01(\t\x12\x0f\n\x07\x65ntries\x18\x07 \x01(\r\x12&\n\x05seats\x18\x08 \x03(\x0b\x32\x17.gnome_api.v1.SeatMoves\x12-\n\x07outcome\x18\t \x01(\x0b\x32\x1c.gnome_api.common.v1.Outcome\x12\x18\n\x10receipts_checked\x18\n \x01(\r\x12\x18\n\x10receipts_ignored\x18\x0b \x01(\r\x12\x10\n\x08warnings\x18\x0c \x03(\t\x12\x31\n\rinterventions\x18\r \x03(\x0b\x32\x1a.gnome_api.v1.Intervention\x12\x17\n\ndecided_by\x18\x0e \x01(\tH\x01\x88\x01\x01\x12\x12\n\x05\x62lame\x18\x0f \x01(\tH\x02\x88\x01\x01\x12\x18\n\x10key_was_expected\x18\x10 \x01(\x08\x12\x0f\n\x07missing\x18\x11 \x01(\tB\x0c\n\n_signed_byB\r\n\x0b_decided_byB\x08\n\x06_blame\"\x83\x01\n\x05\x46\x61ult\x12\x0b\n\x03seq\x18\x01 \x01(\r\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t\x12\x10\n\x08\x65xpected\x18\x04 \x01(\t\x12\r\n\x05\x66ound\x18\x05 \x01(\t\x12\x0c\n\x04path\x18\x06 \x01(\t\x12\x0c\n\x04rule\x18\x07 \x01(\t\x12\x11\n\trule_text\x18\x08 \x01(\t\"U\n\x0cIntervention\x12\x0b\n\x03seq\x18\x01 \x01(\r\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x11\n\x04seat\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x0e\n\x06reason\x18\x04 \x01(\tB\x07\n\x05_seat\";\n\tSeatMoves\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06signed\x18\x02 \x01(\r\x12\x10\n\x08unsigned\x18\x03 \x01(\r\"\xb0\x01\n\x12ReplayMatchRequest\x12\x12\n\x08match_id\x18\x01 \x01(\tH\x00\x12\r\n\x03log\x18\x02 \x01(\x0cH\x00\x12\x11\n\tafter_seq\x18\x03 \x01(\r\x12\x16\n\tuntil_seq\x18\x04 \x01(\rH\x01\x88\x01\x01\x12\x13\n\x06viewer\x18\x05 \x01(\rH\x02\x88\x01\x01\x12\x14\n\x0cinclude_text\x18\x06 \x01(\x08\x42\x08\n\x06sourceB\x0c\n\n_until_seqB\t\n\x07_viewer\";\n\x13ReplayMatchResponse\x12$\n\x06update\x18\x01 \x01(\x0b\x32\x14.gnome_api.v1.Update*|\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x11\n\rVERDICT_VALID\x10\x01\x12\x13\n\x0fVERDICT_INVALID\x10\x02\x12\x16\n\x12VERDICT_UNFINISHED\x10\x03\x12\x18\n\x14VERDICT_CANNOT_CHECK\x10\x04\x32\x88\x02\n\rReplayService\x12N\n\tExportLog\x12\x1e.gnome_api.v1.ExportLogRequest\x1a\x1f.gnome_api.v1.ExportLogResponse0\x01\x12Q\n\tVerifyLog\x12\x1e.gnome_api.v1.VerifyLogRequest\x1a\x1f.gnome_api.v1.VerifyLogResponse\"\x03\x90\x02\x01\x12T\n\x0bReplayMatch\x12 .gnome_api.v1.ReplayMatchRequest\x1a!.gnome_api.v1.ReplayMatchResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,24 +35,26 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_REPLAYSERVICE'].methods_by_name['VerifyLog']._loaded_options = None
   _globals['_REPLAYSERVICE'].methods_by_name['VerifyLog']._serialized_options = b'\220\002\001'
-  _globals['_VERDICT']._serialized_start=1021
-  _globals['_VERDICT']._serialized_end=1145
+  _globals['_VERDICT']._serialized_start=1343
+  _globals['_VERDICT']._serialized_end=1467
   _globals['_EXPORTLOGREQUEST']._serialized_start=111
   _globals['_EXPORTLOGREQUEST']._serialized_end=147
   _globals['_EXPORTLOGRESPONSE']._serialized_start=149
   _globals['_EXPORTLOGRESPONSE']._serialized_end=183
   _globals['_VERIFYLOGREQUEST']._serialized_start=185
-  _globals['_VERIFYLOGREQUEST']._serialized_end=275
-  _globals['_VERIFYLOGRESPONSE']._serialized_start=278
-  _globals['_VERIFYLOGRESPONSE']._serialized_end=632
-  _globals['_FAULT']._serialized_start=634
-  _globals['_FAULT']._serialized_end=718
-  _globals['_SEATMOVES']._serialized_start=720
-  _globals['_SEATMOVES']._serialized_end=779
-  _globals['_REPLAYMATCHREQUEST']._serialized_start=782
-  _globals['_REPLAYMATCHREQUEST']._serialized_end=958
-  _globals['_REPLAYMATCHRESPONSE']._serialized_start=960
-  _globals['_REPLAYMATCHRESPONSE']._serialized_end=1019
-  _globals['_REPLAYSERVICE']._serialized_start=1148
-  _globals['_REPLAYSERVICE']._serialized_end=1412
+  _globals['_VERIFYLOGREQUEST']._serialized_end=298
+  _globals['_VERIFYLOGRESPONSE']._serialized_start=301
+  _globals['_VERIFYLOGRESPONSE']._serialized_end=819
+  _globals['_FAULT']._serialized_start=822
+  _globals['_FAULT']._serialized_end=953
+  _globals['_INTERVENTION']._serialized_start=955
+  _globals['_INTERVENTION']._serialized_end=1040
+  _globals['_SEATMOVES']._serialized_start=1042
+  _globals['_SEATMOVES']._serialized_end=1101
+  _globals['_REPLAYMATCHREQUEST']._serialized_start=1104
+  _globals['_REPLAYMATCHREQUEST']._serialized_end=1280
+  _globals['_REPLAYMATCHRESPONSE']._serialized_start=1282
+  _globals['_REPLAYMATCHRESPONSE']._serialized_end=1341
+  _globals['_REPLAYSERVICE']._serialized_start=1470
+  _globals['_REPLAYSERVICE']._serialized_end=1734
 # @@protoc_insertion_point(module_scope)

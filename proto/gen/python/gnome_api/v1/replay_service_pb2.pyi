@@ -92,22 +92,30 @@ class VerifyLogRequest(_message.Message):
     LOG_FIELD_NUMBER: _builtins.int
     RECEIPTS_FIELD_NUMBER: _builtins.int
     HOST_KEY_FIELD_NUMBER: _builtins.int
+    RECEIPT_FILES_FIELD_NUMBER: _builtins.int
     log: _builtins.bytes
     """The contents of the log file, up to 64 MiB."""
     host_key: _builtins.str
     """The key that the host was known to have. Without it, a log rebuilt under a forger's key passes too."""
     @_builtins.property
     def receipts(self) -> _containers.RepeatedCompositeFieldContainer[_match_pb2.Receipt]: ...
+    @_builtins.property
+    def receipt_files(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """The contents of up to 16 more files, each a receipt file or another log of the match. They count towards
+        the log's 64 MiB.
+        """
+
     def __init__(
         self,
         *,
         log: _builtins.bytes = ...,
         receipts: _abc.Iterable[_match_pb2.Receipt] | None = ...,
         host_key: _builtins.str = ...,
+        receipt_files: _abc.Iterable[_builtins.bytes] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["host_key", b"host_key", "log", b"log", "receipts", b"receipts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["host_key", b"host_key", "log", b"log", "receipt_files", b"receipt_files", "receipts", b"receipts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -129,6 +137,11 @@ class VerifyLogResponse(_message.Message):
     RECEIPTS_CHECKED_FIELD_NUMBER: _builtins.int
     RECEIPTS_IGNORED_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    INTERVENTIONS_FIELD_NUMBER: _builtins.int
+    DECIDED_BY_FIELD_NUMBER: _builtins.int
+    BLAME_FIELD_NUMBER: _builtins.int
+    KEY_WAS_EXPECTED_FIELD_NUMBER: _builtins.int
+    MISSING_FIELD_NUMBER: _builtins.int
     valid: _builtins.bool
     verdict: Global___Verdict.ValueType
     signed_by: _builtins.str
@@ -139,6 +152,16 @@ class VerifyLogResponse(_message.Message):
     receipts_checked: _builtins.int
     receipts_ignored: _builtins.int
     """The number of receipts for this match that its host did not sign."""
+    decided_by: _builtins.str
+    """"host" if any intervention is not a pause, and otherwise "play". Only a valid log has it."""
+    blame: _builtins.str
+    """"host" if the host's signature covers the faulty file, and "unknown" if anyone could have edited it. Only
+    an invalid log has it.
+    """
+    key_was_expected: _builtins.bool
+    """True if the request gave a host key, and `signed_by` is that key."""
+    missing: _builtins.str
+    """For an unfinished log, a sentence that says what the match was waiting for."""
     @_builtins.property
     def fault(self) -> Global___Fault:
         """The first fault, or why the log cannot be checked."""
@@ -149,9 +172,13 @@ class VerifyLogResponse(_message.Message):
     def outcome(self) -> _common_pb2.Outcome: ...
     @_builtins.property
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """A sentence for each entropy or key in a join that is not what a receipt notes as sent. That is the player's
-        word against the host's, so it changes no verdict. Empty if the log has a fault.
+        """A sentence for each thing that an arbiter should ask about, but that changes no verdict. Empty if the log
+        has a fault.
         """
+
+    @_builtins.property
+    def interventions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Intervention]:
+        """Each time-out, forfeit, pause and abort, in order, up to any fault."""
 
     def __init__(
         self,
@@ -168,13 +195,27 @@ class VerifyLogResponse(_message.Message):
         receipts_checked: _builtins.int = ...,
         receipts_ignored: _builtins.int = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
+        interventions: _abc.Iterable[Global___Intervention] | None = ...,
+        decided_by: _builtins.str | None = ...,
+        blame: _builtins.str | None = ...,
+        key_was_expected: _builtins.bool = ...,
+        missing: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_signed_by", b"_signed_by", "fault", b"fault", "outcome", b"outcome", "signed_by", b"signed_by"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_blame", b"_blame", "_decided_by", b"_decided_by", "_signed_by", b"_signed_by", "blame", b"blame", "decided_by", b"decided_by", "fault", b"fault", "outcome", b"outcome", "signed_by", b"signed_by"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_signed_by", b"_signed_by", "entries", b"entries", "fault", b"fault", "game", b"game", "match_id", b"match_id", "outcome", b"outcome", "receipts_checked", b"receipts_checked", "receipts_ignored", b"receipts_ignored", "seats", b"seats", "signed_by", b"signed_by", "valid", b"valid", "verdict", b"verdict", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_blame", b"_blame", "_decided_by", b"_decided_by", "_signed_by", b"_signed_by", "blame", b"blame", "decided_by", b"decided_by", "entries", b"entries", "fault", b"fault", "game", b"game", "interventions", b"interventions", "key_was_expected", b"key_was_expected", "match_id", b"match_id", "missing", b"missing", "outcome", b"outcome", "receipts_checked", b"receipts_checked", "receipts_ignored", b"receipts_ignored", "seats", b"seats", "signed_by", b"signed_by", "valid", b"valid", "verdict", b"verdict", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__blame: _TypeAlias = _typing.Literal["blame"]  # noqa: Y015
+    _WhichOneofArgType__blame: _TypeAlias = _typing.Literal["_blame", b"_blame"]  # noqa: Y015
+    _WhichOneofReturnType__decided_by: _TypeAlias = _typing.Literal["decided_by"]  # noqa: Y015
+    _WhichOneofArgType__decided_by: _TypeAlias = _typing.Literal["_decided_by", b"_decided_by"]  # noqa: Y015
     _WhichOneofReturnType__signed_by: _TypeAlias = _typing.Literal["signed_by"]  # noqa: Y015
     _WhichOneofArgType__signed_by: _TypeAlias = _typing.Literal["_signed_by", b"_signed_by"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__blame) -> _WhichOneofReturnType__blame | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__decided_by) -> _WhichOneofReturnType__decided_by | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__signed_by) -> _WhichOneofReturnType__signed_by | None: ...
 
 Global___VerifyLogResponse: _TypeAlias = VerifyLogResponse  # noqa: Y015
@@ -188,6 +229,9 @@ class Fault(_message.Message):
     MESSAGE_FIELD_NUMBER: _builtins.int
     EXPECTED_FIELD_NUMBER: _builtins.int
     FOUND_FIELD_NUMBER: _builtins.int
+    PATH_FIELD_NUMBER: _builtins.int
+    RULE_FIELD_NUMBER: _builtins.int
+    RULE_TEXT_FIELD_NUMBER: _builtins.int
     seq: _builtins.int
     """The entry that is at fault. It is 0 for the header, or for the file as a whole."""
     kind: _builtins.str
@@ -195,6 +239,12 @@ class Fault(_message.Message):
     message: _builtins.str
     expected: _builtins.str
     found: _builtins.str
+    path: _builtins.str
+    """For programs, the place within the record, such as "events[2].roll.faces[0]". It is empty if not known."""
+    rule: _builtins.str
+    """The id of the game's rule that an illegal command breaks, or empty."""
+    rule_text: _builtins.str
+    """That rule's paragraph in the rulebook, in Markdown."""
     def __init__(
         self,
         *,
@@ -203,14 +253,52 @@ class Fault(_message.Message):
         message: _builtins.str = ...,
         expected: _builtins.str = ...,
         found: _builtins.str = ...,
+        path: _builtins.str = ...,
+        rule: _builtins.str = ...,
+        rule_text: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["expected", b"expected", "found", b"found", "kind", b"kind", "message", b"message", "seq", b"seq"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["expected", b"expected", "found", b"found", "kind", b"kind", "message", b"message", "path", b"path", "rule", b"rule", "rule_text", b"rule_text", "seq", b"seq"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Fault: _TypeAlias = Fault  # noqa: Y015
+
+@_typing.final
+class Intervention(_message.Message):
+    """Something that the host did to a match on its own authority."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEQ_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    seq: _builtins.int
+    kind: _builtins.str
+    """One of "timeout", "forfeit", "pause" and "abort"."""
+    seat: _builtins.int
+    """The seat that was timed out or forfeited."""
+    reason: _builtins.str
+    """The host's words. A time-out has none, unless it forfeited the seat."""
+    def __init__(
+        self,
+        *,
+        seq: _builtins.int = ...,
+        kind: _builtins.str = ...,
+        seat: _builtins.int | None = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "kind", b"kind", "reason", b"reason", "seat", b"seat", "seq", b"seq"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
+
+Global___Intervention: _TypeAlias = Intervention  # noqa: Y015
 
 @_typing.final
 class SeatMoves(_message.Message):

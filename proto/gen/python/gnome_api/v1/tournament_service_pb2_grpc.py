@@ -199,7 +199,8 @@ class TournamentServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def ForfeitAssignment(self, request, context):
-        """Gives up a seat, with a reason for the log. It needs that seat's token.
+        """Gives up a seat. The match's log shows that the seat resigned, and the standings count a forfeit with the
+        reason. It needs that seat's token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

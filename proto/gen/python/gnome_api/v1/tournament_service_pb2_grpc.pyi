@@ -66,7 +66,9 @@ class TournamentServiceStub:
     resumes once the calls have come steadily for a second. It needs the operator's token.
     """
     ForfeitAssignment: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ForfeitAssignmentRequest, _tournament_service_pb2.ForfeitAssignmentResponse]
-    """Gives up a seat, with a reason for the log. It needs that seat's token."""
+    """Gives up a seat. The match's log shows that the seat resigned, and the standings count a forfeit with the
+    reason. It needs that seat's token.
+    """
     PauseTournament: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.PauseTournamentRequest, _tournament_service_pb2.PauseTournamentResponse]
     """This call needs the operator's token, as do the rulings below."""
     ResumeTournament: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ResumeTournamentRequest, _tournament_service_pb2.ResumeTournamentResponse]
@@ -117,7 +119,9 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     resumes once the calls have come steadily for a second. It needs the operator's token.
     """
     ForfeitAssignment: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ForfeitAssignmentRequest, _tournament_service_pb2.ForfeitAssignmentResponse]  # type: ignore[assignment]
-    """Gives up a seat, with a reason for the log. It needs that seat's token."""
+    """Gives up a seat. The match's log shows that the seat resigned, and the standings count a forfeit with the
+    reason. It needs that seat's token.
+    """
     PauseTournament: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.PauseTournamentRequest, _tournament_service_pb2.PauseTournamentResponse]  # type: ignore[assignment]
     """This call needs the operator's token, as do the rulings below."""
     ResumeTournament: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ResumeTournamentRequest, _tournament_service_pb2.ResumeTournamentResponse]  # type: ignore[assignment]
@@ -231,7 +235,9 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.ForfeitAssignmentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.ForfeitAssignmentResponse, _abc.Awaitable[_tournament_service_pb2.ForfeitAssignmentResponse]]:
-        """Gives up a seat, with a reason for the log. It needs that seat's token."""
+        """Gives up a seat. The match's log shows that the seat resigned, and the standings count a forfeit with the
+        reason. It needs that seat's token.
+        """
 
     @_abc_1.abstractmethod
     def PauseTournament(

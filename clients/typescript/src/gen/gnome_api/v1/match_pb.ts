@@ -17,7 +17,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file gnome_api/v1/match.proto.
  */
 export const file_gnome_api_v1_match: GenFile = /*@__PURE__*/
-  fileDesc("Chhnbm9tZV9hcGkvdjEvbWF0Y2gucHJvdG8SDGdub21lX2FwaS52MSJyCgZVcGRhdGUSCwoDc2VxGAEgASgNEgwKBGhhc2gYAiABKAkSIwoGZXZlbnRzGAMgAygLMhMuZ25vbWVfYXBpLnYxLkV2ZW50EigKCHNuYXBzaG90GAQgASgLMhYuZ25vbWVfYXBpLnYxLlNuYXBzaG90Ip0CCghTbmFwc2hvdBILCgNzZXEYASABKA0SDAoEaGFzaBgCIAEoCRIkCgZzdGF0dXMYAyABKA4yFC5nbm9tZV9hcGkudjEuU3RhdHVzEiAKBHZpZXcYBCABKAsyEi5nbm9tZV9hcGkudjEuVmlldxIMCgR0ZXh0GAUgASgJEiQKBmNsb2NrcxgGIAEoCzIULmdub21lX2FwaS52MS5DbG9ja3MSLQoHb3V0Y29tZRgHIAEoCzIcLmdub21lX2FwaS5jb21tb24udjEuT3V0Y29tZRIkCgZwcm9tcHQYCCABKAsyFC5nbm9tZV9hcGkudjEuUHJvbXB0EiUKB3BsYXllcnMYCSADKAsyFC5nbm9tZV9hcGkudjEuUGxheWVyIjgKBlBsYXllchIMCgRuYW1lGAEgASgJEg4KBmpvaW5lZBgCIAEoCBIQCghjb25jZWRlZBgDIAEoCCLKAQoGUHJvbXB0EgoKAmlkGAEgASgNEgwKBGhhc2gYAiABKAkSDAoEc2VhdBgDIAEoDRIMCgRraW5kGAQgASgJEhUKCGRlYWRsaW5lGAUgASgDSACIAQESGAoQY2hvaWNlc19jb21wbGV0ZRgGIAEoCBIlCgdjaG9pY2VzGAcgAygLMhQuZ25vbWVfYXBpLnYxLkNob2ljZRIlCgdkZWZhdWx0GAggASgLMhQuZ25vbWVfYXBpLnYxLkNob2ljZUILCglfZGVhZGxpbmUiTQoGQ2hvaWNlEgwKBHRleHQYASABKAkSDQoFZ3JvdXAYAiABKAkSJgoHY29tbWFuZBgDIAEoCzIVLmdub21lX2FwaS52MS5Db21tYW5kIoEBCgVDbG9jaxIPCgdiYW5rX21zGAEgASgDEhQKDGluY3JlbWVudF9tcxgCIAEoAxIQCghncmFjZV9tcxgDIAEoAxIwCgpvbl90aW1lb3V0GAQgASgOMhcuZ25vbWVfYXBpLnYxLk9uVGltZW91dEgAiAEBQg0KC19vbl90aW1lb3V0IlMKBkNsb2NrcxIiCgVjbG9jaxgBIAEoCzITLmdub21lX2FwaS52MS5DbG9jaxIQCghiYW5rc19tcxgCIAMoAxITCgtzZXJ2ZXJfdGltZRgDIAEoAyKlAQoHUmVjZWlwdBIQCghtYXRjaF9pZBgBIAEoCRILCgNzZXEYAiABKA0SDAoEaGFzaBgDIAEoCRIRCglzaWduYXR1cmUYBCABKAkSEAoIaG9zdF9rZXkYBSABKAkSFAoHZW50cm9weRgGIAEoCUgAiAEBEhcKCnB1YmxpY19rZXkYByABKAlIAYgBAUIKCghfZW50cm9weUINCgtfcHVibGljX2tleSKbAQoHUmVmdXNhbBIMCgRjb2RlGAEgASgJEgwKBHJ1bGUYAiABKAkSDwoHbWVzc2FnZRgDIAEoCRIzCgdkZXRhaWxzGAQgAygLMiIuZ25vbWVfYXBpLnYxLlJlZnVzYWwuRGV0YWlsc0VudHJ5Gi4KDERldGFpbHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIiAKCUhlYXJ0YmVhdBITCgtzZXJ2ZXJfdGltZRgBIAEoAyqEAQoGU3RhdHVzEhYKElNUQVRVU19VTlNQRUNJRklFRBAAEhIKDlNUQVRVU19KT0lOSU5HEAESEgoOU1RBVFVTX1BMQVlJTkcQAhIRCg1TVEFUVVNfUEFVU0VEEAMSEwoPU1RBVFVTX0ZJTklTSEVEEAQSEgoOU1RBVFVTX0FCT1JURUQQBSpXCglPblRpbWVvdXQSGgoWT05fVElNRU9VVF9VTlNQRUNJRklFRBAAEhYKEk9OX1RJTUVPVVRfREVGQVVMVBABEhYKEk9OX1RJTUVPVVRfRk9SRkVJVBACYgZwcm90bzM", [file_gnome_api_common_v1_common, file_gnome_api_v1_game]);
+  fileDesc("Chhnbm9tZV9hcGkvdjEvbWF0Y2gucHJvdG8SDGdub21lX2FwaS52MSJyCgZVcGRhdGUSCwoDc2VxGAEgASgNEgwKBGhhc2gYAiABKAkSIwoGZXZlbnRzGAMgAygLMhMuZ25vbWVfYXBpLnYxLkV2ZW50EigKCHNuYXBzaG90GAQgASgLMhYuZ25vbWVfYXBpLnYxLlNuYXBzaG90IsQCCghTbmFwc2hvdBILCgNzZXEYASABKA0SDAoEaGFzaBgCIAEoCRIkCgZzdGF0dXMYAyABKA4yFC5nbm9tZV9hcGkudjEuU3RhdHVzEiAKBHZpZXcYBCABKAsyEi5nbm9tZV9hcGkudjEuVmlldxIMCgR0ZXh0GAUgASgJEiQKBmNsb2NrcxgGIAEoCzIULmdub21lX2FwaS52MS5DbG9ja3MSLQoHb3V0Y29tZRgHIAEoCzIcLmdub21lX2FwaS5jb21tb24udjEuT3V0Y29tZRIkCgZwcm9tcHQYCCABKAsyFC5nbm9tZV9hcGkudjEuUHJvbXB0EiUKB3BsYXllcnMYCSADKAsyFC5nbm9tZV9hcGkudjEuUGxheWVyEiUKBmVuZGluZxgKIAEoCzIVLmdub21lX2FwaS52MS5SZWNlaXB0IjgKBlBsYXllchIMCgRuYW1lGAEgASgJEg4KBmpvaW5lZBgCIAEoCBIQCghjb25jZWRlZBgDIAEoCCLKAQoGUHJvbXB0EgoKAmlkGAEgASgNEgwKBGhhc2gYAiABKAkSDAoEc2VhdBgDIAEoDRIMCgRraW5kGAQgASgJEhUKCGRlYWRsaW5lGAUgASgDSACIAQESGAoQY2hvaWNlc19jb21wbGV0ZRgGIAEoCBIlCgdjaG9pY2VzGAcgAygLMhQuZ25vbWVfYXBpLnYxLkNob2ljZRIlCgdkZWZhdWx0GAggASgLMhQuZ25vbWVfYXBpLnYxLkNob2ljZUILCglfZGVhZGxpbmUiTQoGQ2hvaWNlEgwKBHRleHQYASABKAkSDQoFZ3JvdXAYAiABKAkSJgoHY29tbWFuZBgDIAEoCzIVLmdub21lX2FwaS52MS5Db21tYW5kIoEBCgVDbG9jaxIPCgdiYW5rX21zGAEgASgDEhQKDGluY3JlbWVudF9tcxgCIAEoAxIQCghncmFjZV9tcxgDIAEoAxIwCgpvbl90aW1lb3V0GAQgASgOMhcuZ25vbWVfYXBpLnYxLk9uVGltZW91dEgAiAEBQg0KC19vbl90aW1lb3V0IlMKBkNsb2NrcxIiCgVjbG9jaxgBIAEoCzITLmdub21lX2FwaS52MS5DbG9jaxIQCghiYW5rc19tcxgCIAMoAxITCgtzZXJ2ZXJfdGltZRgDIAEoAyLoAQoHUmVjZWlwdBIQCghtYXRjaF9pZBgBIAEoCRILCgNzZXEYAiABKA0SDAoEaGFzaBgDIAEoCRIRCglzaWduYXR1cmUYBCABKAkSEAoIaG9zdF9rZXkYBSABKAkSFAoHZW50cm9weRgGIAEoCUgAiAEBEhcKCnB1YmxpY19rZXkYByABKAlIAYgBARIPCgdjb21tYW5kGAggASgJEhkKEWNvbW1hbmRfc2lnbmF0dXJlGAkgASgJEhUKDWVuZF9zaWduYXR1cmUYCiABKAlCCgoIX2VudHJvcHlCDQoLX3B1YmxpY19rZXkimwEKB1JlZnVzYWwSDAoEY29kZRgBIAEoCRIMCgRydWxlGAIgASgJEg8KB21lc3NhZ2UYAyABKAkSMwoHZGV0YWlscxgEIAMoCzIiLmdub21lX2FwaS52MS5SZWZ1c2FsLkRldGFpbHNFbnRyeRouCgxEZXRhaWxzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASIgCglIZWFydGJlYXQSEwoLc2VydmVyX3RpbWUYASABKAMqhAEKBlN0YXR1cxIWChJTVEFUVVNfVU5TUEVDSUZJRUQQABISCg5TVEFUVVNfSk9JTklORxABEhIKDlNUQVRVU19QTEFZSU5HEAISEQoNU1RBVFVTX1BBVVNFRBADEhMKD1NUQVRVU19GSU5JU0hFRBAEEhIKDlNUQVRVU19BQk9SVEVEEAUqVwoJT25UaW1lb3V0EhoKFk9OX1RJTUVPVVRfVU5TUEVDSUZJRUQQABIWChJPTl9USU1FT1VUX0RFRkFVTFQQARIWChJPTl9USU1FT1VUX0ZPUkZFSVQQAmIGcHJvdG8z", [file_gnome_api_common_v1_common, file_gnome_api_v1_game]);
 
 /**
  * One log entry, as the viewer may see it.
@@ -118,6 +118,14 @@ export type Snapshot = Message<"gnome_api.v1.Snapshot"> & {
    * @generated from field: repeated gnome_api.v1.Player players = 9;
    */
   players: Player[];
+
+  /**
+   * The host's receipt for the last entry, with `end_signature`. GetMatch and the live streams send it once the
+   * match is over. Keep it with your other receipts.
+   *
+   * @generated from field: gnome_api.v1.Receipt ending = 10;
+   */
+  ending?: Receipt | undefined;
 };
 
 /**
@@ -374,6 +382,32 @@ export type Receipt = Message<"gnome_api.v1.Receipt"> & {
    * @generated from field: optional string public_key = 7;
    */
   publicKey?: string | undefined;
+
+  /**
+   * What the host says that it received from the seat. Build the same text from your request, and stop if it
+   * differs. It is empty for the host's own commands, and from a server older than this field. It is one of:
+   *   SEAT/join/HEADER_HASH/ENTROPY/PUBLIC_KEY/NAME
+   *   SEAT/move/PROMPT_ID/TEXT
+   *   SEAT/resign
+   *   SEAT/late/PROMPT_ID/ARRIVED_AT/SHA256_OF_TEXT, which a client builds from a PROMPT_CLOSED refusal
+   *
+   * @generated from field: string command = 8;
+   */
+  command: string;
+
+  /**
+   * The host's signature of "gnome/1/command/MATCH_ID/SEQ/HASH/COMMAND".
+   *
+   * @generated from field: string command_signature = 9;
+   */
+  commandSignature: string;
+
+  /**
+   * If the entry ended the match, this is the host's signature of "gnome/1/end/MATCH_ID/SEQ/HASH".
+   *
+   * @generated from field: string end_signature = 10;
+   */
+  endSignature: string;
 };
 
 /**

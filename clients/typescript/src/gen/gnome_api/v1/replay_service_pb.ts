@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file gnome_api/v1/replay_service.proto.
  */
 export const file_gnome_api_v1_replay_service: GenFile = /*@__PURE__*/
-  fileDesc("CiFnbm9tZV9hcGkvdjEvcmVwbGF5X3NlcnZpY2UucHJvdG8SDGdub21lX2FwaS52MSIkChBFeHBvcnRMb2dSZXF1ZXN0EhAKCG1hdGNoX2lkGAEgASgJIiIKEUV4cG9ydExvZ1Jlc3BvbnNlEg0KBWNodW5rGAEgASgMIloKEFZlcmlmeUxvZ1JlcXVlc3QSCwoDbG9nGAEgASgMEicKCHJlY2VpcHRzGAIgAygLMhUuZ25vbWVfYXBpLnYxLlJlY2VpcHQSEAoIaG9zdF9rZXkYAyABKAki4gIKEVZlcmlmeUxvZ1Jlc3BvbnNlEg0KBXZhbGlkGAEgASgIEiYKB3ZlcmRpY3QYAiABKA4yFS5nbm9tZV9hcGkudjEuVmVyZGljdBIWCglzaWduZWRfYnkYAyABKAlIAIgBARIiCgVmYXVsdBgEIAEoCzITLmdub21lX2FwaS52MS5GYXVsdBIQCghtYXRjaF9pZBgFIAEoCRIMCgRnYW1lGAYgASgJEg8KB2VudHJpZXMYByABKA0SJgoFc2VhdHMYCCADKAsyFy5nbm9tZV9hcGkudjEuU2VhdE1vdmVzEi0KB291dGNvbWUYCSABKAsyHC5nbm9tZV9hcGkuY29tbW9uLnYxLk91dGNvbWUSGAoQcmVjZWlwdHNfY2hlY2tlZBgKIAEoDRIYChByZWNlaXB0c19pZ25vcmVkGAsgASgNEhAKCHdhcm5pbmdzGAwgAygJQgwKCl9zaWduZWRfYnkiVAoFRmF1bHQSCwoDc2VxGAEgASgNEgwKBGtpbmQYAiABKAkSDwoHbWVzc2FnZRgDIAEoCRIQCghleHBlY3RlZBgEIAEoCRINCgVmb3VuZBgFIAEoCSI7CglTZWF0TW92ZXMSDAoEbmFtZRgBIAEoCRIOCgZzaWduZWQYAiABKA0SEAoIdW5zaWduZWQYAyABKA0isAEKElJlcGxheU1hdGNoUmVxdWVzdBISCghtYXRjaF9pZBgBIAEoCUgAEg0KA2xvZxgCIAEoDEgAEhEKCWFmdGVyX3NlcRgDIAEoDRIWCgl1bnRpbF9zZXEYBCABKA1IAYgBARITCgZ2aWV3ZXIYBSABKA1IAogBARIUCgxpbmNsdWRlX3RleHQYBiABKAhCCAoGc291cmNlQgwKCl91bnRpbF9zZXFCCQoHX3ZpZXdlciI7ChNSZXBsYXlNYXRjaFJlc3BvbnNlEiQKBnVwZGF0ZRgBIAEoCzIULmdub21lX2FwaS52MS5VcGRhdGUqfAoHVmVyZGljdBIXChNWRVJESUNUX1VOU1BFQ0lGSUVEEAASEQoNVkVSRElDVF9WQUxJRBABEhMKD1ZFUkRJQ1RfSU5WQUxJRBACEhYKElZFUkRJQ1RfVU5GSU5JU0hFRBADEhgKFFZFUkRJQ1RfQ0FOTk9UX0NIRUNLEAQyiAIKDVJlcGxheVNlcnZpY2USTgoJRXhwb3J0TG9nEh4uZ25vbWVfYXBpLnYxLkV4cG9ydExvZ1JlcXVlc3QaHy5nbm9tZV9hcGkudjEuRXhwb3J0TG9nUmVzcG9uc2UwARJRCglWZXJpZnlMb2cSHi5nbm9tZV9hcGkudjEuVmVyaWZ5TG9nUmVxdWVzdBofLmdub21lX2FwaS52MS5WZXJpZnlMb2dSZXNwb25zZSIDkAIBElQKC1JlcGxheU1hdGNoEiAuZ25vbWVfYXBpLnYxLlJlcGxheU1hdGNoUmVxdWVzdBohLmdub21lX2FwaS52MS5SZXBsYXlNYXRjaFJlc3BvbnNlMAFiBnByb3RvMw", [file_gnome_api_common_v1_common, file_gnome_api_v1_match]);
+  fileDesc("CiFnbm9tZV9hcGkvdjEvcmVwbGF5X3NlcnZpY2UucHJvdG8SDGdub21lX2FwaS52MSIkChBFeHBvcnRMb2dSZXF1ZXN0EhAKCG1hdGNoX2lkGAEgASgJIiIKEUV4cG9ydExvZ1Jlc3BvbnNlEg0KBWNodW5rGAEgASgMInEKEFZlcmlmeUxvZ1JlcXVlc3QSCwoDbG9nGAEgASgMEicKCHJlY2VpcHRzGAIgAygLMhUuZ25vbWVfYXBpLnYxLlJlY2VpcHQSEAoIaG9zdF9rZXkYAyABKAkSFQoNcmVjZWlwdF9maWxlcxgEIAMoDCKGBAoRVmVyaWZ5TG9nUmVzcG9uc2USDQoFdmFsaWQYASABKAgSJgoHdmVyZGljdBgCIAEoDjIVLmdub21lX2FwaS52MS5WZXJkaWN0EhYKCXNpZ25lZF9ieRgDIAEoCUgAiAEBEiIKBWZhdWx0GAQgASgLMhMuZ25vbWVfYXBpLnYxLkZhdWx0EhAKCG1hdGNoX2lkGAUgASgJEgwKBGdhbWUYBiABKAkSDwoHZW50cmllcxgHIAEoDRImCgVzZWF0cxgIIAMoCzIXLmdub21lX2FwaS52MS5TZWF0TW92ZXMSLQoHb3V0Y29tZRgJIAEoCzIcLmdub21lX2FwaS5jb21tb24udjEuT3V0Y29tZRIYChByZWNlaXB0c19jaGVja2VkGAogASgNEhgKEHJlY2VpcHRzX2lnbm9yZWQYCyABKA0SEAoId2FybmluZ3MYDCADKAkSMQoNaW50ZXJ2ZW50aW9ucxgNIAMoCzIaLmdub21lX2FwaS52MS5JbnRlcnZlbnRpb24SFwoKZGVjaWRlZF9ieRgOIAEoCUgBiAEBEhIKBWJsYW1lGA8gASgJSAKIAQESGAoQa2V5X3dhc19leHBlY3RlZBgQIAEoCBIPCgdtaXNzaW5nGBEgASgJQgwKCl9zaWduZWRfYnlCDQoLX2RlY2lkZWRfYnlCCAoGX2JsYW1lIoMBCgVGYXVsdBILCgNzZXEYASABKA0SDAoEa2luZBgCIAEoCRIPCgdtZXNzYWdlGAMgASgJEhAKCGV4cGVjdGVkGAQgASgJEg0KBWZvdW5kGAUgASgJEgwKBHBhdGgYBiABKAkSDAoEcnVsZRgHIAEoCRIRCglydWxlX3RleHQYCCABKAkiVQoMSW50ZXJ2ZW50aW9uEgsKA3NlcRgBIAEoDRIMCgRraW5kGAIgASgJEhEKBHNlYXQYAyABKA1IAIgBARIOCgZyZWFzb24YBCABKAlCBwoFX3NlYXQiOwoJU2VhdE1vdmVzEgwKBG5hbWUYASABKAkSDgoGc2lnbmVkGAIgASgNEhAKCHVuc2lnbmVkGAMgASgNIrABChJSZXBsYXlNYXRjaFJlcXVlc3QSEgoIbWF0Y2hfaWQYASABKAlIABINCgNsb2cYAiABKAxIABIRCglhZnRlcl9zZXEYAyABKA0SFgoJdW50aWxfc2VxGAQgASgNSAGIAQESEwoGdmlld2VyGAUgASgNSAKIAQESFAoMaW5jbHVkZV90ZXh0GAYgASgIQggKBnNvdXJjZUIMCgpfdW50aWxfc2VxQgkKB192aWV3ZXIiOwoTUmVwbGF5TWF0Y2hSZXNwb25zZRIkCgZ1cGRhdGUYASABKAsyFC5nbm9tZV9hcGkudjEuVXBkYXRlKnwKB1ZlcmRpY3QSFwoTVkVSRElDVF9VTlNQRUNJRklFRBAAEhEKDVZFUkRJQ1RfVkFMSUQQARITCg9WRVJESUNUX0lOVkFMSUQQAhIWChJWRVJESUNUX1VORklOSVNIRUQQAxIYChRWRVJESUNUX0NBTk5PVF9DSEVDSxAEMogCCg1SZXBsYXlTZXJ2aWNlEk4KCUV4cG9ydExvZxIeLmdub21lX2FwaS52MS5FeHBvcnRMb2dSZXF1ZXN0Gh8uZ25vbWVfYXBpLnYxLkV4cG9ydExvZ1Jlc3BvbnNlMAESUQoJVmVyaWZ5TG9nEh4uZ25vbWVfYXBpLnYxLlZlcmlmeUxvZ1JlcXVlc3QaHy5nbm9tZV9hcGkudjEuVmVyaWZ5TG9nUmVzcG9uc2UiA5ACARJUCgtSZXBsYXlNYXRjaBIgLmdub21lX2FwaS52MS5SZXBsYXlNYXRjaFJlcXVlc3QaIS5nbm9tZV9hcGkudjEuUmVwbGF5TWF0Y2hSZXNwb25zZTABYgZwcm90bzM", [file_gnome_api_common_v1_common, file_gnome_api_v1_match]);
 
 /**
  * @generated from message gnome_api.v1.ExportLogRequest
@@ -74,6 +74,14 @@ export type VerifyLogRequest = Message<"gnome_api.v1.VerifyLogRequest"> & {
    * @generated from field: string host_key = 3;
    */
   hostKey: string;
+
+  /**
+   * The contents of up to 16 more files, each a receipt file or another log of the match. They count towards
+   * the log's 64 MiB.
+   *
+   * @generated from field: repeated bytes receipt_files = 4;
+   */
+  receiptFiles: Uint8Array[];
 };
 
 /**
@@ -149,12 +157,48 @@ export type VerifyLogResponse = Message<"gnome_api.v1.VerifyLogResponse"> & {
   receiptsIgnored: number;
 
   /**
-   * A sentence for each entropy or key in a join that is not what a receipt notes as sent. That is the player's
-   * word against the host's, so it changes no verdict. Empty if the log has a fault.
+   * A sentence for each thing that an arbiter should ask about, but that changes no verdict. Empty if the log
+   * has a fault.
    *
    * @generated from field: repeated string warnings = 12;
    */
   warnings: string[];
+
+  /**
+   * Each time-out, forfeit, pause and abort, in order, up to any fault.
+   *
+   * @generated from field: repeated gnome_api.v1.Intervention interventions = 13;
+   */
+  interventions: Intervention[];
+
+  /**
+   * "host" if any intervention is not a pause, and otherwise "play". Only a valid log has it.
+   *
+   * @generated from field: optional string decided_by = 14;
+   */
+  decidedBy?: string | undefined;
+
+  /**
+   * "host" if the host's signature covers the faulty file, and "unknown" if anyone could have edited it. Only
+   * an invalid log has it.
+   *
+   * @generated from field: optional string blame = 15;
+   */
+  blame?: string | undefined;
+
+  /**
+   * True if the request gave a host key, and `signed_by` is that key.
+   *
+   * @generated from field: bool key_was_expected = 16;
+   */
+  keyWasExpected: boolean;
+
+  /**
+   * For an unfinished log, a sentence that says what the match was waiting for.
+   *
+   * @generated from field: string missing = 17;
+   */
+  missing: string;
 };
 
 /**
@@ -196,6 +240,27 @@ export type Fault = Message<"gnome_api.v1.Fault"> & {
    * @generated from field: string found = 5;
    */
   found: string;
+
+  /**
+   * For programs, the place within the record, such as "events[2].roll.faces[0]". It is empty if not known.
+   *
+   * @generated from field: string path = 6;
+   */
+  path: string;
+
+  /**
+   * The id of the game's rule that an illegal command breaks, or empty.
+   *
+   * @generated from field: string rule = 7;
+   */
+  rule: string;
+
+  /**
+   * That rule's paragraph in the rulebook, in Markdown.
+   *
+   * @generated from field: string rule_text = 8;
+   */
+  ruleText: string;
 };
 
 /**
@@ -204,6 +269,46 @@ export type Fault = Message<"gnome_api.v1.Fault"> & {
  */
 export const FaultSchema: GenMessage<Fault> = /*@__PURE__*/
   messageDesc(file_gnome_api_v1_replay_service, 4);
+
+/**
+ * Something that the host did to a match on its own authority.
+ *
+ * @generated from message gnome_api.v1.Intervention
+ */
+export type Intervention = Message<"gnome_api.v1.Intervention"> & {
+  /**
+   * @generated from field: uint32 seq = 1;
+   */
+  seq: number;
+
+  /**
+   * One of "timeout", "forfeit", "pause" and "abort".
+   *
+   * @generated from field: string kind = 2;
+   */
+  kind: string;
+
+  /**
+   * The seat that was timed out or forfeited.
+   *
+   * @generated from field: optional uint32 seat = 3;
+   */
+  seat?: number | undefined;
+
+  /**
+   * The host's words. A time-out has none, unless it forfeited the seat.
+   *
+   * @generated from field: string reason = 4;
+   */
+  reason: string;
+};
+
+/**
+ * Describes the message gnome_api.v1.Intervention.
+ * Use `create(InterventionSchema)` to create a new message.
+ */
+export const InterventionSchema: GenMessage<Intervention> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_replay_service, 5);
 
 /**
  * Counts the commands that a seat gave after it joined.
@@ -232,7 +337,7 @@ export type SeatMoves = Message<"gnome_api.v1.SeatMoves"> & {
  * Use `create(SeatMovesSchema)` to create a new message.
  */
 export const SeatMovesSchema: GenMessage<SeatMoves> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_replay_service, 5);
+  messageDesc(file_gnome_api_v1_replay_service, 6);
 
 /**
  * @generated from message gnome_api.v1.ReplayMatchRequest
@@ -291,7 +396,7 @@ export type ReplayMatchRequest = Message<"gnome_api.v1.ReplayMatchRequest"> & {
  * Use `create(ReplayMatchRequestSchema)` to create a new message.
  */
 export const ReplayMatchRequestSchema: GenMessage<ReplayMatchRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_replay_service, 6);
+  messageDesc(file_gnome_api_v1_replay_service, 7);
 
 /**
  * @generated from message gnome_api.v1.ReplayMatchResponse
@@ -310,7 +415,7 @@ export type ReplayMatchResponse = Message<"gnome_api.v1.ReplayMatchResponse"> & 
  * Use `create(ReplayMatchResponseSchema)` to create a new message.
  */
 export const ReplayMatchResponseSchema: GenMessage<ReplayMatchResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_replay_service, 7);
+  messageDesc(file_gnome_api_v1_replay_service, 8);
 
 /**
  * @generated from enum gnome_api.v1.Verdict
