@@ -6,10 +6,12 @@ import re
 import signal
 import subprocess
 import sys
+from contextlib import closing
 
 from playwright.sync_api import expect
 
 from gnome_api.v1 import tournament_service_pb2 as tournaments
+from gnome_api.v1.match_service_pb2 import AbortMatchRequest
 from tests.cli.tournament.hosts import SHORT, toml
 from tests.servers import GNOMES, ServerProcess, eventually
 from tests.web import browser as web
@@ -173,6 +175,31 @@ def test_standings_follow_a_running_tournament(visit, served, client):
     expect(page.get_by_text("finished", exact=True)).to_be_visible()
     final = client.call(tournaments.GetTournamentRequest(tournament_id=id)).tournament
     expect(page.get_by_role("rowheader")).to_contain_text([each.name for each in final.standings])
+    assert (page.locator("img").count(), web.fits(page)) == (0, True)
+
+
+def test_standings_show_a_seal_an_abort_and_what_an_amendment_changed(visit, served, client):
+    def operate(request):
+        return client.call(request, web.operator(served))
+
+    definition = toml(f'format = "swiss"\nrounds = 1\n{SHORT}', {"A": "passive", "B": "passive", "C": None})
+    sealed = operate(tournaments.SealTournamentRequest(definition=definition))
+    id = sealed.tournament_id
+    page = visit(served.web_url, web.PHONE)
+    region(page, "Tournaments").locator(f"[href$='{id}']").click()
+    expect(page.locator(".seal")).to_contain_text(f"{sealed.commitment}. It is waiting for its beacon.")
+    operate(tournaments.MixBeaconRequest(tournament_id=id, beacon="4 8"))
+    token = operate(tournaments.ListEntrantTokensRequest(tournament_id=id)).tokens[0].token
+    with closing(client.stream(tournaments.WatchAssignmentsRequest(), token)) as stream:
+        seats = (each.assignment for each in stream if each.HasField("assignment"))
+        operate(AbortMatchRequest(match_id=next(seats).match_id, reason=MARKUP))
+        expect(region(page, "Rulings")).to_contain_text(f"Aborted match 1 {MARKUP}")
+        again = next(seats)
+    client.join(again.match_id, again.invite).resign()
+    expect(page.get_by_text("finished", exact=True)).to_be_visible()
+    operate(tournaments.AmendResultRequest(tournament_id=id, match=2, scores=[77, 0, 0], reason="Miscounted"))
+    page.reload()
+    expect(region(page, "Rulings")).to_contain_text(re.compile(r"Miscounted.*score from -?\d+ to 77"))
     assert (page.locator("img").count(), web.fits(page)) == (0, True)
 
 

@@ -13,7 +13,9 @@ from gnome_client import AsyncClient, attend, take_seat
 from gnome_core import read_receipts
 from gnome_core.log.signatures import Signer
 from gnome_core.tournament import log
-from gnome_core.tournament.audit import Known
+from gnome_core.tournament.audit import Known, replay
+from gnome_core.tournament.results import to_json
+from gnome_core.tournament.scoring.summary import summarize
 from gnome_server.hosting.matches import service
 from tests.cli.tournament.hosts import SHORT, field, host_signer, in_background, tournament, write
 from tests.servers import ServerThread, gnomes_command
@@ -117,6 +119,18 @@ def test_an_abort_is_listed_with_its_reason_and_cannot_be_left_out(finished, tmp
     for aborts in ([], [published["aborts"][0] | {"reason": "far asked for it"}]):
         path.write_text(json.dumps(published | {"aborts": aborts}))
         assert "aborts" in findings(tmp_path).problems[0].message
+
+
+def test_results_in_the_older_form_stay_valid_though_they_list_no_abort(finished, tmp_path):
+    out = shutil.copytree(finished / "out", tmp_path / "out")
+    older = to_json(summarize(*replay((out / "tournament.jsonl").read_bytes())))
+    (out / "standings.json").write_bytes(older)
+    found = findings(tmp_path)
+    assert (b"power cut" in older, found.verdict, found.summary.aborts[0].reason) == (
+        False,
+        "valid",
+        "<i>power cut",
+    )
 
 
 @pytest.mark.parametrize(("number", "words"), [(2, "another history"), (3, "which the results lack")])

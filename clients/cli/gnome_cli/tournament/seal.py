@@ -56,5 +56,5 @@ def _check_unchanged(source: Source, namesakes: list[Tournament]) -> None:
     if namesakes:
         raise UsageError(
             f"{source.path} has changed since it was sealed. Change it back, or seal it again and publish "
-            "the new commitment."
+            "the new commitment. To run it unsealed, use another `name` or another --db."
         )
