@@ -9,7 +9,7 @@ from gnome_core.audit.report import FaultFound, FaultKind
 from gnome_core.engine.position import Position
 from gnome_core.engine.referee import read_command
 from gnome_core.log import lifecycle, statements
-from gnome_core.log.records import AnyEntry
+from gnome_core.log.records import AnyEntry, entrant_name
 from gnome_core.refusal import Refusal
 
 _JOIN = re.compile(r"(\d{1,9})/join/([^/]*)/([^/]*)/([^/]*)/(.*)", re.DOTALL | re.ASCII)
@@ -59,7 +59,8 @@ def _check_join(before: Position, entry: AnyEntry, stated: re.Match[str]) -> Non
         raise _other_command(before, entry, seat, "join")
     logged = statements.join(seat, entry.command).split("/", 5)[2:]
     for field, *values in zip(_JOIN_FIELDS, stated.groups()[1:], logged, strict=True):
-        if values[0] != values[1]:
+        is_entrants = field == "name" and values[1] == entrant_name(before.terms.header, seat)
+        if values[0] != values[1] and not is_entrants:
             shown = (brief(value) if value else NOTHING for value in values)
             raise _fault(entry, f"Seat {seat} is logged with another {field}", *shown)
 

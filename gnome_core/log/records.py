@@ -54,6 +54,14 @@ class Header(Value, omit_defaults=True):
     meta: dict[str, Any] | None = None
 
 
+def entrant_name(header: Header, seat: Seat) -> str | None:
+    """Returns the name that a tournament gave the seat, which is logged in place of the one that it sends."""
+    match header.meta:
+        case {"tournament": _, "entrants": [*names]} if seat < len(names):
+            return str(names[seat])
+    return None
+
+
 class Signed(Value):
     text: Annotated[str, Meta(max_length=MAX_TEXT_LENGTH)]
     signature: Hex64

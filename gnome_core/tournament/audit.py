@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 
 import msgspec
 
-from gnome_core.audit.evidence import Damage, OtherLog
+from gnome_core.audit.evidence import Evidence
 from gnome_core.audit.faults import schema_fault
 from gnome_core.audit.json_diff import difference
 from gnome_core.audit.report import FaultFound, FaultKind, Verdict, as_refusal
@@ -15,14 +15,14 @@ from gnome_core.log import hashes
 from gnome_core.log.canonical import canon
 from gnome_core.log.json_records import read_records, unreadable
 from gnome_core.log.records import TOURNAMENT_FORMAT
-from gnome_core.log.signatures import Receipt, verifies
+from gnome_core.log.signatures import verifies
 from gnome_core.refusal import Refusal
 from gnome_core.text.phrases import printable
 from gnome_core.tournament import decider, events, log, results
 from gnome_core.tournament.definition.reader import check_size
 from gnome_core.tournament.draw import Draw, check_draw
 from gnome_core.tournament.evolve import evolve, initial
-from gnome_core.tournament.match_audit import Evidence, MatchAudit
+from gnome_core.tournament.match_audit import MatchAudit, Tally
 from gnome_core.tournament.scoring.bulletin import Bulletin, bulletin
 from gnome_core.tournament.scoring.summary import MatchLine, summarize
 from gnome_core.tournament.state import TournamentState
@@ -41,7 +41,7 @@ class Findings(Value):
     """This is recounted from the tournament's log. It and `draw` are None if that log has a problem."""
     draw: Draw | None = None
     logs: int = 0
-    evidence: Evidence = Evidence()
+    tally: Tally = Tally()
 
     @property
     def verdict(self) -> Verdict:
@@ -56,7 +56,7 @@ class Known(Value):
     host_key: str | None = None
     commitment: str | None = None
     beacon: str | None = None
-    receipts: tuple[Receipt | OtherLog | Damage, ...] = ()
+    receipts: tuple[Evidence, ...] = ()
 
 
 def audit_results(
@@ -95,7 +95,7 @@ def audit_results(
         results.check_json(summary, recount, read(results.JSON))
     with _collecting(problems, results.CSV):
         results.check_csv(summary, read(results.CSV))
-    return Findings(tuple(problems), recount, draw, len(started), matches.evidence())
+    return Findings(tuple(problems), recount, draw, len(started), matches.tally())
 
 
 def replay(

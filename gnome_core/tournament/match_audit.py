@@ -1,13 +1,13 @@
-"""Checks each match's log against its tournament and the entrants' receipts, and adds up the evidence."""
+"""Checks each match's log against its tournament and the entrants' receipts, and adds up the reports."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 import msgspec
 
-from gnome_core.audit.evidence import Damage, OtherLog
+from gnome_core.audit.evidence import Damage, Evidence, OtherLog
 from gnome_core.audit.json_diff import brief, difference
-from gnome_core.audit.report import FaultFound, FaultKind, Report, SeatMoves
+from gnome_core.audit.report import DecidedBy, FaultFound, FaultKind, Intervention, Report, SeatMoves
 from gnome_core.audit.verifier import Verification
 from gnome_core.engine.position import Position
 from gnome_core.log import lifecycle
@@ -16,16 +16,25 @@ from gnome_core.log.records import AnyEntry
 from gnome_core.log.signatures import Receipt
 from gnome_core.text.phrases import counted, quoted
 from gnome_core.tournament import events, log
-from gnome_core.tournament.plan import MAX_MATCHES, Kind, name_key
+from gnome_core.tournament.plan import MAX_MATCHES, Kind, Plan, name_key
 from gnome_core.tournament.state import Fixture, TournamentState
 from gnome_core.values import Value
 
 
-class Evidence(Value):
+class HostDecision(Value):
+    """A match that the host decided. `names` is indexed by seat."""
+
+    match: int
+    names: tuple[str, ...]
+    interventions: tuple[Intervention, ...]
+
+
+class Tally(Value):
     """What the matches that passed show. The fields are keys of `tournament verify --json`."""
 
     moves: tuple[SeatMoves, ...] = ()
     """There is one for each remote entrant. The host makes the other entrants' moves."""
+    decided_by_host: tuple[HostDecision, ...] = ()
     receipts_checked: int = 0
     receipts_ignored: int = 0
     """The number of receipts for these matches that the host did not sign."""
@@ -39,7 +48,7 @@ class MatchAudit:
         self,
         header: log.Header,
         state: TournamentState,
-        receipts: Iterable[Receipt | OtherLog | Damage],
+        receipts: Iterable[Evidence],
         host_key: str | None,
     ) -> None:
         self.abort_reasons: dict[int, str] = {}
@@ -49,7 +58,7 @@ class MatchAudit:
         self._receipts: defaultdict[str, list[Receipt | OtherLog]] = defaultdict(list)
         for receipt in receipts:
             if isinstance(receipt, Damage):
-                self._warnings.append(receipt.warning)
+                self._warnings.append(receipt.warning.removeprefix("Warning: "))
             else:
                 self._receipts[receipt.match_id.strip().lower()].append(receipt)
         self._reports: dict[int, Report] = {}
@@ -70,7 +79,7 @@ class MatchAudit:
             raise FaultFound(*msgspec.structs.astuple(fault))
         assert position
         self._check_names(fixture, entries)
-        _check_ending(fixture, entries, position)
+        _check_ending(self._state.plan, fixture, entries, position)
         self._reports[number] = report = verification.report()
         self._warnings += [f"Match {number}: {each.removeprefix('Warning: ')}" for each in report.warnings]
 
@@ -83,7 +92,7 @@ class MatchAudit:
         # A match's id is a hash of its number, so only trying each number can recognise one.
         for number in range(1, MAX_MATCHES + len(self._state.fixtures)):
             other = log.match_id(id, number)
-            if other in others and any(each.is_signed_by(key) for each in self._receipts[other]):
+            if other in others and any(_is_signed(each, key) for each in self._receipts[other]):
                 message = f"The host signed a receipt for match {number:,} ({other}), which the results lack."
                 raise FaultFound(0, FaultKind.RECEIPT, message)
         if started.isdisjoint(self._receipts):
@@ -97,18 +106,25 @@ class MatchAudit:
             "They may be from another event, or from another run of this one."
         )
 
-    def evidence(self) -> Evidence:
+    def tally(self) -> Tally:
         signed, unsigned = Counter[int](), Counter[int]()
         for number, report in self._reports.items():
             for entrant, seat in zip(self._state.fixture(number).entrants, report.seats, strict=True):
                 signed[entrant] += seat.signed
                 unsigned[entrant] += seat.unsigned
         entrants, reports = enumerate(self._state.plan.entrants), self._reports.values()
-        return Evidence(
+        return Tally(
             moves=tuple(
                 SeatMoves(each.name, signed[n], unsigned[n])
                 for n, each in entrants
                 if each.kind is Kind.REMOTE
+            ),
+            decided_by_host=tuple(
+                HostDecision(
+                    number, self._state.plan.names(self._state.fixture(number).entrants), each.interventions
+                )
+                for number, each in self._reports.items()
+                if each.decided_by is DecidedBy.HOST
             ),
             receipts_checked=sum(each.receipts_checked for each in reports),
             receipts_ignored=sum(each.receipts_ignored for each in reports),
@@ -143,13 +159,20 @@ def abort_reason(last_entry: bytes) -> str:
     return msgspec.convert(msgspec.json.decode(last_entry)["command"], lifecycle.Abort).reason
 
 
-def _check_ending(fixture: Fixture, entries: list[AnyEntry], position: Position) -> None:
+def _is_signed(given: Receipt | OtherLog, key: str) -> bool:
+    if isinstance(given, OtherLog):
+        return bool(given.hashes) and given.host_key == key
+    return given.is_signed_by(key)
+
+
+def _check_ending(plan: Plan, fixture: Fixture, entries: list[AnyEntry], position: Position) -> None:
     ending = fixture.ending
     assert ending
     # A match can end before every absent seat has been forfeited, so those may be missing from its log.
     moved = {entry.by for entry in entries if not isinstance(entry.command, lifecycle.Join)}
-    # A seat that forfeited by its own act is logged as having resigned.
-    moved -= {entry.by for entry in entries if isinstance(entry.command, lifecycle.Resign)}
+    # A remote entrant that forfeited by its own act is logged as having resigned.
+    remote = {seat for seat, each in enumerate(fixture.entrants) if plan.entrants[each].kind is Kind.REMOTE}
+    moved -= remote & {entry.by for entry in entries if isinstance(entry.command, lifecycle.Resign)}
     in_log = forfeits_in(entries)
     claimed = [each for each in ending.forfeits if each in in_log or each.seat in moved]
     for what, logged, in_results in (

@@ -141,6 +141,7 @@ def _tournaments() -> Iterator:
     ):
         file = tournament_file(case, settings, entrant, passive)
         yield _sample("tournament run", case, file, "--out", case)
+        yield _sample("tournament verify", case, case)
         yield f"standings.json ({case})", [json.loads(Path(case, "standings.json").read_bytes())]
 
 

@@ -51,7 +51,22 @@ def test_each_misbehaviour_forfeits_with_its_reason_and_leaves_no_process(tmp_pa
     assert kept["exit"] == "I am exit, token None\n"
     assert (len(kept["loud"]) < 1_100_000, kept["loud"][-11:]) == (True, "last words\n")
     check_no_bot_is_left(tmp_path)
-    assert tournament(tmp_path, "verify", "out")["valid"]
+    decided = tournament(tmp_path, "verify", "out")["decided_by_host"]
+    forfeited = {match["names"][each["seat"]] for match in decided for each in match["interventions"]}
+    assert forfeited == forfeits(summary).keys()
+
+
+def test_a_remote_bot_that_fails_gives_up_its_own_seat_with_a_signature(tmp_path):
+    write(tmp_path, SWISS + "rounds = 1", {"far": None} | field(2))
+    token = tournament(tmp_path, "invite", "event.toml")["tokens"][0]["token"]
+    with in_background(tmp_path, "tournament", "run", "event.toml", "--out", "out", "--json") as run:
+        next(line for line in run.stderr if line.startswith("Remote entrants"))
+        address = (tmp_path / "event.db.address").read_text()
+        with in_background(tmp_path, "bot", "connect", address, "--token", token, "--", *bot("exit")):
+            summary = json.loads(run.communicate(timeout=60)[0])
+    report = tournament(tmp_path, "verify", "out")
+    assert (forfeits(summary), report["decided_by_host"]) == ({"far": "it exited with status 3"}, [])
+    assert report["moves"] == [{"name": "far", "signed": 3, "unsigned": 0}]
 
 
 def test_a_late_answer_is_not_taken_for_the_next_prompt(tmp_path):

@@ -107,12 +107,17 @@ def test_a_restarted_entrant_signs_every_move_and_its_receipts_agree(finished):
     report = tournament(finished, "verify", "out", "--receipts", "receipts")
     (moves,) = report["moves"]
     assert (moves["name"], moves["unsigned"], moves["signed"] > 1, report["warnings"]) == ("far", 0, True, [])
+    assert [(each["match"], each["interventions"][0]["kind"]) for each in report["decided_by_host"]] == [
+        (1, "abort")
+    ]
     assert report["receipts_checked"] >= moves["signed"] + 2
 
 
 def test_an_abort_is_listed_with_its_reason_and_cannot_be_left_out(finished, tmp_path):
     status = gnomes_command("tournament", "status", "event.toml", cwd=finished).stdout
     assert "Ruling: match 1 aborted: <i>power cut" in status
+    verdict = gnomes_command("tournament", "verify", "out", cwd=finished).stdout
+    assert 'Match 1 was decided by the host: abort, "<i>power cut".' in verdict
     assert "&lt;i&gt;power cut" in (finished / "out/index.html").read_text()
     path = shutil.copytree(finished / "out", tmp_path / "out") / "standings.json"
     published = json.loads(path.read_text())
@@ -152,7 +157,7 @@ def test_receipts_from_another_event_are_not_dropped_in_silence(finished):
     own = read_receipts(next((finished / "receipts").iterdir()).read_bytes())
     assert findings(finished, other).verdict == "cannot_check"
     found = findings(finished, other, *own)
-    assert (found.verdict, "set aside" in found.evidence.warnings[0]) == ("valid", True)
+    assert (found.verdict, "set aside" in found.tally.warnings[0]) == ("valid", True)
 
 
 @pytest.mark.parametrize(
@@ -164,7 +169,19 @@ def test_verify_refuses_only_a_rivals_name_from_a_host_that_logs_any(
     monkeypatch.setattr(service, "replace", lambda join, **_: replace(join, name=name))
     host(tmp_path, play_all)
     found = findings(tmp_path)
-    assert (found.verdict, len(found.evidence.warnings)) == (verdict, warnings)
+    assert (found.verdict, len(found.tally.warnings)) == (verdict, warnings)
+
+
+def test_an_entrant_that_sends_a_rivals_name_cannot_use_its_receipt_to_frame_the_host(tmp_path):
+    async def entrant(client, token, operator):
+        async def play(assignment):
+            await (await client.join(assignment.match_id, assignment.invite, "passive0")).resign()
+
+        await attend(client, token, play)
+
+    host(tmp_path, entrant)
+    assert "/passive0" in next((tmp_path / "receipts").iterdir()).read_text()
+    assert tournament(tmp_path, "verify", "out", "--receipts", "receipts")["warnings"] == []
 
 
 def test_a_lost_key_costs_one_match_and_says_why(tmp_path, monkeypatch, caplog):
@@ -181,5 +198,5 @@ def test_a_lost_key_costs_one_match_and_says_why(tmp_path, monkeypatch, caplog):
 def test_an_entrant_that_cannot_store_a_key_plays_unsigned_and_is_warned(tmp_path, monkeypatch, caplog):
     monkeypatch.setenv("GNOMES_SEAT_KEYS", str(tmp_path / "event.toml/keys"))
     host(tmp_path, play_all)
-    (moves,) = findings(tmp_path).evidence.moves
+    (moves,) = findings(tmp_path).tally.moves
     assert (moves.signed, moves.unsigned > 0, "played unsigned" in caplog.text) == (0, True, True)

@@ -2,6 +2,7 @@
 
 import re
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from gnome_core.text.phrases import counted, printable
 from gnome_core.tournament import results
 from gnome_core.tournament.audit import Findings, Known, audit_results
 from gnome_core.tournament.draw import read_beacon
-from gnome_core.tournament.match_audit import Evidence
+from gnome_core.tournament.match_audit import HostDecision, Tally
 
 _MAX_SUMMARY_BYTES = 256 * 1024 * 1024
 
@@ -37,7 +38,7 @@ def run(args: Namespace) -> int:
         print(f"\nvalid: the pairings, {counted(found.logs, 'match log')} and the standings all agree.")
         expected = ", as you expected" if known.host_key else ""
         signed = f"Signed by the host key {found.summary.host_key}{expected}."
-        print(*map(printable, [signed, found.draw.message, *_describe(found.evidence)]), sep="\n")
+        print(*map(printable, [signed, found.draw.message, *_describe(found.tally)]), sep="\n")
     else:
         lines = [printable(f"{each.file}: {each.message}") for each in found.problems]
         print(f"{found.verdict}:", *lines, sep="\n  ")
@@ -81,18 +82,27 @@ def _json_fields(found: Findings) -> dict[str, object]:
         "rulings": summary.all_rulings if summary else (),
         **{key: summary and getattr(summary, key) for key in ("seq", "commitment", "beacon")},
         "draw": found.draw,
-        **asdict(found.evidence),
+        **asdict(found.tally),
     }
 
 
-def _describe(evidence: Evidence) -> Iterator[str]:
-    if evidence.moves:
-        counts = [
-            f"{each.name} {each.signed:,} of {each.signed + each.unsigned:,}" for each in evidence.moves
-        ]
+def _describe(tally: Tally) -> Iterator[str]:
+    if tally.moves:
+        counts = [f"{each.name} {each.signed:,} of {each.signed + each.unsigned:,}" for each in tally.moves]
         yield f"Signed moves of remote entrants: {', '.join(counts)}."
-    if evidence.receipts_checked:
-        yield f"It agrees with {counted(evidence.receipts_checked, 'receipt')}."
-    if evidence.receipts_ignored:
-        yield f"Ignored {counted(evidence.receipts_ignored, 'receipt')} that the host did not sign."
-    yield from formatting.truncated([f"Warning: {each}" for each in evidence.warnings])
+    yield from formatting.truncated([_decision(each) for each in tally.decided_by_host])
+    if tally.receipts_checked:
+        yield f"It agrees with {counted(tally.receipts_checked, 'receipt')}."
+    if tally.receipts_ignored:
+        yield f"Ignored {counted(tally.receipts_ignored, 'receipt')} that the host did not sign."
+    yield from formatting.truncated([f"Warning: {each}" for each in tally.warnings])
+
+
+def _decision(decided: HostDecision) -> str:
+    acts = Counter(
+        (each.kind if each.seat is None else f"{each.kind} of {decided.names[each.seat]}")
+        + (f', "{each.reason}"' if each.reason else "")
+        for each in decided.interventions
+    )
+    listed = "; ".join(act if count == 1 else f"{act} ({count:,} times)" for act, count in acts.items())
+    return f"Match {decided.match} was decided by the host: {listed}."

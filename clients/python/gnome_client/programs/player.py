@@ -98,7 +98,7 @@ class ProgramPlayer:
             reason = f"it gave {MAX_ILLEGAL_ANSWERS} illegal answers to one prompt"
             raise BotFailed(self._process.fail(reason))
         except BotFailed as failed:
-            # The log will show only a resignation, and the watcher may see it before the call returns.
+            # The log may show only a resignation, and the watcher may see it before the call returns.
             self._report.forfeit = str(failed)
             try:
                 await self._seat._forfeit(str(failed))

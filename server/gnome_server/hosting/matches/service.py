@@ -111,9 +111,10 @@ class MatchHost:
             if position.joins[seat]:
                 raise wrong_token("This invite has been used, and an invite works once.")
             # A tournament's match names its entrants. Another name is replaced, so nobody is locked out.
-            entrants = (position.terms.header.meta or {}).get("entrants")
-            named = replace(join, name=entrants[seat]) if entrants else join
-            return referee.play(position, seat, referee.join_command(position, named), at)
+            command = referee.join_command(position, join)
+            if name := records.entrant_name(position.terms.header, seat):
+                command = replace(command, name=name)
+            return referee.play(position, seat, command, at)
 
         return await self._execute(match_id, request, make_steps, statements.join(seat, join))
 

@@ -243,6 +243,11 @@ class TournamentHost:
             async for seat in seats:
                 yield seat
 
+    async def is_program(self, match_id: str, seat: int) -> bool:
+        """Returns whether the operator's bot runner plays this seat."""
+        row = await self._store.match(match_id)
+        return bool(row and row.runners and row.runners[seat])
+
     async def renew_lease(self, id: str) -> None:
         """Records that the runner of the tournament's program bots is available."""
         if not ((tournament := self._cache.get(id)) and tournament.loaded):

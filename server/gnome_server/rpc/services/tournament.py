@@ -136,7 +136,12 @@ class TournamentService:
         seat = self._tokens.seat(token, fields.match_id(request.match_id))
         reason = fields.text(request.reason, "reason", lifecycle.MAX_REASON_LENGTH)
         signed = fields.signed(request.signature, "resign")
-        receipt = await self._host.forfeit(request.match_id, seat, reason, signed)
+        if not signed and await self._tournaments.is_program(request.match_id, seat):
+            # Only the operator gets a program's token, so this is the host's act and is logged as such.
+            key = self._tokens.request_key(f"seat {seat}", request.request_id, fields.payload(request))
+            receipt = await self._host.intervene(request.match_id, key, lifecycle.Forfeit(seat, reason))
+        else:
+            receipt = await self._host.forfeit(request.match_id, seat, reason, signed)
         return pb.ForfeitAssignmentResponse(receipt=updates.receipt(receipt))
 
     async def pause_tournament(

@@ -200,7 +200,8 @@ class TournamentServiceServicer(object):
 
     def ForfeitAssignment(self, request, context):
         """Gives up a seat. The match's log shows that the seat resigned, and the standings count a forfeit with the
-        reason. It needs that seat's token.
+        reason. A program entrant's seat is the host's to run, so its log shows the host's forfeit. It needs that
+        seat's token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

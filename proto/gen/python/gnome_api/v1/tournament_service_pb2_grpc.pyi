@@ -67,7 +67,8 @@ class TournamentServiceStub:
     """
     ForfeitAssignment: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ForfeitAssignmentRequest, _tournament_service_pb2.ForfeitAssignmentResponse]
     """Gives up a seat. The match's log shows that the seat resigned, and the standings count a forfeit with the
-    reason. It needs that seat's token.
+    reason. A program entrant's seat is the host's to run, so its log shows the host's forfeit. It needs that
+    seat's token.
     """
     PauseTournament: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.PauseTournamentRequest, _tournament_service_pb2.PauseTournamentResponse]
     """This call needs the operator's token, as do the rulings below."""
@@ -120,7 +121,8 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     """
     ForfeitAssignment: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ForfeitAssignmentRequest, _tournament_service_pb2.ForfeitAssignmentResponse]  # type: ignore[assignment]
     """Gives up a seat. The match's log shows that the seat resigned, and the standings count a forfeit with the
-    reason. It needs that seat's token.
+    reason. A program entrant's seat is the host's to run, so its log shows the host's forfeit. It needs that
+    seat's token.
     """
     PauseTournament: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.PauseTournamentRequest, _tournament_service_pb2.PauseTournamentResponse]  # type: ignore[assignment]
     """This call needs the operator's token, as do the rulings below."""
@@ -236,7 +238,8 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.ForfeitAssignmentResponse, _abc.Awaitable[_tournament_service_pb2.ForfeitAssignmentResponse]]:
         """Gives up a seat. The match's log shows that the seat resigned, and the standings count a forfeit with the
-        reason. It needs that seat's token.
+        reason. A program entrant's seat is the host's to run, so its log shows the host's forfeit. It needs that
+        seat's token.
         """
 
     @_abc_1.abstractmethod

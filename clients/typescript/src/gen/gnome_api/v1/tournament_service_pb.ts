@@ -886,7 +886,8 @@ export const TournamentService: GenService<{
   },
   /**
    * Gives up a seat. The match's log shows that the seat resigned, and the standings count a forfeit with the
-   * reason. It needs that seat's token.
+   * reason. A program entrant's seat is the host's to run, so its log shows the host's forfeit. It needs that
+   * seat's token.
    *
    * @generated from rpc gnome_api.v1.TournamentService.ForfeitAssignment
    */
