@@ -101,10 +101,10 @@ class Connection:
         for each in (source, *source.older):
             try:
                 id = (await self._create(each, validate_only=True)).tournament_id
-                response = await self.call(pb.GetTournamentRequest(tournament_id=id, top=1))
-                found.append((response.tournament.create_time, each))
+                if stored := await self.find(id):
+                    found.append((stored.create_time, each))
             except (CallFailed, Refusal) as error:
-                if error.code not in (HostCode.NO_SUCH_TOURNAMENT, Code.BAD_OPTION):
+                if error.code != Code.BAD_OPTION:
                     raise
         return max(found, key=lambda pair: pair[0])[1] if found else None
 

@@ -30,7 +30,10 @@ EXPECTED = {
         ["ValidateCommand", "Play", "ResignMatch", "ForfeitAssignment"], (NONE, DENIED, OK, DENIED)
     ),
     **dict.fromkeys(["JoinMatch", "AbortMatch", "PauseMatch", "ResumeMatch", "InspectMatch"], FOR_OTHERS),
-    **dict.fromkeys(["CreateTournament", "ListEntrantTokens", "WatchAssignments"], FOR_OTHERS),
+    **dict.fromkeys(
+        ["CreateTournament", "SealTournament", "MixBeacon", "ListEntrantTokens", "WatchAssignments"],
+        FOR_OTHERS,
+    ),
     **dict.fromkeys(["PauseTournament", "ResumeTournament", "AmendResult"], FOR_OTHERS),
     **dict.fromkeys(["WithdrawEntrant", "DisqualifyEntrant", "RenewLease"], FOR_OTHERS),
 }
