@@ -79,6 +79,8 @@ class CachedLog(ABC, Generic[E, P]):
         """This is set and replaced at each notification, so take it before reading `position`."""
         self.recent: deque[LogStep[E, P]] = deque(maxlen=_MAX_RECENT_STEPS)
         """Watchers that keep up read these. The others read the store, so a stalled one costs no memory."""
+        self.stored_bytes = 0
+        """The total size of the entries up to `position`."""
         self._store = store
         self._reducer = reducer
         self._loaded = False
@@ -141,9 +143,11 @@ class CachedLog(ABC, Generic[E, P]):
         """Reads any newer entries from the store, and returns whether there were any."""
         self._uncertain, self._invalidated = True, False
         newest: deque[LogStep[E, P]] = deque(maxlen=_MAX_RECENT_STEPS)
-        async for step in self.steps_after(self.position):
+        size = 0
+        async for line, step in self._replay(self.position):
             newest.append(step)
-        self._advance(newest, following=True)
+            size += len(line)
+        self._advance(newest, size, following=True)
         return bool(newest)
 
     async def write(self, attempt: Callable[[], Awaitable[T]], request: RequestKey | None) -> T | E:
@@ -164,25 +168,30 @@ class CachedLog(ABC, Generic[E, P]):
                     raise
 
     async def _append(
-        self, steps: Sequence[LogStep[E, P]], request: RequestKey | None, projection: Projection | None = None
+        self, steps: Sequence[LogStep[E, P]], rows: list[EntryRow], projection: Projection | None = None
     ) -> None:
-        """Stores the steps, then caches them and notifies watchers. Raises Conflict or StoreUnavailable."""
+        """Stores the steps' rows, caches them and notifies watchers. Raises Conflict or StoreUnavailable."""
         self._uncertain = True
-        await self._store.append(self.id, entry_rows(steps, request), projection)
-        self._advance(steps, following=False)
+        await self._store.append(self.id, rows, projection)
+        self._advance(steps, sum(len(row.line) for row in rows), following=False)
 
     async def steps_after(self, position: P) -> AsyncIterator[LogStep[E, P]]:
         """Replays the stored log from any position. It needs no lock, and does not change the copy."""
+        async for _, step in self._replay(position):
+            yield step
+
+    async def _replay(self, position: P) -> AsyncIterator[tuple[bytes, LogStep[E, P]]]:
         async for lines in lines_after(self._store, self.id, position.seq):
             for line in lines:
                 step = self._reducer.step(position, _decode(self._reducer, position, line))
                 position = step.position
-                yield step
+                yield line, step
 
-    def _advance(self, steps: Sequence[LogStep[E, P]], following: bool) -> None:
+    def _advance(self, steps: Sequence[LogStep[E, P]], size: int, following: bool) -> None:
         self._uncertain = False
         if steps:
             self.position, self._following = steps[-1].position, following
+            self.stored_bytes += size
             self.recent.extend(steps)
             self.notify_watchers()
 

@@ -10,11 +10,12 @@ from gnome_core.engine.terms import read_terms
 from gnome_core.games import find_game
 from gnome_core.log.records import AnyEntry
 from gnome_server.errors import log, no_such_match
-from gnome_server.hosting.cached_log import CachedLog, LogStep, Reducer, read_stored_header
+from gnome_server.hosting.cached_log import CachedLog, LogStep, Reducer, entry_rows, read_stored_header
+from gnome_server.hosting.matches import log_size
 from gnome_server.hosting.runner_lease import RunnerLease
 from gnome_server.hosting.time import Time
 from gnome_server.metrics import Metrics
-from gnome_server.store.interface import Conflict, Projection, RequestKey, Store
+from gnome_server.store.interface import Conflict, EntryRow, Projection, RequestKey, Store
 
 MatchStep = LogStep[AnyEntry, Position]
 
@@ -44,13 +45,26 @@ class CachedMatch(CachedLog[AnyEntry, Position]):
         return _wake_at(self.position, self.bots, self.expire_time)
 
     async def commit(self, steps: Sequence[Step], request: RequestKey | None = None) -> None:
-        """Appends the steps, and updates the projection with them. Raises Conflict or StoreUnavailable."""
+        """Appends the steps, and updates the projection with them. Raises Conflict or StoreUnavailable.
+
+        If the log has no room for them, the match is aborted instead. That is a Conflict too, so that the
+        caller decides again and finds the match over.
+        """
+        rows = entry_rows(steps, request)
+        if not log_size.has_room(self.position, self.stored_bytes, rows):
+            abort = [log_size.abort_for_size(self.position, steps[0].entry.at)]
+            await self._commit(abort, entry_rows(abort))
+            log.warning("match log full", match=self.id, bytes=self.stored_bytes)
+            raise Conflict
+        await self._commit(steps, rows)
+
+    async def _commit(self, steps: Sequence[Step], rows: list[EntryRow]) -> None:
         after = steps[-1].position
         new = project(after, self.bots, self.expire_time)
         old = project(self.position, self.bots, self.expire_time)
         began = perf_counter()
         try:
-            await self._append(steps, request, None if new == old else new)
+            await self._append(steps, rows, None if new == old else new)
         except Conflict:
             self._metrics.conflicts.inc()
             raise

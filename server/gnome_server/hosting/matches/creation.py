@@ -10,6 +10,7 @@ from gnome_core.engine.terms import read_terms, write_header
 from gnome_core.game import AnyGame
 from gnome_core.games import find_game
 from gnome_core.log import lifecycle
+from gnome_core.log.json_records import MAX_RECORD_BYTES
 from gnome_core.log.records import Clock, SeedSource
 from gnome_core.refusal import bad_option
 from gnome_core.values import Value
@@ -51,6 +52,10 @@ def match_row(
         clock=new.clock,
         meta=new.meta,
     )
+    if len(header) > MAX_RECORD_BYTES:
+        raise bad_option(
+            "options", f"they take more than the {MAX_RECORD_BYTES // 2**20} MiB that a log allows."
+        )
     return MatchRow(
         match_id, new.game.id, header, seed, bots, request.fingerprint, now, expire_time, new.runners
     )

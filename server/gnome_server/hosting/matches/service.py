@@ -23,6 +23,7 @@ from gnome_server.hosting.matches.capacity import Capacity
 from gnome_server.hosting.matches.closed_prompts import ends_match, prompt_closed
 from gnome_server.hosting.matches.commands import Commands, StepMaker
 from gnome_server.hosting.matches.creation import NewMatch, match_row, seat_bots
+from gnome_server.hosting.matches.log_size import check_not_padded
 from gnome_server.hosting.matches.outages import OutageMonitor
 from gnome_server.hosting.matches.scheduler import Scheduler
 from gnome_server.hosting.matches.watch import WatchedStep, watch
@@ -135,6 +136,8 @@ class MatchHost:
             referee.check_may_answer(position, seat)
             command = referee.read_command(position, move if isinstance(move, str) else move(position))
             referee.check_has_signature(position, seat, signed)
+            if signed:
+                check_not_padded(position, command, signed.text)
             return referee.play(position, seat, command, at, signed)
 
         arrived = self.time.now()

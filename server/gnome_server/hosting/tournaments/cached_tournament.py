@@ -15,7 +15,7 @@ from gnome_core.tournament.scoring.standings import Standing, standings
 from gnome_core.tournament.scoring.summary import Summary
 from gnome_core.tournament.state import TournamentState
 from gnome_server.errors import no_such_tournament
-from gnome_server.hosting.cached_log import CachedLog, Reducer, lines_after, read_stored_header
+from gnome_server.hosting.cached_log import CachedLog, Reducer, entry_rows, lines_after, read_stored_header
 from gnome_server.hosting.time import Time
 from gnome_server.store.interface import RequestKey, Store, TournamentRow
 
@@ -76,7 +76,8 @@ class CachedTournament(CachedLog[log.Entry, TournamentPosition]):
             if (event := await make_event(position.state)) is None:
                 return None
             entry = log.new_entry(position.hash, position.seq + 1, self._time.now(), event)
-            await self._append([_step(position, entry)], request)
+            steps = [_step(position, entry)]
+            await self._append(steps, entry_rows(steps, request))
             return entry
 
         self.invalidate_if_shared()

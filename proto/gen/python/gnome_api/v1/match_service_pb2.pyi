@@ -350,7 +350,7 @@ class SubmitCommandRequest(_message.Message):
     text: _builtins.str
     signature: _builtins.str
     """The seat key's signature of "gnome/1/move/PROMPT_HASH/SEAT/TEXT", in hex. A signed move must be sent as
-    `text`.
+    `text`, of at most 200 bytes more than twice the text that ValidateCommand gives for it.
     """
     @_builtins.property
     def command(self) -> _game_pb2.Command: ...

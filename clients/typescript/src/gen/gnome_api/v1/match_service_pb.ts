@@ -414,7 +414,7 @@ export type SubmitCommandRequest = Message<"gnome_api.v1.SubmitCommandRequest"> 
 
   /**
    * The seat key's signature of "gnome/1/move/PROMPT_HASH/SEAT/TEXT", in hex. A signed move must be sent as
-   * `text`.
+   * `text`, of at most 200 bytes more than twice the text that ValidateCommand gives for it.
    *
    * @generated from field: string signature = 6;
    */
