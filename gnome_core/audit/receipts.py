@@ -113,13 +113,15 @@ class ReceiptCheck:
 
         Without this check, a host could escape every receipt by renaming the match or changing its key.
         """
+        # A host can supply logs of a renamed match itself, so they do not make up for receipts.
+        applies = self._hashes if isinstance(self._for_other_match, Receipt) else self.checked
         if self._by_other_key:
             other = self._by_other_key
             message = (
                 "A receipt for this match is signed by another key than the log's. "
                 "Give the key that the host was known to have, to tell which of the two is false."
             )
-        elif self._for_other_match and not self.checked:
+        elif self._for_other_match and not applies:
             other = self._for_other_match
             message = (
                 "None of the receipts is for this log: they are the wrong ones, or the match was renamed."
@@ -164,7 +166,8 @@ class ReceiptCheck:
     def _add_receipt(self, receipt: Receipt) -> None:
         key, entry = str(self._key), (receipt.match_id, receipt.seq, receipt.hash)
         if receipt.match_id != self._match_id:
-            self._for_other_match = self._for_other_match or receipt
+            if not isinstance(self._for_other_match, Receipt):
+                self._for_other_match = receipt
         elif receipt.seq > 0 and receipt.is_signed_by(key):
             self._hashes[receipt.seq].append(receipt.hash)
             self.checked += 1

@@ -7,6 +7,7 @@ import msgspec
 import pytest
 
 import gnome_core as gnomes
+from gnome_core.log.signatures import command_message, end_message, verifies
 from tests.play import play_on
 from tests.release.stored import LOGS, notes, stored
 
@@ -73,3 +74,29 @@ def test_a_hosted_log_verifies_with_its_receipts_and_can_be_branched(name):
     assert report.receipts_checked == len(receipts.splitlines())
     match = gnomes.load(log)
     assert play_on(match.at(match.seq - 1), "passive").outcome
+
+
+@pytest.mark.parametrize(
+    ("log", "evidence", "expected"),
+    [
+        ("match", "seat-0.receipts", ("valid", None, 5, 0)),
+        ("match", "seat-1.receipts", ("valid", None, 5, 0)),
+        ("match", "seat-2.receipts", ("valid", None, 4, 0)),
+        ("match", "cut-short.receipts", ("valid", None, 4, 1)),
+        ("swapped", "swapped.receipts", ("invalid", "receipt", 1, 0)),
+        ("ending-a", "ending-b", ("invalid", "conflict", 1, 0)),
+    ],
+)
+def test_each_kind_of_evidence_proves_what_it_did(log, evidence, expected):
+    report = gnomes.verify(stored(f"receipts/{log}.jsonl"), stored(f"receipts/{evidence}.jsonl"))
+    kind = report.fault and report.fault.kind
+    assert (report.verdict, kind, report.receipts_checked, len(report.warnings)) == expected
+
+
+@pytest.mark.parametrize("seat", range(3))
+def test_stored_second_signatures_and_endings_are_still_the_hosts(seat):
+    receipts = gnomes.read_receipts(stored(f"receipts/seat-{seat}.receipts.jsonl"))
+    for each in receipts:
+        entry = each.match_id, each.seq, each.hash
+        message = command_message(*entry, each.command) if each.command else end_message(*entry)
+        assert verifies(each.host_key, message, each.command_signature or each.end_signature)

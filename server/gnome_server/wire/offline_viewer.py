@@ -16,8 +16,8 @@ from google.protobuf.wrappers_pb2 import BytesValue
 
 from gnome_api.v1.match_pb2 import Update
 from gnome_api.v1.replay_service_pb2 import VerifyLogResponse
-from gnome_core import GAME_IDS, Receipt, Refusal, Report, verify
-from gnome_core.audit.evidence import as_receipt
+from gnome_core import GAME_IDS, Refusal, Report, verify
+from gnome_core.audit.evidence import Evidence
 from gnome_core.audit.verifier import Verification, read_key
 from gnome_core.engine.referee import Step
 from gnome_core.games import PluginWarning
@@ -31,12 +31,12 @@ _PROCESSES = 2
 """There are only two, because each takes as much memory as a whole tournament does."""
 
 
-def viewer_html(log: bytes, receipts: Iterable[Receipt] = (), host_key: str | None = None) -> str:
+def viewer_html(log: bytes, receipts: Iterable[Evidence] = (), host_key: str | None = None) -> str:
     """Returns one page with the verdict and every seat's view. A faulty log is shown up to its fault.
 
     The page shows every hand, as the log does. Write it as UTF-8.
     """
-    return _page(_packed(log, tuple(map(as_receipt, receipts)), host_key))
+    return _page(_packed(log, tuple(receipts), host_key))
 
 
 def write_viewers(logs: Iterable[Path], folder: Path, host_key: str | None = None) -> dict[Path, str]:
@@ -76,7 +76,7 @@ def _page(data: str) -> str:
     return page.replace("<!--offline-->", f'<script id="offline" type="text/plain">{data}</script>')
 
 
-def _packed(log: bytes, receipts: tuple[Receipt, ...], host_key: str | None) -> str:
+def _packed(log: bytes, receipts: tuple[Evidence, ...], host_key: str | None) -> str:
     """Returns the viewer's data as length-prefixed messages, gzipped and then in base64.
 
     The report comes first. Each entry then has the spectator's update, followed by each seat's.
@@ -90,7 +90,7 @@ def _packed(log: bytes, receipts: tuple[Receipt, ...], host_key: str | None) -> 
 
 
 def _verify_with_steps(
-    log: bytes, receipts: tuple[Receipt, ...], host_key: str | None
+    log: bytes, receipts: tuple[Evidence, ...], host_key: str | None
 ) -> tuple[Report, list[Step]]:
     try:
         file = read_log(log)

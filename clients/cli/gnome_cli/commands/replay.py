@@ -7,12 +7,14 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from gnome_cli.arguments import add_json, read_file, whole
+from gnome_cli.disputes.evidence_files import add_evidence_flags, read_evidence_flags
 from gnome_cli.disputes.formatting import wrapped
 from gnome_cli.disputes.log_input import check_entry_exists, report_fault, start_verification
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json, use_colour
 from gnome_core import Command
 from gnome_core.audit.descriptions import describe_actor, describe_command, describe_event
+from gnome_core.audit.evidence import Evidence
 from gnome_core.audit.verifier import Verification
 from gnome_core.engine.position import Position
 from gnome_core.kit import Value, Viewer
@@ -33,14 +35,16 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--html", type=Path, metavar="OUT", help="write a page with every moment and seat, for a browser"
     )
+    add_evidence_flags(parser)
     add_json(parser)
     parser.epilog = "A faulty log is replayed up to its fault, and the exit code is then 1."
 
 
 def run(args: Namespace) -> int:
-    verification = start_verification(args.file, log := read_file(args.file))
+    evidence, host_key = read_evidence_flags(args)
+    verification = start_verification(args.file, log := read_file(args.file), evidence, host_key)
     if args.html:
-        return _write_page(log, verification, args)
+        return _write_page(log, evidence, host_key, verification, args)
     lines: list[Line] = []
     shown: Position | None = None
     played: Command | None = None
@@ -65,7 +69,9 @@ def run(args: Namespace) -> int:
     return report_fault(args.file, verification)
 
 
-def _write_page(log: bytes, verification: Verification, args: Namespace) -> int:
+def _write_page(
+    log: bytes, evidence: list[Evidence], host_key: str | None, verification: Verification, args: Namespace
+) -> int:
     # Only --html needs the protobuf messages, which are slow to import.
     from gnome_server.wire.offline_viewer import viewer_html
 
@@ -75,7 +81,7 @@ def _write_page(log: bytes, verification: Verification, args: Namespace) -> int:
     for step in verification:
         step.position.check_viewer(args.seat)
     check_entry_exists(verification, args.at)
-    page.write_bytes(viewer_html(log).encode())
+    page.write_bytes(viewer_html(log, evidence, host_key).encode())
     query = urlencode({key: value for key in ("at", "seat") if (value := getattr(args, key)) is not None})
     link = page.resolve().as_uri() + (f"#/?{query}" if query else "")
     if args.json:

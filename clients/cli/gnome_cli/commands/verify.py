@@ -8,13 +8,12 @@ from pathlib import Path
 import msgspec
 
 from gnome_cli.arguments import add_json
-from gnome_cli.disputes.evidence_files import LogSet, expand_folders, read_receipt_files
+from gnome_cli.disputes.evidence_files import LogSet, add_evidence_flags, expand_folders, read_evidence_flags
 from gnome_cli.disputes.formatting import fault_lines
 from gnome_cli.output import print_json, with_progress
 from gnome_core import Fault, FaultKind, Report, Verdict
 from gnome_core.audit.evidence import OtherLog, distinct_receipts
 from gnome_core.audit.report import DecidedBy
-from gnome_core.audit.verifier import read_key
 from gnome_core.engine.narration import narrate_outcome
 from gnome_core.text.phrases import counted, printable
 
@@ -23,14 +22,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "files", nargs="+", metavar="FILE", help="a log, a folder of logs, or - for standard input"
     )
-    parser.add_argument(
-        "--receipts",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="receipts or another log of the match, or a folder of them; may be repeated",
-    )
-    parser.add_argument("--host-key", metavar="HEX", help="the key that the host was known to have")
+    add_evidence_flags(parser)
     parser.add_argument(
         "--strict", action="store_true", help="also fail on a warning, or if the host decided the match"
     )
@@ -42,8 +34,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    host_key = None if args.host_key is None else read_key(args.host_key)
-    evidence = read_receipt_files(args.receipts)
+    evidence, host_key = read_evidence_flags(args)
     given = len(distinct_receipts(evidence)) + sum(1 for each in evidence if isinstance(each, OtherLog))
     paths = expand_folders(args.files, expand_folders(args.receipts))
     logs, codes, valid = LogSet(paths), [], 0

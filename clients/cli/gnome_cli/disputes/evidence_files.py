@@ -1,5 +1,6 @@
 """Reads the files that a log is checked against: receipts, and the other logs on the command line."""
 
+from argparse import ArgumentParser, Namespace
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,7 +13,7 @@ from gnome_cli.arguments import read_file
 from gnome_cli.errors import UsageError
 from gnome_core import Fault, FaultKind, Refusal, Report, Verdict
 from gnome_core.audit.evidence import Damage, Evidence, OtherLog, read_evidence
-from gnome_core.audit.verifier import verify_against
+from gnome_core.audit.verifier import read_key, verify_against
 from gnome_core.log.match_file import first_record
 from gnome_core.text.phrases import listed, printable
 
@@ -67,6 +68,23 @@ class LogSet:
         if str(path) == "-" or not path.is_file():
             self._piped[path] = data
         return data
+
+
+def add_evidence_flags(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--receipts",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="receipts or another log of the match, or a folder of them; may be repeated",
+    )
+    parser.add_argument("--host-key", metavar="HEX", help="the key that the host was known to have")
+
+
+def read_evidence_flags(args: Namespace) -> tuple[list[Evidence], str | None]:
+    """Returns what --receipts and --host-key give."""
+    host_key = None if args.host_key is None else read_key(args.host_key)
+    return read_receipt_files(args.receipts), host_key
 
 
 def read_receipt_files(names: list[str]) -> list[Evidence]:

@@ -1,19 +1,23 @@
 """Opens the log that `gnomes replay` or `gnomes explain` was given, and reports its fault at the end."""
 
 import sys
+from collections.abc import Sequence
 
 from gnome_cli.disputes.formatting import fault_lines
 from gnome_cli.errors import UsageError
 from gnome_core import Refusal
+from gnome_core.audit.evidence import Evidence
 from gnome_core.audit.verifier import Verification
 from gnome_core.log.match_file import read_log
 from gnome_core.text.phrases import printable
 
 
-def start_verification(name: str, log: bytes) -> Verification:
+def start_verification(
+    name: str, log: bytes, evidence: Sequence[Evidence] = (), host_key: str | None = None
+) -> Verification:
     """Raises UsageError, with the file's name, if the file is not a log."""
     try:
-        return Verification(read_log(log))
+        return Verification(read_log(log), evidence, host_key)
     except Refusal as refusal:
         raise UsageError(f"{name}: {refusal}") from None
 

@@ -39,7 +39,7 @@ class Session:
     def run(self) -> None:
         """Plays until the match is over or the player leaves. Either way, the save file is up to date."""
         self._terminal.say(f'{self._game.title}. Type a move or its number, or "help".')
-        self._save()
+        self._save_or_warn()
         try:
             self._play()
         except (EOFError, KeyboardInterrupt) as reason:
@@ -76,7 +76,7 @@ class Session:
         return waiting.notice
 
     def _take_turn(self, turn: Turn) -> None:
-        self._save()
+        self._save_or_warn()
         if self._hot_seat:
             self._give_screen_to(turn)
         self._narrate()
@@ -158,6 +158,13 @@ class Session:
             print(f"Saved. To play on: gnomes play --resume {self._file}")
         except (OSError, UsageError) as error:
             self._terminal.say(explained(error))
+
+    def _save_or_warn(self) -> None:
+        """A full disk must not end the session, whose memory may hold the only copy of a seat's ticket."""
+        try:
+            self._save()
+        except OSError as error:
+            self._terminal.say(f'{explained(error)} The match is not saved. Try "save FILE" on another disk.')
 
     def _save(self) -> None:
         self._file.write(self._backend.saved())
