@@ -7,6 +7,7 @@ A page's blocks run top to bottom in one empty folder, where `examples/` and `pr
   output in that order, with "…" for any text. Exit codes 0 and 1 pass, and 2 only if a line is expected.
 - A block whose info string has file=NAME is written to that file first.
 - A page that mentions 127.0.0.1:50051 gets a real server on `gnomes.db`, and its address in that one's place.
+  If it also mentions WEB_URL, that becomes the server's web port.
 - A page whose examples name one of EXTRA_PROGRAMS is skipped for a user who lacks it.
 - Other blocks, such as ```sh for installing and serving, are not run.
 """
@@ -27,7 +28,8 @@ ROOT = Path(__file__).parent.parent
 PAGES = sorted(str(page.relative_to(ROOT)) for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 BLOCK = re.compile(r"^```(\w*)(?: file=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 ADDRESS = "127.0.0.1:50051"
-EXTRA_PROGRAMS = re.compile(r"\b(buf|curl|grpcurl|jq|node|protoc(?:-gen-go(?:-grpc)?)?|ruby)[ ,_]")
+WEB_URL = "http://127.0.0.1:8080"
+EXTRA_PROGRAMS = re.compile(r"\b(buf|curl|grpcurl|jq|node|openssl|protoc(?:-gen-go(?:-grpc)?)?|ruby)[ ,_]")
 
 
 def examples(text):
@@ -64,8 +66,10 @@ def test_the_examples_run(page, tmp_path):
     for folder in ("examples", "proto"):
         (tmp_path / folder).symlink_to(ROOT / folder)
     with ExitStack() as stack:
-        if any(ADDRESS in body for _, _, body in examples(text)):
-            text = text.replace(ADDRESS, stack.enter_context(ServerProcess(tmp_path)).address)
+        bodies = "".join(body for _, _, body in examples(text))
+        if ADDRESS in bodies:
+            server = stack.enter_context(ServerProcess(tmp_path, web=WEB_URL in bodies))
+            text = text.replace(ADDRESS, server.address).replace(WEB_URL, server.web_url or WEB_URL)
         python = []
         for language, file, body in examples(text):
             if file:

@@ -21,15 +21,6 @@ installs = pytest.mark.skipif(
 )
 
 
-@pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("wheel")
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=ROOT, check=True
-    )
-    return next(folder.glob("*.whl"))
-
-
 def test_the_wheel_holds_five_typed_packages_and_their_data_files(wheel):
     names = set(zipfile.ZipFile(wheel).namelist())
     packages = {"gnome_api", "gnome_cli", "gnome_client", "gnome_core", "gnome_server"}

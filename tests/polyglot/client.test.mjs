@@ -1,6 +1,8 @@
 // Tests the installed package against a real server, over both protocols. test_typescript.py runs it.
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import * as http from "node:http";
+import * as http2 from "node:http2";
 import { connect, createServer } from "node:net";
 import { describe, test } from "node:test";
 import { inspect } from "node:util";
@@ -54,9 +56,9 @@ async function seated(client, request = SOLO, options = {}) {
   return client.join(matchId, invites[0], options);
 }
 
-for (const [protocol, port, reach] of [
-  ["Connect", WEB_PORT, (port) => `http://127.0.0.1:${port}`],
-  ["gRPC", GRPC_PORT, (port) => grpc(`127.0.0.1:${port}`)],
+for (const [protocol, port, reach, proxy] of [
+  ["Connect", WEB_PORT, (port) => `http://127.0.0.1:${port}`, http],
+  ["gRPC", GRPC_PORT, (port) => grpc(`127.0.0.1:${port}`), http2],
 ]) {
   describe(protocol, { timeout: 100_000 }, () => {
     const client = new Client(reach(port));
@@ -117,9 +119,43 @@ for (const [protocol, port, reach] of [
     test("a server that stays unavailable fails a call and a stream, and never looks like an ending", async (t) => {
       const line = await relay(t, port);
       line.close();
-      const away = new Client(reach(line.port), { patienceMs: 50 });
+      const states = [];
+      const away = new Client(reach(line.port), { patienceMs: 50, onConnection: (s) => states.push(s) });
       await assert.rejects(away.getMatch("any"), { status: Code.Unavailable, code: "" });
       await assert.rejects(away.watch("any").next(), { status: Code.Unavailable });
+      assert.deepEqual(states, ["reconnecting"]);
+    });
+
+    test("a proxy's refusal is retried only if it may pass", async (t) => {
+      let [answer, requests] = [0, 0];
+      const server = proxy.createServer((_, response) => (requests++, response.writeHead(answer).end()));
+      server.on("connection", (socket) => t.after(() => socket.destroy()));
+      await once(server.listen(0, "127.0.0.1"), "listening");
+      t.after(() => server.close());
+      const behind = new Client(reach(server.address().port), { patienceMs: 30 });
+      const statuses = {
+        400: Code.Internal,
+        405: Code.Unimplemented,
+        413: Code.ResourceExhausted,
+        415: Code.Unknown,
+        429: Code.Unavailable,
+        501: Code.Unimplemented,
+        502: Code.Unavailable,
+      };
+      for (const [given, status] of Object.entries(statuses)) {
+        for (const call of [() => behind.getMatch("any"), () => behind.watch("any").next()]) {
+          [answer, requests] = [Number(given), 0];
+          await assert.rejects(call(), { status });
+          assert.equal(requests > 1, status === Code.Unavailable, given);
+        }
+      }
+    });
+
+    test("a call that the server lacks is unimplemented", async () => {
+      const { getMatch, watchMatch } = MatchService.method;
+      const status = Code.Unimplemented;
+      await assert.rejects(client.call({ ...getMatch, name: "Nothing" }, {}), { status });
+      await assert.rejects(client.stream({ ...watchMatch, name: "Nothing" }, {}).next(), { status });
     });
 
     test("a refusal comes at once, with its code and rule", async () => {

@@ -1,6 +1,7 @@
 /** Exponential backoff with jitter, which gives up when failures have lasted too long. */
 
 import { Code } from "@connectrpc/connect";
+import type { ConnectionTracker } from "./connection.js";
 import { failureOf } from "./errors.js";
 
 const FIRST_WAIT_MS = 40;
@@ -13,13 +14,13 @@ export class Backoff {
 
   constructor(
     private readonly limitMs: number,
-    /** Is called with true when the call first fails, and with false when it recovers or ends. */
-    private readonly onRetrying: (retrying: boolean) => void,
+    private readonly connection: ConnectionTracker,
     private readonly signal?: AbortSignal,
   ) {}
 
+  /** Call this whenever the server answers. */
   reset(): void {
-    if (this.#failingSince !== undefined) this.onRetrying(false);
+    this.connection.answered(this);
     this.#failingSince = undefined;
     this.#waitMs = FIRST_WAIT_MS;
   }
@@ -28,9 +29,12 @@ export class Backoff {
   async waitAfter(error: unknown): Promise<void> {
     this.signal?.throwIfAborted();
     const failure = failureOf(error);
-    if (failure.status !== Code.Unavailable) throw failure;
+    if (failure.status !== Code.Unavailable) {
+      this.reset();
+      throw failure;
+    }
     if (performance.now() - (this.#failingSince ?? performance.now()) >= this.limitMs) throw failure;
-    if (this.#failingSince === undefined) this.onRetrying(true);
+    this.connection.failed(this);
     this.#failingSince ??= performance.now();
     await new Promise((resolve) => setTimeout(resolve, (this.#waitMs * (1 + Math.random())) / 2));
     this.#waitMs = Math.min(2 * this.#waitMs, MAX_WAIT_MS);

@@ -11,6 +11,7 @@ import {
 } from "@bufbuild/protobuf";
 import type { Transport } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
+import { ConnectionTracker, type Connection } from "./connection.js";
 import { requestId } from "./crypto.js";
 import { failureOf } from "./errors.js";
 import { Backoff } from "./backoff.js";
@@ -18,9 +19,6 @@ import { Backoff } from "./backoff.js";
 const ATTEMPT_MS = 20_000;
 /** A stream that misses two heartbeats is taken to be broken, since a lost network gives no other sign. */
 const SILENCE_MS = 40_000;
-
-/** The state is "reconnecting" while any call or stream is waiting to retry, and otherwise "connected". */
-export type Connection = "connected" | "reconnecting";
 
 export interface ConnectionOptions {
   apiKey?: string;
@@ -40,7 +38,7 @@ export interface CallOptions {
 export class Caller {
   readonly #transport: Transport;
   readonly #options: ConnectionOptions;
-  #retryingCalls = 0;
+  readonly #connection: ConnectionTracker;
 
   /** `server` is the URL of the server's web port, or a transport such as `grpc(address)`. */
   constructor(server: string | Transport, options: ConnectionOptions = {}) {
@@ -54,6 +52,7 @@ export class Caller {
         ? createConnectTransport({ baseUrl: server, useBinaryFormat: true })
         : server;
     this.#options = options;
+    this.#connection = new ConnectionTracker(options.onConnection);
   }
 
   /** Makes any call that has one response, such as `MatchService.method.listMatches`, and retries it. */
@@ -98,13 +97,13 @@ export class Caller {
             backoff.reset();
             yield response;
           }
-          return;
+          return backoff.reset();
         } catch (error) {
           await backoff.waitAfter(error);
         }
       }
     } finally {
-      backoff.reset();
+      this.#connection.ended(backoff);
     }
   }
 
@@ -113,13 +112,15 @@ export class Caller {
     try {
       for (;;) {
         try {
-          return await attempt();
+          const result = await attempt();
+          backoff.reset();
+          return result;
         } catch (error) {
           await backoff.waitAfter(error);
         }
       }
     } finally {
-      backoff.reset();
+      this.#connection.ended(backoff);
     }
   }
 
@@ -160,14 +161,7 @@ export class Caller {
   }
 
   #backoff(signal?: AbortSignal): Backoff {
-    const { patienceMs = 30_000, onConnection } = this.#options;
-    const onRetrying = (retrying: boolean) => {
-      const before = this.#retryingCalls;
-      this.#retryingCalls += retrying ? 1 : -1;
-      if (before === 0) onConnection?.("reconnecting");
-      else if (this.#retryingCalls === 0) onConnection?.("connected");
-    };
-    return new Backoff(patienceMs, onRetrying, signal);
+    return new Backoff(this.#options.patienceMs ?? 30_000, this.#connection, signal);
   }
 }
 

@@ -33,6 +33,16 @@ export class CallFailed extends Error {
 
 /** A proxy or the transport's size limit can give these statuses, and retrying would not help. */
 const PERMANENT = [Code.Unimplemented, Code.Unauthenticated, Code.PermissionDenied, Code.ResourceExhausted];
+/** These are the only HTTP statuses below 500 that ask for the same request again. */
+const TRANSIENT_HTTP = [408, 425, 429];
+/** The transport leaves these HTTP statuses as Unknown. */
+const FROM_HTTP: Record<number, Code> = {
+  405: Code.Unimplemented,
+  413: Code.ResourceExhausted,
+  431: Code.ResourceExhausted,
+  501: Code.Unimplemented,
+  505: Code.Unimplemented,
+};
 
 /**
  * A broken connection comes as Unknown, Aborted, Internal or InvalidArgument, depending on the platform and
@@ -45,6 +55,12 @@ export function failureOf(thrown: unknown): CallFailed {
     if ("type" in detail && detail.type === "google.rpc.ErrorInfo") {
       return new CallFailed(error.code, error.rawMessage, ...readErrorInfo(detail.value));
     }
+  }
+  // The transport keeps the status of a response that is neither gRPC nor Connect only in its message.
+  const http = Number(/^HTTP (\d{3})$/.exec(error.rawMessage)?.[1]);
+  if (http in FROM_HTTP || (http < 500 && !TRANSIENT_HTTP.includes(http))) {
+    const message = `The server, or a proxy in front of it, refused the request with HTTP status ${http}.`;
+    return new CallFailed(FROM_HTTP[http] ?? error.code, message);
   }
   return PERMANENT.includes(error.code)
     ? new CallFailed(error.code, error.rawMessage)

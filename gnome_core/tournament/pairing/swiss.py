@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate, combinations, pairwise
 
 from gnome_core.chance import Dice
+from gnome_core.dependencies import needed_for
 from gnome_core.tournament.pairing.seating import table_sizes
 from gnome_core.tournament.plan import Lineup, Pairing
 from gnome_core.values import Value
@@ -57,7 +58,8 @@ def pair(histories: Mapping[int, History], sizes: Sequence[int], dice: Dice) -> 
 
 def _match_pairs(block: Sequence[int], histories: Mapping[int, History], dice: Dice) -> list[Lineup]:
     """Finds the cheapest perfect matching. Random lots break ties, so every library version agrees."""
-    import rustworkx
+    with needed_for("Swiss pairing", "rustworkx"):
+        import rustworkx
 
     field = [histories[entrant] for entrant in block]
     lowest, salts = field[-1].points, [dice.below(_LOT_RANGE) for _ in range(len(block) + 1)]

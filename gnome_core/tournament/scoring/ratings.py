@@ -7,6 +7,7 @@ from math import sqrt
 from statistics import fmean, stdev
 
 from gnome_core.chance import QuickChance
+from gnome_core.dependencies import needed_for
 from gnome_core.tournament.formats import format_of
 from gnome_core.tournament.scoring.totals import shares
 from gnome_core.tournament.state import TournamentState
@@ -34,7 +35,8 @@ def mean_and_margin(values: Sequence[Fraction]) -> tuple[float, float | None]:
 
 def ratings(state: TournamentState) -> list[tuple[float, float]]:
     """Returns each entrant's OpenSkill mu and sigma, from the matches in the order that they were paired."""
-    from openskill.models import PlackettLuce
+    with needed_for("Rating entrants", "openskill==6.2.0"):
+        from openskill.models import PlackettLuce
 
     model = PlackettLuce(tau=0.0)  # A bot's strength does not drift during a tournament.
     rated = [model.rating() for _ in state.plan.entrants]

@@ -1,5 +1,7 @@
 """Maps each refusal to the gRPC status that it is sent with."""
 
+from urllib.parse import quote
+
 from google.protobuf.any_pb2 import Any
 from google.rpc import code_pb2, error_details_pb2, status_pb2
 
@@ -8,6 +10,7 @@ from gnome_server.errors import HostCode, internal_error, log_fault
 from gnome_server.store.interface import StoreUnavailable
 
 DOMAIN = "gnome-rules"
+TRAILERS = ("gnome-code", "gnome-rule")
 
 # A status travels in a header, which clients limit to 8 KiB, and the header holds its message twice.
 _MAX_MESSAGE_LENGTH = 500
@@ -63,3 +66,12 @@ def status_of(refusal: Refusal) -> status_pb2.Status:
     return status_pb2.Status(
         code=code_of(refusal), message=str(refusal)[:_MAX_MESSAGE_LENGTH], details=[info]
     )
+
+
+def trailers_of(refusal: Refusal) -> list[tuple[str, str]]:
+    """Repeats the code and any rule as plain text, for clients that cannot decode a status's details.
+
+    They are percent-encoded, since a plug-in game's may have characters that a header cannot hold.
+    """
+    pairs = zip(TRAILERS, (refusal.code, refusal.rule), strict=True)
+    return [(name, quote(value[:_MAX_DETAIL_LENGTH])) for name, value in pairs if value]

@@ -15,7 +15,7 @@ from gnome_core.refusal import Refusal
 from gnome_server.rpc.addresses import cannot_listen, joined
 from gnome_server.rpc.guards.middleware import Caller, CallGuard
 from gnome_server.rpc.methods import Method
-from gnome_server.rpc.statuses import status_of
+from gnome_server.rpc.statuses import status_of, trailers_of
 
 Context = grpc.aio.ServicerContext[Any, Any]
 
@@ -140,4 +140,4 @@ async def _write(context: Context, data: bytes) -> bool:
 
 async def _fail(context: Context, refusal: Refusal) -> None:
     status = rpc_status.to_status(status_of(refusal))
-    await context.abort(status.code, status.details, status.trailing_metadata)
+    await context.abort(status.code, status.details, (*status.trailing_metadata, *trailers_of(refusal)))

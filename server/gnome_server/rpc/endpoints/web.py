@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import aclosing, contextmanager
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse
+from starlette.responses import JSONResponse, PlainTextResponse
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
@@ -29,7 +30,7 @@ from gnome_server.rpc.addresses import is_loopback, joined, listening_socket
 from gnome_server.rpc.guards.browser import WebGuard
 from gnome_server.rpc.guards.middleware import Caller, CallGuard
 from gnome_server.rpc.methods import Method
-from gnome_server.rpc.statuses import status_of
+from gnome_server.rpc.statuses import TRAILERS, status_of, trailers_of
 
 PAGE = Path(__file__).parents[2] / "page"
 
@@ -43,10 +44,16 @@ class WebEndpoint:
         ]
         routes: list[BaseRoute] = [Route(each.path, each) for each in served]
         routes.append(Route("/healthz", self._health))
+        routes.append(Route("/{path:path}", _unimplemented, methods=["POST"]))
         if PAGE.is_dir():
             routes.append(Mount("/", StaticFiles(directory=PAGE, html=True)))
         cors = Middleware(
-            CORSMiddleware, allow_origins=cors_origins, allow_methods=["POST"], allow_headers=["*"]
+            CORSMiddleware,
+            allow_origins=cors_origins,
+            allow_methods=["POST"],
+            allow_headers=["*"],
+            # Connect sends the trailers of a unary call as headers with this prefix.
+            expose_headers=[f"trailer-{name}" for name in TRAILERS],
         )
         self._app = Starlette(routes=routes, middleware=[cors])
 
@@ -116,21 +123,28 @@ class _ConnectMethod(ConnectASGIApplication[Method]):
         return f"/{self._method.descriptor.containing_service.full_name}/{self._method.descriptor.name}"
 
     async def _unary(self, request: Any, context: RequestContext[Any, Any]) -> Any:
-        with _refusals():
+        with _refusals(context):
             return await self._guard.answer(self._method, _caller(context), request)
 
     async def _stream(self, request: Any, context: RequestContext[Any, Any]) -> AsyncIterator[Any]:
-        with _refusals():
+        with _refusals(context):
             async with aclosing(self._guard.stream(self._method, _caller(context), request)) as responses:
                 async for response in responses:
                     yield response
 
 
+async def _unimplemented(request: Request) -> JSONResponse:
+    """A client that expects a stream reads only the HTTP status, and takes 404 to mean `unimplemented`."""
+    message = "There is no such call on the web port. Calls that stream their requests need the gRPC port."
+    return JSONResponse({"code": "unimplemented", "message": message}, HTTPStatus.NOT_FOUND)
+
+
 @contextmanager
-def _refusals() -> Iterator[None]:
+def _refusals(context: RequestContext[Any, Any]) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
+        context.response_trailers.update(trailers_of(refusal))
         status = status_of(refusal)
         details = [Packed(type_url=detail.type_url, value=detail.value) for detail in status.details]
         raise ConnectError(Code[code_pb2.Code.Name(status.code)], status.message, details) from None
