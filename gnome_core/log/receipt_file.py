@@ -1,6 +1,5 @@
 """Reads a file of receipts, even one in which a full disk or a crash has cut a line short."""
 
-import json
 import re
 import warnings
 from typing import Any
@@ -17,6 +16,7 @@ _PROTO_JSON_KEYS = {field.name.replace("_", ""): field.name for field in msgspec
 _MAX_CUT_LINES = 20
 # Earlier clients appended the next receipt straight after half a line.
 _BEFORE_A_RECEIPT = re.compile(rb'(?=\{"match(?:_id|Id)")')
+_CLOSED_STRINGS = re.compile(rb'(?:[^"]++|"(?:[^"\\]++|\\.)*+")*+')
 _BLANK = b" \t\r\xef\xbb\xbf"
 
 
@@ -74,16 +74,8 @@ def _without_cut_lines(text: bytes) -> tuple[bytes, list[int]]:
                 continue
             if len(record) > MAX_RECORD_BYTES or record[0] not in b"{\0" or len(cut) > _MAX_CUT_LINES:
                 return text, []
-            if _is_json(record):
+            if record.endswith(b"}") and _CLOSED_STRINGS.fullmatch(record):
                 kept += record
             else:
                 cut.append(number)
     return bytes(kept), sorted(set(cut))
-
-
-def _is_json(record: bytes) -> bool:
-    try:
-        json.loads(record)
-    except (ValueError, RecursionError):
-        return False
-    return True

@@ -192,6 +192,12 @@ def test_a_line_cut_anywhere_keeps_the_intact_receipts(after_the_cut):
         gnomes.read_receipts(lines[1][:50])
 
 
+def test_a_whole_line_that_is_not_json_is_refused_and_not_dropped():
+    line = canon(UNSIGNED.receipt())
+    with pytest.raises(gnomes.Refusal, match="Line 1 is not valid JSON"):
+        gnomes.read_receipts(line[:-1] + b",}\n" + line)
+
+
 def test_an_illegal_move_cites_its_rule():
     forgery = Forgery(Hosted("sweet", keyed=()).moves(2).finish().log)
     forgery[5]["command"] = forgery[4]["command"]
