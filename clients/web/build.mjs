@@ -1,4 +1,4 @@
-// Bundles the page into the one file named on the command line. The same source gives the same bytes.
+// Bundles the page into one file: `node build.mjs FILE [ENTRY]`. The same source gives the same bytes.
 
 import { createHash } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
@@ -6,9 +6,11 @@ import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
+const [, , target, entry = "src/main.tsx"] = process.argv;
+
 const { outputFiles } = await build({
   absWorkingDir: fileURLToPath(new URL(".", import.meta.url)),
-  entryPoints: ["src/main.tsx"],
+  entryPoints: [entry],
   outdir: "unwritten",
   write: false,
   bundle: true,
@@ -34,12 +36,11 @@ const policy = [
 
 const icon = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><path d="M7 18h18q0 9-9 14-9-5-9-14" fill="#ddd"/><path d="M4 20 18 0l10 20z" fill="#d9432f"/><circle cx="16" cy="20" r="4" fill="#f2a988"/></svg>`;
 
-const [, , target] = process.argv;
 mkdirSync(dirname(target), { recursive: true });
 writeFileSync(
   target,
   `<!doctype html>
-<!-- Written by \`make generate\` from clients/web. It bundles Preact and noble (MIT), Protobuf-ES (Apache-2.0,
+<!-- Built from clients/web. It bundles Preact and noble (MIT), Protobuf-ES (Apache-2.0,
 BSD-3-Clause), Connect (Apache-2.0) and the font Fredoka (© 2016 The Fredoka Project Authors, OFL-1.1). -->
 <html lang="en">
 <head>

@@ -57,7 +57,7 @@ function Online({ route }: { route: Route }) {
   );
 }
 
-function Page({ route }: { route: Route }) {
+export function Page({ route }: { route: Route }) {
   const [page, id = "", invite = ""] = route.path;
   switch (page) {
     case undefined:
@@ -77,7 +77,7 @@ function Page({ route }: { route: Route }) {
   }
 }
 
-function Frame({ connection, children }: { connection?: Connection; children: ComponentChildren }) {
+export function Frame({ connection, children }: { connection?: Connection; children: ComponentChildren }) {
   return (
     <>
       <header class="top">

@@ -9,6 +9,8 @@ export interface Server {
   client: Client;
   games: Game[];
   bots: string[];
+  /** True if the rules run in this browser, where nobody else can join or watch. */
+  isLocal?: boolean;
 }
 
 /** The value is undefined in the offline viewer. */

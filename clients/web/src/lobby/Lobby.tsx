@@ -9,13 +9,16 @@ import { NewMatch } from "./NewMatch";
 import "./lobby.css";
 
 export function Lobby() {
-  const { games } = useServer();
+  const { games, isLocal } = useServer();
   const [chosen, setChosen] = useState(games[0]!);
   return (
     <div class="lobby">
       <h1>
         Pull up a toadstool.
-        <small>Play friends or bots. Every shuffle and roll can be checked afterwards.</small>
+        <small>
+          Play friends or bots{isLocal && ", all in this browser"}. Every shuffle and roll can be checked
+          afterwards.
+        </small>
       </h1>
       <div class="boxes" role="group" aria-label="Games">
         {games.map((game) => {
@@ -34,7 +37,7 @@ export function Lobby() {
       <NewMatch key={chosen.id} game={chosen} />
       <div class="stack">
         <MatchList />
-        <TournamentList />
+        {!isLocal && <TournamentList />}
       </div>
     </div>
   );

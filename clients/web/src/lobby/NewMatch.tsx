@@ -23,7 +23,7 @@ const CLOCKS = {
 };
 
 export function NewMatch({ game }: { game: Game }) {
-  const { client } = useServer();
+  const { client, isLocal } = useServer();
   const [name, setName] = useState(setting("name").get);
   const [seats, setSeats] = useState(game.seatCounts[0]!);
   const { run, busy, error } = useAction();
@@ -40,7 +40,8 @@ export function NewMatch({ game }: { game: Game }) {
     for (const [seat, invite] of invites.entries()) {
       // Only the first of this user's seats gets their name, so that the narration can tell the seats apart.
       const called = seat === players.indexOf(ME) ? name.trim() : "";
-      if (players[seat] === ME) await client.join(matchId, invite, { name: called, storage });
+      const isHere = players[seat] === ME || (isLocal && players[seat] === FRIEND);
+      if (isHere) await client.join(matchId, invite, { name: called, storage });
     }
     justJoined.add(matchId);
     location.hash = link(["match", matchId]);
@@ -61,14 +62,16 @@ export function NewMatch({ game }: { game: Game }) {
             ))}
           </select>
         </label>
-        <label>
-          Clock
-          <select name="clock">
-            {Object.keys(CLOCKS).map((clock) => (
-              <option>{clock}</option>
-            ))}
-          </select>
-        </label>
+        {!isLocal && (
+          <label>
+            Clock
+            <select name="clock">
+              {Object.keys(CLOCKS).map((clock) => (
+                <option>{clock}</option>
+              ))}
+            </select>
+          </label>
+        )}
         <ScenarioField game={game} />
       </div>
       <div class="fields">
@@ -86,7 +89,7 @@ export function NewMatch({ game }: { game: Game }) {
 }
 
 function PlayerChoice({ seat }: { seat: number }) {
-  const { bots } = useServer();
+  const { bots, isLocal } = useServer();
   const [player, setPlayer] = useState(seat ? (bots.find((bot) => bot === "greedy") ?? FRIEND) : ME);
   return (
     <label class="inline">
@@ -98,7 +101,7 @@ function PlayerChoice({ seat }: { seat: number }) {
         onChange={(event) => setPlayer(event.currentTarget.value)}
       >
         <option value={ME}>Me</option>
-        <option value={FRIEND}>A friend, by link</option>
+        <option value={FRIEND}>{isLocal ? "A friend, on this screen" : "A friend, by link"}</option>
         {bots.map((bot) => (
           <option value={bot}>Bot: {bot}</option>
         ))}

@@ -44,7 +44,7 @@ export function MatchPage({ matchId, params }: { matchId: string; params: URLSea
 }
 
 function Live({ matchId, ticket, opening }: { matchId: string; ticket?: Ticket; opening: Snapshot }) {
-  const { client, games } = useServer();
+  const { client, games, isLocal } = useServer();
   const seat = useMemo(() => ticket && client.rejoin(ticket), []);
   const [after] = useState(() => (justJoined.delete(matchId) ? 0 : opening.seq));
   const [pace, setPace] = useState(savedPace);
@@ -77,8 +77,15 @@ function Live({ matchId, ticket, opening }: { matchId: string; ticket?: Ticket; 
         <summary>This match</summary>
         <div class="stack">
           <PaceChoice pace={pace} onPace={setPace} />
-          <small>A link for spectators</small>
-          <CopyField label="Link for spectators" text={absolute(link(["match", matchId], { watch: 1 }))} />
+          {!isLocal && (
+            <>
+              <small>A link for spectators</small>
+              <CopyField
+                label="Link for spectators"
+                text={absolute(link(["match", matchId], { watch: 1 }))}
+              />
+            </>
+          )}
           {seat && <SaveReceipts matchId={matchId} />}
           {seat && newest.snapshot.prompt && !snapshot.players[seat.ticket.seat]?.conceded && (
             <Resign seat={seat} />

@@ -1,0 +1,5 @@
+import { render } from "preact";
+import "./ui/theme.css";
+import { Site } from "./app/Site";
+
+render(<Site />, document.getElementById("page")!);
