@@ -100,6 +100,28 @@ def test_every_game_is_played_to_its_end_by_numbers(game, hosted, play, served):
     assert max(len(line) for line in shown.splitlines()) <= 80
 
 
+@pytest.mark.parametrize(("answer", "blocks"), [("", 5), ("n", None)])
+def test_a_person_at_a_terminal_is_offered_the_balanced_scenario(answer, blocks):
+    with screen("sweet", "--save", "game.jsonl") as shown:
+        shown.until("Play it?")
+        shown.type(f"{answer}\n")
+        shown.until("Seat 0>")
+        assert saved().view().seats[0].blocks_left == blocks
+
+
+@pytest.mark.parametrize("hosted", [False, True], ids=["local", "hosted"])
+@pytest.mark.parametrize(
+    ("flags", "at_once", "blocks"),
+    [((), True, None), (("--scenario", "balanced", "--option", "last_draw_ends_at_once=false"), False, 5)],
+)
+def test_a_script_gets_the_options_that_it_asked_for(flags, at_once, blocks, hosted, play, served):
+    play(
+        "resign\n", "sweet", *flags, *(("--server", served.address) if hosted else ()), "--save", "game.jsonl"
+    )
+    assert saved().header.options.last_draw_ends_at_once is at_once
+    assert saved().at(0).view().seats[0].blocks_left == blocks
+
+
 def test_a_mistake_is_explained_and_costs_nothing(play):
     shown = play(
         "draw\nrule s4\npik fire\n5\n0\n²\n\nrule zzz\nhelp\nhint\npick\n", *SWEET, "--save", "game.jsonl"

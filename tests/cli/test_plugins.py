@@ -65,9 +65,8 @@ def test_a_match_is_played_resumed_and_audited_in_its_own_revision(flags, revisi
 
 @pytest.mark.usefixtures("both_revisions")
 def test_scenarios_are_listed_and_checked_by_revision(run):
-    assert [each["name"] for each in run("scenario", "list", "--rules", 2, "--json").json["scenarios"]] == [
-        "tiny"
-    ]
+    listed = run("scenario", "list", "--rules", 2, "--json").json["scenarios"]
+    assert [each["name"] for each in listed if each["game"] == "nim"] == ["tiny"]
     assert "tiny" not in run("scenario", "list", "--rules", 1).out
     assert run("scenario", "show", "tiny").out == Nim2.scenarios["tiny"]
     Path("spill.toml").write_text("spill = 3\n")

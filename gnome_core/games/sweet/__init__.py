@@ -17,7 +17,7 @@ from gnome_core.games.sweet.commands import (
 )
 from gnome_core.games.sweet.events import ShownEvent
 from gnome_core.games.sweet.game import GAME
-from gnome_core.games.sweet.options import Options, Points
+from gnome_core.games.sweet.options import BlockLimit, Options, Points
 from gnome_core.games.sweet.state import (
     AwaitingBlock,
     ChoosingElement,
@@ -35,6 +35,7 @@ __all__ = [
     "Allow",
     "AwaitingBlock",
     "Block",
+    "BlockLimit",
     "Card",
     "ChoosingElement",
     "Combination",

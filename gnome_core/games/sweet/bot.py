@@ -18,6 +18,7 @@ _POINT = 10
 _CARD = 5
 _TOWARDS_CLOSING = 8
 _DRAW_BONUS = 8
+_NEAR_THE_LEAD = 10
 
 
 def greedy(view: View, choices: Sequence[SweetCommand], rng: Dice) -> SweetCommand:
@@ -77,10 +78,22 @@ def _combination_value(view: View, seat: Seat, combination: Combination) -> int:
 def _block_value(view: View, seat: Seat) -> int:
     """Scores a block.
 
-    It helps every other rival as much as the blocker, so its gain is divided among them.
+    It helps every other rival as much as the blocker, so its gain is divided among them. Limited blocks (S33)
+    are instead saved for a rival who would be in or near the lead, and count in full against that one.
     """
     assert isinstance(view.phase, AwaitingBlock)
     if view.active in side(seat, view.options.teams) or view.seats[view.active].withdrawn:
         return 0
+    value = _combination_value(view, view.active, view.phase.combination)
+    if view.seats[seat].blocks_left is not None:
+        totals = [_total(view, each) for each in range(len(view.seats))]
+        return value if totals[view.active] + value + _NEAR_THE_LEAD >= max(totals) else 0
     rivals = 1 if view.options.teams else len(view.seats) - 1
-    return _combination_value(view, view.active, view.phase.combination) // rivals
+    return value // rivals
+
+
+def _total(view: View, seat: Seat) -> int:
+    """Scores what the seat's side has won so far, with the combinations that stand in this deal."""
+    members = [view.seats[member] for member in side(seat, view.options.teams)]
+    standing = [view.options.points.of(each.declaration) for member in members for each in member.laid]
+    return _POINT * (sum(standing) + sum(sum(member.scores) for member in members))

@@ -1,8 +1,8 @@
 """Checks that a command is legal. A refusal mentions only public facts and the asking seat's own hand."""
 
 from gnome_core.games.sweet.cards import Card, Cards, in_order
-from gnome_core.games.sweet.choices import must_draw, prompt
-from gnome_core.games.sweet.combinations import Combination, Declaration, blockers, declarations
+from gnome_core.games.sweet.choices import blockers_held, must_draw, prompt
+from gnome_core.games.sweet.combinations import Combination, Declaration, declarations
 from gnome_core.games.sweet.commands import (
     Allow,
     Block,
@@ -15,6 +15,7 @@ from gnome_core.games.sweet.commands import (
     TakeFour,
     TakeOne,
 )
+from gnome_core.games.sweet.options import max_blocks
 from gnome_core.games.sweet.refusals import Code
 from gnome_core.games.sweet.state import AwaitingBlock, ChoosingElement, Laying, Opening, Salvaging, State
 from gnome_core.refusal import Refusal, check_turn
@@ -97,10 +98,13 @@ def _check_lay(state: State, seat: Seat, declaration: Declaration, cards: Cards)
 
 
 def _check_block(state: State, seat: Seat, combination: Combination, card: Card) -> None:
+    if not state.may_block(seat):
+        message = (
+            f"You have no block left in this deal: the limit is {max_blocks(state.options, state.seats)}."
+        )
+        raise Refusal(Code.NO_BLOCKS_LEFT, "S33", message)
     _check_held(state, seat, (card,), 1, "S21")
-    blocking_cards = blockers(combination, state.joker(seat))
-    if card not in blocking_cards:
-        held = [each for each in blocking_cards if each in state.hands[seat]]
+    if card not in (held := blockers_held(state, seat, combination)):
         instead = f"You can block with {listed(held, 'or')}." if held else "None of your cards does."
         message = f"{card} does not block this {combination.declaration} combination. {instead}"
         raise Refusal(Code.DOES_NOT_BLOCK, _DECLARATIONS[combination.declaration][2], message, {"card": card})

@@ -6,7 +6,7 @@ from itertools import combinations, permutations
 from typing import assert_never
 
 from gnome_core.games.sweet.cards import Card, Cards, Element
-from gnome_core.games.sweet.combinations import blockers, declarations
+from gnome_core.games.sweet.combinations import Combination, blockers, declarations
 from gnome_core.games.sweet.commands import (
     Allow,
     Block,
@@ -30,10 +30,11 @@ from gnome_core.games.sweet.state import (
     Salvaging,
     State,
 )
-from gnome_core.values import Question
+from gnome_core.values import Question, Seat
 
 # Commands are immutable, so each is built once and reused in every list of choices.
 _DRAW, _END_TURN, _ALLOW, _KEEP_NOTHING = Draw(), EndTurn(), Allow(), Keep()
+_BLOCK = {card: Block(card) for card in Card}
 _TAKE_ONE = {(a, b): TakeOne((a, b)) for a in Card for b in Card}
 
 
@@ -64,9 +65,9 @@ def choices(state: State) -> Sequence[SweetCommand]:
         case Opening():
             return _openings(state)
         case AwaitingBlock():
-            hand = state.hands[phase.asked]
-            blocking_cards = blockers(phase.combination, state.joker(phase.asked))
-            return (_ALLOW, *[Block(card) for card in blocking_cards if card in hand])
+            if not state.may_block(phase.asked):
+                return (_ALLOW,)
+            return (_ALLOW, *map(_BLOCK.__getitem__, blockers_held(state, phase.asked, phase.combination)))
         case Salvaging():
             return (_KEEP_NOTHING, *[Keep(card) for card in dict.fromkeys(phase.combination.cards)])
         case ChoosingElement():
@@ -80,6 +81,11 @@ def choices(state: State) -> Sequence[SweetCommand]:
 def must_draw(state: State) -> bool:
     """Returns whether so many turns have passed without a draw that the next seat must draw (S11)."""
     return state.stalled >= stall_turns(state.options, state.seats)
+
+
+def blockers_held(state: State, seat: Seat, combination: Combination) -> list[Card]:
+    hand, wild_kind_counts = state.hands[seat], state.options.wild_kind_counts is True
+    return [card for card in blockers(combination, state.joker(seat), wild_kind_counts) if card in hand]
 
 
 def _picks(state: State) -> tuple[Pick, ...]:

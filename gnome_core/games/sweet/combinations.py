@@ -52,18 +52,18 @@ def _odd_one(traits: list[str], cards: Cards) -> Card:
 
 
 @cache
-def blockers(combination: Combination, blockers_joker: Element) -> Cards:
+def blockers(combination: Combination, blockers_joker: Element, wild_kind_counts: bool) -> Cards:
     """Lists the cards that block the combination, for a seat whose element is `blockers_joker`."""
     declaration = combination.declaration
-    # The wild card is ignored (S22). It is always the odd one out, so the commonest kind and element are
-    # those of the other two cards.
+    # A wild card is always the odd one out, so the commonest kind and element are those of the other two.
     kinds = [card.kind for card in combination.cards]
     elements = [card.element for card in combination.cards]
     kind, element = max(kinds, key=kinds.count), max(elements, key=elements.count)
+    opposites = [OPPOSITE[each] for each in kinds] if wild_kind_counts else [OPPOSITE[kind]]
     return tuple(
         card
         for card in Card
-        if (declaration in AS_GNOME and card.kind is OPPOSITE[kind])  # S22
+        if (declaration in AS_GNOME and card.kind in opposites)  # S22
         or (declaration in AS_ELEMENT and card.element is element)  # S23
         or (declaration in WITH_JOKER and card.element is blockers_joker)  # S24
     )

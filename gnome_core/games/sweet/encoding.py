@@ -13,7 +13,7 @@ from gnome_core.games.sweet import commands
 from gnome_core.games.sweet.cards import COPIES, DECK, Card, Element
 from gnome_core.games.sweet.combinations import Declaration, declarations
 from gnome_core.games.sweet.commands import SweetCommand
-from gnome_core.games.sweet.options import Options, stall_turns
+from gnome_core.games.sweet.options import Options, max_blocks, stall_turns
 from gnome_core.games.sweet.state import AwaitingBlock, ChoosingElement, Laying, Opening, Salvaging
 from gnome_core.games.sweet.view import View
 from gnome_core.values import Outcome, Seat
@@ -56,6 +56,7 @@ class Encoding:
             Feature("pile_size", len(DECK), [view.pile_size]),
             Feature("stalled", self._stall_turns, [view.stalled]),
             Feature("deal", view.options.deals, [view.deal]),
+            *_blocks_left(view, order),
         )
 
     def reward(self, outcome: Outcome, seat: Seat) -> int:
@@ -75,6 +76,14 @@ def _contest(view: View, order: list[Seat]) -> tuple[Feature, ...]:
         Feature("asked", 1, tally([phase.asked] if isinstance(phase, AwaitingBlock) else [], order)),
         Feature("block", 1, tally([phase.block] if isinstance(phase, Salvaging) else [], _CARDS)),
     )
+
+
+def _blocks_left(view: View, order: list[Seat]) -> tuple[Feature, ...]:
+    """A match with no limit on blocks has no such feature, so its observations keep their shape."""
+    if (limit := max_blocks(view.options, len(order))) is None:
+        return ()
+    left = [view.seats[seat].blocks_left or 0 for seat in order]
+    return (Feature("blocks_left", max(1, limit), left),)
 
 
 @cache

@@ -14,8 +14,10 @@ from gnome_core.games.sweet.state import (
     Finished,
     Laying,
     Opening,
+    Phase,
     Salvaging,
     State,
+    blocks_at_deal,
 )
 from gnome_core.values import put
 
@@ -48,7 +50,10 @@ def evolve(state: State, event: SweetEvent) -> State:
         case events.CombinationBlocked():
             assert isinstance(state.phase, AwaitingBlock)
             hands = _exchange(state.hands, event.blocker, (event.card,), ())
-            return replace(state, phase=Salvaging(state.phase.combination, event.card), hands=hands)
+            if left := state.blocks_left:
+                left = put(left, event.blocker, left[event.blocker] - 1)
+            phase: Phase = Salvaging(state.phase.combination, event.card)
+            return replace(state, phase=phase, hands=hands, blocks_left=left)
         case events.CombinationDiscarded():
             hands = _exchange(state.hands, event.seat, (), (event.kept,) if event.kept else ())
             return replace(state, phase=_LAYING, hands=hands, discards=state.discards + event.discarded)
@@ -88,6 +93,7 @@ def _dealt(state: State, event: events.Dealt) -> State:
         pile=event.pile,
         discards=(event.upturned,),
         laid=((),) * state.seats,
+        blocks_left=blocks_at_deal(state.options, state.seats),
     )
 
 

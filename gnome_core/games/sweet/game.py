@@ -1,6 +1,8 @@
 """Gathers the game's functions into its rules revisions."""
 
+from collections.abc import Mapping
 from pkgutil import get_data
+from types import MappingProxyType
 from typing import cast
 
 from gnome_core.game import Game, Schema
@@ -27,6 +29,9 @@ from gnome_core.games.sweet.options import Options
 from gnome_core.games.sweet.state import State
 from gnome_core.games.sweet.view import View
 from gnome_core.kit import BaseGame
+from gnome_core.text.rulebook import earlier_rulebook
+
+_RULEBOOK = cast(bytes, get_data(__name__, "rulebook.md")).decode()
 
 
 class Sweet(BaseGame):
@@ -34,7 +39,7 @@ class Sweet(BaseGame):
     title = "Gnome sweet Gnome"
     seat_counts: tuple[int, ...] = (3, 4)
     schema = Schema(Options, SweetCommand, SweetEvent, ShownEvent, View)
-    rulebook = cast(bytes, get_data(__name__, "rulebook.md")).decode()
+    rulebook = earlier_rulebook(_RULEBOOK, 1)
 
     complete = staticmethod(options.complete)
     initial = staticmethod(state.initial)
@@ -60,7 +65,20 @@ class Sweet(BaseGame):
     statistics = staticmethod(statistics.statistics)
 
 
-REVISIONS: tuple[Game[Options, State, SweetCommand, SweetEvent, ShownEvent, View], ...] = (Sweet(),)
+class Sweet2(Sweet):
+    """S22 and S28 follow the printed text. Both are options, so a view says which rules it is under."""
+
+    revision = 2
+    rulebook = _RULEBOOK
+    defaults: Mapping[str, object] = MappingProxyType({"last_draw_ends_at_once": True})
+    scenarios: Mapping[str, str] = MappingProxyType(
+        {"balanced": cast(bytes, get_data(__name__, "scenarios/balanced.toml")).decode()}
+    )
+
+    complete = staticmethod(options.complete_revision_2)
+
+
+REVISIONS: tuple[Game[Options, State, SweetCommand, SweetEvent, ShownEvent, View], ...] = (Sweet(), Sweet2())
 """The revisions are listed oldest first. A released revision is never changed or removed."""
 
 GAME = REVISIONS[-1]

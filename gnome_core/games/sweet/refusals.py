@@ -16,3 +16,4 @@ class Code(RefusalCode):
     NOT_A_COMBINATION = auto()
     DOES_NOT_BLOCK = auto()
     NOT_IN_COMBINATION = auto()
+    NO_BLOCKS_LEFT = auto()

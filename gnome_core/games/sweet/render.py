@@ -38,12 +38,14 @@ def _seat_lines(view: View, seat: Seat, name: str) -> list[str]:
     this_deal = sum(view.options.points.of(laid.declaration) for laid in each.laid)
     score = f"{sum(each.scores)}" + (f" + {this_deal}" if len(each.scores) < view.deal else "")
     facts = [f"jokers {each.joker or '?':6}", counted(each.hand_size, "card"), f"score {score}"]
+    if each.blocks_left is not None:
+        facts.append(counted(each.blocks_left, "block"))
     if view.options.teams:
         facts.append(f"team {'AB'[seat % 2]}")
     if each.withdrawn:
         facts.append("out")
     marker = ">" if seat == view.active else " "
-    lines = [f"{marker} {seat} {shortened(name, 16):16}  {'  '.join(facts)}"]
+    lines = [_wrapped(f"{marker} {seat} {shortened(name, 16):16}  ", "  ".join(facts))]
     return lines + [f"    {laid.declaration:12} {' '.join(laid.cards)}" for laid in each.laid]
 
 

@@ -2,7 +2,7 @@
 
 from gnome_core.games.sweet.cards import DECK, Card, Cards, Element
 from gnome_core.games.sweet.combinations import Combination
-from gnome_core.games.sweet.options import Options, check_options
+from gnome_core.games.sweet.options import Options, check_options, max_blocks
 from gnome_core.values import Seat, Value
 
 
@@ -66,11 +66,16 @@ class State(Value):
     scores: tuple[tuple[int, ...], ...]
     """Each finished deal has a score for each seat."""
     withdrawn: tuple[Seat, ...]
+    blocks_left: tuple[int, ...] = ()
+    """Each seat may block this many more times in this deal. It is empty if there is no limit (S33)."""
 
     def joker(self, seat: Seat) -> Element:
         element = self.jokers[seat]
         assert element is not None, "every seat picks before the first turn"
         return element
+
+    def may_block(self, seat: Seat) -> bool:
+        return not self.blocks_left or self.blocks_left[seat] > 0
 
     def after(self, seat: Seat) -> Seat:
         return (seat + 1) % self.seats
@@ -93,4 +98,10 @@ def initial(options: Options, seats: int) -> State:
         laid=((),) * seats,
         scores=(),
         withdrawn=(),
+        blocks_left=blocks_at_deal(options, seats),
     )
+
+
+def blocks_at_deal(options: Options, seats: int) -> tuple[int, ...]:
+    limit = max_blocks(options, seats)
+    return () if limit is None else (limit,) * seats

@@ -17,6 +17,8 @@ class SeatView(Value):
     scores: tuple[int, ...]
     """There is one score for each finished deal."""
     withdrawn: bool
+    blocks_left: int | None = None
+    """The seat may block this many more times in this deal. It is None if there is no limit (S33)."""
 
 
 class View(Value):
@@ -43,6 +45,7 @@ def view(state: State, viewer: Viewer) -> View:
             state.laid[seat],
             tuple([deal[seat] for deal in state.scores]),
             seat in state.withdrawn,
+            state.blocks_left[seat] if state.blocks_left else None,
         )
         for seat in range(state.seats)
     ]
@@ -112,4 +115,5 @@ def resample(view: View, rng: Dice) -> State:
         laid=tuple(each.laid for each in view.seats),
         scores=tuple(zip(*(each.scores for each in view.seats), strict=True)),
         withdrawn=tuple(seat for seat, each in enumerate(view.seats) if each.withdrawn),
+        blocks_left=tuple([each.blocks_left for each in view.seats if each.blocks_left is not None]),
     )

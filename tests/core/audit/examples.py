@@ -19,7 +19,7 @@ def play(match, *texts):
 
 
 def files():
-    honest = Hosted("sweet", "example", keyed=(0, 1))
+    honest = Hosted("sweet", "example", keyed=(0, 1), rules=1)
     play(honest, "pick fire", "pick sea", "pick light", "draw", "end")
     honest.time_out().do(records.HOST, lifecycle.Abort("the hall closed"))
     yield "honest.jsonl", honest.log

@@ -34,7 +34,7 @@ class Hosted:
     """A seeded match as a server would log it. The seats in `keyed` sign their commands."""
 
     def __init__(self, game, seed="hosted", *, keyed=(0, 1, 2, 3), clock=CLOCK, names=NAMES, **terms):
-        rules = gnomes.find_game(game)
+        rules = gnomes.find_game(game, terms.pop("rules", None))
         seats, self.seed = rules.seat_counts[0], secret(seed)
         options = resolve(rules, seats, None, terms.pop("options", SHORT.get(game)))
         terms = {"match_id": "final", "host_key": HOST_KEY.public_key, "clock": clock} | terms

@@ -35,7 +35,7 @@ def test_an_aborted_match_is_valid_even_if_paused():
     assert found(MATCH.at(5).do(HOST, lifecycle.Pause("")).do(HOST, lifecycle.Abort("")).log) == "valid"
 
 
-@pytest.mark.parametrize("change", [{"game": "chess"}, {"game": " Sweet"}, {"rules": 2}, {"rules": 0}])
+@pytest.mark.parametrize("change", [{"game": "chess"}, {"game": " Sweet"}, {"rules": 99}, {"rules": 0}])
 def test_an_unknown_game_or_revision_is_not_tampering_unless_the_chain_is_broken(change):
     assert found(with_header(**change).as_it_is()) == ("invalid", 1, "chain")
     assert found(with_header(**change).sealed()) == ("cannot_check", 0, "unknown")

@@ -19,14 +19,20 @@ from tests.play import play_on
 
 KITS = {id: import_module(f"tests.core.games.{id}.harness") for id in gnomes.GAME_IDS}
 TABLES = [(id, name) for id, kit in KITS.items() for name in kit.TABLES]
-TABLES_BY_REVISION = [(id, rules, name) for id, name in TABLES for rules in revisions(id)]
+TABLES_BY_REVISION = [
+    (id, rules, name)
+    for id, name in TABLES
+    for rules in revisions(id)
+    if KITS[id].TABLES[name].get("rules", rules) == rules
+]
 
 every_game = pytest.mark.parametrize("id", gnomes.GAME_IDS)
 
 
 @cache
 def sample_of(id, rules, table, seed):
-    return play_sample(gnomes.find_game(id, rules), KITS[id].TABLES[table], seed, KITS[id].check_pieces)
+    setup = {key: value for key, value in KITS[id].TABLES[table].items() if key != "rules"}
+    return play_sample(gnomes.find_game(id, rules), setup, seed, KITS[id].check_pieces)
 
 
 def moments_of(id, table, seed):

@@ -4,7 +4,14 @@ import gnome_core as gnomes
 from gnome_core.games import sweet
 
 CLEAN = 'game = "sweet"\ndeals = 2\nteams = true\n\n[points]\nwild_gnome = 4\n'
-MEANT = sweet.Options(deals=2, teams=True, stall_turns=8, points=sweet.Points(wild_gnome=4))
+MEANT = sweet.Options(
+    last_draw_ends_at_once=True,
+    wild_kind_counts=True,
+    deals=2,
+    teams=True,
+    stall_turns=8,
+    points=sweet.Points(wild_gnome=4),
+)
 
 
 def options_of(file, **options):

@@ -31,7 +31,7 @@ THREE = table(3)["entrants"]
         ({"seats": 2}, "seats: Gnome sweet Gnome is for 3 or 4"),
         ({"format": "league"}, "format: a league is for a cooperative game"),
         ({"game": "awakens"}, "format: "),
-        ({"rules": 2}, 'rules: There is no rules revision 2 of "sweet" here, only 1.'),
+        ({"rules": 99}, 'rules: There is no rules revision 99 of "sweet" here, only 1 and 2.'),
         ({"rules": "new"}, "rules: expected a whole number"),
         ({"rounds": 65}, "rounds: a swiss has at most 64"),
         ({"points_by_rank": [3, 1, 0]}, "points_by_rank: a table of 4 needs 4 numbers"),

@@ -76,7 +76,7 @@ def test_a_second_pairing_revision_is_for_new_plans_only_and_leaves_their_digest
         ({"version": 2, "plan": {}}, {}, "only tournament logs of version 1"),
         ({}, {"pairing": 2}, "pairing revision 2"),
         ({}, {"format": "pyramid"}, 'the format "pyramid"'),
-        ({}, {"rules": 2}, "no rules revision 2"),
+        ({}, {"rules": 99}, "no rules revision 99"),
         ({}, {"game": "chess"}, 'no game "chess"'),
         ({}, {"handicaps": []}, "handicaps"),
     ],

@@ -1,11 +1,13 @@
 """`gnomes play` starts, joins or resumes a match in the terminal."""
 
 import shlex
+import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from pathlib import Path
 
 import msgspec
+from rich.prompt import Confirm
 
 from gnome_cli import arguments, server_flags
 from gnome_cli.errors import UsageError
@@ -22,6 +24,7 @@ from gnome_core.text.decoding import decoded
 from gnome_core.text.phrases import listed, printable
 from gnome_server.wire.games import wire_for
 
+_BALANCED = "balanced"
 _NEW_MATCH_FLAGS = ("game", "rules", "seats", "scenario", "option", "bots", "seed")
 
 
@@ -67,6 +70,8 @@ def _check_flags(args: Namespace) -> None:
 def _create(args: Namespace, connection: ExitStack) -> Backend:
     players = lineup.read_players(args.bots)
     args.seats = args.seats or lineup.seats_wanted(find_game(args.game, args.rules), players)
+    if _wants_balanced(args):
+        args.scenario = _BALANCED
     game, seats, options = arguments.read_match_flags(args, 0)
     seated = lineup.assign_seats(players, seats)
     names = lineup.seat_names(seated, args.names)
@@ -90,6 +95,19 @@ def _create(args: Namespace, connection: ExitStack) -> Backend:
             command = shlex.join(["gnomes", "play", *flags])
             print(f"The guest in seat {seat} joins with:\n  {printable(command)}")
     return RemoteBackend(client, SavedSeats(args.server, created.match_id, tuple(tickets)))
+
+
+def _wants_balanced(args: Namespace) -> bool:
+    """Offers a game's scenario `balanced`, but only to a person who has chosen no rules of their own."""
+    if args.scenario or args.option or args.rules or not (sys.stdin.isatty() and sys.stdout.isatty()):
+        return False
+    if _BALANCED not in find_game(args.game).scenarios:
+        return False
+    print(f'The scenario "{_BALANCED}" has house numbers that play better than the defaults.')
+    try:
+        return Confirm.ask("Play it?", default=True)
+    except EOFError:
+        return False
 
 
 def _join(args: Namespace, connection: ExitStack) -> Backend:

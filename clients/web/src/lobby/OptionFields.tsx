@@ -6,7 +6,10 @@ import { simpleOptions, type SimpleOption } from "./options";
 
 export function ScenarioField({ game: { scenarios } }: { game: Game }) {
   if (!scenarios.length) return null;
-  return <Select label="Scenario" name="scenario" choices={scenarios.map((name) => [name, name])} />;
+  // A scenario called "balanced" comes before the default, so that it is the one selected.
+  const names = new Set([...scenarios.filter((name) => name === "balanced"), "", ...scenarios]);
+  const choices = [...names].map((name): [string, string] => [name, name || "default"]);
+  return <Select label="Scenario" name="scenario" choices={choices} />;
 }
 
 export function OptionFields({ game }: { game: Game }) {
@@ -19,18 +22,24 @@ export function OptionFields({ game }: { game: Game }) {
         ))}
         <label class="wide">
           Your own scenario or options, as TOML
-          <textarea name="toml" rows={2} spellcheck={false} />
+          <textarea name="toml" rows={2} spellcheck={false} onInput={clearScenario} />
         </label>
       </div>
     </details>
   );
 }
 
+/** The user's own TOML takes the place of a built-in scenario. */
+function clearScenario({ currentTarget }: { currentTarget: HTMLTextAreaElement }) {
+  const scenario = currentTarget.form?.elements.namedItem("scenario");
+  if (scenario instanceof HTMLSelectElement) scenario.value = "";
+}
+
 function Field({ option }: { option: SimpleOption }) {
   const [label, name] = [titled(option.name), `option.${option.name}`];
   switch (option.kind) {
     case "choice":
-      return <Select label={label} name={name} choices={option.choices} />;
+      return <Select label={label} name={name} choices={[["", "default"], ...option.choices]} />;
     case "number":
       return (
         <label>
@@ -53,7 +62,6 @@ function Select({ label, name, choices }: { label: string; name: string; choices
     <label>
       {label}
       <select name={name}>
-        <option value="">default</option>
         {choices.map(([value, text]) => (
           <option value={value}>{text}</option>
         ))}

@@ -10,6 +10,8 @@ TABLES = {
     "four": {"seats": 4, "options": {"deals": 2}},
     "teams": {"seats": 4, "options": {"deals": 1, "teams": True, "first_seat": 3, "stall_turns": 2}},
     "sudden-end": {"seats": 3, "options": {"deals": 2, "last_draw_ends_at_once": True}},
+    "played-out": {"seats": 3, "options": {"deals": 1, "last_draw_ends_at_once": False}},
+    "balanced": {"rules": 2, "seats": 4, "scenario": "balanced", "options": {"deals": 2}},
 }
 
 
@@ -20,4 +22,5 @@ def check_pieces(state):
         cards += state.phase.combination.cards
     if isinstance(state.phase, Salvaging):
         cards.append(state.phase.block)
+    assert all(left >= 0 for left in state.blocks_left)
     assert Counter(cards) == Counter(DECK)

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 import gnome_core as gnomes
-from gnome_core.games.sweet import GAME, Declaration, Element, Options
+from gnome_core.games.sweet import GAME, Declaration, Element
 from gnome_core.games.sweet.cards import in_order
 from gnome_core.games.sweet.combinations import Combination
 from gnome_core.games.sweet.notation import parse
@@ -27,11 +27,14 @@ def combination(declaration, text):
     return Combination(Declaration(declaration), in_order(cards(text)))
 
 
-def table(*hands, seats=3, pile="l-b-d l-b-s l-s-s l-s-d", discards="fo-s-d", options=None, **fields):
+def table(
+    *hands, seats=3, pile="l-b-d l-b-s l-s-s l-s-d", discards="fo-s-d", options=None, rules=2, **fields
+):
     """Seat 0 is about to open its turn."""
     held = tuple(in_order(cards(hand)) for hand in (*hands, *[""] * (seats - len(hands))))
     dealt = {"phase": Opening(), "deal": 1, "turn": 1, "jokers": JOKERS[:seats], "hands": held}
-    state = GAME.initial(GAME.complete(options or Options(), seats), seats)
+    game = gnomes.find_game("sweet", rules)
+    state = game.initial(game.complete(options or game.read_options({}), seats), seats)
     return replace(state, **dealt | {"pile": cards(pile), "discards": cards(discards)} | fields)
 
 

@@ -111,8 +111,8 @@ def test_s22_a_gnome_combination_is_blocked_by_the_opposite_kind():
     assert refused(state, "block l-s-s") == ("NOT_IN_HAND", "S21")
 
 
-def test_s22_the_wild_cards_own_kind_and_element_are_ignored():
-    assert blocked_by("wild-gnome", "l-b-d fo-b-d fi-b-s") == all_of("sword-shield", "sea")
+def test_s22_the_wild_cards_own_kind_counts_but_not_its_element():
+    assert blocked_by("wild-gnome", "l-b-d fo-b-d fi-b-s") == all_of("sword-shield", "sword-dagger", "sea")
 
 
 def test_s23_an_element_combination_is_blocked_by_its_element():
@@ -136,7 +136,7 @@ def test_s25_the_blocked_seat_keeps_one_card_or_none_and_plays_on():
 
 def test_s26_an_unblocked_combination_stays_until_the_deal_ends():
     double = combination("double", "se-b-d se-b-d se-b-d")
-    state = after(laid("double", "se-b-d se-b-d se-b-d", pile="l-b-d"), "pass")
+    state = after(laid("double", "se-b-d se-b-d se-b-d", pile="l-b-d", rules=1), "pass")
     assert events(state, "pass") == (e.CombinationAllowed(2), e.CombinationStood(0, double, 5))
     assert after(state, "pass", "end", "draw").laid == ((double,), (), ())
     assert after(state, "pass", "end", "draw", "end").laid == ((), (), ())

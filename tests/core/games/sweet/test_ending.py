@@ -50,8 +50,15 @@ def test_s27_four_combinations_with_a_gnome_and_another_element_close_at_once(st
     assert last_pass[2:3] == ((e.DealEnded(1, 0, (score, 0, 0)),) if score else ())
 
 
-def test_s28_the_turn_that_draws_the_last_card_is_played_out():
-    state = after(table("l-b-d", pile="l-b-d l-b-d"), "draw", "lay double l-b-d l-b-d l-b-d", "pass", "pass")
+def test_s28_the_deal_ends_as_the_last_card_is_drawn():
+    happened = events(table("l-b-d", pile="l-b-d l-b-d"), "draw")
+    assert happened[:2] == (e.CardsDrawn(0, cards("l-b-d l-b-d")), e.DealEnded(1, None, (0, 0, 0)))
+
+
+@pytest.mark.parametrize("terms", [{"rules": 1}, {"options": Options(last_draw_ends_at_once=False)}])
+def test_s28_revision_1_and_the_house_rule_play_the_last_turn_out(terms):
+    state = table("l-b-d", pile="l-b-d l-b-d", **terms)
+    state = after(state, "draw", "lay double l-b-d l-b-d l-b-d", "pass", "pass")
     assert events(state, "end")[:2] == (e.TurnEnded(0), e.DealEnded(1, None, (5, 0, 0)))
 
 

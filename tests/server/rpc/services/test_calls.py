@@ -33,11 +33,24 @@ def test_list_games(client):
     sweet = listed.games[0]
     assert (list(sweet.seat_counts), sweet.revision, sweet.default_options.sweet.stall_turns) == (
         [3, 4],
-        1,
+        2,
         6,
     )
-    assert [rule.id for rule in sweet.rules] == [f"S{n}" for n in range(1, 33)]
-    assert (sweet.rules[21].mark, sweet.rules[21].text[:27]) == ("P/R", "A card of the opposite kind")
+    assert {rule.id for rule in sweet.rules} == {f"S{n}" for n in range(1, 34)}
+    assert (sweet.rules[21].mark, sweet.rules[21].text[:27]) == ("P", "A gnome, wild-gnome or doub")
+
+
+@pytest.mark.parametrize(
+    ("rules", "given", "meant"), [(2, None, True), (2, False, False), (1, None, False), (1, True, True)]
+)
+@pytest.mark.parametrize("scenario_text", ["", "deals = 2"])
+def test_an_absent_option_has_its_revisions_default_and_false_is_not_absent(
+    client, rules, given, meant, scenario_text
+):
+    options = {"sweet": {"teams": False, "last_draw_ends_at_once": given}}
+    created = client.create_match("sweet", options=options, scenario_text=scenario_text, rules=rules)
+    view = client.get_match(created.match_id).snapshot.view
+    assert view.sweet.options.last_draw_ends_at_once is meant
 
 
 @pytest.mark.parametrize("game", gnomes.GAME_IDS)

@@ -14,7 +14,7 @@ interface Props {
 }
 
 export function Place({ view, seat, name, says }: Props) {
-  const { joker, handSize, laid, scores } = view.seats[seat]!;
+  const { joker, handSize, laid, scores, blocksLeft } = view.seats[seat]!;
   const playing = view.phase?.kind.case !== "finished";
   const active = view.active === seat && playing;
   const standing = playing ? laid.reduce((sum, each) => sum + worth(view, each), 0) : 0;
@@ -41,6 +41,7 @@ export function Place({ view, seat, name, says }: Props) {
             <small>jokers</small>
           </span>
         )}
+        {blocksLeft !== undefined && <small class="tag">{counted(blocksLeft, "block")} left</small>}
         {seat !== view.viewer && (
           <span class="backs" role="img" aria-label={`${counted(handSize, "card")} in hand`}>
             {Array.from({ length: Math.min(handSize, 9) }, () => (

@@ -149,6 +149,8 @@ class Options(_message.Message):
     STALL_TURNS_FIELD_NUMBER: _builtins.int
     LAST_DRAW_ENDS_AT_ONCE_FIELD_NUMBER: _builtins.int
     POINTS_FIELD_NUMBER: _builtins.int
+    WILD_KIND_COUNTS_FIELD_NUMBER: _builtins.int
+    MAX_BLOCKS_FIELD_NUMBER: _builtins.int
     deals: _builtins.int
     """`deals` is from 1 to 100. The default is 3."""
     first_seat: _builtins.int
@@ -158,9 +160,15 @@ class Options(_message.Message):
     stall_turns: _builtins.int
     """Turns without a draw before one is forced (S11), 0 to 100. The default is twice the seats."""
     last_draw_ends_at_once: _builtins.bool
-    """See S28. The default is false."""
+    """See S28. The default is true, but false in rules revision 1."""
+    wild_kind_counts: _builtins.bool
+    """Whether the opposite of a wild card's own kind blocks too (S22). The default is true. It needs revision 2."""
     @_builtins.property
     def points(self) -> Global___Points: ...
+    @_builtins.property
+    def max_blocks(self) -> Global___BlockLimit:
+        """The default is no limit. It needs revision 2."""
+
     def __init__(
         self,
         *,
@@ -170,10 +178,12 @@ class Options(_message.Message):
         stall_turns: _builtins.int | None = ...,
         last_draw_ends_at_once: _builtins.bool | None = ...,
         points: Global___Points | None = ...,
+        wild_kind_counts: _builtins.bool | None = ...,
+        max_blocks: Global___BlockLimit | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_deals", b"_deals", "_first_seat", b"_first_seat", "_last_draw_ends_at_once", b"_last_draw_ends_at_once", "_stall_turns", b"_stall_turns", "_teams", b"_teams", "deals", b"deals", "first_seat", b"first_seat", "last_draw_ends_at_once", b"last_draw_ends_at_once", "points", b"points", "stall_turns", b"stall_turns", "teams", b"teams"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_deals", b"_deals", "_first_seat", b"_first_seat", "_last_draw_ends_at_once", b"_last_draw_ends_at_once", "_stall_turns", b"_stall_turns", "_teams", b"_teams", "_wild_kind_counts", b"_wild_kind_counts", "deals", b"deals", "first_seat", b"first_seat", "last_draw_ends_at_once", b"last_draw_ends_at_once", "max_blocks", b"max_blocks", "points", b"points", "stall_turns", b"stall_turns", "teams", b"teams", "wild_kind_counts", b"wild_kind_counts"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deals", b"_deals", "_first_seat", b"_first_seat", "_last_draw_ends_at_once", b"_last_draw_ends_at_once", "_stall_turns", b"_stall_turns", "_teams", b"_teams", "deals", b"deals", "first_seat", b"first_seat", "last_draw_ends_at_once", b"last_draw_ends_at_once", "points", b"points", "stall_turns", b"stall_turns", "teams", b"teams"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deals", b"_deals", "_first_seat", b"_first_seat", "_last_draw_ends_at_once", b"_last_draw_ends_at_once", "_stall_turns", b"_stall_turns", "_teams", b"_teams", "_wild_kind_counts", b"_wild_kind_counts", "deals", b"deals", "first_seat", b"first_seat", "last_draw_ends_at_once", b"last_draw_ends_at_once", "max_blocks", b"max_blocks", "points", b"points", "stall_turns", b"stall_turns", "teams", b"teams", "wild_kind_counts", b"wild_kind_counts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__deals: _TypeAlias = _typing.Literal["deals"]  # noqa: Y015
     _WhichOneofArgType__deals: _TypeAlias = _typing.Literal["_deals", b"_deals"]  # noqa: Y015
@@ -185,6 +195,8 @@ class Options(_message.Message):
     _WhichOneofArgType__stall_turns: _TypeAlias = _typing.Literal["_stall_turns", b"_stall_turns"]  # noqa: Y015
     _WhichOneofReturnType__teams: _TypeAlias = _typing.Literal["teams"]  # noqa: Y015
     _WhichOneofArgType__teams: _TypeAlias = _typing.Literal["_teams", b"_teams"]  # noqa: Y015
+    _WhichOneofReturnType__wild_kind_counts: _TypeAlias = _typing.Literal["wild_kind_counts"]  # noqa: Y015
+    _WhichOneofArgType__wild_kind_counts: _TypeAlias = _typing.Literal["_wild_kind_counts", b"_wild_kind_counts"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__deals) -> _WhichOneofReturnType__deals | None: ...
     @_typing.overload
@@ -195,8 +207,41 @@ class Options(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__stall_turns) -> _WhichOneofReturnType__stall_turns | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__teams) -> _WhichOneofReturnType__teams | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__wild_kind_counts) -> _WhichOneofReturnType__wild_kind_counts | None: ...
 
 Global___Options: _TypeAlias = Options  # noqa: Y015
+
+@_typing.final
+class BlockLimit(_message.Message):
+    """How often each seat may block in a deal, for each size of table: 0 to 80, or absent for no limit (S33)."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    THREE_SEATS_FIELD_NUMBER: _builtins.int
+    FOUR_SEATS_FIELD_NUMBER: _builtins.int
+    three_seats: _builtins.int
+    four_seats: _builtins.int
+    def __init__(
+        self,
+        *,
+        three_seats: _builtins.int | None = ...,
+        four_seats: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_four_seats", b"_four_seats", "_three_seats", b"_three_seats", "four_seats", b"four_seats", "three_seats", b"three_seats"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_four_seats", b"_four_seats", "_three_seats", b"_three_seats", "four_seats", b"four_seats", "three_seats", b"three_seats"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__four_seats: _TypeAlias = _typing.Literal["four_seats"]  # noqa: Y015
+    _WhichOneofArgType__four_seats: _TypeAlias = _typing.Literal["_four_seats", b"_four_seats"]  # noqa: Y015
+    _WhichOneofReturnType__three_seats: _TypeAlias = _typing.Literal["three_seats"]  # noqa: Y015
+    _WhichOneofArgType__three_seats: _TypeAlias = _typing.Literal["_three_seats", b"_three_seats"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__four_seats) -> _WhichOneofReturnType__four_seats | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__three_seats) -> _WhichOneofReturnType__three_seats | None: ...
+
+Global___BlockLimit: _TypeAlias = BlockLimit  # noqa: Y015
 
 @_typing.final
 class Points(_message.Message):
@@ -1016,10 +1061,13 @@ class SeatView(_message.Message):
     LAID_FIELD_NUMBER: _builtins.int
     SCORES_FIELD_NUMBER: _builtins.int
     WITHDRAWN_FIELD_NUMBER: _builtins.int
+    BLOCKS_LEFT_FIELD_NUMBER: _builtins.int
     joker: Global___Element.ValueType
     """`joker` is absent until picked."""
     hand_size: _builtins.int
     withdrawn: _builtins.bool
+    blocks_left: _builtins.int
+    """How many more times the seat may block in this deal (S33). It is absent if there is no limit."""
     @_builtins.property
     def laid(self) -> _containers.RepeatedCompositeFieldContainer[Global___Combination]:
         """The combinations that stand in this deal, oldest first."""
@@ -1036,13 +1084,19 @@ class SeatView(_message.Message):
         laid: _abc.Iterable[Global___Combination] | None = ...,
         scores: _abc.Iterable[_builtins.int] | None = ...,
         withdrawn: _builtins.bool = ...,
+        blocks_left: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_joker", b"_joker", "joker", b"joker"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_blocks_left", b"_blocks_left", "_joker", b"_joker", "blocks_left", b"blocks_left", "joker", b"joker"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_joker", b"_joker", "hand_size", b"hand_size", "joker", b"joker", "laid", b"laid", "scores", b"scores", "withdrawn", b"withdrawn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_blocks_left", b"_blocks_left", "_joker", b"_joker", "blocks_left", b"blocks_left", "hand_size", b"hand_size", "joker", b"joker", "laid", b"laid", "scores", b"scores", "withdrawn", b"withdrawn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__blocks_left: _TypeAlias = _typing.Literal["blocks_left"]  # noqa: Y015
+    _WhichOneofArgType__blocks_left: _TypeAlias = _typing.Literal["_blocks_left", b"_blocks_left"]  # noqa: Y015
     _WhichOneofReturnType__joker: _TypeAlias = _typing.Literal["joker"]  # noqa: Y015
     _WhichOneofArgType__joker: _TypeAlias = _typing.Literal["_joker", b"_joker"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__blocks_left) -> _WhichOneofReturnType__blocks_left | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__joker) -> _WhichOneofReturnType__joker | None: ...
 
 Global___SeatView: _TypeAlias = SeatView  # noqa: Y015

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file gnome_api/sweet/v1/sweet.proto.
  */
 export const file_gnome_api_sweet_v1_sweet: GenFile = /*@__PURE__*/
-  fileDesc("Ch5nbm9tZV9hcGkvc3dlZXQvdjEvc3dlZXQucHJvdG8SEmdub21lX2FwaS5zd2VldC52MSJsCgtDb21iaW5hdGlvbhI0CgtkZWNsYXJhdGlvbhgBIAEoDjIfLmdub21lX2FwaS5zd2VldC52MS5EZWNsYXJhdGlvbhInCgVjYXJkcxgCIAMoDjIYLmdub21lX2FwaS5zd2VldC52MS5DYXJkIoMCCgdPcHRpb25zEhIKBWRlYWxzGAEgASgNSACIAQESFwoKZmlyc3Rfc2VhdBgCIAEoDUgBiAEBEhIKBXRlYW1zGAMgASgISAKIAQESGAoLc3RhbGxfdHVybnMYBCABKA1IA4gBARIjChZsYXN0X2RyYXdfZW5kc19hdF9vbmNlGAUgASgISASIAQESKgoGcG9pbnRzGAYgASgLMhouZ25vbWVfYXBpLnN3ZWV0LnYxLlBvaW50c0IICgZfZGVhbHNCDQoLX2ZpcnN0X3NlYXRCCAoGX3RlYW1zQg4KDF9zdGFsbF90dXJuc0IZChdfbGFzdF9kcmF3X2VuZHNfYXRfb25jZSL8AQoGUG9pbnRzEhIKBWpva2VyGAEgASgNSACIAQESEwoGZG91YmxlGAIgASgNSAGIAQESFAoHZWxlbWVudBgDIAEoDUgCiAEBEhIKBWdub21lGAQgASgNSAOIAQESGQoMd2lsZF9lbGVtZW50GAUgASgNSASIAQESFwoKd2lsZF9nbm9tZRgGIAEoDUgFiAEBEhQKB2Nsb3NpbmcYByABKA1IBogBAUIICgZfam9rZXJCCQoHX2RvdWJsZUIKCghfZWxlbWVudEIICgZfZ25vbWVCDwoNX3dpbGRfZWxlbWVudEINCgtfd2lsZF9nbm9tZUIKCghfY2xvc2luZyKkAwoHQ29tbWFuZBIoCgRwaWNrGAEgASgLMhguZ25vbWVfYXBpLnN3ZWV0LnYxLlBpY2tIABIoCgRkcmF3GAIgASgLMhguZ25vbWVfYXBpLnN3ZWV0LnYxLkRyYXdIABIvCgh0YWtlX29uZRgDIAEoCzIbLmdub21lX2FwaS5zd2VldC52MS5UYWtlT25lSAASMQoJdGFrZV9mb3VyGAQgASgLMhwuZ25vbWVfYXBpLnN3ZWV0LnYxLlRha2VGb3VySAASJgoDbGF5GAUgASgLMhcuZ25vbWVfYXBpLnN3ZWV0LnYxLkxheUgAEi8KCGVuZF90dXJuGAYgASgLMhsuZ25vbWVfYXBpLnN3ZWV0LnYxLkVuZFR1cm5IABIqCgVibG9jaxgHIAEoCzIZLmdub21lX2FwaS5zd2VldC52MS5CbG9ja0gAEioKBWFsbG93GAggASgLMhkuZ25vbWVfYXBpLnN3ZWV0LnYxLkFsbG93SAASKAoEa2VlcBgJIAEoCzIYLmdub21lX2FwaS5zd2VldC52MS5LZWVwSABCBgoEa2luZCI0CgRQaWNrEiwKB2VsZW1lbnQYASABKA4yGy5nbm9tZV9hcGkuc3dlZXQudjEuRWxlbWVudCIGCgREcmF3IjUKB1Rha2VPbmUSKgoIZGlzY2FyZHMYASADKA4yGC5nbm9tZV9hcGkuc3dlZXQudjEuQ2FyZCI2CghUYWtlRm91chIqCghkaXNjYXJkcxgBIAMoDjIYLmdub21lX2FwaS5zd2VldC52MS5DYXJkImQKA0xheRI0CgtkZWNsYXJhdGlvbhgBIAEoDjIfLmdub21lX2FwaS5zd2VldC52MS5EZWNsYXJhdGlvbhInCgVjYXJkcxgCIAMoDjIYLmdub21lX2FwaS5zd2VldC52MS5DYXJkIgkKB0VuZFR1cm4iLwoFQmxvY2sSJgoEY2FyZBgBIAEoDjIYLmdub21lX2FwaS5zd2VldC52MS5DYXJkIgcKBUFsbG93IjwKBEtlZXASKwoEY2FyZBgBIAEoDjIYLmdub21lX2FwaS5zd2VldC52MS5DYXJkSACIAQFCBwoFX2NhcmQi5QYKBUV2ZW50EjEKCWRlYWxfc2VlbhgBIAEoCzIcLmdub21lX2FwaS5zd2VldC52MS5EZWFsU2VlbkgAEjsKDmVsZW1lbnRfcGlja2VkGAIgASgLMiEuZ25vbWVfYXBpLnN3ZWV0LnYxLkVsZW1lbnRQaWNrZWRIABIxCglkcmF3X3NlZW4YAyABKAsyHC5nbm9tZV9hcGkuc3dlZXQudjEuRHJhd1NlZW5IABI7Cg5kaXNjYXJkc190YWtlbhgEIAEoCzIhLmdub21lX2FwaS5zd2VldC52MS5EaXNjYXJkc1Rha2VuSAASMQoJZ2lmdF9zZWVuGAUgASgLMhwuZ25vbWVfYXBpLnN3ZWV0LnYxLkdpZnRTZWVuSAASPwoQZXhjZXNzX2Rpc2NhcmRlZBgGIAEoCzIjLmdub21lX2FwaS5zd2VldC52MS5FeGNlc3NEaXNjYXJkZWRIABI/ChBjb21iaW5hdGlvbl9sYWlkGAcgASgLMiMuZ25vbWVfYXBpLnN3ZWV0LnYxLkNvbWJpbmF0aW9uTGFpZEgAEkUKE2NvbWJpbmF0aW9uX2FsbG93ZWQYCCABKAsyJi5nbm9tZV9hcGkuc3dlZXQudjEuQ29tYmluYXRpb25BbGxvd2VkSAASRQoTY29tYmluYXRpb25fYmxvY2tlZBgJIAEoCzImLmdub21lX2FwaS5zd2VldC52MS5Db21iaW5hdGlvbkJsb2NrZWRIABJBChFjb21iaW5hdGlvbl9zdG9vZBgKIAEoCzIkLmdub21lX2FwaS5zd2VldC52MS5Db21iaW5hdGlvblN0b29kSAASSQoVY29tYmluYXRpb25fZGlzY2FyZGVkGAsgASgLMiguZ25vbWVfYXBpLnN3ZWV0LnYxLkNvbWJpbmF0aW9uRGlzY2FyZGVkSAASMwoKdHVybl9lbmRlZBgMIAEoCzIdLmdub21lX2FwaS5zd2VldC52MS5UdXJuRW5kZWRIABIzCgpkZWFsX2VuZGVkGA0gASgLMh0uZ25vbWVfYXBpLnN3ZWV0LnYxLkRlYWxFbmRlZEgAEjkKDXNlYXRfd2l0aGRyZXcYDiABKAsyIC5nbm9tZV9hcGkuc3dlZXQudjEuU2VhdFdpdGhkcmV3SABCBgoEa2luZCJ9CghEZWFsU2VlbhIMCgRkZWFsGAEgASgNEg8KB3N0YXJ0ZXIYAiABKA0SJgoEaGFuZBgDIAMoDjIYLmdub21lX2FwaS5zd2VldC52MS5DYXJkEioKCHVwdHVybmVkGAQgASgOMhguZ25vbWVfYXBpLnN3ZWV0LnYxLkNhcmQiSwoNRWxlbWVudFBpY2tlZBIMCgRzZWF0GAEgASgNEiwKB2VsZW1lbnQYAiABKA4yGy5nbm9tZV9hcGkuc3dlZXQudjEuRWxlbWVudCJQCghEcmF3U2VlbhIMCgRzZWF0GAEgASgNEg0KBWNvdW50GAIgASgNEicKBWNhcmRzGAMgAygOMhguZ25vbWVfYXBpLnN3ZWV0LnYxLkNhcmQicwoNRGlzY2FyZHNUYWtlbhIMCgRzZWF0GAEgASgNEicKBXRha2VuGAIgAygOMhguZ25vbWVfYXBpLnN3ZWV0LnYxLkNhcmQSKwoJZGlzY2FyZGVkGAMgAygOMhguZ25vbWVfYXBpLnN3ZWV0LnYxLkNhcmQiYgoIR2lmdFNlZW4SDAoEc2VhdBgBIAEoDRIQCghyZWNlaXZlchgCIAEoDRINCgVjb3VudBgDIAEoDRInCgVjYXJkcxgEIAMoDjIYLmdub21lX2FwaS5zd2VldC52MS5DYXJkIkgKD0V4Y2Vzc0Rpc2NhcmRlZBIMCgRzZWF0GAEgASgNEicKBWNhcmRzGAIgAygOMhguZ25vbWVfYXBpLnN3ZWV0LnYxLkNhcmQiVQoPQ29tYmluYXRpb25MYWlkEgwKBHNlYXQYASABKA0SNAoLY29tYmluYXRpb24YAiABKAsyHy5nbm9tZV9hcGkuc3dlZXQudjEuQ29tYmluYXRpb24iIgoSQ29tYmluYXRpb25BbGxvd2VkEgwKBHNlYXQYASABKA0iTQoSQ29tYmluYXRpb25CbG9ja2VkEg8KB2Jsb2NrZXIYASABKA0SJgoEY2FyZBgCIAEoDjIYLmdub21lX2FwaS5zd2VldC52MS5DYXJkImYKEENvbWJpbmF0aW9uU3Rvb2QSDAoEc2VhdBgBIAEoDRI0Cgtjb21iaW5hdGlvbhgCIAEoCzIfLmdub21lX2FwaS5zd2VldC52MS5Db21iaW5hdGlvbhIOCgZwb2ludHMYAyABKA0ihwEKFENvbWJpbmF0aW9uRGlzY2FyZGVkEgwKBHNlYXQYASABKA0SKwoEa2VwdBgCIAEoDjIYLmdub21lX2FwaS5zd2VldC52MS5DYXJkSACIAQESKwoJZGlzY2FyZGVkGAMgAygOMhguZ25vbWVfYXBpLnN3ZWV0LnYxLkNhcmRCBwoFX2tlcHQiGQoJVHVybkVuZGVkEgwKBHNlYXQYASABKA0iSQoJRGVhbEVuZGVkEgwKBGRlYWwYASABKA0SEwoGY2xvc2VyGAIgASgNSACIAQESDgoGc2NvcmVzGAMgAygNQgkKB19jbG9zZXIiHAoMU2VhdFdpdGhkcmV3EgwKBHNlYXQYASABKA0izwIKBFZpZXcSEwoGdmlld2VyGAEgASgNSACIAQESJgoEaGFuZBgCIAMoDjIYLmdub21lX2FwaS5zd2VldC52MS5DYXJkEiwKB29wdGlvbnMYAyABKAsyGy5nbm9tZV9hcGkuc3dlZXQudjEuT3B0aW9ucxIoCgVwaGFzZRgEIAEoCzIZLmdub21lX2FwaS5zd2VldC52MS5QaGFzZRIMCgRkZWFsGAUgASgNEgwKBHR1cm4YBiABKA0SDgoGYWN0aXZlGAcgASgNEg8KB3N0YWxsZWQYCCABKA0SKwoFc2VhdHMYCSADKAsyHC5nbm9tZV9hcGkuc3dlZXQudjEuU2VhdFZpZXcSEQoJcGlsZV9zaXplGAogASgNEioKCGRpc2NhcmRzGAsgAygOMhguZ25vbWVfYXBpLnN3ZWV0LnYxLkNhcmRCCQoHX3ZpZXdlciKqAQoIU2VhdFZpZXcSLwoFam9rZXIYASABKA4yGy5nbm9tZV9hcGkuc3dlZXQudjEuRWxlbWVudEgAiAEBEhEKCWhhbmRfc2l6ZRgCIAEoDRItCgRsYWlkGAMgAygLMh8uZ25vbWVfYXBpLnN3ZWV0LnYxLkNvbWJpbmF0aW9uEg4KBnNjb3JlcxgEIAMoDRIRCgl3aXRoZHJhd24YBSABKAhCCAoGX2pva2VyIoEDCgVQaGFzZRIuCgdkZWFsaW5nGAEgASgLMhsuZ25vbWVfYXBpLnN3ZWV0LnYxLkRlYWxpbmdIABI/ChBjaG9vc2luZ19lbGVtZW50GAIgASgLMiMuZ25vbWVfYXBpLnN3ZWV0LnYxLkNob29zaW5nRWxlbWVudEgAEi4KB29wZW5pbmcYAyABKAsyGy5nbm9tZV9hcGkuc3dlZXQudjEuT3BlbmluZ0gAEiwKBmxheWluZxgEIAEoCzIaLmdub21lX2FwaS5zd2VldC52MS5MYXlpbmdIABI7Cg5hd2FpdGluZ19ibG9jaxgFIAEoCzIhLmdub21lX2FwaS5zd2VldC52MS5Bd2FpdGluZ0Jsb2NrSAASMgoJc2FsdmFnaW5nGAYgASgLMh0uZ25vbWVfYXBpLnN3ZWV0LnYxLlNhbHZhZ2luZ0gAEjAKCGZpbmlzaGVkGAcgASgLMhwuZ25vbWVfYXBpLnN3ZWV0LnYxLkZpbmlzaGVkSABCBgoEa2luZCIJCgdEZWFsaW5nIhEKD0Nob29zaW5nRWxlbWVudCIJCgdPcGVuaW5nIggKBkxheWluZyJUCg1Bd2FpdGluZ0Jsb2NrEjQKC2NvbWJpbmF0aW9uGAEgASgLMh8uZ25vbWVfYXBpLnN3ZWV0LnYxLkNvbWJpbmF0aW9uEg0KBWFza2VkGAIgASgNImoKCVNhbHZhZ2luZxI0Cgtjb21iaW5hdGlvbhgBIAEoCzIfLmdub21lX2FwaS5zd2VldC52MS5Db21iaW5hdGlvbhInCgVibG9jaxgCIAEoDjIYLmdub21lX2FwaS5zd2VldC52MS5DYXJkIgoKCEZpbmlzaGVkKmwKB0VsZW1lbnQSFwoTRUxFTUVOVF9VTlNQRUNJRklFRBAAEhEKDUVMRU1FTlRfTElHSFQQARIQCgxFTEVNRU5UX0ZJUkUQAhIPCgtFTEVNRU5UX1NFQRADEhIKDkVMRU1FTlRfRk9SRVNUEAQq1AMKBENhcmQSFAoQQ0FSRF9VTlNQRUNJRklFRBAAEhkKFUNBUkRfTElHSFRfQk9XX0RBR0dFUhABEhkKFUNBUkRfTElHSFRfQk9XX1NISUVMRBACEhsKF0NBUkRfTElHSFRfU1dPUkRfU0hJRUxEEAMSGwoXQ0FSRF9MSUdIVF9TV09SRF9EQUdHRVIQBBIYChRDQVJEX0ZJUkVfQk9XX0RBR0dFUhAFEhgKFENBUkRfRklSRV9CT1dfU0hJRUxEEAYSGgoWQ0FSRF9GSVJFX1NXT1JEX1NISUVMRBAHEhoKFkNBUkRfRklSRV9TV09SRF9EQUdHRVIQCBIXChNDQVJEX1NFQV9CT1dfREFHR0VSEAkSFwoTQ0FSRF9TRUFfQk9XX1NISUVMRBAKEhkKFUNBUkRfU0VBX1NXT1JEX1NISUVMRBALEhkKFUNBUkRfU0VBX1NXT1JEX0RBR0dFUhAMEhoKFkNBUkRfRk9SRVNUX0JPV19EQUdHRVIQDRIaChZDQVJEX0ZPUkVTVF9CT1dfU0hJRUxEEA4SHAoYQ0FSRF9GT1JFU1RfU1dPUkRfU0hJRUxEEA8SHAoYQ0FSRF9GT1JFU1RfU1dPUkRfREFHR0VSEBAqwwEKC0RlY2xhcmF0aW9uEhsKF0RFQ0xBUkFUSU9OX1VOU1BFQ0lGSUVEEAASFQoRREVDTEFSQVRJT05fSk9LRVIQARIWChJERUNMQVJBVElPTl9ET1VCTEUQAhIXChNERUNMQVJBVElPTl9FTEVNRU5UEAMSFQoRREVDTEFSQVRJT05fR05PTUUQBBIcChhERUNMQVJBVElPTl9XSUxEX0VMRU1FTlQQBRIaChZERUNMQVJBVElPTl9XSUxEX0dOT01FEAZiBnByb3RvMw");
+  fileDesc("Ch5nbm9tZV9hcGkvc3dlZXQvdjEvc3dlZXQucHJvdG8SEmdub21lX2FwaS5zd2VldC52MSJsCgtDb21iaW5hdGlvbhI0CgtkZWNsYXJhdGlvbhgBIAEoDjIfLmdub21lX2FwaS5zd2VldC52MS5EZWNsYXJhdGlvbhInCgVjYXJkcxgCIAMoDjIYLmdub21lX2FwaS5zd2VldC52MS5DYXJkIusCCgdPcHRpb25zEhIKBWRlYWxzGAEgASgNSACIAQESFwoKZmlyc3Rfc2VhdBgCIAEoDUgBiAEBEhIKBXRlYW1zGAMgASgISAKIAQESGAoLc3RhbGxfdHVybnMYBCABKA1IA4gBARIjChZsYXN0X2RyYXdfZW5kc19hdF9vbmNlGAUgASgISASIAQESKgoGcG9pbnRzGAYgASgLMhouZ25vbWVfYXBpLnN3ZWV0LnYxLlBvaW50cxIdChB3aWxkX2tpbmRfY291bnRzGAcgASgISAWIAQESMgoKbWF4X2Jsb2NrcxgIIAEoCzIeLmdub21lX2FwaS5zd2VldC52MS5CbG9ja0xpbWl0QggKBl9kZWFsc0INCgtfZmlyc3Rfc2VhdEIICgZfdGVhbXNCDgoMX3N0YWxsX3R1cm5zQhkKF19sYXN0X2RyYXdfZW5kc19hdF9vbmNlQhMKEV93aWxkX2tpbmRfY291bnRzIl4KCkJsb2NrTGltaXQSGAoLdGhyZWVfc2VhdHMYASABKA1IAIgBARIXCgpmb3VyX3NlYXRzGAIgASgNSAGIAQFCDgoMX3RocmVlX3NlYXRzQg0KC19mb3VyX3NlYXRzIvwBCgZQb2ludHMSEgoFam9rZXIYASABKA1IAIgBARITCgZkb3VibGUYAiABKA1IAYgBARIUCgdlbGVtZW50GAMgASgNSAKIAQESEgoFZ25vbWUYBCABKA1IA4gBARIZCgx3aWxkX2VsZW1lbnQYBSABKA1IBIgBARIXCgp3aWxkX2dub21lGAYgASgNSAWIAQESFAoHY2xvc2luZxgHIAEoDUgGiAEBQggKBl9qb2tlckIJCgdfZG91YmxlQgoKCF9lbGVtZW50QggKBl9nbm9tZUIPCg1fd2lsZF9lbGVtZW50Qg0KC193aWxkX2dub21lQgoKCF9jbG9zaW5nIqQDCgdDb21tYW5kEigKBHBpY2sYASABKAsyGC5nbm9tZV9hcGkuc3dlZXQudjEuUGlja0gAEigKBGRyYXcYAiABKAsyGC5nbm9tZV9hcGkuc3dlZXQudjEuRHJhd0gAEi8KCHRha2Vfb25lGAMgASgLMhsuZ25vbWVfYXBpLnN3ZWV0LnYxLlRha2VPbmVIABIxCgl0YWtlX2ZvdXIYBCABKAsyHC5nbm9tZV9hcGkuc3dlZXQudjEuVGFrZUZvdXJIABImCgNsYXkYBSABKAsyFy5nbm9tZV9hcGkuc3dlZXQudjEuTGF5SAASLwoIZW5kX3R1cm4YBiABKAsyGy5nbm9tZV9hcGkuc3dlZXQudjEuRW5kVHVybkgAEioKBWJsb2NrGAcgASgLMhkuZ25vbWVfYXBpLnN3ZWV0LnYxLkJsb2NrSAASKgoFYWxsb3cYCCABKAsyGS5nbm9tZV9hcGkuc3dlZXQudjEuQWxsb3dIABIoCgRrZWVwGAkgASgLMhguZ25vbWVfYXBpLnN3ZWV0LnYxLktlZXBIAEIGCgRraW5kIjQKBFBpY2sSLAoHZWxlbWVudBgBIAEoDjIbLmdub21lX2FwaS5zd2VldC52MS5FbGVtZW50IgYKBERyYXciNQoHVGFrZU9uZRIqCghkaXNjYXJkcxgBIAMoDjIYLmdub21lX2FwaS5zd2VldC52MS5DYXJkIjYKCFRha2VGb3VyEioKCGRpc2NhcmRzGAEgAygOMhguZ25vbWVfYXBpLnN3ZWV0LnYxLkNhcmQiZAoDTGF5EjQKC2RlY2xhcmF0aW9uGAEgASgOMh8uZ25vbWVfYXBpLnN3ZWV0LnYxLkRlY2xhcmF0aW9uEicKBWNhcmRzGAIgAygOMhguZ25vbWVfYXBpLnN3ZWV0LnYxLkNhcmQiCQoHRW5kVHVybiIvCgVCbG9jaxImCgRjYXJkGAEgASgOMhguZ25vbWVfYXBpLnN3ZWV0LnYxLkNhcmQiBwoFQWxsb3ciPAoES2VlcBIrCgRjYXJkGAEgASgOMhguZ25vbWVfYXBpLnN3ZWV0LnYxLkNhcmRIAIgBAUIHCgVfY2FyZCLlBgoFRXZlbnQSMQoJZGVhbF9zZWVuGAEgASgLMhwuZ25vbWVfYXBpLnN3ZWV0LnYxLkRlYWxTZWVuSAASOwoOZWxlbWVudF9waWNrZWQYAiABKAsyIS5nbm9tZV9hcGkuc3dlZXQudjEuRWxlbWVudFBpY2tlZEgAEjEKCWRyYXdfc2VlbhgDIAEoCzIcLmdub21lX2FwaS5zd2VldC52MS5EcmF3U2VlbkgAEjsKDmRpc2NhcmRzX3Rha2VuGAQgASgLMiEuZ25vbWVfYXBpLnN3ZWV0LnYxLkRpc2NhcmRzVGFrZW5IABIxCglnaWZ0X3NlZW4YBSABKAsyHC5nbm9tZV9hcGkuc3dlZXQudjEuR2lmdFNlZW5IABI/ChBleGNlc3NfZGlzY2FyZGVkGAYgASgLMiMuZ25vbWVfYXBpLnN3ZWV0LnYxLkV4Y2Vzc0Rpc2NhcmRlZEgAEj8KEGNvbWJpbmF0aW9uX2xhaWQYByABKAsyIy5nbm9tZV9hcGkuc3dlZXQudjEuQ29tYmluYXRpb25MYWlkSAASRQoTY29tYmluYXRpb25fYWxsb3dlZBgIIAEoCzImLmdub21lX2FwaS5zd2VldC52MS5Db21iaW5hdGlvbkFsbG93ZWRIABJFChNjb21iaW5hdGlvbl9ibG9ja2VkGAkgASgLMiYuZ25vbWVfYXBpLnN3ZWV0LnYxLkNvbWJpbmF0aW9uQmxvY2tlZEgAEkEKEWNvbWJpbmF0aW9uX3N0b29kGAogASgLMiQuZ25vbWVfYXBpLnN3ZWV0LnYxLkNvbWJpbmF0aW9uU3Rvb2RIABJJChVjb21iaW5hdGlvbl9kaXNjYXJkZWQYCyABKAsyKC5nbm9tZV9hcGkuc3dlZXQudjEuQ29tYmluYXRpb25EaXNjYXJkZWRIABIzCgp0dXJuX2VuZGVkGAwgASgLMh0uZ25vbWVfYXBpLnN3ZWV0LnYxLlR1cm5FbmRlZEgAEjMKCmRlYWxfZW5kZWQYDSABKAsyHS5nbm9tZV9hcGkuc3dlZXQudjEuRGVhbEVuZGVkSAASOQoNc2VhdF93aXRoZHJldxgOIAEoCzIgLmdub21lX2FwaS5zd2VldC52MS5TZWF0V2l0aGRyZXdIAEIGCgRraW5kIn0KCERlYWxTZWVuEgwKBGRlYWwYASABKA0SDwoHc3RhcnRlchgCIAEoDRImCgRoYW5kGAMgAygOMhguZ25vbWVfYXBpLnN3ZWV0LnYxLkNhcmQSKgoIdXB0dXJuZWQYBCABKA4yGC5nbm9tZV9hcGkuc3dlZXQudjEuQ2FyZCJLCg1FbGVtZW50UGlja2VkEgwKBHNlYXQYASABKA0SLAoHZWxlbWVudBgCIAEoDjIbLmdub21lX2FwaS5zd2VldC52MS5FbGVtZW50IlAKCERyYXdTZWVuEgwKBHNlYXQYASABKA0SDQoFY291bnQYAiABKA0SJwoFY2FyZHMYAyADKA4yGC5nbm9tZV9hcGkuc3dlZXQudjEuQ2FyZCJzCg1EaXNjYXJkc1Rha2VuEgwKBHNlYXQYASABKA0SJwoFdGFrZW4YAiADKA4yGC5nbm9tZV9hcGkuc3dlZXQudjEuQ2FyZBIrCglkaXNjYXJkZWQYAyADKA4yGC5nbm9tZV9hcGkuc3dlZXQudjEuQ2FyZCJiCghHaWZ0U2VlbhIMCgRzZWF0GAEgASgNEhAKCHJlY2VpdmVyGAIgASgNEg0KBWNvdW50GAMgASgNEicKBWNhcmRzGAQgAygOMhguZ25vbWVfYXBpLnN3ZWV0LnYxLkNhcmQiSAoPRXhjZXNzRGlzY2FyZGVkEgwKBHNlYXQYASABKA0SJwoFY2FyZHMYAiADKA4yGC5nbm9tZV9hcGkuc3dlZXQudjEuQ2FyZCJVCg9Db21iaW5hdGlvbkxhaWQSDAoEc2VhdBgBIAEoDRI0Cgtjb21iaW5hdGlvbhgCIAEoCzIfLmdub21lX2FwaS5zd2VldC52MS5Db21iaW5hdGlvbiIiChJDb21iaW5hdGlvbkFsbG93ZWQSDAoEc2VhdBgBIAEoDSJNChJDb21iaW5hdGlvbkJsb2NrZWQSDwoHYmxvY2tlchgBIAEoDRImCgRjYXJkGAIgASgOMhguZ25vbWVfYXBpLnN3ZWV0LnYxLkNhcmQiZgoQQ29tYmluYXRpb25TdG9vZBIMCgRzZWF0GAEgASgNEjQKC2NvbWJpbmF0aW9uGAIgASgLMh8uZ25vbWVfYXBpLnN3ZWV0LnYxLkNvbWJpbmF0aW9uEg4KBnBvaW50cxgDIAEoDSKHAQoUQ29tYmluYXRpb25EaXNjYXJkZWQSDAoEc2VhdBgBIAEoDRIrCgRrZXB0GAIgASgOMhguZ25vbWVfYXBpLnN3ZWV0LnYxLkNhcmRIAIgBARIrCglkaXNjYXJkZWQYAyADKA4yGC5nbm9tZV9hcGkuc3dlZXQudjEuQ2FyZEIHCgVfa2VwdCIZCglUdXJuRW5kZWQSDAoEc2VhdBgBIAEoDSJJCglEZWFsRW5kZWQSDAoEZGVhbBgBIAEoDRITCgZjbG9zZXIYAiABKA1IAIgBARIOCgZzY29yZXMYAyADKA1CCQoHX2Nsb3NlciIcCgxTZWF0V2l0aGRyZXcSDAoEc2VhdBgBIAEoDSLPAgoEVmlldxITCgZ2aWV3ZXIYASABKA1IAIgBARImCgRoYW5kGAIgAygOMhguZ25vbWVfYXBpLnN3ZWV0LnYxLkNhcmQSLAoHb3B0aW9ucxgDIAEoCzIbLmdub21lX2FwaS5zd2VldC52MS5PcHRpb25zEigKBXBoYXNlGAQgASgLMhkuZ25vbWVfYXBpLnN3ZWV0LnYxLlBoYXNlEgwKBGRlYWwYBSABKA0SDAoEdHVybhgGIAEoDRIOCgZhY3RpdmUYByABKA0SDwoHc3RhbGxlZBgIIAEoDRIrCgVzZWF0cxgJIAMoCzIcLmdub21lX2FwaS5zd2VldC52MS5TZWF0VmlldxIRCglwaWxlX3NpemUYCiABKA0SKgoIZGlzY2FyZHMYCyADKA4yGC5nbm9tZV9hcGkuc3dlZXQudjEuQ2FyZEIJCgdfdmlld2VyItQBCghTZWF0VmlldxIvCgVqb2tlchgBIAEoDjIbLmdub21lX2FwaS5zd2VldC52MS5FbGVtZW50SACIAQESEQoJaGFuZF9zaXplGAIgASgNEi0KBGxhaWQYAyADKAsyHy5nbm9tZV9hcGkuc3dlZXQudjEuQ29tYmluYXRpb24SDgoGc2NvcmVzGAQgAygNEhEKCXdpdGhkcmF3bhgFIAEoCBIYCgtibG9ja3NfbGVmdBgGIAEoDUgBiAEBQggKBl9qb2tlckIOCgxfYmxvY2tzX2xlZnQigQMKBVBoYXNlEi4KB2RlYWxpbmcYASABKAsyGy5nbm9tZV9hcGkuc3dlZXQudjEuRGVhbGluZ0gAEj8KEGNob29zaW5nX2VsZW1lbnQYAiABKAsyIy5nbm9tZV9hcGkuc3dlZXQudjEuQ2hvb3NpbmdFbGVtZW50SAASLgoHb3BlbmluZxgDIAEoCzIbLmdub21lX2FwaS5zd2VldC52MS5PcGVuaW5nSAASLAoGbGF5aW5nGAQgASgLMhouZ25vbWVfYXBpLnN3ZWV0LnYxLkxheWluZ0gAEjsKDmF3YWl0aW5nX2Jsb2NrGAUgASgLMiEuZ25vbWVfYXBpLnN3ZWV0LnYxLkF3YWl0aW5nQmxvY2tIABIyCglzYWx2YWdpbmcYBiABKAsyHS5nbm9tZV9hcGkuc3dlZXQudjEuU2FsdmFnaW5nSAASMAoIZmluaXNoZWQYByABKAsyHC5nbm9tZV9hcGkuc3dlZXQudjEuRmluaXNoZWRIAEIGCgRraW5kIgkKB0RlYWxpbmciEQoPQ2hvb3NpbmdFbGVtZW50IgkKB09wZW5pbmciCAoGTGF5aW5nIlQKDUF3YWl0aW5nQmxvY2sSNAoLY29tYmluYXRpb24YASABKAsyHy5nbm9tZV9hcGkuc3dlZXQudjEuQ29tYmluYXRpb24SDQoFYXNrZWQYAiABKA0iagoJU2FsdmFnaW5nEjQKC2NvbWJpbmF0aW9uGAEgASgLMh8uZ25vbWVfYXBpLnN3ZWV0LnYxLkNvbWJpbmF0aW9uEicKBWJsb2NrGAIgASgOMhguZ25vbWVfYXBpLnN3ZWV0LnYxLkNhcmQiCgoIRmluaXNoZWQqbAoHRWxlbWVudBIXChNFTEVNRU5UX1VOU1BFQ0lGSUVEEAASEQoNRUxFTUVOVF9MSUdIVBABEhAKDEVMRU1FTlRfRklSRRACEg8KC0VMRU1FTlRfU0VBEAMSEgoORUxFTUVOVF9GT1JFU1QQBCrUAwoEQ2FyZBIUChBDQVJEX1VOU1BFQ0lGSUVEEAASGQoVQ0FSRF9MSUdIVF9CT1dfREFHR0VSEAESGQoVQ0FSRF9MSUdIVF9CT1dfU0hJRUxEEAISGwoXQ0FSRF9MSUdIVF9TV09SRF9TSElFTEQQAxIbChdDQVJEX0xJR0hUX1NXT1JEX0RBR0dFUhAEEhgKFENBUkRfRklSRV9CT1dfREFHR0VSEAUSGAoUQ0FSRF9GSVJFX0JPV19TSElFTEQQBhIaChZDQVJEX0ZJUkVfU1dPUkRfU0hJRUxEEAcSGgoWQ0FSRF9GSVJFX1NXT1JEX0RBR0dFUhAIEhcKE0NBUkRfU0VBX0JPV19EQUdHRVIQCRIXChNDQVJEX1NFQV9CT1dfU0hJRUxEEAoSGQoVQ0FSRF9TRUFfU1dPUkRfU0hJRUxEEAsSGQoVQ0FSRF9TRUFfU1dPUkRfREFHR0VSEAwSGgoWQ0FSRF9GT1JFU1RfQk9XX0RBR0dFUhANEhoKFkNBUkRfRk9SRVNUX0JPV19TSElFTEQQDhIcChhDQVJEX0ZPUkVTVF9TV09SRF9TSElFTEQQDxIcChhDQVJEX0ZPUkVTVF9TV09SRF9EQUdHRVIQECrDAQoLRGVjbGFyYXRpb24SGwoXREVDTEFSQVRJT05fVU5TUEVDSUZJRUQQABIVChFERUNMQVJBVElPTl9KT0tFUhABEhYKEkRFQ0xBUkFUSU9OX0RPVUJMRRACEhcKE0RFQ0xBUkFUSU9OX0VMRU1FTlQQAxIVChFERUNMQVJBVElPTl9HTk9NRRAEEhwKGERFQ0xBUkFUSU9OX1dJTERfRUxFTUVOVBAFEhoKFkRFQ0xBUkFUSU9OX1dJTERfR05PTUUQBmIGcHJvdG8z");
 
 /**
  * @generated from message gnome_api.sweet.v1.Combination
@@ -73,7 +73,7 @@ export type Options = Message<"gnome_api.sweet.v1.Options"> & {
   stallTurns?: number | undefined;
 
   /**
-   * See S28. The default is false.
+   * See S28. The default is true, but false in rules revision 1.
    *
    * @generated from field: optional bool last_draw_ends_at_once = 5;
    */
@@ -83,6 +83,20 @@ export type Options = Message<"gnome_api.sweet.v1.Options"> & {
    * @generated from field: gnome_api.sweet.v1.Points points = 6;
    */
   points?: Points | undefined;
+
+  /**
+   * Whether the opposite of a wild card's own kind blocks too (S22). The default is true. It needs revision 2.
+   *
+   * @generated from field: optional bool wild_kind_counts = 7;
+   */
+  wildKindCounts?: boolean | undefined;
+
+  /**
+   * The default is no limit. It needs revision 2.
+   *
+   * @generated from field: gnome_api.sweet.v1.BlockLimit max_blocks = 8;
+   */
+  maxBlocks?: BlockLimit | undefined;
 };
 
 /**
@@ -91,6 +105,30 @@ export type Options = Message<"gnome_api.sweet.v1.Options"> & {
  */
 export const OptionsSchema: GenMessage<Options> = /*@__PURE__*/
   messageDesc(file_gnome_api_sweet_v1_sweet, 1);
+
+/**
+ * How often each seat may block in a deal, for each size of table: 0 to 80, or absent for no limit (S33).
+ *
+ * @generated from message gnome_api.sweet.v1.BlockLimit
+ */
+export type BlockLimit = Message<"gnome_api.sweet.v1.BlockLimit"> & {
+  /**
+   * @generated from field: optional uint32 three_seats = 1;
+   */
+  threeSeats?: number | undefined;
+
+  /**
+   * @generated from field: optional uint32 four_seats = 2;
+   */
+  fourSeats?: number | undefined;
+};
+
+/**
+ * Describes the message gnome_api.sweet.v1.BlockLimit.
+ * Use `create(BlockLimitSchema)` to create a new message.
+ */
+export const BlockLimitSchema: GenMessage<BlockLimit> = /*@__PURE__*/
+  messageDesc(file_gnome_api_sweet_v1_sweet, 2);
 
 /**
  * Each value is from 0 to 1,000. The defaults are, in order, 3, 5, 2, 2, 1, 1 and 3 (S20).
@@ -139,7 +177,7 @@ export type Points = Message<"gnome_api.sweet.v1.Points"> & {
  * Use `create(PointsSchema)` to create a new message.
  */
 export const PointsSchema: GenMessage<Points> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 2);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 3);
 
 /**
  * A seat's answer to a prompt.
@@ -212,7 +250,7 @@ export type Command = Message<"gnome_api.sweet.v1.Command"> & {
  * Use `create(CommandSchema)` to create a new message.
  */
 export const CommandSchema: GenMessage<Command> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 3);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 4);
 
 /**
  * @generated from message gnome_api.sweet.v1.Pick
@@ -229,7 +267,7 @@ export type Pick = Message<"gnome_api.sweet.v1.Pick"> & {
  * Use `create(PickSchema)` to create a new message.
  */
 export const PickSchema: GenMessage<Pick> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 4);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 5);
 
 /**
  * @generated from message gnome_api.sweet.v1.Draw
@@ -242,7 +280,7 @@ export type Draw = Message<"gnome_api.sweet.v1.Draw"> & {
  * Use `create(DrawSchema)` to create a new message.
  */
 export const DrawSchema: GenMessage<Draw> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 5);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 6);
 
 /**
  * @generated from message gnome_api.sweet.v1.TakeOne
@@ -261,7 +299,7 @@ export type TakeOne = Message<"gnome_api.sweet.v1.TakeOne"> & {
  * Use `create(TakeOneSchema)` to create a new message.
  */
 export const TakeOneSchema: GenMessage<TakeOne> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 6);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 7);
 
 /**
  * @generated from message gnome_api.sweet.v1.TakeFour
@@ -280,7 +318,7 @@ export type TakeFour = Message<"gnome_api.sweet.v1.TakeFour"> & {
  * Use `create(TakeFourSchema)` to create a new message.
  */
 export const TakeFourSchema: GenMessage<TakeFour> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 7);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 8);
 
 /**
  * @generated from message gnome_api.sweet.v1.Lay
@@ -304,7 +342,7 @@ export type Lay = Message<"gnome_api.sweet.v1.Lay"> & {
  * Use `create(LaySchema)` to create a new message.
  */
 export const LaySchema: GenMessage<Lay> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 8);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 9);
 
 /**
  * @generated from message gnome_api.sweet.v1.EndTurn
@@ -317,7 +355,7 @@ export type EndTurn = Message<"gnome_api.sweet.v1.EndTurn"> & {
  * Use `create(EndTurnSchema)` to create a new message.
  */
 export const EndTurnSchema: GenMessage<EndTurn> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 9);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 10);
 
 /**
  * @generated from message gnome_api.sweet.v1.Block
@@ -334,7 +372,7 @@ export type Block = Message<"gnome_api.sweet.v1.Block"> & {
  * Use `create(BlockSchema)` to create a new message.
  */
 export const BlockSchema: GenMessage<Block> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 10);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 11);
 
 /**
  * Declines to block.
@@ -349,7 +387,7 @@ export type Allow = Message<"gnome_api.sweet.v1.Allow"> & {
  * Use `create(AllowSchema)` to create a new message.
  */
 export const AllowSchema: GenMessage<Allow> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 11);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 12);
 
 /**
  * @generated from message gnome_api.sweet.v1.Keep
@@ -368,7 +406,7 @@ export type Keep = Message<"gnome_api.sweet.v1.Keep"> & {
  * Use `create(KeepSchema)` to create a new message.
  */
 export const KeepSchema: GenMessage<Keep> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 12);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 13);
 
 /**
  * Something that happened, as the viewer may see it.
@@ -471,7 +509,7 @@ export type Event = Message<"gnome_api.sweet.v1.Event"> & {
  * Use `create(EventSchema)` to create a new message.
  */
 export const EventSchema: GenMessage<Event> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 13);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 14);
 
 /**
  * @generated from message gnome_api.sweet.v1.DealSeen
@@ -507,7 +545,7 @@ export type DealSeen = Message<"gnome_api.sweet.v1.DealSeen"> & {
  * Use `create(DealSeenSchema)` to create a new message.
  */
 export const DealSeenSchema: GenMessage<DealSeen> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 14);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 15);
 
 /**
  * @generated from message gnome_api.sweet.v1.ElementPicked
@@ -529,7 +567,7 @@ export type ElementPicked = Message<"gnome_api.sweet.v1.ElementPicked"> & {
  * Use `create(ElementPickedSchema)` to create a new message.
  */
 export const ElementPickedSchema: GenMessage<ElementPicked> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 15);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 16);
 
 /**
  * @generated from message gnome_api.sweet.v1.DrawSeen
@@ -558,7 +596,7 @@ export type DrawSeen = Message<"gnome_api.sweet.v1.DrawSeen"> & {
  * Use `create(DrawSeenSchema)` to create a new message.
  */
 export const DrawSeenSchema: GenMessage<DrawSeen> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 16);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 17);
 
 /**
  * @generated from message gnome_api.sweet.v1.DiscardsTaken
@@ -589,7 +627,7 @@ export type DiscardsTaken = Message<"gnome_api.sweet.v1.DiscardsTaken"> & {
  * Use `create(DiscardsTakenSchema)` to create a new message.
  */
 export const DiscardsTakenSchema: GenMessage<DiscardsTaken> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 17);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 18);
 
 /**
  * Cards above seven went to the seat with the fewest (S12).
@@ -625,7 +663,7 @@ export type GiftSeen = Message<"gnome_api.sweet.v1.GiftSeen"> & {
  * Use `create(GiftSeenSchema)` to create a new message.
  */
 export const GiftSeenSchema: GenMessage<GiftSeen> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 18);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 19);
 
 /**
  * Cards above seven were discarded (S12).
@@ -651,7 +689,7 @@ export type ExcessDiscarded = Message<"gnome_api.sweet.v1.ExcessDiscarded"> & {
  * Use `create(ExcessDiscardedSchema)` to create a new message.
  */
 export const ExcessDiscardedSchema: GenMessage<ExcessDiscarded> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 19);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 20);
 
 /**
  * @generated from message gnome_api.sweet.v1.CombinationLaid
@@ -673,7 +711,7 @@ export type CombinationLaid = Message<"gnome_api.sweet.v1.CombinationLaid"> & {
  * Use `create(CombinationLaidSchema)` to create a new message.
  */
 export const CombinationLaidSchema: GenMessage<CombinationLaid> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 20);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 21);
 
 /**
  * This seat did not block.
@@ -692,7 +730,7 @@ export type CombinationAllowed = Message<"gnome_api.sweet.v1.CombinationAllowed"
  * Use `create(CombinationAllowedSchema)` to create a new message.
  */
 export const CombinationAllowedSchema: GenMessage<CombinationAllowed> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 21);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 22);
 
 /**
  * @generated from message gnome_api.sweet.v1.CombinationBlocked
@@ -714,7 +752,7 @@ export type CombinationBlocked = Message<"gnome_api.sweet.v1.CombinationBlocked"
  * Use `create(CombinationBlockedSchema)` to create a new message.
  */
 export const CombinationBlockedSchema: GenMessage<CombinationBlocked> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 22);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 23);
 
 /**
  * Nobody blocked.
@@ -743,7 +781,7 @@ export type CombinationStood = Message<"gnome_api.sweet.v1.CombinationStood"> & 
  * Use `create(CombinationStoodSchema)` to create a new message.
  */
 export const CombinationStoodSchema: GenMessage<CombinationStood> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 23);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 24);
 
 /**
  * @generated from message gnome_api.sweet.v1.CombinationDiscarded
@@ -772,7 +810,7 @@ export type CombinationDiscarded = Message<"gnome_api.sweet.v1.CombinationDiscar
  * Use `create(CombinationDiscardedSchema)` to create a new message.
  */
 export const CombinationDiscardedSchema: GenMessage<CombinationDiscarded> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 24);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 25);
 
 /**
  * @generated from message gnome_api.sweet.v1.TurnEnded
@@ -789,7 +827,7 @@ export type TurnEnded = Message<"gnome_api.sweet.v1.TurnEnded"> & {
  * Use `create(TurnEndedSchema)` to create a new message.
  */
 export const TurnEndedSchema: GenMessage<TurnEnded> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 25);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 26);
 
 /**
  * @generated from message gnome_api.sweet.v1.DealEnded
@@ -820,7 +858,7 @@ export type DealEnded = Message<"gnome_api.sweet.v1.DealEnded"> & {
  * Use `create(DealEndedSchema)` to create a new message.
  */
 export const DealEndedSchema: GenMessage<DealEnded> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 26);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 27);
 
 /**
  * The seat resigned or forfeited, and plays the defaults from now on (S31).
@@ -839,7 +877,7 @@ export type SeatWithdrew = Message<"gnome_api.sweet.v1.SeatWithdrew"> & {
  * Use `create(SeatWithdrewSchema)` to create a new message.
  */
 export const SeatWithdrewSchema: GenMessage<SeatWithdrew> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 27);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 28);
 
 /**
  * All that the viewer may know (S6).
@@ -922,7 +960,7 @@ export type View = Message<"gnome_api.sweet.v1.View"> & {
  * Use `create(ViewSchema)` to create a new message.
  */
 export const ViewSchema: GenMessage<View> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 28);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 29);
 
 /**
  * @generated from message gnome_api.sweet.v1.SeatView
@@ -958,6 +996,13 @@ export type SeatView = Message<"gnome_api.sweet.v1.SeatView"> & {
    * @generated from field: bool withdrawn = 5;
    */
   withdrawn: boolean;
+
+  /**
+   * How many more times the seat may block in this deal (S33). It is absent if there is no limit.
+   *
+   * @generated from field: optional uint32 blocks_left = 6;
+   */
+  blocksLeft?: number | undefined;
 };
 
 /**
@@ -965,7 +1010,7 @@ export type SeatView = Message<"gnome_api.sweet.v1.SeatView"> & {
  * Use `create(SeatViewSchema)` to create a new message.
  */
 export const SeatViewSchema: GenMessage<SeatView> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 29);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 30);
 
 /**
  * What the table is waiting for.
@@ -1026,7 +1071,7 @@ export type Phase = Message<"gnome_api.sweet.v1.Phase"> & {
  * Use `create(PhaseSchema)` to create a new message.
  */
 export const PhaseSchema: GenMessage<Phase> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 30);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 31);
 
 /**
  * Seats are still joining.
@@ -1041,7 +1086,7 @@ export type Dealing = Message<"gnome_api.sweet.v1.Dealing"> & {
  * Use `create(DealingSchema)` to create a new message.
  */
 export const DealingSchema: GenMessage<Dealing> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 31);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 32);
 
 /**
  * @generated from message gnome_api.sweet.v1.ChoosingElement
@@ -1054,7 +1099,7 @@ export type ChoosingElement = Message<"gnome_api.sweet.v1.ChoosingElement"> & {
  * Use `create(ChoosingElementSchema)` to create a new message.
  */
 export const ChoosingElementSchema: GenMessage<ChoosingElement> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 32);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 33);
 
 /**
  * @generated from message gnome_api.sweet.v1.Opening
@@ -1067,7 +1112,7 @@ export type Opening = Message<"gnome_api.sweet.v1.Opening"> & {
  * Use `create(OpeningSchema)` to create a new message.
  */
 export const OpeningSchema: GenMessage<Opening> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 33);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 34);
 
 /**
  * @generated from message gnome_api.sweet.v1.Laying
@@ -1080,7 +1125,7 @@ export type Laying = Message<"gnome_api.sweet.v1.Laying"> & {
  * Use `create(LayingSchema)` to create a new message.
  */
 export const LayingSchema: GenMessage<Laying> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 34);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 35);
 
 /**
  * @generated from message gnome_api.sweet.v1.AwaitingBlock
@@ -1102,7 +1147,7 @@ export type AwaitingBlock = Message<"gnome_api.sweet.v1.AwaitingBlock"> & {
  * Use `create(AwaitingBlockSchema)` to create a new message.
  */
 export const AwaitingBlockSchema: GenMessage<AwaitingBlock> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 35);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 36);
 
 /**
  * The blocked seat may keep one card (S25).
@@ -1126,7 +1171,7 @@ export type Salvaging = Message<"gnome_api.sweet.v1.Salvaging"> & {
  * Use `create(SalvagingSchema)` to create a new message.
  */
 export const SalvagingSchema: GenMessage<Salvaging> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 36);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 37);
 
 /**
  * @generated from message gnome_api.sweet.v1.Finished
@@ -1139,7 +1184,7 @@ export type Finished = Message<"gnome_api.sweet.v1.Finished"> & {
  * Use `create(FinishedSchema)` to create a new message.
  */
 export const FinishedSchema: GenMessage<Finished> = /*@__PURE__*/
-  messageDesc(file_gnome_api_sweet_v1_sweet, 37);
+  messageDesc(file_gnome_api_sweet_v1_sweet, 38);
 
 /**
  * @generated from enum gnome_api.sweet.v1.Element
