@@ -38,7 +38,10 @@ class Awakens(BaseGame):
     schema = Schema(Options, AwakensCommand, AwakensEvent, ShownEvent, View)
     rulebook = cast(bytes, get_data(__name__, "rulebook.md")).decode()
     scenarios: Mapping[str, str] = MappingProxyType(
-        {"standard": cast(bytes, get_data(__name__, "scenarios/standard.toml")).decode()}
+        {
+            name: cast(bytes, get_data(__name__, f"scenarios/{name}.toml")).decode()
+            for name in ("balanced", "standard")
+        }
     )
     cooperative = True
 

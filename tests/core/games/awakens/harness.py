@@ -25,6 +25,7 @@ TABLES = {
     "two": {"seats": 2, "options": {"breaches": 4}},
     "four-hard": {"seats": 4, "options": {"difficulty": "hard", "rings": 6}},
     "home-made": {"seats": 3, "scenario": HOME_MADE},
+    "balanced": {"seats": 2, "scenario": "balanced", "options": {"rounds": 4}},
 }
 
 
