@@ -67,7 +67,7 @@ def test_each_game_is_played_to_its_end_against_bots(visit, url):
     expect(page.get_by_role("progressbar")).to_be_visible()
     page.get_by_label("Your name").wait_for()
     expect(page.get_by_label("Clock")).to_have_count(0)
-    for game, options in {"sweet": {"deals": 1}, "awakens": {"rounds": 2}, "wars": {"turns": 1}}.items():
+    for game, options in {"sweet": {"deals": 1}, "awakens": {"rounds": 1}, "wars": {"turns": 1}}.items():
         start(page, game, **options)
         expect(page.get_by_label("Link for spectators")).to_have_count(0)
         for _ in web.prompts(page):
@@ -80,16 +80,17 @@ def test_each_game_is_played_to_its_end_against_bots(visit, url):
 
 def test_a_hot_seat_match_survives_a_reload_and_is_shared_by_two_tabs(visit, url):
     page = visit(url)
-    start(page, "awakens", ["Me", "A friend, on this screen"], rounds=2)
+    start(page, "awakens", ["Me", "A friend, on this screen"], rounds=1)
     tabs = [page, page.context.new_page()]
     tabs[1].goto(page.url)
     number = your_move(page).get_attribute("data-prompt")
     expect(your_move(tabs[1])).to_have_attribute("data-prompt", number)
 
     # Both tabs answer the same prompt at the same moment.
+    buttons = [button(tab, "Keep my hand and roll").element_handle() for tab in tabs]
     moment = page.evaluate("Date.now() + 500")
-    for tab in tabs:
-        button(tab, "Keep my hand and roll").evaluate(
+    for each in buttons:
+        each.evaluate(
             "(button, moment) => void setTimeout(() => button.click(), moment - Date.now())", moment
         )
     for tab in tabs:

@@ -62,7 +62,9 @@ function Live({ matchId, ticket, opening }: { matchId: string; ticket?: Ticket; 
       <WaitingRoom matchId={matchId} title={game?.title} snapshot={newest.snapshot} you={ticket?.seat} />
     );
   }
-  const idle = <StatusBar matchId={matchId} snapshot={snapshot} behind={behind} onSkip={skip} />;
+  const idle = (
+    <StatusBar matchId={matchId} snapshot={snapshot} you={ticket?.seat} behind={behind} onSkip={skip} />
+  );
   const animate = pace !== "instant" && snapshot.seq > after;
   return (
     <Stage snapshot={snapshot} events={shown?.events ?? []} animate={animate} turn={turn} idle={idle}>

@@ -8,14 +8,17 @@ import { listed, titled } from "../ui/words";
 interface Props {
   matchId: string;
   snapshot: Snapshot;
+  /** The seat that is being shown, if any. */
+  you?: number;
   /** How many entries have yet to be shown. */
   behind: number;
   onSkip: () => void;
 }
 
-export function StatusBar({ matchId, snapshot, behind, onSkip }: Props) {
+export function StatusBar({ matchId, snapshot, you, behind, onSkip }: Props) {
   const over = snapshot.status === Status.FINISHED || snapshot.status === Status.ABORTED;
-  const alsoMine = !behind && savedMatch(matchId).tickets.find(({ seat }) => seat === snapshot.prompt?.seat);
+  const alsoMine =
+    !behind && savedMatch(matchId).tickets.find(({ seat }) => seat === snapshot.prompt?.seat && seat !== you);
   return (
     <section class={`panel actions ${over ? "over" : ""}`} aria-label={over ? "Result" : "Status"}>
       <div class="row">
