@@ -8,6 +8,7 @@ from gnome_core.games.sweet import GAME, Allow, Block, BlockLimit
 from gnome_core.games.sweet import events as e
 from gnome_core.text.rulebook import rules_in
 from tests.core.games.sweet.table import after, card, events, laying, menu, refused
+from tests.release.stored import stored
 
 WILD_GNOME = "lay wild-gnome light-bow-dagger forest-bow-dagger fire-bow-shield"
 DOUBLE = "lay double l-b-d l-b-d l-b-d"
@@ -80,3 +81,12 @@ def test_each_revision_quotes_its_own_rules():
     old, new = ({rule.id: rule for rule in rules_in(gnomes.find_game("sweet", n).rulebook)} for n in (1, 2))
     assert {id for id in new if old.get(id) != new[id]} == {"S22", "S28", "S33"}
     assert ("S33" in old, old["S22"].mark, "plays no part" in old["S22"].text) == (False, "P/R", True)
+
+
+def test_a_stored_log_of_revision_2_is_played_again_byte_for_byte():
+    """It has a block by the opposite of a wild card, a seat with no block left, and ends on the last draw."""
+    log = stored("revision-2-sweet/limited.jsonl")
+    match = gnomes.new_match("sweet", 4, seed="revision-2/1", rules=2, options={"deals": 1, "max_blocks": 4})
+    for entry in gnomes.load(log).entries(after=4):
+        match = match.submit(entry.by, entry.command)
+    assert match.export() == log
