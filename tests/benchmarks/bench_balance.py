@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 import gnome_core as gnomes
 from gnome_core.games import awakens, sweet
+from gnome_core.games.awakens.commands import Play
 from gnome_core.games.awakens.dice import STEP_DIE
 from tests.benchmarks.measure import Figure, in_turns, random_play, rate
 from tests.play import evolved
@@ -73,8 +74,11 @@ def bench_balance_sweet():
             yield Figure(f"{name}: {policy}, among greedy bots", share, "% won", at_most=round(fair, 1))
 
 
-def percent_survived(options, seats, matches):
-    ends = (played(awakens.GAME, options, seats, number)[0] for number in range(matches))
+def percent_survived(options, seats, matches, unplayed=None):
+    def narrowed(seat, choices):
+        return [each for each in choices if not (isinstance(each, Play) and each.card.colour is unplayed)]
+
+    ends = (played(awakens.GAME, options, seats, number, narrowed)[0] for number in range(matches))
     return 100 * fmean(bool(awakens.GAME.outcome(state).winners) for state in ends)
 
 
@@ -88,6 +92,8 @@ def bench_balance_awakens():
             deck = tuple(each for each in options.deck if each.colour is not colour)
             lost = won - percent_survived(replace(options, deck=deck), seats, COLOUR_MATCHES)
             yield Figure(f"{name}: lost with no {colour} in the deck", lost, "points", at_least=5)
+            lost = won - percent_survived(options, seats, COLOUR_MATCHES, unplayed=colour)
+            yield Figure(f"{name}: lost by never playing {colour}", lost, "points", at_least=5)
 
 
 def bench_sweet_revisions():

@@ -24,7 +24,7 @@ HEADER_EDITS = {
     "version": (b'"version":1', b'"version":2', "(format|version) 1"),
     "format": (b'"format":"gnome', b'"format":"other', "(format|version) 1"),
     "game": (b'"game":"sweet"', b'"game":"chess"', 'no game "chess"'),
-    "revision": (b'"rules":1', b'"rules":99', "no rules revision 99"),
+    "revision": (b'"rules":2', b'"rules":99', "no rules revision 99"),
     "new field": (b'"version":1', b'"version":1,"zone":1', "written by a later release"),
 }
 each_edit = pytest.mark.parametrize(("old", "new", "words"), HEADER_EDITS.values(), ids=HEADER_EDITS)
@@ -101,7 +101,7 @@ def test_unreadable_matches_that_are_due_do_not_crowd_out_the_others(db, monkeyp
     with ServerThread(db, clock := ManualTime()) as server:
         *unreadable, last = (Table(server.client, clock={"bank_ms": ms}) for ms in (100, 200, 300, 400))
     for table in unreadable:
-        edit_header(db, "matches", table.id, b'"rules":1', b'"rules":99')
+        edit_header(db, "matches", table.id, b'"rules":2', b'"rules":99')
     with ServerThread(db, clock, sweep_ms=10):
         clock.set(clock.now() + 1000)
         eventually(lambda: len(entries(db, last.id)[0]) == 4)
@@ -163,7 +163,7 @@ def test_a_tournament_is_refused_on_every_call_and_is_not_driven(db, logged, old
 def test_a_driver_leaves_an_unreadable_match_of_a_readable_tournament_alone(db, logged):
     with ServerThread(db) as server:
         id, _ = start_tournament(server)
-    edit_header(db, "matches", match_id := tournament_match_id(id, 1), b'"rules":1', b'"rules":99')
+    edit_header(db, "matches", match_id := tournament_match_id(id, 1), b'"rules":2', b'"rules":99')
     with ServerThread(db) as server:
         leaving = tournament_pb.WithdrawEntrantRequest(tournament_id=id, entrant="a", reason="ill")
         server.client.call(leaving, server.host.tokens.operator)
