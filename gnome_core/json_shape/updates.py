@@ -1,5 +1,9 @@
 """A viewer's snapshots and updates. The server's `wire.updates` builds the same ones as messages."""
 
+from functools import lru_cache
+
+from msgspec.json import decode, encode
+
 from gnome_core.engine.narration import narrate_event
 from gnome_core.engine.position import Position, Status
 from gnome_core.engine.referee import Step
@@ -60,21 +64,20 @@ def _prompt(position: Position, question: Question, viewer: Viewer) -> Json:
         "seat": question.seat,
         "kind": question.kind,
         "choicesComplete": game.choices_complete,
-        "choices": [_choice(game, command) for command in choices],
+        "choices": [decode(_choice(game, command)) for command in choices],
     }
     if choices:
-        fields["default"] = _choice(game, question.default)
+        fields["default"] = decode(_choice(game, question.default))
     if (deadline := position.deadline) is not None:
         fields["deadline"] = str(deadline)
     return fields
 
 
-def _choice(game: AnyGame, command: Command) -> Json:
-    return {
-        "text": game.notation(command),
-        "group": str(game.group(command)),
-        "command": write_for_game(game.id, command),
-    }
+@lru_cache(maxsize=8192)
+def _choice(game: AnyGame, command: Command) -> bytes:
+    """The same choices come up again and again. They are cached as text, which no caller can change."""
+    typed = write_for_game(game.id, command)
+    return encode({"text": game.notation(command), "group": game.group(command), "command": typed})
 
 
 def _event(position: Position, shown: Event) -> Json:
