@@ -100,7 +100,10 @@ def bench_sweet_revisions():
     """With these options both revisions play the very same matches."""
     old = random_play("sweet", 30, rules=1, options={"last_draw_ends_at_once": True})
     new = random_play("sweet", 30, rules=2, options={"wild_kind_counts": False})
-    found = in_turns(9, old=partial(rate, old, 1), new=partial(rate, new, 1))
-    yield Figure("sweet: random play, revision 2", found["new"], "commands/s")
-    # The two medians differ by a few percent from run to run, even on one revision.
-    yield Figure("  against revision 1", found["new"] / found["old"], "times", at_least=0.95)
+    old, new = partial(rate, old, 1), partial(rate, new, 1)
+    # Whichever goes second finds the hands of those matches cached, so each goes first for half of the run.
+    runs = in_turns(9, old=old, new=new), in_turns(9, new=new, old=old)
+    speed = {name: fmean(run[name] for run in runs) for name in ("old", "new")}
+    yield Figure("sweet: random play, revision 2", speed["new"], "commands/s")
+    # The medians differ by a few percent from run to run, even on one revision.
+    yield Figure("  against revision 1", speed["new"] / speed["old"], "times", at_least=0.95)

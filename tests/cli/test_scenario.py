@@ -28,7 +28,7 @@ def test_list_names_every_games_scenarios(capsys):
 
 @pytest.mark.parametrize(("game", "name"), BUILT_IN)
 def test_check_accepts_what_show_prints(game, name, check, capsys):
-    assert main(["scenario", "show", name.upper()]) == 0
+    assert main(["scenario", "show", name.upper(), "--game", game]) == 0
     code, output = check(capsys.readouterr().out, "--json")
     assert (code, json.loads(output)["game"]) == (0, game)
 
