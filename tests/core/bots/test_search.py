@@ -123,4 +123,4 @@ def test_in_sweet_search_outscores_greedy_in_the_same_seat():
         ours, *others = play_on(match, [bot, "greedy", "greedy"]).outcome.scores
         return 2 * ours - sum(others)
 
-    assert sum(lead("search:400", seed) - lead("greedy", seed) for seed in range(6)) > 0
+    assert sum(lead("search:400", seed) - lead("greedy", seed) for seed in range(30)) > 0
