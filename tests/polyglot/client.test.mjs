@@ -6,6 +6,7 @@ import * as http2 from "node:http2";
 import { connect, createServer } from "node:net";
 import { describe, test } from "node:test";
 import { inspect } from "node:util";
+import { createConnectTransport } from "@connectrpc/connect-web";
 import { CallFailed, Client, Code } from "gnome-rules-client";
 import { Element } from "gnome-rules-client/api/sweet/v1/sweet";
 import { Status } from "gnome-rules-client/api/v1/match";
@@ -27,6 +28,8 @@ const SOLO = {
 const PICK_FIRE = {
   game: { case: "sweet", value: { kind: { case: "pick", value: { element: Element.FIRE } } } },
 };
+
+const isMove = ({ command }) => command.startsWith("0/move/");
 
 /** A TCP proxy. After a request that contains `muteAfter`, it drops the answers until `cut` is called. */
 async function relay(t, port) {
@@ -83,7 +86,8 @@ for (const [protocol, port, reach, proxy] of [
       assert.deepEqual(saved, seat.receipts);
       const log = await client.exportLog(seat.ticket.matchId);
       const report = await checkLog(log, { receipts: saved });
-      assert.deepEqual([report.verdict, report.signedMoves], ["intact", saved.length - 1]);
+      assert.deepEqual([report.verdict, report.signedMoves], ["intact", saved.filter(isMove).length]);
+      assert.equal(saved.filter((each) => each.endSignature).length, 1);
       const lines = new TextDecoder().decode(log).split("\n");
       const file = receiptFile(saved);
       const [noted, next] = file.split("\n", 2).map((each) => JSON.parse(each));
@@ -249,6 +253,59 @@ describe("a seat", { timeout: 100_000 }, () => {
     const deceived = client.rejoin({ ...ticket, hostKey: ticket.headerHash });
     await assert.rejects(deceived.resign(), { status: Code.DataLoss });
     assert.deepEqual(deceived.receipts, []);
+  });
+
+  /** Returns a client whose requests and responses pass through the given functions. */
+  function meddled(onRequest, onResponse = () => {}) {
+    const meddle = (next) => async (request) => {
+      onRequest(request.message);
+      const response = await next(request);
+      onResponse(response.message);
+      return response;
+    };
+    return new Client(createConnectTransport({ baseUrl: url, interceptors: [meddle] }));
+  }
+
+  test("stops if the host received another name, key or move, or did not sign what it received", async () => {
+    const another = { status: Code.DataLoss, message: /another command/ };
+    for (const swap of [{ name: "Eve" }, { publicKey: "" }]) {
+      const host = meddled((request) => "invite" in request && Object.assign(request, swap));
+      await assert.rejects(seated(host), another);
+    }
+    const seat = await seated(
+      meddled((request) => request.move && (request.move = { case: "text", value: "pick sea" })),
+      SOLO,
+      { sign: false },
+    );
+    await assert.rejects(seat.submit((await seat.snapshot()).prompt, "pick fire"), another);
+    const unsigned = meddled(
+      () => {},
+      ({ receipt }) => receipt && (receipt.commandSignature = receipt.signature),
+    );
+    await assert.rejects(seated(unsigned), { status: Code.DataLoss, message: /did not sign/ });
+  });
+
+  test("plays on with a server that makes only the first signature", async () => {
+    const older = ({ receipt }) => receipt && Object.assign(receipt, { command: "", commandSignature: "" });
+    const seat = await seated(meddled(() => {}, older));
+    assert.equal((await seat.submit((await seat.snapshot()).prompt, "pick fire")).seq, 4);
+  });
+
+  test("keeps the host's note of a late move", async () => {
+    const seat = await seated(client, { ...SOLO, clock: { bankMs: 1n } });
+    for await (const { seq } of seat.watch()) if (seq > 3) break;
+    const stale = { id: 3, hash: "00".repeat(32) };
+    await assert.rejects(seat.submit(stale, "pick fire"), { overtaken: true });
+    assert.match(seat.receipts.at(-1).command, /^0\/late\/3\/\d+\/[0-9a-f]{64}$/);
+  });
+
+  test("is not lost when storage is full", async (t) => {
+    const warn = t.mock.method(console, "warn", () => {});
+    const full = () => assert.fail("The quota is exceeded");
+    const storage = { getItem: () => null, setItem: full, removeItem: full };
+    const seat = await seated(new Client(url, { onReceipt: full }), SOLO, { storage });
+    await seat.resign();
+    assert.deepEqual([seat.receipts.length, warn.mock.callCount()], [2, 3]);
   });
 
   test("does not take a caller's mistake for a broken connection", async () => {

@@ -7,12 +7,16 @@ from base64 import b64encode
 from copy import deepcopy
 from pathlib import Path
 
+import msgspec
 import pytest
 
 import gnome_core as gnomes
 from gnome_core.log import hashes
 from gnome_core.log.canonical import canon
+from gnome_core.log.lifecycle import Abort, Forfeit, Pause, Resume
+from gnome_core.log.records import HOST
 from gnome_core.log.signatures import Signer, end_message, is_public_key, move_message
+from tests.core.audit.hosts import HOST_KEY, Hosted
 from tests.core.log.test_ed25519 import CASES, EXPECTED
 from tests.play import finished
 from tests.polyglot.conftest import run
@@ -52,12 +56,13 @@ def receipt_file(receipts):
 
 @pytest.fixture
 def check(project, tmp_path):
-    """Takes cases of (log, receipt file, host key), by name, and returns their reports."""
+    """Takes cases of (log, receipt file, host key, other logs…), by name, and returns their reports."""
 
     def check(cases):
         given = [
-            {"log": b64encode(log).decode(), "receipts": receipts} | ({"hostKey": key} if key else {})
-            for log, receipts, key in cases.values()
+            {"log": b64encode(log).decode(), "receipts": receipts, "others": others}
+            | ({"hostKey": key} if key else {})
+            for log, receipts, key, *others in cases.values()
         ]
         (tmp_path / "cases.json").write_text(json.dumps(given))
         reports = json.loads(run("node", "check.mjs", tmp_path / "cases.json", cwd=project))
@@ -227,6 +232,57 @@ def test_each_kind_of_fault_is_found_where_the_format_and_the_python_verifier_pu
     given = {name: case for name, (case, _) in cases.items()}
     assert {name: summary(report) for name, report in check(given).items()} == expected
     assert {name: pythons_summary(*case) for name, case in given.items()} == expected
+
+
+def test_interventions_statements_and_second_endings_are_judged_as_python_judges_them(check):
+    folder = Path(__file__).parent.parent / "logs/receipts"
+    text = {path.name.removesuffix(".jsonl"): path.read_text() for path in folder.iterdir()}
+    a, b, honest = (text[name].encode() for name in ("ending-a", "ending-b", "match"))
+    first, *rest, closing = map(json.loads, b.splitlines())
+    ending = FORGER.receipt(first["match_id"], len(rest), rest[-1]["hash"], ends=True)
+
+    def opening():
+        return Hosted("sweet", keyed=())
+
+    def stated(match, seq, statement="", ends=False):
+        receipt = HOST_KEY.receipt("final", seq, match.steps[seq - 1].entry.hash, statement, ends)
+        return msgspec.json.encode(receipt).decode()
+
+    short, long = opening().do(HOST, Abort("Rain")), opening().resign(0).resign(1)
+    forfeited = opening().do(HOST, Forfeit(0, "gave up")).resign(1)
+    paused = opening().do(HOST, Pause("Tea")).do(HOST, Resume("")).resign(0).resign(1)
+    each = opening().time_out().do(HOST, Forfeit(1, "Rude")).do(HOST, Abort("Rain"))
+    unsigned = text["ending-b"].replace(closing["signature"], "00" * 64)
+    cases = {
+        "honest": ((honest, "".join(text[f"seat-{seat}.receipts"] for seat in range(3)), None), "intact"),
+        "half a line": ((honest, text["cut-short.receipts"], None), "intact"),
+        "a swapped join": ((long.log, stated(long, 1, "0/join////Eve"), None), "receipt"),
+        "two logs": ((a, "", None, text["ending-b"]), "conflict"),
+        "the same log": ((a, "", None, text["ending-a"]), "intact"),
+        "an unsigned rival": (
+            (a, "", None, unsigned),
+            "intact",
+        ),
+        "a framed ending": ((a, msgspec.json.encode(ending).decode(), first["host_key"]), "intact"),
+        "an earlier ending": ((long.log, stated(short, 4, ends=True), None), "conflict"),
+        "a later ending": ((short.log, stated(long, 5, ends=True), None), "conflict"),
+        "a seat's own forfeit": ((long.log, stated(long, 4, "0/resign"), None), "intact"),
+        "one logged as the host's": ((forfeited.log, stated(forfeited, 4, "0/resign"), None), "receipt"),
+        "a move logged as resigning": ((long.log, stated(long, 4, "0/move/3/pick fire"), None), "receipt"),
+        "a pause": ((paused.log, "", None), "intact"),
+        "each": ((each.log, "", None), "intact"),
+    }
+    reports = check({name: case for name, (case, _) in cases.items()})
+    for name, ((log, receipts, key, *others), expected) in cases.items():
+        ours, theirs = gnomes.verify(log, [each for each in (receipts, *others) if each], key), reports[name]
+        fault = theirs.get("fault", {"kind": "intact", "seq": None})
+        kind = "conflict" if fault.get("conflict") else fault["kind"]
+        assert (kind, fault["seq"]) == (expected, ours.fault and ours.fault.seq), name
+        assert (ours.fault.kind if ours.fault else "intact") == expected, name
+        found = [theirs.get(field) for field in ("decidedBy", "blame", "receiptsChecked")]
+        assert found == [ours.decided_by, ours.blame, ours.receipts_checked], name
+        listed = [{"seat": None} | each for each in theirs["interventions"]]
+        assert listed == list(msgspec.to_builtins(ours.interventions)), name
 
 
 def test_no_change_of_one_byte_leaves_a_log_intact(check, hosted):

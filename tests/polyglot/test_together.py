@@ -75,7 +75,8 @@ def test_the_clients_play_a_match_to_its_end_and_its_log_verifies(
     assert [(each.name, each.signed > 0, each.unsigned) for each in report.seats] == [
         (name, True, 0) for name in languages
     ]
-    assert report.receipts_checked == report.seats[languages.index("Ruby")].signed + 1
+    # Besides its moves, Ruby has a receipt for its join and one for the ending.
+    assert report.receipts_checked == report.seats[languages.index("Ruby")].signed + 2
     if "TypeScript" in printed:
         theirs = json.loads(printed["TypeScript"])
         assert (theirs["verdict"], theirs["signedBy"]) == ("intact", report.signed_by)

@@ -110,11 +110,11 @@ def test_a_seat_comes_back_after_a_reload_and_a_restart_and_checks_its_receipt(v
         assert (len(join["entropy"]), len(join["public_key"]), "entropy" in move) == (64, 64, False)
         button(page, "Resign").click()
         page.get_by_role("link", name="Replay and check").click()
-        expect(region(page, "Verdict")).to_contain_text(re.compile("Valid.*2 checked"))
+        expect(region(page, "Verdict")).to_contain_text(re.compile("Valid.*3 checked"))
         expect(page.get_by_role("note")).to_have_count(0)
 
         page.evaluate(
-            "([key, entropy]) => (localStorage[key] = localStorage[key].replace(entropy, '0'.repeat(64)))",
+            "([key, entropy]) => (localStorage[key] = localStorage[key].replaceAll(entropy, '0'.repeat(64)))",
             [f"gnomes/match/{created.match_id}", join["entropy"]],
         )
         page.reload()

@@ -132,7 +132,8 @@ def test_a_dropped_log_is_checked_in_full_even_where_storage_is_forbidden(visit,
         web.drop(page, log=log, receipts=receipts, key=key)
         fault = gnomes.verify(log, receipts, key).fault
         expect(region(page, "Verdict")).to_contain_text(fault.message if fault else "Valid")
-    assert web.fits(page)
+        assert web.fits(page)
+        web.button(page, "Remove log").click()  # Otherwise it would be held against the next.
 
 
 @pytest.mark.parametrize(

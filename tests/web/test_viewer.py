@@ -76,33 +76,12 @@ def test_a_file_that_is_no_log_gets_a_verdict_too(open_log):
 def test_a_dropped_log_is_checked_against_receipts_and_a_key(visit, served):
     page = visit(f"{served.web_url}/#/log")
     give(page, "Your receipts, if you have any", b'{"seq": 1}')
-    web.drop(page, log=MATCH.export().decode())
     expect(page.get_by_role("alert")).to_contain_text("a.jsonl: Receipt 1")
-    page.get_by_label("Your receipts").set_input_files([])
+    give(page, "Your receipts, if you have any", b"\xef\xbb\xbf\r\n")
+    expect(page.get_by_role("alert")).to_contain_text("a.jsonl: It is empty")
     page.get_by_label("The host's key").fill("ab" * 32)
     web.drop(page, log=MATCH.export().decode())
     expect(region(page, "Verdict")).to_contain_text("does not name the host key")
-
-
-def test_dropped_files_are_told_apart_by_their_content_in_any_order(visit, served):
-    log, receipts, key = (
-        (DISPUTES / name).read_text() for name in ("rewritten.jsonl", "cy-receipts.jsonl", "host-key.txt")
-    )
-    page = visit(f"{served.web_url}/#/log")
-    page.locator(".drop").wait_for()
-    verdict = region(page, "Verdict")
-    web.drop(page, mine=receipts, key=key)
-    expect(page.get_by_label("The host's key")).to_have_value(key.strip())
-    web.drop(page, log=log)
-    expect(verdict).to_contain_text("a receipt for another history")
-    web.drop(page, log=log)
-    expect(verdict).to_contain_text("Valid")
-    web.drop(page, mine=receipts)
-    expect(verdict).to_contain_text("a receipt for another history")
-    web.drop(page, one=log, two=log)
-    expect(page.get_by_role("alert")).to_contain_text("one log at a time")
-    web.drop(page, mine=receipts, log=(DISPUTES / "honest.jsonl").read_text())
-    expect(verdict).to_contain_text("agrees. So do 2 receipts.")
 
 
 def test_a_folder_of_logs_shares_one_page(visit, tmp_path):

@@ -13,11 +13,11 @@ import {
 } from "./gen/gnome_api/v1/match_service_pb.js";
 import { ReplayService } from "./gen/gnome_api/v1/replay_service_pb.js";
 import type { ReceiptFields } from "./receipts.js";
-import { Seat } from "./seat.js";
+import { Seat, tryToSave } from "./seat.js";
 import { newJoinAttempt, type JoinAttempt, type Ticket } from "./ticket.js";
 
 export interface ClientOptions extends ConnectionOptions {
-  /** Is called with each receipt of each seat, once its signature has been checked. Save the receipt here. */
+  /** Is called with each receipt of each seat, once it has been checked. Save it here. A throw is only logged. */
   onReceipt?: (receipt: Receipt & ReceiptFields, ticket: Ticket) => void;
 }
 
@@ -67,7 +67,7 @@ export class Client extends Caller {
     const key = `gnomes/join/${matchId}/${invite}`;
     const fresh = async () => newJoinAttempt((await this.getMatch(matchId, { signal })).header, name, sign);
     const attempt: JoinAttempt = JSON.parse(storage?.getItem(key) ?? "null") ?? (await fresh());
-    storage?.setItem(key, JSON.stringify(attempt));
+    tryToSave("The request to join", () => storage?.setItem(key, JSON.stringify(attempt)));
     const { request, hostKey, privateKey } = attempt;
     const joined = await this.call(MatchService.method.joinMatch, { ...request, matchId, invite }, { signal })
       // A malformed request took no seat. It is forgotten, so that the next attempt can use another name.
@@ -77,7 +77,9 @@ export class Client extends Caller {
       });
     const { headerHash, entropy, publicKey } = request;
     const ticket = { matchId, seat: joined.seat, headerHash, hostKey, token: joined.seatToken, privateKey };
-    return new Seat(this, ticket, this.#onReceipt, { ...joined.receipt!, entropy, publicKey });
+    const receipt = { ...joined.receipt!, entropy, publicKey };
+    const sent = `join/${headerHash}/${entropy}/${publicKey}/${request.name}`;
+    return new Seat(this, ticket, this.#onReceipt, { receipt, sent });
   }
 
   /** Takes a seat again from its ticket, without calling the server. */

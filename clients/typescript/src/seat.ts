@@ -1,15 +1,22 @@
 /** A seat that has joined a match. It signs and sends moves, and checks their receipts. */
 
-import type { MessageInitShape } from "@bufbuild/protobuf";
+import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { Code } from "@connectrpc/connect";
 import type { CallOptions } from "./caller.js";
 import type { Client, ClientOptions, WatchOptions } from "./client.js";
-import { moveMessage, sign } from "./crypto.js";
+import { digest, moveMessage, sign } from "./crypto.js";
 import { CallFailed } from "./errors.js";
 import type { CommandSchema, Preview } from "./gen/gnome_api/v1/game_pb.js";
-import type { Choice, Prompt, Receipt, Snapshot, Update } from "./gen/gnome_api/v1/match_pb.js";
+import {
+  ReceiptSchema,
+  type Choice,
+  type Prompt,
+  type Receipt,
+  type Snapshot,
+  type Update,
+} from "./gen/gnome_api/v1/match_pb.js";
 import { MatchService, type ValidateCommandResponse } from "./gen/gnome_api/v1/match_service_pb.js";
-import { isGenuine, type ReceiptFields } from "./receipts.js";
+import { isWhollyGenuine, type ReceiptFields } from "./receipts.js";
 import type { Ticket } from "./ticket.js";
 
 /** A command's text, one of a prompt's choices, or a typed command. */
@@ -28,7 +35,10 @@ const { method } = MatchService;
 
 /** Get a seat from `Client.join` or `Client.rejoin`. */
 export class Seat {
-  /** The receipts that this object has received. Each has been checked against the header's host key. */
+  /**
+   * The receipts that this object has received, with the host's notes of late moves and its signature on the
+   * ending. Each has been checked against the header's host key, and against what the seat sent.
+   */
   readonly receipts: (Receipt & ReceiptFields)[] = [];
   readonly #client: Client;
   readonly #ticket: Ticket;
@@ -38,12 +48,12 @@ export class Seat {
     client: Client,
     ticket: Ticket,
     onReceipt: ClientOptions["onReceipt"],
-    joined?: Receipt & ReceiptFields,
+    joined?: { receipt: Receipt & ReceiptFields; sent: string },
   ) {
     this.#client = client;
     this.#ticket = ticket;
     this.#onReceipt = onReceipt;
-    if (joined) this.#saveReceipt(joined);
+    if (joined) this.#saveReceipt(joined.receipt, joined.sent);
   }
 
   /** This is a getter, so that logging a seat does not print its secrets. */
@@ -52,11 +62,16 @@ export class Seat {
   }
 
   async snapshot(options?: Abortable): Promise<Snapshot> {
-    return (await this.#client.getMatch(this.ticket.matchId, this.#withToken(options))).snapshot!;
+    const { snapshot } = await this.#client.getMatch(this.ticket.matchId, this.#withToken(options));
+    this.#saveEnding(snapshot);
+    return snapshot!;
   }
 
-  watch(options?: Omit<WatchOptions, "token">): AsyncGenerator<Update, void> {
-    return this.#client.watch(this.ticket.matchId, this.#withToken(options));
+  async *watch(options?: Omit<WatchOptions, "token">): AsyncGenerator<Update, void> {
+    for await (const update of this.#client.watch(this.ticket.matchId, this.#withToken(options))) {
+      this.#saveEnding(update.snapshot);
+      yield update;
+    }
   }
 
   validate(move: Move, options?: Abortable): Promise<ValidateCommandResponse> {
@@ -74,19 +89,25 @@ export class Seat {
     if (fields.move.case === "command" && this.ticket.privateKey) {
       fields = this.#moveFields(validatedText(await this.validate(move, options)));
     }
-    const signature = fields.move.case === "text" ? this.#signature(prompt.hash, fields.move.value) : "";
+    const text = fields.move.case === "text" ? fields.move.value : undefined;
+    const signature = text === undefined ? "" : this.#signature(prompt.hash, text);
     const request = { ...fields, promptId: prompt.id, signature };
-    return this.#saveReceipt(
-      (await this.#client.call(method.submitCommand, request, this.#withToken(options))).receipt,
-    );
+    const { receipt } = await this.#client
+      .call(method.submitCommand, request, this.#withToken(options))
+      .catch((error: unknown) => {
+        if (error instanceof CallFailed) this.#saveLateNote(error.details, prompt, text ?? "");
+        throw error;
+      });
+    // Only the server knows how a typed command is written, so its text cannot be compared.
+    const compared = text ?? receipt?.command.split("/").slice(3).join("/");
+    return this.#saveReceipt(receipt, `move/${prompt.id}/${compared}`);
   }
 
   async resign(options?: Abortable): Promise<Receipt> {
     const { matchId, headerHash } = this.ticket;
     const request = { matchId, signature: this.#signature(headerHash, "resign") };
-    return this.#saveReceipt(
-      (await this.#client.call(method.resignMatch, request, this.#withToken(options))).receipt,
-    );
+    const { receipt } = await this.#client.call(method.resignMatch, request, this.#withToken(options));
+    return this.#saveReceipt(receipt, "resign");
   }
 
   /** Answers each of this seat's prompts with `decide`, and returns the last snapshot. */
@@ -125,14 +146,52 @@ export class Seat {
     return privateKey && sign(privateKey, moveMessage(hash, seat, text));
   }
 
-  /** Checks the host's signature first, because a receipt that does not verify would prove nothing. */
-  #saveReceipt(receipt: Receipt | undefined): Receipt {
-    if (!receipt || !isGenuine(receipt, this.ticket.matchId, this.ticket.hostKey)) {
+  #saveEnding(snapshot: Snapshot | undefined): void {
+    const ending = snapshot?.ending;
+    if (!ending || this.receipts.some((each) => each.endSignature === ending.endSignature)) return;
+    this.#saveReceipt(ending);
+  }
+
+  #saveLateNote(details: Record<string, string>, prompt: Prompt, text: string): void {
+    if (!details.command_signature) return;
+    const { matchId, hostKey, seat } = this.ticket;
+    const sent = `late/${prompt.id}/${details.arrived_at}/${digest(new TextEncoder().encode(text))}`;
+    const note = create(ReceiptSchema, {
+      matchId,
+      hostKey,
+      seq: Number(details.closed_by_seq),
+      hash: details.closed_by_hash,
+      signature: details.signature,
+      command: `${seat}/${sent}`,
+      commandSignature: details.command_signature,
+    });
+    this.#saveReceipt(note, sent);
+  }
+
+  /** `sent` is the seat's command as a receipt states it, less the seat. Throws unless the receipt is sound. */
+  #saveReceipt(receipt: Receipt | undefined, sent?: string): Receipt {
+    const { matchId, hostKey, seat } = this.ticket;
+    if (!receipt || !isWhollyGenuine(receipt, matchId, hostKey)) {
       throw new CallFailed(Code.DataLoss, "The host did not sign its receipt.");
     }
+    // Protobuf sends a lone surrogate as U+FFFD, and so does a round trip through UTF-8.
+    const expected = new TextDecoder().decode(new TextEncoder().encode(`${seat}/${sent}`));
+    if (sent && receipt.command && receipt.command !== expected) {
+      const message = `The host's receipt for entry ${receipt.seq} is for another command than the one that was sent.`;
+      throw new CallFailed(Code.DataLoss, message);
+    }
     this.receipts.push(receipt);
-    this.#onReceipt?.(receipt, this.ticket);
+    tryToSave("A receipt", () => this.#onReceipt?.(receipt, this.ticket));
     return receipt;
+  }
+}
+
+/** Full storage must not cost a player the seat or a move, so a failure to save is only a warning. */
+export function tryToSave(what: string, save: () => void): void {
+  try {
+    save();
+  } catch (error) {
+    console.warn(`${what} could not be saved: ${error}. Play goes on.`);
   }
 }
 

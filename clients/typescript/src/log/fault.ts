@@ -21,6 +21,11 @@ export interface Fault {
   seq: number;
   kind: keyof typeof VERDICTS;
   message: string;
+  /**
+   * Marks a "receipt" fault where the host signed two histories, which the format calls a `conflict`. That is
+   * no new `kind` here, because released programs may switch over all of them.
+   */
+  conflict?: true;
 }
 
 /** Is thrown to end a check at its first fault. */
@@ -31,4 +36,10 @@ export class FaultError extends Error {
     super(message);
     this.fault = { seq, kind, message };
   }
+}
+
+export function conflict(seq: number, message: string): FaultError {
+  const error = new FaultError("receipt", seq, message);
+  error.fault.conflict = true;
+  return error;
 }

@@ -10,6 +10,7 @@ const KEEPS_PROMPT = ["pause", "resume", "resign", "forfeit"];
 export class MoveChecker {
   signed = 0;
   ended = false;
+  promptId = 0;
   readonly #keys = new Map<number, string | undefined>();
   #promptHash = "";
 
@@ -27,7 +28,7 @@ export class MoveChecker {
     if (joins && this.#keys.has(by)) throw new FaultError("illegal", seq, `Seat ${by} had already joined.`);
     this.#checkSignature(entry);
     if (joins) this.#keys.set(by, command.public_key);
-    if (!KEEPS_PROMPT.includes(command.type)) this.#promptHash = hash;
+    if (!KEEPS_PROMPT.includes(command.type)) [this.promptId, this.#promptHash] = [seq, hash];
     this.ended = events.some(({ type }) => type === "ended" || type === "aborted");
   }
 

@@ -8,8 +8,8 @@ import { isObject, readObjects, type Json, type JsonObject } from "./json.js";
 export type Entry = {
   seq: number;
   by: number | "host";
-  command: { type: string; header_hash?: string; public_key?: string };
-  events: { type: string }[];
+  command: { type: string; header_hash?: string; public_key?: string } & JsonObject;
+  events: ({ type: string } & JsonObject)[];
   signed?: { text: string; signature: string };
   hash: string;
 };
@@ -66,7 +66,19 @@ export const ENTRY: Shape = {
   hash: hex(32),
 };
 export const CLOSING: Shape = { seed: hex(32), signature: optional(hex(64)) };
-const RECEIPT: Shape = { match_id: text, seq: number, hash: text, signature: text, host_key: text };
+const note = optional((value) => value === null || text(value));
+const RECEIPT: Shape = {
+  match_id: text,
+  seq: number,
+  hash: text,
+  signature: text,
+  host_key: text,
+  entropy: note,
+  public_key: note,
+  command: optional(text),
+  command_signature: optional(text),
+  end_signature: optional(text),
+};
 
 export async function readLog(file: Uint8Array | string): Promise<Log> {
   const [header, ...entries] = readObjects(await textOf(file));
@@ -93,24 +105,37 @@ export function checkShape(record: JsonObject, shape: Shape, kind: "header" | "e
   if (wrong) throw new FaultError(kind, seq, `The ${kind} has no "${wrong}" of the right kind.`);
 }
 
-/** Reads what `receiptFile`, or the Python client, wrote. Throws an Error that names the place. */
+/**
+ * Reads what `receiptFile`, or the Python client, wrote. A line that was cut short is left out if any other is
+ * intact. Throws an Error that names the place.
+ */
 export async function readReceipts(file: Uint8Array | string): Promise<ReceiptFields[]> {
-  return readObjects(await textOf(file)).map((written, index) => {
+  return intactObjects(await textOf(file)).map((written, index) => {
     const record: JsonObject = { host_key: "", ...withSnakeCaseKeys(written) };
     const wrong = firstBadField(record, RECEIPT);
     if (wrong) throw new Error(`Receipt ${index + 1} has no "${wrong}" of the right kind.`);
-    const {
-      match_id: matchId,
-      seq,
-      hash,
-      signature,
-      host_key: hostKey,
-      entropy,
-      public_key: publicKey,
-    } = record;
-    const notes = { ...(text(entropy) && { entropy }), ...(text(publicKey) && { publicKey }) };
-    return { matchId, seq, hash, signature, hostKey, ...notes } as ReceiptFields;
+    const fields = Object.keys(RECEIPT).filter((key) => (record[key] ?? null) !== null);
+    const camelCase = (key: string) => key.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+    return Object.fromEntries(fields.map((key) => [camelCase(key), record[key]])) as unknown as ReceiptFields;
   });
+}
+
+function intactObjects(file: string): JsonObject[] {
+  try {
+    return readObjects(file);
+  } catch (fault) {
+    // A client that did not notice the cut has appended its next receipt to the same line.
+    const intact = file.split(/\n|(?=\{\s*"match_?id")/i).flatMap((line) => {
+      try {
+        return readObjects(line);
+      } catch {
+        if (/^\s*[{\0]/.test(line)) return [];
+        throw fault;
+      }
+    });
+    if (!intact.length) throw fault;
+    return intact;
+  }
 }
 
 /** Protobuf's JSON, which grpcurl and curl print, has `matchId` where a receipt file has `match_id`. */
@@ -121,4 +146,10 @@ function withSnakeCaseKeys(record: JsonObject): JsonObject {
 
 function firstBadField(record: JsonObject, shape: Shape): string | undefined {
   return Object.keys(shape).find((key) => !shape[key]!(record[key]));
+}
+
+/** Returns "" if the field is missing or is not a string. */
+export function stringField(record: JsonObject, key: string): string {
+  const value = record[key];
+  return typeof value === "string" ? value : "";
 }

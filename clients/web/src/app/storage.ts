@@ -10,7 +10,7 @@ export interface SavedMatch {
   ownerToken?: string;
   /** Maps each invite that has been used to the seat that it gave. */
   seatOf?: Record<string, number>;
-  /** Only the joins' receipts and the newest one are kept. The newest hash covers every earlier entry. */
+  /** A signed move's receipt is kept only while it is the newest, whose hash covers every earlier entry. */
   receipts: ReceiptFields[];
 }
 
@@ -50,14 +50,20 @@ export function saveMatch(matchId: string, more: Partial<SavedMatch>): void {
 
 export function saveSeat(receipt: ReceiptFields, ticket: Ticket): void {
   const held = savedMatch(ticket.matchId);
-  const receipts = [...held.receipts.filter(({ seq }) => seq !== receipt.seq), receipt].sort(
-    (a, b) => a.seq - b.seq,
-  );
+  const isSame = ({ seq, command }: ReceiptFields) =>
+    seq === receipt.seq && (command ?? "") === receipt.command;
+  const receipts = [...held.receipts.filter((each) => !isSame(each)), receipt].sort((a, b) => a.seq - b.seq);
   saveMatch(ticket.matchId, {
     tickets: [...held.tickets.filter(({ seat }) => seat !== ticket.seat), ticket].sort(
       (a, b) => a.seat - b.seat,
     ),
-    receipts: receipts.filter((each) => each.entropy !== undefined || each === receipts.at(-1)),
+    receipts: receipts.filter(
+      (each) =>
+        each.entropy !== undefined ||
+        each.endSignature ||
+        /^\d+\/late\//.test(each.command ?? "") ||
+        each === receipts.at(-1),
+    ),
   });
 }
 

@@ -3,6 +3,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Snapshot, Update } from "gnome-rules-client/api/v1/match";
 import { useServer } from "../app/server";
+import { savedMatch } from "../app/storage";
 import { drawingFor, gameIdOf } from "../games";
 import { useLoaded, useTask, useTicks, useVisible } from "../ui/hooks";
 
@@ -26,7 +27,11 @@ export function useFeed(matchId: string, token: string | undefined, opening: Sna
         afterSeq: updates.at(-1)?.seq,
         includeText: drawingFor(gameIdOf(opening)).needsText,
       };
-      for await (const update of client.watch(matchId, options)) {
+      // A seat's own stream also saves the host's signature on the ending.
+      const ticket = savedMatch(matchId).tickets.find((each) => each.token === token);
+      for await (const update of ticket
+        ? client.rejoin(ticket).watch(options)
+        : client.watch(matchId, options)) {
         const last = updates.at(-1);
         if (last?.seq === update.seq) updates[updates.length - 1] = { ...update, events: last.events };
         else updates.push(update);

@@ -5,7 +5,7 @@ import type { Rule } from "gnome-rules-client/api/v1/rules_service";
 
 const MARKS: Record<string, string> = { P: "printed", C: "core game", R: "our ruling", H: "house rule" };
 
-export function RuleText({ rule }: { rule: Rule }) {
+export function RuleText({ rule }: { rule: Pick<Rule, "id" | "mark" | "text"> }) {
   const source = rule.mark.split("/").map((mark) => MARKS[mark] ?? mark);
   return (
     <div class="rule">

@@ -1,89 +1,100 @@
 /** Opens the viewer on the user's files, which may be dropped anywhere on the page and in any order. */
 
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { wholeParam, type Route } from "../app/route";
 import { useServer } from "../app/server";
-import { useAction, useDrop } from "../ui/hooks";
+import { useAction, useDrop, useLoaded } from "../ui/hooks";
 import { Problem } from "../ui/Problem";
-import { listed } from "../ui/words";
-import { loadReplay, type Replay } from "./replay";
-import { readRequest, classify, type GivenFiles } from "./files";
+import { judge, NO_EVIDENCE, withFiles, type Evidence, type GivenLog } from "./evidence";
+import { EvidenceList } from "./EvidenceList";
 import { Viewer } from "./Viewer";
 
-const NO_FILES: GivenFiles = { receipts: [], hostKey: "" };
+interface Props {
+  route: Route;
+  /** A hosted match's log, which the page starts with. `children` are shown while it is the one judged. */
+  hosted?: GivenLog;
+  children?: ComponentChildren;
+}
 
-export function FilesPage({ route }: { route: Route }) {
+export function FilesPage({ route, hosted, children }: Props) {
   const { client } = useServer();
-  const [givenFiles, setGivenFiles] = useState(NO_FILES);
-  const [replay, setReplay] = useState<Replay | undefined>(undefined);
-  const { run, busy, error } = useAction();
-  const take = (files: File[]) =>
-    run(async () => {
-      const given = await classify(files);
-      // The receipts and the key that came with one log do not apply to the next.
-      const held = given.log && givenFiles.log ? NO_FILES : givenFiles;
-      const next = {
-        log: given.log ?? held.log,
-        receipts: given.receipts.length ? given.receipts : held.receipts,
-        hostKey: given.hostKey || held.hostKey,
-      };
-      if (next.log) setReplay(await loadReplay(client, await readRequest(next.log, next)));
-      setGivenFiles(next);
-    });
+  const [evidence, setEvidence] = useState<Evidence>({ ...NO_EVIDENCE, logs: hosted ? [hosted] : [] });
+  const { run, busy, error, clear } = useAction();
+  const take = (files: File[], asReceipts = false) =>
+    run(async () => setEvidence(await withFiles(client, evidence, files, asReceipts)));
   useDrop(take);
-  if (replay) {
+  const [log] = evidence.logs;
+  const judged = useLoaded(
+    async (signal) => log && { evidence, replay: await judge(client, evidence, signal) },
+    [evidence],
+  );
+  const list = <EvidenceList evidence={evidence} onChange={(next) => (clear(), setEvidence(next))} />;
+  // A verdict is shown only beside the very evidence that it was reached on.
+  if (!busy && judged.value?.evidence === evidence) {
+    const files = (
+      <>
+        {list}
+        <label>
+          Add receipts, the host's key or another log
+          <FileInput onFiles={take} />
+        </label>
+      </>
+    );
     return (
       <>
         <Problem error={error} />
-        <Viewer key={replay} replay={replay} route={route}>
-          <small>The link does not contain the log, so send the file with it.</small>
-          <button class="small" onClick={() => (setReplay(undefined), setGivenFiles(NO_FILES))}>
+        <Viewer key={judged.value.replay} replay={judged.value.replay} route={route} files={files}>
+          {log === hosted ? (
+            children
+          ) : (
+            <small>The link does not contain the log, so send the file with it.</small>
+          )}
+          <button class="small" onClick={() => (clear(), setEvidence(NO_EVIDENCE))}>
             Open another log
           </button>
         </Viewer>
       </>
     );
   }
+  if (busy || (log && !judged.error)) return <p class="loading">Checking…</p>;
   const at = wholeParam(route.params, "at");
   return (
     <section class="panel narrow">
       <h1>Settle a dispute</h1>
-      <p>The server runs every move and roll of a log again, and shows the match through any seat's eyes.</p>
+      <p>Every move and roll of a log is run again, and the match is shown through any seat's eyes.</p>
       <label>
         Your receipts, if you have any
-        <input
-          type="file"
-          multiple
-          onChange={(event) =>
-            setGivenFiles({ ...givenFiles, receipts: [...(event.currentTarget.files ?? [])] })
-          }
-        />
+        <FileInput onFiles={(files) => take(files, true)} />
       </label>
-      {givenFiles.receipts.length > 0 && (
-        <small role="status">
-          The log will be checked against {listed(givenFiles.receipts.map(({ name }) => name))}.
-        </small>
-      )}
       <label>
         The host's key, if you know it
         <input
           spellcheck={false}
-          value={givenFiles.hostKey}
-          onInput={(event) => setGivenFiles({ ...givenFiles, hostKey: event.currentTarget.value })}
+          readOnly={Boolean(log)}
+          value={evidence.hostKey}
+          onInput={(event) => setEvidence({ ...evidence, hostKey: event.currentTarget.value })}
         />
       </label>
       <label class="drop">
-        <b>{busy ? "Checking…" : "Drop a log here"}</b>
+        <b>Drop a log here</b>
         <small>{at ? `It will open at entry ${at}.` : "Receipts and the host's key can come with it."}</small>
-        <input
-          type="file"
-          multiple
-          aria-label="Log"
-          onClick={(event) => (event.currentTarget.value = "")}
-          onChange={(event) => take([...(event.currentTarget.files ?? [])])}
-        />
+        <FileInput label="Log" onFiles={take} />
       </label>
-      <Problem error={error} />
+      {list}
+      <Problem error={error || judged.error} />
     </section>
+  );
+}
+
+/** The input is emptied at once, so that the same file can be chosen again after it was removed. */
+function FileInput({ label, onFiles }: { label?: string; onFiles: (files: File[]) => void }) {
+  return (
+    <input
+      type="file"
+      multiple
+      aria-label={label}
+      onChange={({ currentTarget: input }) => (onFiles([...(input.files ?? [])]), (input.value = ""))}
+    />
   );
 }

@@ -15,54 +15,73 @@ import { Pending, Problem } from "../ui/Problem";
 import { CopyField } from "../ui/export";
 import type { Replay } from "./replay";
 import { Timeline } from "./Timeline";
-import { Verdict } from "./Verdict";
+import { faultyEntry, Verdict } from "./Verdict";
 import "./viewer.css";
 
 /** Browsers limit how often a page may rewrite its address, and dragging the slider would exceed that. */
 const ADDRESS_DELAY_MS = 300;
 
-export function Viewer(props: { replay: Replay; route: Route; children?: ComponentChildren }) {
-  const { replay, route } = props;
+interface Props {
+  replay: Replay;
+  route: Route;
+  /** Lists the files that the verdict rests on. */
+  files?: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+export function Viewer(props: Props) {
+  const { replay, route, files } = props;
   const { report } = replay;
   const [seat, setSeat] = useState(() => {
     const asked = wholeParam(route.params, "seat");
     return report.seats[asked ?? -1] && asked;
   });
-  const { value: updates, error } = useLoaded((signal) => replay.updates(seat, signal), [seat]);
+  const { value: loaded, error } = useLoaded(
+    async (signal) => ({ seat, updates: await replay.updates(seat, signal) }),
+    [seat],
+  );
+  const updates = loaded?.updates;
   const { update, playing, go, setPlaying } = usePlayhead(updates ?? [], wholeParam(route.params, "at"));
   const moment = link(route.path, { at: update?.seq, seat });
   useAddress(update && moment);
   useTitle(`Replay of ${report.matchId}`);
-  if (!updates) return <Pending error={error} />;
+  if (!loaded || !updates) return <Pending error={error} />;
   const tools = <div class="row">{props.children}</div>;
   if (!update) {
     return (
       <div class="narrow stack">
-        <Verdict report={report}>{null}</Verdict>
+        <Verdict report={report} files={files}>
+          {null}
+        </Verdict>
         {tools}
       </div>
     );
   }
   const { seq, snapshot, events } = update;
-  const faultAt = report.fault && Math.min(report.fault.seq || 1, updates.length);
+  const faultAt = Math.min(faultyEntry(report) ?? 0, updates.length);
+  const isStale = loaded.seat !== seat;
   const timeline = (
     <Timeline seq={seq} last={updates.length} playing={playing} onSeq={go} onPlaying={setPlaying}>
       <SeatChoice report={report} seat={seat} onSeat={setSeat} />
+      {isStale && !error && <small role="status">Loading…</small>}
       <Problem error={error || (seq === faultAt && faultNote(report, seq))} />
     </Timeline>
   );
+  // While another seat's view loads, the last one's is hidden in place, so that the timeline keeps its focus.
   return (
-    <Stage snapshot={snapshot!} events={events} animate={playing} idle={timeline}>
-      <Verdict report={report} onFault={faultAt ? () => go(faultAt) : undefined}>
-        <CopyField label="Link to this moment" text={absolute(moment)} />
-        {tools}
-      </Verdict>
-      <section class="panel">
-        <Players snapshot={snapshot!} />
-      </section>
-      <Narration updates={updates} until={seq - 1} onPick={go} />
-      {snapshot!.prompt?.choices[0] && <Menu prompt={snapshot!.prompt} />}
-    </Stage>
+    <div class={isStale ? "stale-view" : ""} aria-busy={isStale}>
+      <Stage snapshot={snapshot!} events={events} animate={playing} idle={timeline}>
+        <Verdict report={report} files={files} onEntry={go} onFault={faultAt ? () => go(faultAt) : undefined}>
+          <CopyField label="Link to this moment" text={absolute(moment)} />
+          {tools}
+        </Verdict>
+        <section class="panel">
+          <Players snapshot={snapshot!} />
+        </section>
+        <Narration updates={updates} until={seq - 1} onPick={go} />
+        {snapshot!.prompt?.choices[0] && <Menu prompt={snapshot!.prompt} />}
+      </Stage>
+    </div>
   );
 }
 

@@ -7,29 +7,28 @@ import { SaveReceipts } from "../match/SaveReceipts";
 import { useLoaded } from "../ui/hooks";
 import { Pending } from "../ui/Problem";
 import { download } from "../ui/export";
-import { loadReplay } from "./replay";
+import { FilesPage } from "./FilesPage";
 import { offlineReplay } from "./offline";
 import { Viewer } from "./Viewer";
 
-/** A browser that played in the match checks the log against its own receipts and the key that it saw then. */
 export function ReplayPage({ matchId, route }: { matchId: string; route: Route }) {
   const { client } = useServer();
-  const { receipts, tickets } = savedMatch(matchId);
-  const { value, error } = useLoaded(async (signal) => {
-    const log = await client.exportLog(matchId, { signal });
-    return {
-      log,
-      replay: await loadReplay(client, { log, receipts, hostKey: tickets[0]?.hostKey ?? "" }, signal),
-    };
-  }, []);
-  if (!value) return <Pending error={error} />;
+  const { value: log, error } = useLoaded(
+    async (signal) => ({
+      name: "The server's log",
+      matchId,
+      bytes: await client.exportLog(matchId, { signal }),
+    }),
+    [],
+  );
+  if (!log) return <Pending error={error} />;
   return (
-    <Viewer replay={value.replay} route={route}>
-      <button class="small" onClick={() => download(`${matchId}.jsonl`, value.log)}>
+    <FilesPage route={route} hosted={log}>
+      <button class="small" onClick={() => download(`${matchId}.jsonl`, log.bytes)}>
         Save the log
       </button>
-      {receipts.length > 0 && <SaveReceipts matchId={matchId} />}
-    </Viewer>
+      {savedMatch(matchId).receipts.length > 0 && <SaveReceipts matchId={matchId} />}
+    </FilesPage>
   );
 }
 

@@ -1,10 +1,17 @@
 /** Has the server verify a log, and replay it for any viewer up to its first fault. */
 
+import type { MessageInitShape } from "@bufbuild/protobuf";
 import { CallFailed, type Client } from "gnome-rules-client";
 import type { Update } from "gnome-rules-client/api/v1/match";
-import { ReplayService, type VerifyLogResponse } from "gnome-rules-client/api/v1/replay_service";
-import type { ReceiptFields } from "gnome-rules-client/log";
+import {
+  ReplayService,
+  type VerifyLogRequestSchema,
+  type VerifyLogResponse,
+} from "gnome-rules-client/api/v1/replay_service";
 import { drawingFor } from "../games";
+
+const BUSY_WAIT_MS = 500;
+const MAX_BUSY_RETRIES = 240;
 
 export interface Replay {
   report: VerifyLogResponse;
@@ -12,20 +19,16 @@ export interface Replay {
   updates(seat: number | undefined, signal: AbortSignal): Promise<Update[]>;
 }
 
-export interface VerifyRequest {
-  log: Uint8Array<ArrayBuffer>;
-  receipts: ReceiptFields[];
-  hostKey: string;
+export function verify(
+  client: Client,
+  request: MessageInitShape<typeof VerifyLogRequestSchema>,
+  signal?: AbortSignal,
+): Promise<VerifyLogResponse> {
+  return whenFree(() => client.call(ReplayService.method.verifyLog, request, { signal }), signal);
 }
 
-export async function loadReplay(
-  client: Client,
-  verifyRequest: VerifyRequest,
-  signal?: AbortSignal,
-): Promise<Replay> {
-  const { verifyLog, replayMatch } = ReplayService.method;
-  const report = await client.call(verifyLog, verifyRequest, { signal });
-  const source = { case: "log", value: verifyRequest.log } as const;
+export function replayOf(client: Client, log: Uint8Array, report: VerifyLogResponse): Replay {
+  const source = { case: "log", value: log } as const;
   const includeText = drawingFor(report.game).needsText;
   return {
     report,
@@ -33,8 +36,12 @@ export async function loadReplay(
       const updates: Update[] = [];
       if (!report.seats.length) return updates;
       const request = () => ({ source, viewer, includeText, afterSeq: updates.at(-1)?.seq });
+      const read = async () => {
+        for await (const { update } of client.follow(ReplayService.method.replayMatch, request, { signal }))
+          updates.push(update!);
+      };
       try {
-        for await (const { update } of client.follow(replayMatch, request, { signal })) updates.push(update!);
+        await whenFree(read, signal);
       } catch (error) {
         // The stream of a faulty log ends at its fault, which the report already describes.
         if (!(report.fault && error instanceof CallFailed && error.code === "BAD_LOG")) throw error;
@@ -42,4 +49,18 @@ export async function loadReplay(
       return updates;
     },
   };
+}
+
+/** A server checks only a few logs at once, so people who open one link together must take turns. */
+async function whenFree<T>(call: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+  for (let retries = 0; ; retries++) {
+    try {
+      return await call();
+    } catch (error) {
+      const isBusy = error instanceof CallFailed && error.code === "TOO_MANY";
+      if (!isBusy || retries === MAX_BUSY_RETRIES) throw error;
+    }
+    await new Promise((resolve) => setTimeout(resolve, BUSY_WAIT_MS * (0.5 + Math.random())));
+    signal?.throwIfAborted();
+  }
 }
