@@ -70,7 +70,9 @@ for (const [game, terms] of Object.entries(MATCHES)) {
     replay({ source: { case: "log", value: log }, afterSeq: 2, untilSeq: 5 }),
   );
   await note(`${game}: no such viewer`, () => replay({ source: { case: "log", value: log }, viewer: 9 }));
-  await note(`${game}: receipts`, async () => seat.receipts);
+  await note(`${game}: receipts`, async () =>
+    seat.receipts.map((each) => ({ ...each, command: each.command.replace(/(?<=late\/\d+\/)\d+/, "TIME") })),
+  );
   await note(`${game}: twice`, () =>
     client.call(ReplayService.method.verifyLog, { log, receiptFiles: [log] }),
   );

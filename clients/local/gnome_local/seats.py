@@ -1,6 +1,7 @@
 """The calls for a seat's commands, and the moves of the built-in bots."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from gnome_core.bots.builtin import bot_move
 from gnome_core.engine import referee
@@ -11,7 +12,7 @@ from gnome_core.json_shape.writer import Json
 from gnome_core.log import lifecycle, statements
 from gnome_core.log.records import Signed
 from gnome_core.refusal import Refusal, malformed
-from gnome_core.values import Command
+from gnome_core.values import Command, Seat
 from gnome_local import requests
 from gnome_local.calls import Call
 
@@ -27,7 +28,8 @@ def submit_command(call: Call, request: requests.SubmitCommand) -> Iterator[Json
 
     def make_steps(position: Position) -> list[Step]:
         if position.started and (position.over or request.prompt_id != position.prompt_id):
-            raise Refusal("PROMPT_CLOSED", "", f"Prompt {request.prompt_id} is not open.")
+            note = _late_note(call, seat, request)
+            raise Refusal("PROMPT_CLOSED", "", f"Prompt {request.prompt_id} is not open.", note)
         referee.check_may_answer(position, seat)
         command = referee.read_command(position, _move(request, position))
         referee.check_has_signature(position, seat, signed)
@@ -88,3 +90,22 @@ def _move(request: requests.Move, position: Position) -> Command | str:
 
 def _signed(signature: str, text: str) -> Signed | None:
     return Signed(text, requests.hex_digits(signature, "signature", 64)) if signature else None
+
+
+def _late_note(call: Call, seat: Seat, request: requests.SubmitCommand) -> dict[str, str]:
+    """Returns the signed note of a late move, as a server does. A prompt that was never open has none."""
+    prompt_id = request.prompt_id
+    for before, step in pairwise(call.match.steps[prompt_id - 1 :]):
+        if before.position.prompt_id != prompt_id:
+            break
+        if step.position.over or step.position.prompt_id != prompt_id:
+            statement = statements.late_move(seat, prompt_id, call.now, request.text or "")
+            note = call.match.receipt(step.entry.seq, statement)
+            return {
+                "arrived_at": str(call.now),
+                "closed_by_seq": str(step.entry.seq),
+                "closed_by_hash": step.entry.hash,
+                "signature": note["signature"],
+                "command_signature": note["commandSignature"],
+            }
+    return {}
