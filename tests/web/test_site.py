@@ -81,6 +81,11 @@ def test_each_game_is_played_to_its_end_against_bots(visit, url):
 def test_a_hot_seat_match_survives_a_reload_and_is_shared_by_two_tabs(visit, url):
     page = visit(url)
     start(page, "awakens", ["Me", "A friend, on this screen"], rounds=1)
+    handover = page.get_by_role("link", name="Take seat")
+    your_move(page).or_(handover).wait_for()
+    if handover.count():  # Either seat may be drawn to start.
+        handover.click()
+        your_move(page).wait_for()
     tabs = [page, page.context.new_page()]
     tabs[1].goto(page.url)
     number = your_move(page).get_attribute("data-prompt")
@@ -100,7 +105,6 @@ def test_a_hot_seat_match_survives_a_reload_and_is_shared_by_two_tabs(visit, url
 
     page.reload()
     expect(page.get_by_role("log")).to_have_text(story, use_inner_text=True)
-    handover = page.get_by_role("link", name="Take seat")
     while True:
         page.locator(f".actions.over, [data-prompt]:not([data-prompt='{number}'])").or_(handover).wait_for()
         if region(page, "Result").count():
