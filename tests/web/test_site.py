@@ -49,7 +49,7 @@ def checked_log(page):
     """Opens a finished match in the viewer, and returns its log once CPython has verified it too."""
     page.get_by_role("link", name="Replay and check").click()
     expect(region(page, "Verdict")).to_contain_text("Valid")
-    page.get_by_text("Evidence").click()
+    region(page, "Verdict").locator("summary").last.click()
     with page.expect_download() as saving:
         button(page, "Save the log").click()
     log = saving.value.path().read_bytes()
