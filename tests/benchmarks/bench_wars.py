@@ -84,6 +84,18 @@ def bench_greedy():
         )
 
 
+def greedy_skirmishes(rules):
+    """Returns the CPU time of one battle, in seconds."""
+    matches = [gnomes.new_match("wars", seed=f"speed/{n}", rules=rules) for n in range(30)]
+    return seconds(lambda: [play_on(match, "greedy") for match in matches], 3) / len(matches)
+
+
+def bench_revisions():
+    old, new = greedy_skirmishes(1), greedy_skirmishes(2)
+    yield Figure("wars: a greedy skirmish", new, "s", at_most=0.145)
+    yield Figure("wars: a greedy skirmish, revision 2 against revision 1", new / old, "times", at_most=1)
+
+
 def bench_thousands_of_random_battles():
     count, kinds, start = 2000, Counter(), time.process_time()
     for _, events in random_battles(range(count)):

@@ -65,3 +65,29 @@ def test_a_mistake_exits_with_1_and_an_unreadable_file_with_2(check):
 
 def test_draw_shows_the_table(check):
     assert "Objective 1: Crossroads at 18,18" in check("width = 40", "--draw")[1]
+
+
+def test_an_army_is_listed_shown_checked_and_priced(check, capsys):
+    assert main(["scenario", "list", "--json"]) == 0
+    assert [each["name"] for each in json.loads(capsys.readouterr().out)["armies"]] == [
+        "russian",
+        "swiss",
+        "german",
+    ]
+    assert main(["scenario", "show", "Swiss"]) == 0
+    text = capsys.readouterr().out
+    assert json.loads(check(text, "--json")[1])["cost"] == 300
+    code, said = check(text.replace('game = "wars"', "").replace("marksman = 6", "marksmen = 6"))
+    assert code == 1
+    assert 'units[0].figures: "marksmen" is not defined. Did you mean "marksman"?' in said
+    assert check(text, "--rules", "1")[0] == 1
+
+
+def test_army_flags_become_the_option_in_side_order(tmp_path, capsys):
+    (tmp_path / "mine.toml").write_text('name = "Mine"\nunits = [{ name = "Foot", roster = "regulars" }]')
+    flags = ["--army", str(tmp_path / "mine.toml"), "--army", "german", "--bots", "passive", "--matches", "1"]
+    assert main(["simulate", "wars", *flags, "--logs", str(tmp_path / "logs")]) == 0
+    (log,) = (tmp_path / "logs").iterdir()
+    assert [each.name for each in gnomes.load(log.read_bytes()).header.options.armies] == ["Mine", "German"]
+    assert main(["simulate", "sweet", *flags]) == 2
+    assert "has no armies" in capsys.readouterr().err

@@ -40,6 +40,11 @@ def add_rules(parser: ArgumentParser) -> None:
     parser.add_argument("--rules", type=whole(1), metavar="N", help="the rules revision; default: the newest")
 
 
+def add_armies(parser: ArgumentParser) -> None:
+    about = "a built-in army, or one in a TOML file; repeat it for the other side"
+    parser.add_argument("--army", action="append", default=[], metavar="NAME|FILE", help=about)
+
+
 def add_match_flags(parser: ArgumentParser, needs_game: bool = True) -> None:
     """Adds the flags that set up a new match. `read_match_flags` reads them."""
     games = ", ".join(game_ids())
@@ -51,6 +56,7 @@ def add_match_flags(parser: ArgumentParser, needs_game: bool = True) -> None:
     parser.add_argument(
         "--scenario", metavar="NAME|FILE", help="a built-in scenario, or options in a TOML file"
     )
+    add_armies(parser)
     parser.add_argument(
         "--option",
         action="append",
@@ -69,7 +75,14 @@ def read_match_flags(args: Namespace, seats_named: int) -> tuple[AnyGame, int, V
     game = find_game(args.game, args.rules)
     seats = args.seats or (seats_named if seats_named > 1 else game.seat_counts[0])
     scenario = read_scenario(args.scenario) if args.scenario else None
-    return game, seats, resolve(game, seats, scenario, _overrides(args.option))
+    overrides = _overrides(args.option)
+    if args.army:
+        if "armies" not in game.schema.options.__struct_fields__:
+            raise UsageError(f"{game.title} has no armies, so it takes no --army.")
+        if "armies" in overrides:
+            raise UsageError("The armies are given twice: by --army, and as an option.")
+        overrides["armies"] = [read_scenario(each) for each in args.army]
+    return game, seats, resolve(game, seats, scenario, overrides)
 
 
 def read_bots(typed: str, seats: int) -> tuple[str, ...]:

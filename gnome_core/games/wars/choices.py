@@ -6,13 +6,15 @@ from typing import assert_never
 
 from gnome_core.games.wars import commands
 from gnome_core.games.wars.commands import Advance, Declare, WarsCommand
-from gnome_core.games.wars.rules.bears import CHARGE_DIE
+from gnome_core.games.wars.rules import deployment
+from gnome_core.games.wars.rules.bears import charge_die
 from gnome_core.games.wars.rules.howitzer import crew
+from gnome_core.games.wars.rules.leadership import leaderless
 from gnome_core.games.wars.rules.legality import check_answer
 from gnome_core.games.wars.rules.medic import patients
 from gnome_core.games.wars.rules.melee import formed_up, melee_dice, paired
 from gnome_core.games.wars.rules.orders import limits_for
-from gnome_core.games.wars.rules.tactics import centre_of, leaderless
+from gnome_core.games.wars.rules.tactics import centre_of
 from gnome_core.games.wars.state import (
     Declaring,
     Deploying,
@@ -38,16 +40,22 @@ _MAX_PATIENTS = 8
 
 def prompt(state: State) -> Question | None:
     """The defaults are those of W40."""
+    if (seat := state.asked()) is None:
+        return None
     match phase := state.phase:
         case Ordering():
-            return Question(state.units[phase.unit].side, "orders", "W10", commands.Hold())
+            return Question(seat, "orders", "W10", commands.Hold())
         case Declaring():
-            return Question(state.units[phase.unit].side, "declare", "W34", Declare(Intent.HOLD))
+            return Question(
+                seat, "declare", "W34" if state.units[phase.unit].bears else "W61", Declare(Intent.HOLD)
+            )
         case Pairing():
-            return Question(phase.starter, "pair", "W19", commands.Pair(paired(phase.own, phase.foes)))
+            return Question(seat, "pair", "W19", commands.Pair(paired(phase.own, phase.foes)))
         case Treating():
-            return Question(state.figures[phase.medic].side, "treat", "W24", commands.EndRounds())
-        case Deploying() | Finished():
+            return Question(seat, "treat", "W24", commands.EndRounds())
+        case Deploying():
+            return Question(seat, "deploy", "W53", commands.Deploy())
+        case Finished():
             return None
         case _:
             assert_never(phase)
@@ -76,7 +84,7 @@ def _candidates(state: State) -> Iterator[WarsCommand]:
         case Declaring():
             yield from (Declare(Intent.HOLD), Declare(Intent.MOVE))
             free = state.free(phase.unit)
-            reach = state.profile(free[0]).move + CHARGE_DIE * INCH + CONTACT
+            reach = state.profile(free[0]).move + charge_die(state, phase.unit) * INCH + CONTACT
             foes = enemy_units(state, free)[:_MAX_UNITS]
             yield from (Declare(Intent.CHARGE, unit) for gap, unit in foes if gap <= reach)
         case Pairing():
@@ -90,6 +98,11 @@ def _candidates(state: State) -> Iterator[WarsCommand]:
         case Treating():
             yield commands.EndRounds()
             yield from (commands.Treat(each.id) for each in patients(state, phase)[:_MAX_PATIENTS])
+        case Deploying(int(unit)):
+            yield commands.Deploy()
+            yield from deployment.menu(state, unit)
+            others = [each.id for each in state.units if each.reserve and each.seat == state.asked()]
+            yield from (commands.Deploy(unit=id) for id in others[:_MAX_UNITS] if id != unit)
 
 
 def _by_strength(state: State, phase: Pairing, ids: tuple[int, ...]) -> list[int]:

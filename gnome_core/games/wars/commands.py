@@ -78,14 +78,14 @@ class FormUp(UnitCommand, tag="form_up"):
 
 
 class Assault(UnitCommand, tag="assault"):
-    """Gnomes on foot move into contact."""
+    """Moves into contact without a charge."""
 
     target: Id
     """This is the id of an enemy unit."""
 
 
 class Charge(UnitCommand, tag="charge"):
-    """Bears move into contact, once their charge has been declared and rolled (W32)."""
+    """Riders move into contact, once their charge has been declared and rolled (W32)."""
 
     target: Id
     """This must be the unit that the declaration named."""
@@ -103,7 +103,7 @@ class Shell(UnitCommand, tag="shell"):
 
 
 class Declare(UnitCommand, tag="declare"):
-    """Declares what a bear unit means to do, before its rolls (W34)."""
+    """Declares what a mounted unit means to do, before its rolls (W34)."""
 
     intent: Intent
     target: Id | None = None
@@ -151,4 +151,5 @@ Manoeuvre = Advance | TakeCover | Withdraw | FormUp | Assault | Charge
 UnitOrder = Hold | Fire | Manoeuvre
 Order = Orders | UnitOrder | Canister | Shell
 Revision1Command = Order | Declare | Pair | Treat | EndRounds
-WarsCommand = Revision1Command
+Placing = Deploy | Place
+WarsCommand = Revision1Command | Placing

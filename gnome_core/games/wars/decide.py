@@ -1,17 +1,18 @@
 """Turns a legal command into events, through fights, cards and the medic phase, up to the next prompt.
 
-This is the sequence of play (W7, W8, W18, W39).
+This is the sequence of play (W7, W8, W18, W39, W53, W54).
 """
 
 from msgspec.structs import replace
 
 from gnome_core.chance import Chance
 from gnome_core.games.wars import commands, events
-from gnome_core.games.wars.commands import Order, WarsCommand
+from gnome_core.games.wars.commands import Order, Placing, WarsCommand
 from gnome_core.games.wars.events import WarsEvent
-from gnome_core.games.wars.rules import bears, medic
+from gnome_core.games.wars.rules import bears, deployment, medic
 from gnome_core.games.wars.rules.forced import rout
 from gnome_core.games.wars.rules.howitzer import fire_canister, fire_shell
+from gnome_core.games.wars.rules.legality import unit_to_place
 from gnome_core.games.wars.rules.melee import (
     exchange,
     formed_up,
@@ -26,6 +27,7 @@ from gnome_core.games.wars.rules.tactics import expand
 from gnome_core.games.wars.state import (
     SIDES,
     Declaring,
+    Deploying,
     Finished,
     Intent,
     Ordering,
@@ -34,23 +36,28 @@ from gnome_core.games.wars.state import (
     State,
     Treating,
     opponent,
+    seats_of,
+    side_of,
 )
 from gnome_core.games.wars.table.figures import Status
 from gnome_core.values import Seat
 
 Events = tuple[WarsEvent, ...]
 
-MORALE, MORALE_WITH_OFFICER = 4, 3
+MORALE, OFFICER_BONUS = 4, 1
 
 
 def start(state: State, chance: Chance) -> Events:
     recorder = BattleRecorder(state, chance)
-    recorder.record(events.TurnBegan(1))
-    return _play_on(recorder, None)
+    first = deployment.roll_off(recorder) if any(each.reserve for each in state.units) else 0
+    return _play_on(recorder, _deployment(recorder, first))
 
 
 def concede(state: State, seat: Seat) -> Events:
-    return (events.BattleEnded("conceded", (seat,)),)
+    for ally in seats_of(side_of(seat), state.seats):
+        if ally != seat and ally not in state.conceded:
+            return (events.CommandPassed(seat, ally),)
+    return (events.BattleEnded("conceded", (side_of(seat),)),)
 
 
 def decide(state: State, seat: Seat, command: WarsCommand, chance: Chance) -> Events:
@@ -63,6 +70,9 @@ def decide(state: State, seat: Seat, command: WarsCommand, chance: Chance) -> Ev
     if isinstance(phase, Pairing) and isinstance(command, commands.Pair):
         exchange(recorder, phase.starter, command.bouts)
         return _play_on(recorder, _fight(recorder, phase.unit))
+    if isinstance(phase, Deploying) and isinstance(command, Placing):
+        deployment.deploy(recorder, unit_to_place(phase, command), command)
+        return _play_on(recorder, _deployment(recorder, opponent(side_of(seat))))
     assert isinstance(phase, Treating), "the command has been checked"
     if isinstance(command, commands.Treat):
         phase = replace(phase, left=medic.treat(recorder, phase, command))
@@ -82,6 +92,13 @@ def _play_on(recorder: BattleRecorder, phase: Phase | None) -> Events:
         else events.Awaited(phase)
     )
     return recorder.events
+
+
+def _deployment(recorder: BattleRecorder, side: int) -> Deploying | None:
+    """Returns the phase of the next unit to be placed. If there is none, it begins the first turn."""
+    if not (phase := deployment.next_to_place(recorder.state, side)):
+        recorder.record(events.TurnBegan(1))
+    return phase
 
 
 def _obey(recorder: BattleRecorder, phase: Ordering, order: Order) -> None:
@@ -108,15 +125,15 @@ def _draw(recorder: BattleRecorder, deck: tuple[int, ...]) -> Phase | None:
     engaged = len(free) < len(recorder.state.standing(unit.id))
     if unit.bound and not engaged:
         bears.follow_urge(recorder, unit.id)
-    elif unit.bears and not engaged:
+    elif unit.mounted and not engaged:
         return Declaring(unit.id, unit.provoked_by)
     elif free and not unit.bound:
-        return Ordering(unit.id, Intent.HOLD if unit.bears else Intent.MOVE)
+        return Ordering(unit.id, Intent.HOLD if unit.mounted else Intent.MOVE)
     return _fight(recorder, unit.id)
 
 
 def _passes_morale(recorder: BattleRecorder, before: State, id: int) -> bool:
-    """Checks the unit's morale if it must (W8, W23), and returns whether it holds.
+    """Checks the unit's morale if it must (W8, W23, W59), and returns whether it holds.
 
     `before` is the state before the card, which still records whether the unit moved on its previous one.
     """
@@ -126,7 +143,8 @@ def _passes_morale(recorder: BattleRecorder, before: State, id: int) -> bool:
     if not unit.moved and formed_up(before, id):
         recorder.record(events.StoodFirm(id))
         return True
-    needed = MORALE_WITH_OFFICER if before.has_officer(id) else MORALE
+    best = min(before.profile(each).morale or MORALE for each in standing)
+    needed = best - OFFICER_BONUS if before.officers(id) else best
     roll = recorder.roll(f"unit/{id}/morale", "morale", needed=needed)
     recorder.record(events.MoraleChecked(id, roll, bool(successes(roll))))
     return bool(successes(roll))

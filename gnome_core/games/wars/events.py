@@ -116,7 +116,7 @@ class GunMoved(Event, tag="gun_moved"):
 
 
 class GapsOpened(Event, tag="gaps_opened"):
-    """Bears have broken through a fence or shrub. Each gap is 1in wide."""
+    """Bears have broken through a fence, shrub or ditch. Each gap is 1in wide."""
 
     rules = ("W33",)
     gaps: tuple[Point, ...]
@@ -409,5 +409,7 @@ TurnEvent = (
     | FigureTreated
     | BattleEnded
 )
-ShownEvent = TurnEvent | FireEvent | GunEvent | BearEvent
+Revision1Event = TurnEvent | FireEvent | GunEvent | BearEvent
+ArmyEvent = RolledOff | UnitDeployed | UnitLeftOut | CommandPassed | SaveRolled | HitsSpread | EggBurst
+ShownEvent = Revision1Event | ArmyEvent
 WarsEvent = ShownEvent | Awaited

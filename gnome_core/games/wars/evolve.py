@@ -24,6 +24,9 @@ _WithoutEffect = (
     | events.Brawled
     | events.IntentDeclared
     | events.ChargeRolled
+    | events.RolledOff
+    | events.SaveRolled
+    | events.HitsSpread
 )
 _URGES = {Temper.HONEY: Urge.HONEY, Temper.RAGE: Urge.RAGE}
 
@@ -35,7 +38,7 @@ def evolve(state: State, event: WarsEvent) -> State:
         case events.ShotFired(shooter, target) | events.EggThrown(shooter, target):
             return _provoked(state, [state.figures[target].unit], state.figures[shooter].unit)
         case events.Awaited(phase):
-            return replace(state, phase=phase)
+            return replace(state, phase=phase, leaving=None)
         case events.CardDrawn(unit):
             return replace(_unit(state, unit, moved=False, provoked_by=None), drawn=(*state.drawn, unit))
         case events.FigureFell(figure):
@@ -74,7 +77,18 @@ def evolve(state: State, event: WarsEvent) -> State:
             pot = state.honey.index(at)
             return replace(state, honey=state.honey[:pot] + state.honey[pot + 1 :])
         case events.BattleEnded(reason, losers):
-            return replace(state, phase=Finished(reason, losers))
+            return replace(state, phase=Finished(reason, losers), leaving=None)
+        case events.EggBurst(shooter, _, _, caught):
+            return _provoked(state, [state.figures[id].unit for id in caught], state.figures[shooter].unit)
+        case events.UnitDeployed():
+            return _deployed(state, event)
+        case events.UnitLeftOut(unit):
+            gun, dead = state.units[unit].gun, _figures(state, state.units[unit].figures, status=Status.DEAD)
+            return _unit(dead, unit, reserve=False, gun=gun and Gun(gun.at, destroyed=True))
+        case events.CommandPassed(seat, ally):
+            units = tuple(replace(each, seat=ally) if each.seat == seat else each for each in state.units)
+            leaving = seat if state.asked() == seat else state.leaving
+            return replace(state, units=units, conceded=(*state.conceded, seat), leaving=leaving)
         case _:
             assert_never(event)
 
@@ -97,9 +111,19 @@ def _moved(state: State, moves: Iterable[Move]) -> State:
     return replace(state, figures=tuple(figures))
 
 
+def _deployed(state: State, event: events.UnitDeployed) -> State:
+    figures = list(state.figures)
+    for id, at in zip(state.units[event.unit].figures, event.positions, strict=True):
+        figures[id] = replace(figures[id], at=at, status=STANDING)
+    gun = event.gun and Gun(event.gun)
+    return _unit(replace(state, figures=tuple(figures)), event.unit, reserve=False, gun=gun)
+
+
 def _provoked(state: State, units: Iterable[int], shooter: int) -> State:
+    """Only an enemy's fire provokes bears (W34), except in revision 1."""
     for id in units:
-        if state.units[id].bears:
+        hostile = state.units[id].side != state.units[shooter].side
+        if state.units[id].bears and (hostile or state.board.revision == 1):
             state = _unit(state, id, provoked_by=shooter)
     return state
 

@@ -6,8 +6,8 @@ from typing import assert_never
 from gnome_core.games.wars import events
 from gnome_core.games.wars.events import Blow, Drive, Flight, Move, ShownEvent, Temper
 from gnome_core.games.wars.rules.recorder import total
-from gnome_core.games.wars.state import State
-from gnome_core.games.wars.table.geometry import INCH, inches
+from gnome_core.games.wars.state import State, seats_of
+from gnome_core.games.wars.table.geometry import INCH, inches, middle
 from gnome_core.games.wars.table.terrain import Cover
 from gnome_core.text.phrases import counted, listed
 from gnome_core.values import Roll
@@ -20,7 +20,7 @@ _TEMPERS = {
     Temper.HONEY: "bolts for it",
     Temper.RAGE: "flies into a rage",
 }
-_ENDINGS = {"conceded": "has conceded", "wiped out": "has nobody standing"}
+_ENDINGS = {"conceded": "conceded", "wiped out": "nobody standing"}
 
 
 def narrate(event: ShownEvent, initial: State, names: Sequence[str]) -> str:
@@ -31,6 +31,8 @@ def narrate(event: ShownEvent, initial: State, names: Sequence[str]) -> str:
         sentence = narrator.gun(event)
     elif isinstance(event, events.BearEvent):
         sentence = narrator.bears(event)
+    elif isinstance(event, events.ArmyEvent):
+        sentence = narrator.armies(event)
     else:
         sentence = narrator.turn(event)
     return sentence if sentence.endswith("!") else f"{sentence}."
@@ -45,8 +47,8 @@ class _Narrator:
             case events.TurnBegan(turn):
                 return f"Turn {turn} of {self._state.board.turns} begins"
             case events.CardDrawn(unit):
-                owner = self._names[self._state.units[unit].side]
-                return f"{owner} has the card of unit {unit}, {self._unit(unit)}"
+                owner_has = self._side_has(self._state.units[unit].side)
+                return f"{owner_has} the card of unit {unit}, {self._unit(unit)}"
             case events.StoodFirm(unit):
                 return f"{self._unit(unit)} stands firm in close order"
             case events.MoraleChecked(unit, roll, passed):
@@ -72,7 +74,7 @@ class _Narrator:
                 fate = "stands again" if revived else "dies"
                 return f"{self._subject(medic)} treats {self._figures([patient])} {_dice(roll)}, who {fate}"
             case events.BattleEnded(reason, losers):
-                why = listed(f"{self._names[side]} {_ENDINGS[reason]}" for side in losers)
+                why = listed(f"{self._side_has(side)} {_ENDINGS[reason]}" for side in losers)
                 return f"The battle ends: {why if losers else 'the last turn is over'}"
             case _:
                 assert_never(event)
@@ -141,6 +143,33 @@ class _Narrator:
                 return f"{self._unit(unit)} is no longer bound by {urge}"
             case _:
                 assert_never(event)
+
+    def armies(self, event: events.ArmyEvent) -> str:
+        match event:
+            case events.RolledOff(rolls, first):
+                result = "a tie" if first is None else f"{self._side_has(first)} to deploy first"
+                return f"The sides roll off, {total(rolls[0])} against {total(rolls[1])}: {result}"
+            case events.UnitDeployed(unit, positions, gun):
+                where = f"with its gun at {gun}" if gun else f"around {middle(positions)}"
+                return f"{self._unit(unit)} deploys {where}"
+            case events.UnitLeftOut(unit):
+                return f"{self._unit(unit)} finds no room in its zone, and is lost"
+            case events.CommandPassed(seat, ally):
+                return f"{self._names[ally]} takes command of the units of {self._names[seat]}"
+            case events.SaveRolled(figure, roll, saved):
+                return (
+                    f"{self._subject(figure)} {'makes' if saved else 'fails'} its saving throw {_dice(roll)}"
+                )
+            case events.HitsSpread(_, figures):
+                return f"The hits fall on {self._figures(dict.fromkeys(figures))}"
+            case events.EggBurst(_, at, diameter, caught):
+                return f"A blast {inches(diameter)} across at {at} catches {self._figures(caught)}"
+            case _:
+                assert_never(event)
+
+    def _side_has(self, side: int) -> str:
+        names = [self._names[seat] for seat in seats_of(side, self._state.seats)]
+        return f"{listed(names)} {'has' if len(names) == 1 else 'have'}"
 
     def _unit(self, id: int) -> str:
         return self._state.units[id].name

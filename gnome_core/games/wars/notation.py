@@ -12,7 +12,7 @@ from gnome_core.games.wars.state import Intent
 from gnome_core.games.wars.table.geometry import Path, Point, hundredths
 from gnome_core.refusal import malformed
 from gnome_core.text.notation import bad_command, known_word, words
-from gnome_core.text.phrases import quoted
+from gnome_core.text.phrases import counted, quoted
 
 _FIRING = " [and fire at unit N]"
 _FORMS = {
@@ -31,6 +31,8 @@ _FORMS = {
     "pair": "pair FIGURE v FIGURE [FIGURE]; …",
     "treat": "treat FIGURE [via X,Y …]",
     "done": "done",
+    "deploy": "[unit N:] deploy [X,Y [in N ranks]]",
+    "place": "[unit N:] place X,Y …[; gun X,Y]",
 }
 _SYNONYMS = {"move": "advance", "go": "advance", "shoot": "fire", "attack": "assault", "retreat": "withdraw"}
 _AT_A_UNIT: dict[str, Callable[[int], WarsCommand]] = {
@@ -81,6 +83,11 @@ def _plain(command: WarsCommand) -> str:
             return f"treat {patient}{_path_text('via', path)}"
         case commands.EndRounds():
             return "done"
+        case commands.Deploy(at, ranks):
+            depth = "" if ranks == commands.Deploy().ranks else f" in {counted(ranks, 'rank')}"
+            return f"deploy {at}{depth}" if at else f"deploy{depth}"
+        case commands.Place(positions, gun):
+            return " ".join(["place", *map(str, positions)]) + (f"; gun {gun}" if gun else "")
         case _:
             assert_never(command)
 
@@ -140,6 +147,12 @@ def _command(tokens: list[str]) -> WarsCommand:
             return commands.Pair(tuple(map(_bout, _parts(rest))))
         case ["treat", patient] | ["treat", patient, "via", _, *_]:
             return commands.Treat(_number(patient), _path(tokens[3:]))
+        case ["deploy", *rest]:
+            return _deploy(rest)
+        case ["place", *points, ";", "gun", x, y] | ["place", *points, "gun", x, y]:
+            return commands.Place(_path(points), *_path([x, y]))
+        case ["place", *points] if "gun" not in points:
+            return commands.Place(_path(points))
         case [verb, _, *_] if _NUMBER.fullmatch(verb):
             raise bad_command("orders", _FORMS)
         case [verb, *_]:
@@ -162,6 +175,19 @@ def _manoeuvre(tokens: list[str]) -> WarsCommand:
         case ["advance", x, y]:
             return Advance(_path([x, y])[0], fire_at=fire_at)
     raise bad_command(tokens[0], _FORMS)
+
+
+def _deploy(tokens: list[str]) -> commands.Deploy:
+    match tokens:
+        case [*point, count, "rank" | "ranks"]:
+            return replace(_deploy_at(point), ranks=_number(count))
+    return _deploy_at(tokens)
+
+
+def _deploy_at(tokens: list[str]) -> commands.Deploy:
+    if len(tokens) not in (0, 2) or "unit" in tokens:
+        raise bad_command("deploy", _FORMS)
+    return commands.Deploy(_path(tokens)[0] if tokens else None)
 
 
 def _orders(tokens: list[str]) -> Orders:

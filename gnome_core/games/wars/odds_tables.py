@@ -1,7 +1,7 @@
 """The tables that `gnomes odds` prints, for cases that are described without a battle.
 
 This is the only module of a game that the command line may import. Every function raises Refusal for a case
-that the rules do not allow. A scenario is a built-in one's name, a file's table, or None for the defaults.
+that the rules do not allow.
 """
 
 import re
@@ -10,15 +10,25 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from gnome_core.games.wars.game import GAME
-from gnome_core.games.wars.options import Options
+from gnome_core.games.wars.options import Army, Options
 from gnome_core.games.wars.refusals import Code
 from gnome_core.games.wars.rules import odds
-from gnome_core.games.wars.rules.fire import Aim, to_hit
+from gnome_core.games.wars.rules.fire import Aim, to_hit, with_own_cover
 from gnome_core.games.wars.rules.howitzer import in_dead_zone, is_shell_range
 from gnome_core.games.wars.rules.melee import is_bout, profile_dice
-from gnome_core.games.wars.scenarios.reader import by_name
+from gnome_core.games.wars.scenarios import ARMIES
+from gnome_core.games.wars.scenarios.troops import built_in_army, by_name
 from gnome_core.games.wars.state import Intent
-from gnome_core.games.wars.table.armies import CANISTER, GUN_RADIUS, PROFILES, WEAPONS, Profile, Weapon
+from gnome_core.games.wars.table.armies import (
+    CANISTER,
+    GUN_RADIUS,
+    PROFILES,
+    WEAPONS,
+    Profile,
+    Role,
+    Weapon,
+    revival,
+)
 from gnome_core.games.wars.table.geometry import Length, Point, hundredths, inches
 from gnome_core.games.wars.table.terrain import COVER, BarrierKind, Cover
 from gnome_core.games.wars.validation import MAX_CREW
@@ -33,15 +43,23 @@ __all__ = [
     "WEAPONS",
     "Cover",
     "OddsTable",
-    "Scenario",
+    "Setting",
     "bears",
     "howitzer",
     "hundredths",
     "melee",
     "shot",
+    "treatment",
 ]
 
-Scenario = str | Written | None
+
+class Setting(NamedTuple):
+    """Where weapons and profiles are looked up. Those of the built-in armies are always known."""
+
+    scenario: str | Written | None = None
+    """This is a built-in scenario's name, or a file's table."""
+    armies: Sequence[str | Written] = ()
+
 
 _DIE = re.compile(r"1?d([2-9]|[1-9][0-9])([+-][0-9]{1,2})?")
 
@@ -54,22 +72,52 @@ class OddsTable(NamedTuple):
 
 
 def shot(
-    scenario: Scenario, name: str, gap: Length, cover: Cover, *, riding: bool, opening: bool, bear: bool
+    setting: Setting,
+    name: str,
+    gap: Length,
+    cover: Cover,
+    *,
+    riding: bool,
+    opening: bool,
+    bear: bool,
+    target: str | None,
 ) -> OddsTable:
-    """One figure fires the named weapon. With `opening`, a door or window gives the cover."""
-    weapons = by_name(WEAPONS, _options(scenario).weapons)
+    """One figure fires the named weapon. With `opening`, a door or window gives the cover.
+
+    `target` names the profile that is fired at, for its own cover, thick skin and saving throw.
+    """
+    weapons, profiles = _known_troops(setting)
     weapon = weapons[_known(name, weapons, "a weapon")]
-    aim = _aim(weapon, gap, COVER[BarrierKind.WINDOW] if opening else cover, riding, opening)
-    down = odds.shot(aim.dice, aim.face, bear)
+    foe = profiles[_known(target, profiles, "a profile")] if target else Profile("target")
+    cover = with_own_cover(weapon, COVER[BarrierKind.WINDOW] if opening else cover, foe.cover or Cover.OPEN)
+    aim, saves = _aim(weapon, gap, cover, riding, opening), (bear or foe.bear, foe.save or 0)
+    # A blast is saved once, however many dice hit (W63).
+    down = odds.shot(aim.dice, aim.face, *saves, aim.dice if weapon.blast else 1)
     chances = {"hit": odds.shot(aim.dice, aim.face), "down": down, "unharmed": 1 - down}
-    return OddsTable(f"{weapon.name}, {counted(aim.dice, 'die', 'dice')}, {_describe_aim(aim)}", chances)
+    case = f"{weapon.name}, {counted(aim.dice, 'die', 'dice')}, {_describe_aim(aim)}"
+    if weapon.blast:
+        return OddsTable(f"{case}, with a blast {inches(weapon.blast)} across", chances)
+    if weapon.spread:
+        case = f"{case}, at a figure with no comrade within {inches(weapon.spread)} to share the hits"
+        return OddsTable(case, chances, aim.dice * odds.at_least(aim.face))
+    return OddsTable(case, chances)
+
+
+def treatment(setting: Setting, name: str) -> OddsTable:
+    """A medic of the named profile treats a fallen friend (W25, W64)."""
+    medics = {key: each for key, each in _known_troops(setting)[1].items() if each.role is Role.MEDIC}
+    sides, needed = revival(medic := medics[_known(name, medics, "a medic")])
+    revived = odds.at_least(needed, sides)
+    return OddsTable(
+        f"{medic.name}, who needs {needed} on a d{sides}", {"revived": revived, "dead": 1 - revived}
+    )
 
 
 def melee(
-    scenario: Scenario, attackers: Sequence[str], defenders: Sequence[str], *, close_order: bool
+    setting: Setting, attackers: Sequence[str], defenders: Sequence[str], *, close_order: bool
 ) -> OddsTable:
     """The attackers' chances in one bout. Each figure is a profile's name, or a die such as "d10+2"."""
-    profiles = by_name(PROFILES, _options(scenario).profiles)
+    _, profiles = _known_troops(setting)
 
     def profile(word: str) -> Profile:
         if die := _DIE.fullmatch(word.lower().replace(" ", "")):
@@ -84,9 +132,9 @@ def melee(
     return OddsTable(f"{_describe_dice(ours)} against {_describe_dice(theirs)}", chances)
 
 
-def howitzer(scenario: Scenario, gap: Length, cover: Cover, crew: int) -> OddsTable:
+def howitzer(setting: Setting, gap: Length, cover: Cover, crew: int) -> OddsTable:
     """A gun fires canister or a shell, whichever the range calls for."""
-    options = _options(scenario)
+    options = _options(setting)
     if is_shell_range(gap):
         if in_dead_zone(options, Point(0, 0), Point(GUN_RADIUS + gap, 0)):
             raise Refusal(Code.OUT_OF_RANGE, "", f"{inches(gap)} is in this scenario's dead zone (W29).")
@@ -112,13 +160,19 @@ def bears(*, honey: bool, shot_at: bool, hold: bool) -> OddsTable:
     return OddsTable(", ".join(facts), {str(temper): chance for temper, chance in chances.items()})
 
 
-def _options(scenario: Scenario) -> Options:
-    if scenario is None:
+def _options(setting: Setting) -> Options:
+    if setting == Setting():
         return Options()
-    options = resolve(GAME, 2, scenario)
+    options = resolve(GAME, 2, setting.scenario, {"armies": list(setting.armies)} if setting.armies else None)
     assert isinstance(options, Options)
-    GAME.initial(options, 2)  # This refuses a scenario that could not be played.
-    return options
+    return GAME.initial(options, 2).board.options  # This refuses a scenario that could not be played.
+
+
+def _known_troops(setting: Setting) -> tuple[dict[str, Weapon], dict[str, Profile]]:
+    """Returns the weapons and the profiles by name. The setting's own replace any that are built in."""
+    owners: list[Army | Options] = [*(built_in_army(name, "army") for name in ARMIES), _options(setting)]
+    weapons = by_name(WEAPONS, [each for owner in owners for each in owner.weapons])
+    return weapons, by_name(PROFILES, [each for owner in owners for each in owner.profiles])
 
 
 def _known(name: str, known: Iterable[str], what: str) -> str:

@@ -36,6 +36,9 @@ class Code(RefusalCode):
     NO_COVER = auto()
     BAD_PAIRING = auto()
     BAD_PATIENT = auto()
+    NOT_IN_PLAY = auto()
+    OUTSIDE_ZONE = auto()
+    BAD_PLACEMENT = auto()
 
 
 def refused(code: Code, rule: str, who: Figure, problem: str, **lengths: Length) -> Refusal:

@@ -4,11 +4,23 @@ from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
 from textwrap import wrap
 
-from gnome_core.games.wars.state import Declaring, Finished, Intent, Ordering, Pairing, Treating, Unit
+from gnome_core.games.wars.state import (
+    SIDES,
+    Declaring,
+    Deploying,
+    Finished,
+    Intent,
+    Ordering,
+    Pairing,
+    Treating,
+    Unit,
+    seats_of,
+)
+from gnome_core.games.wars.table.areas import AreaKind, polygon
 from gnome_core.games.wars.table.figures import Figure, Status, nearest_first
 from gnome_core.games.wars.table.geometry import INCH, Point, between, decimal, distance, inches, middle
 from gnome_core.games.wars.table.terrain import BarrierKind
-from gnome_core.games.wars.view import View
+from gnome_core.games.wars.view import View, state_of
 from gnome_core.text.ansi import Ink, paint
 from gnome_core.text.phrases import listed
 
@@ -24,7 +36,12 @@ _BARRIERS = {
     BarrierKind.WINDOW: ":",
     BarrierKind.DOOR: "/",
 }
-_KEY = {sign: kind.noun for kind, sign in _BARRIERS.items()} | {"$": "honey", "@": "gun", "_": "down"}
+_AREAS = {AreaKind.WOODS: ("^", Ink.GREEN), AreaKind.POND: ("%", Ink.BLUE)}
+_KEY = (
+    {sign: kind.noun for kind, sign in _BARRIERS.items()}
+    | {sign: str(kind) for kind, (sign, _) in _AREAS.items()}
+    | {"$": "honey", "@": "gun", "_": "down", ".": "zone"}
+)
 
 Cells = dict[tuple[int, int], tuple[str, Ink]]
 
@@ -36,21 +53,26 @@ def render(view: View, names: Sequence[str], colour: bool) -> str:
     across = max(-(-width // _COLUMNS), -(-depth // (2 * _ROWS)))
     across = -(-across // 25) * 25
     cells = _cells(view, across)
+    stage = "deployment" if _is_deploying(view) else f"turn {view.turn} of {view.options.turns}"
     shown = {sign for sign, _ in cells.values()}
     lines = [
-        f"{view.options.title or 'Gnome Wars'}: turn {view.turn} of {view.options.turns}"[:_LINE],
+        f"{view.options.title or 'Gnome Wars'}: {stage}"[:_LINE],
         *_map(cells, width, depth, across, colour),
         *wrap("  ".join(f"{sign}\xa0{noun}" for sign, noun in _KEY.items() if sign in shown), _LINE),
     ]
-    for side, name in enumerate(names):
-        lines.append(
-            paint(f"{name} ({view.options.edges[side]}): score {view.scores[side]}", _INKS[side], colour)
-        )
+    sides = [listed(names[seat] for seat in seats_of(side, len(view.sides))) for side in SIDES]
+    for side, name in enumerate(sides):
+        army = f", {view.options.armies[side].name}" if view.options.armies else ""
+        heading = f"{name} ({view.options.edges[side]}{army}): score {view.scores[side]}"
+        lines += [paint(line, _INKS[side], colour) for line in _wrapped(heading)]
         lines += [
-            line for unit in view.units if unit.side == side for line in _wrapped(_unit_line(view, unit))
+            line
+            for unit in view.units
+            if unit.side == side
+            for line in _wrapped(_unit_line(view, unit, names))
         ]
     for number, each in enumerate(view.objectives):
-        held = "" if each.holder is None else f", held by {names[each.holder]}"
+        held = "" if each.holder is None else f", held by {sides[each.holder]}"
         lines += _wrapped(f"Objective {number}: {each.name} at {each.at}{held}")
     lines += [line for text in _waiting(view, names) for line in _wrapped(text)]
     return "\n".join(lines).replace("\xa0", " ")
@@ -60,6 +82,30 @@ def _wrapped(text: str) -> list[str]:
     return wrap(text, _LINE, subsequent_indent="    ", break_on_hyphens=False)
 
 
+def _is_deploying(view: View) -> bool:
+    return any(each.reserve for each in view.units)
+
+
+def _has_gun(unit: Unit) -> bool:
+    return unit.gun is not None and not unit.gun.destroyed and not unit.reserve
+
+
+def _ground(view: View, across: int) -> Iterator[tuple[Point, str, Ink]]:
+    """Yields a mark for the middle of each cell that is in a zone during deployment, or in an area."""
+    shapes = [(polygon(each.points), *_AREAS[each.kind]) for each in view.options.areas or ()]
+    zones = view.options.zones or () if _is_deploying(view) else ()
+    for x in range(across // 2, view.options.width or 0, across) if shapes or zones else ():
+        for y in range(across, view.options.depth or 0, 2 * across):
+            at = Point(x, y)
+            for side, zone in enumerate(zones):
+                if (
+                    zone.south_west.x <= x <= zone.north_east.x
+                    and zone.south_west.y <= y <= zone.north_east.y
+                ):
+                    yield at, ".", _INKS[side]
+            yield from ((at, sign, ink) for shape, sign, ink in shapes if shape.touches(at, at))
+
+
 def _letter(unit: Unit) -> str:
     letter = ascii_uppercase[unit.id % len(ascii_uppercase)]
     return letter.lower() if unit.side else letter
@@ -67,7 +113,7 @@ def _letter(unit: Unit) -> str:
 
 def _cells(view: View, across: int) -> Cells:
     """Returns the sign and colour of each cell of the map. A later mark covers an earlier one."""
-    marks: list[tuple[Point, str, Ink]] = []
+    marks = list(_ground(view, across))
     for barrier in sorted(view.options.barriers, key=lambda each: list(_BARRIERS).index(each.kind)):
         steps = 2 * distance(barrier.start, barrier.end) // across + 1
         line = (between(barrier.start, barrier.end, step, steps) for step in range(steps + 1))
@@ -76,9 +122,7 @@ def _cells(view: View, across: int) -> Cells:
     marks += [(each.at, "_", _INKS[each.side]) for each in view.figures if each.status is Status.DOWN]
     marks += [(at, "$", Ink.YELLOW) for at in view.honey]
     marks += [(each.at, str(i) if i < 10 else "*", Ink.YELLOW) for i, each in enumerate(view.objectives)]
-    marks += [
-        (unit.gun.at, "@", _INKS[unit.side]) for unit in view.units if unit.gun and not unit.gun.destroyed
-    ]
+    marks += [(unit.gun.at, "@", _INKS[unit.side]) for unit in view.units if unit.gun and _has_gun(unit)]
     standing = (each for each in view.figures if each.status is Status.STANDING)
     marks += [(each.at, _letter(view.units[each.unit]), _INKS[each.side]) for each in standing]
     east, north = (view.options.width or 0) - 1, (view.options.depth or 0) - 1
@@ -100,7 +144,7 @@ def _map(cells: Cells, width: int, depth: int, across: int, colour: bool) -> Ite
     yield "      " + "".join(f"{column * across // INCH:<8}" for column in range(0, columns, 8)).rstrip()
 
 
-def _unit_line(view: View, unit: Unit) -> str:
+def _unit_line(view: View, unit: Unit, names: Sequence[str]) -> str:
     figures = [view.figures[id] for id in unit.figures]
     standing = [each for each in figures if each.status is Status.STANDING]
     counts = {
@@ -109,6 +153,10 @@ def _unit_line(view: View, unit: Unit) -> str:
         "in close order": sum(id in view.close_order for id in unit.figures),
     }
     notes = [f"{len(standing)}/{len(figures)} standing", *(f"{n} {what}" for what, n in counts.items() if n)]
+    if unit.reserve:
+        notes = [f"{len(figures)} in reserve"]
+    if len(view.sides) > 2:
+        notes.append(f"under {names[unit.seat]}")
     if unit.bound:
         notes.append(f"bound by {unit.bound}")
     if unit.gun and unit.gun.destroyed:
@@ -138,18 +186,25 @@ def _forces(view: View, unit: Unit) -> Iterator[str]:
 
 
 def _waiting(view: View, names: Sequence[str]) -> Iterator[str]:
+    seat = state_of(view).asked()
+    name = "" if seat is None else names[seat]
     match phase := view.phase:
+        case Deploying(int(id)) if view.options.zones:
+            unit = view.units[id]
+            zone = view.options.zones[unit.side]
+            yield f"{name} to deploy unit {id}, {unit.name}, between {zone.south_west} and {zone.north_east}."
+            yield "  " + "; ".join(view.figures[each].name.replace(" ", "\xa0") for each in unit.figures)
         case Declaring() | Ordering():
             unit = view.units[phase.unit]
             task = "declare for" if isinstance(phase, Declaring) else "give orders to"
-            yield f"{names[unit.side]} to {task} unit {unit.id}, {unit.name}{_conditions(phase)}."
+            yield f"{name} to {task} unit {unit.id}, {unit.name}{_conditions(phase)}."
             yield from _forces(view, unit)
-        case Pairing(_, starter, own, foes):
+        case Pairing(_, _, own, foes):
             ours, theirs = (listed(view.figures[id].name for id in party) for party in (own, foes))
-            yield f"{names[starter]} to pair {ours} against {theirs}."
+            yield f"{name} to pair {ours} against {theirs}."
         case Treating(id, left):
             medic = view.figures[id]
-            yield f"{names[medic.side]} to treat with {medic.name} at {medic.at}, who has {inches(left)}."
+            yield f"{name} to treat with {medic.name} at {medic.at}, who has {inches(left)}."
             yield _placed(
                 [each for each in view.figures if each.side == medic.side and each.status is Status.DOWN]
             )

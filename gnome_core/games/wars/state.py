@@ -1,12 +1,10 @@
 """The state of a battle, and the phases in which it waits. None of it is secret (W42)."""
 
-from gnome_core.games.wars.options import Options
-from gnome_core.games.wars.table.armies import GUN_RADIUS, Profile, Role, Weapon
-from gnome_core.games.wars.table.board import Board, board_for
-from gnome_core.games.wars.table.figures import STANDING, Figure, Status
+from gnome_core.games.wars.table.armies import GUN_RADIUS, Profile, Weapon
+from gnome_core.games.wars.table.board import Board
+from gnome_core.games.wars.table.figures import STANDING, Figure
 from gnome_core.games.wars.table.geometry import Length, Point
 from gnome_core.games.wars.table.terrain import Gait, Gaps
-from gnome_core.games.wars.validation import check_places, checked
 from gnome_core.values import Seat, Value, Word
 
 SIDES = (0, 1)
@@ -16,8 +14,17 @@ def opponent(side: Seat) -> Seat:
     return 1 - side
 
 
+def side_of(seat: Seat) -> int:
+    """Seats 0 and 2 are side 0, and seats 1 and 3 are side 1 (W54)."""
+    return seat % 2
+
+
+def seats_of(side: int, seats: int) -> range:
+    return range(side, seats, 2)
+
+
 class Intent(Word):
-    """What bears mean to do, or are left free to do (W34)."""
+    """What riders mean to do, or are left free to do (W34)."""
 
     HOLD = "hold"
     MOVE = "move"
@@ -90,7 +97,7 @@ class Deploying(Value, tag="deploying"):
 
 
 class Declaring(Value, tag="declaring"):
-    """A bear unit's owner must say what it means to do (W34)."""
+    """A mounted unit's owner must say what it means to do (W34)."""
 
     unit: int
     provoked_by: int | None = None
@@ -149,15 +156,23 @@ class State(Value):
     """These units' cards have been drawn this turn, in order."""
     melees: tuple[Melee, ...] = ()
     gaps: Gaps = ()
+    seats: int = 2
+    conceded: tuple[Seat, ...] = ()
+    """These seats have left the battle to an ally (W54)."""
+    leaving: Seat | None = None
+    """This seat conceded while it was prompted. The prompt stays its own until its default is played."""
 
     def profile(self, figure: Figure) -> Profile:
         return self.board.profiles[figure.profile]
 
     def weapon(self, figure: Figure) -> Weapon | None:
-        return self.board.weapons.get(self.profile(figure).weapon or "")
+        return self.board.weapons[figure.profile]
 
     def gait(self, base: Figure) -> Gait:
-        return Gait.GUN if base.id < 0 else Gait.BEAR if self.units[base.unit].bears else Gait.FOOT
+        if base.id < 0:
+            return Gait.GUN
+        unit = self.units[base.unit]
+        return Gait.BEAR if unit.bears else Gait.CAVALRY if unit.mounted else Gait.FOOT
 
     def standing(self, unit: int) -> list[Figure]:
         figures = self.figures
@@ -170,13 +185,25 @@ class State(Value):
     def enemies(self, side: Seat) -> list[Figure]:
         return [each for each in self.figures if each.side != side and each.status is STANDING]
 
-    def has_officer(self, unit: int) -> bool:
-        return any(self.profile(each).role is Role.OFFICER for each in self.standing(unit))
+    def officers(self, unit: int) -> list[Figure]:
+        """Lists the unit's officers that are standing."""
+        return [self.figures[id] for id in self.board.officers[unit] if self.figures[id].status is STANDING]
+
+    def asked(self) -> Seat | None:
+        """Returns the seat that must answer in this phase, if any must (W54)."""
+        if self.leaving is not None:
+            return self.leaving
+        match self.phase:
+            case Ordering(unit) | Declaring(unit) | Deploying(int(unit)):
+                return self.units[unit].seat
+            case Pairing(own=(figure, *_)) | Treating(figure):
+                return self.units[self.figures[figure].unit].seat
+        return None
 
     def gun(self, unit: int) -> Figure | None:
         """Returns the unit's gun as a `Figure` with a negative id, so that it can be measured like one."""
         owner = self.units[unit]
-        if owner.gun is None or owner.gun.destroyed:
+        if owner.gun is None or owner.gun.destroyed or owner.reserve:
             return None
         return Figure(~unit, unit, owner.side, "gun", GUN_RADIUS, owner.gun.at, STANDING)
 
@@ -189,23 +216,3 @@ class State(Value):
         """Lists the units whose cards can still be drawn this turn, in rising order."""
         drawn = set(self.drawn)
         return tuple(unit.id for unit in self.units if unit.id not in drawn and self.standing(unit.id))
-
-
-def initial(options: Options, seats: int) -> State:
-    """Returns the table before the first card (W39). It checks the options, which anyone may send."""
-    board = board_for(checked(options))
-    figures: list[Figure] = []
-    units = []
-    for id, unit in enumerate(board.options.units):
-        first = len(figures)
-        for each in unit.figures:
-            radius = board.profiles[each.profile].radius
-            figures.append(
-                Figure(len(figures), id, unit.side, each.profile, radius, each.at, Status.STANDING)
-            )
-        bears, gun = board.profiles[figures[first].profile].bear, Gun(unit.gun) if unit.gun else None
-        ids = tuple(range(first, len(figures)))
-        units.append(Unit(id, unit.name, unit.side, ids, bears, gun, seat=unit.side, mounted=bears))
-    state = State(board, tuple(figures), tuple(units), board.options.honey)
-    check_places(board, state.bases().values())
-    return state

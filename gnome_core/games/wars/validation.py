@@ -1,12 +1,23 @@
 """Checks typed options, which may come from anyone, and the deployment that they describe (W39)."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import pairwise
 
-from gnome_core.games.wars.options import MAX_IN_A_UNIT, Deployment, Options, check_counts
-from gnome_core.games.wars.table.armies import Role
-from gnome_core.games.wars.table.board import CONTACT, Board, board_for
+from msgspec import UNSET
+
+from gnome_core.games.wars.options import (
+    MAX_IN_A_UNIT,
+    MAX_IN_AN_ARMY,
+    Army,
+    ArmyUnit,
+    Deployment,
+    Options,
+    check_counts,
+)
+from gnome_core.games.wars.table.areas import is_convex
+from gnome_core.games.wars.table.armies import Profile, Role, Weapon, revival
+from gnome_core.games.wars.table.board import CONTACT, Board
 from gnome_core.games.wars.table.figures import Figure
 from gnome_core.games.wars.table.geometry import INCH, Point, inches
 from gnome_core.options.from_table import normalised, validated
@@ -17,18 +28,35 @@ MAX_CREW = 3
 _SIZES = {"width": (24 * INCH, 144 * INCH), "depth": (24 * INCH, 72 * INCH)}
 
 
-def checked(options: Options) -> Options:
+def checked(options: Options, revision: int) -> Options:
     """Returns the options, or refuses them if they break a bound or use a name that is not defined."""
-    check_counts(sum(len(unit.figures) for unit in options.units), len(options.barriers))
+    enlisted = sum(len(unit.figures) for army in options.armies or () for unit in army.units)
+    check_counts(enlisted + sum(len(unit.figures) for unit in options.units), len(options.barriers))
     options = validated(options)
     _check_table(options)
-    _check_names(options)
-    board = board_for(options)
-    for id, unit in enumerate(options.units):
-        _check_unit(board, unit, f"units[{id}]")
-    if missing := {0, 1} - {unit.side for unit in options.units}:
+    if revision > 1 and options.command_range is UNSET:
+        raise bad_option("command_range", "it must be spelled out.", "W11")
+    _check_printable("title", options.title)
+    check_distinct("objectives", [each.name for each in options.objectives])
+    _check_troops(options, "")
+    if options.armies and len(options.armies) != 2:
+        raise bad_option("armies", "each side's must be spelled out.", "W51")
+    for side, army in enumerate(options.armies or ()):
+        check_army(army, f"armies[{side}].")
+    if options.zones and not (options.units or options.armies):
+        raise bad_option("armies", "missing: a scenario with zones needs armies, or units of its own.", "W51")
+    if not options.armies and (missing := {0, 1} - {unit.side for unit in options.units}):
         raise bad_option("units", f"side {min(missing)} has none.", "W39")
+    _check_zones(options)
     return options
+
+
+def check_army(army: Army, prefix: str) -> None:
+    """The army must be complete. `prefix` opens the key of a mistake."""
+    _check_printable(f"{prefix}name", army.name)
+    if not army.units:
+        raise bad_option(f"{prefix}units", "an army needs at least one.", "W51")
+    _check_troops(army, prefix)
 
 
 def _check_table(options: Options) -> None:
@@ -48,6 +76,13 @@ def _check_table(options: Options) -> None:
         if barrier.start == barrier.end:
             raise bad_option(f"barriers[{i}]", f"it starts and ends at {barrier.end}.", "W3")
         points += [(f"barriers[{i}]", barrier.start), (f"barriers[{i}]", barrier.end)]
+    for i, area in enumerate(options.areas or ()):
+        if not is_convex(area.points):
+            problem = "they must go once round a convex polygon. Draw any other shape as several areas."
+            raise bad_option(f"areas[{i}].points", problem, "W55")
+        points += [(f"areas[{i}].points[{j}]", at) for j, at in enumerate(area.points)]
+    for i, zone in enumerate(options.zones or ()):
+        points += [(f"zones[{i}]", zone.south_west), (f"zones[{i}]", zone.north_east)]
     for key, at in points:
         check_on_table(at, width, depth, key)
 
@@ -57,20 +92,62 @@ def check_on_table(at: Point, width: int, depth: int, key: str) -> None:
         raise bad_option(key, f"{at} is off the table, which is {inches(width)} by {inches(depth)}.", "W39")
 
 
-def _check_names(options: Options) -> None:
-    if printable(options.title) != options.title:
-        raise bad_option("title", f"{quoted(options.title)} holds a character that cannot be printed.")
-    for key in ("weapons", "profiles", "units", "objectives"):
-        check_distinct(key, [each.name for each in getattr(options, key)])
-    for i, weapon in enumerate(options.weapons):
-        if any(near.to >= far.to for near, far in pairwise(weapon.bands)):
-            raise bad_option(f"weapons[{i}].bands", "each must reach farther than the one before.", "W12")
-    weapons = [each.name for each in options.weapons]
-    for i, profile in enumerate(options.profiles):
-        if profile.weapon is not None:
-            _check_known(f"profiles[{i}].weapon", profile.weapon, weapons)
-        if profile.bear and profile.role is Role.MEDIC:
-            raise bad_option(f"profiles[{i}].role", "a medic goes on foot.", "W24")
+def _check_zones(options: Options) -> None:
+    waiting = Counter(each.side for each in options.units if each.reserve)
+    if max(waiting.values(), default=0) > MAX_IN_AN_ARMY:
+        raise bad_option("units", f"a side may have at most {MAX_IN_AN_ARMY} in reserve.", "W53")
+    if not (options.zones or options.armies or waiting):
+        return
+    if not options.zones or len(options.zones) != 2:
+        raise bad_option("zones", "expected two, one for each side.", "W53")
+    (a, b), (c, d) = corners = [(each.south_west, each.north_east) for each in options.zones]
+    for side, (low, high) in enumerate(corners):
+        if low.x >= high.x or low.y >= high.y:
+            raise bad_option(f"zones[{side}]", f"{low} is not south-west of {high}.", "W53")
+    if max(c.x - b.x, a.x - d.x, c.y - b.y, a.y - d.y) <= CONTACT:
+        raise bad_option("zones", f"they must be more than {inches(CONTACT)} apart.", "W53")
+
+
+def _check_printable(key: str, text: str) -> None:
+    if printable(text) != text:
+        raise bad_option(key, f"{quoted(text)} holds a character that cannot be printed.")
+
+
+def _check_troops(owner: Options | Army, prefix: str) -> None:
+    for key in ("weapons", "profiles", "units"):
+        check_distinct(prefix + key, [each.name for each in getattr(owner, key)])
+    for i, weapon in enumerate(owner.weapons):
+        _check_weapon(weapon, f"{prefix}weapons[{i}]")
+    weapons, profiles = [each.name for each in owner.weapons], {each.name: each for each in owner.profiles}
+    for i, profile in enumerate(owner.profiles):
+        _check_profile(profile, weapons, profiles, f"{prefix}profiles[{i}]")
+    for i in range(len(owner.units)):
+        _check_unit(owner.units[i], profiles, f"{prefix}units[{i}]")
+
+
+def _check_weapon(weapon: Weapon, key: str) -> None:
+    if any(near.to >= far.to for near, far in pairwise(weapon.bands)):
+        raise bad_option(f"{key}.bands", "each must reach farther than the one before.", "W12")
+    if weapon.blast and not weapon.thrown:
+        raise bad_option(f"{key}.blast", "only a thrown weapon has one.", "W63")
+    if weapon.spread and (weapon.blast or weapon.dice == 1):
+        raise bad_option(f"{key}.spread", "it needs a weapon with several dice and no blast.", "W62")
+
+
+def _check_profile(profile: Profile, weapons: Collection[str], profiles: Collection[str], key: str) -> None:
+    if profile.weapon is not None:
+        _check_known(f"{key}.weapon", profile.weapon, weapons)
+    if profile.needs_in_play:
+        _check_known(f"{key}.needs_in_play", profile.needs_in_play, profiles)
+    if profile.rides and profile.role is Role.MEDIC:
+        raise bad_option(f"{key}.role", "a medic goes on foot.", "W24")
+    if profile.charge_die and not profile.rides:
+        raise bad_option(f"{key}.charge_die", "only a figure that is mounted charges.", "W61")
+    if (profile.heal_die or profile.heal_needs) and profile.role is not Role.MEDIC:
+        raise bad_option(f"{key}.role", "heal_die and heal_needs are for a medic.", "W64")
+    sides, needed = revival(profile)
+    if needed > sides:
+        raise bad_option(f"{key}.heal_needs", f"a d{sides} cannot roll {needed}.", "W64")
 
 
 def check_distinct(key: str, names: Sequence[str]) -> None:
@@ -88,18 +165,24 @@ def _check_known(key: str, name: str, known: Collection[str]) -> None:
         raise bad_option(key, f"{quoted(name)} is not defined. {hint(name, known)}", "W38")
 
 
-def _check_unit(board: Board, unit: Deployment, key: str) -> None:
+def _check_unit(unit: Deployment | ArmyUnit, profiles: Mapping[str, Profile], key: str) -> None:
     maximum, rule = (MAX_CREW, "W26") if unit.gun else (MAX_IN_A_UNIT, "W39")
     if not 1 <= len(unit.figures) <= maximum:
         raise bad_option(f"{key}.figures", f"must number 1 to {maximum}, not {len(unit.figures)}.", rule)
-    counts = Counter(each.profile for each in unit.figures)
+    if unit.gun_cost is not UNSET and not unit.gun:
+        raise bad_option(f"{key}.gun_cost", "the unit has no gun.", "W52")
+    counts = Counter(each if isinstance(each, str) else each.profile for each in unit.figures)
     for name, count in counts.items():
-        _check_known(f"{key}.figures", name, board.profiles)
-        if count > (limit := board.profiles[name].limit or count):
+        _check_known(f"{key}.figures", name, profiles)
+        if count > (limit := profiles[name].limit or count):
             raise bad_option(f"{key}.figures", f"{count} of {name}, and a unit may have {limit}.", "W38")
-    bears = [board.profiles[name].bear for name in counts]
+    bears, riders = [profiles[name].bear for name in counts], [profiles[name].rides for name in counts]
     if any(bears) and (unit.gun or not all(bears)):
-        raise bad_option(f"{key}.figures", "bears share a unit with neither gnomes on foot nor a gun.", "W38")
+        raise bad_option(f"{key}.figures", "bears share a unit with neither other figures nor a gun.", "W38")
+    if any(riders) and (unit.gun or not all(riders)):
+        raise bad_option(
+            f"{key}.figures", "cavalry shares a unit with neither gnomes on foot nor a gun.", "W61"
+        )
 
 
 def check_places(board: Board, deployed: Iterable[Figure]) -> None:
@@ -111,6 +194,8 @@ def check_places(board: Board, deployed: Iterable[Figure]) -> None:
             raise bad_option(key, f"{who} is not wholly on the table.", "W5")
         if under := board.terrain.crossed(base.at, base.at):
             raise bad_option(key, f"{who} stands on a {under[0].kind.noun}.", "W5")
+        if board.terrain.flooded(base.at, base.at):
+            raise bad_option(key, f"{who} stands in a pond.", "W56")
         for other in bases[index + 1 :]:
             if other.at.x - base.at.x > CONTACT + 2 * INCH:
                 break

@@ -3,9 +3,10 @@
 from gnome_core.chance import Dice
 from gnome_core.games.wars.events import Awaited, ShownEvent, WarsEvent
 from gnome_core.games.wars.options import Options
-from gnome_core.games.wars.rules.melee import in_close_order
+from gnome_core.games.wars.rules.melee import close_order
 from gnome_core.games.wars.rules.scoring import holder, scores
-from gnome_core.games.wars.state import Finished, Melee, Phase, State, Treating, Unit
+from gnome_core.games.wars.scenarios.muster import costs
+from gnome_core.games.wars.state import Finished, Melee, Phase, State, Treating, Unit, side_of
 from gnome_core.games.wars.table.board import board_for
 from gnome_core.games.wars.table.figures import Figure
 from gnome_core.games.wars.table.geometry import Point
@@ -44,7 +45,7 @@ class View(Value):
     melees: tuple[Melee, ...]
     """The oldest melee comes first."""
     gaps: tuple[Point, ...]
-    """Each point is the middle of a 1in gap in a fence or shrub (W33)."""
+    """Each point is the middle of a 1in gap in a fence, shrub or ditch (W33)."""
     honey: tuple[Point, ...]
     objectives: tuple[ObjectiveView, ...]
     scores: tuple[int, ...]
@@ -73,7 +74,7 @@ def view(state: State, viewer: Viewer) -> View:
         deck=() if isinstance(state.phase, Treating | Finished) else state.deck(),
         units=state.units,
         figures=state.figures,
-        close_order=tuple(each.id for each in state.figures if in_close_order(state, each)),
+        close_order=tuple(id for unit in state.units for id in close_order(state, unit.id)),
         melees=state.melees,
         gaps=state.gaps,
         honey=state.honey,
@@ -81,6 +82,11 @@ def view(state: State, viewer: Viewer) -> View:
             ObjectiveView(each.name, each.at, holder(state, each.at)) for each in options.objectives
         ),
         scores=scores(state),
+        revision=state.board.revision,
+        sides=tuple(map(side_of, range(state.seats))),
+        conceded=state.conceded,
+        leaving=state.leaving,
+        costs=() if state.board.revision == 1 else costs(options),
     )
 
 
@@ -89,9 +95,19 @@ def show(event: WarsEvent, viewer: Viewer) -> ShownEvent | None:
 
 
 def state_of(view: View) -> State:
-    board = board_for(view.options)
     return State(
-        board, view.figures, view.units, view.honey, view.phase, view.turn, view.drawn, view.melees, view.gaps
+        board_for(view.options, view.revision),
+        view.figures,
+        view.units,
+        view.honey,
+        view.phase,
+        view.turn,
+        view.drawn,
+        view.melees,
+        view.gaps,
+        len(view.sides),
+        view.conceded,
+        view.leaving,
     )
 
 

@@ -168,9 +168,8 @@ def _setups(file: _File, game: AnyGame, format: Format) -> tuple[Setup, ...]:
         raise bad_option("scenario", f"expected a name in quotes, found {quoted(file.scenario)}.")
     if file.seats is not None:
         check_seats(game, file.seats)
-    sizes = [
-        size for size in game.seat_counts if file.seats in (None, size) and (format.cooperative or size > 1)
-    ]
+    wanted = (file.seats,) if file.seats else getattr(game, "tournament_seats", game.seat_counts)
+    sizes = [size for size in wanted if format.cooperative or size > 1]
     if not sizes:
         raise bad_option("seats", f"a {format.name} needs tables of at least 2.")
     setups, refusals = [], []

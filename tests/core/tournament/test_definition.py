@@ -94,6 +94,12 @@ def test_options_that_need_four_seats_rule_out_tables_of_three():
     assert read_definition(table(7, options={"teams": True})).plan.sizes == (4,)
 
 
+def test_allied_commanders_play_only_if_the_file_asks_for_their_seats():
+    wars = table(8, game="wars", scenario="pitched", options={"armies": ["swiss", "german"]})
+    assert read_definition(wars).plan.sizes == (2,)
+    assert read_definition(wars | {"seats": 4}).plan.sizes == (4,)
+
+
 def nim_for(*seat_counts):
     return registered(type("Other", (nim_module().Nim,), {"seat_counts": seat_counts})())
 

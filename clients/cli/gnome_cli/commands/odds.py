@@ -1,11 +1,11 @@
-"""`gnomes odds` prints the exact chances of a shot, a bout, a howitzer or a bear unit in Gnome Wars."""
+"""`gnomes odds` prints the exact chances of a shot, a bout, a howitzer, bears or a medic in Gnome Wars."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from gnome_cli.arguments import add_json, read_scenario, whole
+from gnome_cli.arguments import add_armies, add_json, read_scenario, whole
 from gnome_cli.output import print_json, print_table
 from gnome_core.games.wars import odds_tables
-from gnome_core.games.wars.odds_tables import MAX_CREW, WEAPONS, Cover, OddsTable, Scenario, hundredths
+from gnome_core.games.wars.odds_tables import MAX_CREW, WEAPONS, Cover, OddsTable, Setting, hundredths
 from gnome_core.options.from_table import normalised
 
 
@@ -16,7 +16,8 @@ def configure(parser: ArgumentParser) -> None:
     shot.add_argument("--moving", action="store_true", help="from a bear that moves this turn")
     shot.add_argument("--opening", action="store_true", help="through a door or window")
     shot.add_argument("--bear", action="store_true", help="at a bear, which has thick skin")
-    melee = cases.add_parser("melee", help="one figure against one or two, before any thick skin")
+    shot.add_argument("--target", metavar="PROFILE", help="at such a figure, with its own cover and saves")
+    melee = cases.add_parser("melee", help="one figure against one or two, before any saves")
     melee.add_argument(
         "first", metavar="A", help="a profile or a die such as d10+2, or two joined by a comma"
     )
@@ -28,12 +29,21 @@ def configure(parser: ArgumentParser) -> None:
     bears.add_argument("--honey", action="store_true", help="there is honey on the table")
     bears.add_argument("--shot-at", action="store_true", help="it was shot at since its last card")
     bears.add_argument("--hold", action="store_true", help="its owner declares hold, not a move or a charge")
+    treatment = cases.add_parser("treatment", help="a priest or medic treats a fallen friend")
+    treatment.add_argument("medic", metavar="PROFILE", help="priest, medic, or one of an army's")
     for each in (shot, howitzer):
         each.add_argument("range", type=_range, metavar="RANGE", help="in inches, edge to edge")
         each.add_argument("--cover", type=normalised, choices=[str(cover) for cover in Cover], default="open")
-    for each in (shot, melee, howitzer):
+    for each in (shot, melee, howitzer, treatment):
         each.add_argument("--scenario", metavar="NAME|FILE", help="use its weapons, profiles and options too")
-    for each, work in ((shot, _shot), (melee, _melee), (howitzer, _howitzer), (bears, _bears)):
+        add_armies(each)
+    for each, work in (
+        (shot, _shot),
+        (melee, _melee),
+        (howitzer, _howitzer),
+        (bears, _bears),
+        (treatment, _treatment),
+    ):
         add_json(each)
         each.set_defaults(work=work)
 
@@ -60,25 +70,38 @@ def _range(text: str) -> int:
     return length
 
 
-def _scenario(args: Namespace) -> Scenario:
-    return read_scenario(args.scenario) if args.scenario else None
+def _setting(args: Namespace) -> Setting:
+    return Setting(
+        read_scenario(args.scenario) if args.scenario else None, tuple(map(read_scenario, args.army))
+    )
 
 
 def _shot(args: Namespace) -> OddsTable:
-    scenario, cover = _scenario(args), Cover(args.cover)
+    setting, cover = _setting(args), Cover(args.cover)
     return odds_tables.shot(
-        scenario, args.weapon, args.range, cover, riding=args.moving, opening=args.opening, bear=args.bear
+        setting,
+        args.weapon,
+        args.range,
+        cover,
+        riding=args.moving,
+        opening=args.opening,
+        bear=args.bear,
+        target=args.target,
     )
 
 
 def _melee(args: Namespace) -> OddsTable:
     attackers, defenders = args.first.split(","), args.second.split(",")
-    return odds_tables.melee(_scenario(args), attackers, defenders, close_order=args.close_order)
+    return odds_tables.melee(_setting(args), attackers, defenders, close_order=args.close_order)
 
 
 def _howitzer(args: Namespace) -> OddsTable:
-    return odds_tables.howitzer(_scenario(args), args.range, Cover(args.cover), args.crew)
+    return odds_tables.howitzer(_setting(args), args.range, Cover(args.cover), args.crew)
 
 
 def _bears(args: Namespace) -> OddsTable:
     return odds_tables.bears(honey=args.honey, shot_at=args.shot_at, hold=args.hold)
+
+
+def _treatment(args: Namespace) -> OddsTable:
+    return odds_tables.treatment(_setting(args), args.medic)

@@ -1,8 +1,9 @@
-"""`gnomes scenario` lists and shows the built-in scenarios, and checks scenario files."""
+"""`gnomes scenario` lists and shows the built-in scenarios and armies, and checks such files."""
 
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
+from typing import Protocol, runtime_checkable
 
 from gnome_cli.arguments import add_json, add_rules, read_file, read_scenario, whole
 from gnome_cli.errors import UsageError
@@ -17,12 +18,33 @@ from gnome_core.options.toml import MAX_FILE_BYTES
 from gnome_core.text.phrases import counted, hint, listed, printable, quoted
 
 
+@runtime_checkable
+class _FieldsArmies(Protocol):
+    """A game offers this if its option `armies` takes army files."""
+
+    armies: Mapping[str, str]
+    """The built-in army files, in TOML, by name."""
+
+    def price_army(self, table: Mapping[str, object]) -> tuple[Value, int] | None:
+        """Returns a file's complete army and its cost, or None if it is a scenario. Raises Refusal."""
+
+
+def _armies(game: AnyGame) -> Mapping[str, str]:
+    return game.armies if isinstance(game, _FieldsArmies) else {}
+
+
+def _files(game: AnyGame) -> dict[str, str]:
+    return {**game.scenarios, **_armies(game)}
+
+
 def configure(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
-    listing = actions.add_parser("list", help="name the built-in scenarios")
-    show = actions.add_parser("show", help="print a built-in scenario as TOML, to copy and change")
+    listing = actions.add_parser("list", help="name the built-in scenarios and armies")
+    show = actions.add_parser("show", help="print a built-in scenario or army as TOML, to copy and change")
     show.add_argument("name", metavar="NAME")
-    check = actions.add_parser("check", help="say whether a file can be played, or what is wrong with it")
+    check = actions.add_parser(
+        "check", help="say whether a scenario or an army can be played, or what is wrong"
+    )
     check.add_argument("file", metavar="FILE", help="a TOML file, - for standard input, or a built-in's name")
     check.add_argument("--seats", type=whole(1), metavar="N", help="default: the fewest that it works for")
     check.add_argument("--draw", action="store_true", help="draw the table too, as it is before play")
@@ -49,12 +71,17 @@ def _list(args: Namespace, games: list[AnyGame]) -> int:
     if not games:
         raise UsageError(f"No game here has a rules revision {args.rules}.")
     rows = [(game.id, name, _description(text)) for game in games for name, text in game.scenarios.items()]
+    armies = [(game.id, name, _description(text)) for game in games for name, text in _armies(game).items()]
     if args.json:
+        keys, lists = ("game", "name", "about"), {"scenarios": rows, "armies": armies}
         print_json(
-            {"scenarios": [{"game": game, "name": name, "about": about} for game, name, about in rows]}
+            {kind: [dict(zip(keys, row, strict=True)) for row in each] for kind, each in lists.items()}
         )
-    else:
-        print_table(("game", "name", "about"), rows, left=3)
+        return 0
+    print_table(("game", "name", "about"), rows, left=3)
+    if armies:
+        print()
+        print_table(("game", "army", "about"), armies, left=3)
     return 0
 
 
@@ -69,14 +96,14 @@ def _show(args: Namespace, games: list[AnyGame]) -> int:
     game, name = _find_built_in(args.name, games)
     game = find_game(game.id, args.rules)
     if args.json:
-        print_json({"game": game.id, "name": name, "toml": game.scenarios[name]})
+        print_json({"game": game.id, "name": name, "toml": _files(game)[name]})
     else:
-        print(game.scenarios[name], end="")
+        print(_files(game)[name], end="")
     return 0
 
 
 def _find_built_in(typed: str, games: list[AnyGame]) -> tuple[AnyGame, str]:
-    known = [(game, name) for game in games for name in game.scenarios]
+    known = [(game, name) for game in games for name in _files(game)]
     found = [(game, name) for game, name in known if normalised(name) == normalised(typed)]
     if not found:
         advice = hint(typed.lower(), [name for _, name in known]) if known else "This game has none built in."
@@ -92,7 +119,7 @@ def _check(args: Namespace, games: list[AnyGame]) -> int:
     table = read_toml(read_file("-", MAX_FILE_BYTES)) if args.file == "-" else read_scenario(args.file)
     if isinstance(table, str):
         game, name = _find_built_in(table, games)
-        games, table = [game], read_toml(game.scenarios[name])
+        games, table = [game], read_toml(_files(game)[name])
     report: dict[str, object] = {"file": args.file}
     try:
         id = report["game"] = (games[0] if len(games) == 1 else _game_of(table, games)).id
@@ -100,6 +127,8 @@ def _check(args: Namespace, games: list[AnyGame]) -> int:
         return _report_mistake(args, report, refusal)
     game = find_game(id, args.rules)  # A revision that is not installed is no mistake in the file.
     try:
+        if isinstance(game, _FieldsArmies) and (priced := game.price_army(table)):
+            return _report_army(args, report, game, *priced)
         seats, options = _playable(game, table, args.seats)
     except Refusal as refusal:
         return _report_mistake(args, report, refusal)
@@ -110,6 +139,14 @@ def _check(args: Namespace, games: list[AnyGame]) -> int:
     if args.draw:
         view = game.view(game.initial(options, seats), None)
         print(game.render(view, [f"Seat {seat}" for seat in range(seats)], use_colour()))
+    return 0
+
+
+def _report_army(args: Namespace, report: dict[str, object], game: AnyGame, army: Value, cost: int) -> int:
+    if args.json:
+        print_json(report | {"valid": True, "army": army, "cost": cost})
+    else:
+        print(printable(f"{args.file}: a valid army of {game.title}, which costs {cost:,}."))
     return 0
 
 

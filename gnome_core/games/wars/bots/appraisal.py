@@ -10,10 +10,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from gnome_core.games.wars import commands
-from gnome_core.games.wars.bots.greedy import POINT, points
+from gnome_core.games.wars.bots.greedy import POINT, after_saves, points
 from gnome_core.games.wars.rules import odds
-from gnome_core.games.wars.rules.fire import Aim, aim
-from gnome_core.games.wars.rules.howitzer import GUN_MOVE, aim_canister, crew, under_blast
+from gnome_core.games.wars.rules.blast import under_blast
+from gnome_core.games.wars.rules.fire import aim
+from gnome_core.games.wars.rules.howitzer import GUN_MOVE, aim_canister, crew
 from gnome_core.games.wars.rules.melee import melee_dice
 from gnome_core.games.wars.rules.orders import FIRING_COST, firing_from
 from gnome_core.games.wars.rules.scoring import GUN, HELD_WITHIN, OBJECTIVE, guards, worth
@@ -26,6 +27,8 @@ from gnome_core.values import Seat
 
 # Each kind of figure is expected to do this much harm in a turn.
 _UNARMED, _ARMED, _SPECIALIST, _BEAR, _GUNNER = 80, 300, 450, 500, 600
+_PIVOTAL = 900
+"""This is for a figure that others need in play, or whose hits spread."""
 
 # The following weights are percentages.
 _UNHEALED = 70
@@ -56,7 +59,7 @@ class Appraisal:
         }
         self._lives = [self._life(each) for each in state.figures]
         self.hits = [
-            life * _UNHEALED // 100 if each.side in healed and not state.units[each.unit].bears else life
+            life * _UNHEALED // 100 if each.side in healed and not state.units[each.unit].mounted else life
             for each, life in zip(state.figures, self._lives, strict=True)
         ]
         """This is the value of putting each figure down, by id."""
@@ -83,9 +86,12 @@ class Appraisal:
         for order in orders.figures:
             shooter = firing_from(state.figures[order.figure], order)
             if order.target is not None and (weapon := state.weapon(shooter)):
-                chance = chance_of(state, shooter, weapon, state.figures[order.target])
-                down[order.target] += (POINT - down[order.target]) * chance // POINT
-        return sum(chance * self.hits[target] for target, chance in down.items()) // POINT
+                for each, chance in casualties(state, shooter, weapon, state.figures[order.target]):
+                    down[each.id] += (POINT - down[each.id]) * chance // POINT
+        return (
+            sum(self._signed(state.figures[id], chance * self.hits[id]) for id, chance in down.items())
+            // POINT
+        )
 
     def gunfire(self, unit: int, order: commands.Canister | commands.Shell) -> int:
         """Returns the expected value of a howitzer's shot, less the risk to its own side."""
@@ -94,7 +100,7 @@ class Appraisal:
             return sum(self._signed(each, self._lives[each.id]) for each in under_blast(state, order.at)) // 6
         shot, targets = aim_canister(state, unit, order)
         hides = 2 if state.units[order.target].bears else 1
-        worths = [self.hits[each.id] // hides for each in targets * hides]
+        worths = [after_saves(state, each, self.hits[each.id]) for each in targets * hides]
         harm = sum(
             points(p) * sum(worths[:hits]) for hits, p in enumerate(odds.canister(order.crew, shot.face))
         )
@@ -104,7 +110,11 @@ class Appraisal:
     def _life(self, figure: Figure) -> int:
         state, profile = self._state, self._state.profile(figure)
         harm = _SPECIALIST if profile.role is not Role.TROOPER else _ARMED if profile.weapon else _UNARMED
-        harm = _GUNNER if state.gun(figure.unit) else _BEAR if profile.bear else harm
+        if (figure.side, profile.name) in state.board.needed or (
+            (weapon := state.weapon(figure)) and weapon.spread
+        ):
+            harm = _PIVOTAL
+        harm = _GUNNER if state.gun(figure.unit) else _BEAR if profile.rides else harm
         return POINT * worth(state, figure) + harm * _cards_left(state, figure.unit)
 
     def _loss(self, figure: Figure) -> int:
@@ -149,8 +159,8 @@ class Appraisal:
             dice = CANISTER.dice * min(len(crew(state, first.unit)), _SAFE_CREW)
             hits = dice * chance_of(state, gun, replace(CANISTER, dice=1), targets[0])
         else:
-            # Bears are assumed to stand still, since riding spoils their aim.
-            stride = 0 if state.units[first.unit].bears else state.profile(first).move - FIRING_COST
+            # Riders are assumed to stand still, since riding spoils their aim.
+            stride = 0 if state.units[first.unit].mounted else state.profile(first).move - FIRING_COST
             stride = max(min(stride, distance(centre, targets[0].at) - 5 * INCH), 0)
             shooter = replace(first, at=toward(centre, targets[0].at, stride), moved=False)
             sample = targets[:: max(len(targets) * 2 // 3, 1)]
@@ -174,8 +184,9 @@ class Appraisal:
             dice = tuple(melee_dice(state, each, starter) for each in foes)
             win, _, lose = odds.melee((melee_dice(state, one, starter),), dice)
             for loser, chance in ((foes[0], win), (one, lose)):
-                hides = 2 if state.units[loser.unit].bears else 1
-                value += self._signed(loser, points(chance) * self.hits[loser.id] // (hides * POINT))
+                value += self._signed(
+                    loser, after_saves(state, loser, points(chance) * self.hits[loser.id]) // POINT
+                )
         return value
 
 
@@ -188,13 +199,20 @@ def _cards_left(state: State, unit: int) -> int:
     return later_turns + 1 if waiting or unit not in state.drawn else later_turns
 
 
+def casualties(state: State, shooter: Figure, weapon: Weapon, target: Figure) -> list[tuple[Figure, int]]:
+    """Lists each figure that the shot could put down, with the chance of that in thousandths."""
+    if not (shot := aim(state, shooter, weapon, target)):
+        return []
+    return [
+        (each, points(p)) for each, p in odds.hit_chances(state, shooter, weapon, shot, target, saves=True)
+    ]
+
+
 def chance_of(state: State, shooter: Figure, weapon: Weapon, target: Figure) -> int:
-    """Returns the chance that the target goes down, in thousandths."""
-    if not shooter.near(target, weapon.reach) or not isinstance(
-        shot := aim(state, shooter, weapon, target), Aim
-    ):
-        return 0
-    return points(odds.shot(shot.dice, shot.face, state.units[target.unit].bears))
+    """Returns the thousandths of an enemy that the shot puts down, less those of a friend."""
+    return sum(
+        -p if each.side == shooter.side else p for each, p in casualties(state, shooter, weapon, target)
+    )
 
 
 def _claim(state: State, standing: list[Figure], at: Point, dangers: int) -> tuple[int, bool]:
@@ -208,7 +226,7 @@ def _claim(state: State, standing: list[Figure], at: Point, dangers: int) -> tup
     if state.gun(unit.id):
         firing, running = 0, GUN_MOVE
     else:
-        firing, running = move if unit.bears else move - FIRING_COST, move
+        firing, running = move if unit.mounted else move - FIRING_COST, move
     if gap <= 0:
         share, standing = 100, [each for each in standing if within(each.at, at, HELD_WITHIN + each.radius)]
     elif gap <= cards * firing:

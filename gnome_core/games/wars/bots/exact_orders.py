@@ -7,7 +7,7 @@ from heapq import nlargest
 from msgspec.structs import replace
 
 from gnome_core.games.wars.bots.appraisal import chance_of
-from gnome_core.games.wars.bots.greedy import POINT
+from gnome_core.games.wars.bots.greedy import POINT, after_saves
 from gnome_core.games.wars.commands import FigureOrder, Orders
 from gnome_core.games.wars.rules.orders import firing_from, limits_for
 from gnome_core.games.wars.rules.paths import PathChecker
@@ -29,8 +29,7 @@ def tempting_targets(state: State, unit: int, worths: Sequence[int]) -> list[Fig
     centre, exposed = centre_of(free), [each for each in state.enemies(free[0].side) if not each.locked]
 
     def appeal(enemy: Figure) -> int:
-        hides = 2 if state.units[enemy.unit].bears else 1
-        return worths[enemy.id] * INCH // (hides * (distance(centre, enemy.at) + 6 * INCH))
+        return after_saves(state, enemy, worths[enemy.id] * INCH) // (distance(centre, enemy.at) + 6 * INCH)
 
     return nlargest(_TARGETS, exposed, key=appeal)
 
@@ -55,9 +54,9 @@ def aimed(
                     chance = chance_of(state, shooter, weapon, target) * (POINT - down[target.id]) // POINT
                     shots.append((chance * worths[target.id], chance, late, target.id))
             value, chance, late, chosen = max(shots, default=(0, 0, False, 0))
-            if value:
+            if value > 0:
                 order = replace(order, target=chosen, late=late)
-                down[chosen] += chance
+                down[chosen] = min(down[chosen] + chance, POINT)
         if order.path or order.target is not None:
             orders.append(order)
     return Orders(tuple(orders))

@@ -18,7 +18,7 @@ from gnome_core.games.wars.bots.exact_orders import aimed, detachments, tempting
 from gnome_core.games.wars.bots.greedy import greedy, ranked
 from gnome_core.games.wars.check import check
 from gnome_core.games.wars.commands import FigureOrder, Orders, UnitOrder, WarsCommand
-from gnome_core.games.wars.rules.tactics import expand, fired_at
+from gnome_core.games.wars.rules.tactics import expand, fired_at, movement_of
 from gnome_core.games.wars.state import Intent, Ordering, State
 from gnome_core.games.wars.view import View, state_of
 from gnome_core.refusal import Refusal
@@ -30,7 +30,7 @@ _SMALL_BATTLE = 40
 
 
 def lookahead(view: View, choices: Sequence[WarsCommand], rng: Dice) -> Lookahead:
-    """Only orders are searched. The greedy bot declares, pairs, treats and charges."""
+    """Only orders are searched. The greedy bot deploys, declares, pairs, treats and charges."""
     state, scale = state_of(view), 1 if len(view.figures) <= _SMALL_BATTLE else 2
     if not isinstance(phase := state.phase, Ordering) or phase.target is not None:
         return Lookahead([greedy(view, choices, rng)], lambda *_: 0, _BUDGET)
@@ -38,20 +38,13 @@ def lookahead(view: View, choices: Sequence[WarsCommand], rng: Dice) -> Lookahea
     appraisal = Appraisal(state, side)
     distinct: dict[WarsCommand, WarsCommand] = {}
     for order in ranked(state, phase, choices):
-        distinct.setdefault(_similarity_key(order), order)
+        distinct.setdefault(movement_of(order) if isinstance(order, UnitOrder) else order, order)
     candidates = []
     for order in dict.fromkeys(_exact(state, phase, [*distinct.values()][: _CANDIDATES // scale], appraisal)):
         with suppress(Refusal):
             check(state, side, order)
             candidates.append(commands.Hold() if order == Orders() else order)
     return Lookahead(candidates or choices[:1], partial(_playout, appraisal, phase.unit), _BUDGET // scale)
-
-
-def _similarity_key(order: WarsCommand) -> WarsCommand:
-    """Returns a key that is shared by orders that differ only in the unit that they fire at."""
-    if isinstance(order, commands.Advance | commands.TakeCover | commands.Withdraw):
-        return order if order.fire_at is None else replace(order, fire_at=0)
-    return commands.Hold() if isinstance(order, commands.Fire) else order
 
 
 def _exact(

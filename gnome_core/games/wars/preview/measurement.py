@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from gnome_core.games.wars import commands
 from gnome_core.games.wars.choices import prompt
-from gnome_core.games.wars.commands import FigureOrder, Order, Orders, WarsCommand
+from gnome_core.games.wars.commands import FigureOrder, Order, Orders, Placing, WarsCommand
+from gnome_core.games.wars.events import Temper
 from gnome_core.games.wars.preview.types import (
     BoutPreview,
     FigurePreview,
@@ -20,10 +21,12 @@ from gnome_core.games.wars.preview.types import (
 )
 from gnome_core.games.wars.refusals import Code, find_figure, standing_in
 from gnome_core.games.wars.rules import odds
-from gnome_core.games.wars.rules.fire import Aim, aim
-from gnome_core.games.wars.rules.howitzer import GUN_MOVE, aim_canister, aim_shell, crew, under_blast
+from gnome_core.games.wars.rules.blast import under_blast
+from gnome_core.games.wars.rules.deployment import check_in_reserve, exact, faults_in_placing
+from gnome_core.games.wars.rules.fire import aim, why_not
+from gnome_core.games.wars.rules.howitzer import GUN_MOVE, aim_canister, aim_shell, crew
 from gnome_core.games.wars.rules.legality import check_declaration, check_order
-from gnome_core.games.wars.rules.medic import REVIVAL_DIE, REVIVED, TREATMENT, way_to
+from gnome_core.games.wars.rules.medic import TREATMENT, way_to
 from gnome_core.games.wars.rules.melee import check_pairing, contacts_of, is_bout, melee_dice
 from gnome_core.games.wars.rules.orders import (
     faults_in,
@@ -34,7 +37,8 @@ from gnome_core.games.wars.rules.orders import (
 )
 from gnome_core.games.wars.rules.paths import measure
 from gnome_core.games.wars.rules.tactics import expand
-from gnome_core.games.wars.state import Declaring, Intent, Ordering, Pairing, State, Treating
+from gnome_core.games.wars.state import Declaring, Deploying, Intent, Ordering, Pairing, State, Treating
+from gnome_core.games.wars.table.armies import revival
 from gnome_core.games.wars.table.figures import Figure, nearest_first
 from gnome_core.games.wars.table.geometry import INCH, Length, Path, rounded
 from gnome_core.games.wars.table.terrain import Gaps
@@ -57,6 +61,8 @@ def preview(view: View, seat: Viewer, command: WarsCommand) -> Preview:
 
 def _preview(state: State, command: WarsCommand) -> Preview:
     phase = state.phase
+    if isinstance(command, Placing):
+        return _placing(state, command)
     if isinstance(command, commands.UnitCommand):
         unit = _unit_of(state, command)
         standing_in(state, unit, "W7")
@@ -79,6 +85,17 @@ def _preview(state: State, command: WarsCommand) -> Preview:
     raise Refusal(Code.WRONG_PHASE, "W24", "No medic is on his rounds.")
 
 
+def _placing(state: State, command: Placing) -> Preview:
+    named = state.phase.unit if isinstance(state.phase, Deploying) else None
+    if (unit := named if command.unit is None else command.unit) is None:
+        raise Refusal(Code.WRONG_PHASE, "W53", "No unit is waiting to be deployed.")
+    check_in_reserve(state, unit)
+    refusals = tuple(map(_objection, faults_in_placing(state, unit, command)))
+    place = exact(state, unit, command)
+    on_turn = state.units[unit].seat == state.asked()
+    return Preview(on_turn, refusals, unit, placement=place and replace(place, unit=command.unit))
+
+
 def _unit_of(state: State, command: commands.UnitCommand) -> int:
     if command.unit is not None:
         return command.unit
@@ -91,9 +108,9 @@ def _unit_of(state: State, command: commands.UnitCommand) -> int:
 
 def _assumed_phase(state: State, unit: int, order: Order) -> Ordering:
     """Returns the phase in which to measure the orders of a unit whose card it is not."""
-    if state.units[unit].bears and isinstance(order, commands.Charge):
+    if state.units[unit].mounted and isinstance(order, commands.Charge):
         return Ordering(unit, Intent.CHARGE, INCH, order.target)
-    engaged = state.units[unit].bears and any(each.locked for each in state.standing(unit))
+    engaged = state.units[unit].mounted and any(each.locked for each in state.standing(unit))
     return Ordering(unit, Intent.HOLD if engaged else Intent.MOVE)
 
 
@@ -162,11 +179,13 @@ def _targets(
     ]
     found = []
     for target in own + nearest_first(shooter.at, close)[:max_targets]:
-        if isinstance(shot := aim(state, shooter, weapon, target, gaps), Aim):
-            (down,) = _odds({"down": odds.shot(shot.dice, shot.face, state.units[target.unit].bears)})
-            found.append(TargetPreview(target.id, shot.range, shot.cover, shot.face, down))
+        if shot := aim(state, shooter, weapon, target, gaps):
+            (_, chance), *others = odds.hit_chances(state, shooter, weapon, shot, target, saves=True)
+            (down,), threatened = _odds({"down": chance}), tuple(each.id for each, _ in others)
+            found.append(TargetPreview(target.id, shot.range, shot.cover, shot.face, down, None, threatened))
         else:
-            found.append(TargetPreview(target.id, shooter.gap(target), refusal=_objection(shot)))
+            refusal = _objection(why_not(state, shooter, weapon, target, gaps))
+            found.append(TargetPreview(target.id, shooter.gap(target), refusal=refusal))
     return tuple(found)
 
 
@@ -176,6 +195,8 @@ def _declaration(state: State, unit: int, command: commands.Declare) -> Preview:
         provoker = phase.provoked_by
     if refusals := _objections(check_declaration, state, unit, command):
         return Preview(asked, refusals, unit)
+    if not state.units[unit].bears:
+        return Preview(asked, unit=unit, odds=_odds({Temper.FREE: Fraction(1)}))
     return Preview(
         asked, unit=unit, odds=_odds(odds.control(bool(state.honey), provoker is not None, command.intent))
     )
@@ -196,7 +217,8 @@ def _treatment(state: State, phase: Treating, command: commands.Treat) -> Previe
     walk = _figure_preview(
         state, medic, command.path if refusals else way_to(state, phase, command), phase.left - TREATMENT
     )
-    revived = _odds({"revived": odds.at_least(REVIVED, REVIVAL_DIE)})
+    sides, needed = revival(state.profile(medic))
+    revived = _odds({"revived": odds.at_least(needed, sides)})
     return Preview(True, refusals, medic.unit, figures=(walk,), odds=revived)
 
 

@@ -33,8 +33,10 @@ class TargetPreview(Value):
     needed: int | None = None
     """This is the lowest face that hits, after all modifiers."""
     odds: Odds | None = None
-    """These are the odds of "down": that the target falls, allowing for thick skin."""
+    """These are the odds of "down": that the target falls, allowing for thick skin and any saving throw."""
     refusal: Objection | None = None
+    threatened: tuple[int, ...] = ()
+    """These other figures would share the hits (W62), or be caught in the blast (W63)."""
 
 
 class FigurePreview(Value):

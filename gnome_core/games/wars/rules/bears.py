@@ -1,11 +1,11 @@
-"""The rolls that decide whether a bear unit obeys its owner (W32, W34)."""
+"""The rolls that decide whether a bear unit obeys its owner, and how far riders charge (W32, W34, W61)."""
 
 from gnome_core.games.wars import events
 from gnome_core.games.wars.commands import Declare
 from gnome_core.games.wars.events import Temper
 from gnome_core.games.wars.rules.forced import rage, seek_honey
 from gnome_core.games.wars.rules.recorder import BattleRecorder, total
-from gnome_core.games.wars.state import Declaring, Intent, Ordering, Urge
+from gnome_core.games.wars.state import Declaring, Intent, Ordering, State, Urge
 from gnome_core.games.wars.table.geometry import INCH
 
 CHARGE_DIE = 8
@@ -27,11 +27,17 @@ def temper_rolls(honey: bool, shot_at: bool, intent: Intent) -> list[str]:
     return purposes
 
 
+def charge_die(state: State, unit: int) -> int:
+    """Returns the sides of the die that the unit adds to a charge, which is its riders' smallest (W61)."""
+    return min(state.profile(each).charge_die or CHARGE_DIE for each in state.standing(unit))
+
+
 def declare(recorder: BattleRecorder, phase: Declaring, command: Declare) -> Ordering | None:
     """Rolls for the declared intent. Returns the orders phase, or None if honey or rage moved the bears."""
     unit, label = phase.unit, f"unit/{phase.unit}/temper"
     recorder.record(events.IntentDeclared(unit, command.intent, command.target))
-    for purpose in temper_rolls(bool(recorder.state.honey), phase.provoked_by is not None, command.intent):
+    purposes = temper_rolls(bool(recorder.state.honey), phase.provoked_by is not None, command.intent)
+    for purpose in purposes if recorder.state.units[unit].bears else ():
         roll = recorder.roll(label, purpose)
         temper = TEMPERS[purpose].get(total(roll), Temper.FREE)
         recorder.record(
@@ -44,7 +50,7 @@ def declare(recorder: BattleRecorder, phase: Declaring, command: Declare) -> Ord
             return None
     if command.intent is not Intent.CHARGE:
         return Ordering(unit, command.intent)
-    roll = recorder.roll(label, "charge", CHARGE_DIE)
+    roll = recorder.roll(label, "charge", charge_die(recorder.state, unit))
     recorder.record(events.ChargeRolled(unit, roll))
     return Ordering(unit, Intent.CHARGE, total(roll) * INCH, command.target)
 

@@ -5,12 +5,14 @@ from gnome_core.games.wars.commands import Canister
 from gnome_core.games.wars.events import Flight
 from gnome_core.games.wars.options import Options
 from gnome_core.games.wars.refusals import Code, enemy_unit, refused
-from gnome_core.games.wars.rules.fire import Aim, aim
+from gnome_core.games.wars.rules.blast import kill, under_blast
+from gnome_core.games.wars.rules.fire import Aim, aim, why_not
+from gnome_core.games.wars.rules.leadership import restrained, unsupported
 from gnome_core.games.wars.rules.melee import update_melees
 from gnome_core.games.wars.rules.recorder import BattleRecorder, successes, total
 from gnome_core.games.wars.state import State
 from gnome_core.games.wars.table.armies import CANISTER, GUN_RADIUS
-from gnome_core.games.wars.table.figures import STANDING, Figure, Status, nearest_first
+from gnome_core.games.wars.table.figures import STANDING, Figure, nearest_first
 from gnome_core.games.wars.table.geometry import (
     INCH,
     Length,
@@ -19,17 +21,13 @@ from gnome_core.games.wars.table.geometry import (
     inches,
     on_bearing,
     squared,
-    within,
 )
-from gnome_core.games.wars.table.terrain import BLAST_PROOF
 from gnome_core.refusal import Refusal
 
 GUN_MOVE = 6 * INCH
 SOUP_LIMIT = 12
 DEAD_ZONE = 36 * INCH
 LONG_RANGE = 48 * INCH
-BLAST_RADIUS = 150
-SHELTERED = 4
 
 
 def crew(state: State, unit: int) -> list[Figure]:
@@ -46,23 +44,30 @@ def served_gun(state: State, unit: int) -> Figure:
     return gun
 
 
+def _loaded_gun(state: State, unit: int) -> Figure:
+    """Returns the gun if its crew may fire it (W26, W60)."""
+    gun = served_gun(state, unit)
+    for each in crew(state, unit):
+        if unsupported(state, each):
+            raise restrained(state, each, "fire the gun")
+    return gun
+
+
 def aim_canister(state: State, unit: int, order: Canister) -> tuple[Aim, list[Figure]]:
     """Returns the aim, and the figures that can be hit, nearest first. Raises Refusal if it is illegal."""
-    gun, serving = served_gun(state, unit), len(crew(state, unit))
+    gun, serving = _loaded_gun(state, unit), len(crew(state, unit))
     if not 1 <= order.crew <= serving:
         raise refused(Code.NO_CREW, "W27", gun, f"can use from 1 to {serving} crew, not {order.crew}")
     figures = nearest_first(gun.at, enemy_unit(state, gun.side, order.target, "W27"))
-    shots = [aim(state, gun, CANISTER, each) for each in figures]
-    for shot in shots:
-        if isinstance(shot, Aim):
-            return shot, [each for each, its in zip(figures, shots, strict=True) if isinstance(its, Aim)]
-    assert isinstance(shots[0], Refusal)
-    raise shots[0]
+    shots = [(shot, each) for each in figures if (shot := aim(state, gun, CANISTER, each))]
+    if not shots:
+        raise why_not(state, gun, CANISTER, figures[0])
+    return shots[0][0], [each for _, each in shots]
 
 
 def aim_shell(state: State, unit: int, at: Point) -> Length:
     """Returns the range of the shell. Raises Refusal if it may not be fired."""
-    gun = served_gun(state, unit)
+    gun = _loaded_gun(state, unit)
     if not state.board.holds(at, 0):
         raise refused(Code.OFF_TABLE, "W47", gun, f"may not aim at {at}, which is off the table")
     gap = distance(gun.at, at) - gun.radius
@@ -135,25 +140,9 @@ def fire_shell(recorder: BattleRecorder, unit: int, at: Point) -> None:
     update_melees(recorder)
 
 
-def under_blast(state: State, at: Point) -> list[Figure]:
-    return [
-        each for each in state.figures if each.status is not Status.DEAD and within(each.at, at, BLAST_RADIUS)
-    ]
-
-
 def _blast(recorder: BattleRecorder, unit: int, at: Point, serving: list[Figure] | None) -> None:
     """Resolves a blast (W30). `serving` is the crew in a soup explosion, and None for a shell."""
-    state, label, killed = recorder.state, f"unit/{unit}/fire", []
-    caught = sorted({each.id for each in (*under_blast(state, at), *(serving or ()))})
-    recorder.record(events.BlastStruck(unit, at, tuple(caught), shell=serving is None))
-    for id in caught:
-        between = state.board.terrain.crossed(at, state.figures[id].at) if serving is None else []
-        if any(each.kind in BLAST_PROOF for each in between):
-            roll = recorder.roll(label, "shelter", needed=SHELTERED)
-            recorder.record(events.ShelterTested(id, roll, bool(successes(roll))))
-            if successes(roll):
-                continue
-        if not recorder.saved_by_thick_skin(label, id):
-            killed.append(id)
-    if killed:
-        recorder.record(events.FiguresDied(tuple(killed)))
+    doomed = serving if serving and recorder.state.board.revision == 1 else []
+    caught = tuple(sorted({each.id for each in (*under_blast(recorder.state, at), *doomed)}))
+    recorder.record(events.BlastStruck(unit, at, caught, shell=serving is None))
+    kill(recorder, f"unit/{unit}/fire", caught, at if serving is None else None)

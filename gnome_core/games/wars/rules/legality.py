@@ -1,15 +1,18 @@
 """Sends each kind of command to the rules that decide whether it is legal."""
 
 from gnome_core.games.wars import commands
-from gnome_core.games.wars.commands import Declare, Order, WarsCommand
+from gnome_core.games.wars.commands import Declare, Order, Placing, WarsCommand
 from gnome_core.games.wars.refusals import Code, enemy_unit
+from gnome_core.games.wars.rules.deployment import check_in_reserve, faults_in_placing
 from gnome_core.games.wars.rules.howitzer import aim_canister, aim_shell
+from gnome_core.games.wars.rules.leadership import leaderless, restrained
 from gnome_core.games.wars.rules.medic import way_to
 from gnome_core.games.wars.rules.melee import check_pairing
 from gnome_core.games.wars.rules.orders import faults_in
 from gnome_core.games.wars.rules.tactics import check_unit_order
 from gnome_core.games.wars.state import (
     Declaring,
+    Deploying,
     Intent,
     Ordering,
     Pairing,
@@ -20,7 +23,8 @@ from gnome_core.refusal import Refusal
 from gnome_core.values import Question
 
 _WANTED = {
-    "declare": "a bear unit to declare hold, move or charge",
+    "declare": "a mounted unit to declare hold, move or charge",
+    "deploy": "a unit to be deployed",
     "orders": "a unit's orders",
     "pair": "a melee to be paired",
     "treat": "a medic to treat someone, or be done",
@@ -40,8 +44,24 @@ def check_answer(state: State, question: Question, command: WarsCommand) -> None
         check_pairing(state, phase, command.bouts)
     elif isinstance(phase, Treating) and isinstance(command, commands.Treat):
         way_to(state, phase, command)
+    elif isinstance(phase, Deploying) and isinstance(command, Placing):
+        _check_placing(state, phase, command)
     elif not (isinstance(phase, Treating) and isinstance(command, commands.EndRounds)):
         raise Refusal(Code.WRONG_PHASE, question.rule, f"The game is waiting for {_WANTED[question.kind]}.")
+
+
+def unit_to_place(phase: Deploying, command: Placing) -> int:
+    unit = phase.unit if command.unit is None else command.unit
+    assert unit is not None, "nobody is prompted before set-up"
+    return unit
+
+
+def _check_placing(state: State, phase: Deploying, command: Placing) -> None:
+    check_in_reserve(state, unit := unit_to_place(phase, command))
+    if command.unit is not None and (seat := state.units[unit].seat) != state.asked():
+        raise Refusal(Code.WRONG_UNIT, "W53", f"Unit {unit} is seat {seat}'s to deploy.")
+    for refusal in faults_in_placing(state, unit, command):
+        raise refusal
 
 
 def check_order(state: State, phase: Ordering, order: Order) -> None:
@@ -58,9 +78,11 @@ def check_order(state: State, phase: Ordering, order: Order) -> None:
 
 
 def check_declaration(state: State, unit: int, command: Declare) -> None:
-    if not state.units[unit].bears:
-        raise Refusal(Code.WRONG_UNIT, "W34", f"Unit {unit} has no bears, and declares nothing.")
+    if not state.units[unit].mounted:
+        raise Refusal(Code.WRONG_UNIT, "W34", f"Unit {unit} is on foot, and declares nothing.")
     if (command.intent is Intent.CHARGE) != (command.target is not None):
         raise Refusal(Code.BAD_CHARGE, "W32", "A charge names an enemy unit, and nothing else does.")
     if command.target is not None:
         enemy_unit(state, state.units[unit].side, command.target, "W32")
+        if state.board.revision > 1 and (free := state.free(unit)) and leaderless(state, unit):
+            raise restrained(state, free[0], "charge")

@@ -10,7 +10,7 @@ from gnome_core.games.wars.rules.paths import MoveLimits, PathChecker, move_of
 from gnome_core.games.wars.rules.recorder import BattleRecorder, successes
 from gnome_core.games.wars.rules.routing import Router
 from gnome_core.games.wars.state import State, Treating
-from gnome_core.games.wars.table.armies import Role
+from gnome_core.games.wars.table.armies import Role, revival
 from gnome_core.games.wars.table.figures import Figure, Status, around, nearest_first
 from gnome_core.games.wars.table.geometry import INCH, Length, Path, inches, on_bearing, squared
 from gnome_core.games.wars.table.terrain import Gait
@@ -19,7 +19,6 @@ from gnome_core.refusal import Refusal
 ROUNDS = 18 * INCH
 TREATMENT = 3 * INCH
 BEDSIDE = INCH // 2
-REVIVAL_DIE, REVIVED = 8, 5
 
 
 def medics(state: State) -> tuple[int, ...]:
@@ -94,6 +93,7 @@ def treat(recorder: BattleRecorder, phase: Treating, command: Treat) -> Length:
     move = move_of(state, state.figures[phase.medic], way_to(state, phase, command), state.gaps)
     if move.path:
         recorder.record(events.MedicMoved(move))
-    roll = recorder.roll(f"treat/{command.patient}", "treatment", REVIVAL_DIE, needed=REVIVED)
+    sides, needed = revival(state.profile(state.figures[phase.medic]))
+    roll = recorder.roll(f"treat/{command.patient}", "treatment", sides, needed=needed)
     recorder.record(events.FigureTreated(phase.medic, command.patient, roll, bool(successes(roll))))
     return phase.left - move.cost - TREATMENT

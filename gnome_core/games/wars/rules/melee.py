@@ -77,13 +77,16 @@ def _melees(state: State, contacts: list[Contact]) -> tuple[Melee, ...]:
     )
 
 
-def in_close_order(state: State, figure: Figure) -> bool:
-    """Returns whether two unmoved comrades stand within 1in of the figure, 45° to 135° apart (W22)."""
+def in_close_order(state: State, figure: Figure, steady: Iterable[Figure] | None = None) -> bool:
+    """Returns whether two unmoved comrades stand within 1in of the figure, 45° to 135° apart (W22).
+
+    `steady` saves looking up the unit's standing figures again.
+    """
     if figure.moved or figure.status is not STANDING or not state.profile(figure).close_order:
         return False
     arms = [
         (each.at.x - figure.at.x, each.at.y - figure.at.y)
-        for each in around(figure.at, INCH + 2 * figure.radius, state.standing(figure.unit))
+        for each in around(figure.at, INCH + 2 * figure.radius, steady or state.standing(figure.unit))
         if each.id != figure.id and not each.moved and each.near(figure, INCH)
     ]
     return any(
@@ -92,10 +95,20 @@ def in_close_order(state: State, figure: Figure) -> bool:
     )
 
 
+def close_order(state: State, unit: int) -> list[int]:
+    """Lists the ids of the unit's figures that are in close order."""
+    steady = [each for each in state.standing(unit) if not each.moved]
+    return [each.id for each in steady if in_close_order(state, each, steady)]
+
+
 def formed_up(state: State, unit: int) -> bool:
-    """Returns whether every figure but the medics is in close order. Medics alone are not formed up (W23)."""
-    ranks = [each for each in state.standing(unit) if state.profile(each).role is not Role.MEDIC]
-    return bool(ranks) and all(in_close_order(state, each) for each in ranks)
+    """Returns whether more than half of the figures, medics aside, are in close order (W23).
+
+    Revision 1 needs all of them.
+    """
+    ranks = [each.id for each in state.standing(unit) if state.profile(each).role is not Role.MEDIC]
+    close = len(set(ranks).intersection(close_order(state, unit)))
+    return close == len(ranks) > 0 if state.board.revision == 1 else 2 * close > len(ranks)
 
 
 def next_exchange(state: State, unit: int) -> Pairing | None:

@@ -8,10 +8,12 @@ from math import comb, prod
 
 from gnome_core.games.wars.events import Flight, Temper
 from gnome_core.games.wars.rules.bears import TEMPERS, temper_rolls
+from gnome_core.games.wars.rules.fire import Aim, endangered
 from gnome_core.games.wars.rules.howitzer import SOUP_LIMIT, flight_of
 from gnome_core.games.wars.rules.recorder import THICK_SKIN_PIERCED
-from gnome_core.games.wars.state import Intent
-from gnome_core.games.wars.table.armies import CANISTER
+from gnome_core.games.wars.state import Intent, State
+from gnome_core.games.wars.table.armies import CANISTER, Weapon
+from gnome_core.games.wars.table.figures import Figure
 from gnome_core.games.wars.table.geometry import Length
 
 Die = tuple[int, int]
@@ -25,9 +27,44 @@ def at_least(face: int, sides: int = 6) -> Fraction:
 
 
 @cache
-def shot(dice: int, face: int, bear: bool = False) -> Fraction:
-    """Returns the chance that the target goes down, if each die hits on `face` or more."""
-    return 1 - (1 - at_least(face) * (at_least(THICK_SKIN_PIERCED) if bear else 1)) ** dice
+def shot(
+    dice: int, face: int, bear: bool = False, save: int = 0, sharers: int = 1, place: int = 0
+) -> Fraction:
+    """Returns the chance that a figure goes down, if each die hits on `face` or more.
+
+    The hits are dealt in turn to `sharers` figures (W62), among whom this one has `place`, from 0.
+    """
+    cancelled = 1 - unsaved(bear, save)
+    return 1 - sum(
+        (
+            _binomial(dice, hits, at_least(face)) * cancelled ** len(range(place, hits, sharers))
+            for hits in range(dice + 1)
+        ),
+        Fraction(),
+    )
+
+
+@cache
+def unsaved(bear: bool, save: int) -> Fraction:
+    """Returns the chance that one hit gets past thick skin and a saving throw. A `save` of 0 is none."""
+    return (at_least(THICK_SKIN_PIERCED) if bear else Fraction(1)) * (1 - at_least(save) if save else 1)
+
+
+def hit_chances(
+    state: State, shooter: Figure, weapon: Weapon, aim: Aim, target: Figure, saves: bool = False
+) -> list[tuple[Figure, Fraction]]:
+    """Lists each figure that a shot could harm, from the target on, with its chance of being hit.
+
+    With `saves`, it is the chance of going down, though walls that may shelter it from a blast are ignored.
+    """
+    figures, chances = [target, *endangered(state, shooter, weapon, target)], []
+    for place, each in enumerate(figures):
+        profile = state.profile(each)
+        armour = (profile.bear, profile.save or 0) if saves else (False, 0)
+        # However many dice hit, there is one blast, so each figure takes what the first of as many would.
+        share = (aim.dice, 0) if weapon.blast else (len(figures), place)
+        chances.append((each, shot(aim.dice, aim.face, *armour, *share)))
+    return chances
 
 
 @cache

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from gnome_core.games.wars import events
 from gnome_core.games.wars.commands import FigureOrder, Orders
 from gnome_core.games.wars.refusals import Code, find_figure, refused
-from gnome_core.games.wars.rules.fire import aim, shoot
+from gnome_core.games.wars.rules.fire import aim, shoot, why_not
 from gnome_core.games.wars.rules.howitzer import GUN_MOVE, served_gun
+from gnome_core.games.wars.rules.leadership import held_back, unsupported
 from gnome_core.games.wars.rules.melee import update_melees
 from gnome_core.games.wars.rules.paths import MoveLimits, PathChecker, move_of, trampled
 from gnome_core.games.wars.rules.recorder import BattleRecorder
@@ -24,17 +25,18 @@ GUN_LIMITS = MoveLimits(GUN_MOVE, "W26")
 
 def limits_for(state: State, phase: Ordering, figure: Figure, firing: bool) -> MoveLimits:
     profile = state.profile(figure)
-    leaderless = profile.needs_officer and not state.has_officer(figure.unit)
-    if not profile.bear:
+    held, no_contact = held_back(state, figure), "W60" if unsupported(state, figure) else ""
+    if not profile.rides:
         allowance = max(profile.move - FIRING_COST, 0) if firing else profile.move
-        return MoveLimits(allowance, "W9", leaderless=leaderless)
+        return MoveLimits(allowance, "W9", no_contact, held)
     if phase.intent is Intent.HOLD:
         return MoveLimits(0, "W34")
     if phase.target is None:
-        return MoveLimits(profile.move, "W31", "W32", leaderless)
-    return MoveLimits(
-        profile.move + phase.bonus, "W32", "", leaderless, nearest(figure.at, state.standing(phase.target))
-    )
+        return MoveLimits(
+            profile.move, "W31", "W32" if firing or state.board.revision == 1 else no_contact, held
+        )
+    quarry = nearest(figure.at, state.standing(phase.target))
+    return MoveLimits(profile.move + phase.bonus, "W32", no_contact, held, quarry)
 
 
 def firing_from(figure: Figure, order: FigureOrder) -> Figure:
@@ -125,28 +127,28 @@ def _shot_fault(state: State, phase: Ordering, order: FigureOrder, gaps: Gaps) -
     if not (weapon := state.weapon(figure)):
         return refused(Code.MAY_NOT_FIRE, "W38", figure, "has nothing to fire")
     try:
-        shot = aim(state, firing_from(figure, order), weapon, find_figure(state, order.target), gaps)
+        shot = state, firing_from(figure, order), weapon, find_figure(state, order.target), gaps
     except Refusal as unknown:
         return unknown
-    return shot if isinstance(shot, Refusal) else None
+    return None if aim(*shot) else why_not(*shot)
 
 
 def carry_out(recorder: BattleRecorder, unit: int, orders: Orders) -> None:
     """Resolves the early shots, then all the moves, and then the late shots (W10)."""
     state = recorder.state
-    moves = tuple(
-        move_of(state, state.figures[each.figure], each.path, state.gaps)
-        for each in orders.figures
-        if each.path
-    )
-    if not (moves or orders.gun_path or any(each.target is not None for each in orders.figures)):
+    if not (orders.gun_path or any(each.path or each.target is not None for each in orders.figures)):
         recorder.record(events.UnitHeld(unit))
     _volley(recorder, orders, late=False)
     if orders.gun_path:
         recorder.record(events.GunMoved(unit, served_gun(state, unit).at, orders.gun_path))
-    if moves:
+    # A blast of their own side's may have killed some of those who were to move (W63).
+    alive = recorder.state.figures
+    if moving := tuple(
+        each for each in orders.figures if each.path and alive[each.figure].status is STANDING
+    ):
+        moves = tuple(move_of(state, state.figures[each.figure], each.path, state.gaps) for each in moving)
         recorder.record(events.UnitMoved(unit, moves))
-        if gaps := _new_gaps(state, orders.figures):
+        if gaps := _new_gaps(state, moving):
             recorder.record(events.GapsOpened(gaps))
         update_melees(recorder, [move.figure for move in moves])
     _volley(recorder, orders, late=True)

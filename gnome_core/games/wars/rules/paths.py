@@ -1,18 +1,20 @@
-"""What a path costs, and whether it is legal (W2 to W5, W11, W16, W32, W33)."""
+"""What a path costs, and whether it is legal (W2 to W5, W11, W16, W32, W33, W55, W56)."""
 
 from collections.abc import Iterable
 from fractions import Fraction
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from gnome_core.games.wars.events import Move
 from gnome_core.games.wars.refusals import Code, refused
+from gnome_core.games.wars.rules.leadership import restrained
 from gnome_core.games.wars.rules.melee import in_contact
 from gnome_core.games.wars.state import State
+from gnome_core.games.wars.table.areas import length_inside
 from gnome_core.games.wars.table.armies import BEAR_RADIUS
 from gnome_core.games.wars.table.board import CONTACT
-from gnome_core.games.wars.table.figures import Figure, around, nearest
+from gnome_core.games.wars.table.figures import Figure, alongside, around, nearest
 from gnome_core.games.wars.table.geometry import (
     Length,
     Path,
@@ -26,12 +28,10 @@ from gnome_core.games.wars.table.geometry import (
 )
 from gnome_core.games.wars.table.terrain import (
     CROSSING_COSTS,
-    TRAMPLED,
     Barrier,
     Gait,
     Gaps,
     crossing,
-    in_gap,
 )
 from gnome_core.refusal import Refusal
 from gnome_core.values import Value
@@ -48,8 +48,8 @@ class MoveLimits(Value):
     """This is the id of the rule that sets the allowance."""
     no_contact_rule: str = ""
     """This is the id of the rule that forbids contact, or is empty if contact is allowed."""
-    leaderless: bool = False
-    """If this is true, the figure has no officer and may not end nearer to the enemy (W11)."""
+    held_back: bool = False
+    """If this is true, the figure may not advance (W11, W60)."""
     quarry: Figure | None = None
     """A charge must end nearer to this figure."""
 
@@ -59,29 +59,39 @@ def _touched(state: State, base: Figure, path: Path) -> list[tuple[int, Point, P
 
     The search stops once the path has more legs or crossings than are legal.
     """
-    legs = enumerate(pairwise((base.at, *path[:MAX_LEGS])))
-    found = ((leg, a, b, each) for leg, (a, b) in legs for each in state.board.terrain.touched(a, b))
-    return list(islice(found, MAX_CROSSINGS + 1))
+    found, a, terrain = [], base.at, state.board.terrain
+    for leg, b in enumerate(path[:MAX_LEGS]):
+        for each in terrain.touched(a, b):
+            found.append((leg, a, b, each))
+            if len(found) > MAX_CROSSINGS:
+                return found
+        a = b
+    return found
 
 
 def _length(base: Figure, path: Path) -> Length:
-    return sum(distance(a, b) for a, b in pairwise((base.at, *path)))
+    return sum(map(distance, (base.at, *path), path))
 
 
 def measure(state: State, base: Figure, path: Path, gaps: Gaps) -> tuple[Length, Barrier | None, int]:
     """Returns the path's cost, the first barrier that the base cannot cross, and how many it touches."""
-    costs, touched, blocker = CROSSING_COSTS[state.gait(base)], _touched(state, base, path), None
+    terrain, length = state.board.terrain, _length(base, path)
+    if terrain.woods:
+        length += sum(length_inside(terrain.woods, a, b) for a, b in pairwise((base.at, *path[:MAX_LEGS])))
+    if not (touched := _touched(state, base, path)):
+        return length, None, 0
+    costs, blocker = CROSSING_COSTS[state.gait(base)], None
     highest: dict[tuple[int, Fraction | None], Length] = {}
     for leg, a, b, barrier in touched:
         cost = costs.get(barrier.kind)
-        if cost == 0 or in_gap(barrier, a, b, gaps):
+        if cost == 0 or terrain.breached(barrier, a, b, gaps):
             continue
         if cost is None:
             blocker = blocker or barrier
         else:
             place = leg, first_touch(a, b, barrier.start, barrier.end) if len(touched) > 1 else None
             highest[place] = max(highest.get(place, 0), cost)
-    return _length(base, path) + sum(highest.values()), blocker, len(touched)
+    return length + sum(highest.values()), blocker, len(touched)
 
 
 def move_of(state: State, figure: Figure, path: Path, gaps: Gaps) -> Move:
@@ -89,13 +99,14 @@ def move_of(state: State, figure: Figure, path: Path, gaps: Gaps) -> Move:
 
 
 def trampled(state: State, figure: Figure, path: Path, gaps: Gaps) -> list[Point]:
-    """Lists the gaps that the move opens in fences and shrubs (W33)."""
+    """Lists the gaps that the move opens in fences, shrubs and ditches (W33)."""
+    terrain = state.board.terrain
     if state.gait(figure) is not Gait.BEAR:
         return []
     return [
         crossing(barrier, a, b)
         for _, a, b, barrier in _touched(state, figure, path)
-        if barrier.kind in TRAMPLED and not in_gap(barrier, a, b, gaps)
+        if barrier.kind in terrain.trampled and not terrain.breached(barrier, a, b, gaps)
     ]
 
 
@@ -116,8 +127,7 @@ class PathChecker:
         reach = limits.allowance + CONTACT + base.radius + BEAR_RADIUS
         self.others = [each for each in around(base.at, reach, bases) if each.id != base.id]
         self._hostile = [each for each in self.others if each.side != base.side]
-        self._enemy_figures = state.enemies(base.side) if limits.leaderless else []
-        self._feared = nearest(base.at, self._enemy_figures) if self._enemy_figures else None
+        self._enemy_figures = state.enemies(base.side) if limits.held_back else []
 
     def fault(self, path: Path) -> Refusal | None:
         """Returns the first refusal that the path deserves, or None. The path must not be empty."""
@@ -131,17 +141,27 @@ class PathChecker:
 
     def allows(self, path: Path) -> bool:
         """Returns whether the path is legal. It tests the terrain last, so it is quicker than `fault`."""
+        return self.may_end(path) and self.affords(path)
+
+    def may_end(self, path: Path) -> bool:
+        """Returns whether a path is legal, given that the base can afford it."""
         return not (
-            self._overlap_fault(path)
+            self._in_the_way(path[-1])
             or self._direction_fault(path)
             or self._contact_fault(path)
             or self._shape_fault(path)
-            or self._terrain_fault(path)
         )
 
     def affords(self, path: Path) -> bool:
         """Returns whether the terrain and the allowance let the base go so far."""
-        return not self._terrain_fault(path)
+        cost, blocker, crossings = measure(self.state, self.base, path, self._gaps)
+        if blocker or crossings > MAX_CROSSINGS or cost > self.limits.allowance:
+            return False
+        return not self._flooded(path)
+
+    def _flooded(self, path: Path) -> bool:
+        terrain = self.state.board.terrain
+        return bool(terrain.ponds) and any(terrain.flooded(a, b) for a, b in pairwise((self.base.at, *path)))
 
     def _shape_fault(self, path: Path) -> Refusal | None:
         base, board = self.base, self.state.board
@@ -163,28 +183,36 @@ class PathChecker:
         if blocker:
             problem = f"cannot cross the {blocker.kind.noun} from {blocker.start} to {blocker.end}"
             return refused(Code.BLOCKED, "W3", self.base, problem)
+        if self._flooded(path):
+            return refused(Code.BLOCKED, "W56", self.base, "cannot enter a pond")
         if crossings > MAX_CROSSINGS:
             return refused(Code.BAD_PATH, "W44", self.base, f"would cross more than {MAX_CROSSINGS} barriers")
         if cost > (allowance := self.limits.allowance):
             extra = cost - _length(self.base, path)
-            share = f", {inches(extra)} of it for barriers," if extra else ""
+            share = f", {inches(extra)} of it for terrain," if extra else ""
             problem = f"would move {inches(cost)}{share} and has {inches(allowance)}"
             return refused(
                 Code.TOO_FAR, self.limits.rule, self.base, problem, measured=cost, allowed=allowance
             )
         return None
 
+    def _in_the_way(self, end: Point) -> Figure | None:
+        x, y, radius = end.x, end.y, self.base.radius
+        for other in self.others:
+            dx, reach = other.at.x - x, radius + other.radius
+            if -reach < dx < reach and dx * dx + (other.at.y - y) ** 2 < reach * reach:
+                return other
+        return None
+
     def _overlap_fault(self, path: Path) -> Refusal | None:
-        end, radius = path[-1], self.base.radius
-        for other in around(end, radius + BEAR_RADIUS, self.others):
-            if squared(end, other.at) < (radius + other.radius) ** 2:
-                return refused(Code.OVERLAP, "W5", self.base, f"would end at {end}, overlapping {other.name}")
+        if other := self._in_the_way(end := path[-1]):
+            return refused(Code.OVERLAP, "W5", self.base, f"would end at {end}, overlapping {other.name}")
         return None
 
     def _contact_fault(self, path: Path) -> Refusal | None:
         base, state = self.base, self.state
-        for a, b in pairwise((base.at, *path)):
-            for enemy in self._hostile:
+        for a, b in pairwise((base.at, *path)) if self._hostile else ():
+            for enemy in alongside(a, b, base.radius + BEAR_RADIUS + CONTACT, self._hostile):
                 bases = base.radius + enemy.radius
                 if clearance(enemy.at, a, b, bases + CONTACT) > 0:
                     continue
@@ -208,16 +236,13 @@ class PathChecker:
         if quarry and squared(end, quarry.at) >= squared(start, quarry.at):
             problem = f"must end its charge nearer to {quarry.name}: {_change(start, quarry, end, quarry)}"
             return refused(Code.BAD_CHARGE, "W32", self.base, problem)
-        if before := self._feared:
-            was = squared(start, before.at)
-            close = around(end, distance(start, before.at), self._enemy_figures)
-            if nearer := [each for each in close if squared(end, each.at) < was]:
-                change = _change(start, before, end, nearest(end, nearer))
-                return refused(
-                    Code.NO_OFFICER,
-                    "W11",
-                    self.base,
-                    f"has no officer, and may not near the enemy: {change}",
+        if self._enemy_figures:
+            after = nearest(end, self._enemy_figures)
+            # Revision 1 measures the start from whichever enemy was nearest to it.
+            before = nearest(start, self._enemy_figures) if self.state.board.revision == 1 else after
+            if squared(end, after.at) < squared(start, before.at):
+                return restrained(
+                    self.state, self.base, f"near the enemy: {_change(start, before, end, after)}"
                 )
         return None
 

@@ -36,16 +36,21 @@ class BattleRecorder(Recorder[State, WarsEvent]):
     def stream(self, label: str) -> Dice:
         return self._chance.stream(f"turn/{self.state.turn}/{label}")
 
-    def saved_by_thick_skin(self, label: str, figure: int, hits: int = 1) -> bool:
-        """Returns whether thick skin cancels all the hits (W37). Only a bear rolls for it."""
-        if not self.state.units[self.state.figures[figure].unit].bears:
-            return False
-        roll = self.roll(label, "thick_skin", dice=hits, needed=THICK_SKIN_PIERCED)
-        self.record(events.HideTested(figure, roll, not successes(roll)))
-        return not successes(roll)
+    def saved(self, label: str, id: int, hits: int = 1) -> bool:
+        """Returns whether a bear's thick skin (W37), and then any saving throw (W58), cancel all the hits."""
+        profile = self.state.profile(self.state.figures[id])
+        if profile.bear:
+            roll = self.roll(label, "thick_skin", dice=hits, needed=THICK_SKIN_PIERCED)
+            hits = successes(roll)
+            self.record(events.HideTested(id, roll, not hits))
+        if hits and profile.save:
+            roll = self.roll(label, "save", dice=hits, needed=profile.save)
+            hits -= successes(roll)
+            self.record(events.SaveRolled(id, roll, not hits))
+        return not hits
 
     def wound(self, label: str, figure: int, hits: int = 1) -> None:
-        if hits and not self.saved_by_thick_skin(label, figure, hits):
+        if hits and not self.saved(label, figure, hits):
             self.record(events.FigureFell(figure))
 
 

@@ -1,8 +1,7 @@
-"""Finds routes round impassable barriers, for unit orders (W48). The work is bounded on any table."""
+"""Finds routes round walls and ponds, for unit orders (W48). The work is bounded on any table."""
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cache, lru_cache, partial
 from heapq import heappop, heappush, nsmallest
 from itertools import pairwise
@@ -10,12 +9,12 @@ from math import isqrt
 
 from gnome_core.games.wars.rules.paths import MAX_LEGS, PathChecker
 from gnome_core.games.wars.table.board import Board
-from gnome_core.games.wars.table.geometry import INCH, Length, Path, Point, distance, toward
+from gnome_core.games.wars.table.geometry import INCH, Length, Path, Point, distance, toward, within
 from gnome_core.games.wars.table.terrain import CROSSING_COSTS, Gait
 
 _MAX_WAYPOINTS = 32
 _STEP = INCH // 2
-_CLEARANCE = {Gait.FOOT: 60, Gait.BEAR: 110, Gait.GUN: 110}
+_CLEARANCE = {Gait.FOOT: 60, Gait.BEAR: 110, Gait.CAVALRY: 110, Gait.GUN: 110}
 _ORIGIN = Point(0, 0)
 
 
@@ -65,40 +64,50 @@ def legal_path_toward(
     """Returns as much of the route to the goal as is legal, which may be none of it."""
     state, start = checker.state, checker.base.at
     way = (router or Router(state.board, state.gait(checker.base))).route(start, goal)
-    whole = sum(distance(a, b) for a, b in pairwise((start, *way))) - short_by
-    lengths = range(min(whole, checker.limits.allowance), 0, -_STEP)
-
-    def part(length: Length) -> Path:
-        return tuple(_cut(start, way[:MAX_LEGS], length))
-
-    if lengths and not checker.affords(part(lengths[0])):
+    legs = [(a, b, distance(a, b)) for a, b in pairwise((start, *way))]
+    whole = sum([length for _, _, length in legs]) - short_by
+    lengths, part = range(min(whole, checker.limits.allowance), 0, -_STEP), partial(_cut, legs[:MAX_LEGS])
+    if not lengths:
+        return ()
+    if not checker.affords(path := part(lengths[0])):
         lengths = lengths[bisect_left(lengths, True, key=lambda each: checker.affords(part(each))) :]
-    return next((path for path in map(part, lengths) if path and checker.allows(path)), ())
+    elif path and checker.may_end(path):
+        return path
+    else:
+        lengths = lengths[1:]
+    for length in lengths:
+        if (path := part(length)) and checker.allows(path):
+            return path
+    return ()
 
 
-def _cut(start: Point, way: Path, length: Length) -> Iterator[Point]:
-    """Yields the ends of the legs, up to `length` along the route."""
-    for a, b in pairwise((start, *way)):
-        if distance(a, b) > length:
-            # Rounding the point can lengthen the leg.
-            ends = (toward(a, b, each) for each in range(length, 0, -1))
-            if end := next((each for each in ends if distance(a, each) <= length), None):
-                yield end
-            return
-        length -= distance(a, b)
-        if a != b:
-            yield b
+def _cut(legs: list[tuple[Point, Point, Length]], length: Length) -> Path:
+    """Returns the ends of the legs, up to `length` along them. Each leg is its two ends and its length."""
+    ends: list[Point] = []
+    for a, b, whole in legs:
+        if whole > length:
+            for shorter in range(length, 0, -1):  # Rounding the point can lengthen the leg.
+                if within(a, end := toward(a, b, shorter), length):
+                    return (*ends, end)
+            break
+        length -= whole
+        if whole:
+            ends.append(b)
+    return tuple(ends)
 
 
 @lru_cache(maxsize=64)
 def _waypoints(board: Board, gait: Gait) -> tuple[tuple[int, int], ...]:
-    """Returns a waypoint outside each corner of the barriers, and one on either side of each free end."""
+    """Returns a waypoint outside each corner of a barrier or pond, and one on either side of a free end."""
     margin = _CLEARANCE[gait]
     arms: dict[Point, list[Point]] = defaultdict(list)
-    for barrier in board.options.barriers:
-        if barrier.kind not in CROSSING_COSTS[gait]:
-            for end, other in ((barrier.start, barrier.end), (barrier.end, barrier.start)):
-                arms[end].append(toward(_ORIGIN, Point(end.x - other.x, end.y - other.y), margin))
+    walls = [
+        (each.start, each.end) for each in board.options.barriers if each.kind not in CROSSING_COSTS[gait]
+    ]
+    banks = [side for pond in board.terrain.ponds for side in pairwise((*pond.corners, pond.corners[0]))]
+    for a, b in walls + banks:
+        for end, other in ((a, b), (b, a)):
+            arms[end].append(toward(_ORIGIN, Point(end.x - other.x, end.y - other.y), margin))
     found = []
     for end, outward in arms.items():
         x, y = sum(each.x for each in outward), sum(each.y for each in outward)

@@ -1,17 +1,18 @@
-"""Objectives and victory (W39, W40)."""
+"""Objectives and victory (W39, W40, W54)."""
 
-from gnome_core.games.wars.state import SIDES, Finished, State, opponent
+from gnome_core.games.wars.state import SIDES, Finished, State, opponent, side_of
 from gnome_core.games.wars.table.armies import BEAR_RADIUS
 from gnome_core.games.wars.table.figures import STANDING, Figure, Status, around
 from gnome_core.games.wars.table.geometry import INCH, Point, within
 from gnome_core.values import Outcome, Seat
 
-GNOME, BEAR, GUN, OBJECTIVE = 1, 3, 3, 5
+GNOME, RIDER, BEAR, GUN, OBJECTIVE = 1, 2, 3, 3, 5
 HELD_WITHIN = 3 * INCH
 
 
 def worth(state: State, figure: Figure) -> int:
-    return BEAR if state.units[figure.unit].bears else GNOME
+    unit = state.units[figure.unit]
+    return BEAR if unit.bears else RIDER if unit.mounted else GNOME
 
 
 def guards(state: State, at: Point) -> list[Figure]:
@@ -45,6 +46,9 @@ def outcome(state: State) -> Outcome | None:
         return None
     points = scores(state)
     losers = phase.losers or [side for side in SIDES if points[side] <= points[opponent(side)]]
-    winners = tuple(side for side in SIDES if side not in losers)
-    ranks = tuple(2 if opponent(side) in winners else 1 for side in SIDES)
-    return Outcome(ranks, points, winners, phase.reason)
+    seats = range(state.seats)
+    # A seat that left the battle to its ally comes last, whatever became of its side (W54).
+    places = [(seat in state.conceded, side_of(seat) in losers) for seat in seats]
+    ranks = tuple(1 + len([other for other in places if other < place]) for place in places)
+    winners = tuple(seat for seat in seats if not any(places[seat]))
+    return Outcome(ranks, tuple(points[side_of(seat)] for seat in seats), winners, phase.reason)

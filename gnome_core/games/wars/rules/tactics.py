@@ -5,7 +5,7 @@ Each figure then does as much of the order as the rules let it.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from heapq import nsmallest
 from typing import assert_never
@@ -15,14 +15,15 @@ from msgspec.structs import replace
 from gnome_core.games.wars import commands
 from gnome_core.games.wars.commands import Advance, FigureOrder, Manoeuvre, Orders, UnitOrder
 from gnome_core.games.wars.refusals import Code, enemy_unit, refused, standing_in
-from gnome_core.games.wars.rules.fire import Aim, aim
+from gnome_core.games.wars.rules.fire import Aim, aim, endangered, why_not
 from gnome_core.games.wars.rules.howitzer import crew
+from gnome_core.games.wars.rules.leadership import leaderless, restrained
 from gnome_core.games.wars.rules.orders import GUN_LIMITS, firing_from, gaps_after, limits_for
 from gnome_core.games.wars.rules.paths import PathChecker
 from gnome_core.games.wars.rules.routing import Router, legal_path_toward
 from gnome_core.games.wars.state import Intent, Ordering, State
 from gnome_core.games.wars.table import layout
-from gnome_core.games.wars.table.armies import Role
+from gnome_core.games.wars.table.armies import Role, Weapon
 from gnome_core.games.wars.table.figures import Figure, nearest, nearest_first
 from gnome_core.games.wars.table.geometry import (
     INCH,
@@ -36,7 +37,7 @@ from gnome_core.games.wars.table.geometry import (
     touches,
     toward,
 )
-from gnome_core.games.wars.table.terrain import COVER, Barrier, BarrierKind, Gaps, in_gap
+from gnome_core.games.wars.table.terrain import COVER, Barrier, BarrierKind, Gaps
 from gnome_core.refusal import Refusal, malformed
 
 COVER_SOUGHT = 12 * INCH
@@ -44,6 +45,7 @@ _MAX_BARRIERS = 6
 _BEHIND = 20
 _MAX_TRIED = 12
 
+_MayFire = Advance | commands.TakeCover | commands.Withdraw
 Goals = list[tuple[Figure, Point]]
 
 
@@ -60,7 +62,7 @@ def check_unit_order(state: State, phase: Ordering, order: UnitOrder) -> None:
 
 
 def fired_at(order: UnitOrder) -> int | None:
-    if isinstance(order, Advance | commands.TakeCover | commands.Withdraw):
+    if isinstance(order, _MayFire):
         return order.fire_at
     return order.target if isinstance(order, commands.Fire) else None
 
@@ -74,9 +76,9 @@ def _check_volley(state: State, unit: int, target: int) -> None:
         shooter, weapon = min(
             armed, key=lambda pair: pair[0].gap(nearest(pair[0].at, targets)) - pair[1].reach
         )
-        refusal = aim(state, shooter, weapon, nearest(shooter.at, targets))
-        assert isinstance(refusal, Refusal)
-        raise refusal
+        if aim(state, shooter, weapon, foe := nearest(shooter.at, targets)):
+            raise refused(Code.BAD_TARGET, "W63", shooter, f"would catch a friend in a blast on {foe.name}")
+        raise why_not(state, shooter, weapon, foe)
 
 
 def _check_manoeuvre(state: State, phase: Ordering, order: Manoeuvre) -> None:
@@ -87,8 +89,8 @@ def _check_manoeuvre(state: State, phase: Ordering, order: Manoeuvre) -> None:
         )
     if isinstance(order, commands.Charge):
         enemy_unit(state, unit.side, order.target, "W32")
-        if not unit.bears:
-            raise Refusal(Code.BAD_CHARGE, "W32", "Only bears charge. Gnomes on foot assault.")
+        if not unit.mounted:
+            raise Refusal(Code.BAD_CHARGE, "W32", "Only riders charge. Gnomes on foot assault.")
         if phase.target != order.target:
             raise Refusal(
                 Code.BAD_CHARGE, "W32", f"Unit {unit.id} has declared no charge on unit {order.target}."
@@ -97,20 +99,16 @@ def _check_manoeuvre(state: State, phase: Ordering, order: Manoeuvre) -> None:
         raise Refusal(Code.BAD_CHARGE, "W32", f"Unit {unit.id} is charging unit {phase.target}.")
     elif isinstance(order, commands.Assault):
         enemy_unit(state, unit.side, order.target, "W16")
-        if unit.bears:
+        if unit.bears and state.board.revision == 1:
             raise Refusal(
                 Code.BAD_CHARGE, "W32", "Bears make contact only in a charge, which is declared first."
             )
         if leaderless(state, unit.id):
-            raise refused(Code.NO_OFFICER, "W11", free[0], "has no officer, and may not near the enemy")
+            raise restrained(state, free[0], "near the enemy")
     elif isinstance(order, Advance):
         destination(state, free, order)
     elif isinstance(order, commands.TakeCover) and not next(cover_spots(state, free), None):
         raise Refusal(Code.NO_COVER, "W48", f"Unit {unit.id} has no cover to take within 12in of its centre.")
-
-
-def leaderless(state: State, unit: int) -> bool:
-    return not state.has_officer(unit) and all(state.profile(each).needs_officer for each in state.free(unit))
 
 
 def destination(state: State, free: Sequence[Figure], order: Advance) -> Point:
@@ -159,23 +157,37 @@ def cover_spots(state: State, free: Sequence[Figure]) -> Iterator[Point]:
             on = toward(a, b, along)
             spot = toward(on, Point(on.x + normal.x, on.y + normal.y), radius + _BEHIND)
             shields = distance(spot, centre) <= COVER_SOUGHT and touches(spot, threat, a, b)
-            if shields and not in_gap(barrier, spot, threat, state.gaps):
+            if shields and not state.board.terrain.breached(barrier, spot, threat, state.gaps):
                 yield spot
 
 
-def expand(state: State, phase: Ordering, order: UnitOrder) -> Orders:
-    """Returns the exact orders for a unit order. If that is legal, so is the result."""
-    free, target = state.free(phase.unit), fired_at(order)
-    paths = {} if isinstance(order, commands.Hold | commands.Fire) else _paths(state, phase, order, free)
-    orders = tuple(FigureOrder(each.id, paths.get(each.id, ())) for each in free)
+def expand(
+    state: State, phase: Ordering, order: UnitOrder, paths: Mapping[int, Path] | None = None
+) -> Orders:
+    """Returns the exact orders for a unit order. If that is legal, so is the result.
+
+    `paths` is the result of `paths_for`, from a caller that has it already.
+    """
+    target, paths = fired_at(order), paths_for(state, phase, order) if paths is None else paths
+    orders = tuple(FigureOrder(each.id, paths.get(each.id, ())) for each in state.free(phase.unit))
     if target is not None:
         orders = tuple(_with_targets(state, orders, state.standing(target)))
     active = tuple(each for each in orders if each.path or each.target is not None)
     return Orders(active, paths.get(~phase.unit, ()))
 
 
-def _paths(state: State, phase: Ordering, order: Manoeuvre, free: list[Figure]) -> dict[int, Path]:
-    bases, paths = state.bases(), {}
+def movement_of(order: UnitOrder) -> UnitOrder:
+    """Returns a key that is shared by orders that differ only in the unit that they fire at."""
+    if isinstance(order, _MayFire):
+        return order if order.fire_at is None else replace(order, fire_at=0)
+    return commands.Hold() if isinstance(order, commands.Fire) else order
+
+
+def paths_for(state: State, phase: Ordering, order: UnitOrder) -> dict[int, Path]:
+    """Returns the path of each figure, and of the gun, by id. They depend only on `movement_of(order)`."""
+    if isinstance(order, commands.Hold | commands.Fire):
+        return {}
+    bases, free, paths = state.bases(), state.free(phase.unit), {}
     gun = state.gun(phase.unit) if crew(state, phase.unit) else None
     if gun and isinstance(order, Advance | commands.Withdraw):
         goal = destination(state, free, order) if isinstance(order, Advance) else state.board.home(gun)
@@ -187,7 +199,8 @@ def _paths(state: State, phase: Ordering, order: Manoeuvre, free: list[Figure]) 
         goals = _goals(state, order, free)
     goals.sort(key=lambda pair: squared(pair[0].at, pair[1]))
     # First try letting figures take each other's places. If one then cannot leave its own, forbid it.
-    lifted = {id: base for id, base in bases.items() if id not in {each.id for each, _ in goals}}
+    moving = {each.id for each, _ in goals}
+    lifted = {id: base for id, base in bases.items() if id not in moving}
     march = partial(_march, state, phase, order, goals, Router(state.board, state.gait(free[0])))
     return paths | (march(lifted) or march(bases))
 
@@ -196,10 +209,10 @@ def _march(
     state: State, phase: Ordering, order: Manoeuvre, goals: Goals, router: Router, bases: dict[int, Figure]
 ) -> dict[int, Path]:
     """Finds each figure's path in turn. Returns nothing if a figure that cannot move has lost its place."""
-    paths = {}
+    paths, firing = {}, fired_at(order) is not None
+    attacking = isinstance(order, commands.Assault | commands.Charge)
     for figure, goal in goals:
-        limits = limits_for(state, phase, figure, fired_at(order) is not None)
-        attacking = isinstance(order, commands.Assault | commands.Charge)
+        limits = limits_for(state, phase, figure, firing)
         if not attacking or state.profile(figure).role is Role.MEDIC:
             limits = replace(limits, no_contact_rule="W48")
         checker = PathChecker(state, figure, limits, bases.values())
@@ -252,7 +265,7 @@ def _shared_out(free: list[Figure], spots: list[Point], shift: Point | None = No
     goals, left = [], list(spots)
     for figure in free:
         at = Point(figure.at.x + shift.x, figure.at.y + shift.y) if shift else figure.at
-        spot = min(left or spots, key=lambda each: squared(at, each))
+        spot = min(left or spots, key=partial(squared, at))
         if left:
             left.remove(spot)
         goals.append((figure, spot))
@@ -282,10 +295,22 @@ def _best_shot(
 ) -> tuple[Aim, Figure] | None:
     if not (weapon := state.weapon(shooter)):
         return None
-    exposed = [each for each in targets if not each.locked and shooter.near(each, weapon.reach)]
+    if not (exposed := [each for each in targets if not each.locked and shooter.near(each, weapon.reach)]):
+        return None
     close = nearest_first(shooter.at, exposed)
-    spread = sorted(close, key=lambda each: drawn[each.id]) if drawn else close
-    for target in {each.id: each for each in spread[:_MAX_TRIED] + close[:_MAX_TRIED]}.values():
-        if isinstance(shot := aim(state, shooter, weapon, target, gaps), Aim):
+    spread = sorted(close, key=lambda each: drawn.get(each.id, 0)) if drawn else close
+    tried = spread if len(close) <= _MAX_TRIED else dict.fromkeys(spread[:_MAX_TRIED] + close[:_MAX_TRIED])
+    for target in tried:
+        if (shot := aim(state, shooter, weapon, target, gaps)) and not _is_reckless(
+            state, shooter, weapon, target
+        ):
             return shot, target
     return None
+
+
+def _is_reckless(state: State, shooter: Figure, weapon: Weapon, target: Figure) -> bool:
+    """Returns whether the weapon's blast would catch the shooter, or a friend where it now stands (W63)."""
+    if not weapon.blast:
+        return False
+    too_near = 2 * (shooter.gap(target) + target.radius) <= weapon.blast
+    return too_near or any(each.side == shooter.side for each in endangered(state, shooter, weapon, target))

@@ -1,8 +1,9 @@
-"""Weapons, profiles and the built-in armies (W12, W15, W20, W38)."""
+"""Weapons, profiles and those that are built in (W12, W15, W20, W38)."""
 
 from typing import Annotated
 
 from msgspec import UNSET, Meta, UnsetType
+from msgspec.structs import replace
 
 from gnome_core.games.wars.table.geometry import INCH
 from gnome_core.games.wars.table.terrain import Cover
@@ -21,6 +22,7 @@ MAX_SPREAD = 12 * INCH
 
 GNOME_RADIUS = INCH // 2
 BEAR_RADIUS = GUN_RADIUS = INCH
+REVIVAL_DIE, REVIVED = 8, 5
 
 
 class Band(Value):
@@ -102,6 +104,11 @@ class Profile(Value):
         return BEAR_RADIUS if self.rides else GNOME_RADIUS
 
 
+def revival(profile: Profile) -> tuple[int, int]:
+    """Returns the sides of a medic's die, and the lowest face that revives (W25, W64)."""
+    return profile.heal_die or REVIVAL_DIE, profile.heal_needs or REVIVED
+
+
 class Roster(Value):
     """A kind of unit, which exists only in scenario files."""
 
@@ -144,6 +151,24 @@ PROFILES = (
     Profile("medic", role=Role.MEDIC),
     Profile("regular", "rifle"),
 )
+
+_COSTS = {
+    "officer": 20,
+    "priest": 15,
+    "rifleman": 10,
+    "sickle-and-hammer": 5,
+    "grenadier": 10,
+    "artilleryman": 5,
+    "bear-officer": 25,
+    "bear-musician": 20,
+    "bear-rider": 20,
+    "regular-officer": 20,
+    "medic": 15,
+    "regular": 10,
+}
+PRICED_PROFILES = tuple(replace(each, cost=_COSTS[each.name]) for each in PROFILES)
+"""From revision 2, the built-in profiles have costs, which are ours (W52)."""
+GUN_COST = 45
 
 ROSTERS = (
     Roster(

@@ -5,7 +5,7 @@ from functools import lru_cache
 from types import MappingProxyType
 
 from gnome_core.games.wars.options import Edge, Options
-from gnome_core.games.wars.table.armies import Profile, Weapon
+from gnome_core.games.wars.table.armies import Profile, Role, Weapon
 from gnome_core.games.wars.table.figures import Figure
 from gnome_core.games.wars.table.geometry import INCH, Length, Point
 from gnome_core.games.wars.table.terrain import Terrain, index_terrain
@@ -17,16 +17,23 @@ CONTACT = 2 * INCH
 class Board(Value):
     """Whatever never changes in a match, indexed for quick look-up.
 
-    `board_for` derives every field from the options, and all matches with equal options share the result.
+    `board_for` derives every field from the options and the revision. Matches share equal boards.
     """
 
     options: Options
+    """Any armies have been mustered into units, profiles and weapons."""
+    revision: int
     width: Length
     depth: Length
     turns: int
     terrain: Terrain
     profiles: Mapping[str, Profile]
-    weapons: Mapping[str, Weapon]
+    weapons: Mapping[str, Weapon | None]
+    """This gives each profile's weapon, by the name of the profile."""
+    officers: tuple[tuple[int, ...], ...]
+    """These are the ids of each unit's officers."""
+    needed: Mapping[tuple[int, str], tuple[int, ...]]
+    """For each side, and each profile that another needs in play, these are its figures' ids (W60)."""
     options_hash: int
     """This is stored because hashing the options visits every figure and barrier."""
 
@@ -51,25 +58,40 @@ class Board(Value):
     def __hash__(self) -> int:
         return self.options_hash
 
-    def __reduce__(self) -> tuple[Callable[[Options], "Board"], tuple[Options]]:
-        """Only the options are pickled: a mapping proxy cannot be, and a hash differs between processes."""
-        return board_for, (self.options,)
+    def __reduce__(self) -> tuple[Callable[[Options, int], "Board"], tuple[Options, int]]:
+        """A board is rebuilt, since a mapping proxy cannot be pickled and a hash differs by process."""
+        return board_for, (self.options, self.revision)
 
     def __repr__(self) -> str:
         return f"<Board of {self.options.title!r}>"
 
 
 @lru_cache(maxsize=32)
-def board_for(options: Options) -> Board:
+def board_for(options: Options, revision: int) -> Board:
     """The options must be complete."""
     width, depth = options.width or 0, options.depth or 0
+    weapons = {each.name: each for each in options.weapons}
+    profiles = {each.name: each for each in options.profiles}
+    wanted = [each.needs_in_play for each in options.profiles if each.needs_in_play]
+    needed: dict[tuple[int, str], tuple[int, ...]] = {(side, name): () for side in (0, 1) for name in wanted}
+    officers, first = [], 0
+    for unit in options.units:
+        names = list(enumerate((each.profile for each in unit.figures), first))
+        officers.append(tuple(id for id, name in names if profiles[name].role is Role.OFFICER))
+        for id, name in names:
+            if (unit.side, name) in needed:
+                needed[unit.side, name] += (id,)
+        first += len(names)
     return Board(
         options,
+        revision,
         width,
         depth,
         options.turns or 0,
-        index_terrain(options.barriers, width, depth),
-        MappingProxyType({each.name: each for each in options.profiles}),
-        MappingProxyType({each.name: each for each in options.weapons}),
+        index_terrain(options.barriers, width, depth, options.areas or (), revision),
+        MappingProxyType(profiles),
+        MappingProxyType({name: weapons.get(each.weapon or "") for name, each in profiles.items()}),
+        tuple(officers),
+        MappingProxyType(needed),
         hash(options),
     )

@@ -52,7 +52,8 @@ class Figure(Value):
 
 
 def nearest_first(point: Point, figures: Iterable[Figure]) -> list[Figure]:
-    return sorted(figures, key=lambda each: (squared(point, each.at), each.id))
+    x, y = point.x, point.y
+    return sorted(figures, key=lambda each: ((each.at.x - x) ** 2 + (each.at.y - y) ** 2, each.id))
 
 
 def nearest(point: Point, figures: Iterable[Figure]) -> Figure:
@@ -64,4 +65,11 @@ def nearest(point: Point, figures: Iterable[Figure]) -> Figure:
 def around(point: Point, reach: Length, figures: Iterable[Figure]) -> list[Figure]:
     """Lists the figures whose centre is in the circle's bounding square. It is a quick first filter."""
     west, east, south, north = point.x - reach, point.x + reach, point.y - reach, point.y + reach
+    return [each for each in figures if west <= each.at.x <= east and south <= each.at.y <= north]
+
+
+def alongside(a: Point, b: Point, reach: Length, figures: Iterable[Figure]) -> list[Figure]:
+    """Lists the figures whose centre is within reach of the segment's bounding box. It is a quick filter."""
+    west, east = (a.x - reach, b.x + reach) if a.x < b.x else (b.x - reach, a.x + reach)
+    south, north = (a.y - reach, b.y + reach) if a.y < b.y else (b.y - reach, a.y + reach)
     return [each for each in figures if west <= each.at.x <= east and south <= each.at.y <= north]

@@ -81,7 +81,8 @@ def within(a: Point, b: Point, reach: Length) -> bool:
 
 def distance(a: Point, b: Point) -> Length:
     """The distance is rounded up, so that `distance(a, b) <= reach` is exactly `within(a, b, reach)`."""
-    square = squared(a, b)
+    dx, dy = a.x - b.x, a.y - b.y
+    square = dx * dx + dy * dy
     return isqrt(square - 1) + 1 if square else 0
 
 
@@ -113,12 +114,13 @@ def between(a: Point, b: Point, part: int, whole: int) -> Point:
 def touches(a: Point, b: Point, c: Point, d: Point) -> bool:
     """Returns whether the segments ab and cd share any point."""
     ax, ay, bx, by, cx, cy, dx, dy = a.x, a.y, b.x, b.y, c.x, c.y, d.x, d.y
-    if ((bx - ax) * (cy - ay) - (by - ay) * (cx - ax)) * ((bx - ax) * (dy - ay) - (by - ay) * (dx - ax)) > 0:
+    ux, uy, vx, vy = bx - ax, by - ay, dx - cx, dy - cy
+    if (ux * (cy - ay) - uy * (cx - ax)) * (ux * (dy - ay) - uy * (dx - ax)) > 0:
         return False
-    if ((dx - cx) * (ay - cy) - (dy - cy) * (ax - cx)) * ((dx - cx) * (by - cy) - (dy - cy) * (bx - cx)) > 0:
+    if (vx * (ay - cy) - vy * (ax - cx)) * (vx * (by - cy) - vy * (bx - cx)) > 0:
         return False
     # Collinear segments pass both tests even if they lie apart, so compare their bounding boxes too.
-    return (
+    return ux * vy != uy * vx or (
         min(ax, bx) <= max(cx, dx)
         and min(cx, dx) <= max(ax, bx)
         and min(ay, by) <= max(cy, dy)
@@ -137,10 +139,10 @@ def first_touch(a: Point, b: Point, c: Point, d: Point) -> Fraction:
 
 def toward(a: Point, b: Point, length: Length) -> Point:
     """Returns the point at `length` from a in the direction of b, or a itself if the two are equal."""
-    span = squared(a, b)
-    if not span:
+    dx, dy = b.x - a.x, b.y - a.y
+    if not (span := dx * dx + dy * dy):
         return a
-    return Point(a.x + _over_root((b.x - a.x) * length, span), a.y + _over_root((b.y - a.y) * length, span))
+    return Point(a.x + _over_root(dx * length, span), a.y + _over_root(dy * length, span))
 
 
 def _over_root(numerator: int, square: int) -> int:
@@ -165,4 +167,4 @@ def _sine(degrees: int) -> int:
 
 def middle(points: Sequence[Point]) -> Point:
     count = len(points)
-    return Point(rounded(sum(p.x for p in points), count), rounded(sum(p.y for p in points), count))
+    return Point(rounded(sum([p.x for p in points]), count), rounded(sum([p.y for p in points]), count))

@@ -1,9 +1,9 @@
 """Lays out ranks, gun crews and buildings as points and barriers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from gnome_core.games.wars.options import Edge
+from gnome_core.games.wars.options import Edge, Zone
 from gnome_core.games.wars.table.geometry import INCH, Length, Point, clearance, distance, toward
 from gnome_core.games.wars.table.terrain import Barrier, BarrierKind
 from gnome_core.refusal import bad_option
@@ -35,6 +35,27 @@ def block(centre: Point, count: int, ranks: int, pitch: Length, rear: Edge) -> l
 
 def crew(gun: Point, count: int, rear: Edge) -> list[Point]:
     return [_offset(gun, *_BEHIND_A_GUN[i % len(_BEHIND_A_GUN)], rear) for i in range(count)]
+
+
+def strip(edge: Edge, width: Length, depth: Length, deep: Length) -> Zone:
+    """Returns the zone that runs along the whole of a table's edge."""
+    return {
+        Edge.SOUTH: Zone(Point(0, 0), Point(width, deep)),
+        Edge.NORTH: Zone(Point(0, depth - deep), Point(width, depth)),
+        Edge.WEST: Zone(Point(0, 0), Point(deep, depth)),
+        Edge.EAST: Zone(Point(width - deep, 0), Point(width, depth)),
+    }[edge]
+
+
+def frame(zone: Zone, rear: Edge) -> tuple[Length, Length, Callable[[Length, Length], Point]]:
+    """Returns a zone's frontage and depth as its side sees them, and a function that gives a point of it.
+
+    The function takes the distances from the zone's left and from its front.
+    """
+    low, high, (dx, dy) = zone.south_west, zone.north_east, _FORWARD[rear]
+    front_left = Point(high.x if dx - dy > 0 else low.x, high.y if dx + dy > 0 else low.y)
+    wide, deep = (high.x - low.x, high.y - low.y) if dy else (high.y - low.y, high.x - low.x)
+    return wide, deep, lambda right, back: _offset(front_left, right, -back, rear)
 
 
 def rear_edge(start: Point, facing: Point) -> Edge:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import accumulate, pairwise
 from operator import or_
 
+from gnome_core.games.wars.table.areas import Area, AreaKind, Polygon, polygon
 from gnome_core.games.wars.table.geometry import INCH, Length, Point, between, first_touch, touches, within
 from gnome_core.values import Value, Word
 
@@ -43,6 +44,7 @@ class Gait(Word):
 
     FOOT = "foot"
     BEAR = "bear"
+    CAVALRY = "cavalry"
     GUN = "gun"
 
 
@@ -68,9 +70,11 @@ PENALTY = {Cover.OPEN: 0, Cover.LIGHT: 1, Cover.HARD: 2}
 CROSSING_COSTS: dict[Gait, dict[BarrierKind, Length]] = {
     Gait.FOOT: {_K.FENCE: 200, _K.SHRUB: 200, _K.DITCH: 200, _K.STONE_WALL: 400, _K.DOOR: 0},
     Gait.BEAR: {_K.FENCE: 0, _K.SHRUB: 0, _K.DITCH: 0},
+    Gait.CAVALRY: {_K.FENCE: 200, _K.SHRUB: 200, _K.DITCH: 200, _K.STONE_WALL: 400},
     Gait.GUN: {},
 }
-TRAMPLED = (_K.FENCE, _K.SHRUB)
+# Bears leave gaps in these kinds of barrier, by the revision of the rules (W33).
+_TRAMPLED = {1: (_K.FENCE, _K.SHRUB), 2: (_K.FENCE, _K.SHRUB, _K.DITCH)}
 BLAST_PROOF = (_K.STONE_WALL, _K.WALL, _K.DOOR, _K.WINDOW)
 # Barriers are found strongest first, so that the first one that counts settles a line of fire.
 _STRENGTH = {_K.WALL: 3, _K.WINDOW: 2, _K.DOOR: 2, _K.STONE_WALL: 1}
@@ -112,6 +116,10 @@ class Terrain(Value):
     """This is the mask of the buildings' walls."""
     impassable: tuple[int, ...]
     """Each gait, in order, has a mask of the barriers that it cannot cross."""
+    trampled: tuple[BarrierKind, ...]
+    """Bears leave gaps in these kinds of barrier (W33)."""
+    woods: tuple[Polygon, ...]
+    ponds: tuple[Polygon, ...]
 
     def touched(self, a: Point, b: Point, among: int = -1) -> Iterator[Barrier]:
         """Yields the barriers that the segment touches, strongest first. It takes no account of gaps."""
@@ -133,8 +141,16 @@ class Terrain(Value):
         return any(self.touched(a, b, self.walls))
 
     def stops(self, gait: Gait, a: Point, b: Point) -> bool:
-        """Returns whether a barrier that the gait cannot cross is between the points, ignoring gaps."""
-        return any(self.touched(a, b, self.impassable[_GAITS.index(gait)]))
+        """Returns whether something that the gait cannot cross is between the points, ignoring gaps."""
+        return any(self.touched(a, b, self.impassable[_GAITS.index(gait)])) or self.flooded(a, b)
+
+    def flooded(self, a: Point, b: Point) -> bool:
+        """Returns whether the segment, which may be a single point, touches a pond (W56)."""
+        return bool(self.ponds) and any(each.touches(a, b) for each in self.ponds)
+
+    def breached(self, barrier: Barrier, a: Point, b: Point, gaps: Gaps) -> bool:
+        """Returns whether the segment, which must touch the barrier, goes through a gap in it (W33)."""
+        return bool(gaps) and barrier.kind in self.trampled and in_gap(barrier, a, b, gaps)
 
     def around(self, centre: Point, reach: Length) -> list[Barrier]:
         """Lists every barrier that comes within reach, and perhaps a few more."""
@@ -152,7 +168,9 @@ class Terrain(Value):
         return mask
 
 
-def index_terrain(barriers: Iterable[Barrier], width: Length, depth: Length) -> Terrain:
+def index_terrain(
+    barriers: Iterable[Barrier], width: Length, depth: Length, areas: Collection[Area] = (), revision: int = 1
+) -> Terrain:
     ordered = tuple(sorted(barriers, key=lambda each: -_STRENGTH.get(each.kind, 0)))
 
     def mask(kinds: Collection[BarrierKind]) -> int:
@@ -166,6 +184,9 @@ def index_terrain(barriers: Iterable[Barrier], width: Length, depth: Length) -> 
         impassable=tuple(
             mask([kind for kind in BarrierKind if kind not in CROSSING_COSTS[gait]]) for gait in _GAITS
         ),
+        trampled=_TRAMPLED[revision],
+        woods=tuple(polygon(each.points) for each in areas if each.kind is AreaKind.WOODS),
+        ponds=tuple(polygon(each.points) for each in areas if each.kind is AreaKind.POND),
     )
 
 
@@ -189,9 +210,7 @@ def with_gaps(gaps: Gaps, more: Iterable[Point]) -> Gaps:
 
 
 def in_gap(barrier: Barrier, a: Point, b: Point, gaps: Gaps) -> bool:
-    """Returns whether the segment, which must touch the barrier, does so in a gap (W33)."""
-    if not gaps or barrier.kind not in TRAMPLED:
-        return False
+    """Returns whether the segment, which must touch the barrier, does so near the middle of a gap."""
     place = crossing(barrier, a, b)
     for strip in ((place.x - GAP_RADIUS) // INCH, (place.x + GAP_RADIUS) // INCH):
         first = bisect_left(gaps, (strip, place.y - GAP_RADIUS), key=_strip)

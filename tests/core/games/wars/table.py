@@ -39,9 +39,10 @@ def scenario(ours, theirs=FAR_FOE, *barriers, friends=(), foes=(), **keys):
     return {"width": 72, "depth": 48, "units": units, "barriers": [barrier(each) for each in barriers]} | keys
 
 
-def table(*arguments, **keys):
-    state = GAME.initial(resolve(GAME, 2, scenario(*arguments, **keys)), 2)
-    phase = Declaring(0) if state.units[0].bears else Ordering(0, Intent.MOVE)
+def table(*arguments, rules=None, **keys):
+    game = gnomes.find_game("wars", rules)
+    state = game.initial(resolve(game, 2, scenario(*arguments, **keys)), 2)
+    phase = Declaring(0) if state.units[0].mounted else Ordering(0, Intent.MOVE)
     return replace(state, turn=1, drawn=(0,), phase=phase)
 
 

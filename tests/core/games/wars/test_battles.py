@@ -23,11 +23,11 @@ from tests.play import finished
 @pytest.mark.slow
 def test_random_battles_end_and_fire_every_kind_of_event():
     seen = set()
-    # Battle 30 is the first in which a wall stops a blast, and 55 the first in which a unit stands firm.
-    for opening, happened in random_battles([*range(16), 30, 55]):
+    # Battle 18 is the first in which a unit stands firm, and 94 the first in which one is left out.
+    for opening, happened in random_battles([*range(16), 18, 94]):
         seen |= set(map(type, happened))
         for shown in filter(None, (GAME.show(event, None) for event in happened)):
-            assert GAME.narrate(shown, opening, ["Ada", "Bo"]).isprintable()
+            assert GAME.narrate(shown, opening, ["Ada", "Bo", "Cy", "Di"]).isprintable()
     assert EVENT_KINDS - seen == set()
 
 

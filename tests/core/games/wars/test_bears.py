@@ -33,7 +33,7 @@ def test_w31_a_moving_bear_keeps_its_12in_and_fires_at_minus_one():
     assert refused(state, "orders 0 to 22.01,10") == ("TOO_FAR", "W31")
 
 
-def test_w32_a_charge_adds_a_d8_and_is_the_only_way_into_contact():
+def test_w32_a_charge_adds_a_d8_and_must_near_its_target():
     start = table(BEAR, "regular 10,30")
     state = after(start, "declare charge 1", 2, 5)
     assert events_of(events.BoutFought, state, "orders 0 to 10,27")
@@ -42,11 +42,11 @@ def test_w32_a_charge_adds_a_d8_and_is_the_only_way_into_contact():
     assert refused(state, "orders 0 to 11,10") == refused(state, "withdraw") == ("BAD_CHARGE", "W32")
     assert refused(state, "orders 0 fire 1") == refused(state, "fire 1") == ("MAY_NOT_FIRE", "W32")
     assert refused(start, "declare charge") == ("BAD_CHARGE", "W32")
-    walking = after(table(BEAR, "regular 10,20"), "declare move")
+    walking = after(table(BEAR, "regular 10,20", rules=1), "declare move")
     assert refused(walking, "orders 0 to 10,16.5") == ("CONTACT", "W32")
 
 
-@pytest.mark.parametrize(("kind", "costs"), [("fence", [4, 6]), ("shrub", [4, 6]), ("ditch", [6, 6])])
+@pytest.mark.parametrize(("kind", "costs"), [("fence", [4, 6]), ("shrub", [4, 6]), ("ditch", [4, 6])])
 def test_w33_bears_leave_an_inch_wide_gap(kind, costs):
     state = table(BEAR, FAR_FOE, f"{kind} 0,12 20,12", friends=["regular 10.5,8 10.51,6"])
     state = after(after(state, "declare move"), "orders 0 to 10,20")

@@ -148,7 +148,7 @@ def test_w29_duds_direct_hits_and_misses():
 def test_w30_w6_a_blast_kills_friend_and_foe_unless_a_wall_saves_them():
     wall = "stone_wall 49,9 49,11"
     state = table(
-        CREW, "regular 50,11.5 50,8.49 48.5,10 51.5,10 60,30 62,30 64,30", wall, friends=["regular 1,1"]
+        CREW, "regular 50,12 50,7.99 48.5,10 51.5,10 60,30 62,30 64,30", wall, friends=["regular 1,1"]
     )
     state = changed(down(state, 10), 10, at=at(50, 10))
     assert events_of(events.FiguresDied, state, "shell 50,10", 6, 1, 1, 4) == [events.FiguresDied((3, 6, 10))]

@@ -155,11 +155,11 @@ def test_w48_a_gun_and_its_crew_move_together():
 
 def test_w9_a_refusal_says_how_much_of_the_cost_is_for_barriers():
     found = refusal(table("rifleman 10,10", FAR_FOE, "stone_wall 0,12 20,12"), "orders 0 to 10,19")
-    assert found.message == "rifleman 0 would move 13in, 4in of it for barriers, and has 12in."
+    assert found.message == "rifleman 0 would move 13in, 4in of it for terrain, and has 12in."
 
 
 def test_w32_gnomes_on_foot_are_told_to_assault():
-    assert refusal(table("regular 10,10"), "charge unit 1").message.startswith("Only bears charge.")
+    assert refusal(table("regular 10,10"), "charge unit 1").message.startswith("Only riders charge.")
 
 
 def test_w44_a_path_touches_at_most_forty_barriers():

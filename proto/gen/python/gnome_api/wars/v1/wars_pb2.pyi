@@ -645,6 +645,7 @@ class TargetPreview(_message.Message):
     NEEDED_FIELD_NUMBER: _builtins.int
     ODDS_FIELD_NUMBER: _builtins.int
     REFUSAL_FIELD_NUMBER: _builtins.int
+    THREATENED_FIELD_NUMBER: _builtins.int
     figure: _builtins.int
     range: _builtins.int
     """The range is measured edge to edge, and rounded up."""
@@ -654,10 +655,14 @@ class TargetPreview(_message.Message):
     """The lowest face that hits, after all modifiers."""
     @_builtins.property
     def odds(self) -> Global___Odds:
-        """The odds of "down", which means that the target falls. They allow for thick skin."""
+        """The odds of "down", which means that the target falls. They allow for thick skin and any saving throw."""
 
     @_builtins.property
     def refusal(self) -> Global___Objection: ...
+    @_builtins.property
+    def threatened(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The other figures that would share the hits (W62), or be caught in the blast (W63)."""
+
     def __init__(
         self,
         *,
@@ -667,10 +672,11 @@ class TargetPreview(_message.Message):
         needed: _builtins.int | None = ...,
         odds: Global___Odds | None = ...,
         refusal: Global___Objection | None = ...,
+        threatened: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_cover", b"_cover", "_needed", b"_needed", "cover", b"cover", "needed", b"needed", "odds", b"odds", "refusal", b"refusal"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cover", b"_cover", "_needed", b"_needed", "cover", b"cover", "figure", b"figure", "needed", b"needed", "odds", b"odds", "range", b"range", "refusal", b"refusal"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cover", b"_cover", "_needed", b"_needed", "cover", b"cover", "figure", b"figure", "needed", b"needed", "odds", b"odds", "range", b"range", "refusal", b"refusal", "threatened", b"threatened"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__cover: _TypeAlias = _typing.Literal["cover"]  # noqa: Y015
     _WhichOneofArgType__cover: _TypeAlias = _typing.Literal["_cover", b"_cover"]  # noqa: Y015
