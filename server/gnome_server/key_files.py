@@ -3,6 +3,7 @@
 Every function raises Refusal, with the file's name, if the file cannot be used.
 """
 
+import base64
 import ssl
 import tempfile
 from pathlib import Path
@@ -12,6 +13,9 @@ from gnome_core.refusal import Refusal, malformed
 from gnome_core.text.decoding import decoded
 
 MAX_FILE_BYTES = 1024 * 1024
+
+# These object identifiers name RSA, P-256 and P-384 in a certificate. They are the keys that gRPC can use.
+_KEY_KINDS = tuple(map(bytes.fromhex, ("06092a864886f70d010101", "06082a8648ce3d030107", "06052b81040022")))
 
 
 def read_text(path: Path) -> str:
@@ -48,7 +52,10 @@ def load_key_pair(
     certificate_name: Path | str,
     key_name: Path | str,
 ) -> None:
-    """Loads a certificate and its key into the context, which also checks that they belong together."""
+    """Loads a certificate and its key into the context, which also checks that they belong together.
+
+    A kind of key that OpenSSL takes but gRPC does not is refused, since every handshake would fail.
+    """
 
     def refuse_passphrase() -> NoReturn:
         raise _has_passphrase(key_name)
@@ -59,6 +66,9 @@ def load_key_pair(
             context.load_cert_chain(chain, password=refuse_passphrase)
     except ssl.SSLError:
         raise malformed(f"{key_name} is not the key of {certificate_name}, or one is damaged.") from None
+    first = base64.b64decode(certificate.partition(b"CERTIFICATE-----")[2].partition(b"-----END")[0])
+    if not any(kind in first for kind in _KEY_KINDS):
+        raise malformed(f"gRPC cannot use the kind of key in {certificate_name}. Use RSA, P-256 or P-384.")
 
 
 def _has_passphrase(name: Path | str) -> Refusal:

@@ -16,7 +16,7 @@ from gnome_server import key_files
 
 DEFAULT_SERVER = "127.0.0.1:50051"
 
-# Someone at a terminal would rather be default_help of a wrong address than wait for a server to come back.
+# Someone at a terminal would rather be told of a wrong address than wait for a server to come back.
 _PATIENCE_SECONDS = 2.0
 
 
@@ -101,13 +101,20 @@ def _credentials(args: Namespace) -> grpc.ChannelCredentials | None:
         raise UsageError("--tls-cert and --tls-key go together.")
     if not (args.tls_ca or args.tls_cert):
         return None
-    authority = _pem(None if args.tls_ca == "system" else args.tls_ca, "CERTIFICATE")
+    authority = _system_roots() if args.tls_ca in (None, "system") else _pem(args.tls_ca, "CERTIFICATE")
     key, certificate = _pem(args.tls_key, "PRIVATE KEY"), _pem(args.tls_cert, "CERTIFICATE")
     if key and certificate:
         # The pair is checked here, because gRPC would say only that the server cannot be reached.
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         key_files.load_key_pair(context, certificate, key, args.tls_cert, args.tls_key)
     return grpc.ssl_channel_credentials(authority, key, certificate)
+
+
+def _system_roots() -> bytes:
+    """Returns the authorities that this machine trusts. Left to itself, gRPC uses a list of its own."""
+    if not (roots := ssl.create_default_context().get_ca_certs(binary_form=True)):
+        raise UsageError("This system lists no trusted authorities. Give --tls-ca the authority's PEM file.")
+    return "".join(map(ssl.DER_cert_to_PEM_cert, roots)).encode()
 
 
 def _pem(path: str | None, label: str) -> bytes | None:

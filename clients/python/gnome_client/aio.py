@@ -43,9 +43,9 @@ class AsyncClient:
         patience: float = 30.0,
     ) -> None:
         if isinstance(server, str) and credentials:
-            server = grpc.aio.secure_channel(server, credentials, transport.CHANNEL_OPTIONS)
+            server = grpc.aio.secure_channel(server, credentials, transport.channel_options(server))
         elif isinstance(server, str):
-            server = grpc.aio.insecure_channel(server, transport.CHANNEL_OPTIONS)
+            server = grpc.aio.insecure_channel(server, transport.channel_options(server))
         self._channel = server
         self._routes = Routes(server, api_key)
         self._receipts = receipts

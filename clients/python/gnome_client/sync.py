@@ -49,9 +49,9 @@ class Client:
         `receipts` is the folder to save receipts in, True for the default folder, or False to save none.
         """
         if isinstance(server, str) and credentials:
-            server = grpc.secure_channel(server, credentials, transport.CHANNEL_OPTIONS)
+            server = grpc.secure_channel(server, credentials, transport.channel_options(server))
         elif isinstance(server, str):
-            server = grpc.insecure_channel(server, transport.CHANNEL_OPTIONS)
+            server = grpc.insecure_channel(server, transport.channel_options(server))
         self._channel = server
         self._routes = Routes(server, api_key)
         self._receipts = receipts

@@ -1,6 +1,7 @@
 """The call plumbing that both clients share: routing, metadata, retry delays and resuming a stream."""
 
 import random
+import re
 import time
 import uuid
 from functools import cache
@@ -25,8 +26,14 @@ CHANNEL_OPTIONS = (
     ("grpc.keepalive_time_ms", 30_000),
     ("grpc.http2.max_pings_without_data", 0),
 )
+_LOOPBACK = re.compile(r"(localhost|127(\.\d+){3}|\[::1\])(:\d+)?", re.IGNORECASE)
 _TIMEOUT_SECONDS = 20.0
 OVER = (match_pb2.STATUS_FINISHED, match_pb2.STATUS_ABORTED)
+
+
+def channel_options(address: str) -> tuple[tuple[str, int], ...]:
+    """gRPC sends every address to `https_proxy`, but a proxy cannot reach this machine's loopback."""
+    return (*CHANNEL_OPTIONS, ("grpc.enable_http_proxy", not _LOOPBACK.fullmatch(address)))
 
 
 @cache

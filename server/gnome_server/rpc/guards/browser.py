@@ -20,6 +20,7 @@ _HEADERS = (
     (b"referrer-policy", b"no-referrer"),
     (b"cross-origin-opener-policy", b"same-origin"),
     (b"cache-control", b"no-store"),
+    (b"x-accel-buffering", b"no"),  # Otherwise nginx holds a stream's messages back until its buffer is full.
 )
 
 

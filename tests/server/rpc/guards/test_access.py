@@ -1,5 +1,6 @@
 """TLS, client certificates and the API key apply on every port."""
 
+import os
 import ssl
 import subprocess
 from http.client import HTTPException
@@ -22,15 +23,15 @@ from tests.server.raw_requests import METHODS
 from tests.servers import ServerProcess, ServerThread, gnomes_command
 
 KEY = "the-api-key"
+ISSUED = "-CA ca.crt -CAkey ca.key -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE"
 
 
 @pytest.fixture(scope="module")
 def pems(tmp_path_factory):
     """Makes NAME.crt and NAME.key for a CA, for a server and a client that it signed, and for a stranger."""
     folder = tmp_path_factory.mktemp("pems")
-    issued = "-CA ca.crt -CAkey ca.key -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE"
     ca = "-addext keyUsage=keyCertSign"
-    for name, how in (("ca", ca), ("server", issued), ("client", issued), ("stranger", "")):
+    for name, how in (("ca", ca), ("server", ISSUED), ("client", ISSUED), ("stranger", "")):
         line = f"req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={name} {how}"
         command = [program("openssl"), *line.split(), "-keyout", f"{name}.key", "-out", f"{name}.crt"]
         subprocess.run(command, cwd=folder, check=True, capture_output=True)
@@ -128,6 +129,41 @@ def test_the_server_and_the_command_line_read_the_same_pem_files(pems, tmp_path,
     with ServerThread(tmp_path / "db", serving={"access": access}) as server:
         ran = run("match", "list", "--server", server.address, *flags)
     assert ran.code == 0, ran.err
+
+
+def test_system_means_the_authorities_that_this_machine_trusts(pems, guarded):
+    def listing(trusted):
+        flags = ("--server", guarded.address, "--tls-ca", "system", "--api-key", KEY)
+        return gnomes_command("match", "list", *flags, env=os.environ | {"SSL_CERT_FILE": str(trusted)})
+
+    assert listing(pems / "ca.crt").returncode == 0
+    assert listing(pems / "stranger.crt").returncode != 0
+    assert "lists no trusted authorities" in listing(pems / "absent.crt").stderr
+
+
+@pytest.mark.parametrize(
+    ("kind", "usable"),
+    [
+        ("rsa:2048", True),
+        ("ec -pkeyopt ec_paramgen_curve:P-384", True),
+        ("ec -pkeyopt ec_paramgen_curve:P-521", False),
+        ("ed25519", False),
+    ],
+)
+def test_a_certificate_is_accepted_only_if_grpc_can_use_it(pems, tmp_path, run, kind, usable):
+    key, certificate = tmp_path / "own.key", tmp_path / "own.crt"
+    line = f"req -x509 -newkey {kind} -nodes -subj /CN=own {ISSUED} -keyout {key} -out {certificate}"
+    subprocess.run([program("openssl"), *line.split()], cwd=pems, check=True, capture_output=True)
+    certificate.write_bytes(certificate.read_bytes() + (pems / "ca.crt").read_bytes())
+    flags = ("--tls-ca", pems / "ca.crt", "--tls-cert", certificate, "--tls-key", key)
+    if usable:
+        access = Access(tls=Tls(certificate, key, pems / "ca.crt"))
+        with ServerThread(tmp_path / "db", serving={"access": access}) as server:
+            assert run("match", "list", "--server", server.address, *flags).code == 0
+    else:
+        with pytest.raises(Refusal, match=r"cannot use the kind of key in .*own\.crt"):
+            Tls(certificate, key)
+        assert "Use RSA, P-256 or P-384." in run("match", "list", *flags).err
 
 
 def test_beyond_loopback_a_server_needs_tls_and_a_key_or_insecure(pems):
