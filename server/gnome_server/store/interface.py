@@ -80,6 +80,8 @@ class MatchRow(Value):
 
     Other seats have an empty string. For a match outside a tournament, the tuple is empty.
     """
+    private: bool = False
+    """Whether the match is left out of `listings`."""
 
     def __repr__(self) -> str:
         return f"<MatchRow {self.match_id}>"
@@ -169,7 +171,7 @@ class Store(Protocol):
     async def listings(
         self, game: str | None, status: Status | None, before: int | None, limit: int
     ) -> list[Listing]:
-        """Returns the matches numbered below `before`, newest first."""
+        """Returns the matches numbered below `before`, newest first. Private ones are left out."""
 
     async def count_unfinished(self) -> int:
         """Returns the number of matches that are not over."""

@@ -17,11 +17,11 @@ from gnome_server.store.interface import (
     TournamentRow,
 )
 
-TABLES = ("host", "outages", "matches", "tournaments", "entries")
+TABLES = ("host", "retired_keys", "outages", "matches", "tournaments", "entries")
 INSERT_MATCH = """INSERT INTO matches (
-        match_id, game, header, seed, bots, fingerprint, create_time, expire_time, runners,
+        match_id, game, header, seed, bots, fingerprint, create_time, expire_time, runners, private,
         status, wake_at, progress
-    ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+    ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
 ALL_OUTAGES = "SELECT start_at, end_at FROM outages ORDER BY end_at"
 
 
@@ -33,14 +33,13 @@ class SqlStore(ABC):
     async def _write(self, statement: str, *values: object) -> None: ...
 
     async def match(self, match_id: str) -> MatchRow | None:
-        query = """SELECT game, header, seed, bots, fingerprint, create_time, expire_time, runners
+        query = """SELECT game, header, seed, bots, fingerprint, create_time, expire_time, runners, private
             FROM matches WHERE match_id = ?"""
-        for game, header, seed, bots, fingerprint, created, expires, runners in await self._read(
+        for game, header, seed, bots, fingerprint, created, expires, runners, private in await self._read(
             query, match_id
         ):
-            return MatchRow(
-                match_id, game, header, seed, _by_seat(bots), fingerprint, created, expires, _by_seat(runners)
-            )
+            fixed = (match_id, game, header, seed, _by_seat(bots), fingerprint, created, expires)
+            return MatchRow(*fixed, _by_seat(runners), bool(private))
         return None
 
     async def entries(self, match_id: str, after: int, limit: int) -> list[bytes]:
@@ -56,7 +55,8 @@ class SqlStore(ABC):
     async def listings(
         self, game: str | None, status: Status | None, before: int | None, limit: int
     ) -> list[Listing]:
-        conditions = {"game = ?": game, "status = ?": status and status.value, "number < ?": before}
+        conditions: dict[str, Any] = {"private = ?": False, "removed = ?": ""}
+        conditions |= {"game = ?": game, "status = ?": status and status.value, "number < ?": before}
         rows = await self._newest("match_id, game, create_time, progress FROM matches", conditions, limit)
         return [
             Listing(number, match_id, game, create_time, msgspec.json.decode(projection, type=Projection))
@@ -126,6 +126,7 @@ def match_columns(match: MatchRow, projection: Projection) -> tuple[object, ...]
         match.create_time,
         match.expire_time,
         ",".join(match.runners),
+        match.private,
         *projection_columns(projection),
     )
 

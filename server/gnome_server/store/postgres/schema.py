@@ -101,6 +101,14 @@ MIGRATIONS: tuple[str, ...] = (
     ALTER TABLE tournaments ADD COLUMN lapsed_at bigint NOT NULL DEFAULT 0;
     ALTER TABLE tournaments ADD COLUMN back_at bigint NOT NULL DEFAULT 0;
     """,
+    """
+    ALTER TABLE host ADD COLUMN request_key bytea;
+    CREATE TABLE retired_keys (host_key bytea PRIMARY KEY);
+    ALTER TABLE matches ADD COLUMN private boolean NOT NULL DEFAULT FALSE;
+    ALTER TABLE matches ADD COLUMN held boolean NOT NULL DEFAULT FALSE;
+    ALTER TABLE matches ADD COLUMN removed text NOT NULL DEFAULT '';
+    ALTER TABLE tournaments ADD COLUMN held boolean NOT NULL DEFAULT FALSE;
+    """,
 )
 
 

@@ -43,6 +43,14 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "ALTER TABLE tournaments ADD COLUMN lapsed_at INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE tournaments ADD COLUMN back_at INTEGER NOT NULL DEFAULT 0",
     ),
+    (
+        "ALTER TABLE host ADD COLUMN request_key BLOB",
+        "CREATE TABLE retired_keys (host_key BLOB PRIMARY KEY)",
+        "ALTER TABLE matches ADD COLUMN private INTEGER NOT NULL DEFAULT FALSE",
+        "ALTER TABLE matches ADD COLUMN held INTEGER NOT NULL DEFAULT FALSE",
+        "ALTER TABLE matches ADD COLUMN removed TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE tournaments ADD COLUMN held INTEGER NOT NULL DEFAULT FALSE",
+    ),
 )
 
 
@@ -77,7 +85,8 @@ def owned(path: Path) -> Iterator[sqlite3.Connection]:
                 migrate(db, version)
                 if not version:
                     new = Secrets.new()
-                    db.execute("INSERT INTO host VALUES (?, ?, NULL)", (new.host_key, new.token_key))
+                    insert = "INSERT INTO host (host_key, token_key) VALUES (?, ?)"
+                    db.execute(insert, (new.host_key, new.token_key))
                 db.execute("COMMIT")
             # This is set on every start, because a restored backup is not in WAL mode.
             db.execute("PRAGMA journal_mode = WAL")
