@@ -81,6 +81,8 @@ class Plan(Value, omit_defaults=True):
     entrants: Annotated[tuple[Entrant, ...], Meta(min_length=1, max_length=MAX_ENTRANTS)]
     pairing: int = 1
     """This is a key of `formats.PAIRING_REVISIONS`. Revision 1 is not written in the header."""
+    startup_ms: Annotated[int, Meta(ge=0)] = 0
+    """A program may take this long to start, and that time is not on its clock."""
 
     @property
     def sizes(self) -> tuple[int, ...]:

@@ -16,10 +16,13 @@ from gnome_core.options.resolve import check_seats, resolve
 from gnome_core.refusal import Refusal, bad_option
 from gnome_core.text.phrases import counted, hint, quoted
 from gnome_core.tournament.definition import numbers, roster
+from gnome_core.tournament.definition.limits import ProgramLimits, read_limits
 from gnome_core.tournament.formats import FORMATS, PAIRING_REVISIONS, Format, format_of
 from gnome_core.tournament.pairing import estimates
 from gnome_core.tournament.plan import MAX_ENTRANTS, MAX_GAMES, MAX_MATCHES, Kind, Plan, Setup, Tiebreak
 from gnome_core.values import Value
+
+_DEFAULT_CONCURRENCY = 8
 
 
 class _File(Value):
@@ -38,9 +41,15 @@ class _File(Value):
     games_per_pairing: Annotated[int, Meta(ge=1, le=MAX_GAMES)] | None = None
     paired_seeds: bool | None = None
     sprt: Any = None
-    concurrency: Annotated[int, Meta(ge=1, le=2048)] = 8
+    concurrency: Annotated[int, Meta(ge=1, le=2048)] | None = None
     join_timeout: Any = 60
     seed: Any = None
+    startup: Any = 0
+    sandbox: bool = False
+    sandbox_paths: Annotated[tuple[str, ...], Meta(max_length=64)] = ()
+    memory: Any = None
+    processes: Annotated[int, Meta(ge=1, le=4096)] | None = None
+    scratch: Any = None
 
 
 class Definition(Value):
@@ -52,6 +61,9 @@ class Definition(Value):
     """Each entrant has one, which is empty if the entrant is not a program."""
     notes: tuple[str, ...]
     """These warn of settings that are allowed, but may not be what the file's author meant."""
+    folders: tuple[str, ...]
+    """Each entrant has one, which is empty if the file names none."""
+    limits: ProgramLimits
 
     def __repr__(self) -> str:
         return f"<Definition of {self.plan.name}>"
@@ -61,15 +73,22 @@ class Definition(Value):
         """Files that define the same tournament have the same digest, however they are laid out.
 
         No file chooses the pairing revision, so that is left out. An unchanged file then still finds its
-        stored tournament after a release has added a pairing revision.
+        stored tournament after a release has added a pairing revision. The concurrency of sandboxed programs
+        follows the machine, so that is left out too.
         """
-        return sha256(canon(replace(self.plan, pairing=1)) + (self.seed or b"")).digest()
+        concurrency = _DEFAULT_CONCURRENCY if self.limits.sandbox else self.plan.concurrency
+        return sha256(
+            canon(replace(self.plan, pairing=1, concurrency=concurrency)) + (self.seed or b"")
+        ).digest()
 
 
 def read_definition(
-    table: Mapping[str, object], name: str = "tournament", rules: int | None = None
+    table: Mapping[str, object], name: str = "tournament", rules: int | None = None, cores: int = 1
 ) -> Definition:
-    """`name` and `rules` are used if the table has none. A `scenario` is a built-in's name or a table."""
+    """`name` and `rules` are used if the table has none. A `scenario` is a built-in's name or a table.
+
+    Sandboxed programs play one match on each of the `cores`, unless the table has a `concurrency`.
+    """
     _check_misplaced_keys(table)
     file = from_table.read(table, _File)
     if file.rules is None:
@@ -93,17 +112,20 @@ def read_definition(
         tiebreaks=tuple(dict.fromkeys(format.tiebreaks if file.tiebreaks is None else file.tiebreaks)),
         games_per_pairing=file.games_per_pairing or (size if paired else format.default_games(size)),
         paired_seeds=paired,
-        concurrency=file.concurrency,
+        concurrency=file.concurrency or (cores if file.sandbox else _DEFAULT_CONCURRENCY),
         join_timeout_ms=numbers.read_duration(file.join_timeout, "join_timeout"),
         sprt=sprt,
         entrants=entrants,
         pairing=max(PAIRING_REVISIONS),
+        startup_ms=numbers.read_duration(file.startup, "startup"),
     )
     _check_settings(file, plan, format)
     format.check_plan(plan)
     plan = replace(plan, rounds=format.required_rounds(plan) or file.rounds or format.default_rounds(plan))
     check_size(plan)
-    return Definition(plan, _seed(file.seed), roster.read_commands(file.entrants), tuple(_notes(file, plan)))
+    commands, folders = roster.read_commands(file.entrants), roster.read_folders(file.entrants)
+    limits = read_limits(file.sandbox, file.sandbox_paths, file.memory, file.processes, file.scratch)
+    return Definition(plan, _seed(file.seed), commands, tuple(_notes(file, plan)), folders, limits)
 
 
 def check_size(plan: Plan) -> None:

@@ -10,6 +10,7 @@ from gnome_core.bots.builtin import bot_name
 from gnome_core.log.lifecycle import MAX_NAME_LENGTH
 from gnome_core.refusal import Refusal, bad_option
 from gnome_core.text.phrases import printable, quoted
+from gnome_core.tournament.definition.limits import read_path
 from gnome_core.tournament.plan import Entrant, Kind, name_key
 from gnome_core.values import Value
 
@@ -20,6 +21,7 @@ class EntrantTable(Value):
     name: Name | None = None
     bot: str | None = None
     command: Any = None
+    folder: str | None = None
     remote: bool = False
     program: bool = False
     """This replaces `command` in a definition that is sent to a server."""
@@ -43,6 +45,14 @@ def read_commands(given: Sequence[EntrantTable]) -> tuple[tuple[str, ...], ...]:
     )
 
 
+def read_folders(given: Sequence[EntrantTable]) -> tuple[str, ...]:
+    """Returns the folder in which each entrant's command runs, which is empty if the file names none."""
+    return tuple(
+        "" if each.folder is None else read_path(each.folder, f"entrants[{index}].folder")
+        for index, each in enumerate(given)
+    )
+
+
 def check_name(name: str, key: str) -> str:
     if printable(name) != name:
         raise bad_option(key, f"{quoted(name)} holds a character that cannot be shown.")
@@ -52,6 +62,8 @@ def check_name(name: str, key: str) -> str:
 def _entrant(given: EntrantTable, key: str) -> Entrant:
     if [given.bot is not None, given.command is not None, given.remote, given.program].count(True) != 1:
         raise bad_option(key, "needs exactly one of bot, command and remote = true.")
+    if given.folder is not None and given.command is None:
+        raise bad_option(f"{key}.folder", "only an entrant with a command has a folder.")
     try:
         bot = "" if given.bot is None else bot_name(given.bot)
     except Refusal as refusal:

@@ -28,6 +28,13 @@ THREE = table(3)["entrants"]
         ({"clock": "none"}, "clock: expected seconds"),
         ({"clock": 0}, "clock: with neither bank_ms nor grace_ms"),
         ({"join_timeout": 0}, "join_timeout: must be above 0"),
+        ({"startup": "soon"}, "startup: expected seconds"),
+        ({"memory": 256}, 'memory: expected a size with its unit, such as "256MB"'),
+        ({"memory": "256kB"}, "memory: must be from 1MB"),
+        ({"processes": 0}, "processes: must be at least 1"),
+        ({"scratch": "8MB"}, "scratch: applies only in the sandbox"),
+        ({"sandbox": True, "sandbox_paths": [" "]}, "sandbox_paths[0]: expected a path"),
+        ({"entrants": [*THREE, {"bot": "random", "folder": "a"}]}, "entrants[3].folder: only an entrant"),
         ({"seats": 2}, "seats: Gnome sweet Gnome is for 3 or 4"),
         ({"format": "league"}, "format: a league is for a cooperative game"),
         ({"game": "awakens"}, "format: "),
@@ -66,7 +73,7 @@ VALUES = st.recursive(
     max_leaves=5,
 )
 KEYS = """name rules format rounds seats clock options scenario points_by_rank tiebreaks sprt join_timeout
-seed entrants game"""
+seed entrants game startup sandbox sandbox_paths memory processes scratch"""
 
 
 @pytest.mark.slow
@@ -88,6 +95,18 @@ def test_a_file_as_people_save_it_is_the_same_tournament():
     )
     typed = typed.replace('"90+0.5"', "{ Bank-MS = 90000, increment_ms = 500 }").replace("\n", "\r\n")
     assert read_definition(read_toml(typed.encode("utf-16"))) == read_definition(read_toml(clean))
+
+
+def test_sandboxed_programs_play_a_match_on_each_core_and_resume_on_any_machine():
+    small, large = (read_definition(table(sandbox=True), cores=cores) for cores in (2, 32))
+    assert (small.plan.concurrency, large.plan.concurrency, small.digest) == (2, 32, large.digest)
+    assert read_definition(table(sandbox=True, concurrency=5), cores=2).plan.concurrency == 5
+    assert read_definition(table(), cores=2).plan.concurrency == 8
+
+
+@pytest.mark.parametrize("size", ["512MB", " 512 mib", "512m", "0.5GB", "524288kB"])
+def test_a_size_is_read_as_people_write_it(size):
+    assert read_definition(table(memory=size)).limits.memory == 512 * 1024 * 1024
 
 
 def test_options_that_need_four_seats_rule_out_tables_of_three():

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import suppress
@@ -20,6 +21,7 @@ from gnome_core.log.lifecycle import MAX_NAME_LENGTH
 from gnome_core.options import from_table, toml
 from gnome_core.refusal import Code, bad_option
 from gnome_core.text.phrases import printable, quoted
+from gnome_core.tournament.definition import limits
 from gnome_core.tournament.definition.reader import Definition, read_definition
 from gnome_core.tournament.plan import Kind
 
@@ -54,6 +56,10 @@ class Source:
     def folder(self) -> Path:
         return self.path.absolute().parent
 
+    def folder_of(self, entrant: int) -> Path:
+        """Returns the folder in which the entrant's command runs."""
+        return self.folder / self.definition.folders[entrant]
+
     @property
     def request_id(self) -> str:
         """One definition always has one request id, so creating it is idempotent and `run` resumes it."""
@@ -69,14 +75,17 @@ class Source:
             command = self.definition.commands[index]
             if entrant.kind is Kind.PROGRAM and not command:
                 raise BadFile(self.path, bad_option(f"entrants[{index}].command", "missing."))
-            if command and (problem := cannot_run(command, self.folder)):
+            if not (folder := self.folder_of(index)).is_dir():
+                problem = f"there is no folder {folder}."
+                raise BadFile(self.path, bad_option(f"entrants[{index}].folder", problem))
+            if command and (problem := cannot_run(command, folder)):
                 raise BadFile(self.path, bad_option(f"entrants[{index}].command", problem))
 
     def missing_scripts(self) -> Iterator[str]:
         """Yields warnings rather than errors, because an argument may name a file inside a container."""
         for index, command in enumerate(self.definition.commands):
             for word in filter(_SCRIPT.fullmatch, command[1:]):
-                if not (path := self.folder / word).exists():
+                if not (path := self.folder_of(index) / word).exists():
                     yield f"entrants[{index}].command: there is no file {path}. The bot may not start."
 
 
@@ -112,7 +121,7 @@ def _read_revisions(path: Path, table: dict[str, Any]) -> Source:
     sources, refusals = [], []
     for variant in _variants(table):
         try:
-            definition = read_definition(variant, name)
+            definition = read_definition(variant, name, cores=_cores())
             sources.append(Source(path, definition, _to_json(_for_server(variant, definition)).decode()))
         except Refusal as refusal:
             if not sources:
@@ -120,6 +129,11 @@ def _read_revisions(path: Path, table: dict[str, Any]) -> Source:
     if not sources:
         raise refusals[0]
     return replace(sources[0], older=tuple(sources[1:]), refusal=refusals[0] if refusals else None)
+
+
+def _cores() -> int:
+    """Counts the cores that this process may use. Only Linux has the sandbox, for which they matter."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
 
 
 def _variants(table: dict[str, Any]) -> list[dict[str, Any]]:
@@ -137,4 +151,7 @@ def _for_server(table: dict[str, Any], definition: Definition) -> dict[str, Any]
         {"name": each.name, **kinds.get(each.kind, {"bot": each.bot})} for each in definition.plan.entrants
     ]
     kept = {from_table.normalised(key): value for key, value in table.items()}
+    kept = {key: value for key, value in kept.items() if key not in limits.KEYS}
+    if definition.limits.sandbox:
+        kept["concurrency"] = definition.plan.concurrency
     return kept | {"name": definition.plan.name, "entrants": entrants}

@@ -112,16 +112,15 @@ async def _show_progress(client: AsyncClient, id: str) -> None:
 
 async def _play_programs(client: AsyncClient, token: str, id: str, source: Source, stderr: Path) -> None:
     plan = source.definition.plan
-    commands = {
-        each.name: command for each, command in zip(plan.entrants, source.definition.commands, strict=True)
-    }
+    indexes = {each.name: index for index, each in enumerate(plan.entrants)}
 
     def stderr_file(seat: tournament_pb2.Assignment) -> Path:
         name = re.sub(r"[^\w-]+", "_", seat.entrant)[:40]
         return stderr / f"match-{seat.number:05}-seat{seat.seat}-{name}.txt"
 
     def program_for(seat: tournament_pb2.Assignment) -> Program:
-        return Program(commands[seat.entrant], source.folder, stderr_file(seat))
+        index = indexes[seat.entrant]
+        return Program(source.definition.commands[index], source.folder_of(index), stderr_file(seat))
 
     def explain_forfeit(seat: tournament_pb2.Assignment, report: PlayReport) -> None:
         if report.forfeit and report.refused:

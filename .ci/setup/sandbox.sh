@@ -1,0 +1,2 @@
+# The sandbox in which strangers' programs run.
+apt_install bubblewrap
