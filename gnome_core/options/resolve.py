@@ -33,7 +33,7 @@ def resolve(
     Otherwise all of them count, except over a scenario, where only those that differ from the default do.
     """
     check_seats(game, seats)
-    table = _scenario_table(game, scenario)
+    table = scenario_table(game, scenario)
     if isinstance(options, Value):
         if named is None and scenario is None:
             named = [name for name, value in structs.asdict(options).items() if value is not UNSET]
@@ -47,7 +47,7 @@ def resolve(
     return complete
 
 
-def _scenario_table(game: AnyGame, scenario: str | Written | None) -> Written:
+def scenario_table(game: AnyGame, scenario: str | Written | None) -> Written:
     if isinstance(scenario, str):
         names = {normalised(name): name for name in game.scenarios}
         if normalised(scenario) not in names:

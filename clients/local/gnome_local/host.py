@@ -15,7 +15,7 @@ from gnome_local.calls import Call, Input
 from gnome_local.matches import Ed25519
 
 _METHODS: dict[str, tuple[Callable[[Call, Any], Iterator[Json]], type[requests.Request]]] = {
-    "ListGames": (lobby.list_games, requests.Request),
+    "ListGames": (lobby.list_games, requests.ListGames),
     "CreateMatch": (lobby.create_match, requests.CreateMatch),
     "GetMatch": (lobby.get_match, requests.AboutMatch),
     "ListMatches": (lobby.list_matches, requests.ListMatches),

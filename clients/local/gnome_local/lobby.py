@@ -16,6 +16,7 @@ from gnome_core.json_shape.updates import snapshot
 from gnome_core.json_shape.writer import Json, write
 from gnome_core.log import hashes, lifecycle, statements
 from gnome_core.log.records import HOST, SeedSource
+from gnome_core.options.files import built_in_armies, descriptions, with_armies
 from gnome_core.options.resolve import resolve
 from gnome_core.options.toml import read_toml
 from gnome_core.refusal import bad_option, malformed
@@ -30,8 +31,9 @@ _MAX_SEED_LENGTH = 1024
 _MAX_PAGE_SIZE = 500
 
 
-def list_games(call: Call, request: requests.Request) -> Iterator[Json]:
-    yield {"games": list(map(_describe, GAME_IDS)), "bots": list(BOTS)}
+def list_games(call: Call, request: requests.ListGames) -> Iterator[Json]:
+    games = [_describe(id, request.rules or None) for id in GAME_IDS if request.rules in (0, *revisions(id))]
+    yield {"games": games, "bots": list(BOTS)}
 
 
 def create_match(call: Call, request: requests.CreateMatch) -> Iterator[Json]:
@@ -118,7 +120,7 @@ def _new_match(call: Call, request: requests.CreateMatch) -> Saved:
     if request.options and list(request.options) != [game.id]:
         raise malformed(f"The options must be for {game.id}, not {min(request.options)}.")
     typed = read_options(game, request.options) if request.options else None
-    options = resolve(game, seats, scenario, *(typed or ()))
+    options = resolve(game, seats, with_armies(game, scenario, request.armies), *(typed or ()))
     if request.seed == "":
         raise bad_option("seed", "it is empty. Leave it out for a secret one.")
     if (length := len(request.seed or "")) > _MAX_SEED_LENGTH:
@@ -135,8 +137,8 @@ def _new_match(call: Call, request: requests.CreateMatch) -> Saved:
 
 
 @cache
-def _describe(id: str) -> Json:
-    game = find_game(id)
+def _describe(id: str, rules: int | None) -> Json:
+    game = find_game(id, rules)
     return {
         "id": id,
         "title": game.title,
@@ -145,5 +147,7 @@ def _describe(id: str) -> Json:
         "revisions": list(revisions(id)),
         "defaultOptions": write_for_game(id, resolve(game, game.seat_counts[0])),
         "scenarios": list(game.scenarios),
+        "armies": list(built_in_armies(game)),
+        "descriptions": descriptions(game),
         "rules": list(map(write, rules_in(game.rulebook))),
     }

@@ -13,6 +13,10 @@ class Request(msgspec.Struct, rename="camel"):
     pass
 
 
+class ListGames(Request):
+    rules: int = 0
+
+
 class CreateMatch(Request):
     request_id: str = ""
     game: str = ""
@@ -22,6 +26,7 @@ class CreateMatch(Request):
     bots: tuple[str, ...] = ()
     scenario: str = ""
     scenario_text: str = ""
+    armies: tuple[str, ...] = ()
     rules: int = 0
 
 

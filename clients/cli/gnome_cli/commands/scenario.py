@@ -1,6 +1,5 @@
 """`gnomes scenario` lists and shows the built-in scenarios and armies, and checks such files."""
 
-import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 from typing import Protocol, runtime_checkable
@@ -12,6 +11,7 @@ from gnome_core import Refusal, find_game, game_ids, read_toml
 from gnome_core.game import AnyGame
 from gnome_core.games import revisions
 from gnome_core.kit import Value, bad_option
+from gnome_core.options.files import built_in_armies, built_in_files, descriptions
 from gnome_core.options.from_table import normalised
 from gnome_core.options.resolve import resolve
 from gnome_core.options.toml import MAX_FILE_BYTES
@@ -27,14 +27,6 @@ class _FieldsArmies(Protocol):
 
     def price_army(self, table: Mapping[str, object]) -> tuple[Value, int] | None:
         """Returns a file's complete army and its cost, or None if it is a scenario. Raises Refusal."""
-
-
-def _armies(game: AnyGame) -> Mapping[str, str]:
-    return game.armies if isinstance(game, _FieldsArmies) else {}
-
-
-def _files(game: AnyGame) -> dict[str, str]:
-    return {**game.scenarios, **_armies(game)}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -70,8 +62,8 @@ def _list(args: Namespace, games: list[AnyGame]) -> int:
     games = [game for game in games if args.rules in (None, game.revision)]
     if not games:
         raise UsageError(f"No game here has a rules revision {args.rules}.")
-    rows = [(game.id, name, _description(text)) for game in games for name, text in game.scenarios.items()]
-    armies = [(game.id, name, _description(text)) for game in games for name, text in _armies(game).items()]
+    rows = [(game.id, name, descriptions(game)[name]) for game in games for name in game.scenarios]
+    armies = [(game.id, name, descriptions(game)[name]) for game in games for name in built_in_armies(game)]
     if args.json:
         keys, lists = ("game", "name", "about"), {"scenarios": rows, "armies": armies}
         print_json(
@@ -85,25 +77,18 @@ def _list(args: Namespace, games: list[AnyGame]) -> int:
     return 0
 
 
-def _description(text: str) -> str:
-    """Returns the first sentence of the scenario's opening comment."""
-    opening = re.match(r"(?:#.*\n)*", text)
-    comment = " ".join(opening[0].replace("#", " ").split()) if opening else ""
-    return re.split(r"(?<=\.) ", comment)[0]
-
-
 def _show(args: Namespace, games: list[AnyGame]) -> int:
     game, name = _find_built_in(args.name, games)
     game = find_game(game.id, args.rules)
     if args.json:
-        print_json({"game": game.id, "name": name, "toml": _files(game)[name]})
+        print_json({"game": game.id, "name": name, "toml": built_in_files(game)[name]})
     else:
-        print(_files(game)[name], end="")
+        print(built_in_files(game)[name], end="")
     return 0
 
 
 def _find_built_in(typed: str, games: list[AnyGame]) -> tuple[AnyGame, str]:
-    known = [(game, name) for game in games for name in _files(game)]
+    known = [(game, name) for game in games for name in built_in_files(game)]
     found = [(game, name) for game, name in known if normalised(name) == normalised(typed)]
     if not found:
         advice = hint(typed.lower(), [name for _, name in known]) if known else "This game has none built in."
@@ -119,7 +104,7 @@ def _check(args: Namespace, games: list[AnyGame]) -> int:
     table = read_toml(read_file("-", MAX_FILE_BYTES)) if args.file == "-" else read_scenario(args.file)
     if isinstance(table, str):
         game, name = _find_built_in(table, games)
-        games, table = [game], read_toml(_files(game)[name])
+        games, table = [game], read_toml(built_in_files(game)[name])
     report: dict[str, object] = {"file": args.file}
     try:
         id = report["game"] = (games[0] if len(games) == 1 else _game_of(table, games)).id

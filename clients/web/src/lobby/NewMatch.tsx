@@ -10,7 +10,8 @@ import { justJoined } from "../match/MatchPage";
 import { Gnome } from "../ui/Gnome";
 import { useAction } from "../ui/hooks";
 import { Problem } from "../ui/Problem";
-import { OptionFields, ScenarioField } from "./OptionFields";
+import { FileFields } from "./FileFields";
+import { OptionFields } from "./OptionFields";
 import { optionsFrom } from "./options";
 
 const [ME, FRIEND] = ["(me)", "(friend)"];
@@ -72,8 +73,8 @@ export function NewMatch({ game }: { game: Game }) {
             </select>
           </label>
         )}
-        <ScenarioField game={game} />
       </div>
+      <FileFields game={game} seats={seats} />
       <div class="fields">
         {Array.from({ length: seats }, (_, seat) => (
           <PlayerChoice key={seat} seat={seat} />

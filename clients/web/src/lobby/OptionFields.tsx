@@ -1,16 +1,8 @@
-/** The form fields for a game's scenario and options. A new option needs no change here. */
+/** The form fields for a game's options. A new option needs no change here. */
 
 import type { Game } from "gnome-rules-client/api/v1/rules_service";
 import { titled } from "../ui/words";
 import { simpleOptions, type SimpleOption } from "./options";
-
-export function ScenarioField({ game: { scenarios } }: { game: Game }) {
-  if (!scenarios.length) return null;
-  // A scenario called "balanced" comes before the default, so that it is the one selected.
-  const names = new Set([...scenarios.filter((name) => name === "balanced"), "", ...scenarios]);
-  const choices = [...names].map((name): [string, string] => [name, name || "default"]);
-  return <Select label="Scenario" name="scenario" choices={choices} />;
-}
 
 export function OptionFields({ game }: { game: Game }) {
   return (
@@ -32,7 +24,9 @@ export function OptionFields({ game }: { game: Game }) {
 /** The user's own TOML takes the place of a built-in scenario. */
 function clearScenario({ currentTarget }: { currentTarget: HTMLTextAreaElement }) {
   const scenario = currentTarget.form?.elements.namedItem("scenario");
-  if (scenario instanceof HTMLSelectElement) scenario.value = "";
+  if (!(scenario instanceof HTMLSelectElement)) return;
+  scenario.value = "";
+  scenario.dispatchEvent(new Event("change"));
 }
 
 function Field({ option }: { option: SimpleOption }) {

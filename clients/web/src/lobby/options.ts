@@ -15,6 +15,10 @@ export type SimpleOption = { name: string } & (
   | { kind: "choice"; choices: [string, string][] }
 );
 
+/** A scenario's or an army's field has this value when the user brings a file. */
+export const FROM_FILE = "(file)";
+export const SIDES = [0, 1];
+
 const YES_OR_NO: [string, string][] = [
   ["true", "yes"],
   ["false", "no"],
@@ -38,12 +42,21 @@ export function optionsFrom(game: Game, form: FormData) {
     const text = given(`option.${option.name}`);
     return text ? [[option.name, parse(option, text)] as const] : [];
   });
-  const [toml, scenario] = [given("toml"), given("scenario")];
+  /** Returns a built-in's name, or the text of the user's file. */
+  const source = (name: string, what: string) => {
+    if (given(name) !== FROM_FILE) return given(name);
+    if (!given(`${name}.text`)) throw new Error(`Choose a file for ${what}, or a built-in one.`);
+    return String(form.get(`${name}.text`));
+  };
+  const [toml, scenario] = [given("toml"), source("scenario", "the scenario")];
   if (toml && scenario) throw new Error("Choose a scenario or write your own, but not both.");
+  const isText = toml || given("scenario") === FROM_FILE;
   return {
     options: pack(game, Object.fromEntries(values)),
-    ...(toml && { base: { case: "scenarioText", value: toml } as const }),
-    ...(scenario && { base: { case: "scenario", value: scenario } as const }),
+    armies: SIDES.map((side) => source(`army.${side}`, "each army")).filter(Boolean),
+    ...((toml || scenario) && {
+      base: { case: isText ? "scenarioText" : "scenario", value: toml || scenario } as const,
+    }),
   };
 }
 

@@ -17,6 +17,7 @@ import { PACES, useFeed, usePaced, type Pace } from "./feed";
 import { Menu } from "./Menu";
 import { Narration } from "./Narration";
 import { Players } from "./Players";
+import { useRules } from "./rules";
 import { SaveReceipts } from "./SaveReceipts";
 import { Stage } from "./Stage";
 import { StatusBar } from "./StatusBar";
@@ -37,13 +38,20 @@ export function MatchPage({ matchId, params }: { matchId: string; params: URLSea
     [],
   );
   return value ? (
-    <Live matchId={matchId} ticket={ticket} opening={value.snapshot!} />
+    <Live matchId={matchId} ticket={ticket} opening={value.snapshot!} header={value.header} />
   ) : (
     <Pending error={error} />
   );
 }
 
-function Live({ matchId, ticket, opening }: { matchId: string; ticket?: Ticket; opening: Snapshot }) {
+interface LiveProps {
+  matchId: string;
+  ticket?: Ticket;
+  opening: Snapshot;
+  header: Uint8Array;
+}
+
+function Live({ matchId, ticket, opening, header }: LiveProps) {
   const { client, games, isLocal } = useServer();
   const seat = useMemo(() => ticket && client.rejoin(ticket), []);
   const [after] = useState(() => (justJoined.delete(matchId) ? 0 : opening.seq));
@@ -53,7 +61,7 @@ function Live({ matchId, ticket, opening }: { matchId: string; ticket?: Ticket; 
   const shown = (updates[index]?.seq ?? -1) >= after ? updates[index] : undefined;
   const snapshot = shown?.snapshot ?? (after || !opening.seq ? opening : undefined);
   const game = games.find(({ id }) => id === gameIdOf(opening));
-  const rules = game?.rules ?? [];
+  const rules = useRules(game, header);
   const turn = useTurn(seat, shown && !behind ? snapshot?.prompt : undefined, rules);
   useTitle(`${isYourMove ? "Your move · " : ""}${game?.title}`);
   if (error || !snapshot) return <Pending error={error} />;

@@ -8,6 +8,7 @@ from gnome_core.log import hashes
 from gnome_core.log.lifecycle import Join
 from gnome_core.log.records import Clock, SeedSource
 from gnome_core.log.signatures import is_public_key
+from gnome_core.options.files import with_armies
 from gnome_core.options.resolve import resolve
 from gnome_core.refusal import bad_option, malformed
 from gnome_server.hosting.matches.creation import NewMatch
@@ -85,7 +86,7 @@ def _new_match(request: pb.CreateMatchRequest) -> NewMatch:
     return NewMatch(
         game=game,
         seats=seats,
-        options=resolve(game, seats, scenario, options, named),
+        options=resolve(game, seats, with_armies(game, scenario, request.armies), options, named),
         bots=tuple(request.bots),
         clock=_clock(request.clock) if request.HasField("clock") else None,
         seed=hashes.seed_from_text(seed) if seed else None,

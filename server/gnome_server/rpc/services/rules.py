@@ -8,6 +8,7 @@ from gnome_core import find_game, game_ids
 from gnome_core.bots.builtin import BOTS
 from gnome_core.game import AnyGame
 from gnome_core.games import revisions
+from gnome_core.options.files import built_in_armies, descriptions
 from gnome_core.options.resolve import resolve
 from gnome_core.text.rulebook import rules_in
 from gnome_server.wire.games import wire_for
@@ -17,7 +18,9 @@ class RulesService:
     DESCRIPTOR = pb.DESCRIPTOR.services_by_name["RulesService"]
 
     async def list_games(self, request: pb.ListGamesRequest, token: str) -> pb.ListGamesResponse:
-        return pb.ListGamesResponse(games=[_describe(find_game(id)) for id in game_ids()], bots=BOTS)
+        ids = [id for id in game_ids() if request.rules in (0, *revisions(id))]
+        games = [_describe(find_game(id, request.rules or None)) for id in ids]
+        return pb.ListGamesResponse(games=games, bots=BOTS)
 
 
 @cache
@@ -30,6 +33,7 @@ def _describe(game: AnyGame) -> pb.Game:
         revisions=revisions(game.id),
         default_options=game_pb2.Options(**wire_for(game).options.pack(resolve(game, game.seat_counts[0]))),
         scenarios=game.scenarios,
-        armies=getattr(game, "armies", ()),
+        armies=built_in_armies(game),
+        descriptions=descriptions(game),
         rules=[pb.Rule(id=rule.id, mark=rule.mark, text=rule.text) for rule in rules_in(game.rulebook)],
     )

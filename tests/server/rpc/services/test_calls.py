@@ -13,6 +13,7 @@ import gnome_core as gnomes
 from gnome_api.v1 import match_pb2, rules_service_pb2
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1 import replay_service_pb2 as replay_pb
+from gnome_client import CallFailed
 from tests.server.raw_requests import METHODS, command, failure, play_stream, status
 from tests.servers import Table
 
@@ -38,6 +39,36 @@ def test_list_games(client):
     )
     assert {rule.id for rule in sweet.rules} == {f"S{n}" for n in range(1, 34)}
     assert (sweet.rules[21].mark, sweet.rules[21].text[:27]) == ("P", "A gnome, wild-gnome or doub")
+
+
+def test_list_games_describes_the_files_and_any_revision(client):
+    newest = client.call(rules_service_pb2.ListGamesRequest()).games[-1]
+    assert set(newest.descriptions) == {*newest.scenarios, *newest.armies}
+    assert newest.descriptions["skirmish"] == "A short battle for a crossroads."
+    first = client.call(rules_service_pb2.ListGamesRequest(rules=1)).games[-1]
+    assert (first.id, first.revision, first.armies, first.rules[-1].id) == ("wars", 1, [], "W50")
+    assert not client.call(rules_service_pb2.ListGamesRequest(rules=99)).games
+
+
+def test_an_army_is_a_name_or_the_text_of_a_file(client):
+    mine = '\ufeffname = "Mine"\r\nunits = [{ name = "Few", figures = { rifleman = 2 } }]'
+    request = pb.CreateMatchRequest(game="wars", scenario="pitched", armies=[mine, "Swiss"])
+    options = client.get_match(client.call(request).match_id).snapshot.view.wars.options
+    assert (options.title, [army.name for army in options.armies]) == ("Pitched battle", ["Mine", "Swiss"])
+
+
+@pytest.mark.parametrize(
+    ("game", "armies", "message"),
+    [
+        ("wars", ["swiss", "name = "], r"armies\[1\].*not valid TOML"),
+        ("wars", ["swis"], "swiss"),
+        ("wars", ["swiss"] * 3, "one for each side"),
+        ("sweet", ["swiss"], "has none"),
+    ],
+)
+def test_a_wrong_army_is_refused(client, game, armies, message):
+    with pytest.raises(CallFailed, match=message):
+        client.call(pb.CreateMatchRequest(game=game, armies=armies))
 
 
 @pytest.mark.parametrize(

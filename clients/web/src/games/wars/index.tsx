@@ -19,7 +19,7 @@ const INCHES = { name: "inches", size: INCH };
 export const wars: Drawing = {
   blurb: "Rifles, bear cavalry and a soup howitzer, on a table with no grid.",
   Table,
-  optionUnits: { width: INCHES, depth: INCHES },
+  optionUnits: { width: INCHES, depth: INCHES, command_range: INCHES },
   lingerMs: (events) => MARCH_MS + Math.min(2200, 400 + 120 * events.length),
   Cover: () => (
     <svg viewBox="-440 -200 880 400" preserveAspectRatio="xMidYMid slice" aria-hidden="true">

@@ -35,6 +35,7 @@ class CreateMatchRequest(_message.Message):
     SCENARIO_FIELD_NUMBER: _builtins.int
     SCENARIO_TEXT_FIELD_NUMBER: _builtins.int
     RULES_FIELD_NUMBER: _builtins.int
+    ARMIES_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     game: _builtins.str
     seats: _builtins.int
@@ -65,6 +66,12 @@ class CreateMatchRequest(_message.Message):
         `seats`.
         """
 
+    @_builtins.property
+    def armies(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """An army for each side, in a game that has armies. The seats take the sides in turn. Each is a built-in army's
+        name, or the text of an army file, which is told by its "=". They replace the scenario's own.
+        """
+
     def __init__(
         self,
         *,
@@ -78,10 +85,11 @@ class CreateMatchRequest(_message.Message):
         scenario: _builtins.str = ...,
         scenario_text: _builtins.str = ...,
         rules: _builtins.int = ...,
+        armies: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "base", b"base", "clock", b"clock", "options", b"options", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "base", b"base", "bots", b"bots", "clock", b"clock", "game", b"game", "options", b"options", "request_id", b"request_id", "rules", b"rules", "scenario", b"scenario", "scenario_text", b"scenario_text", "seats", b"seats", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "armies", b"armies", "base", b"base", "bots", b"bots", "clock", b"clock", "game", b"game", "options", b"options", "request_id", b"request_id", "rules", b"rules", "scenario", b"scenario", "scenario_text", b"scenario_text", "seats", b"seats", "seed", b"seed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015

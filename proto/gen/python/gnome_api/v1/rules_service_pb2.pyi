@@ -23,12 +23,17 @@ DESCRIPTOR: _descriptor.FileDescriptor
 class ListGamesRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    RULES_FIELD_NUMBER: _builtins.int
+    rules: _builtins.int
+    """Describes this rules revision of each game, and leaves out the games that lack it. 0 means each one's newest."""
     def __init__(
         self,
+        *,
+        rules: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -64,6 +69,26 @@ Global___ListGamesResponse: _TypeAlias = ListGamesResponse  # noqa: Y015
 class Game(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class DescriptionsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     ID_FIELD_NUMBER: _builtins.int
     TITLE_FIELD_NUMBER: _builtins.int
     SEAT_COUNTS_FIELD_NUMBER: _builtins.int
@@ -73,10 +98,13 @@ class Game(_message.Message):
     RULES_FIELD_NUMBER: _builtins.int
     REVISIONS_FIELD_NUMBER: _builtins.int
     ARMIES_FIELD_NUMBER: _builtins.int
+    DESCRIPTIONS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     title: _builtins.str
     revision: _builtins.int
-    """The newest rules revision, which new matches get by default. The other fields describe this one."""
+    """The rules revision that the other fields describe. Unless the request names one it is the newest, which new
+    matches get by default.
+    """
     @_builtins.property
     def seat_counts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """`seat_counts` is in rising order."""
@@ -101,6 +129,10 @@ class Game(_message.Message):
     def armies(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The names of the built-in armies, which the option `armies` takes. It is empty if the game has none."""
 
+    @_builtins.property
+    def descriptions(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """A sentence about each built-in scenario and army, by its name. It is empty if the file has no opening comment."""
+
     def __init__(
         self,
         *,
@@ -113,10 +145,11 @@ class Game(_message.Message):
         rules: _abc.Iterable[Global___Rule] | None = ...,
         revisions: _abc.Iterable[_builtins.int] | None = ...,
         armies: _abc.Iterable[_builtins.str] | None = ...,
+        descriptions: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["default_options", b"default_options"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["armies", b"armies", "default_options", b"default_options", "id", b"id", "revision", b"revision", "revisions", b"revisions", "rules", b"rules", "scenarios", b"scenarios", "seat_counts", b"seat_counts", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["armies", b"armies", "default_options", b"default_options", "descriptions", b"descriptions", "id", b"id", "revision", b"revision", "revisions", b"revisions", "rules", b"rules", "scenarios", b"scenarios", "seat_counts", b"seat_counts", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -12,12 +12,18 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file gnome_api/v1/rules_service.proto.
  */
 export const file_gnome_api_v1_rules_service: GenFile = /*@__PURE__*/
-  fileDesc("CiBnbm9tZV9hcGkvdjEvcnVsZXNfc2VydmljZS5wcm90bxIMZ25vbWVfYXBpLnYxIhIKEExpc3RHYW1lc1JlcXVlc3QiRAoRTGlzdEdhbWVzUmVzcG9uc2USIQoFZ2FtZXMYASADKAsyEi5nbm9tZV9hcGkudjEuR2FtZRIMCgRib3RzGAIgAygJItEBCgRHYW1lEgoKAmlkGAEgASgJEg0KBXRpdGxlGAIgASgJEhMKC3NlYXRfY291bnRzGAMgAygNEhAKCHJldmlzaW9uGAQgASgNEi4KD2RlZmF1bHRfb3B0aW9ucxgFIAEoCzIVLmdub21lX2FwaS52MS5PcHRpb25zEhEKCXNjZW5hcmlvcxgGIAMoCRIhCgVydWxlcxgHIAMoCzISLmdub21lX2FwaS52MS5SdWxlEhEKCXJldmlzaW9ucxgIIAMoDRIOCgZhcm1pZXMYCSADKAkiLgoEUnVsZRIKCgJpZBgBIAEoCRIMCgRtYXJrGAIgASgJEgwKBHRleHQYAyABKAkyYQoMUnVsZXNTZXJ2aWNlElEKCUxpc3RHYW1lcxIeLmdub21lX2FwaS52MS5MaXN0R2FtZXNSZXF1ZXN0Gh8uZ25vbWVfYXBpLnYxLkxpc3RHYW1lc1Jlc3BvbnNlIgOQAgFiBnByb3RvMw", [file_gnome_api_v1_game]);
+  fileDesc("CiBnbm9tZV9hcGkvdjEvcnVsZXNfc2VydmljZS5wcm90bxIMZ25vbWVfYXBpLnYxIiEKEExpc3RHYW1lc1JlcXVlc3QSDQoFcnVsZXMYASABKA0iRAoRTGlzdEdhbWVzUmVzcG9uc2USIQoFZ2FtZXMYASADKAsyEi5nbm9tZV9hcGkudjEuR2FtZRIMCgRib3RzGAIgAygJIsICCgRHYW1lEgoKAmlkGAEgASgJEg0KBXRpdGxlGAIgASgJEhMKC3NlYXRfY291bnRzGAMgAygNEhAKCHJldmlzaW9uGAQgASgNEi4KD2RlZmF1bHRfb3B0aW9ucxgFIAEoCzIVLmdub21lX2FwaS52MS5PcHRpb25zEhEKCXNjZW5hcmlvcxgGIAMoCRIhCgVydWxlcxgHIAMoCzISLmdub21lX2FwaS52MS5SdWxlEhEKCXJldmlzaW9ucxgIIAMoDRIOCgZhcm1pZXMYCSADKAkSOgoMZGVzY3JpcHRpb25zGAogAygLMiQuZ25vbWVfYXBpLnYxLkdhbWUuRGVzY3JpcHRpb25zRW50cnkaMwoRRGVzY3JpcHRpb25zRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASIuCgRSdWxlEgoKAmlkGAEgASgJEgwKBG1hcmsYAiABKAkSDAoEdGV4dBgDIAEoCTJhCgxSdWxlc1NlcnZpY2USUQoJTGlzdEdhbWVzEh4uZ25vbWVfYXBpLnYxLkxpc3RHYW1lc1JlcXVlc3QaHy5nbm9tZV9hcGkudjEuTGlzdEdhbWVzUmVzcG9uc2UiA5ACAWIGcHJvdG8z", [file_gnome_api_v1_game]);
 
 /**
  * @generated from message gnome_api.v1.ListGamesRequest
  */
 export type ListGamesRequest = Message<"gnome_api.v1.ListGamesRequest"> & {
+  /**
+   * Describes this rules revision of each game, and leaves out the games that lack it. 0 means each one's newest.
+   *
+   * @generated from field: uint32 rules = 1;
+   */
+  rules: number;
 };
 
 /**
@@ -73,7 +79,8 @@ export type Game = Message<"gnome_api.v1.Game"> & {
   seatCounts: number[];
 
   /**
-   * The newest rules revision, which new matches get by default. The other fields describe this one.
+   * The rules revision that the other fields describe. Unless the request names one it is the newest, which new
+   * matches get by default.
    *
    * @generated from field: uint32 revision = 4;
    */
@@ -113,6 +120,13 @@ export type Game = Message<"gnome_api.v1.Game"> & {
    * @generated from field: repeated string armies = 9;
    */
   armies: string[];
+
+  /**
+   * A sentence about each built-in scenario and army, by its name. It is empty if the file has no opening comment.
+   *
+   * @generated from field: map<string, string> descriptions = 10;
+   */
+  descriptions: { [key: string]: string };
 };
 
 /**
