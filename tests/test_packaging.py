@@ -21,9 +21,9 @@ installs = pytest.mark.skipif(
 )
 
 
-def test_the_wheel_holds_five_typed_packages_and_their_data_files(wheel):
+def test_the_wheel_holds_six_typed_packages_and_their_data_files(wheel):
     names = set(zipfile.ZipFile(wheel).namelist())
-    packages = {"gnome_api", "gnome_cli", "gnome_client", "gnome_core", "gnome_server"}
+    packages = {"gnome_api", "gnome_cli", "gnome_client", "gnome_core", "gnome_files", "gnome_server"}
     assert {name.split("/")[0] for name in names if "dist-info" not in name} == packages
     assert {f"{package}/py.typed" for package in packages} <= names
     assert {

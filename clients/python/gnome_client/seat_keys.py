@@ -7,10 +7,11 @@ be handed to others.
 import os
 import re
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 from nacl.signing import SigningKey
 from platformdirs import user_data_path
+
+from gnome_files import write_atomically
 
 
 def stored_key(match_id: str, seat: int) -> SigningKey | None:
@@ -24,9 +25,7 @@ def new_key(match_id: str, seat: int) -> SigningKey:
     """Stores the key whole, in a file that only its owner may read. Raises OSError if it cannot."""
     path, key = _path(match_id, seat), SigningKey.generate()
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with NamedTemporaryFile("w", dir=path.parent, delete=False) as file:
-        file.write(bytes(key).hex())
-    Path(file.name).replace(path)
+    write_atomically(path, bytes(key).hex().encode(), private=True)
     return key
 
 

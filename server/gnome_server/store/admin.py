@@ -1,8 +1,6 @@
 """Opens, backs up and copies whole databases, named as in `--db`. Every function may raise CannotOpen."""
 
-import os
 import sqlite3
-import tempfile
 from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
@@ -51,25 +49,20 @@ async def back_up(db: str, path: Path) -> Counts:
         raise CannotOpen(f"{path} exists, and a backup overwrites nothing.")
     with (
         sqlite_schema.failing_as(f"Cannot write the backup {path}"),
-        tempfile.TemporaryDirectory(prefix=".gnomes-backup-", dir=path.parent) as folder,
+        sqlite_schema.new_file(path) as draft,
+        closing(sqlite_schema.connect(draft)) as target,
     ):
-        (draft := Path(folder) / "draft").touch(mode=0o600)
-        with closing(sqlite_schema.connect(draft)) as target:
-            if is_postgres(db):
-                from gnome_server.store.postgres.copy import copy_out
+        if is_postgres(db):
+            from gnome_server.store.postgres.copy import copy_out
 
-                await copy_out(db, target)
-            else:
-                with sqlite_schema.existing(Path(db)) as source:
-                    # The copy is made in one step, so that a busy server cannot make it start over.
-                    source.backup(target)
-            # This leaves a single file, with no write-ahead log beside it.
-            target.execute("PRAGMA journal_mode = DELETE")
-            counts = _counts(target)
-        with draft.open("r+b") as file:
-            os.fsync(file.fileno())
-        draft.rename(path)
-    return counts
+            await copy_out(db, target)
+        else:
+            with sqlite_schema.existing(Path(db)) as source:
+                # The copy is made in one step, so that a busy server cannot make it start over.
+                source.backup(target)
+        # This leaves a single file, with no write-ahead log beside it.
+        target.execute("PRAGMA journal_mode = DELETE")
+        return _counts(target)
 
 
 async def copy(path: str, url: str) -> Counts:

@@ -22,6 +22,7 @@ from gnome_core.audit.verifier import Verification, read_key
 from gnome_core.engine.referee import Step
 from gnome_core.games import PluginWarning
 from gnome_core.log.match_file import read_log
+from gnome_files import write_atomically
 from gnome_server.wire.converter import converter
 from gnome_server.wire.updates import UpdateBuilder
 
@@ -42,7 +43,7 @@ def viewer_html(log: bytes, receipts: Iterable[Evidence] = (), host_key: str | N
 def write_viewers(logs: Iterable[Path], folder: Path, host_key: str | None = None) -> dict[Path, str]:
     """Writes the page once, and a small file for each log. Returns each log's link, relative to `folder`."""
     (folder / _DATA_FOLDER).mkdir(parents=True, exist_ok=True)
-    (folder / _PAGE_NAME).write_bytes(_page("").encode())
+    write_atomically(folder / _PAGE_NAME, _page("").encode())
     names = _link_names(logs)
     scripts = [folder / _DATA_FOLDER / f"{name}.js" for name in names.values()]
     write = partial(_write_script, host_key=host_key)
@@ -68,7 +69,7 @@ def _link_names(logs: Iterable[Path]) -> dict[Path, str]:
 
 
 def _write_script(log: Path, script: Path, host_key: str | None) -> None:
-    script.write_bytes(f'gnomesReplay("{_packed(log.read_bytes(), (), host_key)}");\n'.encode())
+    write_atomically(script, f'gnomesReplay("{_packed(log.read_bytes(), (), host_key)}");\n'.encode())
 
 
 def _page(data: str) -> str:

@@ -3,6 +3,7 @@ import asyncio
 import psycopg
 import pytest
 
+from gnome_api.v1.match_service_pb2 import ListMatchesRequest
 from gnome_server.server import open_store
 from gnome_server.store.interface import CannotOpen, Conflict, EntryRow
 from gnome_server.store.postgres import schema as postgres_schema
@@ -113,3 +114,12 @@ def test_a_bad_url_is_explained_without_its_password(cluster, db, words):
     with pytest.raises(CannotOpen, match=words) as caught:
         asyncio.run(open_store(db.format(cluster.folder)))
     assert "hunter2" not in str(caught.value)
+
+
+def test_a_database_in_sql_ascii_is_served_and_opens_again(cluster):
+    url = cluster.new_database("ENCODING 'SQL_ASCII' TEMPLATE template0")
+    with ServerThread(url) as server:
+        created = server.client.create_match("sweet")
+        server.client.join(created.match_id, created.invites[0], "Åsa 🍄")
+    with ServerThread(url) as server:
+        assert server.client.call(ListMatchesRequest()).matches[0].names[0] == "Åsa 🍄"

@@ -87,3 +87,23 @@ def test_a_second_server_gets_neither_the_file_nor_the_port(served, tmp_path):
     ):
         second = gnomes_command("serve", *flags)
         assert (second.returncode, words in second.stderr, second.stdout) == (2, True, ""), second.stderr
+
+
+@pytest.mark.parametrize("size", [0, 1, 50, 5000])
+def test_a_database_that_was_cut_short_is_refused_and_gets_no_new_keys(tmp_path, size):
+    asyncio.run(SqliteStore(path := tmp_path / "db").close())
+    path.write_bytes(cut := path.read_bytes()[:size])
+    with pytest.raises(CannotOpen, match=r"is empty.*restore a backup" if size < 2 else "Cannot read"):
+        SqliteStore(path)
+    assert path.read_bytes() == cut
+
+
+def test_a_new_database_takes_nothing_from_the_journal_of_a_removed_one(tmp_path):
+    old = SqliteStore(path := tmp_path / "db")
+    old._writer.execute("UPDATE host SET alive_at = 1")
+    journal = (tmp_path / "db-wal").read_bytes()
+    asyncio.run(old.close())
+    path.unlink()
+    (tmp_path / "db-wal").write_bytes(journal)
+    asyncio.run((new := SqliteStore(path)).close())
+    assert new.secrets != old.secrets

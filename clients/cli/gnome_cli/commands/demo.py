@@ -23,6 +23,7 @@ from gnome_core import Receipt, Report, find_game, game_ids, verify
 from gnome_core.game import AnyGame
 from gnome_core.text.ansi import Ink, paint
 from gnome_core.text.phrases import counted
+from gnome_files import write_atomically
 from gnome_server import server
 from gnome_server.logging_setup import configure_logging
 from gnome_server.wire.updates import receipts as receipt_converter
@@ -80,7 +81,7 @@ async def _demo(games: list[AnyGame], db: Path, args: Namespace, say: Callable[[
             match_id, receipts = await _play(client, game, args.full, say)
             log = await client.export_log(match_id)
             if args.logs:
-                (args.logs / f"{game.id}-{match_id}.jsonl").write_bytes(log)
+                write_atomically(args.logs / f"{game.id}-{match_id}.jsonl", log)
             reports.append(verify(log, receipts, running.host.signer.public_key))
             say(f"Exported the log and ran every move again: {reports[-1].verdict}")
             say(indent("\n".join(describe_report(reports[-1])), "  ") + "\n")

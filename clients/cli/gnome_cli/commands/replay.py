@@ -19,6 +19,7 @@ from gnome_core.audit.verifier import Verification
 from gnome_core.engine.position import Position
 from gnome_core.kit import Value, Viewer
 from gnome_core.text.phrases import quoted
+from gnome_files import write_atomically
 
 
 class Line(Value):
@@ -81,7 +82,7 @@ def _write_page(
     for step in verification:
         step.position.check_viewer(args.seat)
     check_entry_exists(verification, args.at)
-    page.write_bytes(viewer_html(log, evidence, host_key).encode())
+    write_atomically(page, viewer_html(log, evidence, host_key).encode())
     query = urlencode({key: value for key in ("at", "seat") if (value := getattr(args, key)) is not None})
     link = page.resolve().as_uri() + (f"#/?{query}" if query else "")
     if args.json:

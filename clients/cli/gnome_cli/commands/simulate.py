@@ -5,11 +5,11 @@ from pathlib import Path
 
 from gnome_cli import arguments
 from gnome_cli.errors import UsageError
-from gnome_cli.files import write_atomically
 from gnome_cli.output import with_progress
 from gnome_cli.simulation import matches, printing
 from gnome_cli.simulation.plan import read_plan
 from gnome_cli.simulation.study import Study
+from gnome_files import write_atomically
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from time import strftime
 from platformdirs import user_data_path
 
 from gnome_cli.errors import UsageError
-from gnome_cli.files import write_atomically
+from gnome_files import write_atomically
 
 
 class SaveFile:

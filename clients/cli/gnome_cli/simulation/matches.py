@@ -10,6 +10,7 @@ from gnome_cli.simulation.plan import Lineup, Plan
 from gnome_core import Outcome, new_match
 from gnome_core.game import Statistic, Statistics
 from gnome_core.games import PluginWarning
+from gnome_files import write_atomically
 
 
 class Result(NamedTuple):
@@ -54,7 +55,7 @@ def _play_match(plan: Plan, lineup: Lineup, number: int) -> Result:
     while prompt := match.prompt:
         match = match.submit(prompt.seat, match.suggest(lineup.bots[prompt.seat]))
     if plan.logs:
-        (plan.logs / f"{plan.game}-{number:05}-{match.hash[:8]}.jsonl").write_bytes(match.export())
+        write_atomically(plan.logs / f"{plan.game}-{number:05}-{match.hash[:8]}.jsonl", match.export())
     statistics: tuple[Statistic, ...] = ()
     if isinstance(match.game, Statistics):
         events = [event for entry in match.entries() for event in entry.events]

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from gnome_cli.arguments import read_file
 from gnome_cli.errors import UsageError
-from gnome_cli.files import write_atomically
 from gnome_cli.output import with_progress
 from gnome_client import AsyncClient
 from gnome_core.tournament.log import Header
@@ -13,6 +12,7 @@ from gnome_core.tournament.results import CSV, JSON, LOG, LOGS, PAGE, log_path, 
 from gnome_core.tournament.scoring.bulletin import Bulletin
 from gnome_core.tournament.scoring.summary import MatchLine
 from gnome_core.tournament.state import TournamentState
+from gnome_files import write_atomically
 
 MAX_REPLAYS = 16
 """Preparing a match for the viewer takes longer than playing it, so only the last matches get a replay."""

@@ -29,6 +29,7 @@ from gnome_core.tournament.match_audit import abort_reason
 from gnome_core.tournament.plan import Kind
 from gnome_core.tournament.scoring.bulletin import Bulletin, aborted_matches, bulletin
 from gnome_core.tournament.scoring.summary import summarize
+from gnome_files import write_atomically
 from gnome_server import server
 
 _PATIENCE_SECONDS = 30
@@ -72,7 +73,7 @@ async def _server(source: Source, args: Namespace) -> AsyncIterator[tuple[AsyncC
     if port is None and keep_port and file.is_file():
         port = int(found[1]) if (found := re.search(r":(\d{1,5})$", file.read_text())) else None
     async with server.serving(await server.open_store(db), port=port or 0) as own:
-        file.write_text(own.address)
+        write_atomically(file, own.address.encode())
         try:
             async with AsyncClient(own.address, receipts=False) as client:
                 yield client, own.address, own.host.tokens.operator

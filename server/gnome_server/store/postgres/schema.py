@@ -15,6 +15,7 @@ Connection = psycopg.AsyncConnection[Any]
 # Without these settings, a vanished database is waited for for many minutes. The URL may override them.
 _DEFAULTS = {
     "application_name": "gnomes",
+    "client_encoding": "UTF8",  # Otherwise a database in SQL_ASCII gives its text as bytes.
     "connect_timeout": 5,
     "keepalives_idle": 10,
     "keepalives_interval": 5,

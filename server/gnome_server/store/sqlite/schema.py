@@ -7,6 +7,7 @@ from pathlib import Path
 
 import filelock
 
+from gnome_files import drafted
 from gnome_server.store.interface import CannotOpen, InUse, Secrets, check_version
 
 _APPLICATION_ID = int.from_bytes(b"gnom")
@@ -73,38 +74,53 @@ def failing_as(what: str) -> Iterator[None]:
 def owned(path: Path) -> Iterator[sqlite3.Connection]:
     """Creates, locks and migrates the file. Another program's or a later release's is left untouched."""
     with failing_as(f"Cannot open the database {path}"):
-        if not path.exists():
-            # The file holds keys and seeds. SQLite gives its side files the same mode.
-            path.touch(mode=0o600)
-        with closing(connect(path)) as db:
-            _version(db, path)
-        with _locked(path), closing(connect(path)) as db:
-            if (version := _version(db, path)) < len(MIGRATIONS):
-                path.chmod(0o600)
-                db.execute("BEGIN IMMEDIATE")
-                migrate(db, version)
-                if not version:
-                    new = Secrets.new()
-                    insert = "INSERT INTO host (host_key, token_key) VALUES (?, ?)"
-                    db.execute(insert, (new.host_key, new.token_key))
-                db.execute("COMMIT")
-            # This is set on every start, because a restored backup is not in WAL mode.
-            db.execute("PRAGMA journal_mode = WAL")
-            yield db
+        if path.exists():
+            with existing(path):
+                pass  # A file that is not ours is refused before a lock file is put beside it.
+        else:
+            path.parent.stat()  # Taking the lock would create a missing folder.
+        with _locked(path):
+            if not path.exists():
+                _create(path)
+            with existing(path) as db:
+                if (version := _version(db, path)) < len(MIGRATIONS):
+                    path.chmod(0o600)
+                    db.execute("BEGIN IMMEDIATE")
+                    migrate(db, version)
+                    db.execute("COMMIT")
+                # This is set on every start, because a new file or a restored backup is not in WAL mode.
+                db.execute("PRAGMA journal_mode = WAL")
+                yield db
+
+
+@contextmanager
+def new_file(path: Path) -> Iterator[Path]:
+    """Yields the draft of a database that does not exist yet. It appears whole, or not at all."""
+    # The file holds keys and seeds. SQLite gives its side files the same mode.
+    with drafted(path, private=True, durable=True) as draft:
+        yield draft
+        # SQLite would replay a removed database's journal into the new one.
+        for suffix in ("-wal", "-shm", "-journal"):
+            Path(f"{path.resolve()}{suffix}").unlink(missing_ok=True)
 
 
 @contextmanager
 def existing(path: Path) -> Iterator[sqlite3.Connection]:
     """Opens a file for reading, without the lock, so a server may be using it."""
-    missing = CannotOpen(f"There is no database {path}. `gnomes serve` makes one, with its keys.")
     if not path.exists():
-        raise missing
+        raise CannotOpen(f"There is no database {path}. `gnomes serve` makes one, with its keys.")
+    # A database is created whole, so an empty file has lost its contents, and must not be given new keys.
+    empty = CannotOpen(
+        f"{path} is empty. If it was a database, restore a backup. To start a new one, remove the file."
+    )
     with failing_as(f"Cannot read the database {path}"):
+        if not path.stat().st_size:  # Opening it would discard a write-ahead log beside it.
+            raise empty
         db = connect(path)
     with closing(db):
         with failing_as(f"Cannot read the database {path}"):
             if not _version(db, path):
-                raise missing
+                raise empty
         yield db
 
 
@@ -128,6 +144,15 @@ def migrate(db: sqlite3.Connection, version: int) -> None:
     db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
 
+def _create(path: Path) -> None:
+    with new_file(path) as draft, closing(connect(draft)) as db:
+        db.execute("BEGIN")
+        migrate(db, 0)
+        new = Secrets.new()
+        db.execute("INSERT INTO host (host_key, token_key) VALUES (?, ?)", (new.host_key, new.token_key))
+        db.execute("COMMIT")
+
+
 def _locked(path: Path) -> AbstractContextManager[object]:
     try:
         return filelock.FileLock(f"{path.resolve()}.lock", blocking=False, thread_local=False).acquire()
@@ -136,7 +161,6 @@ def _locked(path: Path) -> AbstractContextManager[object]:
 
 
 def _version(db: sqlite3.Connection, path: Path) -> int:
-    # All three are read in one statement, because another server may be creating the file right now.
     application, version, tables = db.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
     ).fetchone()
