@@ -28,8 +28,8 @@ class _Generic(Value):
 
 class TypedOptions(NamedTuple):
     options: Value
-    named: list[str]
-    """The fields that were given."""
+    named: dict[str, Any]
+    """The keys are the fields that were given, as `resolve` takes them."""
 
 
 def to_json(value: Refusal | Value) -> dict[str, Any]:
@@ -95,7 +95,7 @@ def read_options(game: AnyGame, given: Mapping[str, Any]) -> TypedOptions | None
     with suppress(msgspec.ValidationError):
         options = msgspec.convert(given, kind)
         if given.keys() == msgspec.to_builtins(options).keys():
-            return TypedOptions(options, list(kind.__struct_fields__))
+            return TypedOptions(options, dict.fromkeys(kind.__struct_fields__))
     if game.id in GAME_IDS:
         with suppress(Refusal):
             options = reader_for(kind)(given, "options")
@@ -105,8 +105,14 @@ def read_options(game: AnyGame, given: Mapping[str, Any]) -> TypedOptions | None
 
 
 def _with_names(options: Value, fields: Mapping[str, object]) -> TypedOptions:
-    given = {camel_case(key) for key, item in fields.items() if item is not None}
-    return TypedOptions(options, [name for name in options.__struct_fields__ if camel_case(name) in given])
+    given = {camel_case(key): item for key, item in fields.items() if item is not None}
+    named: dict[str, Any] = {}
+    for name in options.__struct_fields__:
+        if (item := given.get(camel_case(name))) is not None:
+            named[name] = None
+            if isinstance(value := getattr(options, name), Value) and isinstance(item, Mapping):
+                named[name] = _with_names(value, item).named
+    return TypedOptions(options, named)
 
 
 def _key_for(id: str) -> str:

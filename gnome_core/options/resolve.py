@@ -1,6 +1,6 @@
 """Turns a scenario and its overrides into the complete options that a log's header holds."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 from msgspec import UNSET, structs
 
@@ -25,19 +25,20 @@ def resolve(
     seats: int,
     scenario: str | Written | None = None,
     options: Value | Written | None = None,
-    named: Collection[str] | None = None,
+    named: Written | None = None,
 ) -> Value:
     """Returns complete options. `scenario` is a built-in's name or a file's table, and `options` wins.
 
-    Typed options do not record which of their fields were set. A caller that knows lists them in `named`.
-    Otherwise all of them count, except over a scenario, where only those that differ from the default do.
+    Typed options do not record which of their fields were set. A caller that knows gives them as the keys of
+    `named`, where the value for a nested table names that table's fields in the same way. Otherwise all of
+    them count, except over a scenario, where only those that differ from the default do.
     """
     check_seats(game, seats)
     table = scenario_table(game, scenario)
     if isinstance(options, Value):
         if named is None and scenario is None:
-            named = [name for name, value in structs.asdict(options).items() if value is not UNSET]
-        chosen = _overridden(game.read_options(table), options, named or ())
+            named = {name: None for name, value in structs.asdict(options).items() if value is not UNSET}
+        chosen = _overridden(game.read_options(table), options, named or {})
     elif options is None or isinstance(options, Mapping):
         chosen = game.read_options(merged(table, options or {}))
     else:
@@ -78,13 +79,25 @@ def merged(base: Written, overrides: Written) -> Written:
     return result
 
 
-def _overridden(base: Value, options: Value, named: Collection[str]) -> Value:
+def _overridden(base: Value, options: Value, named: Written) -> Value:
     if type(options) is not type(base):
         raise bad_option("options", "these are another game's options.")
     defaults = structs.asdict(type(options)())
     changed = {
-        name: value
+        name: _laid_over(getattr(base, name), value, named.get(name))
         for name, value in structs.asdict(options).items()
         if value != defaults[name] or name in named
     }
     return structs.replace(base, **changed)
+
+
+def _laid_over(under: object, value: object, named: object) -> object:
+    """Does for typed options what `merged` does for tables, if `named` says which fields were set."""
+    if not (isinstance(under, Value) and type(value) is type(under) and isinstance(named, Mapping)):
+        return value
+    changed = {
+        name: _laid_over(kept, getattr(value, name), named[name])
+        for name, kept in structs.asdict(under).items()
+        if name in named
+    }
+    return structs.replace(under, **changed)

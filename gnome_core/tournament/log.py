@@ -16,6 +16,7 @@ from gnome_core.options.resolve import check_seats
 from gnome_core.options.revisions import check_revision
 from gnome_core.refusal import Code, Refusal
 from gnome_core.text.phrases import quoted
+from gnome_core.tournament.armies import match_options, with_typed_army
 from gnome_core.tournament.events import TournamentEvent
 from gnome_core.tournament.formats import PAIRING_REVISIONS, shares_seeds
 from gnome_core.tournament.plan import Plan, Setup
@@ -113,7 +114,10 @@ def decode_header(line: bytes) -> Header:
     for setup in setups:
         check_seats(game, setup.seats)
         check_revision(game, setup.options)
-    return replace(header, plan=replace(plan, setups=tuple(setups)))
+    entrants = tuple(with_typed_army(game, each) for each in plan.entrants)
+    if plan.sizes != (2,) and any(each.army for each in entrants):
+        raise Refusal(Code.BAD_LOG, "", "Entrants bring their own armies only to tables of 2.")
+    return replace(header, plan=replace(plan, setups=tuple(setups), entrants=entrants))
 
 
 def new_entry(previous: bytes, seq: int, at: int, event: TournamentEvent) -> Entry:
@@ -155,7 +159,7 @@ def match_header(header: Header, state: TournamentState, fixture: Fixture) -> by
     return write_header(
         find_game(plan.game, plan.rules),
         seats,
-        plan.options(seats),
+        match_options(plan, fixture.entrants),
         terms.seed,
         terms.seed_source,
         match_id=terms.match_id,

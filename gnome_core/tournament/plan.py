@@ -44,6 +44,8 @@ class Entrant(Value, omit_defaults=True):
     name: str
     kind: Kind
     bot: str = ""
+    army: Any = None
+    """The entrant brings this complete army to every match, in a game that has the option `armies`."""
 
 
 class Setup(Value):

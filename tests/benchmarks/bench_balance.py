@@ -1,18 +1,19 @@
-"""The targets of the `balanced` scenarios, between greedy bots, and the speed of revision 2 of `sweet`."""
+"""The targets of `balanced` and `pitched`, between greedy bots, and the speed of revision 2 of `sweet`."""
 
 from functools import partial
+from itertools import combinations
 from statistics import fmean
 
 from msgspec.structs import replace
 
 import gnome_core as gnomes
-from gnome_core.games import awakens, sweet
+from gnome_core.games import awakens, sweet, wars
 from gnome_core.games.awakens.commands import Play
 from gnome_core.games.awakens.dice import STEP_DIE
 from tests.benchmarks.measure import Figure, in_turns, random_play, rate
 from tests.play import evolved
 
-SWEET_MATCHES, TEAM_MATCHES, COLOUR_MATCHES = 600, 400, 150
+SWEET_MATCHES, TEAM_MATCHES, COLOUR_MATCHES, BATTLES = 600, 400, 150, 300
 
 
 def played(game, options, seats, number, narrowed=lambda seat, choices: choices):
@@ -94,6 +95,23 @@ def bench_balance_awakens():
             yield Figure(f"{name}: lost with no {colour} in the deck", lost, "points", at_least=5)
             lost = won - percent_survived(options, seats, COLOUR_MATCHES, unplayed=colour)
             yield Figure(f"{name}: lost by never playing {colour}", lost, "points", at_least=5)
+
+
+def bench_balance_wars():
+    """Each seed is played with each army on each side. A draw is a win for neither."""
+    for pair in combinations(wars.GAME.armies, 2):
+        wins, melees = dict.fromkeys(pair, 0), 0
+        for armies in (pair, pair[::-1]):
+            options = gnomes.new_match("wars", scenario="pitched", options={"armies": armies}).header.options
+            for number in range(BATTLES // 2):
+                state, happened = played(wars.GAME, options, 2, number)
+                melees += any(isinstance(each, wars.events.BoutFought) for each in happened)
+                for side in wars.GAME.outcome(state).winners:
+                    wins[armies[side]] += 1
+        name = f"wars, pitched, {' against '.join(pair)}"
+        for army, count in wins.items():
+            yield Figure(f"{name}: {army}", 100 * count / BATTLES, "% won", 40, 60)
+        yield Figure(f"{name}: a melee", 100 * melees / BATTLES, "% of battles", at_least=75)
 
 
 def bench_sweet_revisions():

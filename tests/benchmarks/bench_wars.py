@@ -10,10 +10,10 @@ from tests.core.games.wars.battles import EVENT_KINDS, greedy_wins, random_battl
 from tests.play import play_on
 
 
-def orders_of(match, most=None):
+def orders_of(match, limit=None):
     """Lists the greedy bot's orders, each as the state, the seat, the unit order and its exact orders."""
     found = []
-    while match.prompt and len(found) != most:
+    while match.prompt and len(found) != limit:
         seat, command = match.prompt.seat, match.suggest()
         if isinstance(match.state.phase, Ordering):
             found.append((match.state, seat, command, match.preview(seat, command).orders or command))
@@ -39,15 +39,15 @@ def obey(state, seat, command, _):
 def bench_battle():
     matches = [gnomes.new_match("wars", seed=seed, scenario="battle") for seed in "abc"]
     orders = [each for match in matches for each in orders_of(match)]
-    for name, work, most in (
+    for name, work, limit in (
         ("checking exact orders", check_exact, 2),
         ("checking a unit order", lambda state, seat, command, _: GAME.check(state, seat, command), 2),
         ("listing choices", lambda state, *_: GAME.choices(state), 20),
         ("routing and playing a unit order", obey, None),
     ):
         times = costs(orders, work)
-        yield Figure(f"wars, 100 figures: {name}, mean", mean(times), "ms", at_most=most)
-        yield Figure(f"wars, 100 figures: {name}, slowest", max(times), "ms", at_most=most)
+        yield Figure(f"wars, 100 figures: {name}, mean", mean(times), "ms", at_most=limit)
+        yield Figure(f"wars, 100 figures: {name}, slowest", max(times), "ms", at_most=limit)
     slowest = max(seconds(lambda match=match: play_on(match, "greedy"), 1) for match in matches)
     yield Figure("wars, 100 figures: a match between greedy bots, slowest of 3", slowest, "s", at_most=3)
 

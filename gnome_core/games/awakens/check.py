@@ -72,8 +72,8 @@ def _check_chase(state: State, chase: Chase) -> None:
     if monster.trapped:
         raise Refusal(Code.MONSTER_TRAPPED, "A13", f"Monster {name} is trapped at {monster.spot}.")
     if not 1 <= chase.steps <= chase.card.number:
-        most = counted(chase.card.number, "step")
-        message = f"{chase.card} moves a monster at least 1 and at most {most}, not {quoted(chase.steps)}."
+        steps = counted(chase.card.number, "step")
+        message = f"{chase.card} moves a monster at least 1 and at most {steps}, not {quoted(chase.steps)}."
         raise Refusal(Code.WRONG_STEPS, "A13", message)
     move = chase_move(state, chase)
     if not move.path:

@@ -126,7 +126,7 @@ def _check_arrow_die(faces: tuple[Direction, ...]) -> None:
 
 def _check_copies(copies: Copies, key: str) -> None:
     if copies.number is None:
-        what = "its most steps" if copies.colour is _YELLOW else "its counter"
+        what = "its maximum steps" if copies.colour is _YELLOW else "its counter"
         raise bad_option(f"{key}.number", f"missing: a {copies.colour} card needs {what}.", "A4")
     if copies.colour is _PINK and copies.number != 1:
         raise bad_option(f"{key}.number", f"a pink card's counter is 1, not {copies.number}.", "A16")

@@ -175,12 +175,16 @@ class State(Value):
         return Gait.BEAR if unit.bears else Gait.CAVALRY if unit.mounted else Gait.FOOT
 
     def standing(self, unit: int) -> list[Figure]:
-        figures = self.figures
-        return [figures[id] for id in self.units[unit].figures if figures[id].status is STANDING]
+        return [each for each in self._members(unit) if each.status is STANDING]
 
     def free(self, unit: int) -> list[Figure]:
         """Lists the unit's figures that are standing and not locked in melee."""
-        return [each for each in self.standing(unit) if not each.locked]
+        return [each for each in self._members(unit) if each.status is STANDING and not each.locked]
+
+    def _members(self, unit: int) -> tuple[Figure, ...]:
+        """A unit's figures are numbered one after another."""
+        ids = self.units[unit].figures
+        return self.figures[ids[0] : ids[-1] + 1]
 
     def enemies(self, side: Seat) -> list[Figure]:
         return [each for each in self.figures if each.side != side and each.status is STANDING]

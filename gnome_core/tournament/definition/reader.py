@@ -119,6 +119,7 @@ def read_definition(
         pairing=max(PAIRING_REVISIONS),
         startup_ms=numbers.read_duration(file.startup, "startup"),
     )
+    plan = roster.with_armies(plan, file.entrants)
     _check_settings(file, plan, format)
     format.check_plan(plan)
     plan = replace(plan, rounds=format.required_rounds(plan) or file.rounds or format.default_rounds(plan))

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from gnome_core.bots.builtin import bot_name
 from gnome_core.log.lifecycle import MAX_NAME_LENGTH
 from gnome_core.refusal import Refusal, bad_option
 from gnome_core.text.phrases import printable, quoted
+from gnome_core.tournament.armies import read_army
 from gnome_core.tournament.definition.limits import read_path
-from gnome_core.tournament.plan import Entrant, Kind, name_key
+from gnome_core.tournament.plan import Entrant, Kind, Plan, name_key
 from gnome_core.values import Value
 
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_LENGTH)]
@@ -23,6 +25,7 @@ class EntrantTable(Value):
     command: Any = None
     folder: str | None = None
     remote: bool = False
+    army: Any = None
     program: bool = False
     """This replaces `command` in a definition that is sent to a server."""
 
@@ -35,6 +38,22 @@ def read_entrants(given: Sequence[EntrantTable]) -> tuple[Entrant, ...]:
             problem = f"{quoted(entrant.name)} is already the name of entrants[{earlier}]."
             raise bad_option(f"entrants[{index}].name", problem)
     return entrants
+
+
+def with_armies(plan: Plan, given: Sequence[EntrantTable]) -> Plan:
+    """Gives the plan's entrants the armies that they bring. An army that several bring is checked once."""
+    armies: dict[str, Any] = {}
+    entrants = list(plan.entrants)
+    for index, each in enumerate(given):
+        if each.army is not None:
+            if (written := repr(each.army)) not in armies:
+                armies[written] = read_army(plan, each.army, f"entrants[{index}].army")
+            entrants[index] = replace(entrants[index], army=armies[written])
+    without = [index for index, each in enumerate(entrants) if each.army is None]
+    if armies and without and not plan.options(2).armies:
+        problem = "missing. Others bring an army, and the scenario has none to lend."
+        raise bad_option(f"entrants[{without[0]}].army", problem)
+    return replace(plan, entrants=tuple(entrants))
 
 
 def read_commands(given: Sequence[EntrantTable]) -> tuple[tuple[str, ...], ...]:

@@ -31,8 +31,15 @@ class TypedArm:
     def unpack(self, holder: Message) -> Any:
         return self._converter.unpack(_arm_of(holder, self._name))
 
-    def fields_set(self, holder: Message) -> list[str]:
-        return [field.name for field, _ in _arm_of(holder, self._name).ListFields()]
+    def fields_set(self, holder: Message) -> dict[str, Any]:
+        return _fields_set(_arm_of(holder, self._name))
+
+
+def _fields_set(message: Message) -> dict[str, Any]:
+    return {
+        field.name: _fields_set(value) if isinstance(value, Message) else None
+        for field, value in message.ListFields()
+    }
 
 
 class GenericArm:
@@ -55,8 +62,8 @@ class GenericArm:
         except (msgspec.DecodeError, RecursionError) as error:
             raise malformed(f"The {what} cannot be read: {describe_error(error)}.") from None
 
-    def fields_set(self, holder: Message) -> list[str]:
-        return list(msgspec.json.decode(_arm_of(holder, "generic").json))
+    def fields_set(self, holder: Message) -> dict[str, Any]:
+        return msgspec.json.decode(_arm_of(holder, "generic").json, type=dict)
 
 
 class Wire:

@@ -157,3 +157,28 @@ def test_the_report_is_one_file_in_which_users_text_stays_text(simulate, tmp_pat
     assert page.count("<svg") > 8
     assert [each for each in ("<script", "\x1b", "src=", "href=") if each in page] == []
     assert "\x1b" not in printed
+
+
+PITCHED = ["simulate", "wars", "--scenario", "pitched", "--option", "turns=1", "--bots", "passive"]
+
+
+def test_rotation_plays_each_army_on_each_side_and_credits_its_own_wins(tmp_path, capsys):
+    (tmp_path / "few.toml").write_text('name = "Few"\nunits = [{ name = "Few", figures = { regular = 1 } }]')
+    armies = ["--army", str(tmp_path / "few.toml"), "--army", "german", "--bots", "greedy"]
+    assert (
+        main([*PITCHED, *armies, "--rotate", "--matches=2", "--seed=1", "--json", f"--logs={tmp_path}"]) == 0
+    )
+    matches = [gnomes.load(each.read_bytes()) for each in tmp_path.glob("*.jsonl")]
+    fielded = [tuple(army.name for army in each.header.options.armies) for each in matches]
+    assert Counter(fielded) == {("Few", "German"): 2, ("German", "Few"): 2}
+    won = sum(
+        each.outcome.winners == (sides.index("German"),) for each, sides in zip(matches, fielded, strict=True)
+    )
+    shares = {each["army"]: each["win_share"] for each in json.loads(capsys.readouterr().out)["armies"]}
+    assert shares["german"] == won / 4 > shares[str(tmp_path / "few.toml")]
+
+
+@pytest.mark.parametrize("armies", [[], ["--army", "swiss", "--army", "german"]])
+def test_a_varied_army_needs_one_opponent(armies, capsys):
+    assert main([*PITCHED, *armies, "--vary", "army=russian,swiss"]) == 2
+    assert "needs one --army" in capsys.readouterr().err

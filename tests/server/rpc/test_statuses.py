@@ -1,5 +1,7 @@
 """Tests the status of each kind of bad request. None gets UNKNOWN or INTERNAL, or changes a log."""
 
+import json
+
 import grpc
 import pytest
 from google.protobuf.descriptor import FieldDescriptor
@@ -199,3 +201,14 @@ def assert_no_fault(call):
             failed.code and failed.message.isprintable()
         ):
             raise
+
+
+def test_part_of_a_table_of_options_keeps_the_rest_of_the_scenarios(client):
+    given = {"sweet": {"points": {"joker": 9, "wild_gnome": 1}, "max_blocks": {"four_seats": 0}}}
+    created = client.call(pb.CreateMatchRequest(game="sweet", scenario="balanced", options=given))
+    hosted = json.loads(client.get_match(created.match_id).header)["options"]
+    assert [hosted["points"][key] for key in ("joker", "wild_gnome", "wild_element")] == [9, 1, 4]
+    assert hosted["max_blocks"] == {"three_seats": 5, "four_seats": 0}
+    for options in (given, given["sweet"]):
+        local = gnomes.new_match("sweet", scenario="balanced", options=options)
+        assert json.loads(local.save().splitlines()[0])["options"] == hosted

@@ -25,7 +25,7 @@ from gnome_core.text.phrases import listed, printable
 from gnome_server.wire.games import wire_for
 
 _BALANCED = "balanced"
-_NEW_MATCH_FLAGS = ("game", "rules", "seats", "scenario", "option", "bots", "seed")
+_NEW_MATCH_FLAGS = ("game", "rules", "seats", "scenario", "army", "option", "bots", "seed")
 
 
 def configure(parser: ArgumentParser) -> None:

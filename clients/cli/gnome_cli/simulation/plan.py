@@ -76,7 +76,9 @@ def _changed_flags(args: Namespace, key: str, value: str) -> dict[str, object]:
         case "scenario":
             return {"scenario": value}
         case "army":
-            return {"army": [value, *_armies(args)]}
+            if len(args.army) != 1:
+                raise UsageError("--vary army needs one --army, which each of the varied armies fights.")
+            return {"army": [value, *args.army]}
     return {"option": [*args.option, f"{key}={value}"]}
 
 
@@ -95,18 +97,15 @@ def _split(listing: str) -> list[str]:
     return [value.strip() for value in values]
 
 
-def _armies(args: Namespace) -> tuple[str, ...]:
-    return tuple(getattr(args, "army", None) or ())
-
-
 def _lineups(args: Namespace) -> tuple[Lineup, ...]:
     """Bots and armies rotate separately, so that each bot has each army on each side."""
     lineups = []
-    for armies in _rotations(_armies(args), args.rotate):
+    for armies in _rotations(tuple(args.army), args.rotate):
         flags = Namespace(**vars(args) | {"army": list(armies)})
         game, seats, options = arguments.read_match_flags(flags, len(args.bots.split(",")))
         game.initial(options, seats)
-        labels = tuple(printable(str(army)) for army in armies)
+        # An army that fights itself has no share of its own to report.
+        labels = tuple(map(printable, armies)) if len(set(armies)) > 1 else ()
         for bots in _rotations(arguments.read_bots(args.bots, seats), args.rotate):
             lineups.append(Lineup(game.revision, options, bots, labels))
     return tuple(lineups)

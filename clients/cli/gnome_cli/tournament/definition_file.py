@@ -1,4 +1,4 @@
-"""Reads a tournament file from disk. Its commands and its scenario file are never read by a server."""
+"""Reads a tournament file from disk. A server never reads its commands, or the files that it names."""
 
 import os
 import re
@@ -46,7 +46,7 @@ class Source:
     path: Path
     definition: Definition
     for_server: str
-    """This is the file's keys as JSON, without its commands and with its scenario file's contents."""
+    """This is the file's keys as JSON, without its commands and with its scenario and armies in full."""
     older: tuple["Source", ...] = ()
     """A file without `rules` is also read under each older revision, on which it may already be stored."""
     refusal: Refusal | None = None
@@ -93,15 +93,27 @@ def read_source(name: str) -> Source:
     path = Path(name)
     try:
         table = read_toml(read_file(path, toml.MAX_FILE_BYTES))
-        for key, value in table.items():
-            if from_table.normalised(key) == "scenario" and isinstance(value, str):
-                beside = path.parent / value.strip()
-                table[key] = read_scenario(str(beside)) if beside.suffix or beside.is_file() else value
+        _read_beside(path, table, "scenario")
+        for entrant in _entrant_tables(table):
+            _read_beside(path, entrant, "army")
         return _read_revisions(path, table)
     except Refusal as refusal:
         if refusal.code == Code.BAD_OPTION:
             raise BadFile(path, refusal) from None
         raise UsageError(f"{name}: {refusal}") from None
+
+
+def _read_beside(path: Path, table: dict[str, Any], wanted: str) -> None:
+    """If the table's key names a file beside `path`, this puts that file's table in its place."""
+    for key, value in table.items():
+        if from_table.normalised(key) == wanted and isinstance(value, str):
+            beside = path.parent / value.strip()
+            table[key] = read_scenario(str(beside)) if beside.suffix or beside.is_file() else value
+
+
+def _entrant_tables(table: dict[str, Any]) -> list[dict[str, Any]]:
+    given = next((value for key, value in table.items() if from_table.normalised(key) == "entrants"), None)
+    return [each for each in given if isinstance(each, dict)] if isinstance(given, list) else []
 
 
 def cannot_run(command: tuple[str, ...], folder: Path) -> str:
@@ -150,6 +162,8 @@ def _for_server(table: dict[str, Any], definition: Definition) -> dict[str, Any]
     entrants = [
         {"name": each.name, **kinds.get(each.kind, {"bot": each.bot})} for each in definition.plan.entrants
     ]
+    for entrant, written in zip(entrants, _entrant_tables(table), strict=True):
+        entrant |= {key: value for key, value in written.items() if from_table.normalised(key) == "army"}
     kept = {from_table.normalised(key): value for key, value in table.items()}
     kept = {key: value for key, value in kept.items() if key not in limits.KEYS}
     if definition.limits.sandbox:

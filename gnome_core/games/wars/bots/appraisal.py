@@ -170,9 +170,9 @@ class Appraisal:
                 for weapon, count in weapons.items()
                 for target in sample
             )
-        most = len(targets) * POINT
+        max_hits = len(targets) * POINT
         mean = sum(self.hits[each.id] for each in targets) // len(targets)
-        return min(hits, (hits + 2 * most) // 4, most) * mean // POINT
+        return min(hits, (hits + 2 * max_hits) // 4, max_hits) * mean // POINT
 
     def _melee(self, state: State, figures: Sequence[Figure], starter: Seat) -> int:
         """Scores one exchange, in which each figure of the smaller party faces one foe, or two if it can."""

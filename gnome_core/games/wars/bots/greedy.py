@@ -93,6 +93,11 @@ def _yield(dice: int, face: int, spreads: bool) -> int:
     return points(dice * odds.at_least(face) if spreads else odds.shot(dice, face))
 
 
+@cache
+def _canister_yield(crew: int, face: int, max_hits: int) -> int:
+    return sum(min(count, max_hits) * points(p) for count, p in enumerate(odds.canister(crew, face)))
+
+
 def _stake(state: State, figure: Figure) -> int:
     """Returns what a hit or a lost bout on the figure costs its side."""
     return after_saves(state, figure, POINT * worth(state, figure))
@@ -140,7 +145,9 @@ class _OrderScorer:
         self._enemies = state.enemies(self._side)
         self._leaderless = leaderless(state, phase.unit)
         self._paths = cache(partial(paths_for, state, phase))
+        self._position_value = cache(self._value_position)
         self._danger = cache(self._fire_drawn)
+        self._ends = cache(self._end)
         foes = [
             _party(state, figures)
             for unit in state.units
@@ -172,7 +179,7 @@ class _OrderScorer:
             case commands.Assault(foe):
                 return self._attack(foe, state.profile(self._free[0]).move - INCH)
             case commands.Hold() | commands.Fire() | Advance() | commands.TakeCover() | commands.Withdraw():
-                end, target = self._end(command), fired_at(command)
+                end, target = self._ends(movement_of(command)), fired_at(command)
                 volley = 0 if target is None else self._volley_at(target, end)
                 return self._position_value(end) + volley - (0 if end == self._centre else 20)
         return self._position_value(self._centre) + 10  # Forming up is a little better than holding.
@@ -231,7 +238,7 @@ class _OrderScorer:
             each.side == self._side and each.unit != self._phase.unit for each in guards(self._state, at)
         )
 
-    def _position_value(self, at: Point, held: int | None = None) -> int:
+    def _value_position(self, at: Point, held: int | None = None) -> int:
         """Scores a position by the nearest objective, less the fire that the unit would draw there."""
         state = self._state
         turns_left = state.board.turns - state.turn
@@ -259,9 +266,9 @@ class _OrderScorer:
         return self._volley(self._own, at, _sample(nearest_first(at, targets)), 1, len(targets), targets[0])
 
     def _volley(
-        self, party: _Party, at: Point, sample: Sequence[Figure], copies: int, most: int, typical: Figure
+        self, party: _Party, at: Point, sample: Sequence[Figure], copies: int, max_hits: int, typical: Figure
     ) -> int:
-        """Returns the value of the party's fire from a point, at `most` figures that are like `typical`.
+        """Returns the value of the party's fire from a point, at `max_hits` figures like `typical`.
 
         The fire is judged by a sample of the targets, each of which stands for `copies`.
         """
@@ -272,7 +279,7 @@ class _OrderScorer:
                 if shot := aim(state, shooter, weapon, target):
                     each = _yield(shot.dice, shot.face, bool(weapon.spread))
                     hits += copies * (count * each // (copies * len(sample)))
-        return min(hits, most * POINT) * _stake(state, typical) // POINT if hits else 0
+        return min(hits, max_hits * POINT) * _stake(state, typical) // POINT if hits else 0
 
     def _attack(self, unit: int, reach: int) -> int:
         state, targets = self._state, self._state.standing(unit)
@@ -293,10 +300,8 @@ class _OrderScorer:
 
     def _canister(self, order: commands.Canister) -> int:
         shot, targets = aim_canister(self._state, self._phase.unit, order)
-        most = len(targets) * (2 if self._state.units[order.target].bears else 1)
-        hits = sum(
-            min(count, most) * points(p) for count, p in enumerate(odds.canister(order.crew, shot.face))
-        )
+        max_hits = len(targets) * (2 if self._state.units[order.target].bears else 1)
+        hits = _canister_yield(order.crew, shot.face, max_hits)
         # A gun that is lost also loses the shots that it would have had.
         loss = GUN + len(self._free) + 2 * (self._state.board.turns - self._state.turn)
         return hits * _stake(self._state, targets[0]) // POINT - loss * points(odds.explosion(order.crew))

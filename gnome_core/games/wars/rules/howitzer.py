@@ -44,18 +44,18 @@ def served_gun(state: State, unit: int) -> Figure:
     return gun
 
 
-def _loaded_gun(state: State, unit: int) -> Figure:
-    """Returns the gun if its crew may fire it (W26, W60)."""
-    gun = served_gun(state, unit)
-    for each in crew(state, unit):
+def _loaded_gun(state: State, unit: int) -> tuple[Figure, int]:
+    """Returns the gun and the size of its crew, if they may fire it (W26, W60)."""
+    gun, serving = served_gun(state, unit), crew(state, unit)
+    for each in serving:
         if unsupported(state, each):
             raise restrained(state, each, "fire the gun")
-    return gun
+    return gun, len(serving)
 
 
 def aim_canister(state: State, unit: int, order: Canister) -> tuple[Aim, list[Figure]]:
     """Returns the aim, and the figures that can be hit, nearest first. Raises Refusal if it is illegal."""
-    gun, serving = _loaded_gun(state, unit), len(crew(state, unit))
+    gun, serving = _loaded_gun(state, unit)
     if not 1 <= order.crew <= serving:
         raise refused(Code.NO_CREW, "W27", gun, f"can use from 1 to {serving} crew, not {order.crew}")
     figures = nearest_first(gun.at, enemy_unit(state, gun.side, order.target, "W27"))
@@ -67,7 +67,7 @@ def aim_canister(state: State, unit: int, order: Canister) -> tuple[Aim, list[Fi
 
 def aim_shell(state: State, unit: int, at: Point) -> Length:
     """Returns the range of the shell. Raises Refusal if it may not be fired."""
-    gun = _loaded_gun(state, unit)
+    gun, _ = _loaded_gun(state, unit)
     if not state.board.holds(at, 0):
         raise refused(Code.OFF_TABLE, "W47", gun, f"may not aim at {at}, which is off the table")
     gap = distance(gun.at, at) - gun.radius

@@ -109,6 +109,7 @@ def canister(crew: int, face: int) -> tuple[Fraction, ...]:
     return tuple(chances)
 
 
+@cache
 def explosion(crew: int) -> Fraction:
     return 1 - sum(canister(crew, 6), Fraction())
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from gnome_core.games.wars.table.geometry import Length, Point, distance, squared, within
+from gnome_core.games.wars.table.geometry import Length, Point, distance, squared
 from gnome_core.values import Seat, Value, Word
 
 
@@ -45,7 +45,8 @@ class Figure(Value):
         return distance(self.at, other.at) - self.radius - other.radius
 
     def near(self, other: "Figure", reach: Length) -> bool:
-        return within(self.at, other.at, reach + self.radius + other.radius)
+        dx, dy, span = self.at.x - other.at.x, self.at.y - other.at.y, reach + self.radius + other.radius
+        return dx * dx + dy * dy <= span * span
 
     def overlaps(self, other: "Figure") -> bool:
         return squared(self.at, other.at) < (self.radius + other.radius) ** 2

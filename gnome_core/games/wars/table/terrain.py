@@ -123,7 +123,8 @@ class Terrain(Value):
 
     def touched(self, a: Point, b: Point, among: int = -1) -> Iterator[Barrier]:
         """Yields the barriers that the segment touches, strongest first. It takes no account of gaps."""
-        mask = among and among & self.columns.overlapping(a.x, b.x) & self.rows.overlapping(a.y, b.y)
+        if mask := among & self.rows.overlapping(a.y, b.y):
+            mask &= self.columns.overlapping(a.x, b.x)
         if mask.bit_count() > _FEW:
             mask &= self._along(a, b)
         while mask:

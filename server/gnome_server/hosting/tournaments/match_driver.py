@@ -13,6 +13,7 @@ from gnome_core.log import lifecycle
 from gnome_core.log.records import HOST
 from gnome_core.refusal import Refusal
 from gnome_core.tournament import events, log
+from gnome_core.tournament.armies import match_options
 from gnome_core.tournament.match_audit import forfeits_in
 from gnome_core.tournament.plan import Kind
 from gnome_core.values import Seat
@@ -61,7 +62,7 @@ class MatchDriver:
         new = NewMatch(
             game=find_game(plan.game, plan.rules),
             seats=seats,
-            options=plan.options(seats),
+            options=match_options(plan, self._fixture.entrants),
             bots=tuple(each.bot for each in self._entrants),
             clock=plan.clock,
             seed=terms.seed,
