@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from gnome_core.audit.report import Fault, FaultKind, Report, Verdict
     from gnome_core.audit.verifier import verify
     from gnome_core.chance import QuickChance
+    from gnome_core.creation import new_match, open_match
     from gnome_core.engine.position import Prompt, Status
     from gnome_core.game import Game
     from gnome_core.games import GAME_IDS, find_game, game_ids, register_game
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from gnome_core.log.receipt_file import read_receipts
     from gnome_core.log.records import Entry
     from gnome_core.log.signatures import Receipt
-    from gnome_core.match import Match, load, new_match, open_match
+    from gnome_core.match import Match, load
     from gnome_core.options.toml import read_toml
     from gnome_core.refusal import Refusal
     from gnome_core.values import Command, Event, Outcome, Roll
@@ -66,7 +67,8 @@ _NAMES_BY_MODULE = {
     "audit.report": "Fault FaultKind Report Verdict",
     "log.signatures": "Receipt",
     "audit.verifier": "verify",
-    "match": "Match load new_match open_match",
+    "match": "Match load",
+    "creation": "new_match open_match",
     "engine.position": "Prompt Status",
     "refusal": "Refusal",
     "values": "Command Event Outcome Roll",

@@ -11,9 +11,10 @@ from gymnasium import logger, spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
+from gnome_core.creation import new_match
 from gnome_core.encoding import Encodes
 from gnome_core.games import find_game, game_ids
-from gnome_core.match import Match, new_match
+from gnome_core.match import Match
 from gnome_core.refusal import Code, Refusal, bad_option, malformed
 from gnome_core.text.phrases import hint, listed, quoted
 from gnome_core.values import Command, Seat, Value

@@ -10,6 +10,7 @@ from typing import Any, get_args
 
 from gnome_core.audit.verifier import verify
 from gnome_core.chance import Dice, SeededChance
+from gnome_core.creation import new_match
 from gnome_core.engine.position import first_position
 from gnome_core.engine.referee import advance
 from gnome_core.engine.terms import read_terms
@@ -18,7 +19,7 @@ from gnome_core.games import find_game
 from gnome_core.log.canonical import canon, codec_for
 from gnome_core.log.hashes import seed_from_text
 from gnome_core.log.lifecycle import ShownSharedEvent
-from gnome_core.match import Match, load, new_match
+from gnome_core.match import Match, load
 from gnome_core.options.toml import read_toml
 from gnome_core.refusal import Refusal
 from gnome_core.testing import leaks

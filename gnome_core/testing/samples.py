@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
+from gnome_core.creation import new_match
 from gnome_core.game import AnyGame
-from gnome_core.match import Match, new_match
+from gnome_core.match import Match
 from gnome_core.testing.immutability import check_immutable
 from gnome_core.values import Viewer
 
