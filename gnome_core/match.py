@@ -121,10 +121,18 @@ class Match(Generic[ViewT]):
         self._position.check_viewer(viewer)
         return updates.snapshot(self._position, viewer)
 
-    def updates(self, viewer: Viewer = None, after: int = 0) -> list[dict[str, Any]]:
-        """An update in the JSON shape for each entry after that `seq`. Only the newest has the prompt."""
+    def updates(
+        self, viewer: Viewer = None, after: int = 0, *, include_text: bool = False
+    ) -> list[dict[str, Any]]:
+        """An update in the JSON shape for each entry after that `seq`. Only the newest has the prompt.
+
+        As on the server's streams, each snapshot's `text` is empty without `include_text`.
+        """
         self._position.check_viewer(viewer)
-        return [updates.update(step, viewer, step.entry.seq == self.seq) for step in self._steps(after)]
+        return [
+            updates.update(step, viewer, step.entry.seq == self.seq, include_text)
+            for step in self._steps(after)
+        ]
 
     def render(self, viewer: Viewer = None, *, colour: bool = False) -> str:
         """The view, drawn for a terminal."""

@@ -77,7 +77,7 @@ def page(match: gnomes.Match, viewer: int | None, notice: str = "") -> str:
     story = "".join(f"<li>{escape(line)}" for line in match.narrate(viewer, after=match.seq - 10))
     return (
         f"<!doctype html><title>{escape(match.game.title)}</title><p role=alert>{escape(notice)}</p>"
-        f"<pre>{escape(match.render(viewer))}</pre>{form}<ul>{story}</ul>"
+        f"<pre>{escape(snapshot['text'])}</pre>{form}<ul>{story}</ul>"
     )
 
 

@@ -1,8 +1,7 @@
 """A viewer's snapshots and updates. The server's `wire.updates` builds the same ones as messages."""
 
+from collections.abc import Iterable
 from functools import lru_cache
-
-from msgspec.json import decode, encode
 
 from gnome_core.engine.narration import narrate_event
 from gnome_core.engine.position import Position, Status
@@ -19,25 +18,26 @@ _STATUSES = enum_names(Status)
 _SHARED_EVENTS = frozenset(ShownSharedEvent.__args__)
 
 
-def update(step: Step, viewer: Viewer, with_prompt: bool) -> Json:
+def update(step: Step, viewer: Viewer, with_prompt: bool, include_text: bool) -> Json:
     position = step.position
     return {
         "seq": position.seq,
         "hash": step.entry.hash,
         "events": [_event(position, event) for event in shown_events(position, step.entry, viewer)],
-        "snapshot": snapshot(position, viewer, with_prompt),
+        "snapshot": snapshot(position, viewer, with_prompt, include_text),
     }
 
 
-def snapshot(position: Position, viewer: Viewer, with_prompt: bool = True) -> Json:
+def snapshot(position: Position, viewer: Viewer, with_prompt: bool = True, include_text: bool = True) -> Json:
     """The library has no clock, so a timed match is shown as it stood at its latest entry."""
     game = position.terms.game
+    view = game.view(position.state, viewer)
     fields: Json = {
         "seq": position.seq,
         "hash": position.hash.hex(),
         "status": _STATUSES[position.status],
-        "view": write_for_game(game.id, game.view(position.state, viewer)),
-        "text": "",
+        "view": write_for_game(game.id, view),
+        "text": game.render(view, position.names, False) if include_text else "",
         "players": [
             {"name": name, "joined": position.joins[seat] is not None, "conceded": seat in position.conceded}
             for seat, name in enumerate(position.names)
@@ -64,20 +64,27 @@ def _prompt(position: Position, question: Question, viewer: Viewer) -> Json:
         "seat": question.seat,
         "kind": question.kind,
         "choicesComplete": game.choices_complete,
-        "choices": [decode(_choice(game, command)) for command in choices],
+        "choices": _choices(game, choices),
     }
     if choices:
-        fields["default"] = decode(_choice(game, question.default))
+        (fields["default"],) = _choices(game, [question.default])
     if (deadline := position.deadline) is not None:
         fields["deadline"] = str(deadline)
     return fields
 
 
+def _choices(game: AnyGame, commands: Iterable[Command]) -> list[Json]:
+    found = []
+    for command in commands:
+        text, group = _labels(game, command)
+        found.append({"text": text, "group": group, "command": write_for_game(game.id, command)})
+    return found
+
+
 @lru_cache(maxsize=8192)
-def _choice(game: AnyGame, command: Command) -> bytes:
-    """The same choices come up again and again. They are cached as text, which no caller can change."""
-    typed = write_for_game(game.id, command)
-    return encode({"text": game.notation(command), "group": game.group(command), "command": typed})
+def _labels(game: AnyGame, command: Command) -> tuple[str, str]:
+    """This is cached because the same choices come up again and again."""
+    return game.notation(command), game.group(command)
 
 
 def _event(position: Position, shown: Event) -> Json:

@@ -25,7 +25,6 @@ from gnome_local import requests
 from gnome_local.calls import Call
 from gnome_local.matches import STATUSES, OpenMatch, Saved, wrong_token
 from gnome_local.requests import hex_digits
-from gnome_local.streams import as_text
 
 _MAX_SEED_LENGTH = 1024
 _MAX_PAGE_SIZE = 500
@@ -58,7 +57,7 @@ def get_match(call: Call, request: requests.AboutMatch) -> Iterator[Json]:
     position, viewer = call.match.position, call.match.viewer(call.token)
     yield {
         "header": b64encode(position.terms.header_bytes).decode(),
-        "snapshot": snapshot(position, viewer) | {"text": as_text(position, viewer)} | call.match.ending(),
+        "snapshot": snapshot(position, viewer) | call.match.ending(),
     }
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from gnome_core.audit.verifier import Verification, verify
 from gnome_core.engine import referee
-from gnome_core.engine.position import Position
 from gnome_core.engine.referee import Step
 from gnome_core.json_shape.reader import reader_for
 from gnome_core.json_shape.updates import snapshot, update
@@ -13,7 +12,6 @@ from gnome_core.json_shape.writer import Json, write
 from gnome_core.log.match_file import read_log
 from gnome_core.log.signatures import Receipt
 from gnome_core.refusal import malformed
-from gnome_core.values import Viewer
 from gnome_local import requests
 from gnome_local.calls import Call
 
@@ -27,13 +25,12 @@ def watch_match(call: Call, request: requests.WatchMatch) -> Iterator[Json]:
         raise malformed(f"after_seq is {after}, but the match has only {newest.seq} entries.")
     steps = match.steps[after : after + _UPDATES_PER_PAGE]
     for step in steps:
-        fields = _update(step, viewer, step.position is newest, request.include_text)
+        fields = update(step, viewer, step.position is newest, request.include_text)
         if step.position is newest:
             fields["snapshot"] |= match.ending()
         yield {"update": fields}
     if not steps and cursor is None:
-        text = as_text(newest, viewer) if request.include_text else ""
-        current = snapshot(newest, viewer) | {"text": text} | match.ending()
+        current = snapshot(newest, viewer, include_text=request.include_text) | match.ending()
         yield {"update": {"seq": newest.seq, "hash": newest.hash.hex(), "snapshot": current}}
     elif not steps:
         yield {"heartbeat": {"serverTime": call.now}}
@@ -51,7 +48,7 @@ def replay_match(call: Call, request: requests.ReplayMatch) -> Iterator[Json]:
         if until is not None and step.entry.seq > until:
             return
         if step.entry.seq > request.after_seq:
-            yield {"update": _update(step, request.viewer, True, request.include_text)}
+            yield {"update": update(step, request.viewer, True, request.include_text)}
 
 
 def export_log(call: Call, request: requests.AboutMatch) -> Iterator[Json]:
@@ -62,18 +59,6 @@ def export_log(call: Call, request: requests.AboutMatch) -> Iterator[Json]:
 def verify_log(call: Call, request: requests.VerifyLog) -> Iterator[Json]:
     receipts = [reader_for(Receipt)(receipt, "receipt") for receipt in request.receipts]
     yield write(verify(request.log, [*receipts, *request.receipt_files], request.host_key or None))
-
-
-def as_text(position: Position, viewer: Viewer) -> str:
-    game = position.terms.game
-    return game.render(game.view(position.state, viewer), position.names, False)
-
-
-def _update(step: Step, viewer: Viewer, with_prompt: bool, include_text: bool) -> Json:
-    fields = update(step, viewer, with_prompt)
-    if include_text:
-        fields["snapshot"]["text"] = as_text(step.position, viewer)
-    return fields
 
 
 def _disclosed_steps(call: Call) -> list[Step]:

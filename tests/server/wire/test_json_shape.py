@@ -45,12 +45,12 @@ def assert_same(ours, message):
 def check_moment(match):
     position, entry = match._position, match.entries(match.seq - 1)
     for viewer in (None, *range(match.header.seats)):
-        builder = updates.UpdateBuilder(viewer, False)
+        builder = updates.UpdateBuilder(viewer, True)
         snapshot = match_pb2.Snapshot(**builder.snapshot(position, position.at))
-        assert_same(match.snapshot(viewer), snapshot)
-        for update in match.updates(viewer, match.seq - 1):
+        assert_same(ours := match.snapshot(viewer), snapshot)
+        for update in match.updates(viewer, match.seq - 1, include_text=True):
             assert_same(update, match_pb2.Update(**builder.update(*entry, position, position.at, True)))
-        assert gnomes.view_from_json(match.snapshot(viewer)["view"]) == match.view(viewer)
+        assert gnomes.view_from_json(ours["view"]) == match.view(viewer)
         terse = MessageToDict(snapshot.view, preserving_proto_field_name=True)
         assert gnomes.view_from_json(terse) == match.view(viewer)
     for command in some(match.choices, 5):
