@@ -28,7 +28,8 @@ def test_by_default_a_seat_sends_entropy_signs_and_saves_its_receipts(served):
         log = client.export_log(created.match_id)
     assert [update.seq for update in updates] == [entry.seq for entry in gnomes.load(log).entries()]
     report = gnomes.verify(log, seat.receipt_file.read_bytes())
-    assert (report.valid, report.receipts_checked, report.seats[0].unsigned) == (True, len(seat.receipts), 0)
+    assert (report.valid, report.receipts_checked, report.seats[0].unsigned) == (True, len(seat.evidence), 0)
+    assert [each.seq for each in seat.receipts] == [e.seq for e in gnomes.load(log).entries() if e.by == 0]
     join, saved = (
         gnomes.load(log).entries()[2].command,
         json.loads(seat.receipt_file.read_text().splitlines()[0]),
@@ -81,7 +82,7 @@ def test_async_seats_play_on_through_kills_and_a_pause_and_lose_no_receipt(tmp_p
                 == [update.seq for update in received if update.events]
                 == list(range(1, last.seq + 1))
             )
-            assert all(any(each.end_signature for each in seat.receipts) for seat in seats)
+            assert all(any(each.end_signature for each in seat.evidence) for seat in seats)
             assert sorted(each.seq for each in receipts if each.command) == sorted(set(watched) - {31, 32})
             assert (await client.verify_log(await client.export_log(id), receipts)).valid
 

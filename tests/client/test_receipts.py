@@ -72,9 +72,12 @@ def test_a_late_note_and_the_ending_are_kept_and_agree_with_the_log(server, clie
         list(each.watch())
         each.snapshot()
         report = gnomes.verify(log, each.receipt_file.read_bytes())
-        assert (report.verdict, report.warnings, report.receipts_checked) == ("valid", (), len(each.receipts))
-        assert sum(1 for receipt in each.receipts if receipt.end_signature) == 1
-    assert seat.receipts[1].command.startswith(f"0/late/3/{prompt.deadline + 7}/")
+        assert (report.verdict, report.warnings, report.receipts_checked) == ("valid", (), len(each.evidence))
+        assert sum(1 for receipt in each.evidence if receipt.end_signature) == 1
+        assert [kept.seq for kept in each.receipts] == [
+            entry.seq for entry in gnomes.load(log).entries() if entry.by == each.ticket.seat
+        ]
+    assert seat.evidence[1].command.startswith(f"0/late/3/{prompt.deadline + 7}/")
 
 
 def test_an_async_seat_keeps_a_late_note_from_its_stream(server):
@@ -89,7 +92,7 @@ def test_an_async_seat_keeps_a_late_note_from_its_stream(server):
                 return update.snapshot.prompt.default
 
             await seat.play(too_slowly)
-            return seat.receipts
+            return seat.evidence
 
     receipts = asyncio.run(play())
     assert [each.command.split("/")[1] for each in receipts if each.command] == ["join", "late"]

@@ -83,7 +83,7 @@ for (const [protocol, port, reach, proxy] of [
         Array.from({ length: last.seq }, (_, index) => index + 1),
       );
       assert.match(states.join(" "), /^(reconnecting connected ?)+$/);
-      assert.deepEqual(saved, seat.receipts);
+      assert.deepEqual(saved, seat.evidence);
       const log = await client.exportLog(seat.ticket.matchId);
       const report = await checkLog(log, { receipts: saved });
       assert.deepEqual([report.verdict, report.signedMoves], ["intact", saved.filter(isMove).length]);
@@ -296,7 +296,8 @@ describe("a seat", { timeout: 100_000 }, () => {
     for await (const { seq } of seat.watch()) if (seq > 3) break;
     const stale = { id: 3, hash: "00".repeat(32) };
     await assert.rejects(seat.submit(stale, "pick fire"), { overtaken: true });
-    assert.match(seat.receipts.at(-1).command, /^0\/late\/3\/\d+\/[0-9a-f]{64}$/);
+    assert.match(seat.evidence.at(-1).command, /^0\/late\/3\/\d+\/[0-9a-f]{64}$/);
+    assert.equal(seat.receipts.length, 1);
   });
 
   test("is not lost when storage is full", async (t) => {
@@ -312,4 +313,21 @@ describe("a seat", { timeout: 100_000 }, () => {
     await assert.rejects(client.createMatch({ seats: -1 }), (error) => !(error instanceof CallFailed));
     assert.throws(() => new Client("127.0.0.1:50051"), /pass grpc\(/);
   });
+});
+
+test("a receipt that is cut in the middle of a character spoils no other", async () => {
+  const receipt = { matchId: "m", seq: 1, hash: "00".repeat(32), signature: "00".repeat(64), hostKey: "" };
+  const line = Buffer.from(receiptFile([{ ...receipt, command: "0/join////Zoë" }]));
+  const cut = line.subarray(0, line.indexOf("ë") + 1);
+  for (const parts of [
+    [line, cut],
+    [cut, line],
+    [cut, Buffer.from("\n"), line],
+  ]) {
+    const read = await readReceipts(Buffer.concat(parts));
+    assert.deepEqual(
+      read.map(({ command }) => command),
+      ["0/join////Zoë"],
+    );
+  }
 });

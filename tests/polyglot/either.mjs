@@ -71,13 +71,13 @@ for (const [game, terms] of Object.entries(MATCHES)) {
   );
   await note(`${game}: no such viewer`, () => replay({ source: { case: "log", value: log }, viewer: 9 }));
   await note(`${game}: receipts`, async () =>
-    seat.receipts.map((each) => ({ ...each, command: each.command.replace(/(?<=late\/\d+\/)\d+/, "TIME") })),
+    seat.evidence.map((each) => ({ ...each, command: each.command.replace(/(?<=late\/\d+\/)\d+/, "TIME") })),
   );
   await note(`${game}: twice`, () =>
     client.call(ReplayService.method.verifyLog, { log, receiptFiles: [log] }),
   );
   await note(`${game}: report`, () => {
-    const { receipts, ticket } = seat;
+    const { evidence: receipts, ticket } = seat;
     return client.call(ReplayService.method.verifyLog, { log, receipts, hostKey: ticket.hostKey });
   });
 }

@@ -70,6 +70,9 @@ class SeatBase:
     def __init__(self, ticket: Ticket, folder: Path | None) -> None:
         self.ticket = ticket
         self.receipts: list[Receipt] = []
+        """One receipt for each of the seat's commands, the join included."""
+        self.evidence: list[Receipt] = []
+        """Those, and the host's notes of late moves and its signature on the ending, as in the file."""
         name = re.sub(r"[^\w-]", "_", f"{ticket.match_id}-seat{ticket.seat}")
         self.receipt_file = folder and folder / f"{name}.jsonl"
         self._file = ReceiptFile(self.receipt_file) if self.receipt_file else None
@@ -127,6 +130,7 @@ class SeatBase:
         if isinstance(sent, pb.JoinMatchRequest):
             receipt.entropy, receipt.public_key = sent.entropy, sent.public_key
         self._keep(receipt)
+        self.receipts.append(receipt)
         check_command(receipt, self.ticket.seat, sent)
         return receipt
 
@@ -142,7 +146,7 @@ class SeatBase:
     def _keep_ending(self, snapshot: Snapshot) -> Snapshot:
         if snapshot.HasField("ending"):
             ending = snapshot.ending
-            if all(each.end_signature != ending.end_signature for each in self.receipts):
+            if all(each.end_signature != ending.end_signature for each in self.evidence):
                 self._keep(deepcopy(ending))  # A part of a message would keep the whole in memory.
         return snapshot
 
@@ -150,7 +154,7 @@ class SeatBase:
         """Checks the host's signatures first, because a receipt that does not verify would prove nothing."""
         receipt.match_id, receipt.host_key = self.ticket.match_id, self.ticket.host_key
         check_signatures(receipt, self._host_key)
-        self.receipts.append(receipt)
+        self.evidence.append(receipt)
         if self._file:
             self._file.append(receipt)
 

@@ -35,11 +35,10 @@ const { method } = MatchService;
 
 /** Get a seat from `Client.join` or `Client.rejoin`. */
 export class Seat {
-  /**
-   * The receipts that this object has received, with the host's notes of late moves and its signature on the
-   * ending. Each has been checked against the header's host key, and against what the seat sent.
-   */
+  /** One receipt for each command that this object sent, checked against the header's host key. */
   readonly receipts: (Receipt & ReceiptFields)[] = [];
+  /** Those, and the host's notes of late moves and its signature on the ending. */
+  readonly evidence: (Receipt & ReceiptFields)[] = [];
   readonly #client: Client;
   readonly #ticket: Ticket;
   readonly #onReceipt: ClientOptions["onReceipt"];
@@ -148,7 +147,7 @@ export class Seat {
 
   #saveEnding(snapshot: Snapshot | undefined): void {
     const ending = snapshot?.ending;
-    if (!ending || this.receipts.some((each) => each.endSignature === ending.endSignature)) return;
+    if (!ending || this.evidence.some((each) => each.endSignature === ending.endSignature)) return;
     this.#saveReceipt(ending);
   }
 
@@ -180,7 +179,8 @@ export class Seat {
       const message = `The host's receipt for entry ${receipt.seq} is for another command than the one that was sent.`;
       throw new CallFailed(Code.DataLoss, message);
     }
-    this.receipts.push(receipt);
+    if (sent && !sent.startsWith("late/")) this.receipts.push(receipt);
+    this.evidence.push(receipt);
     tryToSave("A receipt", () => this.#onReceipt?.(receipt, this.ticket));
     return receipt;
   }

@@ -133,7 +133,7 @@ async def _play(
             players.create_task(seat.play(remote_bot(game, "greedy", secrets.token_bytes(8))))
         players.create_task(_narrate(client, match_id, full, say))
     say("\n" + indent((await client.get_match(match_id)).snapshot.text, "  ") + "\n")
-    return match_id, [receipt_converter.unpack(receipt) for seat in seats for receipt in seat.receipts]
+    return match_id, [receipt_converter.unpack(receipt) for seat in seats for receipt in seat.evidence]
 
 
 async def _narrate(client: AsyncClient, match_id: str, full: bool, say: Callable[[str], Any]) -> None:

@@ -4,7 +4,8 @@ import { FaultError } from "./fault.js";
 
 const MAX_FILE_BYTES = 64 * 1024 * 1024;
 
-export async function textOf(file: Uint8Array | string): Promise<string> {
+/** Unless `fatal`, a broken character becomes U+FFFD. */
+export async function textOf(file: Uint8Array | string, fatal = true): Promise<string> {
   checkSize(file.length);
   if (typeof file === "string") return file;
   const bytes = file[0] === 0x1f && file[1] === 0x8b ? await gunzip(file) : file;
@@ -13,7 +14,7 @@ export async function textOf(file: Uint8Array | string): Promise<string> {
   const little = first === 0xff || second === 0;
   const encoding = first === 0xfe || first === 0 ? "utf-16be" : little ? "utf-16le" : "utf-8";
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return new TextDecoder(encoding, { fatal }).decode(bytes);
   } catch {
     throw new FaultError("unreadable", 0, "The file is neither UTF-8 nor UTF-16 text.");
   }

@@ -110,7 +110,8 @@ export function checkShape(record: JsonObject, shape: Shape, kind: "header" | "e
  * intact. Throws an Error that names the place.
  */
 export async function readReceipts(file: Uint8Array | string): Promise<ReceiptFields[]> {
-  return intactObjects(await textOf(file)).map((written, index) => {
+  // A line may have been cut in the middle of a character. The signatures catch any other damage.
+  return intactObjects(await textOf(file, false)).map((written, index) => {
     const record: JsonObject = { host_key: "", ...withSnakeCaseKeys(written) };
     const wrong = firstBadField(record, RECEIPT);
     if (wrong) throw new Error(`Receipt ${index + 1} has no "${wrong}" of the right kind.`);
