@@ -12,6 +12,7 @@ from gnome_core.json_shape.conventions import enum_names
 from gnome_core.json_shape.games import write_for_game
 from gnome_core.json_shape.writer import Json, write, write_tagged
 from gnome_core.log.lifecycle import ShownSharedEvent
+from gnome_core.log.records import AnyEntry
 from gnome_core.values import Command, Event, Question, Viewer
 
 _STATUSES = enum_names(Status)
@@ -23,14 +24,24 @@ def update(step: Step, viewer: Viewer, with_prompt: bool, include_text: bool) ->
     return {
         "seq": position.seq,
         "hash": step.entry.hash,
-        "events": [_event(position, event) for event in shown_events(position, step.entry, viewer)],
+        "events": events(position, step.entry, viewer),
         "snapshot": snapshot(position, viewer, with_prompt, include_text),
     }
 
 
-def snapshot(position: Position, viewer: Viewer, with_prompt: bool = True, include_text: bool = True) -> Json:
-    """The library has no clock, so a timed match is shown as it stood at its latest entry."""
-    game = position.terms.game
+def events(position: Position, entry: AnyEntry, viewer: Viewer) -> list[Json]:
+    return [_event(position, event) for event in shown_events(position, entry, viewer)]
+
+
+def snapshot(
+    position: Position,
+    viewer: Viewer,
+    with_prompt: bool = True,
+    include_text: bool = True,
+    now: int | None = None,
+) -> Json:
+    """The library has no clock, so without `now` a timed match is shown as it stood at its latest entry."""
+    game, now = position.terms.game, position.at if now is None else now
     view = game.view(position.state, viewer)
     fields: Json = {
         "seq": position.seq,
@@ -46,8 +57,8 @@ def snapshot(position: Position, viewer: Viewer, with_prompt: bool = True, inclu
     if position.timers:
         fields["clocks"] = {
             "clock": write(position.timers.clock),
-            "banksMs": list(map(str, shown_banks(position, position.at))),
-            "serverTime": str(position.at),
+            "banksMs": list(map(str, shown_banks(position, now))),
+            "serverTime": str(now),
         }
     if position.outcome:
         fields["outcome"] = write(position.outcome)

@@ -7,7 +7,9 @@ from urllib.error import HTTPError
 from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener
 
 import grpc
+from google.rpc import code_pb2
 
+from gnome_api.v1.match_service_pb2 import PlayManyResponse
 from tests.server.raw_requests import METHODS, raw
 
 
@@ -26,7 +28,7 @@ def method_of(request):
 
 class Endpoint:
     def status(self, request, token="", api_key=""):
-        """A stream counts as OK once it has sent a message."""
+        """A stream counts as OK once it has sent a message. PlayMany has the status of its first seat."""
         with self.open(request, token, api_key) as status:
             return status
 
@@ -48,8 +50,10 @@ class Grpc(Endpoint):
             timeout=30,
         )
         try:
-            next(call, None) if method.server_streaming else call.result()
+            first = next(call, None) if method.server_streaming else call.result()
             status = "OK"
+            if method.name == "PlayMany":
+                status = code_pb2.Code.Name(PlayManyResponse.FromString(first).responses[0].status_code)
         except grpc.RpcError as error:
             status = error.code().name
         yield status

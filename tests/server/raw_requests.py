@@ -1,9 +1,11 @@
 """Makes raw requests, where the client's retries and checks would hide the server's behaviour."""
 
 import uuid
+from collections import defaultdict, deque
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from pkgutil import iter_modules
+from queue import SimpleQueue
 
 import pytest
 
@@ -51,11 +53,54 @@ def raw(client, name):
     shape = "_".join(
         "stream" if many else "unary" for many in (method.client_streaming, method.server_streaming)
     )
-    return getattr(client._channel, shape)(f"/{method.containing_service.full_name}/{name}")
+    return getattr(client._connections.current.channel, shape)(
+        f"/{method.containing_service.full_name}/{name}"
+    )
 
 
-def play_stream(client, token, requests):
-    return client._routes.route(pb.PlayRequest)(requests, metadata=client._routes.metadata(token), timeout=60)
+def play_stream(client, token, requests, kind=pb.PlayRequest):
+    connection = client._connections.current
+    return connection.route(kind)(requests, metadata=connection.metadata(token), timeout=60)
+
+
+class ManySeats:
+    """A PlayMany stream, on which each seat's responses can be read apart from the others'."""
+
+    def __init__(self, client):
+        self.batches = []
+        self._outgoing, self._unread = SimpleQueue(), defaultdict(deque)
+        self.call = play_stream(client, "", iter(self._outgoing.get, None), pb.PlayManyRequest)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.finish_sending()
+        self.call.cancel()
+
+    def send(self, *requests):
+        self._outgoing.put(pb.PlayManyRequest(requests=requests))
+
+    def finish_sending(self):
+        self._outgoing.put(None)
+
+    def next(self, handle):
+        while not self._unread[handle]:
+            self.batches.append(batch := next(self.call))
+            for response in batch.responses:
+                self._unread[response.handle].append(response)
+        return self._unread[handle].popleft()
+
+    def until(self, handle, kind):
+        """Returns the seat's next response of that kind, and drops those before it."""
+        while not (response := self.next(handle)).HasField(kind):
+            assert not response.HasField("end"), response
+        return response
+
+
+def opening(handle, seat, **options):
+    fields = {"match_id": seat.ticket.match_id, "token": seat.ticket.token} | options
+    return {"handle": handle, "open": fields}
 
 
 def at_once(client, requests, token=""):

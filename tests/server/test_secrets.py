@@ -16,7 +16,7 @@ from gnome_client import CallFailed
 from gnome_core.games import sweet
 from gnome_core.log.records import SeedSource
 from gnome_server.hosting.matches.creation import NewMatch
-from tests.server.raw_requests import METHODS, command, failure, new_id, play_stream
+from tests.server.raw_requests import METHODS, ManySeats, command, failure, new_id, opening, play_stream
 from tests.servers import ManualTime, ServerThread, Table, eventually
 
 REAL_START = sweet.GAME.start
@@ -57,8 +57,15 @@ def all_responses(server, table, token):
         replay_pb.VerifyLogRequest(log=client.get_match(id).header),
         replay_pb.ReplayMatchRequest(match_id=id, viewer=1),
     ]
-    opening = iter([pb.PlayRequest(open={"match_id": id})])
-    responses = {"Play": list(islice(play_stream(client, table.seats[0].ticket.token, opening), seq))}
+    first = iter([pb.PlayRequest(open={"match_id": id})])
+    responses = {"Play": list(islice(play_stream(client, table.seats[0].ticket.token, first), seq))}
+    with ManySeats(client) as many:
+        forms = [{}, {"json": True}, {"prompts_only": True}, {"prompts_only": True, "json": True}]
+        many.send(*(opening(n, table.seats[0], include_text=True, **form) for n, form in enumerate(forms)))
+        many.send(opening(4, table.seats[0], token=token, prompts_only=True))
+        responses["PlayMany"] = [
+            many.next(n) for n, count in enumerate((seq, seq, 1, 1, 1)) for _ in range(count)
+        ]
     for request in requests:
         name = type(request).__name__.removesuffix("Request")
         try:

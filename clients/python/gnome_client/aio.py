@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,10 +13,11 @@ from nacl.signing import SigningKey
 
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1 import replay_service_pb2 as replay_pb
-from gnome_api.v1.game_pb2 import Preview
+from gnome_api.v1.game_pb2 import Event, Preview
 from gnome_api.v1.match_pb2 import Prompt, Receipt, Snapshot, Update
-from gnome_client import transport
-from gnome_client.errors import CallFailed, from_play, from_rpc
+from gnome_client import streams, transport
+from gnome_client.connections import Connections
+from gnome_client.errors import CallFailed, ended_early
 from gnome_client.prompts import PromptTracker
 from gnome_client.seat_base import (
     JoinAttempt,
@@ -26,8 +27,9 @@ from gnome_client.seat_base import (
     receipt_folder,
     validated_text,
 )
+from gnome_client.seat_stream import SeatStream
 from gnome_client.ticket import Ticket
-from gnome_client.transport import Backoff, Cursor, Routes
+from gnome_client.transport import Backoff, Cursor
 
 AsyncChooseMove = Callable[[Update], Move | Awaitable[Move]]
 
@@ -42,12 +44,18 @@ class AsyncClient:
         receipts: ReceiptLocation = True,
         patience: float = 30.0,
     ) -> None:
-        if isinstance(server, str) and credentials:
-            server = grpc.aio.secure_channel(server, credentials, transport.channel_options(server))
-        elif isinstance(server, str):
-            server = grpc.aio.insecure_channel(server, transport.channel_options(server))
-        self._channel = server
-        self._routes = Routes(server, api_key)
+        def connect(address: str) -> grpc.aio.Channel:
+            options = transport.channel_options(address)
+            if credentials:
+                return grpc.aio.secure_channel(address, credentials, options)
+            return grpc.aio.insecure_channel(address, options)
+
+        def close(channel: grpc.aio.Channel) -> None:
+            self._closing.add(task := asyncio.ensure_future(channel.close(None)))
+            task.add_done_callback(self._closing.discard)
+
+        self._connections = Connections(server, api_key, connect, close)
+        self._closing: set[asyncio.Future[None]] = set()
         self._receipts = receipts
         self._patience = patience
 
@@ -58,24 +66,25 @@ class AsyncClient:
         await self.close()
 
     async def close(self) -> None:
-        await self._channel.close(None)
+        self._connections.close()
+        await asyncio.gather(*self._closing)
 
     async def call(self, request: Message, token: str = "") -> Any:
         request, backoff = transport.with_request_id(request), Backoff(self._patience)
-        route, metadata = self._routes.route(type(request)), self._routes.metadata(token)
         while True:
             try:
-                return await route(request, metadata=metadata, timeout=transport.timeout_for(request))
-            except grpc.RpcError as error:
-                await asyncio.sleep(backoff.delay_after(error))
+                with self._connections.use() as connection:
+                    route, metadata = connection.route(type(request)), connection.metadata(token)
+                    return await route(request, metadata=metadata, timeout=transport.timeout_for(request))
+            except CallFailed as failure:
+                await asyncio.sleep(backoff.delay_after(failure))
 
     async def stream(self, request: Message, token: str = "") -> AsyncGenerator[Any, None]:
-        try:
-            async with aclosing(self._open(request, token)) as responses:
+        with self._connections.use() as connection:
+            call = connection.route(type(request))(request, metadata=connection.metadata(token))
+            async with aclosing(streams.read_async(call, transport.has_heartbeats(request))) as responses:
                 async for response in responses:
                     yield response
-        except grpc.RpcError as error:
-            raise from_rpc(error) from None
 
     async def create_match(self, game: str, seats: int = 0, **fields: Any) -> pb.CreateMatchResponse:
         created: pb.CreateMatchResponse = await self.call(
@@ -106,14 +115,14 @@ class AsyncClient:
     ) -> AsyncGenerator[Update, None]:
         cursor, backoff = Cursor(match_id, after_seq, include_text), Backoff(self._patience)
         while not cursor.over:
-            failure = None
+            failure = ended_early()
             try:
-                async with aclosing(self._open(cursor.request, token)) as responses:
+                async with aclosing(self.stream(cursor.request, token)) as responses:
                     async for response in responses:
                         backoff.reset()
                         if response.HasField("update") and cursor.advance(response.update):
                             yield response.update
-            except grpc.RpcError as error:
+            except CallFailed as error:
                 failure = error
             if not cursor.over:
                 await asyncio.sleep(backoff.delay_after(failure))
@@ -122,9 +131,9 @@ class AsyncClient:
         request, backoff = replay_pb.ExportLogRequest(match_id=match_id), Backoff(self._patience)
         while True:
             try:
-                return b"".join([each.chunk async for each in self._open(request, "")])
-            except grpc.RpcError as error:
-                await asyncio.sleep(backoff.delay_after(error))
+                return b"".join([each.chunk async for each in self.stream(request)])
+            except CallFailed as failure:
+                await asyncio.sleep(backoff.delay_after(failure))
 
     async def verify_log(
         self, log: bytes, receipts: Iterable[Receipt] = (), host_key: str = ""
@@ -133,32 +142,21 @@ class AsyncClient:
         report: replay_pb.VerifyLogResponse = await self.call(request)
         return report
 
-    async def _open(self, request: Message, token: str) -> AsyncGenerator[Any, None]:
-        call = self._routes.route(type(request))(request, metadata=self._routes.metadata(token))
-        try:
-            async for response in call:
-                yield response
-        finally:
-            call.cancel()
-
 
 class AsyncSeat(SeatBase):
     def __init__(self, client: AsyncClient, ticket: Ticket, folder: Path | None) -> None:
         """Use `AsyncClient.join` or `AsyncClient.rejoin`."""
         super().__init__(ticket, folder)
         self._client = client
+        self._stream = SeatStream(client._connections, ticket, client._patience)
 
     async def snapshot(self) -> Snapshot:
         found = await self._client.get_match(self.ticket.match_id, self.ticket.token)
         return self._keep_ending(found.snapshot)
 
     async def watch(self, *, after_seq: int = 0, include_text: bool = False) -> AsyncGenerator[Update, None]:
-        updates = self._client.watch(
-            self.ticket.match_id, self.ticket.token, after_seq=after_seq, include_text=include_text
-        )
-        async with aclosing(updates):
-            async for update in updates:
-                self._keep_ending(update.snapshot)
+        async with aclosing(self._follow(after_seq=after_seq, include_text=include_text)) as updates:
+            async for update, _ in updates:
                 yield update
 
     async def validate(self, move: Move) -> pb.ValidateCommandResponse:
@@ -170,7 +168,7 @@ class AsyncSeat(SeatBase):
         return preview
 
     async def submit(self, prompt: Prompt, move: Move) -> Receipt:
-        return await self._submit(await self._request(prompt, move))
+        return self._confirm(*await self._send(prompt, move))
 
     async def resign(self) -> Receipt:
         request = self._resign_request()
@@ -182,64 +180,48 @@ class AsyncSeat(SeatBase):
         *,
         on_update: Callable[[Update], None] | None = None,
         include_text: bool = False,
+        prompts_only: bool = False,
     ) -> Snapshot:
-        """Plays like `Seat.play`, but over one Play stream, which is faster. `decide` may be async."""
-        cursor, backoff = Cursor(self.ticket.match_id, 0, include_text), Backoff(self._client._patience)
-        prompts, routes = PromptTracker(), self._client._routes
-        in_flight: pb.SubmitCommandRequest | None = None
-        while not cursor.over:
-            failure = None
-            call = routes.route(pb.PlayRequest)(metadata=routes.metadata(self.ticket.token))
-            try:
-                await _send(call, pb.PlayRequest(open=cursor.request))
-                async for response in call:
-                    backoff.reset()
-                    if response.HasField("update"):
-                        self._keep_ending(response.update.snapshot)
-                        prompts.receive(response.update)
-                        if cursor.advance(response.update) and on_update:
-                            on_update(response.update)
-                    elif in_flight and not response.HasField("heartbeat"):
-                        sent, in_flight = in_flight, None
-                        with prompts.settle(), self._keeping_late_note(sent):
-                            self._confirm(sent, _receipt_of(response))
-                    if request := await self._next_answer(prompts, decide):
-                        in_flight = request
-                        await _send(call, pb.PlayRequest(command=request))
-            except grpc.RpcError as error:
-                failure = error
-            finally:
-                call.cancel()
-            if in_flight:  # The stream broke before the receipt came. Sending it again is idempotent.
+        """Plays like `Seat.play`, but `decide` may be async, and all the client's seats share one stream.
+
+        With `prompts_only`, which is faster, the server leaves out most updates that do not prompt this seat.
+        The update that `decide` is given then has all the events since the last one that it was given.
+        """
+        prompts = PromptTracker()
+        unseen: list[Event] = []
+        async with aclosing(self._follow(include_text=include_text, prompts_only=prompts_only)) as updates:
+            async for update, _ in updates:
+                if on_update:
+                    on_update(update)
+                prompts.receive(update)
+                if not prompts.take():
+                    unseen += update.events if prompts_only else ()
+                    continue
+                if unseen:
+                    events, unseen = [*unseen, *update.events], []
+                    update = Update(seq=update.seq, hash=update.hash, events=events, snapshot=update.snapshot)
                 with prompts.settle():
-                    await self._submit(in_flight)
-                in_flight = None
-            if not cursor.over:
-                await asyncio.sleep(backoff.delay_after(failure))
+                    move = decide(update)
+                    await self.submit(
+                        update.snapshot.prompt, await move if inspect.isawaitable(move) else move
+                    )
         return prompts.latest.snapshot
 
-    async def _next_answer(
-        self, prompts: PromptTracker, decide: AsyncChooseMove
-    ) -> pb.SubmitCommandRequest | None:
-        """Returns the request to send, or None if there is nothing to answer now."""
-        if not (update := prompts.take()):
-            return None
-        try:
-            decided = decide(update)
-            move = await decided if inspect.isawaitable(decided) else decided
-            return await self._request(update.snapshot.prompt, move)
-        except CallFailed as failure:
-            prompts.fail(failure)
-            return None
+    async def _follow(self, **options: Any) -> AsyncGenerator[tuple[Update, str], None]:
+        """Works like `SeatStream.updates`, and keeps the ending. `options` are fields of OpenSeat."""
+        async with aclosing(self._stream.updates(pb.OpenSeat(**options))) as updates:
+            async for update, text in updates:
+                self._keep_ending(update.snapshot)
+                yield update, text
 
-    async def _request(self, prompt: Prompt, move: Move) -> pb.SubmitCommandRequest:
+    async def _send(self, prompt: Prompt, move: Move) -> tuple[pb.SubmitCommandRequest, Receipt]:
+        """Returns the request and its receipt, which has not been checked yet."""
         if self._needs_text(move):
             move = validated_text(await self.validate(move))
-        return self._submit_request(prompt, move)
-
-    async def _submit(self, request: pb.SubmitCommandRequest) -> Receipt:
+        request = self._submit_request(prompt, move)
         with self._keeping_late_note(request):
-            return self._confirm(request, (await self._call(request)).receipt)
+            # If the stream breaks before the receipt comes, sending the request again is idempotent.
+            return request, await self._stream.submit(request) or (await self._call(request)).receipt
 
     async def _forfeit(self, reason: str) -> Receipt:
         """Resigns, with a reason that a tournament counts as a forfeit."""
@@ -248,15 +230,3 @@ class AsyncSeat(SeatBase):
 
     async def _call(self, request: Message) -> Any:
         return await self._client.call(request, self.ticket.token)
-
-
-def _receipt_of(response: pb.PlayResponse) -> Receipt:
-    if response.HasField("refusal"):
-        raise from_play(response)
-    return response.receipt
-
-
-async def _send(call: Any, request: pb.PlayRequest) -> None:
-    """Ignores a write to a stream that has ended, because the next read reports why it ended."""
-    with suppress(asyncio.InvalidStateError, grpc.RpcError):
-        await call.write(request)

@@ -7,7 +7,8 @@ import grpc
 from google.rpc.error_details_pb2 import ErrorInfo
 from google.rpc.status_pb2 import Status
 
-from gnome_api.v1.match_service_pb2 import PlayResponse, ValidateCommandResponse
+from gnome_api.v1.match_pb2 import Refusal
+from gnome_api.v1.match_service_pb2 import ValidateCommandResponse
 
 _STATUSES = {status.value[0]: status for status in grpc.StatusCode}
 _TRANSIENT = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED)
@@ -58,13 +59,17 @@ def from_rpc(error: Any) -> CallFailed:
     return CallFailed(error.code(), error.details() or "", info.reason, dict(info.metadata))
 
 
-def from_play(response: PlayResponse) -> CallFailed:
-    """Converts a refusal that arrived on a Play stream."""
-    refusal = response.refusal
+def from_refusal(refusal: Refusal, status_code: int) -> CallFailed:
+    """Converts a refusal that arrived on a PlayMany stream."""
     message = f"{refusal.message} ({refusal.rule})" if refusal.rule else refusal.message
     return CallFailed(
-        _STATUSES[response.status_code], message, refusal.code, {**refusal.details, "rule": refusal.rule}
+        _STATUSES[status_code], message, refusal.code, {**refusal.details, "rule": refusal.rule}
     )
+
+
+def ended_early() -> CallFailed:
+    """Stands for a stream that ended with OK before its match did."""
+    return CallFailed(grpc.StatusCode.UNAVAILABLE, "The stream ended early.")
 
 
 def from_validation(response: ValidateCommandResponse) -> CallFailed:

@@ -13,8 +13,9 @@ from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1 import replay_service_pb2 as replay_pb
 from gnome_api.v1.game_pb2 import Preview
 from gnome_api.v1.match_pb2 import Prompt, Receipt, Snapshot, Update
-from gnome_client import transport
-from gnome_client.errors import from_rpc
+from gnome_client import streams, transport
+from gnome_client.connections import Connections
+from gnome_client.errors import CallFailed, ended_early
 from gnome_client.prompts import PromptTracker
 from gnome_client.seat_base import (
     ChooseMove,
@@ -26,7 +27,7 @@ from gnome_client.seat_base import (
     validated_text,
 )
 from gnome_client.ticket import Ticket
-from gnome_client.transport import Backoff, Cursor, Routes
+from gnome_client.transport import Backoff, Cursor
 
 
 class Client:
@@ -48,12 +49,14 @@ class Client:
 
         `receipts` is the folder to save receipts in, True for the default folder, or False to save none.
         """
-        if isinstance(server, str) and credentials:
-            server = grpc.secure_channel(server, credentials, transport.channel_options(server))
-        elif isinstance(server, str):
-            server = grpc.insecure_channel(server, transport.channel_options(server))
-        self._channel = server
-        self._routes = Routes(server, api_key)
+
+        def connect(address: str) -> grpc.Channel:
+            options = transport.channel_options(address)
+            if credentials:
+                return grpc.secure_channel(address, credentials, options)
+            return grpc.insecure_channel(address, options)
+
+        self._connections = Connections(server, api_key, connect, lambda channel: channel.close())
         self._receipts = receipts
         self._patience = patience
 
@@ -64,24 +67,24 @@ class Client:
         self.close()
 
     def close(self) -> None:
-        self._channel.close()
+        self._connections.close()
 
     def call(self, request: Message, token: str = "") -> Any:
         """Makes any call that has one response. It fills in `request_id`, so its retries are idempotent."""
         request, backoff = transport.with_request_id(request), Backoff(self._patience)
-        route, metadata = self._routes.route(type(request)), self._routes.metadata(token)
         while True:
             try:
-                return route(request, metadata=metadata, timeout=transport.timeout_for(request))
-            except grpc.RpcError as error:
-                time.sleep(backoff.delay_after(error))
+                with self._connections.use() as connection:
+                    route, metadata = connection.route(type(request)), connection.metadata(token)
+                    return route(request, metadata=metadata, timeout=transport.timeout_for(request))
+            except CallFailed as failure:
+                time.sleep(backoff.delay_after(failure))
 
     def stream(self, request: Message, token: str = "") -> Iterator[Any]:
         """Makes any call that has a stream of responses. Unlike `watch`, it fails if the stream breaks."""
-        try:
-            yield from self._open(request, token)
-        except grpc.RpcError as error:
-            raise from_rpc(error) from None
+        with self._connections.use() as connection:
+            call = connection.route(type(request))(request, metadata=connection.metadata(token))
+            yield from streams.read(call, transport.has_heartbeats(request))
 
     def create_match(self, game: str, seats: int = 0, **fields: Any) -> pb.CreateMatchResponse:
         """`fields` are the other fields of CreateMatchRequest, such as `bots`, `clock` and `options`."""
@@ -112,26 +115,24 @@ class Client:
         """Yields each update once and in order, reconnecting as needed, until the match is over."""
         cursor, backoff = Cursor(match_id, after_seq, include_text), Backoff(self._patience)
         while not cursor.over:
-            failure = None
+            failure = ended_early()
             try:
-                for response in self._open(cursor.request, token):
+                for response in self.stream(cursor.request, token):
                     backoff.reset()
                     if response.HasField("update") and cursor.advance(response.update):
                         yield response.update
-            except grpc.RpcError as error:
+            except CallFailed as error:
                 failure = error
             if not cursor.over:
                 time.sleep(backoff.delay_after(failure))
 
     def export_log(self, match_id: str) -> bytes:
-        backoff = Backoff(self._patience)
+        request, backoff = replay_pb.ExportLogRequest(match_id=match_id), Backoff(self._patience)
         while True:
             try:
-                return b"".join(
-                    each.chunk for each in self._open(replay_pb.ExportLogRequest(match_id=match_id), "")
-                )
-            except grpc.RpcError as error:
-                time.sleep(backoff.delay_after(error))
+                return b"".join(each.chunk for each in self.stream(request))
+            except CallFailed as failure:
+                time.sleep(backoff.delay_after(failure))
 
     def verify_log(
         self, log: bytes, receipts: Iterable[Receipt] = (), host_key: str = ""
@@ -140,13 +141,6 @@ class Client:
         request = replay_pb.VerifyLogRequest(log=log, receipts=receipts, host_key=host_key)
         report: replay_pb.VerifyLogResponse = self.call(request)
         return report
-
-    def _open(self, request: Message, token: str) -> Iterator[Any]:
-        call = self._routes.route(type(request))(request, metadata=self._routes.metadata(token))
-        try:
-            yield from call
-        finally:
-            call.cancel()
 
 
 class Seat(SeatBase):

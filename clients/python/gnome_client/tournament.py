@@ -8,7 +8,6 @@ from contextlib import aclosing
 from hashlib import sha256
 from typing import Any
 
-import grpc
 from google.protobuf.message import Message
 from nacl.signing import SigningKey
 
@@ -91,13 +90,13 @@ async def follow_stream(client: AsyncClient, request: Message, token: str = "") 
     backoff = Backoff(client._patience)
     while True:
         try:
-            async with aclosing(client._open(request, token)) as responses:
+            async with aclosing(client.stream(request, token)) as responses:
                 async for response in responses:
                     backoff.reset()
                     yield response
             return
-        except grpc.RpcError as error:
-            await asyncio.sleep(backoff.delay_after(error))
+        except CallFailed as failure:
+            await asyncio.sleep(backoff.delay_after(failure))
 
 
 async def _assignments(

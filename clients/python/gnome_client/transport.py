@@ -7,14 +7,13 @@ import uuid
 from functools import cache
 from typing import Any, TypeVar
 
-import grpc
 from google.protobuf.descriptor import Descriptor, MethodDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
 from gnome_api.v1 import match_pb2
 from gnome_api.v1.match_service_pb2 import WatchMatchRequest
-from gnome_client.errors import CallFailed, from_rpc
+from gnome_client.errors import CallFailed
 
 M = TypeVar("M", bound=Message)
 
@@ -22,8 +21,11 @@ CHANNEL_OPTIONS = (
     ("grpc.max_receive_message_length", 64 * 1024 * 1024),
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),
-    # Without pings, a stream whose server has vanished would wait for ever.
-    ("grpc.keepalive_time_ms", 30_000),
+    # Otherwise a new channel would share the connection of the one that it replaces.
+    ("grpc.use_local_subchannel_pool", 1),
+    # Pings find a server that has vanished or frozen within 10 seconds, which is sooner than heartbeats do.
+    ("grpc.keepalive_time_ms", 5000),
+    ("grpc.keepalive_timeout_ms", 5000),
     ("grpc.http2.max_pings_without_data", 0),
 )
 _LOOPBACK = re.compile(r"(localhost|127(\.\d+){3}|\[::1\])(:\d+)?", re.IGNORECASE)
@@ -49,7 +51,7 @@ class Routes:
     """Finds the RPC for a request. Each RPC has its own request type, so the type identifies it."""
 
     def __init__(self, channel: Any, api_key: str) -> None:
-        self._channel = channel
+        self.channel = channel
         self._api_key = api_key
         self._routes: dict[type[Message], Any] = {}
 
@@ -59,7 +61,7 @@ class Routes:
             shape = "_".join(
                 "stream" if many else "unary" for many in (method.client_streaming, method.server_streaming)
             )
-            self._routes[kind] = getattr(self._channel, shape)(
+            self._routes[kind] = getattr(self.channel, shape)(
                 f"/{method.containing_service.full_name}/{method.name}",
                 request_serializer=kind.SerializeToString,
                 response_deserializer=GetMessageClass(method.output_type).FromString,
@@ -80,6 +82,10 @@ def with_request_id(request: M) -> M:
     return copy
 
 
+def has_heartbeats(request: Message) -> bool:
+    return "heartbeat" in _method(request.DESCRIPTOR).output_type.fields_by_name
+
+
 def timeout_for(request: Message) -> float | None:
     """A request that carries a log has no time-out, because the work grows with the length of the log."""
     return None if hasattr(request, "log") else _TIMEOUT_SECONDS
@@ -96,14 +102,8 @@ class Backoff:
         self._failing_since: float | None = None
         self._delay = 0.02
 
-    def delay_after(self, error: grpc.RpcError | None) -> float:
-        """Returns the seconds to wait before a retry, or raises CallFailed if there should be none.
-
-        An `error` of None stands for a stream that ended with OK before the match did.
-        """
-        failure = (
-            from_rpc(error) if error else CallFailed(grpc.StatusCode.UNAVAILABLE, "The stream ended early.")
-        )
+    def delay_after(self, failure: CallFailed) -> float:
+        """Returns the seconds to wait before a retry, or raises the failure if there should be none."""
         self._failing_since = self._failing_since or time.monotonic()
         if not failure.may_pass or time.monotonic() - self._failing_since >= self._max_seconds:
             raise failure from None

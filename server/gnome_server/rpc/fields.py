@@ -17,6 +17,7 @@ WithMove = pb.SubmitCommandRequest | pb.ValidateCommandRequest | pb.PreviewComma
 
 _CHUNK_BYTES = 256 * 1024
 _HEX = re.compile(r"(?:[0-9a-f]{2})*")
+_SERVER_MADE_ID = re.compile(r"[0-9a-f]{32}")
 _ID = re.compile(r"[A-Za-z0-9._-]+")
 
 
@@ -32,6 +33,12 @@ def match_id(value: str) -> str:
     if not _ID.fullmatch(text(value, "match_id", 64)):
         raise no_such_match(value)
     return value
+
+
+def ids_to_log(request: Message | None) -> dict[str, str]:
+    """An id is logged only if it has the form of the server's own. Any other may be a misplaced token."""
+    ids = {kind: getattr(request, f"{kind}_id", "") for kind in ("match", "tournament")}
+    return {kind: id for kind, id in ids.items() if _SERVER_MADE_ID.fullmatch(id)}
 
 
 def page_token(value: str, method: str) -> int | None:

@@ -33,8 +33,11 @@ class MatchService(LobbyHandlers, SeatHandlers, StreamHandlers, OperatorHandlers
 class Method(NamedTuple):
     descriptor: MethodDescriptor
     request_type: type[Message]
-    handle: Callable[[Any, str], Any]
-    """This takes the request (or a stream of them) and the token, and returns a coroutine or a stream."""
+    handle: Callable[..., Any]
+    """This takes the request and the token, and returns a coroutine or a stream.
+
+    If the client streams, it takes the stream of requests, the token and the caller's limits.
+    """
     max_request_bytes: int
 
     def parse(self, data: bytes) -> Message:

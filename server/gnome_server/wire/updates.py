@@ -37,13 +37,16 @@ class UpdateBuilder(msgspec.Struct, frozen=True):
     include_text: bool
 
     def update(self, entry: AnyEntry | None, position: Position, now: int, with_prompt: bool) -> Fields:
-        shown = shown_events(position, entry, self.viewer) if entry else ()
         return {
             "seq": position.seq,
             "hash": position.hash.hex(),
-            "events": [_event_message(position.terms, position.names, event) for event in shown],
+            "events": self.events(entry, position) if entry else [],
             "snapshot": self.snapshot(position, now, with_prompt),
         }
+
+    def events(self, entry: AnyEntry, position: Position) -> list[game_pb2.Event]:
+        shown = shown_events(position, entry, self.viewer)
+        return [_event_message(position.terms, position.names, event) for event in shown]
 
     def snapshot(self, position: Position, now: int, with_prompt: bool = True) -> Fields:
         game = position.terms.game

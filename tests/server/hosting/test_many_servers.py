@@ -161,7 +161,9 @@ def test_while_the_database_is_down_health_says_so_streams_end_and_clocks_stop(c
         next(stream)
 
         def health():
-            found = health_pb2_grpc.HealthStub(server.client._channel).Check(health_pb2.HealthCheckRequest())
+            found = health_pb2_grpc.HealthStub(server.client._connections.current.channel).Check(
+                health_pb2.HealthCheckRequest()
+            )
             return found.ServingStatus.Name(found.status), fetch(f"{server.running.web_url}/healthz").status
 
         assert health() == ("SERVING", 200)

@@ -174,11 +174,12 @@ def _check(name: str, as_json: bool) -> int:
 
 def _run(source: Source, args: Namespace) -> int:
     from gnome_cli.tournament import run
+    from gnome_server import server
 
     if args.beacon is not None:
         args.beacon = read_beacon(args.beacon)
     try:
-        summary = asyncio.run(run.run(source, args))
+        summary = server.run(run.run(source, args))
     except (KeyboardInterrupt, asyncio.CancelledError):
         print("Stopped. The same command resumes it.", file=sys.stderr)
         return 130

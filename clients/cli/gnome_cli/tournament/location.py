@@ -2,7 +2,7 @@
 
 import os
 from argparse import Namespace
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,39 +14,24 @@ from gnome_api.v1 import tournament_service_pb2 as pb
 from gnome_api.v1.tournament_pb2 import Tournament
 from gnome_cli import server_flags
 from gnome_cli.errors import UsageError
+from gnome_cli.in_process import in_process_client
 from gnome_cli.tournament.definition_file import Source
 from gnome_client import AsyncClient, CallFailed
-from gnome_client.transport import with_request_id
-from gnome_core.refusal import Code, Refusal
+from gnome_core.refusal import Code
 from gnome_server import server
 from gnome_server.errors import HostCode
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.time import SystemTime
 from gnome_server.hosting.tournaments import TournamentHost
-from gnome_server.rpc.methods import methods
 from gnome_server.settings import Settings
 from gnome_server.store.interface import CannotOpen, InUse, Store
-
-
-class InProcessService:
-    """Handles the server's calls in this process, directly on a database. It plays no matches."""
-
-    def __init__(self, host: MatchHost) -> None:
-        self._handlers = {each.request_type: each.handle for each in methods(host, TournamentHost(host))}
-
-    async def call(self, request: Message, token: str = "") -> Any:
-        return await self._handlers[type(request)](with_request_id(request), token)
-
-    def stream(self, request: Message, token: str = "") -> AsyncGenerator[Any, None]:
-        responses: AsyncGenerator[Any, None] = self._handlers[type(request)](request, token)
-        return responses
 
 
 @dataclass(frozen=True)
 class Connection:
     """The tournament service, with the operator's token. The token is empty if the user gave none."""
 
-    service: AsyncClient | InProcessService
+    service: AsyncClient
     token: str
 
     async def call(self, request: Message) -> Any:
@@ -75,7 +60,7 @@ class Connection:
         """Returns the tournament with only its leader's standing, or None if it has not been created."""
         try:
             found: Tournament = (await self.call(pb.GetTournamentRequest(tournament_id=id, top=1))).tournament
-        except (CallFailed, Refusal) as error:
+        except CallFailed as error:
             if error.code != HostCode.NO_SUCH_TOURNAMENT:
                 raise
             return None
@@ -103,7 +88,7 @@ class Connection:
                 id = (await self._create(each, validate_only=True)).tournament_id
                 if stored := await self.find(id):
                     found.append((stored.create_time, each))
-            except (CallFailed, Refusal) as error:
+            except CallFailed as error:
                 if error.code != Code.BAD_OPTION:
                     raise
         return max(found, key=lambda pair: pair[0])[1] if found else None
@@ -161,7 +146,7 @@ async def connect(
         return
     try:
         host = MatchHost(found, SystemTime(), Settings())
-        yield Connection(InProcessService(host), host.tokens.operator)
+        yield Connection(in_process_client(host, TournamentHost(host), patience=0), host.tokens.operator)
     finally:
         await found.close()
 

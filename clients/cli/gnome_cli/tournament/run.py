@@ -10,6 +10,7 @@ from pathlib import Path
 
 from gnome_api.v1 import tournament_pb2
 from gnome_api.v1 import tournament_service_pb2 as pb
+from gnome_cli.in_process import in_process_client
 from gnome_cli.server_flags import connect_async
 from gnome_cli.tournament import results
 from gnome_cli.tournament.definition_file import Source
@@ -75,7 +76,7 @@ async def _server(source: Source, args: Namespace) -> AsyncIterator[tuple[AsyncC
     async with server.serving(await server.open_store(db), port=port or 0) as own:
         write_atomically(file, own.address.encode())
         try:
-            async with AsyncClient(own.address, receipts=False) as client:
+            async with in_process_client(own.host, own.tournaments, _PATIENCE_SECONDS) as client:
                 yield client, own.address, own.host.tokens.operator
             keep_port = False
         finally:

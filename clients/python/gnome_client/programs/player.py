@@ -1,18 +1,16 @@
 """Plays one seat with a program bot, by passing it each prompt and submitting what it answers."""
 
 import asyncio
-import json
 import time
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
 import grpc
-from google.protobuf.json_format import MessageToDict
 
-from gnome_api.v1.game_pb2 import Event
 from gnome_api.v1.match_pb2 import Update
 from gnome_client.aio import AsyncClient, AsyncSeat
 from gnome_client.errors import CallFailed, is_superseded
+from gnome_client.json_lines import Lines
 from gnome_client.programs.process import BotFailed, BotProcess
 from gnome_client.prompts import PromptTracker
 
@@ -51,7 +49,7 @@ class ProgramPlayer:
         # A fault in the server must not cost the bot its match, nor stop the tournament's other matches.
         self._prompts = PromptTracker(survive_host_faults=True)
         self._update_arrived = asyncio.Event()
-        self._unsent_events: list[Event] = []
+        self._lines = Lines()
         self._cached_answer: tuple[int, str] | None = None
         """A prompt's id and the bot's answer. After a pause it is submitted again without asking the bot."""
 
@@ -69,9 +67,9 @@ class ProgramPlayer:
 
     async def _watch(self) -> None:
         seat = self._seat.ticket.seat
-        async with aclosing(self._seat.watch()) as updates:
-            async for update in updates:
-                self._unsent_events += update.events
+        async with aclosing(self._seat._follow(prompts_only=True, json=True)) as updates:
+            async for update, text in updates:
+                self._lines.add_update(text)
                 self._prompts.receive(update)
                 self._update_arrived.set()
                 for common in (event.common for event in update.events):
@@ -87,6 +85,7 @@ class ProgramPlayer:
             await self._update_arrived.wait()
             self._update_arrived.clear()
             if update := self._prompts.take():
+                self._lines.begin_prompt()
                 with self._prompts.settle():
                     await self._answer_or_forfeit(update)
 
@@ -110,14 +109,16 @@ class ProgramPlayer:
         """Submits the bot's answer. Returns False if it was illegal, which the bot's next line will say."""
         prompt = update.snapshot.prompt
         if self._cached_answer is None or self._cached_answer[0] != prompt.id:
-            self._cached_answer = prompt.id, await self._ask(update)
+            self._cached_answer = prompt.id, await self._ask()
         _, answer = self._cached_answer
         try:
             if answer.lower() == "resign":
                 self._report.resigned = True
                 await self._seat.resign()
-            else:
+            elif self._seat.ticket.private_key or self._seat.receipt_file:
                 await self._seat.submit(prompt, answer)
+            else:  # The host runs this program and keeps no receipts, so they need no checking.
+                await self._seat._send(prompt, answer)
             return True
         except CallFailed as failure:
             is_illegal = failure.status in _ILLEGAL_STATUSES and failure.code != "BAD_SIGNATURE"
@@ -126,20 +127,13 @@ class ProgramPlayer:
             self._cached_answer = None
             del self._report.refused[MAX_ILLEGAL_ANSWERS:]
             self._report.refused.append((answer[:200], failure.message))
-            self._unsent_events.append(Event(text=f"Your answer was refused: {failure.message}"))
+            self._lines.add_note(f"Your answer was refused: {failure.message}")
             return False
 
-    async def _ask(self, update: Update) -> str:
-        events, self._unsent_events = self._unsent_events, []
-        line = _json_line(Update(seq=update.seq, hash=update.hash, events=events, snapshot=update.snapshot))
+    async def _ask(self) -> str:
+        line = self._lines.take()
         asked_at = time.monotonic()
         answer = await self._process.ask(line)
         self._report.answers += 1
         self._report.slowest_seconds = max(self._report.slowest_seconds, time.monotonic() - asked_at)
         return answer
-
-
-def _json_line(update: Update) -> str:
-    """Zeroes and empty lists are spelled out, so that seat 0 is not a missing key."""
-    fields = MessageToDict(update, always_print_fields_with_no_presence=True)
-    return json.dumps(fields, separators=(",", ":"))

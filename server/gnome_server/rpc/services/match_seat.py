@@ -56,7 +56,7 @@ class SeatHandlers:
 
 
 async def submit(host: MatchHost, seat: Seat, request: pb.SubmitCommandRequest) -> match_pb2.Receipt:
-    """SubmitCommand and Play share this, so that a command sent on one can be retried on the other."""
+    """SubmitCommand, Play and PlayMany share this, so a command sent on one can be retried on another."""
     key = host.tokens.request_key(f"seat {seat}", request.request_id, fields.payload(request))
     fields.check_move(request)
     if not request.prompt_id:

@@ -1,21 +1,24 @@
-"""The handlers of MatchService that send_updates a match, and that play on the same stream."""
+"""The handlers of MatchService that follow matches, and that play on the same stream."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator, Coroutine
-from contextlib import aclosing
-from typing import Any
-
-from google.rpc import code_pb2
+from collections.abc import AsyncIterator
+from contextlib import aclosing, suppress
 
 from gnome_api.v1 import match_service_pb2 as pb
-from gnome_core.refusal import Refusal, malformed
-from gnome_core.values import Seat, Viewer
+from gnome_api.v1.match_pb2 import Heartbeat
+from gnome_core.refusal import malformed
+from gnome_server.errors import shutting_down, too_many
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.rpc import fields
-from gnome_server.rpc.services.match_seat import submit
-from gnome_server.rpc.statuses import code_of
-from gnome_server.wire import updates
-from gnome_server.wire.updates import Fields, UpdateBuilder
+from gnome_server.rpc.guards.limits import CallerLimits
+from gnome_server.rpc.services.seat_session import MAX_WAITING, Outbox, SeatSession, refused
+from gnome_server.rpc.services.update_feed import update_feed
+from gnome_server.rpc.statuses import as_refusal
+from gnome_server.wire.updates import Fields
+
+MAX_BATCH_REQUESTS = 256
+_FULL_BATCH_BYTES = 256 * 1024
+"""A batch of responses is sent once it has this size, which is far below what any client accepts."""
 
 
 class StreamHandlers:
@@ -25,89 +28,120 @@ class StreamHandlers:
         self, request: pb.WatchMatchRequest, token: str
     ) -> AsyncIterator[pb.WatchMatchResponse]:
         viewer = self.host.tokens.viewer(token, fields.match_id(request.match_id))
-        async with aclosing(_responses(self.host, request, viewer)) as responses:
-            async for item in responses:
-                yield pb.WatchMatchResponse(**item)
+        async with aclosing(update_feed(self.host, _opening(request), viewer)) as responses:
+            async for response in responses:
+                yield pb.WatchMatchResponse(**response)
 
     async def play(
-        self, requests: AsyncIterator[pb.PlayRequest], token: str
+        self, requests: AsyncIterator[pb.PlayRequest], token: str, limits: CallerLimits
     ) -> AsyncIterator[pb.PlayResponse]:
         first = await anext(requests, pb.PlayRequest())
         if not first.HasField("open"):
             raise malformed("The first message of Play must be `open`.")
-        seat = self.host.tokens.seat(token, fields.match_id(first.open.match_id))
-        stream = _PlayStream(self.host, first.open, seat)
-        tasks = [stream.start(stream.send_updates()), stream.start(stream.answer_commands(requests))]
+        outbox = Outbox()
+        session = SeatSession(self.host, limits, outbox, _opening(first.open, token), None)
+
+        async def read_commands() -> None:
+            async for request in requests:
+                await session.commands.put(request.command if request.HasField("command") else None)
+
+        async def play_to_the_end() -> None:
+            await session.run()
+            outbox.close()
+
+        with outbox.filled_by(read_commands(), play_to_the_end()):
+            while await outbox.wait():
+                yield pb.PlayResponse(**outbox.take()[1])
+
+    async def play_many(
+        self, requests: AsyncIterator[pb.PlayManyRequest], token: str, limits: CallerLimits
+    ) -> AsyncIterator[pb.PlayManyResponse]:
+        outbox = Outbox()
+        with outbox.filled_by(_Seats(self.host, limits, outbox).serve(requests)):
+            while True:
+                if not outbox:
+                    with suppress(TimeoutError):
+                        async with asyncio.timeout(self.host.settings.heartbeat_ms / 1000):
+                            if not await outbox.wait():
+                                return
+                yield _batch(outbox) if outbox else self._heartbeat()
+
+    def _heartbeat(self) -> pb.PlayManyResponse:
+        if self.host.draining:
+            raise shutting_down()
+        return pb.PlayManyResponse(heartbeat=Heartbeat(server_time=self.host.time.now()))
+
+
+class _Seats:
+    """The open seats of one PlayMany stream. Each runs in a task of its own, so none waits for another."""
+
+    def __init__(self, host: MatchHost, limits: CallerLimits, outbox: Outbox) -> None:
+        self._host = host
+        self._limits = limits
+        self._outbox = outbox
+        self._open: dict[int, SeatSession] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    async def serve(self, requests: AsyncIterator[pb.PlayManyRequest]) -> None:
+        """Closes the outbox once the client has finished sending and every seat has ended."""
         try:
-            while (item := await stream.outbox.get()) is not None:
-                if isinstance(item, Exception):
-                    raise item
-                yield item
+            async for batch in requests:
+                if (size := len(batch.requests)) > MAX_BATCH_REQUESTS:
+                    raise malformed(f"The batch has {size:,} requests. The limit is {MAX_BATCH_REQUESTS}.")
+                for request in batch.requests:
+                    self._route(request)
+                # A client that does not read must not be able to pile up refusals.
+                while len(self._outbox) > MAX_WAITING * len(self._open) + MAX_BATCH_REQUESTS:
+                    await self._outbox.taken()
+            await asyncio.gather(*self._tasks)
+            self._outbox.close()
         finally:
-            for task in tasks:
+            for task in self._tasks:
                 task.cancel()
 
+    def _route(self, request: pb.SeatRequest) -> None:
+        kind, session = request.WhichOneof("kind"), self._open.get(request.handle)
+        if kind == "open":
+            self._start(request.handle, request.open)
+        elif session and kind == "close":
+            session.end()
+        elif session and session.commands.full():
+            session.end(too_many(f"The seat has more than {MAX_WAITING} commands waiting."))
+        elif session:
+            session.commands.put_nowait(request.command if kind == "command" else None)
 
-async def _responses(
-    host: MatchHost, request: pb.WatchMatchRequest, viewer: Viewer
-) -> AsyncGenerator[Fields, None]:
-    await host.read_as(request.match_id, viewer)
-    builder = UpdateBuilder(viewer, request.include_text)
-    async with aclosing(host.watch(request.match_id, request.after_seq)) as steps:
-        async for step in steps:
-            if step is None:
-                yield {"heartbeat": {"server_time": host.time.now()}}
-            else:
-                now = host.time.now() if step.current else step.position.at
-                update = builder.update(step.entry, step.position, now, step.current)
-                if ending := host.ending(step.position):
-                    update["snapshot"]["ending"] = updates.receipt(ending)
-                yield {"update": update}
+    def _start(self, handle: int, opening: pb.OpenSeat) -> None:
+        if handle in self._open:
+            raise malformed(f"Handle {handle} is already open.")
+        # The copy lets the rest of the batch be freed.
+        opening = pb.OpenSeat.FromString(opening.SerializeToString())
+        self._open[handle] = session = SeatSession(self._host, self._limits, self._outbox, opening, handle)
+        self._tasks.add(task := asyncio.create_task(self._play(handle, session, opening)))
+        task.add_done_callback(self._tasks.discard)
 
-
-class _PlayStream:
-    """Runs both halves of a Play stream. They block while the client does not read, so nothing piles up."""
-
-    def __init__(self, host: MatchHost, opening: pb.WatchMatchRequest, seat: Seat) -> None:
-        self.outbox: asyncio.Queue[pb.PlayResponse | Exception | None] = asyncio.Queue(8)
-        self._host = host
-        self._opening = opening
-        self._seat = seat
-        self._answering = asyncio.Lock()
-
-    def start(self, half: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        async def run() -> None:
-            try:
-                await half
-            except Exception as error:
-                await self.outbox.put(error)
-
-        task = asyncio.create_task(run())
-        # If the stream ends first, the coroutine never starts, and must be closed to avoid a warning.
-        task.add_done_callback(lambda _: half.close())
-        return task
-
-    async def send_updates(self) -> None:
-        async with aclosing(_responses(self._host, self._opening, self._seat)) as responses:
-            async for item in responses:
-                await self.outbox.put(pb.PlayResponse(**item))
-        async with self._answering:  # The command that ended the match still gets its receipt.
-            await self.outbox.put(None)
-
-    async def answer_commands(self, requests: AsyncIterator[pb.PlayRequest]) -> None:
-        async for request in requests:
-            async with self._answering:
-                await self.outbox.put(await self._answer(request))
-
-    async def _answer(self, request: pb.PlayRequest) -> pb.PlayResponse:
+    async def _play(self, handle: int, session: SeatSession, opening: pb.OpenSeat) -> None:
+        response: Fields = {"end": {}}
         try:
-            if not request.HasField("command"):
-                raise malformed("Every message of Play after the first must be a `command`.")
-            if request.command.match_id not in ("", self._opening.match_id):
-                raise malformed("The command is for another match than the stream.")
-            request.command.match_id = self._opening.match_id
-            return pb.PlayResponse(receipt=await submit(self._host, self._seat, request.command))
-        except Refusal as refusal:
-            if code_of(refusal) == code_pb2.UNAVAILABLE:
-                raise
-            return pb.PlayResponse(refusal=updates.refusal(refusal), status_code=code_of(refusal))
+            async with self._limits.stream(opening.match_id, opening.token):
+                await session.run()
+        except Exception as error:
+            response = refused(as_refusal(error, call="PlayMany", **fields.ids_to_log(opening)))
+            response["end"] = {"refusal": response.pop("refusal")}
+        del self._open[handle]
+        self._outbox.add(session, response)
+        if self._host.draining and not self._open:
+            self._outbox.close(shutting_down())
+
+
+def _opening(request: pb.WatchMatchRequest, token: str = "") -> pb.OpenSeat:
+    return pb.OpenSeat(
+        match_id=request.match_id, token=token, after_seq=request.after_seq, include_text=request.include_text
+    )
+
+
+def _batch(outbox: Outbox) -> pb.PlayManyResponse:
+    batch, size = pb.PlayManyResponse(), 0
+    while outbox and size < _FULL_BATCH_BYTES:
+        handle, response = outbox.take()
+        size += batch.responses.add(handle=handle, **response).ByteSize()
+    return batch

@@ -125,7 +125,7 @@ def test_nobody_is_notified_before_the_commit_and_disconnecting_does_not_stop_it
         await append(*arguments)
 
     monkeypatch.setattr(server.host.store, "append", slow)
-    routes = server.client._routes
+    routes = server.client._connections.current
     answer = routes.route(pb.SubmitCommandRequest).future(
         command(table, prompt), metadata=routes.metadata(seat.ticket.token)
     )

@@ -24,6 +24,12 @@ EXPECTED = {
     **dict.fromkeys(
         ["ExportLog", "ReplayMatch", "PreviewCommand"], (PRECONDITION, DENIED, PRECONDITION, DENIED)
     ),
+    "PlayMany": (
+        NONE,
+        DENIED,
+        OK,
+        DENIED,
+    ),  # These are the statuses of the seat, as the stream needs no token.
     "SubmitCommand": (NONE, DENIED, PRECONDITION, DENIED),
     # Seat 1 may do these, but only as itself.
     **dict.fromkeys(
@@ -58,6 +64,8 @@ def request_for(method, table, event, token):
     """Returns a request that would succeed with the right token."""
     if method.name == "Play":
         return pb.PlayRequest(open={"match_id": table.id})
+    if method.name == "PlayMany":
+        return pb.PlayManyRequest(requests=[{"open": {"match_id": table.id, "token": token}}])
     ids = {"request_id": new_id(), "match_id": table.id, "tournament_id": event.tournament_id}
     rest = {"game": "sweet", "prompt_id": 3, "text": "pick sea", "invite": token, "definition": DEFINITION}
     rest |= {"reason": "a test", "entrant": "a", "match": 1, "ranks": [1, 2, 3]}

@@ -677,6 +677,225 @@ class PlayResponse(_message.Message):
 Global___PlayResponse: _TypeAlias = PlayResponse  # noqa: Y015
 
 @_typing.final
+class PlayManyRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUESTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def requests(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatRequest]:
+        """There may be at most 256. One seat's requests are handled in order, and no seat waits for another."""
+
+    def __init__(
+        self,
+        *,
+        requests: _abc.Iterable[Global___SeatRequest] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["requests", b"requests"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayManyRequest: _TypeAlias = PlayManyRequest  # noqa: Y015
+
+@_typing.final
+class SeatRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HANDLE_FIELD_NUMBER: _builtins.int
+    OPEN_FIELD_NUMBER: _builtins.int
+    COMMAND_FIELD_NUMBER: _builtins.int
+    CLOSE_FIELD_NUMBER: _builtins.int
+    handle: _builtins.int
+    """A number of the client's choosing, which stands for the seat from its `open` until its `end`. Opening a
+    handle that is in use ends the stream. Any other request for a handle that is not in use is ignored.
+    """
+    @_builtins.property
+    def open(self) -> Global___OpenSeat: ...
+    @_builtins.property
+    def command(self) -> Global___SubmitCommandRequest:
+        """Its `match_id` may be left empty. A seat that has more than 8 commands waiting is ended."""
+
+    @_builtins.property
+    def close(self) -> Global___CloseSeat:
+        """Stops following the match, and does not concede it. The seat is sent its `end`."""
+
+    def __init__(
+        self,
+        *,
+        handle: _builtins.int = ...,
+        open: Global___OpenSeat | None = ...,
+        command: Global___SubmitCommandRequest | None = ...,
+        close: Global___CloseSeat | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["close", b"close", "command", b"command", "kind", b"kind", "open", b"open"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["close", b"close", "command", b"command", "handle", b"handle", "kind", b"kind", "open", b"open"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["open", "command", "close"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___SeatRequest: _TypeAlias = SeatRequest  # noqa: Y015
+
+@_typing.final
+class OpenSeat(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    TOKEN_FIELD_NUMBER: _builtins.int
+    AFTER_SEQ_FIELD_NUMBER: _builtins.int
+    INCLUDE_TEXT_FIELD_NUMBER: _builtins.int
+    PROMPTS_ONLY_FIELD_NUMBER: _builtins.int
+    JSON_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    token: _builtins.str
+    """The seat token that JoinMatch gave."""
+    after_seq: _builtins.int
+    """The last `seq` already seen, or 0 to start from the beginning."""
+    include_text: _builtins.bool
+    """Set this to have each snapshot's `text` filled in."""
+    prompts_only: _builtins.bool
+    """Set this to be sent an update only on catching up with the match, when the seat is prompted or concedes, and
+    at the end. Each has all the events since the last, and one is also sent whenever 64 entries are waiting.
+    """
+    json: _builtins.bool
+    """Set this to be sent `update_json` in place of `update`."""
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+        token: _builtins.str = ...,
+        after_seq: _builtins.int = ...,
+        include_text: _builtins.bool = ...,
+        prompts_only: _builtins.bool = ...,
+        json: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_seq", b"after_seq", "include_text", b"include_text", "json", b"json", "match_id", b"match_id", "prompts_only", b"prompts_only", "token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OpenSeat: _TypeAlias = OpenSeat  # noqa: Y015
+
+@_typing.final
+class CloseSeat(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CloseSeat: _TypeAlias = CloseSeat  # noqa: Y015
+
+@_typing.final
+class PlayManyResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RESPONSES_FIELD_NUMBER: _builtins.int
+    HEARTBEAT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def responses(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatResponse]:
+        """One seat's responses are in order. Each command gets one receipt or refusal, unless its seat ends first."""
+
+    @_builtins.property
+    def heartbeat(self) -> _match_pb2.Heartbeat:
+        """`heartbeat` is present only if there are no responses."""
+
+    def __init__(
+        self,
+        *,
+        responses: _abc.Iterable[Global___SeatResponse] | None = ...,
+        heartbeat: _match_pb2.Heartbeat | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["heartbeat", b"heartbeat"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["heartbeat", b"heartbeat", "responses", b"responses"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayManyResponse: _TypeAlias = PlayManyResponse  # noqa: Y015
+
+@_typing.final
+class SeatResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HANDLE_FIELD_NUMBER: _builtins.int
+    UPDATE_FIELD_NUMBER: _builtins.int
+    UPDATE_JSON_FIELD_NUMBER: _builtins.int
+    RECEIPT_FIELD_NUMBER: _builtins.int
+    REFUSAL_FIELD_NUMBER: _builtins.int
+    END_FIELD_NUMBER: _builtins.int
+    STATUS_CODE_FIELD_NUMBER: _builtins.int
+    handle: _builtins.int
+    update_json: _builtins.str
+    """An Update as protobuf's JSON with zeroes spelled out, which is the line that a program bot reads."""
+    status_code: _builtins.int
+    """With a refusal, here or in `end`, this is the google.rpc.Code that a call would have failed with."""
+    @_builtins.property
+    def update(self) -> _match_pb2.Update: ...
+    @_builtins.property
+    def receipt(self) -> _match_pb2.Receipt: ...
+    @_builtins.property
+    def refusal(self) -> _match_pb2.Refusal:
+        """A command was refused, and the seat plays on."""
+
+    @_builtins.property
+    def end(self) -> Global___SeatEnd:
+        """The seat's last response."""
+
+    def __init__(
+        self,
+        *,
+        handle: _builtins.int = ...,
+        update: _match_pb2.Update | None = ...,
+        update_json: _builtins.str = ...,
+        receipt: _match_pb2.Receipt | None = ...,
+        refusal: _match_pb2.Refusal | None = ...,
+        end: Global___SeatEnd | None = ...,
+        status_code: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "kind", b"kind", "receipt", b"receipt", "refusal", b"refusal", "update", b"update", "update_json", b"update_json"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "handle", b"handle", "kind", b"kind", "receipt", b"receipt", "refusal", b"refusal", "status_code", b"status_code", "update", b"update", "update_json", b"update_json"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["update", "update_json", "receipt", "refusal", "end"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___SeatResponse: _TypeAlias = SeatResponse  # noqa: Y015
+
+@_typing.final
+class SeatEnd(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REFUSAL_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def refusal(self) -> _match_pb2.Refusal:
+        """Why the seat cannot go on. It is absent if the match is over or the client closed the seat. After
+        UNAVAILABLE or TOO_MANY, open the seat again with `after_seq`, and retry any command that had no answer.
+        """
+
+    def __init__(
+        self,
+        *,
+        refusal: _match_pb2.Refusal | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["refusal", b"refusal"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["refusal", b"refusal"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SeatEnd: _TypeAlias = SeatEnd  # noqa: Y015
+
+@_typing.final
 class AbortMatchRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -88,6 +88,11 @@ class MatchServiceStub(object):
                 request_serializer=gnome__api_dot_v1_dot_match__service__pb2.PlayRequest.SerializeToString,
                 response_deserializer=gnome__api_dot_v1_dot_match__service__pb2.PlayResponse.FromString,
                 _registered_method=True)
+        self.PlayMany = channel.stream_stream(
+                '/gnome_api.v1.MatchService/PlayMany',
+                request_serializer=gnome__api_dot_v1_dot_match__service__pb2.PlayManyRequest.SerializeToString,
+                response_deserializer=gnome__api_dot_v1_dot_match__service__pb2.PlayManyResponse.FromString,
+                _registered_method=True)
         self.AbortMatch = channel.unary_unary(
                 '/gnome_api.v1.MatchService/AbortMatch',
                 request_serializer=gnome__api_dot_v1_dot_match__service__pb2.AbortMatchRequest.SerializeToString,
@@ -184,6 +189,14 @@ class MatchServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def PlayMany(self, request_iterator, context):
+        """Plays many seats of many matches on one stream, in batches. Each seat brings its own token and behaves like a
+        Play stream of its own, so whatever would end that stream ends only the seat.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def AbortMatch(self, request, context):
         """This call needs the operator's token, or the owner's until play starts.
         """
@@ -264,6 +277,11 @@ def add_MatchServiceServicer_to_server(servicer, server):
                     servicer.Play,
                     request_deserializer=gnome__api_dot_v1_dot_match__service__pb2.PlayRequest.FromString,
                     response_serializer=gnome__api_dot_v1_dot_match__service__pb2.PlayResponse.SerializeToString,
+            ),
+            'PlayMany': grpc.stream_stream_rpc_method_handler(
+                    servicer.PlayMany,
+                    request_deserializer=gnome__api_dot_v1_dot_match__service__pb2.PlayManyRequest.FromString,
+                    response_serializer=gnome__api_dot_v1_dot_match__service__pb2.PlayManyResponse.SerializeToString,
             ),
             'AbortMatch': grpc.unary_unary_rpc_method_handler(
                     servicer.AbortMatch,
@@ -560,6 +578,33 @@ class MatchService(object):
             '/gnome_api.v1.MatchService/Play',
             gnome__api_dot_v1_dot_match__service__pb2.PlayRequest.SerializeToString,
             gnome__api_dot_v1_dot_match__service__pb2.PlayResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PlayMany(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_stream(
+            request_iterator,
+            target,
+            '/gnome_api.v1.MatchService/PlayMany',
+            gnome__api_dot_v1_dot_match__service__pb2.PlayManyRequest.SerializeToString,
+            gnome__api_dot_v1_dot_match__service__pb2.PlayManyResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -55,6 +55,10 @@ class MatchServiceStub:
     """
     Play: _grpc.StreamStreamMultiCallable[_match_service_pb2.PlayRequest, _match_service_pb2.PlayResponse]
     """Combines WatchMatch and SubmitCommand on one stream. A refusal does not end it. It needs a seat's token."""
+    PlayMany: _grpc.StreamStreamMultiCallable[_match_service_pb2.PlayManyRequest, _match_service_pb2.PlayManyResponse]
+    """Plays many seats of many matches on one stream, in batches. Each seat brings its own token and behaves like a
+    Play stream of its own, so whatever would end that stream ends only the seat.
+    """
     AbortMatch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.AbortMatchRequest, _match_service_pb2.AbortMatchResponse]
     """This call needs the operator's token, or the owner's until play starts."""
     PauseMatch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.PauseMatchRequest, _match_service_pb2.PauseMatchResponse]
@@ -91,6 +95,10 @@ class MatchServiceAsyncStub(MatchServiceStub):
     """
     Play: _aio.StreamStreamMultiCallable[_match_service_pb2.PlayRequest, _match_service_pb2.PlayResponse]  # type: ignore[assignment]
     """Combines WatchMatch and SubmitCommand on one stream. A refusal does not end it. It needs a seat's token."""
+    PlayMany: _aio.StreamStreamMultiCallable[_match_service_pb2.PlayManyRequest, _match_service_pb2.PlayManyResponse]  # type: ignore[assignment]
+    """Plays many seats of many matches on one stream, in batches. Each seat brings its own token and behaves like a
+    Play stream of its own, so whatever would end that stream ends only the seat.
+    """
     AbortMatch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.AbortMatchRequest, _match_service_pb2.AbortMatchResponse]  # type: ignore[assignment]
     """This call needs the operator's token, or the owner's until play starts."""
     PauseMatch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.PauseMatchRequest, _match_service_pb2.PauseMatchResponse]  # type: ignore[assignment]
@@ -184,6 +192,16 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_match_service_pb2.PlayResponse], _abc.AsyncIterator[_match_service_pb2.PlayResponse]]:
         """Combines WatchMatch and SubmitCommand on one stream. A refusal does not end it. It needs a seat's token."""
+
+    @_abc_1.abstractmethod
+    def PlayMany(
+        self,
+        request_iterator: _MaybeAsyncIterator[_match_service_pb2.PlayManyRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_match_service_pb2.PlayManyResponse], _abc.AsyncIterator[_match_service_pb2.PlayManyResponse]]:
+        """Plays many seats of many matches on one stream, in batches. Each seat brings its own token and behaves like a
+        Play stream of its own, so whatever would end that stream ends only the seat.
+        """
 
     @_abc_1.abstractmethod
     def AbortMatch(

@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file gnome_api/v1/match_service.proto.
  */
 export const file_gnome_api_v1_match_service: GenFile = /*@__PURE__*/
-  fileDesc("CiBnbm9tZV9hcGkvdjEvbWF0Y2hfc2VydmljZS5wcm90bxIMZ25vbWVfYXBpLnYxIo8CChJDcmVhdGVNYXRjaFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIMCgRnYW1lGAIgASgJEg0KBXNlYXRzGAMgASgNEiYKB29wdGlvbnMYBCABKAsyFS5nbm9tZV9hcGkudjEuT3B0aW9ucxIRCgRzZWVkGAUgASgJSAGIAQESIgoFY2xvY2sYBiABKAsyEy5nbm9tZV9hcGkudjEuQ2xvY2sSDAoEYm90cxgHIAMoCRISCghzY2VuYXJpbxgIIAEoCUgAEhcKDXNjZW5hcmlvX3RleHQYCSABKAlIABINCgVydWxlcxgKIAEoDRIOCgZhcm1pZXMYCyADKAlCBgoEYmFzZUIHCgVfc2VlZCJNChNDcmVhdGVNYXRjaFJlc3BvbnNlEhAKCG1hdGNoX2lkGAEgASgJEg8KB2ludml0ZXMYAiADKAkSEwoLb3duZXJfdG9rZW4YAyABKAkiIwoPR2V0TWF0Y2hSZXF1ZXN0EhAKCG1hdGNoX2lkGAEgASgJIkwKEEdldE1hdGNoUmVzcG9uc2USDgoGaGVhZGVyGAEgASgMEigKCHNuYXBzaG90GAIgASgLMhYuZ25vbWVfYXBpLnYxLlNuYXBzaG90Im8KEkxpc3RNYXRjaGVzUmVxdWVzdBIMCgRnYW1lGAEgASgJEiQKBnN0YXR1cxgCIAEoDjIULmdub21lX2FwaS52MS5TdGF0dXMSEQoJcGFnZV9zaXplGAMgASgNEhIKCnBhZ2VfdG9rZW4YBCABKAkiWwoTTGlzdE1hdGNoZXNSZXNwb25zZRIrCgdtYXRjaGVzGAEgAygLMhouZ25vbWVfYXBpLnYxLk1hdGNoU3VtbWFyeRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkitgEKDE1hdGNoU3VtbWFyeRIQCghtYXRjaF9pZBgBIAEoCRIMCgRnYW1lGAIgASgJEg0KBXNlYXRzGAMgASgNEiQKBnN0YXR1cxgEIAEoDjIULmdub21lX2FwaS52MS5TdGF0dXMSEwoLY3JlYXRlX3RpbWUYBSABKAMSDQoFbmFtZXMYBiADKAkSLQoHb3V0Y29tZRgHIAEoCzIcLmdub21lX2FwaS5jb21tb24udjEuT3V0Y29tZSKQAQoQSm9pbk1hdGNoUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhAKCG1hdGNoX2lkGAIgASgJEg4KBmludml0ZRgDIAEoCRIMCgRuYW1lGAQgASgJEg8KB2VudHJvcHkYBSABKAkSEwoLaGVhZGVyX2hhc2gYBiABKAkSEgoKcHVibGljX2tleRgHIAEoCSJdChFKb2luTWF0Y2hSZXNwb25zZRIMCgRzZWF0GAEgASgNEhIKCnNlYXRfdG9rZW4YAiABKAkSJgoHcmVjZWlwdBgDIAEoCzIVLmdub21lX2FwaS52MS5SZWNlaXB0IqQBChRTdWJtaXRDb21tYW5kUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhAKCG1hdGNoX2lkGAIgASgJEhEKCXByb21wdF9pZBgDIAEoDRIOCgR0ZXh0GAQgASgJSAASKAoHY29tbWFuZBgFIAEoCzIVLmdub21lX2FwaS52MS5Db21tYW5kSAASEQoJc2lnbmF0dXJlGAYgASgJQgYKBG1vdmUiPwoVU3VibWl0Q29tbWFuZFJlc3BvbnNlEiYKB3JlY2VpcHQYASABKAsyFS5nbm9tZV9hcGkudjEuUmVjZWlwdCJsChZWYWxpZGF0ZUNvbW1hbmRSZXF1ZXN0EhAKCG1hdGNoX2lkGAEgASgJEg4KBHRleHQYAiABKAlIABIoCgdjb21tYW5kGAMgASgLMhUuZ25vbWVfYXBpLnYxLkNvbW1hbmRIAEIGCgRtb3ZlIl4KF1ZhbGlkYXRlQ29tbWFuZFJlc3BvbnNlEg0KBWxlZ2FsGAEgASgIEiYKB3JlZnVzYWwYAiABKAsyFS5nbm9tZV9hcGkudjEuUmVmdXNhbBIMCgR0ZXh0GAMgASgJImsKFVByZXZpZXdDb21tYW5kUmVxdWVzdBIQCghtYXRjaF9pZBgBIAEoCRIOCgR0ZXh0GAIgASgJSAASKAoHY29tbWFuZBgDIAEoCzIVLmdub21lX2FwaS52MS5Db21tYW5kSABCBgoEbW92ZSJAChZQcmV2aWV3Q29tbWFuZFJlc3BvbnNlEiYKB3ByZXZpZXcYASABKAsyFS5nbm9tZV9hcGkudjEuUHJldmlldyJNChJSZXNpZ25NYXRjaFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIQCghtYXRjaF9pZBgCIAEoCRIRCglzaWduYXR1cmUYAyABKAkiPQoTUmVzaWduTWF0Y2hSZXNwb25zZRImCgdyZWNlaXB0GAEgASgLMhUuZ25vbWVfYXBpLnYxLlJlY2VpcHQiTgoRV2F0Y2hNYXRjaFJlcXVlc3QSEAoIbWF0Y2hfaWQYASABKAkSEQoJYWZ0ZXJfc2VxGAIgASgNEhQKDGluY2x1ZGVfdGV4dBgDIAEoCCJyChJXYXRjaE1hdGNoUmVzcG9uc2USJgoGdXBkYXRlGAEgASgLMhQuZ25vbWVfYXBpLnYxLlVwZGF0ZUgAEiwKCWhlYXJ0YmVhdBgCIAEoCzIXLmdub21lX2FwaS52MS5IZWFydGJlYXRIAEIGCgRraW5kIn0KC1BsYXlSZXF1ZXN0Ei8KBG9wZW4YASABKAsyHy5nbm9tZV9hcGkudjEuV2F0Y2hNYXRjaFJlcXVlc3RIABI1Cgdjb21tYW5kGAIgASgLMiIuZ25vbWVfYXBpLnYxLlN1Ym1pdENvbW1hbmRSZXF1ZXN0SABCBgoEa2luZCLVAQoMUGxheVJlc3BvbnNlEiYKBnVwZGF0ZRgBIAEoCzIULmdub21lX2FwaS52MS5VcGRhdGVIABIsCgloZWFydGJlYXQYAiABKAsyFy5nbm9tZV9hcGkudjEuSGVhcnRiZWF0SAASKAoHcmVjZWlwdBgDIAEoCzIVLmdub21lX2FwaS52MS5SZWNlaXB0SAASKAoHcmVmdXNhbBgEIAEoCzIVLmdub21lX2FwaS52MS5SZWZ1c2FsSAASEwoLc3RhdHVzX2NvZGUYBSABKAVCBgoEa2luZCJJChFBYm9ydE1hdGNoUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhAKCG1hdGNoX2lkGAIgASgJEg4KBnJlYXNvbhgDIAEoCSI8ChJBYm9ydE1hdGNoUmVzcG9uc2USJgoHcmVjZWlwdBgBIAEoCzIVLmdub21lX2FwaS52MS5SZWNlaXB0IkkKEVBhdXNlTWF0Y2hSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSEAoIbWF0Y2hfaWQYAiABKAkSDgoGcmVhc29uGAMgASgJIjwKElBhdXNlTWF0Y2hSZXNwb25zZRImCgdyZWNlaXB0GAEgASgLMhUuZ25vbWVfYXBpLnYxLlJlY2VpcHQiSgoSUmVzdW1lTWF0Y2hSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSEAoIbWF0Y2hfaWQYAiABKAkSDgoGcmVhc29uGAMgASgJIj0KE1Jlc3VtZU1hdGNoUmVzcG9uc2USJgoHcmVjZWlwdBgBIAEoCzIVLmdub21lX2FwaS52MS5SZWNlaXB0IjoKE0luc3BlY3RNYXRjaFJlcXVlc3QSEAoIbWF0Y2hfaWQYASABKAkSEQoJYWZ0ZXJfc2VxGAIgASgNIm8KFEluc3BlY3RNYXRjaFJlc3BvbnNlEi0KB2VudHJpZXMYASADKAsyHC5nbm9tZV9hcGkudjEuSW5zcGVjdGVkRW50cnkSKAoIc25hcHNob3QYAiABKAsyFi5nbm9tZV9hcGkudjEuU25hcHNob3QijAEKDkluc3BlY3RlZEVudHJ5EgsKA3NlcRgBIAEoDRIRCgRzZWF0GAIgASgNSACIAQESCgoCYXQYAyABKAMSDwoHY29tbWFuZBgEIAEoCRIMCgRoYXNoGAUgASgJEhMKC3NpZ25lZF90ZXh0GAYgASgJEhEKCXNpZ25hdHVyZRgHIAEoCUIHCgVfc2VhdDK2CQoMTWF0Y2hTZXJ2aWNlElIKC0NyZWF0ZU1hdGNoEiAuZ25vbWVfYXBpLnYxLkNyZWF0ZU1hdGNoUmVxdWVzdBohLmdub21lX2FwaS52MS5DcmVhdGVNYXRjaFJlc3BvbnNlEk4KCEdldE1hdGNoEh0uZ25vbWVfYXBpLnYxLkdldE1hdGNoUmVxdWVzdBoeLmdub21lX2FwaS52MS5HZXRNYXRjaFJlc3BvbnNlIgOQAgESVwoLTGlzdE1hdGNoZXMSIC5nbm9tZV9hcGkudjEuTGlzdE1hdGNoZXNSZXF1ZXN0GiEuZ25vbWVfYXBpLnYxLkxpc3RNYXRjaGVzUmVzcG9uc2UiA5ACARJMCglKb2luTWF0Y2gSHi5nbm9tZV9hcGkudjEuSm9pbk1hdGNoUmVxdWVzdBofLmdub21lX2FwaS52MS5Kb2luTWF0Y2hSZXNwb25zZRJYCg1TdWJtaXRDb21tYW5kEiIuZ25vbWVfYXBpLnYxLlN1Ym1pdENvbW1hbmRSZXF1ZXN0GiMuZ25vbWVfYXBpLnYxLlN1Ym1pdENvbW1hbmRSZXNwb25zZRJjCg9WYWxpZGF0ZUNvbW1hbmQSJC5nbm9tZV9hcGkudjEuVmFsaWRhdGVDb21tYW5kUmVxdWVzdBolLmdub21lX2FwaS52MS5WYWxpZGF0ZUNvbW1hbmRSZXNwb25zZSIDkAIBEmAKDlByZXZpZXdDb21tYW5kEiMuZ25vbWVfYXBpLnYxLlByZXZpZXdDb21tYW5kUmVxdWVzdBokLmdub21lX2FwaS52MS5QcmV2aWV3Q29tbWFuZFJlc3BvbnNlIgOQAgESUgoLUmVzaWduTWF0Y2gSIC5nbm9tZV9hcGkudjEuUmVzaWduTWF0Y2hSZXF1ZXN0GiEuZ25vbWVfYXBpLnYxLlJlc2lnbk1hdGNoUmVzcG9uc2USUQoKV2F0Y2hNYXRjaBIfLmdub21lX2FwaS52MS5XYXRjaE1hdGNoUmVxdWVzdBogLmdub21lX2FwaS52MS5XYXRjaE1hdGNoUmVzcG9uc2UwARJBCgRQbGF5EhkuZ25vbWVfYXBpLnYxLlBsYXlSZXF1ZXN0GhouZ25vbWVfYXBpLnYxLlBsYXlSZXNwb25zZSgBMAESTwoKQWJvcnRNYXRjaBIfLmdub21lX2FwaS52MS5BYm9ydE1hdGNoUmVxdWVzdBogLmdub21lX2FwaS52MS5BYm9ydE1hdGNoUmVzcG9uc2USTwoKUGF1c2VNYXRjaBIfLmdub21lX2FwaS52MS5QYXVzZU1hdGNoUmVxdWVzdBogLmdub21lX2FwaS52MS5QYXVzZU1hdGNoUmVzcG9uc2USUgoLUmVzdW1lTWF0Y2gSIC5nbm9tZV9hcGkudjEuUmVzdW1lTWF0Y2hSZXF1ZXN0GiEuZ25vbWVfYXBpLnYxLlJlc3VtZU1hdGNoUmVzcG9uc2USWgoMSW5zcGVjdE1hdGNoEiEuZ25vbWVfYXBpLnYxLkluc3BlY3RNYXRjaFJlcXVlc3QaIi5nbm9tZV9hcGkudjEuSW5zcGVjdE1hdGNoUmVzcG9uc2UiA5ACAWIGcHJvdG8z", [file_gnome_api_common_v1_common, file_gnome_api_v1_game, file_gnome_api_v1_match]);
+  fileDesc("CiBnbm9tZV9hcGkvdjEvbWF0Y2hfc2VydmljZS5wcm90bxIMZ25vbWVfYXBpLnYxIo8CChJDcmVhdGVNYXRjaFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIMCgRnYW1lGAIgASgJEg0KBXNlYXRzGAMgASgNEiYKB29wdGlvbnMYBCABKAsyFS5nbm9tZV9hcGkudjEuT3B0aW9ucxIRCgRzZWVkGAUgASgJSAGIAQESIgoFY2xvY2sYBiABKAsyEy5nbm9tZV9hcGkudjEuQ2xvY2sSDAoEYm90cxgHIAMoCRISCghzY2VuYXJpbxgIIAEoCUgAEhcKDXNjZW5hcmlvX3RleHQYCSABKAlIABINCgVydWxlcxgKIAEoDRIOCgZhcm1pZXMYCyADKAlCBgoEYmFzZUIHCgVfc2VlZCJNChNDcmVhdGVNYXRjaFJlc3BvbnNlEhAKCG1hdGNoX2lkGAEgASgJEg8KB2ludml0ZXMYAiADKAkSEwoLb3duZXJfdG9rZW4YAyABKAkiIwoPR2V0TWF0Y2hSZXF1ZXN0EhAKCG1hdGNoX2lkGAEgASgJIkwKEEdldE1hdGNoUmVzcG9uc2USDgoGaGVhZGVyGAEgASgMEigKCHNuYXBzaG90GAIgASgLMhYuZ25vbWVfYXBpLnYxLlNuYXBzaG90Im8KEkxpc3RNYXRjaGVzUmVxdWVzdBIMCgRnYW1lGAEgASgJEiQKBnN0YXR1cxgCIAEoDjIULmdub21lX2FwaS52MS5TdGF0dXMSEQoJcGFnZV9zaXplGAMgASgNEhIKCnBhZ2VfdG9rZW4YBCABKAkiWwoTTGlzdE1hdGNoZXNSZXNwb25zZRIrCgdtYXRjaGVzGAEgAygLMhouZ25vbWVfYXBpLnYxLk1hdGNoU3VtbWFyeRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkitgEKDE1hdGNoU3VtbWFyeRIQCghtYXRjaF9pZBgBIAEoCRIMCgRnYW1lGAIgASgJEg0KBXNlYXRzGAMgASgNEiQKBnN0YXR1cxgEIAEoDjIULmdub21lX2FwaS52MS5TdGF0dXMSEwoLY3JlYXRlX3RpbWUYBSABKAMSDQoFbmFtZXMYBiADKAkSLQoHb3V0Y29tZRgHIAEoCzIcLmdub21lX2FwaS5jb21tb24udjEuT3V0Y29tZSKQAQoQSm9pbk1hdGNoUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhAKCG1hdGNoX2lkGAIgASgJEg4KBmludml0ZRgDIAEoCRIMCgRuYW1lGAQgASgJEg8KB2VudHJvcHkYBSABKAkSEwoLaGVhZGVyX2hhc2gYBiABKAkSEgoKcHVibGljX2tleRgHIAEoCSJdChFKb2luTWF0Y2hSZXNwb25zZRIMCgRzZWF0GAEgASgNEhIKCnNlYXRfdG9rZW4YAiABKAkSJgoHcmVjZWlwdBgDIAEoCzIVLmdub21lX2FwaS52MS5SZWNlaXB0IqQBChRTdWJtaXRDb21tYW5kUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhAKCG1hdGNoX2lkGAIgASgJEhEKCXByb21wdF9pZBgDIAEoDRIOCgR0ZXh0GAQgASgJSAASKAoHY29tbWFuZBgFIAEoCzIVLmdub21lX2FwaS52MS5Db21tYW5kSAASEQoJc2lnbmF0dXJlGAYgASgJQgYKBG1vdmUiPwoVU3VibWl0Q29tbWFuZFJlc3BvbnNlEiYKB3JlY2VpcHQYASABKAsyFS5nbm9tZV9hcGkudjEuUmVjZWlwdCJsChZWYWxpZGF0ZUNvbW1hbmRSZXF1ZXN0EhAKCG1hdGNoX2lkGAEgASgJEg4KBHRleHQYAiABKAlIABIoCgdjb21tYW5kGAMgASgLMhUuZ25vbWVfYXBpLnYxLkNvbW1hbmRIAEIGCgRtb3ZlIl4KF1ZhbGlkYXRlQ29tbWFuZFJlc3BvbnNlEg0KBWxlZ2FsGAEgASgIEiYKB3JlZnVzYWwYAiABKAsyFS5nbm9tZV9hcGkudjEuUmVmdXNhbBIMCgR0ZXh0GAMgASgJImsKFVByZXZpZXdDb21tYW5kUmVxdWVzdBIQCghtYXRjaF9pZBgBIAEoCRIOCgR0ZXh0GAIgASgJSAASKAoHY29tbWFuZBgDIAEoCzIVLmdub21lX2FwaS52MS5Db21tYW5kSABCBgoEbW92ZSJAChZQcmV2aWV3Q29tbWFuZFJlc3BvbnNlEiYKB3ByZXZpZXcYASABKAsyFS5nbm9tZV9hcGkudjEuUHJldmlldyJNChJSZXNpZ25NYXRjaFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIQCghtYXRjaF9pZBgCIAEoCRIRCglzaWduYXR1cmUYAyABKAkiPQoTUmVzaWduTWF0Y2hSZXNwb25zZRImCgdyZWNlaXB0GAEgASgLMhUuZ25vbWVfYXBpLnYxLlJlY2VpcHQiTgoRV2F0Y2hNYXRjaFJlcXVlc3QSEAoIbWF0Y2hfaWQYASABKAkSEQoJYWZ0ZXJfc2VxGAIgASgNEhQKDGluY2x1ZGVfdGV4dBgDIAEoCCJyChJXYXRjaE1hdGNoUmVzcG9uc2USJgoGdXBkYXRlGAEgASgLMhQuZ25vbWVfYXBpLnYxLlVwZGF0ZUgAEiwKCWhlYXJ0YmVhdBgCIAEoCzIXLmdub21lX2FwaS52MS5IZWFydGJlYXRIAEIGCgRraW5kIn0KC1BsYXlSZXF1ZXN0Ei8KBG9wZW4YASABKAsyHy5nbm9tZV9hcGkudjEuV2F0Y2hNYXRjaFJlcXVlc3RIABI1Cgdjb21tYW5kGAIgASgLMiIuZ25vbWVfYXBpLnYxLlN1Ym1pdENvbW1hbmRSZXF1ZXN0SABCBgoEa2luZCLVAQoMUGxheVJlc3BvbnNlEiYKBnVwZGF0ZRgBIAEoCzIULmdub21lX2FwaS52MS5VcGRhdGVIABIsCgloZWFydGJlYXQYAiABKAsyFy5nbm9tZV9hcGkudjEuSGVhcnRiZWF0SAASKAoHcmVjZWlwdBgDIAEoCzIVLmdub21lX2FwaS52MS5SZWNlaXB0SAASKAoHcmVmdXNhbBgEIAEoCzIVLmdub21lX2FwaS52MS5SZWZ1c2FsSAASEwoLc3RhdHVzX2NvZGUYBSABKAVCBgoEa2luZCI+Cg9QbGF5TWFueVJlcXVlc3QSKwoIcmVxdWVzdHMYASADKAsyGS5nbm9tZV9hcGkudjEuU2VhdFJlcXVlc3QirgEKC1NlYXRSZXF1ZXN0Eg4KBmhhbmRsZRgBIAEoDRImCgRvcGVuGAIgASgLMhYuZ25vbWVfYXBpLnYxLk9wZW5TZWF0SAASNQoHY29tbWFuZBgDIAEoCzIiLmdub21lX2FwaS52MS5TdWJtaXRDb21tYW5kUmVxdWVzdEgAEigKBWNsb3NlGAQgASgLMhcuZ25vbWVfYXBpLnYxLkNsb3NlU2VhdEgAQgYKBGtpbmQieAoIT3BlblNlYXQSEAoIbWF0Y2hfaWQYASABKAkSDQoFdG9rZW4YAiABKAkSEQoJYWZ0ZXJfc2VxGAMgASgNEhQKDGluY2x1ZGVfdGV4dBgEIAEoCBIUCgxwcm9tcHRzX29ubHkYBSABKAgSDAoEanNvbhgGIAEoCCILCglDbG9zZVNlYXQibQoQUGxheU1hbnlSZXNwb25zZRItCglyZXNwb25zZXMYASADKAsyGi5nbm9tZV9hcGkudjEuU2VhdFJlc3BvbnNlEioKCWhlYXJ0YmVhdBgCIAEoCzIXLmdub21lX2FwaS52MS5IZWFydGJlYXQi9AEKDFNlYXRSZXNwb25zZRIOCgZoYW5kbGUYASABKA0SJgoGdXBkYXRlGAIgASgLMhQuZ25vbWVfYXBpLnYxLlVwZGF0ZUgAEhUKC3VwZGF0ZV9qc29uGAMgASgJSAASKAoHcmVjZWlwdBgEIAEoCzIVLmdub21lX2FwaS52MS5SZWNlaXB0SAASKAoHcmVmdXNhbBgFIAEoCzIVLmdub21lX2FwaS52MS5SZWZ1c2FsSAASJAoDZW5kGAYgASgLMhUuZ25vbWVfYXBpLnYxLlNlYXRFbmRIABITCgtzdGF0dXNfY29kZRgHIAEoBUIGCgRraW5kIjEKB1NlYXRFbmQSJgoHcmVmdXNhbBgBIAEoCzIVLmdub21lX2FwaS52MS5SZWZ1c2FsIkkKEUFib3J0TWF0Y2hSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSEAoIbWF0Y2hfaWQYAiABKAkSDgoGcmVhc29uGAMgASgJIjwKEkFib3J0TWF0Y2hSZXNwb25zZRImCgdyZWNlaXB0GAEgASgLMhUuZ25vbWVfYXBpLnYxLlJlY2VpcHQiSQoRUGF1c2VNYXRjaFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIQCghtYXRjaF9pZBgCIAEoCRIOCgZyZWFzb24YAyABKAkiPAoSUGF1c2VNYXRjaFJlc3BvbnNlEiYKB3JlY2VpcHQYASABKAsyFS5nbm9tZV9hcGkudjEuUmVjZWlwdCJKChJSZXN1bWVNYXRjaFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIQCghtYXRjaF9pZBgCIAEoCRIOCgZyZWFzb24YAyABKAkiPQoTUmVzdW1lTWF0Y2hSZXNwb25zZRImCgdyZWNlaXB0GAEgASgLMhUuZ25vbWVfYXBpLnYxLlJlY2VpcHQiOgoTSW5zcGVjdE1hdGNoUmVxdWVzdBIQCghtYXRjaF9pZBgBIAEoCRIRCglhZnRlcl9zZXEYAiABKA0ibwoUSW5zcGVjdE1hdGNoUmVzcG9uc2USLQoHZW50cmllcxgBIAMoCzIcLmdub21lX2FwaS52MS5JbnNwZWN0ZWRFbnRyeRIoCghzbmFwc2hvdBgCIAEoCzIWLmdub21lX2FwaS52MS5TbmFwc2hvdCKMAQoOSW5zcGVjdGVkRW50cnkSCwoDc2VxGAEgASgNEhEKBHNlYXQYAiABKA1IAIgBARIKCgJhdBgDIAEoAxIPCgdjb21tYW5kGAQgASgJEgwKBGhhc2gYBSABKAkSEwoLc2lnbmVkX3RleHQYBiABKAkSEQoJc2lnbmF0dXJlGAcgASgJQgcKBV9zZWF0MoUKCgxNYXRjaFNlcnZpY2USUgoLQ3JlYXRlTWF0Y2gSIC5nbm9tZV9hcGkudjEuQ3JlYXRlTWF0Y2hSZXF1ZXN0GiEuZ25vbWVfYXBpLnYxLkNyZWF0ZU1hdGNoUmVzcG9uc2USTgoIR2V0TWF0Y2gSHS5nbm9tZV9hcGkudjEuR2V0TWF0Y2hSZXF1ZXN0Gh4uZ25vbWVfYXBpLnYxLkdldE1hdGNoUmVzcG9uc2UiA5ACARJXCgtMaXN0TWF0Y2hlcxIgLmdub21lX2FwaS52MS5MaXN0TWF0Y2hlc1JlcXVlc3QaIS5nbm9tZV9hcGkudjEuTGlzdE1hdGNoZXNSZXNwb25zZSIDkAIBEkwKCUpvaW5NYXRjaBIeLmdub21lX2FwaS52MS5Kb2luTWF0Y2hSZXF1ZXN0Gh8uZ25vbWVfYXBpLnYxLkpvaW5NYXRjaFJlc3BvbnNlElgKDVN1Ym1pdENvbW1hbmQSIi5nbm9tZV9hcGkudjEuU3VibWl0Q29tbWFuZFJlcXVlc3QaIy5nbm9tZV9hcGkudjEuU3VibWl0Q29tbWFuZFJlc3BvbnNlEmMKD1ZhbGlkYXRlQ29tbWFuZBIkLmdub21lX2FwaS52MS5WYWxpZGF0ZUNvbW1hbmRSZXF1ZXN0GiUuZ25vbWVfYXBpLnYxLlZhbGlkYXRlQ29tbWFuZFJlc3BvbnNlIgOQAgESYAoOUHJldmlld0NvbW1hbmQSIy5nbm9tZV9hcGkudjEuUHJldmlld0NvbW1hbmRSZXF1ZXN0GiQuZ25vbWVfYXBpLnYxLlByZXZpZXdDb21tYW5kUmVzcG9uc2UiA5ACARJSCgtSZXNpZ25NYXRjaBIgLmdub21lX2FwaS52MS5SZXNpZ25NYXRjaFJlcXVlc3QaIS5nbm9tZV9hcGkudjEuUmVzaWduTWF0Y2hSZXNwb25zZRJRCgpXYXRjaE1hdGNoEh8uZ25vbWVfYXBpLnYxLldhdGNoTWF0Y2hSZXF1ZXN0GiAuZ25vbWVfYXBpLnYxLldhdGNoTWF0Y2hSZXNwb25zZTABEkEKBFBsYXkSGS5nbm9tZV9hcGkudjEuUGxheVJlcXVlc3QaGi5nbm9tZV9hcGkudjEuUGxheVJlc3BvbnNlKAEwARJNCghQbGF5TWFueRIdLmdub21lX2FwaS52MS5QbGF5TWFueVJlcXVlc3QaHi5nbm9tZV9hcGkudjEuUGxheU1hbnlSZXNwb25zZSgBMAESTwoKQWJvcnRNYXRjaBIfLmdub21lX2FwaS52MS5BYm9ydE1hdGNoUmVxdWVzdBogLmdub21lX2FwaS52MS5BYm9ydE1hdGNoUmVzcG9uc2USTwoKUGF1c2VNYXRjaBIfLmdub21lX2FwaS52MS5QYXVzZU1hdGNoUmVxdWVzdBogLmdub21lX2FwaS52MS5QYXVzZU1hdGNoUmVzcG9uc2USUgoLUmVzdW1lTWF0Y2gSIC5nbm9tZV9hcGkudjEuUmVzdW1lTWF0Y2hSZXF1ZXN0GiEuZ25vbWVfYXBpLnYxLlJlc3VtZU1hdGNoUmVzcG9uc2USWgoMSW5zcGVjdE1hdGNoEiEuZ25vbWVfYXBpLnYxLkluc3BlY3RNYXRjaFJlcXVlc3QaIi5nbm9tZV9hcGkudjEuSW5zcGVjdE1hdGNoUmVzcG9uc2UiA5ACAWIGcHJvdG8z", [file_gnome_api_common_v1_common, file_gnome_api_v1_game, file_gnome_api_v1_match]);
 
 /**
  * @generated from message gnome_api.v1.CreateMatchRequest
@@ -759,6 +759,249 @@ export const PlayResponseSchema: GenMessage<PlayResponse> = /*@__PURE__*/
   messageDesc(file_gnome_api_v1_match_service, 20);
 
 /**
+ * @generated from message gnome_api.v1.PlayManyRequest
+ */
+export type PlayManyRequest = Message<"gnome_api.v1.PlayManyRequest"> & {
+  /**
+   * There may be at most 256. One seat's requests are handled in order, and no seat waits for another.
+   *
+   * @generated from field: repeated gnome_api.v1.SeatRequest requests = 1;
+   */
+  requests: SeatRequest[];
+};
+
+/**
+ * Describes the message gnome_api.v1.PlayManyRequest.
+ * Use `create(PlayManyRequestSchema)` to create a new message.
+ */
+export const PlayManyRequestSchema: GenMessage<PlayManyRequest> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_match_service, 21);
+
+/**
+ * @generated from message gnome_api.v1.SeatRequest
+ */
+export type SeatRequest = Message<"gnome_api.v1.SeatRequest"> & {
+  /**
+   * A number of the client's choosing, which stands for the seat from its `open` until its `end`. Opening a
+   * handle that is in use ends the stream. Any other request for a handle that is not in use is ignored.
+   *
+   * @generated from field: uint32 handle = 1;
+   */
+  handle: number;
+
+  /**
+   * @generated from oneof gnome_api.v1.SeatRequest.kind
+   */
+  kind: {
+    /**
+     * @generated from field: gnome_api.v1.OpenSeat open = 2;
+     */
+    value: OpenSeat;
+    case: "open";
+  } | {
+    /**
+     * Its `match_id` may be left empty. A seat that has more than 8 commands waiting is ended.
+     *
+     * @generated from field: gnome_api.v1.SubmitCommandRequest command = 3;
+     */
+    value: SubmitCommandRequest;
+    case: "command";
+  } | {
+    /**
+     * Stops following the match, and does not concede it. The seat is sent its `end`.
+     *
+     * @generated from field: gnome_api.v1.CloseSeat close = 4;
+     */
+    value: CloseSeat;
+    case: "close";
+  } | { case: undefined; value?: undefined };
+};
+
+/**
+ * Describes the message gnome_api.v1.SeatRequest.
+ * Use `create(SeatRequestSchema)` to create a new message.
+ */
+export const SeatRequestSchema: GenMessage<SeatRequest> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_match_service, 22);
+
+/**
+ * @generated from message gnome_api.v1.OpenSeat
+ */
+export type OpenSeat = Message<"gnome_api.v1.OpenSeat"> & {
+  /**
+   * @generated from field: string match_id = 1;
+   */
+  matchId: string;
+
+  /**
+   * The seat token that JoinMatch gave.
+   *
+   * @generated from field: string token = 2;
+   */
+  token: string;
+
+  /**
+   * The last `seq` already seen, or 0 to start from the beginning.
+   *
+   * @generated from field: uint32 after_seq = 3;
+   */
+  afterSeq: number;
+
+  /**
+   * Set this to have each snapshot's `text` filled in.
+   *
+   * @generated from field: bool include_text = 4;
+   */
+  includeText: boolean;
+
+  /**
+   * Set this to be sent an update only on catching up with the match, when the seat is prompted or concedes, and
+   * at the end. Each has all the events since the last, and one is also sent whenever 64 entries are waiting.
+   *
+   * @generated from field: bool prompts_only = 5;
+   */
+  promptsOnly: boolean;
+
+  /**
+   * Set this to be sent `update_json` in place of `update`.
+   *
+   * @generated from field: bool json = 6;
+   */
+  json: boolean;
+};
+
+/**
+ * Describes the message gnome_api.v1.OpenSeat.
+ * Use `create(OpenSeatSchema)` to create a new message.
+ */
+export const OpenSeatSchema: GenMessage<OpenSeat> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_match_service, 23);
+
+/**
+ * @generated from message gnome_api.v1.CloseSeat
+ */
+export type CloseSeat = Message<"gnome_api.v1.CloseSeat"> & {
+};
+
+/**
+ * Describes the message gnome_api.v1.CloseSeat.
+ * Use `create(CloseSeatSchema)` to create a new message.
+ */
+export const CloseSeatSchema: GenMessage<CloseSeat> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_match_service, 24);
+
+/**
+ * @generated from message gnome_api.v1.PlayManyResponse
+ */
+export type PlayManyResponse = Message<"gnome_api.v1.PlayManyResponse"> & {
+  /**
+   * One seat's responses are in order. Each command gets one receipt or refusal, unless its seat ends first.
+   *
+   * @generated from field: repeated gnome_api.v1.SeatResponse responses = 1;
+   */
+  responses: SeatResponse[];
+
+  /**
+   * `heartbeat` is present only if there are no responses.
+   *
+   * @generated from field: gnome_api.v1.Heartbeat heartbeat = 2;
+   */
+  heartbeat?: Heartbeat | undefined;
+};
+
+/**
+ * Describes the message gnome_api.v1.PlayManyResponse.
+ * Use `create(PlayManyResponseSchema)` to create a new message.
+ */
+export const PlayManyResponseSchema: GenMessage<PlayManyResponse> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_match_service, 25);
+
+/**
+ * @generated from message gnome_api.v1.SeatResponse
+ */
+export type SeatResponse = Message<"gnome_api.v1.SeatResponse"> & {
+  /**
+   * @generated from field: uint32 handle = 1;
+   */
+  handle: number;
+
+  /**
+   * @generated from oneof gnome_api.v1.SeatResponse.kind
+   */
+  kind: {
+    /**
+     * @generated from field: gnome_api.v1.Update update = 2;
+     */
+    value: Update;
+    case: "update";
+  } | {
+    /**
+     * An Update as protobuf's JSON with zeroes spelled out, which is the line that a program bot reads.
+     *
+     * @generated from field: string update_json = 3;
+     */
+    value: string;
+    case: "updateJson";
+  } | {
+    /**
+     * @generated from field: gnome_api.v1.Receipt receipt = 4;
+     */
+    value: Receipt;
+    case: "receipt";
+  } | {
+    /**
+     * A command was refused, and the seat plays on.
+     *
+     * @generated from field: gnome_api.v1.Refusal refusal = 5;
+     */
+    value: Refusal;
+    case: "refusal";
+  } | {
+    /**
+     * The seat's last response.
+     *
+     * @generated from field: gnome_api.v1.SeatEnd end = 6;
+     */
+    value: SeatEnd;
+    case: "end";
+  } | { case: undefined; value?: undefined };
+
+  /**
+   * With a refusal, here or in `end`, this is the google.rpc.Code that a call would have failed with.
+   *
+   * @generated from field: int32 status_code = 7;
+   */
+  statusCode: number;
+};
+
+/**
+ * Describes the message gnome_api.v1.SeatResponse.
+ * Use `create(SeatResponseSchema)` to create a new message.
+ */
+export const SeatResponseSchema: GenMessage<SeatResponse> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_match_service, 26);
+
+/**
+ * @generated from message gnome_api.v1.SeatEnd
+ */
+export type SeatEnd = Message<"gnome_api.v1.SeatEnd"> & {
+  /**
+   * Why the seat cannot go on. It is absent if the match is over or the client closed the seat. After
+   * UNAVAILABLE or TOO_MANY, open the seat again with `after_seq`, and retry any command that had no answer.
+   *
+   * @generated from field: gnome_api.v1.Refusal refusal = 1;
+   */
+  refusal?: Refusal | undefined;
+};
+
+/**
+ * Describes the message gnome_api.v1.SeatEnd.
+ * Use `create(SeatEndSchema)` to create a new message.
+ */
+export const SeatEndSchema: GenMessage<SeatEnd> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_match_service, 27);
+
+/**
  * @generated from message gnome_api.v1.AbortMatchRequest
  */
 export type AbortMatchRequest = Message<"gnome_api.v1.AbortMatchRequest"> & {
@@ -785,7 +1028,7 @@ export type AbortMatchRequest = Message<"gnome_api.v1.AbortMatchRequest"> & {
  * Use `create(AbortMatchRequestSchema)` to create a new message.
  */
 export const AbortMatchRequestSchema: GenMessage<AbortMatchRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 21);
+  messageDesc(file_gnome_api_v1_match_service, 28);
 
 /**
  * @generated from message gnome_api.v1.AbortMatchResponse
@@ -802,7 +1045,7 @@ export type AbortMatchResponse = Message<"gnome_api.v1.AbortMatchResponse"> & {
  * Use `create(AbortMatchResponseSchema)` to create a new message.
  */
 export const AbortMatchResponseSchema: GenMessage<AbortMatchResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 22);
+  messageDesc(file_gnome_api_v1_match_service, 29);
 
 /**
  * @generated from message gnome_api.v1.PauseMatchRequest
@@ -831,7 +1074,7 @@ export type PauseMatchRequest = Message<"gnome_api.v1.PauseMatchRequest"> & {
  * Use `create(PauseMatchRequestSchema)` to create a new message.
  */
 export const PauseMatchRequestSchema: GenMessage<PauseMatchRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 23);
+  messageDesc(file_gnome_api_v1_match_service, 30);
 
 /**
  * @generated from message gnome_api.v1.PauseMatchResponse
@@ -848,7 +1091,7 @@ export type PauseMatchResponse = Message<"gnome_api.v1.PauseMatchResponse"> & {
  * Use `create(PauseMatchResponseSchema)` to create a new message.
  */
 export const PauseMatchResponseSchema: GenMessage<PauseMatchResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 24);
+  messageDesc(file_gnome_api_v1_match_service, 31);
 
 /**
  * @generated from message gnome_api.v1.ResumeMatchRequest
@@ -877,7 +1120,7 @@ export type ResumeMatchRequest = Message<"gnome_api.v1.ResumeMatchRequest"> & {
  * Use `create(ResumeMatchRequestSchema)` to create a new message.
  */
 export const ResumeMatchRequestSchema: GenMessage<ResumeMatchRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 25);
+  messageDesc(file_gnome_api_v1_match_service, 32);
 
 /**
  * @generated from message gnome_api.v1.ResumeMatchResponse
@@ -894,7 +1137,7 @@ export type ResumeMatchResponse = Message<"gnome_api.v1.ResumeMatchResponse"> & 
  * Use `create(ResumeMatchResponseSchema)` to create a new message.
  */
 export const ResumeMatchResponseSchema: GenMessage<ResumeMatchResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 26);
+  messageDesc(file_gnome_api_v1_match_service, 33);
 
 /**
  * @generated from message gnome_api.v1.InspectMatchRequest
@@ -916,7 +1159,7 @@ export type InspectMatchRequest = Message<"gnome_api.v1.InspectMatchRequest"> & 
  * Use `create(InspectMatchRequestSchema)` to create a new message.
  */
 export const InspectMatchRequestSchema: GenMessage<InspectMatchRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 27);
+  messageDesc(file_gnome_api_v1_match_service, 34);
 
 /**
  * @generated from message gnome_api.v1.InspectMatchResponse
@@ -942,7 +1185,7 @@ export type InspectMatchResponse = Message<"gnome_api.v1.InspectMatchResponse"> 
  * Use `create(InspectMatchResponseSchema)` to create a new message.
  */
 export const InspectMatchResponseSchema: GenMessage<InspectMatchResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 28);
+  messageDesc(file_gnome_api_v1_match_service, 35);
 
 /**
  * @generated from message gnome_api.v1.InspectedEntry
@@ -995,7 +1238,7 @@ export type InspectedEntry = Message<"gnome_api.v1.InspectedEntry"> & {
  * Use `create(InspectedEntrySchema)` to create a new message.
  */
 export const InspectedEntrySchema: GenMessage<InspectedEntry> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 29);
+  messageDesc(file_gnome_api_v1_match_service, 36);
 
 /**
  * A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator.
@@ -1098,6 +1341,17 @@ export const MatchService: GenService<{
     methodKind: "bidi_streaming";
     input: typeof PlayRequestSchema;
     output: typeof PlayResponseSchema;
+  },
+  /**
+   * Plays many seats of many matches on one stream, in batches. Each seat brings its own token and behaves like a
+   * Play stream of its own, so whatever would end that stream ends only the seat.
+   *
+   * @generated from rpc gnome_api.v1.MatchService.PlayMany
+   */
+  playMany: {
+    methodKind: "bidi_streaming";
+    input: typeof PlayManyRequestSchema;
+    output: typeof PlayManyResponseSchema;
   },
   /**
    * This call needs the operator's token, or the owner's until play starts.

@@ -1,0 +1,58 @@
+"""Turns a match's entries into the updates that one viewer of a stream has asked for."""
+
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+
+from gnome_api.v1 import match_service_pb2 as pb
+from gnome_core.log.records import AnyEntry
+from gnome_core.values import Viewer
+from gnome_server.hosting.matches.service import MatchHost
+from gnome_server.hosting.matches.watch import WatchedStep
+from gnome_server.wire import updates
+from gnome_server.wire.json_updates import update_json
+from gnome_server.wire.updates import Fields, UpdateBuilder
+
+_MAX_HELD_ENTRIES = 64
+
+
+async def update_feed(host: MatchHost, opening: pb.OpenSeat, viewer: Viewer) -> AsyncGenerator[Fields, None]:
+    """Yields the fields of each response, heartbeats included, until the match is over."""
+    await host.read_as(opening.match_id, viewer)
+    builder = UpdateBuilder(viewer, opening.include_text)
+    prompts_only, as_json = opening.prompts_only, opening.json
+    held: list[AnyEntry] = []
+    had_conceded: bool | None = None  # It is None until the viewer has caught up with the match.
+    async with aclosing(host.watch(opening.match_id, opening.after_seq)) as steps:
+        async for step in steps:
+            if step is None:
+                yield {"heartbeat": {"server_time": host.time.now()}}
+                continue
+            if step.entry:
+                held.append(step.entry)
+            if prompts_only and len(held) < _MAX_HELD_ENTRIES and not _concerns(step, viewer, had_conceded):
+                continue
+            if step.current:
+                had_conceded = viewer in step.position.conceded
+            entries, held = held, []
+            yield _response(host, builder, entries, step, as_json)
+
+
+def _concerns(step: WatchedStep, viewer: Viewer, had_conceded: bool | None) -> bool:
+    position = step.position
+    if (question := position.question) and question.seat == viewer:
+        return step.current
+    return position.over or (step.current and (viewer in position.conceded) != had_conceded)
+
+
+def _response(
+    host: MatchHost, builder: UpdateBuilder, entries: Sequence[AnyEntry], last: WatchedStep, as_json: bool
+) -> Fields:
+    position, ending = last.position, host.ending(last.position)
+    now = host.time.now() if last.current else position.at
+    if as_json:
+        return {"update_json": update_json(builder, entries, position, now, last.current, ending)}
+    update = builder.update(None, position, now, last.current)
+    update["events"] = [event for entry in entries for event in builder.events(entry, position)]
+    if ending:
+        update["snapshot"]["ending"] = updates.receipt(ending)
+    return {"update": update}

@@ -1,0 +1,30 @@
+"""Writes an update as the line that a program bot reads. It is the library's JSON, and needs no protobuf."""
+
+from collections.abc import Sequence
+
+from msgspec.json import encode
+
+from gnome_core import Receipt
+from gnome_core.engine.position import Position
+from gnome_core.json_shape import updates
+from gnome_core.json_shape.writer import write
+from gnome_core.log.records import AnyEntry
+from gnome_server.wire.updates import UpdateBuilder
+
+
+def update_json(
+    builder: UpdateBuilder,
+    entries: Sequence[AnyEntry],
+    position: Position,
+    now: int,
+    with_prompt: bool,
+    ending: Receipt | None,
+) -> str:
+    """`position` is the one after the last of the entries."""
+    viewer = builder.viewer
+    snapshot = updates.snapshot(position, viewer, with_prompt, builder.include_text, now)
+    if ending:
+        snapshot["ending"] = write(ending)
+    events = [event for entry in entries for event in updates.events(position, entry, viewer)]
+    update = {"seq": position.seq, "hash": snapshot["hash"], "events": events, "snapshot": snapshot}
+    return encode(update).decode()
