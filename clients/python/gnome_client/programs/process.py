@@ -3,30 +3,51 @@
 import asyncio
 import errno
 import os
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+import re
+import signal
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import ExitStack, asynccontextmanager, closing, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import cast
 
+from gnome_client.programs.input_pipe import InputPipe
 from gnome_client.programs.reaper import Reaper
+from gnome_client.programs.stderr_log import StderrLog
+from gnome_client.programs.supervisor import SANDBOX_PROCESSES, Limits, Supervisor
 
 MAX_ANSWER_BYTES = 65_536
-_STDERR_HEAD_BYTES = 1024 * 1024
 
 _SECRET_VARIABLE_PREFIXES = ("GNOMES_", "PG")
 """A bot does not inherit these variables, because they can hold a token, a key or a database password."""
-_STDERR_TAIL_BYTES = 16 * 1024
+_COMMENT = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*#.*(?:\n|\Z)", re.MULTILINE)
 _EXIT_GRACE_SECONDS = 0.5
+_STARTUP_POLL_SECONDS = 0.01
 _RESOURCE_ERRORS = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM)
+
+
+@dataclass
+class Usage:
+    """What one process used. The times run from the sending of a line to its answer, or to the forfeit."""
+
+    answers: int = 0
+    thinking_seconds: float = 0.0
+    slowest_seconds: float = 0.0
+    peak_memory: int = 0
+    """This is in bytes. It is 0 if it could not be measured."""
 
 
 @dataclass(frozen=True)
 class Program:
     command: tuple[str, ...]
     folder: Path | None = None
-    """The program's working directory."""
+    """The program's working directory. In a sandbox it must be absolute, and None means the scratch space."""
     stderr: Path | None = None
-    """The file that its standard error is appended to. The file is created only if there is some output."""
+    """The file that its standard error and its comments are appended to."""
+    limits: Limits = field(default_factory=Limits)
+    on_exit: Callable[[Usage], None] | None = None
+    """This is called when the process has ended, even if its match has not."""
 
 
 class BotFailed(Exception):
@@ -37,38 +58,48 @@ class BotProcess(asyncio.SubprocessProtocol):
     """Drains stdout and stderr into bounded buffers, so that a bot can neither block nor fill our memory."""
 
     def __init__(self, program: Program) -> None:
-        self.stderr_tail = b""
-        self.exited = asyncio.Event()
-        self.pipes_closed = asyncio.Event()
-        """This is set when both stdout and stderr have closed."""
+        self.stderr = StderrLog(program.stderr)
+        self.usage = Usage()
+        self.input_pipe: InputPipe | None = None
+        """A program has one if its limits include a start-up time, even of zero."""
         self._program = program
         self._transport: asyncio.SubprocessTransport | None = None
+        self._supervisor: Supervisor | None = None
+        self._stdin: asyncio.WriteTransport | None = None
+        self._sent_ahead = 0
+        """This many bytes of the next line have already been sent."""
         self._stdout = bytearray()
         self._changed = asyncio.Event()
+        self._exited = asyncio.Event()
+        self._pipes_closed = asyncio.Event()
         self._failure = ""
         self._open_fds = {1, 2}
-        self._stderr_size = 0
 
     async def ask(self, line: str) -> str:
-        """Sends a line and returns the bot's answer, or raises BotFailed.
+        """Sends a JSON object as a line, and returns the bot's answer or raises BotFailed.
 
         There is no time-out here, because the server enforces the clock.
         """
-        if self._stdout.strip():
+        if self.has_unasked_output():
             self.fail("it wrote a line that was not asked for")
-        if not self._failure and (stdin := self._stdin()):
-            stdin.write(line.encode() + b"\n")
-        while not self._failure:
-            self._changed.clear()
-            answer, newline, rest = self._stdout.lstrip().partition(b"\n")
-            if newline or (answer and 1 not in self._open_fds):
-                self._stdout = rest
-                return answer.decode("utf-8-sig", "replace").strip()
-            if 1 not in self._open_fds or self.exited.is_set():
-                await self._diagnose_exit()
-            else:
-                await self._changed.wait()
-        raise BotFailed(self._failure)
+        if self._failure or not (self._supervisor and self._stdin):
+            raise BotFailed(self._failure)
+        usage, asked_at = self.usage, time.monotonic()
+        if not self._stdin.is_closing():
+            self._stdin.write(line[self._sent_ahead :].encode() + b"\n")
+        self._sent_ahead = 0
+        self._supervisor.begin_turn()
+        try:
+            answer = await self._read_answer()
+        finally:
+            seconds = time.monotonic() - asked_at
+            usage.thinking_seconds += seconds
+            usage.slowest_seconds = max(usage.slowest_seconds, seconds)
+            self._supervisor.end_turn()
+        if self._failure:
+            raise BotFailed(self._failure)
+        usage.answers += 1
+        return answer
 
     def fail(self, reason: str) -> str:
         """Marks the bot as failed, so that it is asked nothing more. Returns the first reason given."""
@@ -76,116 +107,159 @@ class BotProcess(asyncio.SubprocessProtocol):
         self._changed.set()
         return self._failure
 
+    def has_unasked_output(self) -> bool:
+        """A comment that is only partly written does not count."""
+        return bool(self._stdout and _COMMENT.sub(b"", self._stdout).strip())
+
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = transport  # type: ignore[assignment]
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         if fd == 2:
-            self._record_stderr(data)
-        elif len(self._stdout) + len(data) > MAX_ANSWER_BYTES:
+            self.stderr.add(data)
+            return
+        self._stdout += data
+        if b"#" in self._stdout:
+            self._remove_comments()
+        if len(self._stdout) > MAX_ANSWER_BYTES:
             self.fail(f"it flooded its output with more than {MAX_ANSWER_BYTES:,} bytes")
-            self._close_pipe(1)
-        else:
-            self._stdout += data
-            self._changed.set()
+            if self._transport and (stdout := self._transport.get_pipe_transport(1)):
+                stdout.close()
+        self._changed.set()
 
     def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
         self._open_fds.discard(fd)
         self._changed.set()
         if not self._open_fds:
-            self.pipes_closed.set()
+            self._pipes_closed.set()
 
     def process_exited(self) -> None:
-        self.exited.set()
+        if self._supervisor:
+            self._supervisor.close()
+        self._exited.set()
         self._changed.set()
 
-    async def close_stdin(self) -> None:
-        """Closes the bot's input, and gives it a moment to exit by itself."""
-        self._close_pipe(0)
-        await _wait_briefly(self.exited)
+    @asynccontextmanager
+    async def _running(self, transport: asyncio.SubprocessTransport, reaper: Reaper) -> AsyncIterator[None]:
+        pid = transport.get_pid()
+        reaper.adopt(pid)
+        self._supervisor = supervisor = Supervisor(pid, self._program.limits, self.fail)
+        if self._exited.is_set():
+            supervisor.close()
+        try:
+            own_pipe = await self.input_pipe.connect() if self.input_pipe else None
+            self._stdin = stdin = own_pipe or cast(asyncio.WriteTransport, transport.get_pipe_transport(0))
+            await self._wait_until_started(stdin)
+            supervisor.end_turn()
+            yield
+            supervisor.finish()
+            if not self._sent_ahead:  # A program must not be left to parse a part of a line.
+                stdin.close()
+                await _wait_briefly(self._exited)
+        finally:
+            supervisor.kill()
+            reaper.kill(pid)
+            self.usage.peak_memory = supervisor.peak_memory
+            await _wait_briefly(self._exited)
+            await _wait_briefly(self._pipes_closed)
+
+    async def _wait_until_started(self, stdin: asyncio.WriteTransport) -> None:
+        """Sends the first line's opening brace ahead, and waits for the program to read it.
+
+        The program thus shows that it is ready with no handshake, and reads the same bytes as ever.
+        """
+        if not (self.input_pipe and (seconds := self._program.limits.startup_seconds)):
+            return
+        stdin.write(b"{")
+        self._sent_ahead = 1
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while self.input_pipe.has_unread() and not (self._failure or self._exited.is_set()):
+                    await asyncio.sleep(_STARTUP_POLL_SECONDS)
+
+    async def _read_answer(self) -> str:
+        while not self._failure:
+            self._changed.clear()
+            if self._has_answer():
+                answer, _, self._stdout = self._stdout.lstrip().partition(b"\n")
+                return answer.decode("utf-8-sig", "replace").strip()
+            if 1 not in self._open_fds or self._exited.is_set():
+                await self._diagnose_exit()
+            else:
+                await self._changed.wait()
+        raise BotFailed(self._failure)
+
+    def _has_answer(self) -> bool:
+        return b"\n" in self._stdout.lstrip() or (1 not in self._open_fds and self.has_unasked_output())
+
+    def _remove_comments(self) -> None:
+        """Moves each whole comment from the output to the log of standard error."""
+        lines, newline, rest = self._stdout.rpartition(b"\n")
+        self.stderr.add(b"".join(_COMMENT.findall(lines + newline)))
+        self._stdout = bytearray(_COMMENT.sub(b"", lines + newline)) + rest
 
     async def _diagnose_exit(self) -> None:
         """Records why the bot stopped, unless its answer is still on the way.
 
         The exit status and the last output arrive separately and in either order, so this waits for both.
         """
-        await _wait_briefly(self.exited, 4 * _EXIT_GRACE_SECONDS)
-        await _wait_briefly(self.pipes_closed)
-        code = self._transport.get_returncode() if self._transport else None
-        if b"\n" in self._stdout.lstrip() or (self._stdout.strip() and 1 not in self._open_fds):
+        await _wait_briefly(self._exited, 4 * _EXIT_GRACE_SECONDS)
+        await _wait_briefly(self._pipes_closed)
+        if self._has_answer():
             return
+        code = self._transport.get_returncode() if self._transport else None
         if code is None:
             self.fail("it closed its output")
-        else:
-            self.fail(f"it exited with status {code}" if code >= 0 else f"it was killed by signal {-code}")
-
-    def _stdin(self) -> asyncio.WriteTransport | None:
-        pipe = self._transport.get_pipe_transport(0) if self._transport else None
-        return None if pipe is None or pipe.is_closing() else pipe  # type: ignore[return-value]
-
-    def _close_pipe(self, fd: int) -> None:
-        if self._transport and (pipe := self._transport.get_pipe_transport(fd)):
-            pipe.close()
-
-    def _record_stderr(self, data: bytes) -> None:
-        self.stderr_tail = (self.stderr_tail + data[-_STDERR_TAIL_BYTES:])[-_STDERR_TAIL_BYTES:]
-        self._write_stderr(data[: max(0, _STDERR_HEAD_BYTES - self._stderr_size)])
-        self._stderr_size += len(data)
-
-    def write_stderr_tail(self) -> None:
-        """Appends the end of a standard error that was cut short, since it often says why the bot failed."""
-        if (unwritten := self._stderr_size - _STDERR_HEAD_BYTES) > 0:
-            gap = (
-                b"\n[%d bytes left out]\n" % (unwritten - _STDERR_TAIL_BYTES)
-                if unwritten > _STDERR_TAIL_BYTES
-                else b""
-            )
-            self._write_stderr(gap + self.stderr_tail[-unwritten:])
-
-    def _write_stderr(self, data: bytes) -> None:
-        if data and (path := self._program.stderr):
-            with suppress(OSError):  # A full disk must not make the bot lose.
-                path.parent.mkdir(parents=True, exist_ok=True)
-                with path.open("ab") as file:
-                    file.write(data)
+            return
+        if self._program.limits.sandbox and 128 < code < 128 + signal.NSIG:
+            code = 128 - code  # Bubblewrap reports a signal as a shell does.
+        self.fail(f"it exited with status {code}" if code >= 0 else f"it was killed by signal {-code}")
 
 
 @asynccontextmanager
 async def start_program(program: Program, reaper: Reaper) -> AsyncIterator[BotProcess]:
     """Runs the program for the length of the block, and then kills its whole process group.
 
-    A program that cannot be started fails at its first prompt. If the cause is that this machine has run out
-    of processes, files or memory, the bot is not to blame, and OSError is raised instead.
+    The block begins once the program has started, or its start-up time has run out. A program that cannot be
+    started fails at its first prompt. If the cause is that this machine has run out of processes, files or
+    memory, the bot is not to blame, and OSError is raised instead.
     """
     bot = BotProcess(program)
-    environment = {
-        name: value for name, value in os.environ.items() if not name.startswith(_SECRET_VARIABLE_PREFIXES)
-    }
     reaper.start()
+    with ExitStack() as cleanup:
+        if program.on_exit:
+            cleanup.callback(program.on_exit, bot.usage)
+        cleanup.callback(bot.stderr.close)
+        if program.limits.startup_seconds is not None:
+            bot.input_pipe = cleanup.enter_context(closing(InputPipe()))
+        if transport := await _spawn(program, bot):
+            cleanup.callback(transport.close)
+            async with bot._running(transport, reaper):
+                yield bot
+        else:
+            yield bot
+
+
+async def _spawn(program: Program, bot: BotProcess) -> asyncio.SubprocessTransport | None:
+    if sandbox := program.limits.sandbox:
+        command = sandbox.wrap(program.command, program.folder, program.limits.processes or SANDBOX_PROCESSES)
+        environment = sandbox.environment()
+    else:
+        command = program.command
+        environment = {
+            name: value for name, value in os.environ.items() if not name.startswith(_SECRET_VARIABLE_PREFIXES)
+        }
+    stdin = bot.input_pipe.program_end if bot.input_pipe else asyncio.subprocess.PIPE
     try:
         transport, _ = await asyncio.get_running_loop().subprocess_exec(
-            lambda: bot, *program.command, cwd=program.folder, env=environment, start_new_session=True
+            lambda: bot, *command, stdin=stdin, cwd=program.folder, env=environment, start_new_session=True
         )
     except OSError as error:
         if error.errno in _RESOURCE_ERRORS:
             raise
         bot.fail(f"it could not be started: {error.strerror}")
-        transport = None
-    if transport is None:
-        yield bot
-        return
-    reaper.adopt(transport.get_pid())
-    try:
-        yield bot
-        await bot.close_stdin()
-    finally:
-        reaper.kill(transport.get_pid())
-        try:
-            await _wait_briefly(bot.exited)
-            await _wait_briefly(bot.pipes_closed)
-        finally:
-            transport.close()
-            bot.write_stderr_tail()
+        return None
+    return transport
 
 
 async def _wait_briefly(event: asyncio.Event, seconds: float = _EXIT_GRACE_SECONDS) -> None:
