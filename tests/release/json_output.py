@@ -151,6 +151,8 @@ def _bots() -> Iterator:
     check = ("--game", "sweet", "--seconds", 60, "--", *BOT)
     yield _sample("bot check", "ok", *check)
     yield _sample("bot check", "failed", *check, *["?\n"] * 3)
+    replay = (LOGS / "hosted/sweet.jsonl", "--seat", 0, "--", *BOT)
+    yield _sample("bot replay", "different", *replay, "?\n")
     cup = notes("tournament/half-played.json")
     with ServerThread(copied("tournament/half-played.db", "."), ManualTime(cup["time"])) as server:
         yield _sample("bot connect", "remote", "--token", cup["entrant_token"], server.address, "--", *BOT)

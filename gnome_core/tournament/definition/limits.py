@@ -8,6 +8,8 @@ from gnome_core.refusal import bad_option
 from gnome_core.text.phrases import quoted
 from gnome_core.values import Value
 
+MAX_PROCESSES = 4096
+
 KEYS = ("sandbox_paths", "memory", "processes", "scratch")
 """These keys concern only the machine that runs the programs, so they are not sent to a server."""
 

@@ -16,7 +16,7 @@ from gnome_core.options.resolve import check_seats, resolve
 from gnome_core.refusal import Refusal, bad_option
 from gnome_core.text.phrases import counted, hint, quoted
 from gnome_core.tournament.definition import numbers, roster
-from gnome_core.tournament.definition.limits import ProgramLimits, read_limits
+from gnome_core.tournament.definition.limits import MAX_PROCESSES, ProgramLimits, read_limits
 from gnome_core.tournament.formats import FORMATS, PAIRING_REVISIONS, Format, format_of
 from gnome_core.tournament.pairing import estimates
 from gnome_core.tournament.plan import MAX_ENTRANTS, MAX_GAMES, MAX_MATCHES, Kind, Plan, Setup, Tiebreak
@@ -48,7 +48,7 @@ class _File(Value):
     sandbox: bool = False
     sandbox_paths: Annotated[tuple[str, ...], Meta(max_length=64)] = ()
     memory: Any = None
-    processes: Annotated[int, Meta(ge=1, le=4096)] | None = None
+    processes: Annotated[int, Meta(ge=1, le=MAX_PROCESSES)] | None = None
     scratch: Any = None
 
 

@@ -47,7 +47,7 @@ def test_each_misbehaviour_forfeits_with_its_reason_and_leaves_no_process(tmp_pa
         "absent": "it did not join in time",
     }
     assert {each["points"] for each in summary["standings"] if each["forfeits"]} == {0}
-    kept = {path.stem.rpartition("-")[2]: path.read_text() for path in (tmp_path / "out/stderr").iterdir()}
+    kept = {path.parts[-3]: path.read_text() for path in tmp_path.glob("event.entrants/*/*/stderr/*")}
     assert kept["exit"] == "I am exit, token None\n"
     assert (len(kept["loud"]) < 1_100_000, kept["loud"][-11:]) == (True, "last words\n")
     check_no_bot_is_left(tmp_path)

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import asdict
+
 from gnome_cli.arguments import add_json, whole
 from gnome_cli.output import print_json
 from gnome_cli.server_flags import add_access
@@ -141,6 +143,10 @@ def _numbers(minimum: int) -> Callable[[str], list[int]]:
 def _read_checked(name: str) -> Source:
     source = read_source(name)
     source.check_programs()
+    if any(source.definition.commands):
+        from gnome_cli.tournament.sandbox_check import check_limits
+
+        check_limits(source)
     for note in (*source.definition.notes, *source.missing_scripts()):
         print(printable(f"{name}: {note}"), file=sys.stderr)
     return source
@@ -173,7 +179,7 @@ def _check(name: str, as_json: bool) -> int:
 
 
 def _run(source: Source, args: Namespace) -> int:
-    from gnome_cli.tournament import run
+    from gnome_cli.tournament import programs, run, usage
     from gnome_server import server
 
     if args.beacon is not None:
@@ -183,10 +189,14 @@ def _run(source: Source, args: Namespace) -> int:
     except (KeyboardInterrupt, asyncio.CancelledError):
         print("Stopped. The same command resumes it.", file=sys.stderr)
         return 130
+    used = programs.used(source, summary)
     if args.json:
-        print_json(summary)
+        print_json(asdict(summary) | {"programs": used} if used else summary)
         return 0
     formatting.print_summary(summary)
+    if used:
+        print()
+        usage.print_usage(used)
     if args.out:
         print("\n" + printable(f"The logs and standings are in {args.out}. Open {args.out / 'index.html'}."))
     return 0

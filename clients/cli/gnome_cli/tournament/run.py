@@ -12,18 +12,16 @@ from gnome_api.v1 import tournament_pb2
 from gnome_api.v1 import tournament_service_pb2 as pb
 from gnome_cli.in_process import in_process_client
 from gnome_cli.server_flags import connect_async
-from gnome_cli.tournament import results
+from gnome_cli.tournament import programs, results
 from gnome_cli.tournament.definition_file import Source
 from gnome_cli.tournament.location import Connection, address_file, database, operator_token
 from gnome_cli.tournament.progress import Progress, say
 from gnome_cli.tournament.seal import check_may_run
 from gnome_client import AsyncClient
-from gnome_client.programs.player import PlayReport
-from gnome_client.programs.process import Program
 from gnome_client.programs.runner import run_program_entrants
 from gnome_client.tournament import follow_stream
 from gnome_core.log.match_file import read_log
-from gnome_core.text.phrases import counted, quoted
+from gnome_core.text.phrases import counted
 from gnome_core.tournament.audit import replay
 from gnome_core.tournament.log import match_id
 from gnome_core.tournament.match_audit import abort_reason
@@ -31,12 +29,14 @@ from gnome_core.tournament.plan import Kind
 from gnome_core.tournament.scoring.bulletin import Bulletin, aborted_matches, bulletin
 from gnome_core.tournament.scoring.summary import summarize
 from gnome_files import write_atomically
-from gnome_server import server
+from gnome_server import gc_tuning, server
 
 _PATIENCE_SECONDS = 30
 
 
 async def run(source: Source, args: Namespace) -> Bulletin:
+    gc_tuning.allow_many_connections()  # Each program that is running has three pipes.
+    programs.check_places(source, database(args, source), args.out)
     if task := asyncio.current_task():
         with suppress(NotImplementedError):  # Windows has no such signal.
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
@@ -46,8 +46,10 @@ async def run(source: Source, args: Namespace) -> Bulletin:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(_show_progress(client, id))
             if any(source.definition.commands):
-                stderr = args.out / "stderr" if args.out else Path(f"{source.path.stem}.stderr")
-                tasks.create_task(_play_programs(client, token, id, source, stderr))
+                entrants = programs.ProgramEntrants(source, id)
+                tasks.create_task(
+                    run_program_entrants(client, token, id, entrants.program_for, entrants.explain_forfeit)
+                )
         log = await connection.export(id)
         header, state = await asyncio.to_thread(replay, log, rerun=False)
         reasons = {
@@ -57,6 +59,7 @@ async def run(source: Source, args: Namespace) -> Bulletin:
         summary = bulletin(await asyncio.to_thread(summarize, header, state), header, state, reasons)
         if args.out:
             await results.write(args.out, log, summary, header, state, client)
+            programs.write_results(source, summary, state.plan, args.out)
         return summary
 
 
@@ -110,25 +113,3 @@ async def _show_progress(client: AsyncClient, id: str) -> None:
             async for response in responses:
                 if response.HasField("tournament"):
                     progress.show(response.tournament)
-
-
-async def _play_programs(client: AsyncClient, token: str, id: str, source: Source, stderr: Path) -> None:
-    plan = source.definition.plan
-    indexes = {each.name: index for index, each in enumerate(plan.entrants)}
-
-    def stderr_file(seat: tournament_pb2.Assignment) -> Path:
-        name = re.sub(r"[^\w-]+", "_", seat.entrant)[:40]
-        return stderr / f"match-{seat.number:05}-seat{seat.seat}-{name}.txt"
-
-    def program_for(seat: tournament_pb2.Assignment) -> Program:
-        index = indexes[seat.entrant]
-        return Program(source.definition.commands[index], source.folder_of(index), stderr_file(seat))
-
-    def explain_forfeit(seat: tournament_pb2.Assignment, report: PlayReport) -> None:
-        if report.forfeit and report.refused:
-            answer, reason = report.refused[-1]
-            say(f"Match {seat.number}: {seat.entrant} last answered {quoted(answer)}. {reason}")
-        if report.forfeit and (file := stderr_file(seat)).exists():
-            say(f"Match {seat.number}: the standard error of {seat.entrant} is in {file}")
-
-    await run_program_entrants(client, token, id, program_for, explain_forfeit)

@@ -247,7 +247,9 @@ async def _spawn(program: Program, bot: BotProcess) -> asyncio.SubprocessTranspo
     else:
         command = program.command
         environment = {
-            name: value for name, value in os.environ.items() if not name.startswith(_SECRET_VARIABLE_PREFIXES)
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(_SECRET_VARIABLE_PREFIXES)
         }
     stdin = bot.input_pipe.program_end if bot.input_pipe else asyncio.subprocess.PIPE
     try:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from io import FileIO
 
 _SIZE = re.compile(rb"(\w+):\s+(\d+) kB")
 
@@ -53,7 +54,7 @@ def walk(root: int, signal: int = 0) -> Iterator[Process]:
         try:
             if signal:
                 os.kill(pid, signal)
-            threads = os.listdir(f"/proc/{pid}/task")
+            threads = [each.name for each in os.scandir(f"/proc/{pid}/task")]
         except OSError:
             continue
         for thread in threads:
@@ -79,6 +80,6 @@ def _sizes(path: str) -> dict[bytes, int]:
 
 
 def _read(path: str) -> bytes:
-    with suppress(OSError), open(path, "rb", buffering=0) as file:
+    with suppress(OSError), FileIO(path) as file:
         return file.read()
     return b""

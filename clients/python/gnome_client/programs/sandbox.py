@@ -62,15 +62,17 @@ class Sandbox:
     def check(self) -> None:
         """Raises SandboxUnavailable unless a sandbox can be made here."""
         if not shutil.which("bwrap"):
-            raise SandboxUnavailable("The sandbox needs bubblewrap, on Linux: `apt install bubblewrap`.")
+            raise SandboxUnavailable("bubblewrap is not installed. Try `apt install bubblewrap`.")
         if (trial := self._run(("true",), None)).returncode:
             raise SandboxUnavailable(
-                f"This machine refused to make a sandbox: {trial.stderr.strip()}. "
-                "It needs bubblewrap 0.8 or later, and leave to create user namespaces."
+                f"this machine refused to make one ({trial.stderr.strip()}). "
+                "It needs bubblewrap 0.8 or later, and permission to create user namespaces."
             )
 
-    def finds(self, program: str, folder: Path | None) -> bool:
-        """Returns whether a command that begins with `program` can be started in the sandbox."""
+    def has_path(self, path: str, folder: Path | None) -> bool:
+        return self._run(("test", "-e", path), folder).returncode == 0
+
+    def has_program(self, program: str, folder: Path | None) -> bool:
         script = 'test -x "$(command -v -- "$0")"'
         return self._run(("sh", "-c", script, program), folder).returncode == 0
 
