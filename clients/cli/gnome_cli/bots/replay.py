@@ -91,7 +91,7 @@ def _turns(verification: Verification, seat: Seat) -> Iterator[_Turn]:
             yield _Turn(*asked, _logged(position, entry, seat))
             asked = None
         prompted = bool(position.question and position.question.seat == seat and not position.owes_default)
-        update = updates.update(step, seat, with_prompt=prompted)
+        update = updates.update(step, seat, with_prompt=prompted, include_text=False)
         events += update["events"]
         if prompted and not asked and position.paused_at is None:
             asked, events = (position, json.dumps(update | {"events": events}, separators=(",", ":"))), []
