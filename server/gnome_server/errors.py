@@ -16,6 +16,8 @@ class HostCode(RefusalCode):
     NO_SUCH_MATCH = auto()
     NO_SUCH_TOURNAMENT = auto()
     HIDDEN = auto()
+    HELD = auto()
+    IN_TOURNAMENT = auto()
     BAD_API_KEY = auto()
     NO_TOKEN = auto()
     WRONG_TOKEN = auto()
@@ -29,6 +31,10 @@ class HostCode(RefusalCode):
 
 def no_such_match(match_id: str) -> Refusal:
     return Refusal(HostCode.NO_SUCH_MATCH, "", f"There is no match {quoted(match_id)}.")
+
+
+def removed_match(match_id: str, how: str) -> Refusal:
+    return Refusal(HostCode.NO_SUCH_MATCH, "", f"The match {quoted(match_id)} has been {how}.")
 
 
 def no_such_tournament(tournament_id: str) -> Refusal:

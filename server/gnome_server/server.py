@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from gnome_core import game_ids
 from gnome_core.games import PluginWarning
 from gnome_server.errors import log
+from gnome_server.hosting.housekeeping import housekeeping
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.time import SystemTime, Time
 from gnome_server.hosting.tournaments import TournamentHost
@@ -61,6 +62,7 @@ async def serving(
         match_host = MatchHost(store, time or SystemTime(), settings or Settings())
         await match_host.start()
         stack.push_async_callback(match_host.stop)
+        await stack.enter_async_context(housekeeping(match_host))
         tournaments = TournamentHost(match_host)
         await tournaments.start()
         stack.push_async_callback(tournaments.stop)

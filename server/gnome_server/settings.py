@@ -17,6 +17,8 @@ class Settings(Value):
     """How long a match that nobody uses stays in memory."""
     expire_ms: int = 24 * 3600 * 1000
     """How long a caller's match waits for its seats to join, before it is aborted."""
+    abandon_ms: int | None = None
+    """How long a caller's match without a clock waits for a move, before it is aborted. None is for ever."""
     verifications: int = 4
     """How many uploaded logs may be verified at once. It also sizes the memory for replaying them."""
     request_bytes: int = 1024 * 1024

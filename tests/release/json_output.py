@@ -110,6 +110,17 @@ def _matches() -> Iterator:
             yield _sample("match inspect", game, match_id, *access)
         for action in ("pause", "resume", "abort"):
             yield _sample(f"match {action}", "live", live["wars"], *access)
+        yield _sample("match delete", "over", live["wars"], *access)
+    yield from _upkeep()
+
+
+def _upkeep() -> Iterator:
+    db = ("--db", "restored.db")
+    yield _sample("db restore", "stored", "backup.db", *db)
+    yield _sample("db release", "none", *db)
+    yield _sample("db archive", "stored", "--before", "2999-01-01", "archive", *db)
+    yield _sample("db import", "archived", "archive", "absent.jsonl", *db)
+    yield _sample("keys rotate", "both", "--tokens", "--host-key", *db)
 
 
 def _rulings() -> Iterator:

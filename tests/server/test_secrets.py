@@ -53,6 +53,7 @@ def all_responses(server, table, token):
         pb.PauseMatchRequest(match_id=id, reason="r" * 999),
         pb.ResumeMatchRequest(match_id=id),
         pb.InspectMatchRequest(match_id=id),
+        pb.DeleteMatchRequest(match_id=id),
         replay_pb.ExportLogRequest(match_id=id),
         replay_pb.VerifyLogRequest(log=client.get_match(id).header),
         replay_pb.ReplayMatchRequest(match_id=id, viewer=1),

@@ -25,11 +25,11 @@ COMMANDS = {
     "tournament": "run, check and rule on tournaments between bots",
     "bot": "check a program bot, or connect it to a tournament",
     "explain": "explain one entry of a log, or summarise its dice",
-    "match": "list, inspect, pause, resume or abort matches on a server",
+    "match": "list, inspect, pause, resume, abort or delete matches on a server",
     "scenario": "list, show or check scenarios and option files",
     "odds": "work out exact chances in Gnome Wars",
-    "keys": "show a database's host key and operator's token",
-    "db": "back up a database, or copy it from SQLite to PostgreSQL",
+    "keys": "show or rotate a database's host key and operator's token",
+    "db": "back up, restore or archive a database, or copy it to PostgreSQL",
 }
 
 

@@ -17,6 +17,8 @@ from gnome_core.log.canonical import canon
 from gnome_core.refusal import Code, Refusal
 from gnome_server.errors import log
 from gnome_server.hosting import retries
+from gnome_server.hosting.damage import Chain, DamagedLog, HeldLog, no_salt
+from gnome_server.hosting.damage import UnreadableLog as UnreadableLog
 from gnome_server.store.interface import Conflict, EntryRow, Projection, RequestKey, Store
 
 PAGE_SIZE = 200
@@ -29,7 +31,7 @@ class Numbered(Protocol):
 
 
 E = TypeVar("E", bound=Numbered)
-P = TypeVar("P", bound=Numbered)
+P = TypeVar("P", bound="Hashed")
 T = TypeVar("T")
 E_co = TypeVar("E_co", covariant=True)
 P_co = TypeVar("P_co", covariant=True)
@@ -45,6 +47,11 @@ class LogStep(Protocol[E_co, P_co]):
     def position(self) -> P_co: ...
 
 
+class Hashed(Numbered, Protocol):
+    @property
+    def hash(self) -> bytes: ...
+
+
 class Reducer(NamedTuple, Generic[E, P]):
     """The two pure functions that turn one kind of log into positions."""
 
@@ -52,16 +59,12 @@ class Reducer(NamedTuple, Generic[E, P]):
     step: Callable[[P, E], LogStep[E, P]]
 
 
-class UnreadableLog(Refusal):
-    """A stored log needs a format, game or rules revision that this server lacks. Nothing may be appended."""
-
-
 class UnreadableLogs(set[str]):
     """The ids of the unreadable logs found so far, which background work skips."""
 
     def report(self, kind: str, log_id: str, refusal: UnreadableLog) -> None:
-        """Adds the log, and warns the operator the first time."""
-        if log_id not in self:
+        """Adds the log, and warns the operator the first time. A held one may be released at any time."""
+        if log_id not in self and not isinstance(refusal, HeldLog):
             self.add(log_id)
             log.warning(f"{kind} unreadable", reason=refusal.message, **{kind: log_id})
 
@@ -93,6 +96,12 @@ class CachedLog(ABC, Generic[E, P]):
     @abstractmethod
     async def _read_header(self) -> P:
         """Returns the position before the first entry. Raises Refusal if the log is missing or unreadable."""
+
+    def _check_loaded(self) -> None:
+        """Raises DamagedLog if what is stored beside the log shows that `position` is not its end."""
+
+    def _salt(self, seq: int) -> bytes:
+        return no_salt(seq)
 
     @property
     def loaded(self) -> bool:
@@ -135,6 +144,7 @@ class CachedLog(ABC, Generic[E, P]):
         if not self._loaded:
             self.position = await self._read_header()
             await self.catch_up()
+            self._check_loaded()
             self._loaded, self._following = True, False
         if self._uncertain or self._invalidated:
             await self.catch_up()
@@ -180,8 +190,17 @@ class CachedLog(ABC, Generic[E, P]):
         async for _, step in self._replay(position):
             yield step
 
+    async def checked_lines(self, seq: int, hash: bytes) -> AsyncIterator[list[bytes]]:
+        """Yields pages of the lines after that entry. Raises DamagedLog if one is changed or missing."""
+        chain, known = Chain(self.id, self._salt, seq, hash), self.position.seq
+        async for lines in lines_after(self._store, self.id, seq):
+            for line in lines:
+                chain.add(line)
+            yield lines
+        chain.check_reached(known)
+
     async def _replay(self, position: P) -> AsyncIterator[tuple[bytes, LogStep[E, P]]]:
-        async for lines in lines_after(self._store, self.id, position.seq):
+        async for lines in self.checked_lines(position.seq, position.hash):
             for line in lines:
                 step = self._reducer.step(position, _decode(self._reducer, position, line))
                 position = step.position
@@ -205,6 +224,10 @@ async def lines_after(store: Store, log_id: str, seq: int) -> AsyncIterator[list
         seq += len(lines)
 
 
+async def all_lines(store: Store, log_id: str) -> list[bytes]:
+    return [line async for lines in lines_after(store, log_id, 0) for line in lines]
+
+
 def entry_rows(
     steps: Sequence[LogStep[Numbered, object]], request: RequestKey | None = None
 ) -> list[EntryRow]:
@@ -220,8 +243,10 @@ def read_stored_header(kind: str, read: Callable[[], T]) -> T:
         return read()
     except Refusal as refusal:
         raise UnreadableLog(refusal.code, "", f"This server cannot host the {kind}. {refusal}") from None
-    except msgspec.DecodeError:
+    except msgspec.ValidationError:
         raise _unknown_record("The stored log's header") from None
+    except (msgspec.DecodeError, UnicodeError):
+        raise DamagedLog(Code.BAD_LOG, "", f"The {kind}'s stored header is damaged.") from None
 
 
 def _decode(reducer: Reducer[E, P], position: P, line: bytes) -> E:

@@ -7,7 +7,7 @@ from hashlib import sha256
 from gnome_core.refusal import Refusal, malformed
 from gnome_core.values import Seat, Viewer
 from gnome_server.errors import HostCode
-from gnome_server.store.interface import RequestKey
+from gnome_server.store.interface import RequestKey, Secrets
 
 OWNER, OPERATOR = "owner", "operator"
 
@@ -23,11 +23,17 @@ class Tokens:
     """
 
     def __init__(self, key: bytes) -> None:
-        self._key = key
+        self.use(Secrets(b"", key))
+
+    def use(self, secrets: Secrets) -> None:
+        """Changes to these keys, which revokes every token that was made with another."""
+        self._key, self._kept_keys = secrets.token_key, dict(secrets.kept_token_keys)
+        self._request_key = secrets.request_key or secrets.token_key
         self.operator = self.make(OPERATOR, "")
 
     def make(self, role: str, scope: str) -> str:
-        return f"{role}-{self._digest('token', role, scope).hex()[:40]}"
+        key = self._kept_keys.get(scope, self._key)
+        return f"{role}-{_digest(key, 'token', role, scope).hex()[:40]}"
 
     def for_seat(self, match_id: str, seat: Seat) -> str:
         return self.make(f"{_SEAT}{seat}", match_id)
@@ -93,11 +99,12 @@ class Tokens:
         """Derives a request's idempotency key. `scope` names the caller, so callers' ids never collide."""
         if not _UUID.fullmatch(request_id := request_id.lower()):
             raise malformed("request_id must be a random UUID.")
-        key = self._digest("request", scope, request_id.replace("-", ""))[:16]
+        key = _digest(self._request_key, "request", scope, request_id.replace("-", ""))[:16]
         return RequestKey(key, sha256(key + payload).digest()[:16])
 
-    def _digest(self, *parts: str) -> bytes:
-        return hmac.digest(self._key, "\0".join(parts).encode(), "sha256")
+
+def _digest(key: bytes, *parts: str) -> bytes:
+    return hmac.digest(key, "\0".join(parts).encode(), "sha256")
 
 
 def wrong_token(message: str) -> Refusal:

@@ -35,10 +35,16 @@ def check_version(database: str, found: int, known: int) -> None:
 
 
 class Secrets(Value):
-    """The keys that are generated once for each database."""
+    """A database's keys."""
 
     host_key: bytes
     token_key: bytes
+    request_key: bytes = b""
+    """The first token key, once that has been rotated. Ids follow from it, so it never changes."""
+    retired_keys: tuple[bytes, ...] = ()
+    """Earlier host keys, which still sign the logs that name them."""
+    kept_token_keys: tuple[tuple[str, bytes], ...] = ()
+    """The id and the earlier token key of each match whose tokens were spared by a rotation."""
 
     @classmethod
     def new(cls) -> Self:
@@ -82,6 +88,12 @@ class MatchRow(Value):
     """
     private: bool = False
     """Whether the match is left out of `listings`."""
+    ended_as: Status | None = None
+    """Whether the match is listed as finished or as aborted. `create` ignores this and what follows."""
+    held: bool = False
+    """Whether a restore found the match unfinished, and the operator has not released it."""
+    removed: str = ""
+    """This is "deleted" or "archived" if only the match's id and fingerprint are left."""
 
     def __repr__(self) -> str:
         return f"<MatchRow {self.match_id}>"
@@ -95,6 +107,9 @@ class TournamentRow(Value):
     seed: bytes
     fingerprint: bytes
     create_time: int
+    held: bool = False
+    """See `MatchRow.held`."""
+    ended: bool = False
 
     def __repr__(self) -> str:
         return f"<TournamentRow {self.tournament_id}>"
@@ -149,6 +164,9 @@ class Store(Protocol):
     shared: bool
     """Whether other servers also write to the store, in which case a cached log may be stale at any time."""
 
+    async def reload_secrets(self) -> None:
+        """Updates `secrets`, which an operator may have rotated."""
+
     async def create(self, match: MatchRow, entries: Sequence[EntryRow], projection: Projection) -> None:
         """Stores a match and its first entries atomically. Raises Conflict if the id is taken."""
 
@@ -178,6 +196,18 @@ class Store(Protocol):
 
     async def due(self, by: int, limit: int) -> list[str]:
         """Returns the ids of the matches whose `wake_at` is no later than `by`, earliest first."""
+
+    async def untimed(self, created_before: int, after: int, limit: int) -> list[tuple[int, str, bytes]]:
+        """Returns the number, id and last entry of callers' matches that are playing and will never be due.
+
+        They are those numbered above `after`, oldest first.
+        """
+
+    async def abort_unlogged(self, match_id: str) -> None:
+        """Lists an unfinished match as aborted, and leaves its log as it is."""
+
+    async def remove(self, match_id: str, how: str) -> None:
+        """Erases all of a match but its id, which stays taken. `how` becomes `MatchRow.removed`."""
 
     async def reveal(self, match_ids: Sequence[str]) -> None:
         """Records that these matches may be shown, because every match on their shared seed has ended."""

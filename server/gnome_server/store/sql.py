@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from gnome_core.engine.position import Status
+from gnome_server.store import keys
 from gnome_server.store.interface import (
     EntryRow,
     Lease,
@@ -14,37 +15,63 @@ from gnome_server.store.interface import (
     MatchRow,
     Projection,
     RequestKey,
+    Secrets,
     TournamentRow,
 )
 
-TABLES = ("host", "retired_keys", "outages", "matches", "tournaments", "entries")
+TABLES = ("host", "retired_keys", "kept_token_keys", "outages", "matches", "tournaments", "entries")
 INSERT_MATCH = """INSERT INTO matches (
         match_id, game, header, seed, bots, fingerprint, create_time, expire_time, runners, private,
         status, wake_at, progress
     ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+INSERT_TOURNAMENT = """INSERT INTO tournaments (
+        tournament_id, header, seed, fingerprint, create_time, held, ended
+    ) VALUES (?, ?, ?, ?, ?, ?, ?)"""
 ALL_OUTAGES = "SELECT start_at, end_at FROM outages ORDER BY end_at"
 
 
+LAST_LINE = "(SELECT line FROM entries WHERE entries.match_id = matches.match_id ORDER BY seq DESC LIMIT 1)"
+UNFINISHED = "status IN ('joining', 'playing', 'paused')"
+
+Statement = tuple[str, Sequence[object]]
+"""A statement and its values."""
+
+_STATUSES = {status.value: status for status in Status}
+_ENDINGS = {status.value: status for status in (Status.FINISHED, Status.ABORTED)}
+
+
 class SqlStore(ABC):
+    secrets: Secrets
+
     @abstractmethod
     async def _read(self, query: str, *values: object) -> list[Any]: ...
 
     @abstractmethod
     async def _write(self, statement: str, *values: object) -> None: ...
 
+    @abstractmethod
+    async def _transact(self, statements: Sequence[Statement]) -> None:
+        """Runs all of the statements or none."""
+
+    async def reload_secrets(self) -> None:
+        # A rotation always changes one of these two, and the others may be many.
+        current = (self.secrets.host_key, self.secrets.token_key)
+        if await self._read("SELECT 1 FROM host WHERE host_key <> ? OR token_key <> ?", *current):
+            self.secrets = keys.as_secrets(await self._read(keys.ALL))
+
     async def match(self, match_id: str) -> MatchRow | None:
-        query = """SELECT game, header, seed, bots, fingerprint, create_time, expire_time, runners, private
-            FROM matches WHERE match_id = ?"""
-        for game, header, seed, bots, fingerprint, created, expires, runners, private in await self._read(
-            query, match_id
-        ):
-            fixed = (match_id, game, header, seed, _by_seat(bots), fingerprint, created, expires)
-            return MatchRow(*fixed, _by_seat(runners), bool(private))
+        query = """SELECT game, header, seed, bots, fingerprint, create_time, expire_time,
+            runners, private, status, held, removed FROM matches WHERE match_id = ?"""
+        for game, header, seed, bots, *rest in await self._read(query, match_id):
+            fingerprint, created, expires, runners, private, status, held, removed = rest
+            terms = (game, _blob(header), _blob(seed), _by_seat(bots), fingerprint, created, expires)
+            marks = (bool(private), _ENDINGS.get(status), bool(held), removed)
+            return MatchRow(match_id, *terms, _by_seat(runners), *marks)
         return None
 
     async def entries(self, match_id: str, after: int, limit: int) -> list[bytes]:
         query = "SELECT line FROM entries WHERE match_id = ? AND seq > ? ORDER BY seq LIMIT ?"
-        return [line for (line,) in await self._read(query, match_id, after, limit)]
+        return [_blob(line) for (line,) in await self._read(query, match_id, after, limit)]
 
     async def entry_for(self, match_id: str, key: bytes) -> EntryRow | None:
         query = "SELECT seq, line, fingerprint FROM entries WHERE match_id = ? AND request = ?"
@@ -57,19 +84,37 @@ class SqlStore(ABC):
     ) -> list[Listing]:
         conditions: dict[str, Any] = {"private = ?": False, "removed = ?": ""}
         conditions |= {"game = ?": game, "status = ?": status and status.value, "number < ?": before}
-        rows = await self._newest("match_id, game, create_time, progress FROM matches", conditions, limit)
+        rows = await self._newest(
+            "match_id, game, create_time, status, progress FROM matches", conditions, limit
+        )
         return [
-            Listing(number, match_id, game, create_time, msgspec.json.decode(projection, type=Projection))
-            for number, match_id, game, create_time, projection in rows
+            Listing(number, match_id, game, create_time, _projection(listed_as, progress))
+            for number, match_id, game, create_time, listed_as, progress in rows
         ]
 
     async def count_unfinished(self) -> int:
-        query = "SELECT count(*) FROM matches WHERE status IN ('joining', 'playing', 'paused')"
+        query = f"SELECT count(*) FROM matches WHERE {UNFINISHED}"
         return int((await self._read(query))[0][0])
 
     async def due(self, by: int, limit: int) -> list[str]:
         query = "SELECT match_id FROM matches WHERE wake_at <= ? ORDER BY wake_at LIMIT ?"
         return [match_id for (match_id,) in await self._read(query, by, limit)]
+
+    async def untimed(self, created_before: int, after: int, limit: int) -> list[tuple[int, str, bytes]]:
+        query = f"""SELECT number, match_id, {LAST_LINE} FROM matches
+            WHERE status = 'playing' AND wake_at IS NULL AND expire_time IS NOT NULL
+            AND create_time < ? AND number > ? ORDER BY number LIMIT ?"""
+        return [(n, id, _blob(line)) for n, id, line in await self._read(query, created_before, after, limit)]
+
+    async def abort_unlogged(self, match_id: str) -> None:
+        update = f"UPDATE matches SET status = 'aborted', wake_at = NULL WHERE match_id = ? AND {UNFINISHED}"
+        await self._write(update, match_id)
+
+    async def remove(self, match_id: str, how: str) -> None:
+        update = """UPDATE matches SET removed = ?, header = ?, seed = ?, progress = ?,
+            status = '', wake_at = NULL, held = FALSE WHERE match_id = ?"""
+        erase = "DELETE FROM entries WHERE match_id = ?"
+        await self._transact([(update, (how, b"", b"", b"", match_id)), (erase, (match_id,))])
 
     async def reveal(self, match_ids: Sequence[str]) -> None:
         if match_ids:
@@ -80,14 +125,14 @@ class SqlStore(ABC):
         return bool(await self._read("SELECT 1 FROM matches WHERE match_id = ? AND revealed", match_id))
 
     async def create_tournament(self, tournament: TournamentRow) -> None:
-        insert = """INSERT INTO tournaments (tournament_id, header, seed, fingerprint, create_time)
-            VALUES (?, ?, ?, ?, ?)"""
-        await self._write(insert, *msgspec.structs.astuple(tournament))
+        await self._write(INSERT_TOURNAMENT, *msgspec.structs.astuple(tournament))
 
     async def tournament(self, tournament_id: str) -> TournamentRow | None:
-        query = "SELECT header, seed, fingerprint, create_time FROM tournaments WHERE tournament_id = ?"
-        for row in await self._read(query, tournament_id):
-            return TournamentRow(tournament_id, *row)
+        query = """SELECT header, seed, fingerprint, create_time, held, ended
+            FROM tournaments WHERE tournament_id = ?"""
+        for header, seed, fingerprint, create_time, held, ended in await self._read(query, tournament_id):
+            terms = (_blob(header), _blob(seed), fingerprint, create_time)
+            return TournamentRow(tournament_id, *terms, bool(held), bool(ended))
         return None
 
     async def tournaments(self, running: bool, before: int | None, limit: int) -> list[tuple[int, str]]:
@@ -138,6 +183,20 @@ def projection_columns(projection: Projection) -> tuple[str, int | None, bytes]:
 def entry_columns(entry: EntryRow) -> tuple[int, bytes, bytes | None, bytes | None]:
     request = entry.request
     return entry.seq, entry.line, request.key if request else None, request.fingerprint if request else None
+
+
+def _projection(status: str, progress: bytes) -> Projection:
+    """The column has the last word on the status. A damaged row is listed with as much as can be read."""
+    try:
+        projection = msgspec.json.decode(_blob(progress), type=Projection)
+    except (msgspec.DecodeError, UnicodeError):
+        projection = Projection(Status.PAUSED, (), None, None)
+    return msgspec.structs.replace(projection, status=_STATUSES.get(status, projection.status))
+
+
+def _blob(column: object) -> bytes:
+    """SQLite lets a damaged column have any type."""
+    return column if isinstance(column, bytes) else str(column).encode()
 
 
 def _by_seat(column: str) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ import os
 import stat
 
 import pytest
+from msgspec.structs import replace
 
 import gnome_core as gnomes
 from gnome_api.v1 import match_service_pb2 as pb
@@ -63,7 +64,7 @@ def test_after_a_copy_matches_tokens_retries_and_tournaments_go_on(url, tmp_path
         listed = [each.match_id for each in client.call(pb.ListMatchesRequest()).matches]
         assert listed == [new, waiting.match_id, ended.id, table.id]
         assert (server.run(store.tournament("t")), server.run(store.tournaments(True, None, 9))) == (
-            tournament,
+            replace(tournament, ended=True),
             [],
         )
         assert server.run(store.is_revealed(ended.id))

@@ -132,7 +132,11 @@ async def test_tournaments_are_stored_listed_and_ended(db):
     await db.append("u", [entry(1, b"key")], None)
     await db.end_tournament("u")
     v, u, t = await db.tournaments(False, None, 9)
-    assert (await db.tournament("u"), await db.tournament("w"), u[1]) == (rows[1], None, "u")
+    assert (await db.tournament("u"), await db.tournament("w"), u[1]) == (
+        replace(rows[1], ended=True),
+        None,
+        "u",
+    )
     assert (await db.tournaments(True, None, 9), await db.tournaments(False, v[0], 1)) == ([v, t], [u])
     assert (await db.entry_for("u", b"key"), await db.count_unfinished()) == (entry(1, b"key"), 0)
 

@@ -1,9 +1,10 @@
-"""`gnomes db` backs up a database, or copies a SQLite file into PostgreSQL."""
+"""`gnomes db` backs up, restores and archives a database, or copies a SQLite file into PostgreSQL."""
 
 import asyncio
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from gnome_cli import upkeep
 from gnome_cli.arguments import add_json
 from gnome_cli.commands.serve import DB
 from gnome_cli.errors import UsageError
@@ -14,29 +15,56 @@ from gnome_server.store import admin
 
 def configure(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(title="actions", dest="action", metavar="ACTION", required=True)
-    text = "write either kind of database to a new SQLite file, while its servers run"
-    backup = actions.add_parser("backup", help=text, description=f"{text[0].upper()}{text[1:]}.")
+
+    def action(name: str, text: str) -> ArgumentParser:
+        added = actions.add_parser(name, help=text, description=f"{text[0].upper()}{text[1:]}.")
+        if name != "copy":
+            DB.add_to(added)
+        add_json(added)
+        return added
+
+    backup = action("backup", "write either kind of database to a new SQLite file, while its servers run")
     backup.add_argument("file", metavar="FILE", help="it will hold the keys and seeds, so keep it secret")
-    DB.add_to(backup)
-    text = "move a SQLite file or a backup into an unused PostgreSQL database"
-    copy = actions.add_parser("copy", help=text, description=f"{text[0].upper()}{text[1:]}.")
+    copy = action("copy", "move a SQLite file into an unused PostgreSQL database")
     copy.add_argument("file", metavar="FILE", help="stop its server first")
     copy.add_argument("url", metavar="URL", help="postgresql://…")
-    for each in (backup, copy):
-        add_json(each)
+    restore = action("restore", "make a new database from a backup, and hold all that was unfinished in it")
+    restore.add_argument("file", metavar="FILE", help="the backup, which is not changed")
+    importing = action("import", "take in logs that this host signed, after a restore or damage")
+    importing.add_argument("logs", nargs="+", metavar="LOG", help="a log, or a folder of logs or of results")
+    release = action("release", "let held matches and tournaments go on, or list them")
+    which = release.add_mutually_exclusive_group()
+    which.add_argument(
+        "ids", nargs="*", default=[], metavar="ID", help="one that had no move after the backup"
+    )
+    which.add_argument("--all", action="store_true", help="nothing at all was played after the backup")
+    archive = action("archive", "move the logs of ended matches into files, and free their space")
+    archive.add_argument(
+        "--before",
+        required=True,
+        metavar="DATE",
+        help="ended before this: 2026-01-31 or 2026-01-31T18:00, in UTC",
+    )
+    archive.add_argument("folder", type=Path, metavar="DIR")
 
 
 def run(args: Namespace) -> int:
+    if args.action in upkeep.ACTIONS:
+        return asyncio.run(upkeep.ACTIONS[args.action](DB.value(args), args))
     if args.action == "copy":
         counts, done = asyncio.run(admin.copy(args.file, args.url)), "Copied {} to PostgreSQL."
     elif "://" in args.file:
-        raise UsageError("A backup goes to a file. Name the database with --db.")
-    else:
+        raise UsageError("A backup is a file. Name the database with --db.")
+    elif args.action == "backup":
         counts, done = asyncio.run(admin.back_up(DB.value(args), Path(args.file))), "Backed up {}."
+    else:
+        counts, done = asyncio.run(admin.restore(Path(args.file), DB.value(args))), "Restored {}."
     if args.json:
         print_json(counts)
-    else:
-        matches = counted(counts["matches"], "match", "matches")
-        entries = counted(counts["entries"], "entry", "entries")
-        print(done.format(f"{matches}, {counted(counts['tournaments'], 'tournament')} and {entries}"))
+        return 0
+    matches = counted(counts["matches"], "match", "matches")
+    entries = counted(counts["entries"], "entry", "entries")
+    print(done.format(f"{matches}, {counted(counts['tournaments'], 'tournament')} and {entries}"))
+    if args.action == "restore":
+        asyncio.run(upkeep.print_held(DB.value(args)))
     return 0

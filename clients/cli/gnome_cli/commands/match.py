@@ -1,4 +1,4 @@
-"""`gnomes match` lists and inspects a server's matches, and pauses, resumes or aborts them."""
+"""`gnomes match` lists and inspects a server's matches, and pauses, resumes, aborts or deletes them."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -49,6 +49,7 @@ def configure(parser: ArgumentParser) -> None:
         action(name, text).add_argument(
             "--reason", default="", type=_utf8_text, metavar="TEXT", help="goes into the log for all to read"
         )
+    action("delete", "erase a match that is over, for good")
 
 
 def run(args: Namespace) -> int:
@@ -57,6 +58,8 @@ def run(args: Namespace) -> int:
             _list(client, args)
         elif args.action == "inspect":
             _inspect(client, args)
+        elif args.action == "delete":
+            _delete(client, args)
         else:
             _make_ruling(client, args)
     return 0
@@ -138,7 +141,16 @@ def _make_ruling(client: Client, args: Namespace) -> None:
     if args.json:
         print_json(_as_json(receipt))
     else:
-        print(printable(f"Match {receipt.match_id} is {done}, with entry {receipt.seq}."))
+        how = f"with entry {receipt.seq}" if receipt.seq else "with no entry, since its log is not whole"
+        print(printable(f"Match {receipt.match_id} is {done}, {how}."))
+
+
+def _delete(client: Client, args: Namespace) -> None:
+    client.call(pb.DeleteMatchRequest(match_id=args.match_id), server_flags.token(args))
+    if args.json:
+        print_json({"match_id": args.match_id})
+    else:
+        print(printable(f"Match {args.match_id} is deleted."))
 
 
 def _utf8_text(typed: str) -> str:

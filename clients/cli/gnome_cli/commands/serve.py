@@ -115,6 +115,7 @@ FLAGS = {
         Flag("max-verifications", "N", whole(1), _DEFAULTS.verifications, "logs checked at once"),
         Flag("idle-seconds", "N", whole(1), _DEFAULTS.idle_ms // 1000, "until an unused match leaves memory"),
         Flag("expire-seconds", "N", whole(1), _DEFAULTS.expire_ms // 1000, "for a match's seats to join"),
+        Flag("abandon-seconds", "N", whole(1), None, "abort a match with no clock and no move for this long"),
     ),
 }
 
@@ -167,6 +168,7 @@ def _settings(args: Namespace) -> Settings:
         verifications=args.max_verifications,
         idle_ms=args.idle_seconds * 1000,
         expire_ms=args.expire_seconds * 1000,
+        abandon_ms=args.abandon_seconds and args.abandon_seconds * 1000,
     )
 
 

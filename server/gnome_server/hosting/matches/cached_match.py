@@ -8,9 +8,12 @@ from gnome_core.engine.reducer import apply
 from gnome_core.engine.referee import Step
 from gnome_core.engine.terms import read_terms
 from gnome_core.games import find_game
+from gnome_core.log import hashes
 from gnome_core.log.records import AnyEntry
-from gnome_server.errors import log, no_such_match
+from gnome_server.errors import log, no_such_match, removed_match
 from gnome_server.hosting.cached_log import CachedLog, LogStep, Reducer, entry_rows, read_stored_header
+from gnome_server.hosting.damage import damaged, held
+from gnome_server.hosting.host_keys import check_key
 from gnome_server.hosting.matches import log_size
 from gnome_server.hosting.runner_lease import RunnerLease
 from gnome_server.hosting.time import Time
@@ -76,10 +79,26 @@ class CachedMatch(CachedLog[AnyEntry, Position]):
     async def _read_header(self) -> Position:
         if (row := await self._store.match(self.id)) is None:
             raise no_such_match(self.id)
+        if row.removed:
+            raise removed_match(self.id, row.removed)
+        if row.held:
+            raise held(self.id, aborted=row.ended_as is not None)
         terms = read_stored_header("match", lambda: read_terms(row.header, row.seed, find_game))
+        header = terms.header
+        if (hashes.commitment(row.seed), len(row.bots)) != (header.seed_commitment, header.seats):
+            raise damaged(self.id, "its row does not fit its header")
+        await check_key(self._store, self.id, header.host_key)
+        self._listed_as_over = row.ended_as is not None
         self.bots, self.expire_time = row.bots, row.expire_time
         self.runner_lease = RunnerLease(self._store, self._time, row.runners)
         return first_position(terms)
+
+    def _check_loaded(self) -> None:
+        if self._listed_as_over and not self.position.over:
+            raise damaged(self.id, f"what followed entry {self.position.seq} is missing")
+
+    def _salt(self, seq: int) -> bytes:
+        return hashes.salt(self.position.terms.seed, seq)
 
 
 def project(position: Position, bots: tuple[str, ...], expire_time: int | None = None) -> Projection:

@@ -31,6 +31,8 @@ class NewMatch(Value):
     meta: dict[str, object] | None = None
     runners: tuple[str, ...] = ()
     """See `MatchRow.runners`."""
+    host_key: str = ""
+    """The public key that signs the match. By default it is the host's current one."""
 
 
 def match_row(
@@ -48,7 +50,7 @@ def match_row(
         seed,
         new.seed_source,
         match_id=match_id,
-        host_key=host_key,
+        host_key=new.host_key or host_key,
         clock=new.clock,
         meta=new.meta,
     )

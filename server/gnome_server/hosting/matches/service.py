@@ -15,8 +15,9 @@ from gnome_core.log.records import HOST, AnyEntry, SeedSource, Signed
 from gnome_core.log.signatures import Receipt, Signer, end_message
 from gnome_core.refusal import Code, Refusal
 from gnome_core.values import Command, Seat, Viewer
-from gnome_server.errors import HostCode, log, shutting_down
-from gnome_server.hosting.cached_log import PAGE_SIZE, entry_rows, lines_after
+from gnome_server.errors import HostCode, log, removed_match, shutting_down
+from gnome_server.hosting.cached_log import PAGE_SIZE, entry_rows
+from gnome_server.hosting.host_keys import current_signer, signer_for
 from gnome_server.hosting.matches.cache import MatchCache
 from gnome_server.hosting.matches.cached_match import MatchStep, project
 from gnome_server.hosting.matches.capacity import Capacity
@@ -46,9 +47,9 @@ class MatchHost:
         self.time = time
         self.settings = settings
         self.tokens = Tokens(store.secrets.token_key)
-        self.signer = Signer(store.secrets.host_key)
+        self.tokens.use(store.secrets)
         # Every watcher of a match is sent its ending at the same moment.
-        self._cached_receipt = lru_cache(maxsize=256)(self.signer.receipt)
+        self._cached_receipt = lru_cache(maxsize=256)(Signer.receipt)
         self.metrics = Metrics()
         self.uploaded_logs = UploadedLogs(settings)
         self._capacity = Capacity(store, time, settings)
@@ -72,6 +73,14 @@ class MatchHost:
         await self.scheduler.stop()
         await self.commands.stop()
         await self._outages.stop()
+
+    @property
+    def signer(self) -> Signer:
+        """The signer of new logs. Any other log is signed by the key that its header names."""
+        return current_signer(self.store)
+
+    def signer_of(self, position: Position) -> Signer:
+        return signer_for(self.store, position.terms.header.host_key)
 
     @property
     def draining(self) -> bool:
@@ -147,16 +156,17 @@ class MatchHost:
             if refusal.code != HostCode.PROMPT_CLOSED:
                 raise
             note = statements.late_move(seat, prompt_id, arrived, move if isinstance(move, str) else "")
-            later = await self.entries(await self.read(match_id), prompt_id)
+            later = await self.entries(position := await self.read(match_id), prompt_id)
             raise prompt_closed(
                 prompt_id,
                 arrived,
                 later,
-                lambda last: self.signer.receipt(match_id, last.seq, last.hash, note),
+                lambda last: self.signer_of(position).receipt(match_id, last.seq, last.hash, note),
             ) from None
+        position = await self._loaded(match_id)
         if not isinstance(move, str):
-            move = (await self._loaded(match_id)).terms.game.notation(entry.command)
-        return self._receipt(match_id, entry, statements.move(seat, prompt_id, move))
+            move = position.terms.game.notation(entry.command)
+        return self._receipt(position, entry, statements.move(seat, prompt_id, move))
 
     async def resign(self, match_id: str, seat: Seat, request: RequestKey, signed: Signed | None) -> Receipt:
         def make_steps(position: Position, at: int) -> list[Step]:
@@ -200,7 +210,11 @@ class MatchHost:
         if not position.over:
             return None
         return self._cached_receipt(
-            position.terms.header.match_id, position.seq, position.hash.hex(), ends=True
+            self.signer_of(position),
+            position.terms.header.match_id,
+            position.seq,
+            position.hash.hex(),
+            ends=True,
         )
 
     async def read(self, match_id: str) -> Position:
@@ -241,11 +255,12 @@ class MatchHost:
 
     async def export(self, match_id: str) -> AsyncIterator[bytes]:
         """Yields the log file of a match that is over, in pieces."""
-        position = await self._read_disclosed(match_id)
-        yield position.terms.header_bytes + b"\n"
-        async for lines in lines_after(self.store, match_id, 0):
-            yield b"\n".join(lines) + b"\n"
-        signature = self.signer.sign(end_message(match_id, position.seq, position.hash.hex()))
+        with self.cache.pinned(match_id) as match:
+            position = await self._read_disclosed(match_id)
+            yield position.terms.header_bytes + b"\n"
+            async for lines in match.checked_lines(0, position.terms.header_hash):
+                yield b"\n".join(lines) + b"\n"
+        signature = self.signer_of(position).sign(end_message(match_id, position.seq, position.hash.hex()))
         yield canon(records.Closing(position.terms.seed.hex(), signature)) + b"\n"
 
     async def is_exempt(self, match_id: str, credential: str, reads_header: bool) -> bool:
@@ -266,11 +281,13 @@ class MatchHost:
     async def _execute(
         self, match_id: str, request: RequestKey, make_steps: StepMaker, statement: str = ""
     ) -> Receipt:
-        return self._receipt(match_id, await self.commands.execute(match_id, request, make_steps), statement)
+        entry = await self.commands.execute(match_id, request, make_steps)
+        return self._receipt(await self._loaded(match_id), entry, statement)
 
-    def _receipt(self, match_id: str, entry: AnyEntry, statement: str) -> Receipt:
+    def _receipt(self, position: Position, entry: AnyEntry, statement: str) -> Receipt:
         """The statement may come from the request, since a retry with other contents has been refused."""
-        return self.signer.receipt(match_id, entry.seq, entry.hash, statement, ends_match(entry))
+        match_id = position.terms.header.match_id
+        return self.signer_of(position).receipt(match_id, entry.seq, entry.hash, statement, ends_match(entry))
 
     async def _loaded(self, match_id: str) -> Position:
         """Returns some position of the match, without asking the store if it is in memory."""
@@ -280,6 +297,8 @@ class MatchHost:
     async def _created_by(self, request: RequestKey) -> MatchRow | None:
         if original := await self.store.match(request.key.hex()):
             check_is_retry(original.fingerprint, request)
+            if original.removed:
+                raise removed_match(original.match_id, original.removed)
         return original
 
     async def _read_disclosed(self, match_id: str) -> Position:

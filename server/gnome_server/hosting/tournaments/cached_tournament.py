@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import NamedTuple
 
+import msgspec
+
 from gnome_core.log import hashes
 from gnome_core.tournament import log
 from gnome_core.tournament.events import TournamentEvent
@@ -16,6 +18,8 @@ from gnome_core.tournament.scoring.summary import Summary
 from gnome_core.tournament.state import TournamentState
 from gnome_server.errors import no_such_tournament
 from gnome_server.hosting.cached_log import CachedLog, Reducer, entry_rows, lines_after, read_stored_header
+from gnome_server.hosting.damage import damaged, held
+from gnome_server.hosting.host_keys import check_key
 from gnome_server.hosting.time import Time
 from gnome_server.store.interface import RequestKey, Store, TournamentRow
 
@@ -99,16 +103,28 @@ class CachedTournament(CachedLog[log.Entry, TournamentPosition]):
                 pages = [
                     page[-1] async for page in lines_after(self._store, log.match_id(self.id, number), 0)
                 ]
-                self._abort_reasons[number] = abort_reason(pages[-1])
+                try:
+                    self._abort_reasons[number] = abort_reason(pages[-1])
+                except (LookupError, UnicodeError, msgspec.DecodeError):
+                    self._abort_reasons[number] = "its log is damaged"
         return bulletin(summary, self.header, state, self._abort_reasons)
 
     async def _read_header(self) -> TournamentPosition:
         if (row := await self._store.tournament(self.id)) is None:
             raise no_such_tournament(self.id)
+        if row.held:
+            raise held(self.id)
         self.row = row
         self.header = read_stored_header("tournament", lambda: log.decode_header(row.header))
+        if hashes.commitment(row.seed) != self.header.seed_commitment:
+            raise damaged(self.id, "its seed does not fit its header")
+        await check_key(self._store, self.id, self.header.host_key)
         state = initial(self.header.plan, row.seed, self.header.sealed)
         return TournamentPosition(0, hashes.header_hash(row.header), state)
+
+    def _check_loaded(self) -> None:
+        if self.row.ended and not self.state.finished:
+            raise damaged(self.id, f"what followed entry {self.position.seq} is missing")
 
 
 async def wait_for(changed: asyncio.Event, seconds: float) -> None:

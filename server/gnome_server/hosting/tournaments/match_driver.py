@@ -18,6 +18,7 @@ from gnome_core.tournament.match_audit import forfeits_in
 from gnome_core.tournament.plan import Kind
 from gnome_core.values import Seat
 from gnome_server.hosting.cached_log import lines_after
+from gnome_server.hosting.damage import DamagedLog
 from gnome_server.hosting.matches.creation import NewMatch
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.runner_lease import RUNNER_UNAVAILABLE, RunnerLease
@@ -41,6 +42,15 @@ class MatchDriver:
         self._join_wait_ms = 0
 
     async def run(self) -> events.MatchEnded:
+        try:
+            return await self._see_through()
+        except DamagedLog:
+            # The operator can abort such a match, which then has no result and no last hash.
+            if (row := await self._host.store.match(self._id)) and row.ended_as is Status.ABORTED:
+                return events.MatchEnded(self._fixture.number, "0" * 64, None, ())
+            raise
+
+    async def _see_through(self) -> events.MatchEnded:
         await self._create()
         self._tournament.notify_watchers()
         with self._host.cache.pinned(self._id) as match:
@@ -69,6 +79,7 @@ class MatchDriver:
             seed_source=terms.seed_source,
             bot_names=tuple(each.name for each in self._entrants),
             meta=terms.meta,
+            host_key=self._tournament.header.host_key,
             runners=tuple(
                 self._tournament.id if each.kind is Kind.PROGRAM else "" for each in self._entrants
             ),

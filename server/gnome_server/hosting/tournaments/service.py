@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 from msgspec.structs import replace
 
 from gnome_core.log.canonical import canon
+from gnome_core.log.hashes import header_hash
 from gnome_core.log.records import SeedSource
 from gnome_core.refusal import Refusal, bad_option, malformed
 from gnome_core.tournament import decider, events
@@ -22,7 +23,8 @@ from gnome_core.tournament.scoring import summary
 from gnome_core.tournament.scoring.bulletin import Bulletin
 from gnome_core.tournament.state import TournamentState
 from gnome_server.errors import log, shutting_down
-from gnome_server.hosting.cached_log import UnreadableLog, UnreadableLogs, lines_after
+from gnome_server.hosting.cached_log import UnreadableLog, UnreadableLogs
+from gnome_server.hosting.host_keys import signer_for
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.retries import check_is_retry
 from gnome_server.hosting.runner_lease import renew_lease
@@ -209,11 +211,12 @@ class TournamentHost:
         seq, hash, state = tournament.position
         yield tournament.row.header + b"\n"
         left = seq
-        async for lines in lines_after(self._store, id, 0):
+        async for lines in tournament.checked_lines(0, header_hash(tournament.row.header)):
             yield b"".join(line + b"\n" for line in lines[:left])
             if (left := left - len(lines)) <= 0:
                 break
-        signature = self._host.signer.sign(tournament_log.head_message(id, seq, hash.hex()))
+        signer = signer_for(self._store, tournament.header.host_key)
+        signature = signer.sign(tournament_log.head_message(id, seq, hash.hex()))
         seed = tournament.row.seed.hex() if state.finished else None
         yield canon(tournament_log.Closing(signature, seed)) + b"\n"
 
@@ -279,7 +282,7 @@ class TournamentHost:
             with suppress(StoreUnavailable):
                 for _, id in await self._store.tournaments(True, None, _MAX_RUNNING):
                     if id not in self._unreadable:
-                        with suppress(Refusal):
+                        with suppress(Refusal, StoreUnavailable):
                             self._start_driver(await self.read(id))
             await asyncio.sleep(_DISCOVERY_SECONDS)
 

@@ -8,6 +8,8 @@ from gnome_core.game import AnyGame
 from gnome_core.log import lifecycle
 from gnome_core.log.records import AnyEntry
 from gnome_core.values import Command
+from gnome_server.hosting.damage import DamagedLog
+from gnome_server.hosting.matches import removal
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.tokens import OWNER
 from gnome_server.rpc import fields
@@ -24,7 +26,19 @@ class OperatorHandlers:
 
     async def abort_match(self, request: pb.AbortMatchRequest, token: str) -> pb.AbortMatchResponse:
         as_owner = self.host.tokens.role(token, fields.match_id(request.match_id)) == OWNER
-        return pb.AbortMatchResponse(receipt=await self._intervene(request, token, lifecycle.Abort, as_owner))
+        try:
+            receipt = await self._intervene(request, token, lifecycle.Abort, as_owner)
+        except DamagedLog:
+            if as_owner:
+                raise
+            await removal.abort_damaged(self.host, request.match_id)
+            receipt = match_pb2.Receipt(match_id=request.match_id)
+        return pb.AbortMatchResponse(receipt=receipt)
+
+    async def delete_match(self, request: pb.DeleteMatchRequest, token: str) -> pb.DeleteMatchResponse:
+        self.host.tokens.check_operator(token, fields.match_id(request.match_id))
+        await removal.delete(self.host, request.match_id)
+        return pb.DeleteMatchResponse()
 
     async def pause_match(self, request: pb.PauseMatchRequest, token: str) -> pb.PauseMatchResponse:
         return pb.PauseMatchResponse(receipt=await self._intervene(request, token, lifecycle.Pause))

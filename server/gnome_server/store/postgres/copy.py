@@ -15,7 +15,7 @@ async def copy_in(source: sqlite3.Connection, url: str) -> None:
         if await schema.migrate(db):
             raise CannotOpen(
                 "The PostgreSQL database already has keys of its own, and a copy overwrites nothing. "
-                "Copy into a database on which no server has run."
+                "Use a database on which no server has run."
             )
         for table in TABLES:
             columns = ", ".join(_columns(source, table))

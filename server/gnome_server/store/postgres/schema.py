@@ -8,6 +8,7 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
+from gnome_server.store import keys
 from gnome_server.store.interface import CannotOpen, Secrets, check_version
 
 Connection = psycopg.AsyncConnection[Any]
@@ -105,6 +106,7 @@ MIGRATIONS: tuple[str, ...] = (
     """
     ALTER TABLE host ADD COLUMN request_key bytea;
     CREATE TABLE retired_keys (host_key bytea PRIMARY KEY);
+    CREATE TABLE kept_token_keys (match_id text COLLATE "C" PRIMARY KEY, token_key bytea NOT NULL);
     ALTER TABLE matches ADD COLUMN private boolean NOT NULL DEFAULT FALSE;
     ALTER TABLE matches ADD COLUMN held boolean NOT NULL DEFAULT FALSE;
     ALTER TABLE matches ADD COLUMN removed text NOT NULL DEFAULT '';
@@ -186,7 +188,6 @@ async def prepare(url: str) -> Secrets:
 
 
 async def secrets_in(db: Connection) -> Secrets:
-    if not await version(db):
+    if not (found := await version(db)):
         raise CannotOpen("The PostgreSQL database is empty. `gnomes serve` sets it up, with its keys.")
-    [row] = await (await db.execute("SELECT host_key, token_key FROM host")).fetchall()
-    return Secrets(*row)
+    return keys.as_secrets(await (await db.execute(keys.query(found))).fetchall())

@@ -1,12 +1,12 @@
 """The store for any number of servers on one PostgreSQL database.
 
-Every write is one statement that commits by itself, so a server that freezes or dies holds no lock.
+Every write in play is one statement that commits by itself, so a server that freezes or dies holds no lock.
 """
 
 import asyncio
 import secrets
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
 from typing import Any, Self
 
 import msgspec
@@ -27,6 +27,7 @@ from gnome_server.store.interface import (
 )
 from gnome_server.store.postgres import schema as schema
 from gnome_server.store.postgres.cancellation import keeping_cancellation
+from gnome_server.store.upkeep import Upkeep
 
 Append = tuple[Any, ...]
 """One write, in the form that the database's `append` function takes."""
@@ -46,7 +47,7 @@ _HEARTBEAT = """WITH last AS (
     ) INSERT INTO outages SELECT alive_at, ? FROM last WHERE alive_at < ?"""
 
 
-class PostgresStore(sql.SqlStore):
+class PostgresStore(Upkeep):
     shared = True
 
     def __init__(self, conninfo: str, keys: Secrets) -> None:
@@ -109,6 +110,11 @@ class PostgresStore(sql.SqlStore):
     async def _write(self, statement: str, *values: object) -> None:
         await self._read(statement, *values)
 
+    async def _transact(self, statements: Sequence[sql.Statement]) -> None:
+        async with _connection(self._pool) as db, db.transaction():
+            for statement, values in statements:
+                await db.execute(statement.replace("?", "%s"), values)
+
     async def _commit(self, group: list[Append]) -> list[bool]:
         """Sorts the writes by match id, so that two servers' groups cannot deadlock."""
         order = sorted(range(len(group)), key=lambda n: group[n][0])
@@ -149,12 +155,18 @@ def _new_pool(conninfo: str, size: int) -> AsyncConnectionPool:
 
 
 async def _run(pool: AsyncConnectionPool, query: str, values: Sequence[object]) -> list[Any]:
+    async with _connection(pool) as db:
+        found = await db.execute(query.replace("?", "%s"), values, binary=True)
+        return await found.fetchall() if found.rownumber is not None else []
+
+
+@asynccontextmanager
+async def _connection(pool: AsyncConnectionPool) -> AsyncIterator[schema.Connection]:
     try:
         async with asyncio.timeout(_STATEMENT_SECONDS):
             with keeping_cancellation():
                 async with pool.connection() as db:
-                    found = await db.execute(query.replace("?", "%s"), values, binary=True)
-                    return await found.fetchall() if found.rownumber is not None else []
+                    yield db
     except psycopg.errors.UniqueViolation:
         raise Conflict from None
     except psycopg.Error as error:

@@ -8,6 +8,7 @@ from pathlib import Path
 import filelock
 
 from gnome_files import drafted
+from gnome_server.store import keys
 from gnome_server.store.interface import CannotOpen, InUse, Secrets, check_version
 
 _APPLICATION_ID = int.from_bytes(b"gnom")
@@ -47,6 +48,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
         "ALTER TABLE host ADD COLUMN request_key BLOB",
         "CREATE TABLE retired_keys (host_key BLOB PRIMARY KEY)",
+        "CREATE TABLE kept_token_keys (match_id TEXT PRIMARY KEY, token_key BLOB NOT NULL)",
         "ALTER TABLE matches ADD COLUMN private INTEGER NOT NULL DEFAULT FALSE",
         "ALTER TABLE matches ADD COLUMN held INTEGER NOT NULL DEFAULT FALSE",
         "ALTER TABLE matches ADD COLUMN removed TEXT NOT NULL DEFAULT ''",
@@ -57,7 +59,9 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
 
 def connect(path: Path) -> sqlite3.Connection:
     db = sqlite3.connect(path, isolation_level=None, check_same_thread=False, timeout=10)
+    db.text_factory = lambda text: text.decode(errors="replace")  # One damaged row must not fail a query.
     db.execute("PRAGMA synchronous = FULL")
+    db.execute("PRAGMA secure_delete = ON")  # A deleted match must not stay readable in a free page.
     db.execute("PRAGMA fullfsync = ON")  # On macOS a plain fsync does not reach the disk.
     return db
 
@@ -91,6 +95,16 @@ def owned(path: Path) -> Iterator[sqlite3.Connection]:
                 # This is set on every start, because a new file or a restored backup is not in WAL mode.
                 db.execute("PRAGMA journal_mode = WAL")
                 yield db
+
+
+@contextmanager
+def beside_server(path: Path) -> Iterator[sqlite3.Connection]:
+    """Opens a file for writing without keeping its lock, after migrating it if necessary."""
+    with existing(path) as db:
+        if _version(db, path) < len(MIGRATIONS):
+            with owned(path):
+                pass
+        yield db
 
 
 @contextmanager
@@ -132,7 +146,8 @@ def read_secrets(path: Path) -> Secrets:
 
 def secrets_in(db: sqlite3.Connection) -> Secrets:
     with failing_as("Cannot read the database's keys"):
-        return Secrets(*db.execute("SELECT host_key, token_key FROM host").fetchone())
+        [(version,)] = db.execute("PRAGMA user_version")
+        return keys.as_secrets(db.execute(keys.query(version)).fetchall())
 
 
 def migrate(db: sqlite3.Connection, version: int) -> None:

@@ -19,19 +19,23 @@ from gnome_server.store.interface import (
     Projection,
     StoreUnavailable,
 )
-from gnome_server.store.sqlite.schema import connect, owned, secrets_in
+from gnome_server.store.sqlite.schema import beside_server, connect, owned, secrets_in
+from gnome_server.store.upkeep import Upkeep
 
 Work = Callable[[sqlite3.Connection], Any]
 """One write. It runs in a transaction, and runs again if another write in its group fails."""
 
 
-class SqliteStore(sql.SqlStore):
+class SqliteStore(Upkeep):
     shared = False
 
-    def __init__(self, path: Path) -> None:
-        """Creates or migrates the file, and locks it until `close`. Raises CannotOpen."""
+    def __init__(self, path: Path, *, serving: bool = True) -> None:
+        """Creates or migrates the file, and locks it until `close`. Raises CannotOpen.
+
+        Without `serving`, the file must exist, and a server may be using it.
+        """
         with ExitStack() as stack:
-            self._writer = stack.enter_context(owned(path))
+            self._writer = stack.enter_context(owned(path) if serving else beside_server(path))
             self.secrets = secrets_in(self._writer)
             self._reader = stack.enter_context(closing(connect(path)))
             self._writing = stack.enter_context(ThreadPoolExecutor(1, "sqlite-writer"))
@@ -89,6 +93,9 @@ class SqliteStore(sql.SqlStore):
 
     async def _write(self, statement: str, *values: object) -> None:
         await self._commits.write(lambda db: db.execute(statement, values).close())
+
+    async def _transact(self, statements: Sequence[sql.Statement]) -> None:
+        await self._commits.write(lambda db: [db.execute(*statement).rowcount for statement in statements])
 
     def _commit(self, group: list[Work]) -> list[Any]:
         try:

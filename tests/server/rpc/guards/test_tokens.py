@@ -40,6 +40,7 @@ EXPECTED = {
         ["CreateTournament", "SealTournament", "MixBeacon", "ListEntrantTokens", "WatchAssignments"],
         FOR_OTHERS,
     ),
+    "DeleteMatch": FOR_OTHERS,
     **dict.fromkeys(["PauseTournament", "ResumeTournament", "AmendResult"], FOR_OTHERS),
     **dict.fromkeys(["WithdrawEntrant", "DisqualifyEntrant", "RenewLease"], FOR_OTHERS),
 }

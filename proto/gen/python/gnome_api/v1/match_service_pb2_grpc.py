@@ -98,6 +98,11 @@ class MatchServiceStub(object):
                 request_serializer=gnome__api_dot_v1_dot_match__service__pb2.AbortMatchRequest.SerializeToString,
                 response_deserializer=gnome__api_dot_v1_dot_match__service__pb2.AbortMatchResponse.FromString,
                 _registered_method=True)
+        self.DeleteMatch = channel.unary_unary(
+                '/gnome_api.v1.MatchService/DeleteMatch',
+                request_serializer=gnome__api_dot_v1_dot_match__service__pb2.DeleteMatchRequest.SerializeToString,
+                response_deserializer=gnome__api_dot_v1_dot_match__service__pb2.DeleteMatchResponse.FromString,
+                _registered_method=True)
         self.PauseMatch = channel.unary_unary(
                 '/gnome_api.v1.MatchService/PauseMatch',
                 request_serializer=gnome__api_dot_v1_dot_match__service__pb2.PauseMatchRequest.SerializeToString,
@@ -204,6 +209,14 @@ class MatchServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def DeleteMatch(self, request, context):
+        """Erases a match that is over, unless it is a tournament's. Its id stays taken, and calls about it then fail
+        with NOT_FOUND. It needs the operator's token, and can be repeated.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def PauseMatch(self, request, context):
         """Stops the clocks and all moves. It needs the operator's token.
         """
@@ -287,6 +300,11 @@ def add_MatchServiceServicer_to_server(servicer, server):
                     servicer.AbortMatch,
                     request_deserializer=gnome__api_dot_v1_dot_match__service__pb2.AbortMatchRequest.FromString,
                     response_serializer=gnome__api_dot_v1_dot_match__service__pb2.AbortMatchResponse.SerializeToString,
+            ),
+            'DeleteMatch': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteMatch,
+                    request_deserializer=gnome__api_dot_v1_dot_match__service__pb2.DeleteMatchRequest.FromString,
+                    response_serializer=gnome__api_dot_v1_dot_match__service__pb2.DeleteMatchResponse.SerializeToString,
             ),
             'PauseMatch': grpc.unary_unary_rpc_method_handler(
                     servicer.PauseMatch,
@@ -632,6 +650,33 @@ class MatchService(object):
             '/gnome_api.v1.MatchService/AbortMatch',
             gnome__api_dot_v1_dot_match__service__pb2.AbortMatchRequest.SerializeToString,
             gnome__api_dot_v1_dot_match__service__pb2.AbortMatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteMatch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gnome_api.v1.MatchService/DeleteMatch',
+            gnome__api_dot_v1_dot_match__service__pb2.DeleteMatchRequest.SerializeToString,
+            gnome__api_dot_v1_dot_match__service__pb2.DeleteMatchResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -61,6 +61,10 @@ class MatchServiceStub:
     """
     AbortMatch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.AbortMatchRequest, _match_service_pb2.AbortMatchResponse]
     """This call needs the operator's token, or the owner's until play starts."""
+    DeleteMatch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.DeleteMatchRequest, _match_service_pb2.DeleteMatchResponse]
+    """Erases a match that is over, unless it is a tournament's. Its id stays taken, and calls about it then fail
+    with NOT_FOUND. It needs the operator's token, and can be repeated.
+    """
     PauseMatch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.PauseMatchRequest, _match_service_pb2.PauseMatchResponse]
     """Stops the clocks and all moves. It needs the operator's token."""
     ResumeMatch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.ResumeMatchRequest, _match_service_pb2.ResumeMatchResponse]
@@ -101,6 +105,10 @@ class MatchServiceAsyncStub(MatchServiceStub):
     """
     AbortMatch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.AbortMatchRequest, _match_service_pb2.AbortMatchResponse]  # type: ignore[assignment]
     """This call needs the operator's token, or the owner's until play starts."""
+    DeleteMatch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.DeleteMatchRequest, _match_service_pb2.DeleteMatchResponse]  # type: ignore[assignment]
+    """Erases a match that is over, unless it is a tournament's. Its id stays taken, and calls about it then fail
+    with NOT_FOUND. It needs the operator's token, and can be repeated.
+    """
     PauseMatch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.PauseMatchRequest, _match_service_pb2.PauseMatchResponse]  # type: ignore[assignment]
     """Stops the clocks and all moves. It needs the operator's token."""
     ResumeMatch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.ResumeMatchRequest, _match_service_pb2.ResumeMatchResponse]  # type: ignore[assignment]
@@ -210,6 +218,16 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_match_service_pb2.AbortMatchResponse, _abc.Awaitable[_match_service_pb2.AbortMatchResponse]]:
         """This call needs the operator's token, or the owner's until play starts."""
+
+    @_abc_1.abstractmethod
+    def DeleteMatch(
+        self,
+        request: _match_service_pb2.DeleteMatchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_match_service_pb2.DeleteMatchResponse, _abc.Awaitable[_match_service_pb2.DeleteMatchResponse]]:
+        """Erases a match that is over, unless it is a tournament's. Its id stays taken, and calls about it then fail
+        with NOT_FOUND. It needs the operator's token, and can be repeated.
+        """
 
     @_abc_1.abstractmethod
     def PauseMatch(
