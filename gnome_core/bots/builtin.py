@@ -86,11 +86,6 @@ def _read_name(typed: str) -> tuple[str, int | None]:
 
 def bot_move(name: str, position: Position) -> Command:
     """The same position always gives the same move, so a bot needs no memory to survive a restart."""
-    return bot_task(name, position)()
-
-
-def bot_task(name: str, position: Position) -> Callable[[], Command]:
-    """Returns `bot_move` as a task that holds only what the bot may know, to pickle for another process."""
     game, question = position.terms.game, position.question
     if question is None:
         raise Refusal(Code.NOT_ALLOWED, "", "No seat is prompted.")
@@ -99,4 +94,4 @@ def bot_task(name: str, position: Position) -> Callable[[], Command]:
     key = hmac.digest(position.terms.seed, b"gnome/1/bot", "sha256")
     # The label counts answers and not entries, because a pause must not change a bot's move.
     rng = SeededDice(key, str(len(position.joins) + position.answers))
-    return partial(find_bot(name), game, given, rng)
+    return find_bot(name)(game, given, rng)

@@ -38,7 +38,7 @@ class Terms(Value):
 def write_header(
     game: AnyGame,
     seats: int,
-    options: Value,
+    options: Value | msgspec.Raw,
     seed: bytes,
     seed_source: SeedSource,
     *,

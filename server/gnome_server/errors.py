@@ -3,6 +3,7 @@
 import traceback
 from enum import auto
 from pathlib import Path
+from typing import Self
 
 import structlog
 
@@ -53,12 +54,22 @@ def internal_error(consequence: str = "") -> Refusal:
     return Refusal(HostCode.HOST_FAULT, "", f"The server had an internal error. {consequence}".strip())
 
 
+class RemoteFault(Exception):
+    """What may be told of an exception, in a form that can leave the process in which it was raised."""
+
+    def __init__(self, kind: str, places: list[str]) -> None:
+        super().__init__(kind, places)
+        self.kind = kind
+        self.places = places
+
+    @classmethod
+    def of(cls, error: BaseException) -> Self:
+        """Keeps only the exception's type and stack, because its message can hold a card or a seed."""
+        frames = traceback.extract_tb(error.__traceback__)
+        places = [f"{'/'.join(Path(each.filename).parts[-2:])}:{each.lineno} {each.name}" for each in frames]
+        return cls(type(error).__name__, places)
+
+
 def log_fault(error: BaseException, **context: str) -> None:
-    """Logs only the exception's type and stack, because its message can hold a card or a seed."""
-    frames = traceback.extract_tb(error.__traceback__)
-    places = [code_place(frame.filename, frame.lineno, frame.name) for frame in frames]
-    log.error("fault", error=type(error).__name__, places=places, **context)
-
-
-def code_place(filename: str, line: int | None, function: str) -> str:
-    return f"{'/'.join(Path(filename).parts[-2:])}:{line} {function}"
+    fault = error if isinstance(error, RemoteFault) else RemoteFault.of(error)
+    log.error("fault", error=fault.kind, places=fault.places, **context)

@@ -1,5 +1,7 @@
 """The intervals and limits of a server."""
 
+import os
+
 from gnome_core.log.json_records import MAX_LOG_BYTES
 from gnome_core.values import Value
 
@@ -20,7 +22,13 @@ class Settings(Value):
     abandon_ms: int | None = None
     """How long a caller's match without a clock waits for a move, before it is aborted. None is for ever."""
     verifications: int = 4
-    """How many uploaded logs may be verified at once. It also sizes the memory for replaying them."""
+    """How many uploaded logs may be checked, or be waiting for a worker, at once."""
+    workers: int = max(2, os.cpu_count() or 1) + 1
+    """The most processes for costly work. One is kept for short jobs, so there must be at least two."""
+    work_ms: int = 60_000
+    """How long a worker may spend on one job."""
+    large_match_bytes: int = 64 * 2**20
+    """The memory for matches that are too large for any work on them to be cheap."""
     request_bytes: int = 1024 * 1024
     log_bytes: int = MAX_LOG_BYTES
     """The size of the log that a request may carry in addition to `request_bytes`."""

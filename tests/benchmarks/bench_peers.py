@@ -12,7 +12,9 @@ from gnome_core.log.canonical import canon
 from gnome_server import server
 from gnome_server.hosting.matches.cached_match import CachedMatch, project
 from gnome_server.hosting.time import SystemTime
+from gnome_server.hosting.workers.pool import WorkerPool
 from gnome_server.metrics import Metrics
+from gnome_server.settings import Settings
 from gnome_server.store.interface import EntryRow, MatchRow
 from tests.benchmarks import peers
 from tests.benchmarks.load import play_load
@@ -73,9 +75,9 @@ def bench_rebuilding():
             await store.create(
                 row, [EntryRow(each.seq, canon(each), None) for each in entries], project(position, row.bots)
             )
-            metrics, start = Metrics(), time.process_time()
+            metrics, pool, start = Metrics(), WorkerPool(Settings()), time.process_time()
             for _ in range(5):
-                await (cached := CachedMatch(row.match_id, store, SystemTime(), metrics)).sync()
+                await (cached := CachedMatch(row.match_id, store, SystemTime(), metrics, pool)).sync()
             spent = time.process_time() - start
             await store.close()
         assert cached.position.state == match.state

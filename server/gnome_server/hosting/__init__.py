@@ -2,4 +2,5 @@
 
 `cached_log.py` is the in-memory copy of a stored log, on which both `matches` and `tournaments` are built.
 `retries.py` explains how a retried request is recognised, and `matches/timeouts.py` decides time-outs.
+`workers` runs the work whose cost a caller controls.
 """

@@ -9,6 +9,8 @@ import asyncio
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from functools import partial
+from time import perf_counter
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import msgspec
@@ -19,6 +21,7 @@ from gnome_server.errors import log
 from gnome_server.hosting import retries
 from gnome_server.hosting.damage import Chain, DamagedLog, HeldLog, no_salt
 from gnome_server.hosting.damage import UnreadableLog as UnreadableLog
+from gnome_server.hosting.workers.slices import SLICE_SECONDS, Slices
 from gnome_server.store.interface import Conflict, EntryRow, Projection, RequestKey, Store
 
 PAGE_SIZE = 200
@@ -75,7 +78,10 @@ class CachedLog(ABC, Generic[E, P]):
     position: P
     """The position after the newest cached entry. It is immutable, and is set once the log is `loaded`."""
 
-    def __init__(self, store: Store, log_id: str, reducer: Reducer[E, P]) -> None:
+    def __init__(
+        self, store: Store, log_id: str, reducer: Reducer[E, P], slices: Slices | None = None
+    ) -> None:
+        """Logs that share `slices` take turns in replaying, so that together they delay nothing else."""
         self.id = log_id
         self.lock = asyncio.Lock()
         self.changed = asyncio.Event()
@@ -86,6 +92,7 @@ class CachedLog(ABC, Generic[E, P]):
         """The total size of the entries up to `position`."""
         self._store = store
         self._reducer = reducer
+        self._slices = slices or Slices()
         self._loaded = False
         self._uncertain = False
         """A read or a commit is under way or has failed, so the store may have more."""
@@ -200,11 +207,28 @@ class CachedLog(ABC, Generic[E, P]):
         chain.check_reached(known)
 
     async def _replay(self, position: P) -> AsyncIterator[tuple[bytes, LogStep[E, P]]]:
-        async for lines in self.checked_lines(position.seq, position.hash):
-            for line in lines:
-                step = self._reducer.step(position, _decode(self._reducer, position, line))
-                position = step.position
-                yield line, step
+        """The first slice runs at once, because it is usually the only one, and a move may be waiting."""
+        is_first = True
+        async for page in self.checked_lines(position.seq, position.hash):
+            lines = deque(page)
+            while lines:
+                reduce = partial(self._reduce_slice, position, lines)
+                for line, step in reduce() if is_first else await self._slices.run(reduce):
+                    position = step.position
+                    yield line, step
+                is_first = False
+
+    def _reduce_slice(self, position: P, lines: deque[bytes]) -> list[tuple[bytes, LogStep[E, P]]]:
+        """Takes lines from the queue for one slice of time."""
+        reduced, stop = [], perf_counter() + SLICE_SECONDS
+        while lines:
+            line = lines.popleft()
+            step = self._reducer.step(position, _decode(self._reducer, position, line))
+            reduced.append((line, step))
+            position = step.position
+            if perf_counter() > stop:
+                break
+        return reduced
 
     def _advance(self, steps: Sequence[LogStep[E, P]], size: int, following: bool) -> None:
         self._uncertain = False

@@ -2,6 +2,8 @@
 
 - `service.py` is everything that a caller can do with a match.
 - `commands.py` is the one write path. Every entry after a match's creation is logged there.
+- `step_makers.py` decides each command that a caller can send.
+- `work.py` runs a game's code, on the event loop while that is cheap and otherwise in a worker.
 - `timeouts.py` decides when a seat has run out of time, and which time is refunded.
 - `bot_moves.py` decides the moves of the built-in bots.
 - `scheduler.py` wakes a match when something is due in it, even if nobody calls.

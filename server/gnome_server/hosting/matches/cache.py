@@ -7,17 +7,19 @@ from gnome_server.errors import shutting_down
 from gnome_server.hosting.cached_log import UnreadableLog, UnreadableLogs
 from gnome_server.hosting.matches.cached_match import CachedMatch
 from gnome_server.hosting.time import Time
+from gnome_server.hosting.workers.pool import WorkerPool
 from gnome_server.metrics import Metrics
 from gnome_server.store.interface import Store
 
 
 class MatchCache:
-    def __init__(self, store: Store, time: Time, metrics: Metrics) -> None:
+    def __init__(self, store: Store, time: Time, metrics: Metrics, pool: WorkerPool) -> None:
         self.closed = False
         self.unreadable = UnreadableLogs()
         self._store = store
         self._time = time
         self._metrics = metrics
+        self._pool = pool
         self._matches: dict[str, CachedMatch] = {}
         metrics.cached.set_function(lambda: len(self._matches))
 
@@ -34,7 +36,8 @@ class MatchCache:
         if self.closed:
             raise shutting_down()
         if (match := self._matches.get(match_id)) is None:
-            match = self._matches[match_id] = CachedMatch(match_id, self._store, self._time, self._metrics)
+            match = CachedMatch(match_id, self._store, self._time, self._metrics, self._pool)
+            self._matches[match_id] = match
         match.pins += 1
         try:
             yield match

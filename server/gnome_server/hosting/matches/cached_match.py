@@ -6,17 +6,17 @@ from time import perf_counter
 from gnome_core.engine.position import Position, Status, first_position
 from gnome_core.engine.reducer import apply
 from gnome_core.engine.referee import Step
-from gnome_core.engine.terms import read_terms
-from gnome_core.games import find_game
 from gnome_core.log import hashes
 from gnome_core.log.records import AnyEntry
 from gnome_server.errors import log, no_such_match, removed_match
-from gnome_server.hosting.cached_log import CachedLog, LogStep, Reducer, entry_rows, read_stored_header
+from gnome_server.hosting.cached_log import CachedLog, LogStep, Reducer, entry_rows
 from gnome_server.hosting.damage import damaged, held
 from gnome_server.hosting.host_keys import check_key
 from gnome_server.hosting.matches import log_size
+from gnome_server.hosting.matches.work import MatchWork
 from gnome_server.hosting.runner_lease import RunnerLease
 from gnome_server.hosting.time import Time
+from gnome_server.hosting.workers.pool import WorkerPool
 from gnome_server.metrics import Metrics
 from gnome_server.store.interface import Conflict, EntryRow, Projection, RequestKey, Store
 
@@ -35,8 +35,10 @@ class CachedMatch(CachedLog[AnyEntry, Position]):
     expire_time: int | None
     runner_lease: RunnerLease
 
-    def __init__(self, match_id: str, store: Store, time: Time, metrics: Metrics) -> None:
-        super().__init__(store, match_id, _REDUCER)
+    def __init__(self, match_id: str, store: Store, time: Time, metrics: Metrics, pool: WorkerPool) -> None:
+        super().__init__(store, match_id, _REDUCER, pool.slices)
+        self.work = MatchWork(pool)
+        self.bot_is_thinking = False
         self.pins = 0
         """The number of calls and streams that are using the match. See `MatchCache.pinned`."""
         self.used_at = 0
@@ -83,7 +85,7 @@ class CachedMatch(CachedLog[AnyEntry, Position]):
             raise removed_match(self.id, row.removed)
         if row.held:
             raise held(self.id, aborted=row.ended_as is not None)
-        terms = read_stored_header("match", lambda: read_terms(row.header, row.seed, find_game))
+        terms = await self.work.read_terms(row.header, row.seed)
         header = terms.header
         if (hashes.commitment(row.seed), len(row.bots)) != (header.seed_commitment, header.seats):
             raise damaged(self.id, "its row does not fit its header")

@@ -13,24 +13,19 @@ from contextlib import suppress
 from functools import partial
 from typing import NoReturn
 
-from gnome_core.bots.builtin import is_slow
 from gnome_core.engine.position import Position
 from gnome_core.engine.referee import Step
 from gnome_core.log.records import AnyEntry
 from gnome_core.refusal import Refusal
 from gnome_server.errors import HostCode, internal_error, log_fault
 from gnome_server.hosting.background_tasks import BackgroundTasks
-from gnome_server.hosting.matches import timeouts
-from gnome_server.hosting.matches.bot_moves import play_bots
-from gnome_server.hosting.matches.bot_pool import BotPool
+from gnome_server.hosting.matches import bot_moves, timeouts
 from gnome_server.hosting.matches.cache import MatchCache
 from gnome_server.hosting.matches.cached_match import CachedMatch, bot_to_move
 from gnome_server.hosting.matches.outages import OutageMonitor
+from gnome_server.hosting.matches.work import StepMaker
 from gnome_server.hosting.time import Time
 from gnome_server.store.interface import Conflict, RequestKey, StoreUnavailable
-
-StepMaker = Callable[[Position, int], list[Step]]
-"""A function that takes a position and a time, and returns the steps of one commit or raises Refusal."""
 
 
 class Commands:
@@ -42,12 +37,10 @@ class Commands:
         self._outages = outages
         self._time = time
         self._reschedule = reschedule
-        self._bot_pool = BotPool()
         self._tasks = BackgroundTasks()
 
     async def stop(self) -> None:
-        """Waits for the commits that are under way. Close the cache first."""
-        await self._bot_pool.stop()
+        """Waits for the commits that are under way. Close the cache and stop the pool first."""
         await self._tasks.wait()
 
     async def read(self, match_id: str) -> Position:
@@ -58,13 +51,16 @@ class Commands:
                 await self._tasks.shielded(self._refresh(match_id))
             return match.position
 
-    async def execute(self, match_id: str, request: RequestKey, make_steps: StepMaker) -> AnyEntry:
+    async def execute(
+        self, match_id: str, request: RequestKey, make_steps: StepMaker, request_bytes: int = 0
+    ) -> AnyEntry:
         """Returns the entry that the request logged, either now or when it was first sent.
 
         The work is shielded, so that a caller who disconnects cannot stop a commit before its watchers are
-        notified.
+        notified. `request_bytes` is the size of the caller's move, which tells whether it can be cheap.
         """
-        return await self._tasks.shielded(self._execute(match_id, request, self._time.now(), make_steps))
+        work = self._execute(match_id, request, self._time.now(), make_steps, request_bytes)
+        return await self._tasks.shielded(work)
 
     def refresh_soon(self, match_id: str) -> None:
         """Catches up with the store in the background, if the match is stale."""
@@ -75,13 +71,13 @@ class Commands:
         self._tasks.spawn(self._run_due(match_id, reload))
 
     async def _execute(
-        self, match_id: str, request: RequestKey, arrived: int, make_steps: StepMaker
+        self, match_id: str, request: RequestKey, arrived: int, make_steps: StepMaker, request_bytes: int
     ) -> AnyEntry:
         async def attempt() -> AnyEntry:
             await self._log_due(match, arrived)
             if refund := timeouts.refund_late_bot(match.position, match.bots, arrived):
                 await match.commit(refund)
-            steps = await self._run_rules(match, make_steps, arrived, for_caller=True)
+            steps = await self._run_rules(match, make_steps, arrived, request_bytes, for_caller=True)
             await match.commit(steps, request)
             return steps[0].entry
 
@@ -108,9 +104,13 @@ class Commands:
                 if reload:
                     match.invalidate_if_shared()
                 await self._log_due(match, now)
-                if bot := bot_to_move(match.position, match.bots):
-                    await self._play_bots(match, bot)
-                self._reschedule(match)
+                if bot_moves.can_play_on_loop(match):
+                    await self._play_bots(match)
+            if match.bot_is_thinking:  # The task that is thinking sets the next alarm.
+                return
+            if bot_to_move(match.position, match.bots) and not bot_moves.can_play_on_loop(match):
+                await self._think_and_play(match)
+            self._reschedule(match)
 
     async def _log_due(self, match: CachedMatch, now: int | None) -> None:
         """Catches up with the store, and logs what is due by `now`. With None, it only refunds outages."""
@@ -141,36 +141,64 @@ class Commands:
             return await self._run_rules(match, timeouts.time_out, now)
         return steps
 
-    async def _play_bots(self, match: CachedMatch, first_bot: str) -> None:
+    async def _play_bots(self, match: CachedMatch) -> None:
+        now = max(self._time.now(), match.position.at)
+        play = partial(bot_moves.play_bots, match.bots, match.position, now)
         try:
-            precomputed = await self._bot_pool.move(first_bot, match.position) if is_slow(first_bot) else None
+            steps = await match.work.slices.run(partial(match.work.on_loop, bot_moves.BOTS, play))
         except Exception as error:
-            if isinstance(error, Refusal) and error.code == HostCode.UNAVAILABLE:
-                raise
-            await self._fail(match, error, self._time.now(), pause=True)
-        steps = await self._run_rules(match, partial(play_bots, match.bots, precomputed), self._time.now())
+            await self._fail(match, error, now, pause=True)
+        await _commit_or_catch_up(match, steps)
+
+    async def _think_and_play(self, match: CachedMatch) -> None:
+        """The lock is free while the bot thinks, so a seat can resign and the operator can pause."""
+        asked, match.bot_is_thinking = match.position, True
         try:
-            await match.commit(steps)
-        except Conflict:
-            await match.catch_up()
+            move = await bot_moves.think(match)
+        except Exception as error:
+            async with match.lock:
+                await self._fail(match, error, self._time.now(), pause=True)
+        else:
+            async with match.lock:
+                if move is not None and bot_moves.is_still_asked(asked, match.position):
+                    play = partial(bot_moves.play_move, match.bots, move)
+                    await _commit_or_catch_up(match, await self._run_rules(match, play, self._time.now()))
+        finally:
+            match.bot_is_thinking = False
 
     async def _run_rules(
-        self, match: CachedMatch, make_steps: StepMaker, now: int, for_caller: bool = False
+        self,
+        match: CachedMatch,
+        make_steps: StepMaker,
+        now: int,
+        request_bytes: int = 0,
+        for_caller: bool = False,
     ) -> list[Step]:
         """Runs a game's code so that a bug in it affects no other match, and costs nobody the game.
 
         The match is paused for the operator, unless it has no clock and the caller can try another move.
         """
         try:
-            return make_steps(match.position, max(now, match.position.at))
+            return await match.work.steps(
+                make_steps, match.position, max(now, match.position.at), request_bytes
+            )
         except Exception as error:
             if for_caller and isinstance(error, Refusal):
                 raise
             await self._fail(match, error, now, pause=bool(match.position.timers) or not for_caller)
 
     async def _fail(self, match: CachedMatch, error: Exception, now: int, pause: bool) -> NoReturn:
+        if isinstance(error, Refusal) and error.code == HostCode.UNAVAILABLE:
+            raise error  # A worker has stopped, and the next sweep tries again.
         log_fault(error, match=match.id)
         if pause and (steps := timeouts.pause_for_fault(match.position, now)):
             with suppress(Conflict):
                 await match.commit(steps)
         raise internal_error("Nothing was played.")
+
+
+async def _commit_or_catch_up(match: CachedMatch, steps: list[Step]) -> None:
+    try:
+        await match.commit(steps)
+    except Conflict:
+        await match.catch_up()

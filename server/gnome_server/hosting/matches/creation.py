@@ -2,10 +2,11 @@
 
 import secrets
 
+from msgspec import Raw
+
 from gnome_core.bots.builtin import bot_name
 from gnome_core.engine import referee
-from gnome_core.engine.position import Position, first_position
-from gnome_core.engine.referee import Step
+from gnome_core.engine.position import first_position
 from gnome_core.engine.terms import read_terms, write_header
 from gnome_core.game import AnyGame
 from gnome_core.games import find_game
@@ -14,14 +15,16 @@ from gnome_core.log.json_records import MAX_RECORD_BYTES
 from gnome_core.log.records import Clock, SeedSource
 from gnome_core.refusal import bad_option
 from gnome_core.values import Value
-from gnome_server.store.interface import MatchRow, RequestKey
+from gnome_server.hosting.cached_log import entry_rows
+from gnome_server.hosting.matches.cached_match import project
+from gnome_server.store.interface import EntryRow, MatchRow, Projection, RequestKey
 
 
 class NewMatch(Value):
     game: AnyGame
     seats: int
-    options: Value
-    """The options must be complete, as `resolve` returns them."""
+    options: Value | Raw
+    """The options must be complete, as `resolve` returns them. They may already be canonical JSON."""
     bots: tuple[str, ...] = ()
     clock: Clock | None = None
     seed: bytes | None = None
@@ -63,12 +66,12 @@ def match_row(
     )
 
 
-def seat_bots(row: MatchRow, names: tuple[str, ...]) -> tuple[list[Step], Position]:
-    """Returns the steps in which the built-in bots join, and the position after them."""
+def seat_bots(row: MatchRow, names: tuple[str, ...]) -> tuple[list[EntryRow], Projection]:
+    """Returns the entries in which the built-in bots join. It refuses options that the game refuses."""
     position, steps = first_position(read_terms(row.header, row.seed, find_game)), []
     for seat, bot in enumerate(row.bots):
         if bot:
             join = lifecycle.Join(names[seat] if names else f"{bot}-{seat}", "")
             steps.append(referee.advance(position, seat, join, row.create_time))
             position = steps[-1].position
-    return steps, position
+    return entry_rows(steps), project(position, row.bots, row.expire_time)

@@ -132,7 +132,7 @@ class Scheduler:
             if (match := self._cache.get(match_id)) is None:
                 return True
             has_alarm = match_id in self._alarms and (match.wake_at or 0) <= soon
-            return not (has_alarm or match.lock.locked())
+            return not (has_alarm or match.lock.locked() or match.bot_is_thinking)
 
         # Unreadable matches stay due for ever, and must not crowd out the others.
         due = await self._store.due(soon, _MAX_DUE_PER_SWEEP + len(unreadable))

@@ -1,37 +1,37 @@
 """Everything that a caller can do with a match."""
 
-from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import suppress
-from functools import lru_cache
-
-from msgspec.structs import replace
+from functools import lru_cache, partial
 
 from gnome_core.engine import referee
 from gnome_core.engine.position import Position, Status, first_position
-from gnome_core.engine.referee import Step
 from gnome_core.log import lifecycle, records, statements
 from gnome_core.log.canonical import canon
-from gnome_core.log.records import HOST, AnyEntry, SeedSource, Signed
+from gnome_core.log.records import AnyEntry, SeedSource, Signed
 from gnome_core.log.signatures import Receipt, Signer, end_message
 from gnome_core.refusal import Code, Refusal
 from gnome_core.values import Command, Seat, Viewer
 from gnome_server.errors import HostCode, log, removed_match, shutting_down
-from gnome_server.hosting.cached_log import PAGE_SIZE, entry_rows
+from gnome_server.hosting.cached_log import PAGE_SIZE
 from gnome_server.hosting.host_keys import current_signer, signer_for
+from gnome_server.hosting.matches import step_makers
 from gnome_server.hosting.matches.cache import MatchCache
-from gnome_server.hosting.matches.cached_match import MatchStep, project
+from gnome_server.hosting.matches.cached_match import MatchStep
 from gnome_server.hosting.matches.capacity import Capacity
 from gnome_server.hosting.matches.closed_prompts import ends_match, prompt_closed
-from gnome_server.hosting.matches.commands import Commands, StepMaker
+from gnome_server.hosting.matches.commands import Commands
 from gnome_server.hosting.matches.creation import NewMatch, match_row, seat_bots
-from gnome_server.hosting.matches.log_size import check_not_padded
 from gnome_server.hosting.matches.outages import OutageMonitor
 from gnome_server.hosting.matches.scheduler import Scheduler
 from gnome_server.hosting.matches.watch import WatchedStep, watch
+from gnome_server.hosting.matches.work import MAX_SMALL_HEADER_BYTES, MatchWork, StepMaker
 from gnome_server.hosting.retries import check_is_retry
 from gnome_server.hosting.time import Time
-from gnome_server.hosting.tokens import Tokens, wrong_token
+from gnome_server.hosting.tokens import Tokens
 from gnome_server.hosting.uploaded_logs import UploadedLogs
+from gnome_server.hosting.workers.lane import LanesBySize
+from gnome_server.hosting.workers.pool import WorkerPool
 from gnome_server.metrics import Metrics
 from gnome_server.settings import Settings
 from gnome_server.store.interface import Conflict, Listing, MatchRow, RequestKey, Store
@@ -51,11 +51,14 @@ class MatchHost:
         # Every watcher of a match is sent its ending at the same moment.
         self._cached_receipt = lru_cache(maxsize=256)(Signer.receipt)
         self.metrics = Metrics()
-        self.uploaded_logs = UploadedLogs(settings)
+        self.pool = WorkerPool(settings)
+        self.file_lanes = LanesBySize(self.pool)
+        """These read the scenarios and tournaments that callers send."""
+        self.uploaded_logs = UploadedLogs(settings, self.pool)
         self._capacity = Capacity(store, time, settings)
         self._outages = outages = OutageMonitor(store, time, settings)
         self.store = store
-        self.cache = MatchCache(store, time, self.metrics)
+        self.cache = MatchCache(store, time, self.metrics, self.pool)
         self.commands = Commands(self.cache, outages, time, lambda match: self.scheduler.set_alarm(match))
         self.scheduler: Scheduler = Scheduler(store, time, settings, self.cache, outages, self.commands)
         self.metrics.store_up.set_function(lambda: outages.store_up)
@@ -71,6 +74,7 @@ class MatchHost:
     async def stop(self) -> None:
         self.drain()
         await self.scheduler.stop()
+        self.pool.stop()
         await self.commands.stop()
         await self._outages.stop()
 
@@ -105,11 +109,15 @@ class MatchHost:
         if self.draining:
             raise shutting_down()
         row = match_row(new, request, self.signer.public_key, self.time.now(), expire_time)
-        steps, position = seat_bots(row, new.bot_names)
+        seat, size = partial(seat_bots, row, new.bot_names), len(row.header)
+        is_small = size <= MAX_SMALL_HEADER_BYTES
+        entries, projection = await (
+            self.pool.slices.run(seat) if is_small else self.file_lanes[size].in_pool(seat, size)
+        )
         with suppress(Conflict):
-            await self.store.create(row, entry_rows(steps), project(position, row.bots, expire_time))
+            await self.store.create(row, entries, projection)
             log.info("match created", match=row.match_id, game=row.game, seats=new.seats)
-            if position.question:
+            if projection.status is Status.PLAYING:
                 self.scheduler.wake(row.match_id)
             return row
         original = await self._created_by(request)
@@ -117,15 +125,7 @@ class MatchHost:
         return original
 
     async def join(self, match_id: str, seat: Seat, request: RequestKey, join: lifecycle.Join) -> Receipt:
-        def make_steps(position: Position, at: int) -> list[Step]:
-            if position.joins[seat]:
-                raise wrong_token("This invite has been used, and an invite works once.")
-            # A tournament's match names its entrants. Another name is replaced, so nobody is locked out.
-            command = referee.join_command(position, join)
-            if name := records.entrant_name(position.terms.header, seat):
-                command = replace(command, name=name)
-            return referee.play(position, seat, command, at)
-
+        make_steps = partial(step_makers.join, seat, join)
         return await self._execute(match_id, request, make_steps, statements.join(seat, join))
 
     async def submit(
@@ -134,29 +134,21 @@ class MatchHost:
         seat: Seat,
         request: RequestKey,
         prompt_id: int,
-        move: str | Callable[[Position], Command],
+        move: step_makers.Move,
         signed: Signed | None,
+        request_bytes: int = 0,
     ) -> Receipt:
-        """`move` is text, or a function that is called once the game is known and the prompt is open."""
-
-        def make_steps(position: Position, at: int) -> list[Step]:
-            if position.started and (position.over or prompt_id != position.prompt_id):
-                raise Refusal(HostCode.PROMPT_CLOSED, "", "")  # It is explained below, outside the lock.
-            referee.check_may_answer(position, seat)
-            command = referee.read_command(position, move if isinstance(move, str) else move(position))
-            referee.check_has_signature(position, seat, signed)
-            if signed:
-                check_not_padded(position, command, signed.text)
-            return referee.play(position, seat, command, at, signed)
-
+        make_steps = partial(step_makers.move, seat, prompt_id, move, signed)
         arrived = self.time.now()
         try:
-            entry = await self.commands.execute(match_id, request, make_steps)
+            entry = await self.commands.execute(match_id, request, make_steps, request_bytes)
         except Refusal as refusal:
             if refusal.code != HostCode.PROMPT_CLOSED:
                 raise
             note = statements.late_move(seat, prompt_id, arrived, move if isinstance(move, str) else "")
-            later = await self.entries(position := await self.read(match_id), prompt_id)
+            position = await self.read(match_id)
+            decode = position.terms.codec.entries.decode
+            later = map(decode, await self.store.entries(match_id, prompt_id, PAGE_SIZE))
             raise prompt_closed(
                 prompt_id,
                 arrived,
@@ -169,10 +161,7 @@ class MatchHost:
         return self._receipt(position, entry, statements.move(seat, prompt_id, move))
 
     async def resign(self, match_id: str, seat: Seat, request: RequestKey, signed: Signed | None) -> Receipt:
-        def make_steps(position: Position, at: int) -> list[Step]:
-            referee.check_has_signature(position, seat, signed)
-            return referee.play(position, seat, lifecycle.Resign(), at, signed)
-
+        make_steps = partial(step_makers.resignation, seat, signed)
         return await self._execute(match_id, request, make_steps, statements.resignation(seat))
 
     async def forfeit(self, match_id: str, seat: Seat, reason: str, signed: Signed | None) -> Receipt:
@@ -197,13 +186,12 @@ class MatchHost:
         self, match_id: str, request: RequestKey, command: Command, as_owner: bool = False
     ) -> Receipt:
         """Logs one of the host's own commands: a pause, a resume, a forfeit or an abort."""
+        return await self._execute(match_id, request, partial(step_makers.intervention, command, as_owner))
 
-        def make_steps(position: Position, at: int) -> list[Step]:
-            if as_owner and position.started:
-                raise wrong_token("Once play has started, only the operator can abort a match.")
-            return referee.play(position, HOST, position.terms.codec.well_formed(command), at)
-
-        return await self._execute(match_id, request, make_steps)
+    def work(self, position: Position) -> MatchWork:
+        """Returns what runs a game's code for the position's match, even if that has just left memory."""
+        match = self.cache.get(position.terms.header.match_id)
+        return match.work if match and match.loaded else MatchWork(self.pool).sized_for(position.terms)
 
     def ending(self, position: Position) -> Receipt | None:
         """Returns the signed ending of a match that is over. It reveals nothing but the last hash."""

@@ -20,6 +20,8 @@ class WatchedStep(Value):
     position: Position
     current: bool
     """Whether this is the newest position, whose prompt is still open."""
+    far_behind: bool = False
+    """Whether the step is too old to be in memory, and was replayed from the store."""
 
 
 async def watch(
@@ -48,7 +50,8 @@ async def watch(
             async for step in _next_steps(match, seen, after):
                 seen = step.position
                 if seen.seq > after:
-                    yield WatchedStep(step.entry, seen, seen.seq == match.position.seq)
+                    far_behind = seen.seq < match.recent[0].entry.seq
+                    yield WatchedStep(step.entry, seen, seen.seq == match.position.seq, far_behind)
 
 
 async def _next_steps(match: CachedMatch, seen: Position, after: int) -> AsyncIterator[MatchStep]:

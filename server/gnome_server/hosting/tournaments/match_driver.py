@@ -4,13 +4,12 @@ Every action is idempotent and is decided from what is in the store, so any serv
 """
 
 from contextlib import suppress
+from functools import partial
 from hashlib import sha256
 
 from gnome_core.engine.position import Position, Status
-from gnome_core.engine.referee import Step, advance, play
 from gnome_core.games import find_game
 from gnome_core.log import lifecycle
-from gnome_core.log.records import HOST
 from gnome_core.refusal import Refusal
 from gnome_core.tournament import events, log
 from gnome_core.tournament.armies import match_options
@@ -19,6 +18,7 @@ from gnome_core.tournament.plan import Kind
 from gnome_core.values import Seat
 from gnome_server.hosting.cached_log import lines_after
 from gnome_server.hosting.damage import DamagedLog
+from gnome_server.hosting.matches import step_makers
 from gnome_server.hosting.matches.creation import NewMatch
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.runner_lease import RUNNER_UNAVAILABLE, RunnerLease
@@ -138,11 +138,7 @@ class MatchDriver:
 
     async def _resume(self, seq: int, forfeit: lifecycle.Forfeit | None) -> None:
         """A forfeit goes in the same commit, because otherwise the match would be paused again before it."""
-
-        def make_steps(position: Position, at: int) -> list[Step]:
-            resumed = advance(position, HOST, lifecycle.Resume("play can go on"), at)
-            return [resumed, *(play(resumed.position, HOST, forfeit, at) if forfeit else ())]
-
+        make_steps = partial(step_makers.resumption, forfeit)
         await self._host.commands.execute(self._id, self._request(f"resume {seq}"), make_steps)
 
     async def _ending(self, position: Position) -> events.MatchEnded:

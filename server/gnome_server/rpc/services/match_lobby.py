@@ -1,10 +1,15 @@
 """The handlers of MatchService that create, find and join matches."""
 
+from functools import partial
+
+from msgspec import Raw
+
 from gnome_api.v1 import match_pb2
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_core import find_game, read_toml
 from gnome_core.engine.timers import check_clock
 from gnome_core.log import hashes
+from gnome_core.log.canonical import canon
 from gnome_core.log.lifecycle import Join
 from gnome_core.log.records import Clock, SeedSource
 from gnome_core.log.signatures import is_public_key
@@ -14,11 +19,12 @@ from gnome_core.refusal import bad_option, malformed
 from gnome_server.hosting.matches.creation import NewMatch
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.tokens import OWNER
-from gnome_server.rpc import fields
+from gnome_server.hosting.workers.lane import MAX_SMALL_REQUEST_BYTES
+from gnome_server.rpc import fields, viewers
 from gnome_server.store.interface import Listing
 from gnome_server.wire import updates
 from gnome_server.wire.games import wire_for
-from gnome_server.wire.updates import STATUSES, UpdateBuilder
+from gnome_server.wire.updates import STATUSES
 
 _MAX_SEED_LENGTH = 1024
 _DEFAULT_PAGE_SIZE, _MAX_PAGE_SIZE = 50, 500
@@ -30,7 +36,7 @@ class LobbyHandlers:
     async def create_match(self, request: pb.CreateMatchRequest, token: str) -> pb.CreateMatchResponse:
         tokens = self.host.tokens
         key = tokens.request_key("create", request.request_id, fields.payload(request))
-        row = await self.host.create_for_caller(key, _new_match(request))
+        row = await self.host.create_for_caller(key, await _new_match(self.host, request))
         return pb.CreateMatchResponse(
             match_id=row.match_id,
             invites=["" if bot else tokens.invite(row.match_id, seat) for seat, bot in enumerate(row.bots)],
@@ -39,9 +45,9 @@ class LobbyHandlers:
 
     async def get_match(self, request: pb.GetMatchRequest, token: str) -> pb.GetMatchResponse:
         match_id = fields.match_id(request.match_id)
-        builder = UpdateBuilder(self.host.tokens.viewer(token, match_id), include_text=True)
-        position = await self.host.read_as(match_id, builder.viewer, allow_unstarted=True)
-        snapshot = match_pb2.Snapshot(**builder.snapshot(position, self.host.time.now()))
+        viewer = self.host.tokens.viewer(token, match_id)
+        position = await self.host.read_as(match_id, viewer, allow_unstarted=True)
+        snapshot = await viewers.snapshot(self.host, viewer, position)
         if ending := self.host.ending(position):
             snapshot.ending.CopyFrom(updates.receipt(ending))
         return pb.GetMatchResponse(header=position.terms.header_bytes, snapshot=snapshot)
@@ -73,25 +79,38 @@ class LobbyHandlers:
         return pb.JoinMatchResponse(seat=seat, seat_token=tokens.for_seat(match_id, seat), receipt=receipt)
 
 
-def _new_match(request: pb.CreateMatchRequest) -> NewMatch:
+async def _new_match(host: MatchHost, request: pb.CreateMatchRequest) -> NewMatch:
     game = find_game(request.game, request.rules or None)
     seats = request.seats or game.seat_counts[0]
-    scenario = read_toml(request.scenario_text) if request.scenario_text else request.scenario or None
-    arm, options, named = wire_for(game).options, None, None
-    if request.options.WhichOneof("game"):
-        options, named = arm.unpack(request.options), arm.fields_set(request.options)
     seed = fields.text(request.seed, "seed", _MAX_SEED_LENGTH) if request.HasField("seed") else None
     if seed == "":
         raise bad_option("seed", "it is empty. Leave it out for a secret one.")
     return NewMatch(
         game=game,
         seats=seats,
-        options=resolve(game, seats, with_armies(game, scenario, request.armies), options, named),
+        options=await _options(host, request, seats),
         bots=tuple(request.bots),
         clock=_clock(request.clock) if request.HasField("clock") else None,
         seed=hashes.seed_from_text(seed) if seed else None,
         seed_source=SeedSource.CREATOR if seed else SeedSource.HOST,
     )
+
+
+async def _options(host: MatchHost, request: pb.CreateMatchRequest, seats: int) -> Raw:
+    """A few lines of a file can muster a thousand figures, so a worker reads every file."""
+    size, read = request.ByteSize(), partial(_read_options, request, seats)
+    if request.scenario_text or request.armies or size > MAX_SMALL_REQUEST_BYTES:
+        return Raw(await host.file_lanes[size].in_pool(read, size))
+    return Raw(await host.pool.slices.run(read))
+
+
+def _read_options(request: pb.CreateMatchRequest, seats: int) -> bytes:
+    game = find_game(request.game, request.rules or None)
+    scenario = read_toml(request.scenario_text) if request.scenario_text else request.scenario or None
+    arm, options, named = wire_for(game).options, None, None
+    if request.options.WhichOneof("game"):
+        options, named = arm.unpack(request.options), arm.fields_set(request.options)
+    return canon(resolve(game, seats, with_armies(game, scenario, request.armies), options, named))
 
 
 def _clock(given: match_pb2.Clock) -> Clock:

@@ -12,9 +12,8 @@ from gnome_server.hosting.damage import DamagedLog
 from gnome_server.hosting.matches import removal
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.tokens import OWNER
-from gnome_server.rpc import fields
+from gnome_server.rpc import fields, viewers
 from gnome_server.wire import updates
-from gnome_server.wire.updates import UpdateBuilder
 
 RulingRequest = pb.AbortMatchRequest | pb.PauseMatchRequest | pb.ResumeMatchRequest
 
@@ -49,8 +48,8 @@ class OperatorHandlers:
     async def inspect_match(self, request: pb.InspectMatchRequest, token: str) -> pb.InspectMatchResponse:
         self.host.tokens.check_operator(token, fields.match_id(request.match_id))
         position = await self.host.read(request.match_id)
-        snapshot = UpdateBuilder(None, include_text=True).snapshot(position, self.host.time.now())
-        response, size = pb.InspectMatchResponse(snapshot=match_pb2.Snapshot(**snapshot)), 0
+        snapshot = await viewers.snapshot(self.host, None, position)
+        response, size = pb.InspectMatchResponse(snapshot=snapshot), 0
         for entry in await self.host.entries(position, request.after_seq):
             response.entries.append(_inspected(position.terms.game, entry))
             if (size := size + response.entries[-1].ByteSize()) > _MAX_PAGE_BYTES:

@@ -6,8 +6,9 @@ from gnome_api.v1 import game_pb2, match_pb2
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_core import Refusal
 from gnome_core.engine import referee
+from gnome_core.engine.position import Position
 from gnome_core.refusal import malformed
-from gnome_core.values import Seat
+from gnome_core.values import Seat, Viewer
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.rpc import fields
 from gnome_server.wire import updates
@@ -27,13 +28,8 @@ class SeatHandlers:
         seat = self.host.tokens.seat(token, fields.match_id(request.match_id))
         fields.check_move(request)
         position = await self.host.read(request.match_id)
-        game = position.terms.game
-        try:
-            referee.check_may_answer(position, seat)
-            command = referee.validate(position, seat, fields.move(request, position))
-        except Refusal as refusal:
-            return pb.ValidateCommandResponse(refusal=updates.refusal(refusal))
-        return pb.ValidateCommandResponse(legal=True, text=game.notation(command))
+        validate = partial(_validate, request, seat)
+        return await self.host.work(position).run(("validate", seat), validate, position, request.ByteSize())
 
     async def preview_command(
         self, request: pb.PreviewCommandRequest, token: str
@@ -41,10 +37,8 @@ class SeatHandlers:
         viewer = self.host.tokens.viewer(token, fields.match_id(request.match_id))
         fields.check_move(request)
         position = await self.host.read_as(request.match_id, viewer)
-        found = referee.preview(position, viewer, fields.move(request, position))
-        arm = wire_for(position.terms.game).preview
-        assert arm
-        return pb.PreviewCommandResponse(preview=game_pb2.Preview(**arm.pack(found)))
+        preview = partial(_preview, request, viewer)
+        return await self.host.work(position).run(("preview", viewer), preview, position, request.ByteSize())
 
     async def resign_match(self, request: pb.ResignMatchRequest, token: str) -> pb.ResignMatchResponse:
         seat = self.host.tokens.seat(token, fields.match_id(request.match_id))
@@ -71,5 +65,26 @@ async def submit(host: MatchHost, seat: Seat, request: pb.SubmitCommandRequest) 
         request.prompt_id,
         request.text if request.HasField("text") else partial(fields.command, request),
         signed,
+        request.ByteSize(),
     )
     return updates.receipt(receipt)
+
+
+def _validate(
+    request: pb.ValidateCommandRequest, seat: Seat, position: Position
+) -> pb.ValidateCommandResponse:
+    try:
+        referee.check_may_answer(position, seat)
+        command = referee.validate(position, seat, fields.move(request, position))
+    except Refusal as refusal:
+        return pb.ValidateCommandResponse(refusal=updates.refusal(refusal))
+    return pb.ValidateCommandResponse(legal=True, text=position.terms.game.notation(command))
+
+
+def _preview(
+    request: pb.PreviewCommandRequest, viewer: Viewer, position: Position
+) -> pb.PreviewCommandResponse:
+    found = referee.preview(position, viewer, fields.move(request, position))
+    arm = wire_for(position.terms.game).preview
+    assert arm
+    return pb.PreviewCommandResponse(preview=game_pb2.Preview(**arm.pack(found)))

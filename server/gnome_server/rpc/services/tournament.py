@@ -5,6 +5,7 @@ import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -38,6 +39,7 @@ RulingRequest = (
 )
 
 _DEFAULT_PAGE_SIZE, _MAX_PAGE_SIZE = 20, 100
+_MAX_SMALL_DEFINITION_BYTES = 16 * 1024
 
 
 class TournamentService:
@@ -187,7 +189,11 @@ class TournamentService:
         # A retry must mean what it meant at first, even if the game has gained a revision since.
         first = self._tokens.request_key("tournament", request.request_id, b"")
         rules = await self._tournaments.stored_revision(first)
-        definition = await asyncio.to_thread(_definition, request.definition, rules)
+        size, read = len(request.definition), partial(_definition, request.definition, rules)
+        if size <= _MAX_SMALL_DEFINITION_BYTES:  # Only the operator sends these, so the size can be trusted.
+            definition = await asyncio.to_thread(read)
+        else:
+            definition = await self._host.file_lanes[size].in_pool(read, size)
         key = self._tokens.request_key("tournament", request.request_id, definition.digest)
         return key, definition
 

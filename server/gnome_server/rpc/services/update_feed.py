@@ -2,12 +2,16 @@
 
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
+from functools import partial
 
 from gnome_api.v1 import match_service_pb2 as pb
+from gnome_core import Receipt
+from gnome_core.engine.position import Position
 from gnome_core.log.records import AnyEntry
 from gnome_core.values import Viewer
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.matches.watch import WatchedStep
+from gnome_server.rpc import viewers
 from gnome_server.wire import updates
 from gnome_server.wire.json_updates import update_json
 from gnome_server.wire.updates import Fields, UpdateBuilder
@@ -34,7 +38,10 @@ async def update_feed(host: MatchHost, opening: pb.OpenSeat, viewer: Viewer) -> 
             if step.current:
                 had_conceded = viewer in step.position.conceded
             entries, held = held, []
-            yield _response(host, builder, entries, step, as_json)
+            position = step.position
+            now = host.time.now() if step.current else position.at
+            build = partial(_response, builder, entries, now, step.current, host.ending(position), as_json)
+            yield await viewers.response(host, viewer, build, position, urgent=not step.far_behind)
 
 
 def _concerns(step: WatchedStep, viewer: Viewer, had_conceded: bool | None) -> bool:
@@ -45,13 +52,17 @@ def _concerns(step: WatchedStep, viewer: Viewer, had_conceded: bool | None) -> b
 
 
 def _response(
-    host: MatchHost, builder: UpdateBuilder, entries: Sequence[AnyEntry], last: WatchedStep, as_json: bool
+    builder: UpdateBuilder,
+    entries: Sequence[AnyEntry],
+    now: int,
+    current: bool,
+    ending: Receipt | None,
+    as_json: bool,
+    position: Position,
 ) -> Fields:
-    position, ending = last.position, host.ending(last.position)
-    now = host.time.now() if last.current else position.at
     if as_json:
-        return {"update_json": update_json(builder, entries, position, now, last.current, ending)}
-    update = builder.update(None, position, now, last.current)
+        return {"update_json": update_json(builder, entries, position, now, current, ending)}
+    update = builder.update(None, position, now, current)
     update["events"] = [event for entry in entries for event in builder.events(entry, position)]
     if ending:
         update["snapshot"]["ending"] = updates.receipt(ending)

@@ -172,13 +172,13 @@ def test_built_in_bots_never_run_out_of_time(client):
 
 
 def test_a_late_built_in_bot_costs_the_next_seat_no_time(server, monkeypatch):
-    start, move = server.time.now(), server.host.commands._bot_pool.move
+    start, move = server.time.now(), server.host.pool.run
 
     async def slowly(*arguments):
         server.time.set(start + 60_000)
         return await move(*arguments)
 
-    monkeypatch.setattr(server.host.commands._bot_pool, "move", slowly)
+    monkeypatch.setattr(server.host.pool, "run", slowly)
     table = Table(server.client, bots=["search:1"], clock=CLOCK, options={"sweet": {"deals": 1}})
     eventually(lambda: table.snapshot().prompt.seat == 1)
     assert (table.snapshot().prompt.deadline, table.snapshot().clocks.banks_ms[1]) == (start + 70_500, 10_000)

@@ -4,10 +4,10 @@ from tests.plugins import install
 from tests.server.raw_requests import failure
 from tests.servers import ServerProcess
 
-# Python imports `sitecustomize` as it starts, so this breaks the verifier's process and no other.
+# Python imports `sitecustomize` as it starts, so this breaks the workers and no other process.
 CRASH = """
 import sys
-if sys.orig_argv[-1].endswith("verifier_worker"):
+if sys.orig_argv[-1].endswith("workers.program"):
     from gnome_core.audit import verifier
 
     def broken_verify(*job):
@@ -19,7 +19,7 @@ if sys.orig_argv[-1].endswith("verifier_worker"):
 NOISY_PLUGIN = """
 import sys
 from gnome_nim import GAME
-if sys.orig_argv[-1].endswith("verifier_worker"):
+if sys.orig_argv[-1].endswith("workers.program"):
     print("Hello")
 """
 
@@ -30,7 +30,7 @@ def test_a_crash_is_logged_with_its_type_and_stack_but_not_its_message(tmp_path)
         failed = failure(client.verify_log, b"{}")
     logged = server.stderr.read_text()
     (fault,) = [line for line in map(json.loads, logged.splitlines()) if line["event"] == "fault"]
-    assert (failed.status.name, fault["error"], fault["exit_code"]) == ("INTERNAL", "ValueError", 1)
+    assert (failed.status.name, fault["error"]) == ("INTERNAL", "ValueError")
     assert fault["places"][-1] == "site/sitecustomize.py:8 broken_verify"
     assert "-secret" not in logged + failed.message
     assert "_secret" not in logged + failed.message
