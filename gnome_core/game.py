@@ -133,6 +133,16 @@ class Previews(Protocol):
         """Says what a whole or partial command would involve, on anyone's turn, as a `Schema.preview`."""
 
 
+class Stories(Protocol):
+    """A game offers this if one command causes more events than a player wants to read one by one."""
+
+    def story(self, shown: Sequence[Any], initial: Any, names: Sequence[str]) -> Sequence[str]:
+        """Returns a text for each of an entry's shown events, from the arguments that `narrate` takes.
+
+        The event that opens a passage gets the whole passage in brief, and the others get an empty text.
+        """
+
+
 class Statistic(Value):
     """Something that a game counted in one match. Counts with the same topic and name are added together."""
 

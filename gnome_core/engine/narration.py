@@ -1,9 +1,12 @@
 """Puts events and outcomes into words: the shared events here, and a game's own through the game."""
 
 from collections.abc import Sequence
-from typing import assert_never
+from itertools import groupby
+from typing import assert_never, cast
 
+from gnome_core.engine.position import Position
 from gnome_core.engine.terms import Terms
+from gnome_core.game import Stories
 from gnome_core.log import lifecycle
 from gnome_core.text.phrases import listed, printable
 from gnome_core.values import Event, Outcome
@@ -31,6 +34,20 @@ def narrate_event(terms: Terms, names: Sequence[str], shown: Event) -> str:
             return f"The match is over. {narrate_outcome(outcome, names)}"
         case _:
             assert_never(shown)
+
+
+def with_stories(position: Position, shown: Sequence[Event]) -> list[tuple[Event, str]]:
+    """Pairs each of an entry's shown events with its story, which is empty in a game that tells none."""
+    terms, names = position.terms, position.names
+    if not hasattr(terms.game, "story"):  # It runs for every update, and `isinstance` is slow for a protocol.
+        return [(each, "") for each in shown]
+    told: list[str] = []
+    for shared, run in groupby(shown, lambda each: isinstance(each, lifecycle.ShownSharedEvent)):
+        if shared:
+            told += [narrate_event(terms, names, each) for each in run]
+        else:
+            told += cast(Stories, terms.game).story(list(run), terms.initial, names)
+    return list(zip(shown, told, strict=True))
 
 
 def narrate_outcome(outcome: Outcome, names: Sequence[str]) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from gnome_core.engine.narration import narrate_event
+from gnome_core.engine.narration import narrate_event, with_stories
 from gnome_core.engine.position import Position, Status
 from gnome_core.engine.referee import Step
 from gnome_core.engine.visibility import shown_banks, shown_choices, shown_events
@@ -30,7 +30,7 @@ def update(step: Step, viewer: Viewer, with_prompt: bool, include_text: bool) ->
 
 
 def events(position: Position, entry: AnyEntry, viewer: Viewer) -> list[Json]:
-    return [_event(position, event) for event in shown_events(position, entry, viewer)]
+    return [_event(position, *each) for each in with_stories(position, shown_events(position, entry, viewer))]
 
 
 def snapshot(
@@ -98,10 +98,11 @@ def _labels(game: AnyGame, command: Command) -> tuple[str, str]:
     return game.notation(command), game.group(command)
 
 
-def _event(position: Position, shown: Event) -> Json:
+def _event(position: Position, shown: Event, story: str) -> Json:
     if type(shown) in _SHARED_EVENTS:
         fields: Json = {"common": write_tagged(shown)}
     else:
         fields = write_for_game(position.terms.game.id, shown)
     fields["text"] = narrate_event(position.terms, position.names, shown)
+    fields["story"] = story
     return fields

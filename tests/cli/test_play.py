@@ -311,3 +311,19 @@ def test_every_choice_has_one_number_and_can_be_listed_and_completed(game, seq, 
         assert str(item.number) in listed
         assert item in menu.starting(item.group.upper())
         assert last in next_words(" ".join([*done, last[:1]]), texts)
+
+
+@pytest.mark.parametrize("hosted", [False, True])
+def test_a_battle_is_told_in_brief_and_can_be_measured_and_mapped(play, request, hosted):
+    server = ["--server", request.getfixturevalue("served").address] if hosted else []
+    flags = ["--scenario", "pitched", "--army", "swiss", "--army", "russian", "--seats", 4, "--seed", 1]
+    typed = "preview deploy 24,30\npreview 99\npreview 2\n2\ndetail\nmap numbers\nmap north\n"
+    story, _, asked = play(typed, "wars", *flags, *server).partition("> detail")
+    assert story.count("Refused: ") == 3
+    assert "a number from 1 to" in story
+    assert "It is legal." in story
+    assert "Uri Rifles deploy." in story
+    assert "deploy around" not in story
+    assert "Uri Rifles deploy around 23.69,5.88." in asked
+    assert re.search(r"\|.*A0.*\|", asked)
+    assert 'Expected "map", ' in asked

@@ -91,3 +91,16 @@ def test_army_flags_become_the_option_in_side_order(tmp_path, capsys):
     assert [each.name for each in gnomes.load(log.read_bytes()).header.options.armies] == ["Mine", "German"]
     assert main(["simulate", "sweet", *flags]) == 2
     assert "has no armies" in capsys.readouterr().err
+
+
+def test_an_army_is_told_from_a_scenario_and_a_missing_cost_is_pointed_out(tmp_path, capsys):
+    file = tmp_path / "mob.toml"
+    army = 'name = "Mob"\nprofiles = [{ name = "lout" }]\nunits = [{ name = "Mob", figures = ["lout"] }]'
+    file.write_text(army)
+    assert main(["scenario", "check", str(file)]) == 0
+    assert 'No cost is given for "lout"' in capsys.readouterr().out
+    assert main(["simulate", "wars", "--scenario", str(file)]) == 2
+    assert "this file is an army" in capsys.readouterr().err
+    file.write_text(army.replace('["lout"]', '["lout"], at = [3, 3]'))
+    assert main(["scenario", "check", str(file)]) == 1
+    assert "units[0].at: no such key" in capsys.readouterr().out

@@ -76,9 +76,14 @@ def choices(state: State) -> tuple[WarsCommand, ...]:
 
 
 def _candidates(state: State) -> Iterator[WarsCommand]:
-    """Yields commands that may be legal, with the default first."""
+    """Yields commands that may be legal. The default is first, except after a charge has been rolled.
+
+    Revision 1 has no such exception, because a seeded `random` bot picks by place in the menu.
+    """
     match phase := state.phase:
         case Ordering():
+            if phase.target is not None and state.board.revision > 1:
+                yield commands.Charge(phase.target)
             yield commands.Hold()
             yield from _orders(state, phase)
         case Declaring():

@@ -14,13 +14,15 @@ from gnome_core.games.wars import (
     render,
     rulebooks,
     statistics,
+    story,
+    text_map,
     view,
 )
 from gnome_core.games.wars.bots import greedy, lookahead
 from gnome_core.games.wars.commands import Revision1Command, WarsCommand
 from gnome_core.games.wars.events import Awaited, Revision1Event, ShownEvent, WarsEvent
 from gnome_core.games.wars.options import Options
-from gnome_core.games.wars.preview import measurement
+from gnome_core.games.wars.preview import measurement, wording
 from gnome_core.games.wars.preview.types import Preview
 from gnome_core.games.wars.rules import scoring
 from gnome_core.games.wars.scenarios import ARMIES, REVISION_1_SCENARIOS, SCENARIOS, defaults, muster, reader
@@ -55,7 +57,11 @@ class Wars(BaseGame):
     group = staticmethod(notation.group)
     notation = staticmethod(notation.notation)
     narrate = staticmethod(narration.narrate)
+    story = staticmethod(story.story)
     render = staticmethod(render.render)
+    draw_map = staticmethod(text_map.draw_map)
+    caption = staticmethod(wording.caption)
+    describe_preview = staticmethod(wording.describe_preview)
     greedy = staticmethod(greedy.greedy)
     lookahead = staticmethod(lookahead.lookahead)
     statistics = staticmethod(statistics.statistics)

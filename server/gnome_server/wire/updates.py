@@ -11,7 +11,7 @@ import msgspec
 from gnome_api.common.v1 import common_pb2
 from gnome_api.v1 import game_pb2, match_pb2
 from gnome_core import Outcome, Receipt, Refusal, Status, to_json
-from gnome_core.engine.narration import narrate_event
+from gnome_core.engine.narration import narrate_event, with_stories
 from gnome_core.engine.position import Position
 from gnome_core.engine.terms import Terms
 from gnome_core.engine.visibility import shown_banks, shown_choices, shown_events
@@ -46,7 +46,9 @@ class UpdateBuilder(msgspec.Struct, frozen=True):
 
     def events(self, entry: AnyEntry, position: Position) -> list[game_pb2.Event]:
         shown = shown_events(position, entry, self.viewer)
-        return [_event_message(position.terms, position.names, event) for event in shown]
+        return [
+            _event_message(position.terms, position.names, *each) for each in with_stories(position, shown)
+        ]
 
     def snapshot(self, position: Position, now: int, with_prompt: bool = True) -> Fields:
         game = position.terms.game
@@ -83,9 +85,11 @@ class UpdateBuilder(msgspec.Struct, frozen=True):
 
 
 @lru_cache(maxsize=1024)
-def _event_message(terms: Terms, names: tuple[str, ...], shown: Event) -> game_pb2.Event:
+def _event_message(terms: Terms, names: tuple[str, ...], shown: Event, story: str) -> game_pb2.Event:
     """This is cached because most events are the same for every viewer."""
-    return game_pb2.Event(text=narrate_event(terms, names, shown), **wire_for(terms.game).event(shown))
+    return game_pb2.Event(
+        text=narrate_event(terms, names, shown), story=story, **wire_for(terms.game).event(shown)
+    )
 
 
 @lru_cache(maxsize=1024)

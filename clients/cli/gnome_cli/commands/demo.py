@@ -139,16 +139,15 @@ async def _play(
 async def _narrate(client: AsyncClient, match_id: str, full: bool, say: Callable[[str], Any]) -> None:
     lines: list[str] = []
     async for update in client.watch(match_id):
-        for event in update.events:
+        story = [event.story for event in update.events if event.story]
+        for text in story or [event.text for event in update.events]:
             lines.append(
-                fill(event.text, 100, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False)
+                fill(text, 100, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False)
             )
             if full or len(lines) <= _FIRST_EVENTS:
                 say(lines[-1])
     rest = [] if full else lines[_FIRST_EVENTS:]
     if len(rest) > _LAST_EVENTS:
-        rest[:-_LAST_EVENTS] = [
-            f"  … {counted(len(rest) - _LAST_EVENTS, 'more event')}, which --full shows …"
-        ]
+        rest[:-_LAST_EVENTS] = [f"  … {counted(len(rest) - _LAST_EVENTS, 'more line')}, which --full shows …"]
     for line in rest:
         say(line)

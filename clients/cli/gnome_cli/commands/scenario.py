@@ -25,8 +25,8 @@ class _FieldsArmies(Protocol):
     armies: Mapping[str, str]
     """The built-in army files, in TOML, by name."""
 
-    def price_army(self, table: Mapping[str, object]) -> tuple[Value, int] | None:
-        """Returns a file's complete army and its cost, or None if it is a scenario. Raises Refusal."""
+    def price_army(self, table: Mapping[str, object]) -> tuple[Value, int, list[str]] | None:
+        """Returns a file's complete army, its cost and what in it has none, or None if it is a scenario."""
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -127,11 +127,15 @@ def _check(args: Namespace, games: list[AnyGame]) -> int:
     return 0
 
 
-def _report_army(args: Namespace, report: dict[str, object], game: AnyGame, army: Value, cost: int) -> int:
+def _report_army(
+    args: Namespace, report: dict[str, object], game: AnyGame, army: Value, cost: int, unpriced: list[str]
+) -> int:
     if args.json:
         print_json(report | {"valid": True, "army": army, "cost": cost})
     else:
         print(printable(f"{args.file}: a valid army of {game.title}, which costs {cost:,}."))
+        if unpriced:
+            print(f"No cost is given for {listed(map(quoted, unpriced))}, so a budget would refuse it.")
     return 0
 
 

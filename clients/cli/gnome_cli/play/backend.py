@@ -25,6 +25,13 @@ class Waiting(Value):
     """This is shown to the player. It is empty if the wait is too short to mention."""
 
 
+class Told(Value):
+    """An event's `text` and `story`, as the wire has them."""
+
+    text: str
+    story: str
+
+
 class Backend(Protocol):
     game: AnyGame
     people: tuple[Seat, ...]
@@ -40,8 +47,8 @@ class Backend(Protocol):
     def wait(self) -> None:
         """Returns when someone else has done something."""
 
-    def unread_narration(self, viewer: Viewer) -> Sequence[str]:
-        """Returns the sentences that this viewer has not been given yet, and marks them as read."""
+    def unread_narration(self, viewer: Viewer) -> Sequence[Told]:
+        """Returns the events that this viewer has not been given yet, and marks them as read."""
 
     def view(self, viewer: Viewer) -> Value: ...
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from gnome_cli.play.backend import Turn, Waiting
+from gnome_cli.play.backend import Told, Turn, Waiting
 from gnome_cli.play.lineup import HUMAN
 from gnome_core import Match
 from gnome_core.bots.builtin import BotInput
@@ -38,9 +38,10 @@ class LocalBackend:
         assert match.prompt
         self._match = match.submit(match.prompt.seat, match.suggest(self._players[match.prompt.seat]))
 
-    def unread_narration(self, viewer: Viewer) -> Sequence[str]:
+    def unread_narration(self, viewer: Viewer) -> Sequence[Told]:
         after, self._last_read_seq[viewer] = self._last_read_seq[viewer], self._match.seq
-        return self._match.narrate(viewer, after)
+        updates = self._match.updates(viewer, after)
+        return [Told(event["text"], event["story"]) for update in updates for event in update["events"]]
 
     def view(self, viewer: Viewer) -> Value:
         view: Value = self._match.view(viewer)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
+from gnome_cli.play.tabletop import Tabletop
 from gnome_core import Command
 from gnome_core.game import AnyGame
 from gnome_core.kit import Value
@@ -17,15 +18,18 @@ class Item(Value):
     number: int
     group: str
     text: str
+    caption: str = ""
 
 
 class Menu:
-    def __init__(self, game: AnyGame, choices: Sequence[Command]) -> None:
-        groups: dict[str, list[str]] = {}
+    def __init__(self, game: AnyGame, choices: Sequence[Command], view: Value | None = None) -> None:
+        groups: dict[str, list[tuple[str, str]]] = {}
+        captioned = game if view and isinstance(game, Tabletop) else None
         for choice in choices:
-            groups.setdefault(game.group(choice), []).append(game.notation(choice))
-        pairs = ((group, text) for group, texts in groups.items() for text in texts)
-        self.items = [Item(number, *pair) for number, pair in enumerate(pairs, 1)]
+            caption = captioned.caption(view, choice) if captioned else ""
+            groups.setdefault(game.group(choice), []).append((game.notation(choice), caption))
+        rows = ((group, *each) for group, members in groups.items() for each in members)
+        self.items = [Item(number, *row) for number, row in enumerate(rows, 1)]
 
     def numbered(self, typed: str) -> str | None:
         """Returns the text of the choice with that number, or None if there is none."""
@@ -74,7 +78,7 @@ def next_words(typed: str, lines: Iterable[str]) -> list[str]:
 
 def _rows(items: Sequence[Item], width: int, digits: int, colour: bool) -> Iterator[str]:
     """Lays out one group. A choice that begins with the group's heading is shown without it."""
-    labels = [f"{item.text} ".removeprefix(f"{item.group} ").strip() for item in items]
+    labels = [f"{item.text} {item.caption}".removeprefix(f"{item.group} ").strip() for item in items]
     widest = max(map(len, labels))
     cells = [
         f"{paint(f'{item.number:{digits}}', Ink.BOLD, colour)} {label:{widest or 1}}"

@@ -2,6 +2,7 @@
 
 import re
 
+from gnome_cli.play import tabletop
 from gnome_core.game import AnyGame
 from gnome_core.text.phrases import quoted
 from gnome_core.text.rulebook import rules_in
@@ -19,10 +20,14 @@ FRONTEND_COMMANDS = {
 """The terminal handles these commands itself, and passes every other line to the game."""
 
 
+def frontend_commands(game: AnyGame) -> dict[str, str]:
+    return (tabletop.COMMANDS if isinstance(game, tabletop.Tabletop) else {}) | FRONTEND_COMMANDS
+
+
 def help_page(game: AnyGame) -> str:
     """Returns the rulebook's section on notation, if it has one, and then the frontend's commands."""
     notation = re.search(r"^## Notation\n(.*?)(?=^## |\Z)", game.rulebook, re.MULTILINE | re.DOTALL)
-    commands = "\n".join(f"- `{form}`: {purpose}" for form, purpose in FRONTEND_COMMANDS.items())
+    commands = "\n".join(f"- `{form}`: {purpose}" for form, purpose in frontend_commands(game).items())
     return (
         f"{notation[1] if notation else ''}\nType a move or its number. Tab completes a word.\n\n{commands}"
     )

@@ -13,7 +13,7 @@ import msgspec
 from gnome_api.v1 import match_pb2
 from gnome_api.v1.match_pb2 import Snapshot, Update
 from gnome_cli.errors import UsageError
-from gnome_cli.play.backend import Turn, Waiting
+from gnome_cli.play.backend import Told, Turn, Waiting
 from gnome_client import CallFailed, Client, Ticket
 from gnome_client.transport import OVER
 from gnome_core import Refusal, find_game
@@ -97,7 +97,7 @@ class RemoteBackend:
     def wait(self) -> None:
         self._feeds[self._first_seat].read_to(self._latest.seq + 1)
 
-    def unread_narration(self, viewer: Viewer) -> Sequence[str]:
+    def unread_narration(self, viewer: Viewer) -> Sequence[Told]:
         feed = self._feeds[viewer]
         feed.read_to(self._latest.seq)
         unread, feed.unread = feed.unread, []
@@ -132,7 +132,7 @@ class _NarrationFeed:
     """Reads one viewer's stream of updates, only as far as is needed."""
 
     def __init__(self, client: Client, match_id: str, token: str, after: int) -> None:
-        self.unread: list[str] = []
+        self.unread: list[Told] = []
         self._seq = after
         self._watch = partial(client.watch, match_id, token)
         self._updates: Iterator[Update] | None = None
@@ -141,7 +141,7 @@ class _NarrationFeed:
         while self._seq < seq:
             update = _with_retries(self._next)
             self._seq = update.seq
-            self.unread += [printable(event.text) for event in update.events]
+            self.unread += [Told(event.text, event.story) for event in update.events]
 
     def _next(self) -> Update:
         updates, self._updates = self._updates or self._watch(after_seq=self._seq), None

@@ -12,6 +12,7 @@ from gnome_cli.play import reference
 from gnome_cli.play.backend import Backend, Turn, Waiting
 from gnome_cli.play.menu import Item, Menu
 from gnome_cli.play.save_file import SaveFile, new_file
+from gnome_cli.play.tabletop import Tabletop
 from gnome_cli.play.terminal import Terminal
 from gnome_core import QuickChance, Refusal
 from gnome_core.bots.builtin import greedy
@@ -33,7 +34,8 @@ class Session:
         self._hot_seat = len(backend.people) > 1
         self._viewer: Viewer = backend.people[0] if len(backend.people) == 1 else None
         self._has_secrets = False
-        self._completions = [form.split()[0] for form in reference.FRONTEND_COMMANDS]
+        self._detail: list[str] = []
+        self._completions = [form.split()[0] for form in reference.frontend_commands(self._game)]
         self._completions += [f"rule {rule.id}" for rule in rules_in(self._game.rulebook)]
 
     def run(self) -> None:
@@ -61,6 +63,7 @@ class Session:
         while awaited := self._backend.poll():
             if isinstance(awaited, Turn):
                 self._take_turn(awaited)
+                self._detail.clear()
                 notice = ""
                 continue
             if not self._has_secrets:  # With secrets, each player reads the narration on their own turn.
@@ -80,7 +83,7 @@ class Session:
         if self._hot_seat:
             self._give_screen_to(turn)
         self._narrate()
-        menu = Menu(self._game, turn.offered.choices)
+        menu = Menu(self._game, turn.offered.choices, turn.offered.view)
         self._show(turn, menu)
         completions = [*(item.text for item in menu.items), *self._completions]
         while True:
@@ -130,6 +133,13 @@ class Session:
                 self._terminal.say(f"The greedy bot would type: {self._game.notation(move)}")
             case "save", name:
                 self._save_as(name)
+            case "map", request if isinstance(self._game, Tabletop):
+                print(self._game.draw_map(turn.offered.view, request, self._terminal.colour))
+            case "preview", move if isinstance(self._game, Tabletop):
+                self._preview(self._game, turn, menu, move)
+            case "detail" | "details", "" if isinstance(self._game, Tabletop):
+                for sentence in self._detail or ["Nothing has been told since your last move."]:
+                    self._terminal.say(sentence)
             case _ if menu.is_heading(line):
                 self._list(menu, menu.starting(line))
             case _:
@@ -149,6 +159,14 @@ class Session:
             self._list(menu, completions)
             return False
         return True
+
+    def _preview(self, game: Tabletop, turn: Turn, menu: Menu, move: str) -> None:
+        if not (text := menu.numbered(move) if move.isdecimal() else move):
+            self._terminal.say(f'After "preview", type a move or a number from 1 to {len(menu.items)}.')
+            return
+        view, command = turn.offered.view, self._game.parse(text)
+        for line in game.describe_preview(view, game.preview(view, turn.seat, command)):
+            self._terminal.say(line)
 
     def _save_as(self, name: str) -> None:
         try:
@@ -170,7 +188,9 @@ class Session:
         self._file.write(self._backend.saved())
 
     def _narrate(self) -> None:
-        for sentence in self._backend.unread_narration(self._viewer):
+        unread = self._backend.unread_narration(self._viewer)
+        self._detail += [each.text for each in unread]
+        for sentence in [each.story for each in unread if each.story] or [each.text for each in unread]:
             self._terminal.say(sentence)
 
     def _show(self, turn: Turn, menu: Menu) -> None:
@@ -178,6 +198,8 @@ class Session:
         self._list(menu)
         if not self._game.choices_complete:
             self._terminal.say('These are suggestions. Any legal move can be typed: see "help".')
+        if isinstance(self._game, Tabletop):
+            self._terminal.say('Try "map", "map numbers", "preview 1" and "detail".')
         if turn.seconds_left is not None:
             self._terminal.say(f"You have {turn.seconds_left // 60}:{turn.seconds_left % 60:02} to answer.")
 

@@ -1,6 +1,7 @@
-/** Shows the server's sentences for the latest entries, with their dice. */
+/** Shows the server's sentences for the latest entries. In a game with a story, the dice fold beneath it. */
 
 import { useMemo } from "preact/hooks";
+import type { Event } from "gnome-rules-client/api/v1/game";
 import type { Update } from "gnome-rules-client/api/v1/match";
 import { drawingFor, gameIdOf } from "../games";
 import { Dice, rollsIn } from "../ui/Dice";
@@ -17,7 +18,7 @@ interface Props {
 
 export function Narration({ updates, until, onPick }: Props) {
   let [from, sentences] = [until + 1, 0];
-  while (from > 0 && sentences < MAX_SENTENCES) sentences += updates[--from]!.events.length;
+  while (from > 0 && sentences < MAX_SENTENCES) sentences += passages(updates[--from]!.events).length;
   const shown = updates.slice(from, until + 1).filter(({ events }) => events.length);
   return (
     <div
@@ -36,10 +37,26 @@ export function Narration({ updates, until, onPick }: Props) {
   );
 }
 
+/** An event with a story opens a passage. An event that is in no passage stands alone. */
+function passages(events: Event[]): Event[][] {
+  const found: Event[][] = [];
+  for (const event of events) {
+    const open = found.at(-1);
+    if (!event.story && open?.[0]!.story) open.push(event);
+    else found.push([event]);
+  }
+  return found;
+}
+
 function Entry({ update, onPick }: { update: Update; onPick: Props["onPick"] }) {
   return useMemo(() => {
     const { seq, events, snapshot } = update;
     const ownDice = drawingFor(gameIdOf(snapshot!)).dice;
+    const line = (event: Event) => (
+      <p>
+        {event.text} {ownDice?.(event, snapshot!) ?? rollsIn(event).map((roll) => <Dice roll={roll} />)}
+      </p>
+    );
     return (
       <div class="entry">
         {onPick && (
@@ -52,11 +69,16 @@ function Entry({ update, onPick }: { update: Update; onPick: Props["onPick"] }) 
             {seq}
           </button>
         )}
-        {events.map((event) => (
-          <p>
-            {event.text} {ownDice?.(event, snapshot!) ?? rollsIn(event).map((roll) => <Dice roll={roll} />)}
-          </p>
-        ))}
+        {passages(events).map((passage) => {
+          const first = passage[0]!;
+          if (passage.length === 1 && ["", first.text].includes(first.story)) return line(first);
+          return (
+            <details>
+              <summary>{first.story}</summary>
+              {passage.map(line)}
+            </details>
+          );
+        })}
       </div>
     );
   }, [update, onPick]);

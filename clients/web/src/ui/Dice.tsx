@@ -38,13 +38,15 @@ export function Die(props: { label: string; failed?: boolean; children: Componen
   );
 }
 
-export function Dice({ roll: { sides, faces, modifier, needed } }: { roll: Roll }) {
+/** With `under`, the roll succeeds by falling short of what is `needed`, as a save against that score does. */
+export function Dice({ roll: { sides, faces, modifier, needed }, under }: { roll: Roll; under?: boolean }) {
   const bonus = modifier ? `${modifier > 0 ? "+" : "−"}${Math.abs(modifier)}` : "";
-  const terms = needed === undefined ? bonus : `${needed - modifier}+`;
+  const terms = needed === undefined ? bonus : under ? `1–${needed - modifier - 1}` : `${needed - modifier}+`;
+  const fails = (face: number) => needed !== undefined && (under ? face + modifier >= needed : face + modifier < needed);
   return (
     <span class="dice">
       {faces.map((face) => (
-        <Die label={`d${sides} shows ${face}`} failed={needed !== undefined && face + modifier < needed}>
+        <Die label={`d${sides} shows ${face}`} failed={fails(face)}>
           {sides === 6 ? (
             PIPS[face - 1]?.map((at) => (
               <circle cx={((at % 3) - 1) * 6} cy={(Math.floor(at / 3) - 1) * 6} r="2.3" />

@@ -56,7 +56,7 @@ def greedy(view: View, choices: Sequence[WarsCommand], rng: Dice) -> WarsCommand
     match phase := state.phase:
         case Ordering():
             if phase.target is not None:
-                return choices[-1]
+                return next((each for each in choices if isinstance(each, commands.Charge)), choices[0])
             scorer = _OrderScorer(state, phase)
             best = nlargest(_SHORT_LIST[view.revision], choices, key=scorer.estimate)
             return max(best, key=scorer.score_exactly)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from gnome_core.games.wars.options import Army, ArmyUnit, Deployment, Options, Placement
 from gnome_core.games.wars.scenarios.defaults import complete_army
 from gnome_core.games.wars.scenarios.reader import NOWHERE
-from gnome_core.games.wars.scenarios.troops import read_army
+from gnome_core.games.wars.scenarios.troops import is_army, read_army
 from gnome_core.games.wars.table.armies import Profile, Weapon
 from gnome_core.games.wars.validation import check_army
 from gnome_core.options.from_table import normalised, validated
@@ -111,17 +111,15 @@ def check_budget(options: Options) -> None:
             raise bad_option(key, f"{who} costs {cost:,}, and the budget is {options.budget:,}.", "W52")
 
 
-def price_army(table: Mapping[str, object]) -> tuple[Army, int] | None:
-    """Returns an army file's complete army and its cost, or None if the table is a scenario's.
+def price_army(table: Mapping[str, object]) -> tuple[Army, int, list[str]] | None:
+    """Returns an army file's complete army, its cost, and the profiles in its units that have no cost.
 
-    An army is told by its units, which have no side. Raises Refusal if it has a mistake.
+    Returns None if the table is a scenario's. Raises Refusal if it has a mistake.
     """
-    keys = {normalised(key): value for key, value in table.items()}
-    units = keys.get("units", [])
-    tables = [each for each in units if isinstance(each, Mapping)] if isinstance(units, list) else []
-    sided = any(normalised(key) in ("side", "at", "positions") for each in tables for key in each)
-    if sided or "zones" in keys or not (tables or "name" in keys):
+    if not is_army(table):
         return None
     army = complete_army(validated(read_army(table)), "name")
     check_army(army, "")
-    return army, costs(mustered(Options(armies=(army,))))[0]
+    fielded = {name for unit in army.units for name in unit.figures}
+    unpriced = [each.name for each in army.profiles if each.cost is UNSET and each.name in fielded]
+    return army, costs(mustered(Options(armies=(army,))))[0], unpriced

@@ -32,6 +32,7 @@ from gnome_core.games.wars.scenarios.troops import (
     UnitTable,
     by_name,
     check_misplaced_keys,
+    is_army,
     read_army,
     read_troops,
 )
@@ -121,6 +122,10 @@ def read_options(table: Mapping[str, object]) -> Options:
     given = {normalised(key) for key in table}
     if not given:
         return Options()
+    if {"name", "units"} <= given and is_army(table):
+        raise bad_option(
+            "scenario", "this file is an army. Give it as one of the armies of a scenario.", "W51"
+        )
     if not given & {"units", "zones"}:
         table = {key: value for key, value in _skirmish_table().items() if key not in given} | dict(table)
     check_misplaced_keys(table, _OUTER_KEYS, "scenario")

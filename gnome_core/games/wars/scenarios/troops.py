@@ -128,6 +128,17 @@ def read_troops(file: TroopsTable, units: Iterable[UnitTable], prefix: str = "")
     return Troops(weapons, profiles, chosen)
 
 
+def is_army(table: Mapping[str, object]) -> bool:
+    """Tells an army's file from a scenario's: its units have no side, and it has a name or they no place."""
+    keys = {normalised(key): value for key, value in table.items()}
+    units = keys.get("units", [])
+    tables = [each for each in units if isinstance(each, Mapping)] if isinstance(units, list) else []
+    unit_keys = {normalised(key) for each in tables for key in each}
+    if "side" in unit_keys or "zones" in keys:
+        return False
+    return "name" in keys or bool(tables and not unit_keys & {"at", "positions"})
+
+
 def read_army(written: object, key: str = "") -> Army:
     """Reads an army file's table, or the name of a built-in army."""
     if isinstance(written, str):

@@ -1,5 +1,6 @@
 """Tests that play whole battles."""
 
+import re
 from itertools import count, islice
 from pathlib import Path
 
@@ -28,6 +29,10 @@ def test_random_battles_end_and_fire_every_kind_of_event():
         seen |= set(map(type, happened))
         for shown in filter(None, (GAME.show(event, None) for event in happened)):
             assert GAME.narrate(shown, opening, ["Ada", "Bo", "Cy", "Di"]).isprintable()
+        shown = [each for each in happened if GAME.show(each, None)]
+        story = GAME.story(shown, opening, ["Ada", "Bo", "Cy", "Di"])
+        assert len(story) == len(shown)
+        assert not re.search(r"[0-9],[0-9]|\(rolls", " ".join(story))
     assert EVENT_KINDS - seen == set()
 
 

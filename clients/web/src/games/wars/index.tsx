@@ -2,6 +2,7 @@ import { Role } from "gnome-rules-client/api/wars/v1/scenario";
 import type { Drawing } from "../game";
 import { MARCH_MS } from "./Armies";
 import { Flag, Howitzer, Miniature } from "./art";
+import { dice } from "./dice";
 import { INCH } from "./plane";
 import { Table } from "./Table";
 import "./wars.css";
@@ -19,6 +20,7 @@ const INCHES = { name: "inches", size: INCH };
 export const wars: Drawing = {
   blurb: "Rifles, bear cavalry and a soup howitzer, on a table with no grid.",
   Table,
+  dice,
   optionUnits: { width: INCHES, depth: INCHES, command_range: INCHES },
   lingerMs: (events) => MARCH_MS + Math.min(2200, 400 + 120 * events.length),
   Cover: () => (

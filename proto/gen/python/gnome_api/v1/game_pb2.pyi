@@ -157,6 +157,7 @@ class Event(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TEXT_FIELD_NUMBER: _builtins.int
+    STORY_FIELD_NUMBER: _builtins.int
     COMMON_FIELD_NUMBER: _builtins.int
     SWEET_FIELD_NUMBER: _builtins.int
     AWAKENS_FIELD_NUMBER: _builtins.int
@@ -164,6 +165,11 @@ class Event(_message.Message):
     GENERIC_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """The event as a sentence."""
+    story: _builtins.str
+    """If this is not empty, the event opens a passage, which runs up to the next event that has a story. This
+    tells the whole passage in brief, and each `text` in it is detail that a page can fold beneath. It is
+    always empty in a game whose events are few enough to read one by one.
+    """
     @_builtins.property
     def common(self) -> _common_pb2.Event:
         """Joining, conceding, pausing and ending are the same in every game."""
@@ -180,6 +186,7 @@ class Event(_message.Message):
         self,
         *,
         text: _builtins.str = ...,
+        story: _builtins.str = ...,
         common: _common_pb2.Event | None = ...,
         sweet: _sweet_pb2.Event | None = ...,
         awakens: _awakens_pb2.Event | None = ...,
@@ -188,7 +195,7 @@ class Event(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["awakens", b"awakens", "common", b"common", "game", b"game", "generic", b"generic", "sweet", b"sweet", "wars", b"wars"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["awakens", b"awakens", "common", b"common", "game", b"game", "generic", b"generic", "sweet", b"sweet", "text", b"text", "wars", b"wars"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["awakens", b"awakens", "common", b"common", "game", b"game", "generic", b"generic", "story", b"story", "sweet", b"sweet", "text", b"text", "wars", b"wars"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["common", "sweet", "awakens", "wars", "generic"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
