@@ -7,6 +7,8 @@ from importlib.util import find_spec
 
 import pytest
 
+from gnome_client.programs.sandbox import Sandbox, SandboxUnavailable
+
 
 def missing(what):
     """Skips for a user. In CI, where everything is installed, a skip would hide a test, so it fails."""
@@ -20,3 +22,10 @@ def program(name):
 def need_pettingzoo():
     if sys.version_info >= (3, 15) and not find_spec("pettingzoo"):
         pytest.skip("needs PettingZoo, which has no release for this Python", allow_module_level=True)
+
+
+def need_sandbox():
+    try:
+        Sandbox().check()
+    except SandboxUnavailable as error:
+        missing(f"a sandbox, but {error}")

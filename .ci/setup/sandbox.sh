@@ -1,2 +1,2 @@
-# The sandbox in which strangers' programs run.
-apt_install bubblewrap
+# The sandbox for programs, and a Python that is visible inside it.
+apt_install bubblewrap python3

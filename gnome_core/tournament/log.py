@@ -19,7 +19,7 @@ from gnome_core.text.phrases import quoted
 from gnome_core.tournament.armies import match_options, with_typed_army
 from gnome_core.tournament.events import TournamentEvent
 from gnome_core.tournament.formats import PAIRING_REVISIONS, shares_seeds
-from gnome_core.tournament.plan import Plan, Setup
+from gnome_core.tournament.plan import Kind, Plan, Setup
 from gnome_core.tournament.state import Fixture, TournamentState
 from gnome_core.values import Value
 
@@ -141,6 +141,9 @@ def match_terms(header: Header, state: TournamentState, fixture: Fixture) -> Mat
         "match": fixture.number,
         "entrants": state.plan.names(fixture.entrants),
     }
+    if startup_ms := header.plan.startup_ms:
+        kinds = (state.plan.entrants[each].kind for each in fixture.entrants)
+        meta["startup_ms"] = tuple(startup_ms if kind is Kind.PROGRAM else 0 for kind in kinds)
     seed = state.secret(f"seed/{fixture.seed_label}")
     return MatchTerms(match_id(header.tournament_id, fixture.number), seed, _seed_source(header), meta)
 

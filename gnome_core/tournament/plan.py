@@ -84,7 +84,7 @@ class Plan(Value, omit_defaults=True):
     pairing: int = 1
     """This is a key of `formats.PAIRING_REVISIONS`. Revision 1 is not written in the header."""
     startup_ms: Annotated[int, Meta(ge=0)] = 0
-    """A program may take this long to start, and that time is not on its clock."""
+    """A program may take this long over its first answer before its clock runs."""
 
     @property
     def sizes(self) -> tuple[int, ...]:

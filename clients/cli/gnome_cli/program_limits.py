@@ -1,7 +1,6 @@
 """Turns the limits of a tournament file, or the same ones given as flags, into limits on a process."""
 
 import os
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from gnome_core.tournament.definition.numbers import read_duration
 
 def add_flags(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("limits", "These mean the same as the keys of a tournament file.")
-    group.add_argument("--startup", default="0", metavar="TIME", help="time to start in, such as 10s")
+    group.add_argument("--startup", default="0", metavar="TIME", help="extra time for the first answer")
     group.add_argument("--memory", metavar="SIZE", help="resident memory, such as 256MB")
     group.add_argument("--processes", type=whole(1, MAX_PROCESSES), metavar="N", help="processes and threads")
     group.add_argument("--sandbox", action="store_true", help="show the bot only the current folder")
@@ -43,7 +42,7 @@ def process_limits(given: ProgramLimits, startup_ms: int, base: Path) -> Limits:
     expanded = map(os.path.expanduser, given.sandbox_paths)
     paths = tuple(absolute(base / path) for path in expanded)
     sandbox = Sandbox(paths, given.scratch or Sandbox.scratch) if given.sandbox else None
-    return Limits(startup_ms / 1000 or None, given.memory, given.processes, sandbox)
+    return Limits(startup_ms / 1000, given.memory, given.processes, sandbox)
 
 
 def absolute(path: Path) -> Path:
@@ -53,8 +52,6 @@ def absolute(path: Path) -> Path:
 
 def check_enforceable(limits: Limits) -> None:
     """Refuses a limit that cannot be applied on this machine, so that no program runs without it."""
-    if limits.startup_seconds and sys.platform == "win32":
-        raise bad_option("startup", "is not available on Windows.")
     for key in ("sandbox", "memory", "processes"):
         if getattr(limits, key) and not Path(f"/proc/self/task/{os.getpid()}/children").exists():
             raise bad_option(key, "needs Linux, and its lists of child processes in /proc.")

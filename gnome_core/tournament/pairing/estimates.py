@@ -31,7 +31,7 @@ def longest(plan: Plan) -> Duration:
     is then allowed twice as many prompts as the longest of three sample matches.
     """
     clock, prompts = plan.clock, None
-    match_ms = plan.startup_ms + plan.sizes[0] * clock.bank_ms
+    match_ms = plan.sizes[0] * (plan.startup_ms + clock.bank_ms)
     if prompt_ms := clock.grace_ms + clock.increment_ms:
         prompts = 2 * max(_sample_prompts(plan, bot) for bot in ("passive", "random", "greedy"))
         match_ms += prompts * prompt_ms

@@ -32,6 +32,11 @@ class RunnerLease:
         self._by_seat = by_seat
         self._lease = Lease()
 
+    @property
+    def lapsed_at(self) -> int:
+        """The start of the latest lapse, as of the last call of `lapsed_since`."""
+        return self._lease.lapsed_at
+
     def is_prompted(self, position: Position) -> bool:
         """Returns whether the prompted seat is played by one of the runner's programs."""
         return bool(self._tournament_id(position))

@@ -1,27 +1,32 @@
 """`gnomes bot check` plays a program through a real server, and says what it gets wrong."""
 
 import asyncio
+import secrets
 import sys
 from argparse import Namespace
-from contextlib import closing
-from dataclasses import replace
+from contextlib import closing, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gnome_api.v1.match_pb2 import ON_TIMEOUT_FORFEIT
 from gnome_cli import program_limits
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json
-from gnome_client import AsyncClient
+from gnome_client import AsyncClient, AsyncSeat
+from gnome_client.programs.input_pipe import InputPipe
 from gnome_client.programs.player import PlayReport, ProgramPlayer
 from gnome_client.programs.process import BotProcess, Program, start_program
 from gnome_client.programs.reaper import Reaper
 from gnome_core import find_game, game_ids
 from gnome_core.game import AnyGame
+from gnome_core.log.records import Clock, OnTimeout
+from gnome_core.options.resolve import resolve
 from gnome_core.text.phrases import counted, printable, quoted
 from gnome_core.values import Value
 from gnome_server import server
+from gnome_server.hosting.matches.creation import NewMatch
+from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.logging_setup import configure_logging
+from gnome_server.store.interface import RequestKey
 
 _STDERR_LINES = 10
 _ONE_LINE = "Write one line for each line read. Anything else belongs on standard error, or after a #."
@@ -34,7 +39,7 @@ _ADVICE = {
 _FLUSH = "End each answer with a newline and flush it: output to a pipe is held back until you do."
 _SLOW_START = (
     "It had not read its first line, so it is slow to start. "
-    "Allow it longer with --startup here, and with `startup` in a tournament file."
+    "Allow it more time with --startup here, and with `startup` in a tournament file."
 )
 
 
@@ -56,8 +61,6 @@ def run(command: tuple[str, ...], args: Namespace) -> int:
     limits, folder = program_limits.from_flags(args), Path.cwd()
     if limits.sandbox and (problem := program_limits.hidden_by(limits.sandbox, command, folder, folder)):
         raise UsageError(f"The bot cannot be started: {problem}")
-    if sys.platform != "win32":  # Even a start-up time of zero shows whether the bot reads its input.
-        limits = replace(limits, startup_seconds=limits.startup_seconds or 0)
     configure_logging("warning")
     games = [find_game(id, args.rules) for id in args.game or game_ids()]
     program = Program(command, folder, limits=limits)
@@ -77,27 +80,46 @@ async def _check(program: Program, games: list[AnyGame], seconds: int, db: Path)
         AsyncClient(own.address, receipts=False) as client,
     ):
         with closing(Reaper()) as reaper:
-            return [await _check_game(client, program, game, seconds, reaper) for game in games]
+            checks = []
+            for game in games:
+                match_id = await _create_match(own.host, game, seconds, program.limits.startup_seconds)
+                seat = await client.join(
+                    match_id, own.host.tokens.invite(match_id, 0), "your bot", sign=False
+                )
+                checks.append(await _check_game(client, seat, program, game, seconds, reaper))
+            return checks
+
+
+async def _create_match(host: MatchHost, game: AnyGame, seconds: int, startup_seconds: float) -> str:
+    """This does not go through the API, which cannot give a seat time to start."""
+    seats = game.seat_counts[0]
+    new = NewMatch(
+        game,
+        seats,
+        resolve(game, seats, None, None),
+        bots=("", *["greedy"] * (seats - 1)),
+        clock=Clock(0, 0, 1000 * seconds, OnTimeout.FORFEIT),
+        meta={"startup_ms": (round(1000 * startup_seconds), *[0] * (seats - 1))},
+    )
+    key = secrets.token_bytes(16)
+    return (await host.create(RequestKey(key, key), new)).match_id
 
 
 async def _check_game(
-    client: AsyncClient, program: Program, game: AnyGame, seconds: int, reaper: Reaper
+    client: AsyncClient, seat: AsyncSeat, program: Program, game: AnyGame, seconds: int, reaper: Reaper
 ) -> GameCheck:
-    bots = ["", *["greedy"] * (game.seat_counts[0] - 1)]
-    clock = {"grace_ms": 1000 * seconds, "on_timeout": ON_TIMEOUT_FORFEIT}
-    created = await client.create_match(game.id, rules=game.revision, bots=bots, clock=clock)
-    async with start_program(program, reaper) as process:
-        seat = await client.join(created.match_id, created.invites[0], "your bot", sign=False)
-        report = await ProgramPlayer(client, seat, process).play()
-        unread = bool(process.input_pipe and process.input_pipe.has_unread())
+    with nullcontext() if sys.platform == "win32" else closing(InputPipe()) as pipe:
+        async with start_program(program, reaper, pipe) as process:
+            report = await ProgramPlayer(client, seat, process).play()
+            unread = bool(pipe and pipe.has_unread())
     problems = _problems(report, seconds)
     if report.timeouts:
         problems += (_explain_silence(process, unread),)
     return GameCheck(
         game=game.id,
         ok=not problems,
-        answers=report.answers,
-        slowest_ms=round(1000 * report.slowest_seconds),
+        answers=process.usage.answers,
+        slowest_ms=round(1000 * process.usage.slowest_seconds),
         thinking_ms=round(1000 * process.usage.thinking_seconds),
         peak_memory_bytes=process.usage.peak_memory,
         resigned=report.resigned,

@@ -7,7 +7,7 @@ import re
 import signal
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import ExitStack, asynccontextmanager, closing, suppress
+from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import cast
@@ -23,7 +23,6 @@ _SECRET_VARIABLE_PREFIXES = ("GNOMES_", "PG")
 """A bot does not inherit these variables, because they can hold a token, a key or a database password."""
 _COMMENT = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*#.*(?:\n|\Z)", re.MULTILINE)
 _EXIT_GRACE_SECONDS = 0.5
-_STARTUP_POLL_SECONDS = 0.01
 _RESOURCE_ERRORS = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM)
 
 
@@ -60,14 +59,11 @@ class BotProcess(asyncio.SubprocessProtocol):
     def __init__(self, program: Program) -> None:
         self.stderr = StderrLog(program.stderr)
         self.usage = Usage()
-        self.input_pipe: InputPipe | None = None
-        """A program has one if its limits include a start-up time, even of zero."""
         self._program = program
         self._transport: asyncio.SubprocessTransport | None = None
         self._supervisor: Supervisor | None = None
         self._stdin: asyncio.WriteTransport | None = None
-        self._sent_ahead = 0
-        """This many bytes of the next line have already been sent."""
+        self._free_seconds = program.limits.startup_seconds
         self._stdout = bytearray()
         self._changed = asyncio.Event()
         self._exited = asyncio.Event()
@@ -76,7 +72,7 @@ class BotProcess(asyncio.SubprocessProtocol):
         self._open_fds = {1, 2}
 
     async def ask(self, line: str) -> str:
-        """Sends a JSON object as a line, and returns the bot's answer or raises BotFailed.
+        """Sends a line and returns the bot's answer, or raises BotFailed.
 
         There is no time-out here, because the server enforces the clock.
         """
@@ -86,13 +82,12 @@ class BotProcess(asyncio.SubprocessProtocol):
             raise BotFailed(self._failure)
         usage, asked_at = self.usage, time.monotonic()
         if not self._stdin.is_closing():
-            self._stdin.write(line[self._sent_ahead :].encode() + b"\n")
-        self._sent_ahead = 0
+            self._stdin.write(line.encode() + b"\n")
         self._supervisor.begin_turn()
         try:
             answer = await self._read_answer()
         finally:
-            seconds = time.monotonic() - asked_at
+            seconds, self._free_seconds = max(0, time.monotonic() - asked_at - self._free_seconds), 0
             usage.thinking_seconds += seconds
             usage.slowest_seconds = max(usage.slowest_seconds, seconds)
             self._supervisor.end_turn()
@@ -140,42 +135,28 @@ class BotProcess(asyncio.SubprocessProtocol):
         self._changed.set()
 
     @asynccontextmanager
-    async def _running(self, transport: asyncio.SubprocessTransport, reaper: Reaper) -> AsyncIterator[None]:
+    async def _running(
+        self, transport: asyncio.SubprocessTransport, reaper: Reaper, input_pipe: InputPipe | None
+    ) -> AsyncIterator[None]:
         pid = transport.get_pid()
         reaper.adopt(pid)
         self._supervisor = supervisor = Supervisor(pid, self._program.limits, self.fail)
         if self._exited.is_set():
             supervisor.close()
         try:
-            own_pipe = await self.input_pipe.connect() if self.input_pipe else None
+            own_pipe = await input_pipe.connect() if input_pipe else None
             self._stdin = stdin = own_pipe or cast(asyncio.WriteTransport, transport.get_pipe_transport(0))
-            await self._wait_until_started(stdin)
             supervisor.end_turn()
             yield
             supervisor.finish()
-            if not self._sent_ahead:  # A program must not be left to parse a part of a line.
-                stdin.close()
-                await _wait_briefly(self._exited)
+            stdin.close()
+            await _wait_briefly(self._exited)
         finally:
             supervisor.kill()
             reaper.kill(pid)
             self.usage.peak_memory = supervisor.peak_memory
             await _wait_briefly(self._exited)
             await _wait_briefly(self._pipes_closed)
-
-    async def _wait_until_started(self, stdin: asyncio.WriteTransport) -> None:
-        """Sends the first line's opening brace ahead, and waits for the program to read it.
-
-        The program thus shows that it is ready with no handshake, and reads the same bytes as ever.
-        """
-        if not (self.input_pipe and (seconds := self._program.limits.startup_seconds)):
-            return
-        stdin.write(b"{")
-        self._sent_ahead = 1
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                while self.input_pipe.has_unread() and not (self._failure or self._exited.is_set()):
-                    await asyncio.sleep(_STARTUP_POLL_SECONDS)
 
     async def _read_answer(self) -> str:
         while not self._failure:
@@ -217,12 +198,13 @@ class BotProcess(asyncio.SubprocessProtocol):
 
 
 @asynccontextmanager
-async def start_program(program: Program, reaper: Reaper) -> AsyncIterator[BotProcess]:
+async def start_program(
+    program: Program, reaper: Reaper, input_pipe: InputPipe | None = None
+) -> AsyncIterator[BotProcess]:
     """Runs the program for the length of the block, and then kills its whole process group.
 
-    The block begins once the program has started, or its start-up time has run out. A program that cannot be
-    started fails at its first prompt. If the cause is that this machine has run out of processes, files or
-    memory, the bot is not to blame, and OSError is raised instead.
+    A program that cannot be started fails at its first prompt. If the cause is that this machine has run out
+    of processes, files or memory, the bot is not to blame, and OSError is raised instead.
     """
     bot = BotProcess(program)
     reaper.start()
@@ -230,17 +212,17 @@ async def start_program(program: Program, reaper: Reaper) -> AsyncIterator[BotPr
         if program.on_exit:
             cleanup.callback(program.on_exit, bot.usage)
         cleanup.callback(bot.stderr.close)
-        if program.limits.startup_seconds is not None:
-            bot.input_pipe = cleanup.enter_context(closing(InputPipe()))
-        if transport := await _spawn(program, bot):
+        if transport := await _spawn(program, bot, input_pipe):
             cleanup.callback(transport.close)
-            async with bot._running(transport, reaper):
+            async with bot._running(transport, reaper, input_pipe):
                 yield bot
         else:
             yield bot
 
 
-async def _spawn(program: Program, bot: BotProcess) -> asyncio.SubprocessTransport | None:
+async def _spawn(
+    program: Program, bot: BotProcess, input_pipe: InputPipe | None
+) -> asyncio.SubprocessTransport | None:
     if sandbox := program.limits.sandbox:
         command = sandbox.wrap(program.command, program.folder, program.limits.processes or SANDBOX_PROCESSES)
         environment = sandbox.environment()
@@ -251,7 +233,7 @@ async def _spawn(program: Program, bot: BotProcess) -> asyncio.SubprocessTranspo
             for name, value in os.environ.items()
             if not name.startswith(_SECRET_VARIABLE_PREFIXES)
         }
-    stdin = bot.input_pipe.program_end if bot.input_pipe else asyncio.subprocess.PIPE
+    stdin = input_pipe.program_end if input_pipe else asyncio.subprocess.PIPE
     try:
         transport, _ = await asyncio.get_running_loop().subprocess_exec(
             lambda: bot, *command, stdin=stdin, cwd=program.folder, env=environment, start_new_session=True

@@ -8,7 +8,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from io import FileIO
 
 _SIZE = re.compile(rb"(\w+):\s+(\d+) kB")
@@ -18,7 +18,7 @@ _SIZE = re.compile(rb"(\w+):\s+(\d+) kB")
 class Memory:
     """One process's resident memory, in bytes."""
 
-    pid: int
+    pid: int = field(compare=False)
     resident: int
     mapped_files: int
     """This is the part of `resident` that holds files, such as the interpreter's own code."""
@@ -31,6 +31,7 @@ class Process:
     """A process may end at any moment. It is then measured as using nothing."""
 
     pid: int
+    parent: int
     threads: list[str]
 
     def memory(self) -> Memory:
@@ -49,8 +50,8 @@ def walk(root: int, signal: int = 0) -> Iterator[Process]:
 
     Each process is sent `signal` before its children are listed, so that none can fork to escape a SIGSTOP.
     """
-    pids = [root]
-    for pid in pids:
+    found = [(root, 0)]
+    for pid, parent in found:
         try:
             if signal:
                 os.kill(pid, signal)
@@ -58,9 +59,15 @@ def walk(root: int, signal: int = 0) -> Iterator[Process]:
         except OSError:
             continue
         for thread in threads:
-            pids += map(int, _read(f"/proc/{pid}/task/{thread}/children").split())
+            found += [(int(child), pid) for child in _read(f"/proc/{pid}/task/{thread}/children").split()]
         if threads:
-            yield Process(pid, threads)
+            yield Process(pid, parent, threads)
+
+
+def memories(tree: list[Process]) -> list[Memory]:
+    """Leaves out a child that is still using its parent's memory, as one does between vfork and exec."""
+    found = {each.pid: each.memory() for each in tree}
+    return [found[each.pid] for each in tree if found[each.pid] != found.get(each.parent)]
 
 
 def total_resident(memories: list[Memory]) -> int:

@@ -24,8 +24,8 @@ _MAX_STOLEN_TICKS = 50
 class Limits:
     """None means no limit."""
 
-    startup_seconds: float | None = None
-    """The program is given this long to begin reading its input, before its seat joins the match."""
+    startup_seconds: float = 0
+    """This much of the wait for the first answer is not thinking time. The server keeps it off the clock."""
     memory: int | None = None
     """This is the resident memory of all the program's processes together, in bytes."""
     processes: int | None = None
@@ -48,6 +48,7 @@ class Supervisor:
         self._fail = fail
         self._stopped: dict[int, int] = {}
         """This maps each stopped process to its CPU time. It is empty while the program may run."""
+        self._just_stopped = False
         self._stolen_ticks = 0
         self._timer: asyncio.TimerHandle | None = None
         if limits.memory or limits.max_processes:
@@ -93,8 +94,10 @@ class Supervisor:
         """A stopped process can be woken by a timer that it has set, so this counts what it has run since."""
         tree = list(process_tree.walk(self._pid, signal.SIGSTOP))
         before, self._stopped = self._stopped, {each.pid: each.cpu_ticks() for each in tree}
+        allowed = _TICKS_TO_STOP if self._just_stopped else 0
         for pid in before.keys() & self._stopped.keys():
-            self._stolen_ticks += max(0, self._stopped[pid] - before[pid] - _TICKS_TO_STOP)
+            self._stolen_ticks += max(0, self._stopped[pid] - before[pid] - allowed)
+        self._just_stopped = not before
         return tree
 
     def _check(self, tree: list[Process]) -> None:
@@ -112,7 +115,7 @@ class Supervisor:
         return "it kept running between its turns" if self._stolen_ticks > _MAX_STOLEN_TICKS else ""
 
     def _measure(self, tree: list[Process]) -> None:
-        memories = [each.memory() for each in self._own(tree)]
+        memories = process_tree.memories(self._own(tree))
         self.peak_memory = max([self.peak_memory, *(each.peak for each in memories)])
         if sum(each.resident for each in memories) > self.peak_memory:
             self.peak_memory = max(self.peak_memory, process_tree.total_resident(memories))

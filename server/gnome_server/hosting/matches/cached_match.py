@@ -13,6 +13,7 @@ from gnome_server.hosting.cached_log import CachedLog, LogStep, Reducer, entry_r
 from gnome_server.hosting.damage import damaged, held
 from gnome_server.hosting.host_keys import check_key
 from gnome_server.hosting.matches import log_size
+from gnome_server.hosting.matches.startup import StartupTimes
 from gnome_server.hosting.matches.work import MatchWork
 from gnome_server.hosting.runner_lease import RunnerLease
 from gnome_server.hosting.time import Time
@@ -42,6 +43,7 @@ class CachedMatch(CachedLog[AnyEntry, Position]):
         self.pins = 0
         """The number of calls and streams that are using the match. See `MatchCache.pinned`."""
         self.used_at = 0
+        self.startup = StartupTimes()
         self._time = time
         self._metrics = metrics
 

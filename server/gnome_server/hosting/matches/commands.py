@@ -135,6 +135,9 @@ class Commands:
         steps = (
             timeouts.pause_for_runner(position, await match.runner_lease.lapsed_since(position, now))
             or timeouts.refund_outage(position, match.bots, self._outages.outages)
+            or timeouts.refund_startup(
+                position, match.startup.unrefunded(position, match.runner_lease.lapsed_at, now)
+            )
             or timeouts.expire(position, match.expire_time, now)
         )
         if not steps and timeouts.is_overdue(position, match.bots, now):

@@ -57,6 +57,10 @@ def refund_bot_delay(position: Position, until: int) -> list[Step]:
     return _refund(position, [Outage(position.at, until)], "the host's bot was late")
 
 
+def refund_startup(position: Position, startup: Outage | None) -> list[Step]:
+    return _refund(position, [startup], "a program was starting") if startup else []
+
+
 def pause_for_runner(position: Position, lapsed_since: int | None) -> list[Step]:
     """Pauses the match as of the bot runner's last renewal. The tournament's match driver resumes it."""
     if lapsed_since is None:
