@@ -21,9 +21,9 @@ entrants = [{ name = "a", program = true }, { name = "b", program = true }]
 class FakeRunner:
     """A bot runner that has joined both seats of the only match, at the time `began`."""
 
-    def __init__(self, server):
+    def __init__(self, server, definition=DEFINITION):
         self.server, self.began, token = server, server.time.now(), server.host.tokens.operator
-        self.id = self.call(pb.CreateTournamentRequest(definition=DEFINITION)).tournament_id
+        self.id = self.call(pb.CreateTournamentRequest(definition=definition)).tournament_id
         self.renew(0)
         with closing(
             server.client.stream(pb.WatchAssignmentsRequest(tournament_id=self.id), token)
