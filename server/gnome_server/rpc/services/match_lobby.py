@@ -24,6 +24,7 @@ from gnome_server.rpc import fields, viewers
 from gnome_server.store.interface import Listing
 from gnome_server.wire import updates
 from gnome_server.wire.games import wire_for
+from gnome_server.wire.revisions import requested_game
 from gnome_server.wire.updates import STATUSES
 
 _MAX_SEED_LENGTH = 1024
@@ -85,10 +86,11 @@ async def _new_match(host: MatchHost, request: pb.CreateMatchRequest) -> NewMatc
     seed = fields.text(request.seed, "seed", _MAX_SEED_LENGTH) if request.HasField("seed") else None
     if seed == "":
         raise bad_option("seed", "it is empty. Leave it out for a secret one.")
+    revision, options = await _options(host, request, seats)
     return NewMatch(
-        game=game,
+        game=find_game(game.id, revision),
         seats=seats,
-        options=await _options(host, request, seats),
+        options=Raw(options),
         bots=tuple(request.bots),
         clock=_clock(request.clock) if request.HasField("clock") else None,
         seed=hashes.seed_from_text(seed) if seed else None,
@@ -96,21 +98,23 @@ async def _new_match(host: MatchHost, request: pb.CreateMatchRequest) -> NewMatc
     )
 
 
-async def _options(host: MatchHost, request: pb.CreateMatchRequest, seats: int) -> Raw:
+async def _options(host: MatchHost, request: pb.CreateMatchRequest, seats: int) -> tuple[int, bytes]:
     """A few lines of a file can muster a thousand figures, so a worker reads every file."""
     size, read = request.ByteSize(), partial(_read_options, request, seats)
     if request.scenario_text or request.armies or size > MAX_SMALL_REQUEST_BYTES:
-        return Raw(await host.file_lanes[size].in_pool(read, size))
-    return Raw(await host.pool.slices.run(read))
+        return await host.file_lanes[size].in_pool(read, size)
+    return await host.pool.slices.run(read)
 
 
-def _read_options(request: pb.CreateMatchRequest, seats: int) -> bytes:
-    game = find_game(request.game, request.rules or None)
+def _read_options(request: pb.CreateMatchRequest, seats: int) -> tuple[int, bytes]:
+    """Returns the rules revision, and the complete options as the header holds them."""
+    game = requested_game(request)
     scenario = read_toml(request.scenario_text) if request.scenario_text else request.scenario or None
     arm, options, named = wire_for(game).options, None, None
     if request.options.WhichOneof("game"):
         options, named = arm.unpack(request.options), arm.fields_set(request.options)
-    return canon(resolve(game, seats, with_armies(game, scenario, request.armies), options, named))
+    complete = resolve(game, seats, with_armies(game, scenario, request.armies), options, named)
+    return game.revision, canon(complete)
 
 
 def _clock(given: match_pb2.Clock) -> Clock:

@@ -14,6 +14,7 @@ from gnome_api.v1 import match_pb2, rules_service_pb2
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1 import replay_service_pb2 as replay_pb
 from gnome_client import CallFailed
+from gnome_server.wire.games import wire_for
 from tests.server.raw_requests import METHODS, command, failure, play_stream, status
 from tests.servers import Table
 
@@ -82,6 +83,19 @@ def test_an_absent_option_has_its_revisions_default_and_false_is_not_absent(
     created = client.create_match("sweet", options=options, scenario_text=scenario_text, rules=rules)
     view = client.get_match(created.match_id).snapshot.view
     assert view.sweet.options.last_draw_ends_at_once is meant
+
+
+@pytest.mark.parametrize("game", ["sweet", "wars"])
+def test_the_complete_options_of_a_revision_choose_it_unless_another_is_named(client, game):
+    def revision_for(options, **more):
+        created = client.create_match(game, options=options, **more)
+        return json.loads(client.get_match(created.match_id).header)["rules"]
+
+    first, second = (gnomes.new_match(game, rules=rules) for rules in (1, 2))
+    old, new = (wire_for(each.game).options.pack(each.header.options) for each in (first, second))
+    partial = {game: {"stall_turns": 6} if game == "sweet" else {"turns": 6}}
+    assert [revision_for(each) for each in (old, new, partial)] == [1, 2, 2]
+    assert revision_for(old, rules=2) == 2
 
 
 @pytest.mark.parametrize("game", gnomes.GAME_IDS)
