@@ -197,7 +197,7 @@ class Match(Generic[ViewT]):
             raise malformed(f"The name must be text, not {type(name).__name__}.")
         digits = entropy.hex() if isinstance(entropy, bytes) else entropy
         if not (isinstance(digits, str) and _ENTROPY.fullmatch(digits)):
-            raise malformed("The entropy must be at most 32 bytes, or twice as many hex digits.")
+            raise malformed("The entropy must be bytes or their hex digits, and at most 32 bytes.")
         header_hash = self._position.terms.header_hash.hex() if digits else None
         join = lifecycle.Join(name, digits.lower(), header_hash)
         return self._play(seat, referee.join_command(self._position, join))

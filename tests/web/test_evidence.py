@@ -60,6 +60,26 @@ def test_a_second_log_of_the_match_is_held_against_the_first(page):
     expect(verdict).to_contain_text("two histories")
 
 
+def test_a_damaged_file_is_refused_beside_a_log_and_a_key_may_be_utf_16(page):
+    damaged = TEXT["cy-receipts"].replace('"seq"', '"sec"')
+    web.drop(page, damaged=damaged, rewritten=TEXT["rewritten"])
+    expect(page.get_by_role("alert")).to_contain_text(
+        "damaged: It cannot be read as a log, receipts or a key"
+    )
+    verdict = drop(page, "rewritten")
+    web.drop(page, note="Hello")
+    expect(page.get_by_role("alert")).to_contain_text("note: It cannot be read")
+    web.give(page, "Add receipts, the host's key or another log", TEXT["host-key"].encode("utf-16"))
+    expect(verdict).to_contain_text(re.compile("Valid.*the one that was expected"))
+
+
+def test_an_unfinished_log_that_the_host_signed_says_so(page):
+    web.drop(page, log=Hosted("sweet").log.decode())
+    expect(region(page, "Verdict")).to_contain_text(
+        re.compile("Unfinished.*signed as ended.*No key was given")
+    )
+
+
 def test_the_intact_receipts_of_a_file_with_half_a_line_count(page):
     report = gnomes.verify(TEXT["match"], TEXT["cut-short.receipts"])
     expect(drop(page, "cut-short.receipts", "match").get_by_role("note")).to_have_text(list(report.warnings))

@@ -78,7 +78,7 @@ def describe_report(report: Report) -> Iterator[str]:
         yield f"Signed by the host key {report.signed_by}{remark}."
         if report.verdict is Verdict.UNFINISHED:
             yield "That key signed an ending for a match that had not ended."
-        elif report.fault:
+        elif report.verdict is Verdict.INVALID:
             yield "The signature covers this very file, so it was written by whoever holds that key."
     elif report.verdict is not Verdict.CANNOT_CHECK:
         yield "No host's signature covers this file, so anyone could have written it."

@@ -124,8 +124,11 @@ function Attribution({
       </p>
     );
   }
-  if (verdict !== Kind.VALID) return null;
-  return <p>{signedBy ? `The log is signed. ${key}` : "No host signed it, so anyone could have made it."}</p>;
+  if (verdict !== Kind.VALID && verdict !== Kind.UNFINISHED) return null;
+  if (!signedBy) return <p>No host signed it, so anyone could have made it.</p>;
+  const signed =
+    verdict === Kind.VALID ? "The log is signed." : "It is signed as ended, although it has not.";
+  return <p>{`${signed} ${key}`}</p>;
 }
 
 function Interventions({ report: { interventions, seats }, onEntry }: Pick<Props, "report" | "onEntry">) {

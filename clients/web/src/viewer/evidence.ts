@@ -38,6 +38,12 @@ export async function withFiles(
       bytes.length !== file.bytes.length || bytes.some((byte, index) => byte !== file.bytes[index]);
     if (file.kind === "log") {
       const alone = await verify(client, { log: file.bytes });
+      // By itself such a file gets a verdict. Beside a log it may be damaged receipts, which must not be lost.
+      if (alone.fault?.kind === "unreadable" && (held.logs.length || files.length > 1)) {
+        throw new Error(
+          `${file.name}: It cannot be read as a log, receipts or a key. ${alone.fault.message}`,
+        );
+      }
       logs = [{ ...file, matchId: alone.matchId, alone }, ...logs.filter(differs)];
     } else if (file.kind === "receipts") {
       receiptFiles = [...receiptFiles.filter(differs), file];

@@ -3,6 +3,7 @@
 import { readReceipts } from "gnome-rules-client/log";
 
 const MAX_FILE_BYTES = 64 * 2 ** 20;
+const MAX_KEY_FILE_BYTES = 4096;
 
 export interface GivenFile {
   name: string;
@@ -17,7 +18,7 @@ export async function readFile(file: File, asReceipts: boolean): Promise<ReadFil
   try {
     if (file.size > MAX_FILE_BYTES) throw new Error("It is larger than the limit of 64 MiB.");
     const given = { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
-    const key = /^\s*([0-9a-f]{64})\s*$/i.exec(new TextDecoder().decode(given.bytes))?.[1];
+    const key = keyIn(given.bytes);
     if (key) return { ...given, kind: "key", key: key.toLowerCase() };
     const receipts = await readReceipts(given.bytes).catch((error: unknown) => {
       if (asReceipts) throw error;
@@ -28,4 +29,11 @@ export async function readFile(file: File, asReceipts: boolean): Promise<ReadFil
   } catch (error) {
     throw new Error(`${file.name}: ${(error as Error).message}`);
   }
+}
+
+/** A key is ASCII, so dropping zeroes and byte order marks reads it from UTF-16 too. */
+function keyIn(bytes: Uint8Array): string | undefined {
+  if (bytes.length > MAX_KEY_FILE_BYTES) return undefined;
+  const text = new TextDecoder().decode(bytes.filter((byte) => byte > 0 && byte < 0xfe));
+  return /^\s*([0-9a-f]{64})\s*$/i.exec(text)?.[1];
 }
