@@ -2,24 +2,16 @@
 
 import { useMemo } from "preact/hooks";
 import type { Move } from "gnome-rules-client/api/wars/v1/events";
-import { Edge } from "gnome-rules-client/api/wars/v1/scenario";
 import { Status, type Figure } from "gnome-rules-client/api/wars/v1/table";
 import type { View } from "gnome-rules-client/api/wars/v1/wars";
 import { Piece } from "../../ui/pieces";
-import { spoken } from "../../ui/words";
-import { Flag, Honey, Howitzer } from "./art";
+import { Flag, Honey } from "./art";
+import { labelOf } from "./Inspector";
+import { isOnTable } from "./picking";
 import { drawn, moveTo, through } from "./plane";
-import { Sprite } from "./Sprite";
+import { GunSprite, Sprite } from "./Sprite";
 
 export const MARCH_MS = 700;
-
-const FACING = {
-  [Edge.UNSPECIFIED]: 0,
-  [Edge.SOUTH]: 0,
-  [Edge.NORTH]: 180,
-  [Edge.WEST]: 90,
-  [Edge.EAST]: 270,
-};
 
 interface Props {
   view: View;
@@ -30,10 +22,12 @@ interface Props {
   called: number[];
   /** Whether figures and guns are buttons. The field handles their events, by `data-figure` and `data-gun`. */
   pointable: boolean;
+  /** Leaves out the lines of contact and dims the bystanders, while a melee is being paired. */
+  isPlain: boolean;
 }
 
-export function Armies({ view, moves, animatedSeq, called, pointable }: Props) {
-  const { figures, units, options } = view;
+export function Armies({ view, moves, animatedSeq, called, pointable, isPlain }: Props) {
+  const { figures, units } = view;
   const journeyOf = (id: number) => {
     const own = animatedSeq ? moves.filter(({ figure }) => figure === id) : [];
     const points = own.flatMap(({ start, path }) => [start!, ...path]).map(drawn);
@@ -41,7 +35,7 @@ export function Armies({ view, moves, animatedSeq, called, pointable }: Props) {
   };
   // Fallen figures are drawn under standing ones. A stable order in each layer avoids moving DOM nodes.
   const layers = [Status.DEAD, Status.DOWN, Status.STANDING].map((status) =>
-    figures.filter((each) => each.status === status).reverse(),
+    figures.filter((each) => each.status === status && isOnTable(each)).reverse(),
   );
   return (
     <>
@@ -52,16 +46,17 @@ export function Armies({ view, moves, animatedSeq, called, pointable }: Props) {
       />
       <path
         class="melee"
-        d={view.melees
+        d={(isPlain ? [] : view.melees)
           .flatMap(({ contacts }) =>
             contacts.map(({ mover, met }) => through([figures[mover]!.at!, figures[met]!.at!])),
           )
           .join("")}
       />
       {units.map(
-        ({ id, name, gun, side, figures: crew }) =>
+        ({ id, name, gun, reserve, figures: crew }) =>
           gun &&
-          !gun.destroyed && (
+          !gun.destroyed &&
+          !reserve && (
             <g
               key={id}
               transform={moveTo(gun.at!)}
@@ -69,50 +64,53 @@ export function Armies({ view, moves, animatedSeq, called, pointable }: Props) {
               {...(crew.some((each) => called.includes(each)) &&
                 pointable && { "data-gun": id, class: "called", role: "button", tabindex: 0 })}
             >
-              <Howitzer side={side} facing={FACING[options!.edges[side]!]} />
+              <GunSprite view={view} unit={id} />
             </g>
           ),
       )}
       {[...layers[1]!, ...layers[2]!].map((figure) => (
         <Piece key={figure.id} at={drawn(figure.at!)} journey={journeyOf(figure.id)}>
-          <Soldier view={view} figure={figure} called={called.includes(figure.id)} pointable={pointable} />
+          <Soldier
+            view={view}
+            figure={figure}
+            called={called.includes(figure.id)}
+            pointable={pointable}
+            isDim={isPlain && !called.includes(figure.id)}
+          />
         </Piece>
       ))}
     </>
   );
 }
 
-function Soldier({
-  view,
-  figure,
-  called,
-  pointable,
-}: {
+interface SoldierProps {
   view: View;
   figure: Figure;
   called: boolean;
   pointable: boolean;
-}) {
-  const { id, profile, unit, status, locked, radius } = figure;
-  const down = status === Status.DOWN;
-  const notes = [down && "down", locked && "in melee", view.closeOrder.includes(id) && "in close order"];
-  const label = [`Figure ${id}`, `${spoken(profile)} of ${view.units[unit]!.name}`, ...notes]
-    .filter(Boolean)
-    .join(", ");
+  isDim: boolean;
+}
+
+function Soldier({ view, figure, called, pointable, isDim }: SoldierProps) {
+  const { id, unit, status, locked, radius } = figure;
+  const label = labelOf(view, figure);
   return useMemo(
     () => (
       <g
         data-figure={id}
         class={called && pointable ? "called" : undefined}
+        opacity={isDim ? 0.45 : undefined}
         role={pointable ? "button" : "img"}
         tabindex={pointable ? (called ? 0 : -1) : undefined}
       >
         <title>{label}</title>
-        {(called || locked) && <circle class={called ? "glow" : "locked"} r={radius + 14} />}
-        <Sprite view={view} figure={figure} fallen={down} />
+        {status === Status.STANDING && (called || locked) && (
+          <circle class={called ? "glow" : "locked"} r={radius + 14} />
+        )}
+        <Sprite view={view} figure={figure} />
       </g>
     ),
-    [label, called, pointable],
+    [label, called, pointable, isDim, view.units[unit]!.seat],
   );
 }
 

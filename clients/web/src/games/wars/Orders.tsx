@@ -1,151 +1,123 @@
-/** The bar under the field has the menu of unit orders, the draft's measurements and the send button. */
+/** The bar under the field has the draft's measurements, the menu of orders, undo and the send button. */
 
-import type { Choice } from "gnome-rules-client/api/v1/match";
-import { Cover } from "gnome-rules-client/api/wars/v1/scenario";
-import type { Preview, View } from "gnome-rules-client/api/wars/v1/wars";
-import { counted, spoken, titled } from "../../ui/words";
+import type { Rule } from "gnome-rules-client/api/v1/rules_service";
+import { Intent, type Ordering } from "gnome-rules-client/api/wars/v1/table";
+import { RuleText } from "../../ui/Rules";
+import { capitalised, titled } from "../../ui/words";
 import { ActionBar } from "../ActionBar";
-import { arm, type Turn } from "../game";
-import { commandOf, planOf, worded, type Mover } from "./draft";
+import type { Turn } from "../game";
+import { commandOf, worded, wordedDraft } from "./draft";
+import { measures } from "./measures";
+import { Bouts } from "./Melee";
+import { unitToPlace } from "./placing";
 import { inches } from "./plane";
 import type { Planning } from "./planner";
-import { chance } from "./Plans";
+import { Tools } from "./Tools";
 
-/** Canister has an outcome for every number of hits, and the unlikely ones would fill the bar. */
-const NOTABLE_PER_MILLION = 50_000;
-
-export function Orders({ view, turn, planning }: { view: View; turn: Turn; planning: Planning }) {
-  const { preview, choice, narrowed, selected, touched, set } = planning;
-  const { choices } = turn.prompt;
-  const choose = (chosen: Choice) => set({ draft: commandOf(chosen), choice: chosen, narrowed });
-  const listed = choices.findIndex(({ text }) => text === choice?.text);
-  const objection = planning.error ?? preview?.refusals[0];
+export function Orders({ turn, planning }: { turn: Turn; planning: Planning }) {
+  const { view, preview, current, objection, undo, startOver } = planning;
+  const isPairing = view.phase?.kind.case === "pairing";
   return (
-    <ActionBar turn={{ ...turn, refusal: objection ?? turn.refusal }} hint={hint(view, planning)}>
-      <span class="measures" aria-live="polite" aria-busy={!planning.current}>
-        {preview && measures(preview, planning).join(" · ")}
-      </span>
-      <select
-        aria-label="Order"
-        value={listed}
-        onChange={(event) => choose(choices[Number(event.currentTarget.value)]!)}
-      >
-        {listed < 0 && (
-          <option value={-1}>
-            {choice ? worded(choice.text, view) : `${titled(planning.draft.kind.case)}, as drawn`}
-          </option>
-        )}
-        {[...new Set(choices.map(({ group }) => group))].map((heading) => (
-          <optgroup label={heading}>
-            {choices.map(
-              ({ text, group }, index) =>
-                group === heading && <option value={index}>{worded(text, view)}</option>,
-            )}
-          </optgroup>
-        ))}
-      </select>
-      {narrowed
-        ?.filter((each) => each !== choice)
-        .map((each) => (
-          <button class="small" onClick={() => choose(each)}>
-            {worded(each.text, view)}
-          </button>
-        ))}
-      {selected !== undefined && turn.prompt.kind === "orders" && (
-        <MoverTools mover={selected} planning={planning} />
-      )}
-      <span class="grow" />
-      {touched && <button onClick={() => set({})}>Start over</button>}
-      <button class="primary" onClick={planning.send}>
-        Give the order
-      </button>
+    <ActionBar turn={{ ...turn, refusal: undefined }} hint={hint(planning)}>
+      <div class="draft-verdict">
+        {Boolean(objection) && <Objection error={objection} rules={turn.rules} />}
+        {isPairing && <Bouts planning={planning} />}
+        <span class="measures" aria-live="polite" aria-busy={!current}>
+          {preview && measures(preview, planning).join(" · ")}
+        </span>
+      </div>
+      <div class="tools">
+        <OrderMenu planning={planning} />
+        <Tools planning={planning} />
+      </div>
+      <div class="sending">
+        <button disabled={!undo} onClick={undo}>
+          Undo
+        </button>
+        <button disabled={!startOver} onClick={startOver}>
+          Start over
+        </button>
+        <button
+          class="primary"
+          disabled={current && Boolean(preview?.refusals.length)}
+          onClick={planning.send}
+        >
+          Give the order
+        </button>
+      </div>
     </ActionBar>
   );
 }
 
-function MoverTools({ mover, planning }: { mover: Mover; planning: Planning }) {
-  const { path, target, late } = planOf(planning.orders, mover);
-  const shots =
-    planning.preview?.figures.find(({ figure }) => figure === mover)?.targets.filter(({ odds }) => odds) ??
-    [];
+/** A refusal takes no more room than the measurements do. Its rule opens above the bar when asked for. */
+function Objection({ error, rules }: { error: unknown; rules: Rule[] }) {
+  const { message = String(error), rule: id } = error as { message?: string; rule?: string };
+  const rule = rules.find((each) => each.id === id);
   return (
-    <>
-      {shots.length > 0 && (
-        <select
-          aria-label="Target"
-          value={target ?? ""}
-          onChange={({ currentTarget: { value } }) =>
-            planning.replan(mover, { target: value ? Number(value) : undefined, late: path.length > 0 })
-          }
-        >
-          <option value="">No target</option>
-          {shots.map(({ figure, odds }) => (
-            <option value={figure}>
-              Figure {figure}: {chance(odds)}
-            </option>
-          ))}
-        </select>
+    <div class="objection" role="alert">
+      <b>{capitalised(message)}</b>
+      {rule && (
+        <details>
+          <summary>Rule {id}</summary>
+          <RuleText rule={rule} />
+        </details>
       )}
-      {target !== undefined && path.length > 0 && (
-        <button class="small" onClick={() => planning.replan(mover, { late: !late })}>
-          Fires {late ? "after" : "before"} moving ⇄
-        </button>
-      )}
-      {path.length > 0 && (
-        <button class="small" onClick={() => planning.replan(mover, { path: path.slice(0, -1) })}>
-          Undo leg
-        </button>
-      )}
-      <button class="small" onClick={() => planning.select(undefined)}>
-        Whole unit
-      </button>
-    </>
+    </div>
   );
 }
 
-function hint({ phase, units, figures }: View, { selected, draft }: Planning): string {
+function OrderMenu({ planning: { view, choices, choice, draft, quarry, edit } }: { planning: Planning }) {
+  return (
+    <select
+      aria-label="Order"
+      value={choice ? choices.indexOf(choice) : -1}
+      onChange={(event) => edit({ draft: commandOf(choices[Number(event.currentTarget.value)]!), quarry })}
+    >
+      {!choice && <option value={-1}>{wordedDraft(draft, view)}</option>}
+      {[...new Set(choices.map(({ group }) => group))].map((heading) => (
+        <optgroup label={heading}>
+          {choices.map(
+            (each, index) =>
+              each.group === heading && (
+                <option value={index}>
+                  {draft.kind.case === "pair" ? `Suggestion ${index + 1}` : worded(each, view)}
+                </option>
+              ),
+          )}
+        </optgroup>
+      ))}
+    </select>
+  );
+}
+
+function hint(planning: Planning): string {
+  const { view, selected, draft } = planning;
+  const { phase, units, figures } = view;
+  const who = typeof selected === "number" ? `${titled(figures[selected]!.profile)} ${selected}` : "The gun";
   switch (phase?.kind.case) {
+    case "deploying":
+      if (selected !== undefined) return `${who}: point where it should stand.`;
+      return `Deploy ${unitToPlace(planning)!.name}: ${draft.kind.case === "place" ? "select or drag a figure" : "point in your zone, or drag it"}.`;
     case "declaring":
-      return `${units[phase.kind.value.unit]!.name}: say what the bears mean to do.`;
+      return `${units[phase.kind.value.unit]!.name}: hold, move, or point at an enemy to charge.`;
     case "pairing":
-      return "Pair the melee: point at a figure, then at its foe.";
+      if (selected !== undefined) return `${who}: point at its new foe.`;
+      return "Pair the melee: to change a bout, point at a figure and a foe.";
     case "treating":
-      return "Point at a fallen friend to treat.";
+      return `${titled(figures[phase.kind.value.medic]!.profile)} ${phase.kind.value.medic}: point at a fallen friend to treat.`;
+    case "ordering":
+      if (selected === "gun") return "Drag the gun, or point along its path. Its crew go with it.";
+      if (selected !== undefined) return `${who}: point along its path, or at its target.`;
+      return `${units[phase.kind.value.unit]!.name}: ${unitHint(planning, phase.kind.value)}.`;
+    default:
+      return "";
   }
-  if (selected === "gun") return "Drag the gun, or point along its path.";
-  if (selected !== undefined)
-    return `${titled(figures[selected]!.profile)} ${selected}: point along its path, or at its target.`;
-  const name = units[arm(phase?.kind, "ordering")?.unit ?? -1]?.name;
-  return `${name}: ${draft.kind.case === "shell" ? "point where the shell should land" : "point at a place or an enemy, or drag a figure"}.`;
 }
 
-function measures(preview: Preview, { selected, orders }: Planning): string[] {
-  const aimed = preview.figures
-    .filter(({ figure }) => (selected ?? figure) === figure && planOf(orders, figure).target !== undefined)
-    .flatMap(({ targets: [shot] }) => (shot?.odds ? [shot] : []));
-  const shot = aimed.length === 1 ? aimed[0] : undefined;
-  const { range, cover, needed } = shot ?? preview.gun ?? {};
-  const left =
-    selected === "gun" ? preview.gun?.left : preview.figures.find(({ figure }) => figure === selected)?.left;
-  const chances = [
-    ...new Set(
-      aimed
-        .map(({ odds }) => odds!)
-        .sort((a, b) => a.perMillion - b.perMillion)
-        .map(chance),
-    ),
-  ];
-  const notable = preview.odds.filter(
-    ({ outcome, perMillion }) => !outcome.startsWith("hits") || perMillion >= NOTABLE_PER_MILLION,
-  );
-  return [
-    left !== undefined && (left < 0 ? `${inches(-left)} too far` : `${inches(left)} left`),
-    range !== undefined && `range ${inches(range)}`,
-    cover && (cover === Cover.OPEN ? "in the open" : `${spoken(Cover[cover])} cover`),
-    needed && `hits on ${needed}+`,
-    shot && `${chance(shot.odds)} to fell it`,
-    aimed.length > 1 &&
-      `${counted(aimed.length, "shot")} at ${chances[0]}${chances[1] ? ` to ${chances.at(-1)}` : ""}`,
-    ...notable.map((odds) => `${odds.outcome}: ${chance(odds)}`),
-  ].filter((part) => typeof part === "string");
+function unitHint({ view, draft }: Planning, { intent, bonus, target }: Ordering): string {
+  if (draft.kind.case === "shell") return "point where the shell should land";
+  if (draft.kind.case === "orders") return "select or drag a figure to go on drawing";
+  if (target !== undefined) return `the charge at ${view.units[target]!.name} gains ${inches(bonus)}`;
+  if (intent === Intent.HOLD) return "they stay where they are, so point at an enemy or hold";
+  return "point at a place or an enemy, or drag a figure";
 }

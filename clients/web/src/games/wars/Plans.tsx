@@ -1,64 +1,84 @@
 /** Draws the draft's paths, lines of fire, ranges and odds, as the server's preview measured them. */
 
-import type { FigurePreview, Odds, TargetPreview, View } from "gnome-rules-client/api/wars/v1/wars";
+import type { FigurePreview, TargetPreview, View } from "gnome-rules-client/api/wars/v1/wars";
 import type { Point } from "../../ui/pieces";
-import { percent } from "../../ui/words";
 import { arm } from "../game";
-import { planOf } from "./draft";
-import { inches, moveTo, through } from "./plane";
+import { commandOf, planOf } from "./draft";
+import { labelOf } from "./Inspector";
+import { chance } from "./measures";
+import { ghosts } from "./picking";
+import { SPOT_RADIUS, spots } from "./placing";
+import { GUN_RADIUS, inches, moveTo, through } from "./plane";
 import type { Planning } from "./planner";
-import { Sprite } from "./Sprite";
+import { GunSprite, kitOf, Sprite } from "./Sprite";
 
 /** Labelling more targets than this with their odds would hide the figures. */
 const MAX_LABELS = 14;
 
-export function chance(odds: Odds | undefined): string {
-  return odds ? percent(odds.perMillion / 1e6) : "";
-}
-
-export function Plans({ view, planning }: { view: View; planning: Planning }) {
-  const { preview, orders, selected, draft } = planning;
-  const at = (id: number) => view.figures[id]!.at!;
+export function Plans({ planning }: { planning: Planning }) {
+  const { view, preview, orders, selected, draft, choices } = planning;
   const gun = view.units[arm(view.phase?.kind, "ordering")?.unit ?? -1]?.gun?.at;
   const shell = arm(draft.kind, "shell")?.at;
   const chosen = preview?.figures.find(({ figure }) => figure === selected);
-  const marked = selected === "gun" ? gun : selected === undefined ? undefined : at(selected);
+  const patients = choices.flatMap((each) => arm(commandOf(each).kind, "treat")?.patient ?? []);
+  const patient = arm(draft.kind, "treat")?.patient;
   return (
     <g class="plans">
-      {marked && (
-        <circle
-          class="selected"
-          transform={moveTo(marked)}
-          r={(view.figures[selected as number]?.radius ?? 100) + 26}
-        />
+      {spots(planning).map(({ at }) => (
+        <circle class="spot" transform={moveTo(at)} r={SPOT_RADIUS / 2} />
+      ))}
+      <Rings view={view} kind="patient" figures={patients} />
+      <Rings view={view} kind="selected" figures={patient === undefined ? [] : [patient]} />
+      {typeof selected === "number" && !planning.placement && (
+        <Rings view={view} kind="selected" figures={[selected]} />
       )}
+      {selected === "gun" && gun && <circle class="selected" transform={moveTo(gun)} r={GUN_RADIUS + 16} />}
       {preview?.figures.map((measured) => (
         <FigurePlan key={measured.figure} view={view} measured={measured} planning={planning} />
       ))}
+      {gun && orders?.gunPath[0] && <path class="route" d={through([gun, ...orders.gunPath])} />}
+      <Ghosts planning={planning} />
       {chosen && <Reach view={view} measured={chosen} planning={planning} />}
-      {gun && orders?.gunPath[0] && (
-        <>
-          <path class="route" d={through([gun, ...orders.gunPath])} />
-          <circle class="route" transform={moveTo(orders.gunPath.at(-1)!)} r="100" />
-        </>
-      )}
       {gun && shell && (
         <>
           <path class="aim" d={through([gun, shell])} />
           <path class="crosshair" d={`${through([shell])}m-130 0h260m-130-130v260`} />
         </>
       )}
-      {preview?.gun?.threatened.map((id) => (
-        <circle class="threatened" transform={moveTo(at(id))} r={view.figures[id]!.radius + 16} />
-      ))}
-      {preview?.bouts.map(({ bout, odds }) => (
-        <>
-          <path class="aim" d={bout!.foes.map((foe) => through([at(bout!.figure), at(foe)])).join("")} />
-          <Note at={at(bout!.figure)} text={chance(odds[0])} />
-        </>
-      ))}
+      <Rings view={view} kind="threatened" figures={preview?.gun?.threatened ?? []} />
     </g>
   );
+}
+
+function Rings({ view, kind, figures }: { view: View; kind: string; figures: number[] }) {
+  return figures.map((id) => (
+    <circle class={kind} transform={moveTo(view.figures[id]!.at!)} r={view.figures[id]!.radius + 16} />
+  ));
+}
+
+/** A unit that is being deployed has nothing but ghosts, so these are what the keyboard reaches. */
+function Ghosts({ planning }: { planning: Planning }) {
+  const { view, preview, placement, selected } = planning;
+  return ghosts(planning).map(({ point, figure, unit, mover }) => (
+    <g
+      key={mover}
+      data-ghost={mover}
+      transform={moveTo(point)}
+      {...(placement && {
+        role: "button",
+        tabindex: 0,
+        "aria-label": figure ? labelOf(view, figure) : "The gun",
+      })}
+    >
+      {placement && mover === selected && <circle class="selected" r={(figure?.radius ?? GUN_RADIUS) + 16} />}
+      <g class="ghost" opacity={placement ? 0.85 : 0.62}>
+        {figure ? <Sprite view={view} figure={figure} /> : <GunSprite view={view} unit={unit!} />}
+      </g>
+      {figure && preview?.refusals.some((each) => each.figure === figure.id) && (
+        <path class="crosshair" d="M-50-50 50 50M50-50-50 50" />
+      )}
+    </g>
+  ));
 }
 
 interface Props {
@@ -81,28 +101,18 @@ function FigurePlan(props: Props) {
   const { view, measured, planning } = props;
   const { figure, path, target, end, firesFrom } = stance(props);
   const refused = planning.preview?.refusals.some((each) => each.figure === figure.id);
+  const alsoAtRisk = measured.targets.find((shot) => shot.figure === target)?.threatened ?? [];
   return (
     <g class={refused ? "refused" : ""}>
       {target !== undefined && <path class="aim" d={through([firesFrom, view.figures[target]!.at!])} />}
-      {target !== undefined && (
-        <circle
-          class="threatened"
-          transform={moveTo(view.figures[target]!.at!)}
-          r={view.figures[target]!.radius + 16}
-        />
-      )}
-      {path.length > 0 && (
-        <>
-          <path class="route" d={through([figure.at!, ...path])} />
-          <g class="ghost" data-ghost={figure.id} transform={moveTo(end)}>
-            <Sprite view={view} figure={figure} />
-          </g>
-        </>
-      )}
+      {target !== undefined && <Rings view={view} kind="threatened" figures={[target, ...alsoAtRisk]} />}
+      {path.length > 0 && <path class="route" d={through([figure.at!, ...path])} />}
       {measured.contacts.map((id) => (
         <path class="melee" d={through([end, view.figures[id]!.at!])} />
       ))}
-      {refused && <path class="crosshair" d={`${through([end])}m-50-50 100 100m0-100-100 100`} />}
+      {refused && !path.length && (
+        <path class="crosshair" d={`${through([end])}m-50-50 100 100m0-100-100 100`} />
+      )}
     </g>
   );
 }
@@ -111,10 +121,7 @@ function FigurePlan(props: Props) {
 function Reach(props: Props) {
   const { view, measured } = props;
   const { figure, path, end, firesFrom, target } = stance(props);
-  const { profiles, weapons } = view.options!;
-  const weapon = weapons.find(
-    ({ name }) => name === profiles.find((each) => each.name === figure.profile)?.weapon,
-  );
+  const { weapon } = kitOf(view, figure);
   const shots: TargetPreview[] = measured.targets
     .filter(({ odds }) => odds)
     .slice(0, target === undefined ? MAX_LABELS : 1);
@@ -143,7 +150,7 @@ function Reach(props: Props) {
 
 function Note({ at, text, small }: { at: Point; text: string; small?: boolean }) {
   return (
-    <text class={`note ${small ? "small" : ""}`} transform={moveTo(at)} y={small ? 60 : -90}>
+    <text class={`note ${small ? "small" : ""}`} transform={moveTo(at)} y={small ? -40 : -90}>
       {text}
     </text>
   );

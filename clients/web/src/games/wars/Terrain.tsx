@@ -1,7 +1,8 @@
-/** Draws the ground and the barriers, which never move. */
+/** Draws the ground with its woods, ponds and barriers, which never move, and the deployment zones. */
 
-import { BarrierKind, type Barrier } from "gnome-rules-client/api/wars/v1/scenario";
+import { AreaKind, BarrierKind, type Barrier } from "gnome-rules-client/api/wars/v1/scenario";
 import type { Options } from "gnome-rules-client/api/wars/v1/wars";
+import { SEAT_COLOURS } from "../../ui/Gnome";
 import type { Point } from "../../ui/pieces";
 import { spoken } from "../../ui/words";
 import { INCH, through } from "./plane";
@@ -44,7 +45,7 @@ const STROKES: Record<BarrierKind, Stroke[]> = {
   ],
 };
 
-export function Terrain({ options: { width = 0, depth = 0, barriers } }: { options: Options }) {
+export function Terrain({ options: { width = 0, depth = 0, barriers, areas } }: { options: Options }) {
   return (
     <>
       <defs>
@@ -64,8 +65,35 @@ export function Terrain({ options: { width = 0, depth = 0, barriers } }: { optio
             stroke-linecap="round"
           />
         </pattern>
+        <pattern id="woods" width="300" height="260" patternUnits="userSpaceOnUse">
+          <path d="M0 0h300v260H0Z" fill="#5f9a4c" />
+          <path
+            d="m75 10 32 50H92l30 48H28l30-48H43Zm150 130 32 50h-15l30 48h-94l30-48h-15Z"
+            fill="#3f7d41"
+          />
+        </pattern>
+        <pattern id="pond" width="240" height="160" patternUnits="userSpaceOnUse">
+          <path d="M0 0h240v160H0Z" fill="#5aa0c9" />
+          <path
+            d="M20 40q20-20 40 0t40 0m40 80q20-20 40 0t40 0"
+            fill="none"
+            stroke="#cdeaf7"
+            stroke-width="7"
+          />
+        </pattern>
       </defs>
       <rect y={-depth} width={width} height={depth} fill="url(#grass)" />
+      {[...areas]
+        .sort((a, b) => a.kind - b.kind)
+        .map(({ kind, points }) => (
+          <path
+            class={spoken(AreaKind[kind])}
+            d={`${through(points)}Z`}
+            fill={`url(#${spoken(AreaKind[kind])})`}
+          >
+            <title>{spoken(AreaKind[kind])}</title>
+          </path>
+        ))}
       {floors(barriers).map((corners) => (
         <path d={through(corners)} fill="#dcc08c" />
       ))}
@@ -90,6 +118,21 @@ export function Terrain({ options: { width = 0, depth = 0, barriers } }: { optio
       })}
     </>
   );
+}
+
+export function Zones({ options: { zones } }: { options: Options }) {
+  return zones.map(({ southWest: low, northEast: high }, side) => (
+    <rect
+      class="zone"
+      x={low!.x}
+      y={-high!.y}
+      width={high!.x - low!.x}
+      height={high!.y - low!.y}
+      style={{ color: SEAT_COLOURS[side] }}
+    >
+      <title>The zone of side {side}</title>
+    </rect>
+  ));
 }
 
 /** A building whose walls are listed in order gets a floor, which is only decoration. */

@@ -2,51 +2,52 @@
 
 import { useRef } from "preact/hooks";
 import type { View } from "gnome-rules-client/api/wars/v1/wars";
-import { ARROWS, type Point } from "../../ui/pieces";
-import { arm } from "../game";
-import { planOf, type Mover } from "./draft";
+import { ARROWS } from "../../ui/pieces";
+import { pieceAt, pieceOf, type Pointed } from "./picking";
 import { INCH, pointed } from "./plane";
 import type { Planning } from "./planner";
+import { afterDrag, afterNudge, afterPress } from "./pointing";
 
 /** A press that moves less than this is a click, and not a drag. */
-const DRAG_PX = 6;
+const DRAG_PX = 8;
 const NUDGE = INCH / 2;
 
 interface Drag {
-  mover: Mover;
-  /** The legs that stay as they are. */
-  before: Point[];
+  grabbed: Pointed;
+  /** The plan as it was when the drag began. */
+  before: Planning;
   from: PointerEvent;
   begun: boolean;
 }
 
 type On<E> = E & { currentTarget: SVGSVGElement };
 
-/** Returns the field's event handlers. Dragging a figure restarts its path, and dragging its ghost adds a leg. */
-export function useGestures(view: View, planning: Planning | undefined) {
+/** Returns the field's event handlers. Whatever is pressed goes to `inspect`, whoever's turn it is. */
+export function useGestures(view: View, planning: Planning | undefined, inspect: (piece: Pointed) => void) {
   const drag = useRef<Drag | undefined>(undefined);
-  if (!planning) return {};
+  const under = (event: On<MouseEvent>) =>
+    pieceAt(view, planning, pointed(event.currentTarget, event), event.currentTarget.getScreenCTM()!.a);
+  const press = (piece: Pointed) => {
+    inspect(piece);
+    const edit = planning && afterPress(planning, piece);
+    if (edit) planning.edit(edit);
+  };
   return {
-    onPointerDown(event: PointerEvent) {
-      const mover = moverUnder(event, view);
-      const extending = under(event, "ghost") !== undefined;
-      drag.current =
-        mover === undefined || event.button
-          ? undefined
-          : {
-              mover,
-              before: extending ? planOf(planning.orders, mover).path : [],
-              from: event,
-              begun: false,
-            };
+    onPointerDown(event: On<PointerEvent>) {
+      const grabbed = under(event);
+      const isHeld = planning && grabbed.mover !== undefined && !event.button && event.isPrimary;
+      drag.current = isHeld ? { grabbed, before: planning, from: event, begun: false } : undefined;
     },
     onPointerMove(event: On<PointerEvent>) {
       const held = drag.current;
-      if (!held || !event.buttons) return;
+      if (!held || !planning || !event.buttons) return;
       if (!held.begun && Math.hypot(event.x - held.from.x, event.y - held.from.y) < DRAG_PX) return;
-      held.begun = true;
       event.currentTarget.setPointerCapture(event.pointerId);
-      planning.replan(held.mover, { path: [...held.before, pointed(event.currentTarget, event)] });
+      const edit = afterDrag(held.before, held.grabbed, pointed(event.currentTarget, event));
+      if (held.begun) return planning.amend(edit.draft!);
+      held.begun = true;
+      inspect(held.grabbed);
+      planning.edit(edit);
     },
     // Chromium ignores `touch-action` inside an svg, and would take the drag for a scroll.
     onTouchMove(event: TouchEvent) {
@@ -55,46 +56,15 @@ export function useGestures(view: View, planning: Planning | undefined) {
     onClick(event: On<MouseEvent>) {
       const dragged = drag.current?.begun;
       drag.current = undefined;
-      if (!dragged && !press(event, view, planning)) planning.atGround(pointed(event.currentTarget, event));
+      if (!dragged) press(under(event));
     },
     onKeyDown(event: KeyboardEvent) {
-      const way = ARROWS[event.key];
-      const handled = way
-        ? walk(event, way, view, planning)
-        : ["Enter", " "].includes(event.key) && press(event, view, planning);
-      if (handled) event.preventDefault();
+      const [piece, way] = [pieceOf(view, planning, event.target as Element), ARROWS[event.key]];
+      if (piece && ["Enter", " "].includes(event.key)) press(piece);
+      else if (way && planning && piece?.mover !== undefined) {
+        planning.edit(afterNudge(planning, piece, { x: way.x * NUDGE, y: -way.y * NUDGE }));
+      } else return;
+      event.preventDefault();
     },
   };
-}
-
-function press(event: Event, view: View, planning: Planning): boolean {
-  const figure = view.figures[under(event, "figure") ?? under(event, "ghost") ?? -1];
-  if (figure) planning.atFigure(figure);
-  else if (moverUnder(event, view) === "gun") planning.select("gun");
-  else return false;
-  return true;
-}
-
-/** Moves the end of the focused figure's path. */
-function walk(event: Event, way: Point, view: View, planning: Planning): boolean {
-  const mover = moverUnder(event, view);
-  if (mover === undefined) return false;
-  const { path } = planOf(planning.orders, mover);
-  const { x, y } =
-    path.at(-1) ?? (mover === "gun" ? view.units[under(event, "gun")!]!.gun : view.figures[mover])!.at!;
-  planning.replan(mover, { path: [...path.slice(0, -1), { x: x + way.x * NUDGE, y: y - way.y * NUDGE }] });
-  return true;
-}
-
-function moverUnder(event: Event, view: View): Mover | undefined {
-  const unit = arm(view.phase?.kind, "ordering")?.unit;
-  if (unit === undefined) return undefined;
-  if (under(event, "gun") === unit) return "gun";
-  const id = under(event, "figure") ?? under(event, "ghost");
-  return view.figures[id ?? -1]?.unit === unit ? id : undefined;
-}
-
-function under({ target }: Event, what: "figure" | "ghost" | "gun"): number | undefined {
-  const id = (target as Element).closest(`[data-${what}]`)?.getAttribute(`data-${what}`);
-  return id ? Number(id) : undefined;
 }

@@ -31,11 +31,11 @@ export const wars: Drawing = {
       </g>
       {COVER.map(([x, y, side, role]) => (
         <g transform={`translate(${x} ${y})`}>
-          <Miniature side={side} profile={{ bear: false, role }} weapon={{ thrown: false }} />
+          <Miniature side={side} seat={side} role={role} arm="rifle" />
         </g>
       ))}
       <g transform="translate(-110 90)">
-        <Miniature side={0} profile={{ bear: true }} />
+        <Miniature side={0} seat={0} mount="bear" />
       </g>
       <g transform="translate(310 100) scale(.85)">
         <Howitzer side={1} facing={-80} />

@@ -3,6 +3,7 @@
 import type { Point } from "../../ui/pieces";
 
 export const INCH = 100;
+export const GUN_RADIUS = INCH;
 
 export function drawn({ x, y }: Point): Point {
   return { x, y: -y };
@@ -24,4 +25,30 @@ export function pointed(svg: SVGSVGElement, { clientX, clientY }: MouseEvent): P
 
 export function inches(length: number): string {
   return `${length / INCH}″`;
+}
+
+export function plus(a: Point, b: Point): Point {
+  return { x: a.x + b.x, y: a.y + b.y };
+}
+
+export function minus(a: Point, b: Point): Point {
+  return { x: a.x - b.x, y: a.y - b.y };
+}
+
+export function apart(a: Point, b: Point): number {
+  return Math.hypot(a.x - b.x, a.y - b.y);
+}
+
+/** Returns the corners of the smallest upright rectangle that holds the points. */
+export function boundsOf(points: Point[]): [Point, Point] {
+  const corner = (pick: typeof Math.min) => ({
+    x: pick(...points.map(({ x }) => x)),
+    y: pick(...points.map(({ y }) => y)),
+  });
+  return [corner(Math.min), corner(Math.max)];
+}
+
+export function middleOf(points: Point[]): Point | undefined {
+  const { x, y } = plus(...boundsOf(points));
+  return points.length ? { x: Math.round(x / 2), y: Math.round(y / 2) } : undefined;
 }
