@@ -1,4 +1,4 @@
-"""Deploys, pairs, aims and corrects drafts in Gnome Wars by pointing. The server's view shows what was played."""
+"""Deploys, pairs, aims and corrects drafts in Gnome Wars by pointing."""
 
 import re
 
@@ -217,8 +217,9 @@ def test_a_phone_goes_to_the_figures_that_still_stand_and_only_they_glow(seated)
     turns = 1
     weapons = [{ name = "sure", dice = 8, spread = 3, bands = [{ to = 12, needs = 2 }] }]
     profiles = [{ name = "sniper", weapon = "sure", move = 0 }]
+    rosters = [{ name = "five", figures = { rifleman = 5 } }]
     units = [
-        { name = "Reds", side = 0, figures = { rifleman = 5 }, positions = [[3, 5], [5, 5], [66, 5], [68, 5], [70, 5]] },
+        { name = "Reds", side = 0, roster = "five", positions = [[3,5], [5,5], [66,5], [68,5], [70,5]] },
         { name = "Blues", side = 1, figures = { sniper = 1 }, at = [3, 12] },
     ]
     """
