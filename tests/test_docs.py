@@ -21,7 +21,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.programs import need_pettingzoo, program
+from tests.programs import need_pettingzoo, need_sandbox, program
 from tests.servers import ServerProcess
 
 ROOT = Path(__file__).parent.parent
@@ -61,6 +61,8 @@ def test_the_examples_run(page, tmp_path):
     text = (ROOT / page).read_text()
     for name in EXTRA_PROGRAMS.findall("".join(body for _, _, body in examples(text))):
         program(name)
+    if any("sandbox = true" in body for _, _, body in examples(text)):
+        need_sandbox()
     if "from gnome_core import rl" in text:
         need_pettingzoo()
     for folder in ("examples", "proto"):
