@@ -87,6 +87,9 @@ class ManualTime:
     def now(self):
         return self._now
 
+    def advance_to(self, at):
+        self._now = max(self._now, at)
+
     def call_at(self, at, callback):
         loop, alarms = asyncio.get_running_loop(), self._alarms
         if at <= self._now:
@@ -114,7 +117,8 @@ class ServerThread:
         """`serving` has further arguments for `server.serving`."""
         self.db, self.time, self._serving = db, time, serving or {}
         # By default, a jump of the manual clock counts as time passing and not as an outage.
-        self._settings = Settings(**({"outage_ms": 2**50} if time else {}) | settings)
+        # Nor is it a stall when the test's own thread holds the GIL.
+        self._settings = Settings(**({"outage_ms": 2**50} if time else {}) | {"stall_ms": 2**50} | settings)
 
     def __enter__(self):
         started = Future()

@@ -13,6 +13,8 @@ class Settings(Value):
     """How often the server records that it is up, and checks for matches that are due, idle or stale."""
     outage_ms: int = 3000
     """If no server is up for longer than this, the time is refunded to the players' clocks."""
+    stall_ms: int = 100
+    """If this server stands still for longer than this, or takes longer to log a move, that is refunded."""
     heartbeat_ms: int = 15_000
     """How often an idle stream is sent a heartbeat."""
     idle_ms: int = 60_000

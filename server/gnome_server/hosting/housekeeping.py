@@ -7,12 +7,9 @@ from functools import partial
 
 import msgspec
 
-from gnome_core.engine.position import Position, Status
-from gnome_core.engine.referee import Step, play
-from gnome_core.log import lifecycle
-from gnome_core.log.records import HOST
-from gnome_core.refusal import Code, Refusal
+from gnome_core.refusal import Refusal
 from gnome_server.errors import log, log_fault
+from gnome_server.hosting.matches import step_makers
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.store.interface import RequestKey, StoreUnavailable
 
@@ -67,11 +64,7 @@ class _KeyWatcher:
 async def _abort_abandoned(host: MatchHost, abandon_ms: int) -> None:
     """Loads only the matches whose last entry is old enough."""
     since, number = host.time.now() - abandon_ms, 0
-
-    def make_steps(position: Position, at: int) -> list[Step]:
-        if position.status is not Status.PLAYING or position.timers or position.at >= since:
-            raise Refusal(Code.TOO_LATE, "", "The match has moved on.")
-        return play(position, HOST, lifecycle.Abort("it was abandoned"), at)
+    make_steps = partial(step_makers.abandonment, since)
 
     while page := await host.store.untimed(since, number, _PAGE_SIZE):
         number = page[-1][0]

@@ -235,4 +235,10 @@ class Store(Protocol):
     async def heartbeat(self, now: int, max_gap: int) -> list[Outage]:
         """Records that a server is up, and an outage if none was for over `max_gap`. Returns all outages."""
 
+    async def last_heartbeat(self) -> int:
+        """Returns the latest time at which a server was up, or 0."""
+
+    async def prune_outages(self, before: int) -> None:
+        """Deletes the outages that ended before that time and before every match with a running clock."""
+
     async def close(self) -> None: ...

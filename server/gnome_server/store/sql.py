@@ -27,6 +27,7 @@ INSERT_MATCH = """INSERT INTO matches (
 INSERT_TOURNAMENT = """INSERT INTO tournaments (
         tournament_id, header, seed, fingerprint, create_time, held, ended
     ) VALUES (?, ?, ?, ?, ?, ?, ?)"""
+LAST_HEARTBEAT = "SELECT coalesce(max(alive_at), 0) FROM host"
 ALL_OUTAGES = "SELECT start_at, end_at FROM outages ORDER BY end_at"
 
 
@@ -155,6 +156,11 @@ class SqlStore(ABC):
         for row in await self._read(query, tournament_id):
             return Lease(*row)
         return Lease()
+
+    async def prune_outages(self, before: int) -> None:
+        oldest = "SELECT min(create_time) FROM matches WHERE wake_at IS NOT NULL AND status = 'playing'"
+        delete = f"DELETE FROM outages WHERE end_at < ? AND end_at < coalesce(({oldest}), ?)"
+        await self._write(delete, before, before)
 
     async def _newest(self, columns_from: str, conditions: dict[str, Any], limit: int) -> list[Any]:
         """Selects the newest rows that meet the conditions. A condition whose value is None is ignored."""

@@ -19,7 +19,7 @@ from gnome_server.hosting.runner_lease import RunnerLease
 from gnome_server.hosting.time import Time
 from gnome_server.hosting.workers.pool import WorkerPool
 from gnome_server.metrics import Metrics
-from gnome_server.store.interface import Conflict, EntryRow, Projection, RequestKey, Store
+from gnome_server.store.interface import Conflict, EntryRow, Outage, Projection, RequestKey, Store
 
 MatchStep = LogStep[AnyEntry, Position]
 
@@ -40,6 +40,8 @@ class CachedMatch(CachedLog[AnyEntry, Position]):
         super().__init__(store, match_id, _REDUCER, pool.slices)
         self.work = MatchWork(pool)
         self.bot_is_thinking = False
+        self.slow_commit: Outage | None = None
+        """The time that the last slow commit took, during which the next seat could not see its prompt."""
         self.pins = 0
         """The number of calls and streams that are using the match. See `MatchCache.pinned`."""
         self.used_at = 0

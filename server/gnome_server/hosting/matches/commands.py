@@ -24,18 +24,17 @@ from gnome_server.hosting.matches.cache import MatchCache
 from gnome_server.hosting.matches.cached_match import CachedMatch, bot_to_move
 from gnome_server.hosting.matches.outages import OutageMonitor
 from gnome_server.hosting.matches.work import StepMaker
-from gnome_server.hosting.time import Time
-from gnome_server.store.interface import Conflict, RequestKey, StoreUnavailable
+from gnome_server.store.interface import Conflict, Outage, RequestKey, StoreUnavailable
 
 
 class Commands:
     def __init__(
-        self, cache: MatchCache, outages: OutageMonitor, time: Time, reschedule: Callable[[CachedMatch], None]
+        self, cache: MatchCache, outages: OutageMonitor, reschedule: Callable[[CachedMatch], None]
     ) -> None:
         """`reschedule` is called whenever the time at which a match is next due may have changed."""
         self._cache = cache
         self._outages = outages
-        self._time = time
+        self._stalls = outages.stalls
         self._reschedule = reschedule
         self._tasks = BackgroundTasks()
 
@@ -59,7 +58,7 @@ class Commands:
         The work is shielded, so that a caller who disconnects cannot stop a commit before its watchers are
         notified. `request_bytes` is the size of the caller's move, which tells whether it can be cheap.
         """
-        work = self._execute(match_id, request, self._time.now(), make_steps, request_bytes)
+        work = self._execute(match_id, request, self._stalls.now(), make_steps, request_bytes)
         return await self._tasks.shielded(work)
 
     def refresh_soon(self, match_id: str) -> None:
@@ -78,7 +77,7 @@ class Commands:
             if refund := timeouts.refund_late_bot(match.position, match.bots, arrived):
                 await match.commit(refund)
             steps = await self._run_rules(match, make_steps, arrived, request_bytes, for_caller=True)
-            await match.commit(steps, request)
+            await self._commit_play(match, steps, request)
             return steps[0].entry
 
         with self._cache.pinned(match_id) as match:
@@ -98,7 +97,7 @@ class Commands:
 
     async def _run_due(self, match_id: str, reload: bool) -> None:
         """A failure sets no alarm, which would ring again at once. The next sweep retries instead."""
-        now = self._time.now()
+        now = self._stalls.now()
         with suppress(Refusal, StoreUnavailable), self._cache.pinned(match_id) as match:
             async with match.lock:
                 if reload:
@@ -117,7 +116,7 @@ class Commands:
         while True:
             await match.sync()
             if now is None:
-                steps = timeouts.refund_outage(match.position, match.bots, self._outages.outages)
+                steps = self._refund_outages(match, self._stalls_in(match, self._stalls.now()))
             else:
                 steps = await self._next_due(match, now)
             if not steps:
@@ -132,26 +131,59 @@ class Commands:
         # gap cannot show that, so wait for a new one.
         while position.deadline is not None and self._outages.heartbeat_overdue:
             await self._outages.heartbeat()
+        stalls = self._stalls_in(match, now)
         steps = (
             timeouts.pause_for_runner(position, await match.runner_lease.lapsed_since(position, now))
-            or timeouts.refund_outage(position, match.bots, self._outages.outages)
+            or self._refund_outages(match, stalls)
             or timeouts.refund_startup(
                 position, match.startup.unrefunded(position, match.runner_lease.lapsed_at, now)
             )
+            or timeouts.refund_stalls(position, match.bots, stalls, now)
             or timeouts.expire(position, match.expire_time, now)
         )
         if not steps and timeouts.is_overdue(position, match.bots, now):
             return await self._run_rules(match, timeouts.time_out, now)
         return steps
 
+    def _refund_outages(self, match: CachedMatch, stalls: list[Outage]) -> list[Step]:
+        return timeouts.refund_outages(match.position, match.bots, self._outages.outages, stalls)
+
+    def _stalls_in(self, match: CachedMatch, now: int) -> list[Outage]:
+        """Returns the time since the last entry in which this server could not have taken a move."""
+        if not match.position.timers:
+            return []
+        stalls, slow = self._stalls.between(match.position.at, now), match.slow_commit
+        return [*stalls, slow] if slow and match.position.at < slow.end <= now else stalls
+
+    def _delay_after(self, position: Position) -> Outage | None:
+        """Returns the time since the position's entry, in a timed match, if it is long enough to refund."""
+        if position.timers and (now := self._stalls.now()) - position.at > self._stalls.stall_ms:
+            return Outage(position.at, now)
+        return None
+
+    async def _commit_play(
+        self, match: CachedMatch, steps: list[Step], request: RequestKey | None = None
+    ) -> None:
+        """The next seat's clock starts with the last step, so it is owed a long wait to log that."""
+        if delay := self._delay_after(position := steps[-1].position):
+            steps = steps + timeouts.refund_stalls(position, match.bots, [delay], delay.end)
+        await match.commit(steps, request)
+        match.slow_commit = self._delay_after(match.position) or match.slow_commit
+
+    async def _commit_bots(self, match: CachedMatch, steps: list[Step]) -> None:
+        try:
+            await self._commit_play(match, steps)
+        except Conflict:
+            await match.catch_up()
+
     async def _play_bots(self, match: CachedMatch) -> None:
-        now = max(self._time.now(), match.position.at)
+        now = max(self._stalls.now(), match.position.at)
         play = partial(bot_moves.play_bots, match.bots, match.position, now)
         try:
             steps = await match.work.slices.run(partial(match.work.on_loop, bot_moves.BOTS, play))
         except Exception as error:
             await self._fail(match, error, now, pause=True)
-        await _commit_or_catch_up(match, steps)
+        await self._commit_bots(match, steps)
 
     async def _think_and_play(self, match: CachedMatch) -> None:
         """The lock is free while the bot thinks, so a seat can resign and the operator can pause."""
@@ -160,12 +192,12 @@ class Commands:
             move = await bot_moves.think(match)
         except Exception as error:
             async with match.lock:
-                await self._fail(match, error, self._time.now(), pause=True)
+                await self._fail(match, error, self._stalls.now(), pause=True)
         else:
             async with match.lock:
                 if move is not None and bot_moves.is_still_asked(asked, match.position):
                     play = partial(bot_moves.play_move, match.bots, move)
-                    await _commit_or_catch_up(match, await self._run_rules(match, play, self._time.now()))
+                    await self._commit_bots(match, await self._run_rules(match, play, self._stalls.now()))
         finally:
             match.bot_is_thinking = False
 
@@ -198,10 +230,3 @@ class Commands:
             with suppress(Conflict):
                 await match.commit(steps)
         raise internal_error("Nothing was played.")
-
-
-async def _commit_or_catch_up(match: CachedMatch, steps: list[Step]) -> None:
-    try:
-        await match.commit(steps)
-    except Conflict:
-        await match.catch_up()

@@ -2,27 +2,35 @@
 
 Every server writes a heartbeat to the store once a sweep. A long gap between heartbeats means that no server
 could accept a move, and the store records it as an outage. `timeouts.py` refunds that time to the clocks.
+
+A server's time never stays behind the last heartbeat. So the servers of one store agree on the time,
+and a restart with the wall clock set back goes on from where the time stopped.
 """
 
 import asyncio
 from contextlib import suppress
 
 from gnome_server.errors import log
+from gnome_server.hosting.matches.stalls import StallMonitor
 from gnome_server.hosting.time import Time
 from gnome_server.settings import Settings
 from gnome_server.store.interface import Outage, Store, StoreUnavailable
 
 _HEARTBEAT_TIMEOUT_SECONDS = 3
 _MISSES_UNTIL_ISOLATED = 2
+_PRUNE_MS = 3600 * 1000
+_MAX_SILENT_JUMP_MS = 1000
 
 
 class OutageMonitor:
     def __init__(self, store: Store, time: Time, settings: Settings) -> None:
         self.outages: list[Outage] = []
+        self.stalls = StallMonitor(time, settings.stall_ms)
         self._store = store
         self._time = time
         self._outage_ms = settings.outage_ms
         self._last_heartbeat = 0
+        self._pruned_at = 0
         self._misses = 0
         self._writing: asyncio.Task[None] | None = None
 
@@ -41,10 +49,13 @@ class OutageMonitor:
         return self._time.now() - self._last_heartbeat > self._outage_ms
 
     async def start(self) -> None:
+        await self._catch_up_with_last_heartbeat()
         # With no other server, any gap since the last heartbeat was an outage.
         await self._write(self._outage_ms if self._store.shared else 0)
+        self.stalls.start()
 
     async def stop(self) -> None:
+        self.stalls.stop()
         if self._writing:
             await asyncio.wait([self._writing])
         if self.store_up:
@@ -73,7 +84,21 @@ class OutageMonitor:
                 log.info("store available")
             self._misses = 0
 
+    async def prune(self) -> None:
+        """Once an hour, deletes the outages that no clock can still be owed."""
+        if (now := self._time.now()) - self._pruned_at >= _PRUNE_MS:
+            await self._store.prune_outages(now - _PRUNE_MS)
+            self._pruned_at = now
+
+    async def _catch_up_with_last_heartbeat(self) -> None:
+        last = await self._store.last_heartbeat()
+        if (behind := last - self._time.now()) > _MAX_SILENT_JUMP_MS:
+            log.warning("clock behind the database", ms=behind)
+        self._time.advance_to(last)
+
     async def _write(self, max_gap: int) -> None:
         now = self._time.now()
-        self.outages = await self._store.heartbeat(now, max_gap)
-        self._last_heartbeat = now
+        outages = await self._store.heartbeat(now, max_gap)
+        if self._store.shared:
+            await self._catch_up_with_last_heartbeat()
+        self.outages, self._last_heartbeat = outages, now

@@ -100,6 +100,7 @@ class Scheduler:
         if self._outages.store_up:
             await self._refresh_watched()
             await self._wake_due(active_elsewhere)
+            await self._outages.prune()
 
     def _send_stream_heartbeats(self, sweep: int) -> None:
         """Notifies a share of the matches, spread over the sweep, so that no move waits for them all."""

@@ -1,15 +1,15 @@
-"""Decides each command that a caller can send. With its first arguments bound, each is a `StepMaker`."""
+"""Decides each command that the host is asked for. With its first arguments bound, each is a `StepMaker`."""
 
 from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from gnome_core.engine import referee
-from gnome_core.engine.position import Position
+from gnome_core.engine.position import Position, Status
 from gnome_core.engine.referee import Step
 from gnome_core.log import lifecycle, records
 from gnome_core.log.records import HOST, Signed
-from gnome_core.refusal import Refusal
+from gnome_core.refusal import Code, Refusal
 from gnome_core.values import Command, Seat
 from gnome_server.errors import HostCode
 from gnome_server.hosting.matches.log_size import check_not_padded
@@ -56,3 +56,9 @@ def intervention(command: Command, as_owner: bool, position: Position, at: int) 
 def resumption(forfeit: lifecycle.Forfeit | None, position: Position, at: int) -> list[Step]:
     resumed = referee.advance(position, HOST, lifecycle.Resume("play can go on"), at)
     return [resumed, *(referee.play(resumed.position, HOST, forfeit, at) if forfeit else ())]
+
+
+def abandonment(since: int, position: Position, at: int) -> list[Step]:
+    if position.status is not Status.PLAYING or position.timers or position.at >= since:
+        raise Refusal(Code.TOO_LATE, "", "The match has moved on.")
+    return referee.play(position, HOST, lifecycle.Abort("it was abandoned"), at)

@@ -32,13 +32,29 @@ def expire(position: Position, expire_time: int | None, now: int) -> list[Step]:
     return play(position, HOST, lifecycle.Abort("not every seat joined in time"), max(now, position.at))
 
 
-def refund_outage(position: Position, bots: tuple[str, ...], outages: Sequence[Outage]) -> list[Step]:
-    """Refunds the earliest outage not yet refunded. A bot that was already late by then is refunded first."""
-    if not outages:
+def refund_outages(
+    position: Position, bots: tuple[str, ...], outages: Sequence[Outage], stalls: Sequence[Outage]
+) -> list[Step]:
+    """Refunds any outages since the last entry, and the stalls with them. A late bot is refunded first."""
+    if not outages or outages[-1].end <= position.at:
         return []
     return refund_late_bot(position, bots, outages[-1].start) or _refund(
-        position, outages, "no server was up"
+        position, [*outages, *stalls], "no server was up"
     )
+
+
+def refund_stalls(
+    position: Position, bots: tuple[str, ...], stalls: Sequence[Outage], now: int
+) -> list[Step]:
+    """Refunds this server's stalls, unless the seat is still within its grace, and so has lost nothing."""
+    timers = position.timers
+    if (
+        not (stalls and timers)
+        or now <= timers.opened_at + timers.clock.grace_ms
+        or bot_to_move(position, bots)
+    ):
+        return []
+    return _refund(position, stalls, "the server stalled")
 
 
 def refund_late_bot(position: Position, bots: tuple[str, ...], until: int) -> list[Step]:
@@ -81,9 +97,13 @@ def clamp_to_deadline(position: Position, now: int) -> int:
     return max(position.at, min(now, position.deadline or now))
 
 
-def _refund(position: Position, outages: Sequence[Outage], reason: str) -> list[Step]:
-    if position.deadline is None or outages[-1].end <= position.at:
+def _refund(position: Position, lost: Sequence[Outage], reason: str) -> list[Step]:
+    """Logs one pause, as long as all the time that was lost since the last entry. Overlaps count once."""
+    total, end = 0, position.at
+    for each in sorted(lost, key=lambda each: each.start):
+        total += max(0, each.end - max(each.start, end))
+        end = max(end, each.end)
+    if position.deadline is None or not total:
         return []
-    outage = next(each for each in outages if each.end > position.at)
-    paused = advance(position, HOST, lifecycle.Pause(reason), max(outage.start, position.at))
-    return [paused, advance(paused.position, HOST, lifecycle.Resume("the time is given back"), outage.end)]
+    paused = advance(position, HOST, lifecycle.Pause(reason), end - total)
+    return [paused, advance(paused.position, HOST, lifecycle.Resume("the time is given back"), end)]

@@ -94,6 +94,9 @@ class PostgresStore(Upkeep):
         await _run(self._priority_pool, _HEARTBEAT, (now, now, now - max_gap))
         return [Outage(*row) for row in await _run(self._priority_pool, sql.ALL_OUTAGES, ())]
 
+    async def last_heartbeat(self) -> int:
+        return int((await _run(self._priority_pool, sql.LAST_HEARTBEAT, ()))[0][0])
+
     async def close(self) -> None:
         if self._listener:
             # psycopg can swallow a cancellation while connecting, so cancel until the task ends.

@@ -79,6 +79,9 @@ class SqliteStore(Upkeep):
         outages: list[Outage] = await self._commits.write(work)
         return outages
 
+    async def last_heartbeat(self) -> int:
+        return int((await self._read(sql.LAST_HEARTBEAT))[0][0])
+
     async def close(self) -> None:
         await self._commits.finish()
         self._resources.close()
