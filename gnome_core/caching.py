@@ -30,13 +30,13 @@ class CacheBudget:
         self._clears: list[Callable[[], None]] = []
 
     def cache(self, function: F) -> F:
-        """Caches a pure function whose result is not much larger than its positional arguments."""
+        """Caches a pure function whose result is not much larger than its arguments."""
 
         @cache
         @wraps(function)
-        def cached(*arguments: object) -> object:
-            result = function(*arguments)
-            self._spend(_BYTES_PER_ITEM + estimated_bytes(arguments))
+        def cached(*arguments: object, **named: object) -> object:
+            result = function(*arguments, **named)
+            self._spend(_BYTES_PER_ITEM + estimated_bytes((arguments, named)))
             return result
 
         self._clears.append(cached.cache_clear)

@@ -1,8 +1,8 @@
 """A viewer's snapshots and updates. The server's `wire.updates` builds the same ones as messages."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
+from gnome_core.caching import CacheBudget
 from gnome_core.engine.narration import narrate_event, with_stories
 from gnome_core.engine.position import Position, Status
 from gnome_core.engine.referee import Step
@@ -92,7 +92,7 @@ def _choices(game: AnyGame, commands: Iterable[Command]) -> list[Json]:
     return found
 
 
-@lru_cache(maxsize=8192)
+@CacheBudget(megabytes=12).cache
 def _labels(game: AnyGame, command: Command) -> tuple[str, str]:
     """This is cached because the same choices come up again and again."""
     return game.notation(command), game.group(command)

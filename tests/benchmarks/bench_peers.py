@@ -77,7 +77,11 @@ def bench_rebuilding():
             )
             metrics, pool, start = Metrics(), WorkerPool(Settings()), time.process_time()
             for _ in range(5):
-                await (cached := CachedMatch(row.match_id, store, SystemTime(), metrics, pool)).sync()
+                await (
+                    cached := CachedMatch(
+                        row.match_id, store, SystemTime(), metrics, pool, lambda match: None
+                    )
+                ).sync()
             spent = time.process_time() - start
             await store.close()
         assert cached.position.state == match.state

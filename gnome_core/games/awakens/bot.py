@@ -1,7 +1,7 @@
 """The greedy bot plays whichever card most lowers the danger from the monsters' next move."""
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from gnome_core.chance import Dice
 from gnome_core.games.awakens.board import Direction
@@ -42,7 +42,7 @@ def gain(model: DangerModel, worth_keeping: int, command: AwakensCommand) -> int
     return model.gain(command)
 
 
-@cache
+@lru_cache(maxsize=64)
 def _future_danger(each_roll: int) -> FutureDanger:
     return cache(lambda spot: each_roll * max(1, STEP_DIE + 1 - spot.ring))
 

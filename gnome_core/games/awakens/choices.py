@@ -4,7 +4,7 @@ Commands are immutable, so each is built once and reused in every list of choice
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from types import MappingProxyType
 
 from gnome_core.games.awakens.board import Direction, Road, Spot, roads, spots
@@ -84,7 +84,7 @@ def _every_chase(card: Card, monster: int) -> Sequence[Chase]:
     return tuple(Chase(card, monster, steps) for steps in range(1, card.number + 1))
 
 
-@cache
+@lru_cache(maxsize=128)
 def _every_placement(rings: int, card: Card) -> MappingProxyType[Spot | Road, Play]:
     if card.colour is Colour.GREEN:
         return MappingProxyType({road: RaiseWall(card, road) for road in roads(rings)})

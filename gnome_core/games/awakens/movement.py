@@ -1,7 +1,6 @@
 """How far a move gets, and why it stops (A18)."""
 
-from functools import cache
-
+from gnome_core.caching import CacheBudget
 from gnome_core.games.awakens.board import Board, Direction, Road, Spot, neighbour, road_between
 from gnome_core.values import Roll, Value, Word
 
@@ -36,7 +35,7 @@ class Move(Value):
 Track = tuple[tuple[Road, ...], tuple[Spot, ...], Stop]
 
 
-@cache
+@CacheBudget(megabytes=8).cache
 def track(rings: int, spot: Spot, direction: Direction, steps: int) -> Track:
     """Returns the roads and spots of a move across an empty board, and what stops it."""
     if spot.ring == 0 or steps == 0:

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from gnome_core.caching import CacheBudget
 from gnome_core.games.sweet.cards import OPPOSITE, Card, Cards, Element
 from gnome_core.values import Value, Word
 
@@ -51,7 +52,7 @@ def _odd_one(traits: list[str], cards: Cards) -> Card:
     return next(card for card, trait in zip(cards, traits, strict=True) if traits.count(trait) == 1)
 
 
-@cache
+@CacheBudget(megabytes=8).cache
 def blockers(combination: Combination, blockers_joker: Element, wild_kind_counts: bool) -> Cards:
     """Lists the cards that block the combination, for a seat whose element is `blockers_joker`."""
     declaration = combination.declaration

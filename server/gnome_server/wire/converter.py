@@ -7,7 +7,7 @@ Where the schemas otherwise disagree, building the converter raises TypeError.
 """
 
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 from msgspec import UNSET, inspect
 
+from gnome_core.caching import CacheBudget
 from gnome_core.json_shape.conventions import bare, derived_fields, enum_names, is_64_bit
 from gnome_core.log.canonical import describe_error
 from gnome_core.refusal import malformed
@@ -32,7 +33,7 @@ _SCALARS: dict[type[inspect.Type], set[int]] = {
 
 # Most of a view is the same for every viewer and from move to move, and copying a message costs far less
 # than building it. Values are immutable, so a cached message never goes stale.
-_memoised = lru_cache(maxsize=512)
+_memoised = CacheBudget(megabytes=12).cache
 
 
 class _Pair(NamedTuple):

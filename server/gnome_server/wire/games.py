@@ -1,6 +1,6 @@
 """Puts a game's values into the `game` oneofs of the wire contract, and takes them out again."""
 
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -9,6 +9,7 @@ from google.protobuf.message import Message
 from gnome_api.v1 import game_pb2, match_pb2
 from gnome_core import GAME_IDS
 from gnome_core.bots.builtin import BotInput
+from gnome_core.caching import CacheBudget
 from gnome_core.game import AnyGame
 from gnome_core.log.canonical import canon, describe_error
 from gnome_core.log.lifecycle import ShownSharedEvent
@@ -16,6 +17,8 @@ from gnome_core.refusal import malformed
 from gnome_core.text.phrases import quoted
 from gnome_core.values import Command, Event
 from gnome_server.wire.converter import converter
+
+_CHOICES, _EVENTS = CacheBudget(megabytes=12), CacheBudget(megabytes=4)
 
 
 class TypedArm:
@@ -78,17 +81,20 @@ class Wire:
         self.preview = arm(game_pb2.Preview, game.id, schema.preview) if schema.preview else None
         self._own_event = arm(game_pb2.Event, game.id, schema.shown)
         self._common_event = TypedArm(game_pb2.Event, "common", ShownSharedEvent)
-        # The same choices come up again and again, and copying a message is far cheaper than building it.
-        self.choice = lru_cache(maxsize=8192)(self._choice)
-
-    def event(self, event: Event) -> dict[str, Any]:
-        return (self._common_event if isinstance(event, ShownSharedEvent) else self._own_event).pack(event)
+        # The same choices and events come up again and again, and copying a message is far cheaper than
+        # building it.
+        self.choice = _CHOICES.cache(self._choice)
+        self.event = _EVENTS.cache(self._event)
 
     def bot_input(self, snapshot: match_pb2.Snapshot) -> BotInput:
         """Turns the snapshot that a prompted seat was sent back into the library's values."""
         prompt = snapshot.prompt
         choices = [self.command.unpack(choice.command) for choice in prompt.choices]
         return BotInput(self.view.unpack(snapshot.view), choices, self.command.unpack(prompt.default.command))
+
+    def _event(self, event: Event, text: str, story: str) -> game_pb2.Event:
+        arm = self._common_event if isinstance(event, ShownSharedEvent) else self._own_event
+        return game_pb2.Event(text=text, story=story, **arm.pack(event))
 
     def _choice(self, command: Command) -> match_pb2.Choice:
         typed = game_pb2.Command(**self.command.pack(command))

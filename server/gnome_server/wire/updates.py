@@ -13,11 +13,10 @@ from gnome_api.v1 import game_pb2, match_pb2
 from gnome_core import Outcome, Receipt, Refusal, Status, to_json
 from gnome_core.engine.narration import narrate_event, with_stories
 from gnome_core.engine.position import Position
-from gnome_core.engine.terms import Terms
 from gnome_core.engine.visibility import shown_banks, shown_choices, shown_events
 from gnome_core.log.lifecycle import Join
 from gnome_core.log.records import AnyEntry, Clock
-from gnome_core.values import Event, Seat, Viewer
+from gnome_core.values import Seat, Viewer
 from gnome_server.wire.converter import converter
 from gnome_server.wire.games import wire_for
 
@@ -45,9 +44,11 @@ class UpdateBuilder(msgspec.Struct, frozen=True):
         }
 
     def events(self, entry: AnyEntry, position: Position) -> list[game_pb2.Event]:
-        shown = shown_events(position, entry, self.viewer)
+        terms, shown = position.terms, shown_events(position, entry, self.viewer)
+        message = wire_for(terms.game).event
         return [
-            _event_message(position.terms, position.names, *each) for each in with_stories(position, shown)
+            message(event, narrate_event(terms, position.names, event), story)
+            for event, story in with_stories(position, shown)
         ]
 
     def snapshot(self, position: Position, now: int, with_prompt: bool = True) -> Fields:
@@ -82,14 +83,6 @@ class UpdateBuilder(msgspec.Struct, frozen=True):
             prompt["choices"] = list(map(choice, choices))
             prompt["default"] = choice(question.default)
         return prompt
-
-
-@lru_cache(maxsize=1024)
-def _event_message(terms: Terms, names: tuple[str, ...], shown: Event, story: str) -> game_pb2.Event:
-    """This is cached because most events are the same for every viewer."""
-    return game_pb2.Event(
-        text=narrate_event(terms, names, shown), story=story, **wire_for(terms.game).event(shown)
-    )
 
 
 @lru_cache(maxsize=1024)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cache
 from math import comb, prod
 
+from gnome_core.caching import CacheBudget
 from gnome_core.games.wars.events import Flight, Temper
 from gnome_core.games.wars.rules.bears import TEMPERS, temper_rolls
 from gnome_core.games.wars.rules.fire import Aim, endangered
@@ -26,7 +27,7 @@ def at_least(face: int, sides: int = 6) -> Fraction:
     return Fraction(min(max(sides + 1 - face, 0), sides), sides)
 
 
-@cache
+@CacheBudget(megabytes=4).cache
 def shot(
     dice: int, face: int, bear: bool = False, save: int = 0, sharers: int = 1, place: int = 0
 ) -> Fraction:
@@ -67,7 +68,7 @@ def hit_chances(
     return chances
 
 
-@cache
+@CacheBudget(megabytes=4).cache
 def melee(ours: tuple[Die, ...], theirs: tuple[Die, ...]) -> tuple[Fraction, Fraction, Fraction]:
     """Returns the chances that our party wins, ties and loses, before any thick skin."""
     totals = range(min(bonus for _, bonus in ours) + 1, max(sum(die) for die in ours) + 1)

@@ -2,11 +2,12 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from heapq import heappop, heappush, nsmallest
 from itertools import pairwise
 from math import isqrt
 
+from gnome_core.caching import CacheBudget
 from gnome_core.games.wars.rules.paths import MAX_LEGS, PathChecker
 from gnome_core.games.wars.table.board import Board
 from gnome_core.games.wars.table.geometry import INCH, Length, Path, Point, distance, toward, within
@@ -96,7 +97,7 @@ def _cut(legs: list[tuple[Point, Point, Length]], length: Length) -> Path:
     return tuple(ends)
 
 
-@lru_cache(maxsize=64)
+@CacheBudget(megabytes=24).cache
 def _waypoints(board: Board, gait: Gait) -> tuple[tuple[int, int], ...]:
     """Returns a waypoint outside each corner of a barrier or pond, and one on either side of a free end."""
     margin = _CLEARANCE[gait]

@@ -1,9 +1,9 @@
 """The part of the table that a battle never changes."""
 
 from collections.abc import Callable, Mapping
-from functools import lru_cache
 from types import MappingProxyType
 
+from gnome_core.caching import CacheBudget
 from gnome_core.games.wars.options import Edge, Options
 from gnome_core.games.wars.table.armies import Profile, Role, Weapon
 from gnome_core.games.wars.table.figures import Figure
@@ -66,7 +66,7 @@ class Board(Value):
         return f"<Board of {self.options.title!r}>"
 
 
-@lru_cache(maxsize=32)
+@CacheBudget(megabytes=8).cache
 def board_for(options: Options, revision: int) -> Board:
     """The options must be complete."""
     width, depth = options.width or 0, options.depth or 0

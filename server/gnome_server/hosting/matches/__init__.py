@@ -8,5 +8,5 @@
 - `outages.py` and `stalls.py` notice the time in which the host could not take a move.
 - `bot_moves.py` decides the moves of the built-in bots.
 - `scheduler.py` wakes a match when something is due in it, even if nobody calls.
-- `cache.py` keeps matches in memory, each as a `CachedMatch`.
+- `cache.py` keeps matches in memory, each as a `CachedMatch`. `large_matches.py` bounds their bytes.
 """

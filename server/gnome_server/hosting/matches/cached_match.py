@@ -1,6 +1,6 @@
 """One match in memory: its cached log, and what the store keeps beside the log."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from time import perf_counter
 
 from gnome_core.engine.position import Position, Status, first_position
@@ -36,16 +36,26 @@ class CachedMatch(CachedLog[AnyEntry, Position]):
     expire_time: int | None
     runner_lease: RunnerLease
 
-    def __init__(self, match_id: str, store: Store, time: Time, metrics: Metrics, pool: WorkerPool) -> None:
+    def __init__(
+        self,
+        match_id: str,
+        store: Store,
+        time: Time,
+        metrics: Metrics,
+        pool: WorkerPool,
+        admit: Callable[["CachedMatch"], None],
+    ) -> None:
+        """`admit` is called as the match's size becomes known, and may refuse to have it in memory."""
         super().__init__(store, match_id, _REDUCER, pool.slices)
         self.work = MatchWork(pool)
         self.bot_is_thinking = False
-        self.slow_commit: Outage | None = None
-        """The time that the last slow commit took, during which the next seat could not see its prompt."""
+        self.delay: Outage | None = None
+        """The last time that this match alone waited for the server: for a slow commit, or for memory."""
         self.pins = 0
         """The number of calls and streams that are using the match. See `MatchCache.pinned`."""
         self.used_at = 0
         self.startup = StartupTimes()
+        self._admit = admit
         self._time = time
         self._metrics = metrics
 
@@ -89,13 +99,16 @@ class CachedMatch(CachedLog[AnyEntry, Position]):
             raise removed_match(self.id, row.removed)
         if row.held:
             raise held(self.id, aborted=row.ended_as is not None)
+        self.bots, self.expire_time = row.bots, row.expire_time
+        self.work.size_by_header(row.header)
+        self._admit(self)
         terms = await self.work.read_terms(row.header, row.seed)
+        self._admit(self)
         header = terms.header
         if (hashes.commitment(row.seed), len(row.bots)) != (header.seed_commitment, header.seats):
             raise damaged(self.id, "its row does not fit its header")
         await check_key(self._store, self.id, header.host_key)
         self._listed_as_over = row.ended_as is not None
-        self.bots, self.expire_time = row.bots, row.expire_time
         self.runner_lease = RunnerLease(self._store, self._time, row.runners)
         return first_position(terms)
 

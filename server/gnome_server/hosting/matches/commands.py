@@ -152,8 +152,8 @@ class Commands:
         """Returns the time since the last entry in which this server could not have taken a move."""
         if not match.position.timers:
             return []
-        stalls, slow = self._stalls.between(match.position.at, now), match.slow_commit
-        return [*stalls, slow] if slow and match.position.at < slow.end <= now else stalls
+        stalls, delay = self._stalls.between(match.position.at, now), match.delay
+        return [*stalls, delay] if delay and delay.start <= now and match.position.at < delay.end else stalls
 
     def _delay_after(self, position: Position) -> Outage | None:
         """Returns the time since the position's entry, in a timed match, if it is long enough to refund."""
@@ -168,7 +168,7 @@ class Commands:
         if delay := self._delay_after(position := steps[-1].position):
             steps = steps + timeouts.refund_stalls(position, match.bots, [delay], delay.end)
         await match.commit(steps, request)
-        match.slow_commit = self._delay_after(match.position) or match.slow_commit
+        match.delay = self._delay_after(match.position) or match.delay
 
     async def _commit_bots(self, match: CachedMatch, steps: list[Step]) -> None:
         try:

@@ -58,7 +58,7 @@ class MatchHost:
         self._capacity = Capacity(store, time, settings)
         self._outages = outages = OutageMonitor(store, time, settings)
         self.store = store
-        self.cache = MatchCache(store, time, self.metrics, self.pool)
+        self.cache = MatchCache(store, time, self.metrics, self.pool, settings.large_match_bytes)
         self.commands = Commands(self.cache, outages, lambda match: self.scheduler.set_alarm(match))
         self.scheduler: Scheduler = Scheduler(store, time, settings, self.cache, outages, self.commands)
         self.metrics.store_up.set_function(lambda: outages.store_up)

@@ -29,6 +29,7 @@ StepMaker = Callable[[Position, int], list[Step]]
 """A function that takes a position and a time, and returns the steps of one commit or raises Refusal."""
 
 MAX_SMALL_HEADER_BYTES = 16 * 1024
+_BYTES_PER_HEADER_BYTE = 20
 _MAX_SMALL_STATE_BYTES = 360 * 1024
 
 
@@ -37,9 +38,16 @@ class MatchWork:
 
     def __init__(self, pool: WorkerPool) -> None:
         self.slices = pool.slices
-        self.large_state_bytes = 0
-        """The estimated size of one state if that is too large for any work to be cheap, and otherwise 0."""
+        self.large_bytes = 0
+        """The memory that the match is thought to take, if it is too large for any work to be cheap, or 0."""
+        self.jobs = 0
+        """The number of jobs that are in the pool or waiting for it. Each holds a position in memory."""
         self._lanes = defaultdict[Hashable, Lane](lambda: Lane(pool))
+
+    def size_by_header(self, header: bytes) -> None:
+        """Makes a first estimate of `large_bytes`, before any time is spent on the header."""
+        if len(header) > MAX_SMALL_HEADER_BYTES:
+            self.large_bytes = _BYTES_PER_HEADER_BYTE * len(header)
 
     async def read_terms(self, header: bytes, seed: bytes) -> Terms:
         """Call this first. It raises UnreadableLog for a header that this server cannot use."""
@@ -53,13 +61,13 @@ class MatchWork:
         return terms
 
     def sized_for(self, terms: Terms) -> Self:
-        size = estimated_bytes(terms.initial)
-        if size > _MAX_SMALL_STATE_BYTES or len(terms.header_bytes) > MAX_SMALL_HEADER_BYTES:
-            self.large_state_bytes = size + estimated_bytes(terms.header)
+        self.size_by_header(terms.header_bytes)
+        if not self.large_bytes and (size := estimated_bytes(terms.initial)) > _MAX_SMALL_STATE_BYTES:
+            self.large_bytes = size
         return self
 
     def is_cheap(self, kind: Hashable, request_bytes: int = 0) -> bool:
-        return not self.large_state_bytes and self._lanes[kind].is_cheap(request_bytes)
+        return not self.large_bytes and self._lanes[kind].is_cheap(request_bytes)
 
     def on_loop(self, kind: Hashable, function: Callable[..., T], *arguments: object) -> T:
         return self._lanes[kind].on_loop(function, *arguments)
@@ -68,7 +76,11 @@ class MatchWork:
         self, kind: Hashable, function: Callable[[Position], T], position: Position, request_bytes: int = 0
     ) -> T:
         job = partial(_call, function, _PortablePosition(position))
-        return await self._lanes[kind].in_pool(job, request_bytes)
+        self.jobs += 1
+        try:
+            return await self._lanes[kind].in_pool(job, request_bytes)
+        finally:
+            self.jobs -= 1
 
     async def run(
         self, kind: Hashable, function: Callable[[Position], T], position: Position, request_bytes: int = 0

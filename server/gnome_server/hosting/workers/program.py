@@ -11,7 +11,7 @@ from collections.abc import Callable
 from gnome_core.refusal import Refusal
 from gnome_server.errors import RemoteFault
 
-_NICENESS = 10
+_NICENESS = 5
 _PARENT_POLL_SECONDS = 0.25
 
 
