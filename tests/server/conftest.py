@@ -1,5 +1,8 @@
 import pytest
+from structlog.testing import CapturingLogger
 
+from gnome_server import errors
+from gnome_server.hosting import cached_log
 from tests.programs import missing
 from tests.server import cluster as postgres
 from tests.servers import ManualTime, ServerThread
@@ -33,3 +36,12 @@ def server(db):
     """A server of the test's own, whose clock stands still until `server.time` is set."""
     with ServerThread(db, ManualTime(), sweep_ms=20) as server:
         yield server
+
+
+@pytest.fixture
+def logged(monkeypatch):
+    """Returns a function that lists the faults and the warnings about unreadable logs."""
+    logger = CapturingLogger()
+    for module in (errors, cached_log):
+        monkeypatch.setattr(module, "log", logger)
+    return lambda: [call.args[0] for call in logger.calls]

@@ -1,21 +1,16 @@
 """A server refuses a stored log that it cannot read, never appends to it, and goes on serving the rest."""
 
 import re
-import sqlite3
 import time
-from contextlib import closing
 
-import psycopg
 import pytest
-from structlog.testing import CapturingLogger
 
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1 import replay_service_pb2 as replay_pb
 from gnome_api.v1 import tournament_service_pb2 as tournament_pb
 from gnome_core.tournament.log import match_id as tournament_match_id
-from gnome_server import errors
-from gnome_server.hosting import cached_log
 from gnome_server.hosting.matches import scheduler
+from tests.server.damage import entries, sql
 from tests.server.raw_requests import command, failure
 from tests.server.rpc.guards.test_tokens import DEFINITION
 from tests.servers import ManualTime, ServerThread, Table, eventually
@@ -30,33 +25,11 @@ HEADER_EDITS = {
 each_edit = pytest.mark.parametrize(("old", "new", "words"), HEADER_EDITS.values(), ids=HEADER_EDITS)
 
 
-def sql(db, statement, *values):
-    if "://" in str(db):
-        with psycopg.connect(db, autocommit=True, options="-c search_path=gnomes") as connection:
-            found = connection.execute(statement.replace("?", "%s"), values)
-            return found.fetchall() if found.description else []
-    with closing(sqlite3.connect(db, isolation_level=None)) as connection:
-        return connection.execute(statement, values).fetchall()
-
-
 def edit_header(db, table, id, old, new):
     where = "match_id = ?" if table == "matches" else "tournament_id = ?"
     [(header,)] = sql(db, f"SELECT header FROM {table} WHERE {where}", id)
     assert old in header
     sql(db, f"UPDATE {table} SET header = ? WHERE {where}", header.replace(old, new), id)
-
-
-def entries(db, *ids):
-    return [sql(db, "SELECT line FROM entries WHERE match_id = ? ORDER BY seq", id) for id in ids]
-
-
-@pytest.fixture
-def logged(monkeypatch):
-    """Returns a function that lists the faults and the warnings about unreadable logs."""
-    logger = CapturingLogger()
-    for module in (errors, cached_log):
-        monkeypatch.setattr(module, "log", logger)
-    return lambda: [call.args[0] for call in logger.calls]
 
 
 @each_edit
