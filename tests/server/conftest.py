@@ -1,7 +1,7 @@
 import pytest
 from structlog.testing import CapturingLogger
 
-from gnome_server import errors
+from gnome_server import errors, logging_setup
 from gnome_server.hosting import cached_log
 from tests.programs import missing
 from tests.server import cluster as postgres
@@ -36,6 +36,13 @@ def server(db):
     """A server of the test's own, whose clock stands still until `server.time` is set."""
     with ServerThread(db, ManualTime(), sweep_ms=20) as server:
         yield server
+
+
+@pytest.fixture
+def run(run):
+    """A server in this process must then log to stderr, since the command's output is read from stdout."""
+    logging_setup.configure_logging("warning")
+    return run
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ import signal
 import time
 
 from tests.server.cluster import cut_connections
+from tests.soak.damage import Damage
 
 
 class Faults:
@@ -18,6 +19,8 @@ class Faults:
                 self.connections_cut,
                 self.server_frozen,
             ]
+        damage = Damage(rng, servers)
+        self.kinds += [damage.rows_damaged] if cluster else [damage.rows_damaged, damage.file_emptied]
 
     def __iter__(self):
         """Yields every kind of fault once, in a random order, before any is repeated."""

@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import gnome_core as gnomes
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1 import replay_service_pb2 as replay_pb
 from gnome_api.v1 import tournament_service_pb2 as tournament_pb
@@ -144,9 +143,10 @@ def test_a_tournament_ends_and_is_published_after_its_damaged_match_is_aborted(d
         assert "with no entry" in aborted.out
     finished = run(*event, "--out", "out")
     assert (finished.code, match_id in finished.err) == (0, True), finished.err
-    assert [gnomes.verify(path.read_bytes()).valid for path in tmp_path.glob("out/logs/*")] == [True]
+    # As after any abort, the match has been played again.
+    assert sorted(path.stem for path in tmp_path.glob("out/logs/*")) == ["match-00002", "match-00003"]
     problems = run("tournament", "verify", "out", "--json").json["problems"]
-    assert [each["file"] for each in problems][:1] == ["logs/match-00001.jsonl"]
+    assert [each["file"] for each in problems] == ["logs/match-00001.jsonl"]
 
 
 @pytest.mark.parametrize(

@@ -68,12 +68,13 @@ def test_live_matches_are_held_until_they_are_imported_aborted_or_released(db, l
 def test_a_tournament_is_held_with_its_matches_and_released_with_them(db, lost, run, logged):
     with ServerThread(lost) as server:
         id, _ = start_tournament(server)
+        eventually(lambda: len(statuses(server.client)) == 3)
         run("db", "backup", "monday.db", "--db", lost)
-    assert "1 match and 1 tournament are held" in run("db", "restore", "monday.db", "--db", db).out
+    assert "3 matches and 1 tournament are held" in run("db", "restore", "monday.db", "--db", db).out
     with ServerThread(db) as server:
         client, operator = server.client, server.host.tokens.operator
         assert failure(client.call, tournament_pb.GetTournamentRequest(tournament_id=id)).code == "HELD"
-        assert run("db", "release", id.upper(), "--db", db).out.startswith("Released 2. 0 matches and 0")
+        assert run("db", "release", id.upper(), "--db", db).out.startswith("Released 4. 0 matches and 0")
         client.call(pb.AbortMatchRequest(match_id=tournament_match_id(id, 1)), operator)
         eventually(lambda: b"match_ended" in b"".join(line for (line,) in entries(db, id)[0]))
     assert logged() == []
@@ -104,7 +105,7 @@ def test_only_a_whole_log_of_this_host_that_contradicts_nothing_is_imported(lost
     before = entries("monday.db", table.id)
     for given, words in (
         (log, "has another entry"),
-        (b"".join(log.splitlines(keepends=True)[:3]), "does not end with a result"),
+        (b"".join(log.splitlines(keepends=True)[:3]), "may be cut short"),
         (log.replace(b"Player 1", b"Player 9"), "changed after it was hashed"),
         (LOGS / "hosted/sweet.jsonl", "host key that this database does not have"),
         (LOGS / "tournament/results/tournament.jsonl", "host key that this database does not have"),

@@ -1,14 +1,13 @@
 """Writes the results folder that `--out` names."""
 
 import asyncio
-import sys
 from pathlib import Path
 
 from gnome_cli.arguments import read_file
 from gnome_cli.errors import UsageError
 from gnome_cli.output import with_progress
+from gnome_cli.tournament.progress import say
 from gnome_client import AsyncClient, CallFailed
-from gnome_core.text.phrases import printable
 from gnome_core.tournament.log import Header
 from gnome_core.tournament.results import CSV, JSON, LOG, LOGS, PAGE, log_path, to_csv, to_json
 from gnome_core.tournament.scoring.bulletin import Bulletin
@@ -27,16 +26,14 @@ def prepare(folder: Path, id: str) -> None:
         raise UsageError(f"{folder} holds the results of another tournament. Name another folder in --out.")
 
 
-async def _write_log(folder: Path, match: MatchLine, client: AsyncClient) -> bool:
-    """Returns False if the stored log is not whole, which must not keep the other results from being written."""
+async def whole_log(client: AsyncClient, match_id: str) -> bytes | None:
+    """Returns None for a damaged or held log, which must not keep the other results from being written."""
     try:
-        write_atomically(folder / log_path(match), await client.export_log(match.match_id))
+        return await client.export_log(match_id)
     except CallFailed as failure:
         if failure.code not in ("BAD_LOG", "HELD"):
             raise
-        print(printable(f"gnomes: {log_path(match)} is left out. {failure.message}"), file=sys.stderr)
-        return False
-    return True
+        return None
 
 
 async def write(
@@ -47,11 +44,13 @@ async def write(
 
     write_atomically(folder / LOG, log)
     started = [match for match in summary.matches if match.match_id]
-    logged = [
-        match
-        for match in with_progress(started, len(started), "Writing logs")
-        if await _write_log(folder, match, client)
-    ]
+    logged = []
+    for match in with_progress(started, len(started), "Writing logs"):
+        if match_log := await whole_log(client, match.match_id):
+            write_atomically(folder / log_path(match), match_log)
+            logged.append(match)
+        else:
+            say(f"{log_path(match)} is left out, since the stored log of {match.match_id} is not whole.")
     write_atomically(folder / JSON, to_json(summary))
     write_atomically(folder / CSV, to_csv(summary))
     replayed = [folder / log_path(match) for match in logged[-MAX_REPLAYS:]]

@@ -52,15 +52,17 @@ async def run(source: Source, args: Namespace) -> Bulletin:
                 )
         log = await connection.export(id)
         header, state = await asyncio.to_thread(replay, log, rerun=False)
-        reasons = {
-            number: abort_reason(read_log(await client.export_log(match_id(id, number))).entries[-1])
-            for number in aborted_matches(state)
-        }
+        reasons = {n: await _abort_reason(client, match_id(id, n)) for n in aborted_matches(state)}
         summary = bulletin(await asyncio.to_thread(summarize, header, state), header, state, reasons)
         if args.out:
             await results.write(args.out, log, summary, header, state, client)
             programs.write_results(source, summary, state.plan, args.out)
         return summary
+
+
+async def _abort_reason(client: AsyncClient, match_id: str) -> str:
+    log = await results.whole_log(client, match_id)
+    return abort_reason(read_log(log).entries[-1]) if log else "its log is not whole"
 
 
 @asynccontextmanager

@@ -106,7 +106,7 @@ class CachedTournament(CachedLog[log.Entry, TournamentPosition]):
                 try:
                     self._abort_reasons[number] = abort_reason(pages[-1])
                 except (LookupError, UnicodeError, msgspec.DecodeError):
-                    self._abort_reasons[number] = "its log is damaged"
+                    self._abort_reasons[number] = "its log is not whole"
         return bulletin(summary, self.header, state, self._abort_reasons)
 
     async def _read_header(self) -> TournamentPosition:
