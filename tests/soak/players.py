@@ -16,7 +16,7 @@ import gnome_core as gnomes
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1.replay_service_pb2 import ExportLogRequest
 from gnome_client import transport
-from gnome_client.errors import from_play, from_rpc
+from gnome_client.errors import from_rpc
 
 PATIENCE_SECONDS = 120
 MAX_ENTRIES = 400
@@ -139,7 +139,7 @@ class Client:
                     self.progress_at = time.monotonic()
                 first = False
             elif kind != "heartbeat":
-                assert kind == "receipt" or response.refusal.code in TOO_LATE, from_play(response)
+                assert kind == "receipt" or response.refusal.code in TOO_LATE, response.refusal
                 self.table.record(self.unanswered, response.receipt if kind == "receipt" else None)
                 self.unanswered = None
             if snapshot.prompt.choices and snapshot.prompt.id > self.answered and not self.unanswered:

@@ -146,7 +146,8 @@ def test_a_tournament_ends_and_is_published_after_its_damaged_match_is_aborted(d
     # As after any abort, the match has been played again.
     assert sorted(path.stem for path in tmp_path.glob("out/logs/*")) == ["match-00002", "match-00003"]
     problems = run("tournament", "verify", "out", "--json").json["problems"]
-    assert [each["file"] for each in problems] == ["logs/match-00001.jsonl"]
+    # The standings quote the abort's reason, which only the missing log could confirm.
+    assert [each["file"] for each in problems] == ["logs/match-00001.jsonl", "standings.json"]
 
 
 @pytest.mark.parametrize(
