@@ -5,9 +5,10 @@ from enum import auto
 from gnome_core.log.lifecycle import MAX_REASON_LENGTH
 from gnome_core.refusal import Code, Refusal, RefusalCode, malformed
 from gnome_core.text.phrases import quoted
-from gnome_core.tournament import events
+from gnome_core.tournament import entries, events
 from gnome_core.tournament.draw import read_beacon
 from gnome_core.tournament.formats import format_of
+from gnome_core.tournament.plan import Lineup
 from gnome_core.tournament.state import Fixture, TournamentState
 
 
@@ -27,18 +28,30 @@ def next_event(state: TournamentState) -> events.AutomaticEvent | None:
         return _start(state, state.fixture(state.next_match))
     if state.playing and format_of(state.plan).waits_for_results:
         return None
-    return _next_round(state) or (None if state.playing else events.Finished())
+    if paired := _next_round(state):
+        return paired
+    return None if state.playing or format_of(state.plan).awaits_entries(state) else events.Finished()
 
 
-def _start(state: TournamentState, fixture: Fixture) -> events.AutomaticEvent:
+def _start(state: TournamentState, fixture: Fixture) -> events.AutomaticEvent | None:
+    """A person plays one match at a time."""
     table = state.still_in(fixture.entrants)
     playable = len(table) in state.plan.sizes and (len(set(table)) > 1 or table == fixture.entrants)
-    return events.MatchStarted(fixture.number, table) if playable else events.Walkover(fixture.number)
+    if not playable:
+        return events.Walkover(fixture.number)
+    if (people := state.people(table)) and people & state.busy():
+        return None
+    return events.MatchStarted(fixture.number, table, _versions(state, table))
+
+
+def _versions(state: TournamentState, table: Lineup) -> tuple[int, ...]:
+    versions = tuple([len(state.versions[entrant]) for entrant in table])
+    return versions if max(versions) > 1 else ()
 
 
 def _next_round(state: TournamentState) -> events.RoundPaired | None:
     plan, round = state.plan, len(state.rounds) + 1
-    if round > plan.rounds or state.sprt_decided:
+    if state.fully_paired:
         return None
     pairing = format_of(plan).pair(state, state.still_in(range(len(plan.entrants))), round)
     if pairing is None:
@@ -64,10 +77,21 @@ def check(state: TournamentState, event: events.BeaconMixed | events.MatchEnded 
             raise Refusal(Code.PAUSED, "", "The tournament is already paused.")
         case events.Resumed() if not state.paused:
             raise Refusal(Code.NOT_PAUSED, "", "The tournament is not paused.")
-        case events.Withdrawn() | events.Disqualified():
-            _check_withdrawal(state, event)
+        case events.Withdrawn():
+            _check_is_in(state, event.entrant, state.withdrawn)
+        case events.Disqualified():
+            _check_is_in(state, event.entrant, state.disqualified)
         case events.Amended():
             _check_amendment(state, event)
+        case events.Replayed():
+            _check_replay(state, find_fixture(state, event.match))
+        case events.Entered():
+            entries.check_late_entry(state, event.entrant)
+        case events.Updated():
+            _check_is_in(state, event.entrant, state.withdrawn)
+            entries.check_new_version(state, event)
+        case events.Closed():
+            _check_closing(state)
 
 
 def find_fixture(state: TournamentState, number: int) -> Fixture:
@@ -99,11 +123,11 @@ def _check_ending(state: TournamentState, ending: events.MatchEnded) -> None:
         raise malformed(f"The result does not fit the {seats} seats of match {ending.match:,}.")
 
 
-def _check_withdrawal(state: TournamentState, ruling: events.Withdrawn | events.Disqualified) -> None:
-    if not 0 <= ruling.entrant < len(state.plan.entrants):
-        raise malformed(f"There is no entrant {ruling.entrant:,}.")
-    if ruling.entrant in (state.withdrawn if isinstance(ruling, events.Withdrawn) else state.disqualified):
-        name = state.plan.entrants[ruling.entrant].name
+def _check_is_in(state: TournamentState, entrant: int, out: frozenset[int]) -> None:
+    if not 0 <= entrant < len(state.plan.entrants):
+        raise malformed(f"There is no entrant {entrant:,}.")
+    if entrant in out:
+        name = state.plan.entrants[entrant].name
         raise Refusal(TournamentCode.ALREADY_OUT, "", f"{quoted(name)} is already out of the tournament.")
 
 
@@ -115,3 +139,20 @@ def _check_amendment(state: TournamentState, amended: events.Amended) -> None:
     if {len(amended.ranks), len(amended.scores)} != {seats} or not all(0 < n <= seats for n in amended.ranks):
         raise malformed(f"Match {amended.match:,} needs {seats} ranks from 1 to {seats}, and as many scores.")
     format_of(state.plan).check_amendment(state, fixture)
+
+
+def _check_replay(state: TournamentState, fixture: Fixture) -> None:
+    if not fixture.played:
+        raise Refusal(TournamentCode.NO_RESULT, "", f"Match {fixture.number:,} has no result to set aside.")
+    for entrant in fixture.entrants:
+        _check_is_in(state, entrant, state.withdrawn)
+    format_of(state.plan).check_amendment(state, fixture)
+
+
+def _check_closing(state: TournamentState) -> None:
+    if not format_of(state.plan).rated:
+        message = f"A {state.plan.format} ends by itself. Only a ladder is told to finish."
+        raise Refusal(Code.NOT_ALLOWED, "", message)
+    if state.closed:
+        message = "The ladder is already closed, and finishes when its last matches have been played."
+        raise Refusal(TournamentCode.TOURNAMENT_OVER, "", message)

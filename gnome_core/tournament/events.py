@@ -1,7 +1,7 @@
 """A tournament's events. Matches are numbered from 1, and entrants from 0 in the plan's order."""
 
 from gnome_core.log.lifecycle import Reason
-from gnome_core.tournament.plan import Lineup
+from gnome_core.tournament.plan import Entrant, Kind, Lineup
 from gnome_core.values import Event, Outcome, Seat, Value
 
 MAX_BEACON_LENGTH = 256
@@ -21,10 +21,12 @@ class RoundPaired(Event, tag="round_paired"):
     byes: Lineup
 
 
-class MatchStarted(Event, tag="match_started"):
+class MatchStarted(Event, tag="match_started", omit_defaults=True):
     match: int
     entrants: Lineup
     """This leaves out anyone who has withdrawn since the round was paired."""
+    versions: tuple[int, ...] = ()
+    """Each seat has this version of its entrant, counted from 1. It is empty if all are the first."""
 
 
 class Walkover(Event, tag="walkover"):
@@ -78,8 +80,38 @@ class Amended(Event, tag="amended"):
     reason: Reason
 
 
+class Replayed(Event, tag="replayed"):
+    """The operator set a match's result aside. It is played again under a new number."""
+
+    match: int
+    reason: Reason
+
+
+class Entered(Event, tag="entered"):
+    """A late entrant takes the next index, and plays from the next round to be paired."""
+
+    entrant: Entrant
+    reason: Reason
+
+
+class Updated(Event, tag="updated", omit_defaults=True):
+    """An entrant has a new version, which plays the matches that start from now on."""
+
+    entrant: int
+    kind: Kind
+    reason: Reason
+    bot: str = ""
+    hash: str = ""
+
+
+class Closed(Event, tag="closed"):
+    """A ladder pairs no more rounds, and finishes when those already paired have been played."""
+
+    reason: Reason
+
+
 AutomaticEvent = RoundPaired | MatchStarted | Walkover | Finished
 """These follow from the plan, the seed and the earlier events, so nobody has a choice in them."""
 
-Ruling = Paused | Resumed | Withdrawn | Disqualified | Amended
+Ruling = Paused | Resumed | Withdrawn | Disqualified | Amended | Replayed | Entered | Updated | Closed
 TournamentEvent = AutomaticEvent | BeaconMixed | MatchEnded | Ruling

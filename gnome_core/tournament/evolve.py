@@ -3,20 +3,34 @@
 from bisect import bisect_left
 from collections import Counter
 from fractions import Fraction
+from itertools import product
 from typing import assert_never
 
 from msgspec.structs import replace
 
+from gnome_core.games import find_game
 from gnome_core.tournament import events
+from gnome_core.tournament.armies import with_typed_army
 from gnome_core.tournament.formats import format_of, shares_seeds
 from gnome_core.tournament.pairing.seating import rotated
-from gnome_core.tournament.plan import Plan
-from gnome_core.tournament.scoring import points
-from gnome_core.tournament.state import Fixture, LoggedRuling, Result, Round, SeedGroup, TournamentState
+from gnome_core.tournament.plan import Entrant, Plan
+from gnome_core.tournament.scoring import ladder, points
+from gnome_core.tournament.state import (
+    Fixture,
+    LoggedRuling,
+    Record,
+    Result,
+    Round,
+    SeedGroup,
+    TournamentState,
+    Version,
+)
+from gnome_core.values import put
 
 
 def initial(plan: Plan, seed: bytes, sealed: bool = False) -> TournamentState:
-    return _with_samples(TournamentState(plan, seed, awaits_beacon=sealed), Counter())
+    state = TournamentState(plan, seed, awaits_beacon=sealed)
+    return _with_samples(_with_first_versions(state, plan.entrants), Counter())
 
 
 def evolve(state: TournamentState, event: events.TournamentEvent) -> TournamentState:
@@ -52,16 +66,18 @@ def _add_round(state: TournamentState, paired: events.RoundPaired) -> Tournament
     fixtures: list[Fixture] = []
     groups: dict[str, list[int]] = {}
     one_seed, shared, group = format_of(plan).cooperative, shares_seeds(plan), None
-    for index, table in enumerate(paired.tables):
-        for game in range(plan.games_per_pairing):
-            number = first + len(fixtures)
-            label = f"{paired.round}/{index}/{game // len(table) if plan.paired_seeds else game}"
-            if one_seed:
-                label = str(paired.round)
-            if shared:  # Matches with one label are consecutive, so theirs is the latest group.
-                groups.setdefault(label, []).append(number)
-                group = len(state.seed_groups) + len(groups) - 1
-            fixtures.append(Fixture(number, paired.round, rotated(table, game), label, group))
+    games = list(product(enumerate(paired.tables), range(plan.games_per_pairing)))
+    if any(map(state.people, paired.tables)):
+        # A person's second match waits for their first, and must not hold up the other tables meanwhile.
+        games.sort(key=lambda each: each[1])
+    for number, ((index, table), game) in enumerate(games, first):
+        label = f"{paired.round}/{index}/{game // len(table) if plan.paired_seeds else game}"
+        if one_seed:
+            label = str(paired.round)
+        if shared:  # Matches with one label are consecutive, so theirs is the latest group.
+            groups.setdefault(label, []).append(number)
+            group = len(state.seed_groups) + len(groups) - 1
+        fixtures.append(Fixture(number, paired.round, rotated(table, game), label, group))
     round = Round(paired.tables, paired.byes, tuple(range(first, first + len(fixtures))))
     return replace(
         state,
@@ -73,7 +89,9 @@ def _add_round(state: TournamentState, paired: events.RoundPaired) -> Tournament
 
 def _start_match(state: TournamentState, started: events.MatchStarted) -> TournamentState:
     number = started.match
-    fixture = replace(_next_fixture(state, number), entrants=started.entrants, started=True)
+    fixture = replace(
+        _next_fixture(state, number), entrants=started.entrants, versions=started.versions, started=True
+    )
     fixtures = state.fixtures.put(number - 1, fixture)
     return replace(state, fixtures=fixtures, next_match=number + 1, playing=(*state.playing, number))
 
@@ -103,22 +121,25 @@ def _end_match(state: TournamentState, ending: events.MatchEnded) -> TournamentS
         result = Result(outcome.ranks, outcome.scores, bool(outcome.winners), forfeited)
     else:
         state = _add_replacement(_list_ruling(state, ending), fixture)
-    return _settle(
-        state, replace(fixture, ending=ending, result=result), playing[:index] + playing[index + 1 :]
-    )
+    fixture = replace(fixture, ending=ending, result=result)
+    if result:
+        state = replace(state, matches_played=state.matches_played + 1)
+        if format_of(state.plan).rated:
+            state = ladder.rate_match(state, fixture)
+    return _settle(state, fixture, playing[:index] + playing[index + 1 :])
 
 
-def _add_replacement(state: TournamentState, aborted: Fixture) -> TournamentState:
-    """An aborted match is played again under a new number. It keeps its seed only if that is shared."""
-    number, round = len(state.fixtures) + 1, state.rounds[aborted.round - 1]
-    again = replace(aborted, number=number, started=False)
-    if aborted.seed_group is None:
+def _add_replacement(state: TournamentState, old: Fixture) -> TournamentState:
+    """Adds the match again under a new number. It keeps its seed only if that is shared."""
+    number, round = len(state.fixtures) + 1, state.rounds[old.round - 1]
+    again = Fixture(number, old.round, old.entrants, old.seed_label, old.seed_group)
+    if old.seed_group is None:
         again = replace(again, seed_label=f"again/{number}")
     else:
-        group = state.seed_groups[aborted.seed_group]
+        group = state.seed_groups[old.seed_group]
         group = SeedGroup((*group.matches, number), group.pending + 1)
-        state = replace(state, seed_groups=state.seed_groups.put(aborted.seed_group, group))
-    rounds = state.rounds.put(aborted.round - 1, replace(round, matches=(*round.matches, number)))
+        state = replace(state, seed_groups=state.seed_groups.put(old.seed_group, group))
+    rounds = state.rounds.put(old.round - 1, replace(round, matches=(*round.matches, number)))
     return replace(state, fixtures=state.fixtures.extend([again]), rounds=rounds)
 
 
@@ -150,16 +171,54 @@ def _apply_ruling(state: TournamentState, ruling: events.Ruling) -> TournamentSt
         case events.Withdrawn(entrant):
             return replace(state, withdrawn=state.withdrawn | {entrant})
         case events.Disqualified(entrant):
-            return replace(
-                state, withdrawn=state.withdrawn | {entrant}, disqualified=state.disqualified | {entrant}
-            )
+            withdrawn, disqualified = state.withdrawn | {entrant}, state.disqualified | {entrant}
+            return ladder.rate_again(replace(state, withdrawn=withdrawn, disqualified=disqualified))
         case events.Amended(number, ranks, scores):
             fixture = state.fixture(number)
             result = Result(ranks, scores, bool(fixture.result and fixture.result.any_winner), ())
-            fixtures = state.fixtures.put(number - 1, replace(fixture, result=result, amended=True))
-            return _advance_sprt(_with_samples(replace(state, fixtures=fixtures), Counter()))
+            return _recount(state, replace(fixture, result=result, amended=True))
+        case events.Replayed(number):
+            fixture = state.fixture(number)
+            state = _add_replacement(replace(state, matches_played=state.matches_played - 1), fixture)
+            return _recount(state, replace(fixture, result=None))
+        case events.Entered():
+            return _add_entrant(state, ruling.entrant)
+        case events.Updated():
+            return _add_version(state, ruling)
+        case events.Closed():
+            return replace(state, closed=True, paused=False)
         case _:
             assert_never(ruling)
+
+
+def _recount(state: TournamentState, changed: Fixture) -> TournamentState:
+    """Stores a match whose result has changed, and works out again all that was counted from it."""
+    state = replace(state, fixtures=state.fixtures.put(changed.number - 1, changed))
+    return ladder.rate_again(_advance_sprt(_with_samples(state, Counter())))
+
+
+def _with_first_versions(state: TournamentState, entrants: tuple[Entrant, ...]) -> TournamentState:
+    versions = state.versions.extend((Version(each, state.seq, len(state.rounds)),) for each in entrants)
+    return replace(state, versions=versions, records=state.records.extend([(Record(),)] * len(entrants)))
+
+
+def _add_entrant(state: TournamentState, logged: Entrant) -> TournamentState:
+    plan = state.plan
+    entrant = with_typed_army(find_game(plan.game, plan.rules), logged)
+    plan = replace(plan, entrants=(*plan.entrants, entrant))
+    return _with_first_versions(replace(state, plan=plan), (entrant,))
+
+
+def _add_version(state: TournamentState, update: events.Updated) -> TournamentState:
+    index = update.entrant
+    entrant = replace(state.plan.entrants[index], kind=update.kind, bot=update.bot, hash=update.hash)
+    version = Version(entrant, state.seq, len(state.rounds))
+    return replace(
+        state,
+        plan=replace(state.plan, entrants=put(state.plan.entrants, index, entrant)),
+        versions=state.versions.put(index, (*state.versions[index], version)),
+        records=state.records.put(index, (*state.records[index], Record())),
+    )
 
 
 def _advance_sprt(state: TournamentState) -> TournamentState:

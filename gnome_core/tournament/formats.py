@@ -1,25 +1,29 @@
 """The tournament formats. All that differs between them is here, so a new format is one more class.
 
 A stored tournament is verified by pairing it again, so what a released format pairs must never change. To
-change it, subclass the format and put the subclass in a new entry of `PAIRING_REVISIONS`.
+change it, subclass the format and put the subclass in a new entry of `PAIRING_REVISIONS`. The revision also
+fixes how the standings are counted, since those are verified too.
 """
 
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from math import comb, lcm
 from types import MappingProxyType
 
 from gnome_core.chance import SeededDice
 from gnome_core.refusal import Code, Refusal, bad_option
 from gnome_core.text.phrases import quoted
-from gnome_core.tournament.pairing import fixed, knockout, swiss
+from gnome_core.tournament.pairing import fixed, knockout, ladder, swiss
 from gnome_core.tournament.pairing.seating import seated, table_sizes
-from gnome_core.tournament.plan import MAX_MATCHES, Kind, Lineup, Pairing, Plan, Tiebreak
+from gnome_core.tournament.plan import MAX_MATCHES, Lineup, Pairing, Plan, Tiebreak
+from gnome_core.tournament.scoring.skill import UNIT
 from gnome_core.tournament.scoring.totals import Merit, Scoring, Totals, entrant_totals, finishing_orders
 from gnome_core.tournament.state import Fixture, TournamentState
 
 _MAX_UNITS_PER_POINT = 10_000
+_MATCHES_TO_SETTLE = 1000
 
 
 class Format(ABC):
@@ -33,6 +37,9 @@ class Format(ABC):
     """In a cooperative format, each entrant plays all the seats of its own match, on the round's one seed."""
     waits_for_results = False
     """If this is true, a round is paired only when every earlier match has ended."""
+    rated = False
+    """If this is true, the state keeps each version's rating, and the operator may close the tournament."""
+    takes_late_entries = False
     allows_sprt = False
     max_rounds = MAX_MATCHES
 
@@ -63,6 +70,13 @@ class Format(ABC):
 
     def check_amendment(self, state: TournamentState, fixture: Fixture) -> None:  # noqa: B027
         """Refuses to amend a result that can no longer change."""
+
+    def awaits_entries(self, state: TournamentState) -> bool:
+        """Returns whether the tournament stays open when no round can be paired."""
+        return False
+
+    def totals(self, state: TournamentState) -> list[Totals]:
+        return entrant_totals(state, self.scoring)
 
     def merits(self, state: TournamentState, totals: Sequence[Totals]) -> list[Merit]:
         """Returns what each entrant is ranked by, before any tie-break."""
@@ -101,6 +115,7 @@ class Swiss(Format):
     name = "swiss"
     tiebreaks = (Tiebreak.BUCHHOLZ, Tiebreak.SONNEBORN_BERGER, *Format.tiebreaks)
     waits_for_results = True
+    takes_late_entries = True
     max_rounds = swiss.MAX_SWISS_ROUNDS
 
     def pair(self, state: TournamentState, field: Lineup, round: int) -> Pairing | None:
@@ -111,8 +126,10 @@ class Swiss(Format):
             balance[first] += 1
             balance[second] -= 1
         unit = min(lcm(*(each.points.denominator for each in totals)), _MAX_UNITS_PER_POINT)
+        # A late entrant has already sat rounds out, so it is not the first to be given a bye.
+        sat_out = {n: totals[n].byes + state.versions[n][0].after_round for n in field}
         histories = {
-            n: swiss.History(int(totals[n].points * unit), totals[n].byes, balance[n], totals[n].met)
+            n: swiss.History(int(totals[n].points * unit), sat_out[n], balance[n], totals[n].met)
             for n in field
         }
         tables, byes = swiss.pair(histories, state.plan.sizes, SeededDice(state.secret("lots"), str(round)))
@@ -179,7 +196,7 @@ class Gauntlet(Format):
         if 0 not in field:
             return None
         # In a field that has shrunk, a remote bot must still never hold two hands.
-        remote = {each for each in field if state.plan.entrants[each].kind is Kind.REMOTE}
+        remote = {each for each in field if state.plan.entrants[each].kind.has_token}
         tables = [
             table
             for table in fixed.gauntlet(field, state.plan.sizes[0], round)
@@ -203,11 +220,11 @@ class Gauntlet(Format):
         if len(plan.entrants) >= plan.sizes[0]:
             return
         for index, entrant in enumerate(plan.entrants[1:], 1):
-            if entrant.kind is Kind.REMOTE:
+            if entrant.kind.has_token:
                 problem = (
                     f"{quoted(entrant.name)} would hold several seats at a table, and see all their hands."
                 )
-                raise bad_option(f"entrants[{index}].remote", problem)
+                raise bad_option(f"entrants[{index}].{entrant.kind}", problem)
 
     def merits(self, state: TournamentState, totals: Sequence[Totals]) -> list[Merit]:
         return [(each.points / (each.matches or 1),) for each in totals]
@@ -218,6 +235,7 @@ class League(Format):
     tiebreaks = (Tiebreak.WINS,)
     scoring = Scoring(by_score=True)
     cooperative = True
+    takes_late_entries = True
 
     def pair(self, state: TournamentState, field: Lineup, round: int) -> Pairing | None:
         seats = state.plan.sizes[0]
@@ -230,12 +248,68 @@ class League(Format):
         return 20
 
 
-FORMATS: Mapping[str, Format] = MappingProxyType(
-    {each.name: each for each in (RoundRobin(), Swiss(), Knockout(), Gauntlet(), League())}
-)
+class Ladder(Format):
+    """An entrant's figures are its latest version's, and its points are that version's cautious rating."""
+
+    name = "ladder"
+    tiebreaks = ()
+    ranked_by = "the rating less three times its uncertainty, which is shown as points"
+    rated = True
+    takes_late_entries = True
+
+    def pair(self, state: TournamentState, field: Lineup, round: int) -> Pairing | None:
+        """Without `rounds`, it rests while every rating is settled, so that it can last for weeks."""
+        plan, people = state.plan, state.people(field)
+        away = people & state.busy() if people else people
+        records = {each: state.records[each][-1] for each in field if each not in away}
+        unsettled = [n for n, each in records.items() if plan.rounds or each.played < _MATCHES_TO_SETTLE]
+        size = next((size for size in plan.sizes if size <= len(records)), None)
+        if not (size and unsettled and self.awaits_entries(state)):
+            return None
+        skills = {entrant: each.skill for entrant, each in records.items()}
+        tables = ladder.pair(skills, unsettled, people, size, SeededDice(state.secret("lots"), str(round)))
+        return tables[: (MAX_MATCHES - len(state.fixtures)) // plan.games_per_pairing], ()
+
+    def tables_by_round(self, plan: Plan) -> list[int]:
+        size = next((size for size in plan.sizes if size <= len(plan.entrants)), plan.sizes[-1])
+        return [-(-len(plan.entrants) // size)] * plan.rounds
+
+    def default_rounds(self, plan: Plan) -> int:
+        return 0
+
+    def min_entrants(self, seats: int) -> int:
+        return 1
+
+    def check_plan(self, plan: Plan) -> None:
+        if plan.tiebreaks:
+            raise bad_option("tiebreaks", "a ladder is ranked by its ratings alone.")
+
+    def awaits_entries(self, state: TournamentState) -> bool:
+        return not state.fully_paired and len(state.fixtures) + state.plan.games_per_pairing <= MAX_MATCHES
+
+    def totals(self, state: TournamentState) -> list[Totals]:
+        return [
+            Totals(
+                points=Fraction(each.skill.cautious, UNIT),
+                played=each.played,
+                wins=Fraction(each.wins),
+                forfeits=each.forfeits,
+                score=Fraction(each.score),
+                squares=Fraction(each.squares),
+            )
+            for *_, each in state.records
+        ]
+
+
+_REVISION_1 = {each.name: each for each in (RoundRobin(), Swiss(), Knockout(), Gauntlet(), League())}
+
+FORMATS: Mapping[str, Format] = MappingProxyType(_REVISION_1 | {Ladder.name: Ladder()})
 """New tournaments use these formats, which are the newest pairing revision's."""
 
-PAIRING_REVISIONS: Mapping[int, Mapping[str, Format]] = MappingProxyType({1: FORMATS})
+PAIRING_REVISIONS: Mapping[int, Mapping[str, Format]] = MappingProxyType(
+    {1: MappingProxyType(_REVISION_1), 2: FORMATS}
+)
+"""Revision 2 pairs as revision 1 does. It adds the ladder, and corrects three figures in the standings."""
 
 
 def format_of(plan: Plan) -> Format:

@@ -16,7 +16,7 @@ from gnome_core.log.records import AnyEntry
 from gnome_core.log.signatures import Receipt
 from gnome_core.text.phrases import counted, quoted
 from gnome_core.tournament import events, log
-from gnome_core.tournament.plan import MAX_MATCHES, Kind, Plan, name_key
+from gnome_core.tournament.plan import MAX_MATCHES, Plan, name_key
 from gnome_core.tournament.state import Fixture, TournamentState
 from gnome_core.values import Value
 
@@ -33,7 +33,7 @@ class Tally(Value):
     """What the matches that passed show. The fields are keys of `tournament verify --json`."""
 
     moves: tuple[SeatMoves, ...] = ()
-    """There is one for each remote entrant. The host makes the other entrants' moves."""
+    """There is one for each remote entrant and person. The host makes the other entrants' moves."""
     decided_by_host: tuple[HostDecision, ...] = ()
     receipts_checked: int = 0
     receipts_ignored: int = 0
@@ -54,11 +54,11 @@ class MatchAudit:
         self.abort_reasons: dict[int, str] = {}
         self._header, self._state, self._host_key = header, state, host_key
         self._entrants = {name_key(each.name): n for n, each in enumerate(state.plan.entrants)}
-        self._warnings: list[str] = []
+        self.warnings: list[str] = []
         self._receipts: defaultdict[str, list[Receipt | OtherLog]] = defaultdict(list)
         for receipt in receipts:
             if isinstance(receipt, Damage):
-                self._warnings.append(receipt.warning.removeprefix("Warning: "))
+                self.warnings.append(receipt.warning.removeprefix("Warning: "))
             else:
                 self._receipts[receipt.match_id.strip().lower()].append(receipt)
         self._reports: dict[int, Report] = {}
@@ -81,7 +81,7 @@ class MatchAudit:
         self._check_names(fixture, entries)
         _check_ending(self._state.plan, fixture, entries, position)
         self._reports[number] = report = verification.report()
-        self._warnings += [f"Match {number}: {each.removeprefix('Warning: ')}" for each in report.warnings]
+        self.warnings += [f"Match {number}: {each.removeprefix('Warning: ')}" for each in report.warnings]
 
     def check_other_receipts(self) -> None:
         """Raises FaultFound if the host receipted a match that the results lack, or if no receipt applies."""
@@ -101,7 +101,7 @@ class MatchAudit:
             )
             raise FaultFound(0, FaultKind.OTHER_RECEIPTS, message)
         matches = counted(len(others), "match", "matches")
-        self._warnings.append(
+        self.warnings.append(
             f"Receipts for {matches} that the results lack, such as {min(others)[:32]}, were set aside. "
             "They may be from another event, or from another run of this one."
         )
@@ -115,9 +115,7 @@ class MatchAudit:
         entrants, reports = enumerate(self._state.plan.entrants), self._reports.values()
         return Tally(
             moves=tuple(
-                SeatMoves(each.name, signed[n], unsigned[n])
-                for n, each in entrants
-                if each.kind is Kind.REMOTE
+                SeatMoves(each.name, signed[n], unsigned[n]) for n, each in entrants if each.kind.has_token
             ),
             decided_by_host=tuple(
                 HostDecision(
@@ -128,7 +126,7 @@ class MatchAudit:
             ),
             receipts_checked=sum(each.receipts_checked for each in reports),
             receipts_ignored=sum(each.receipts_ignored for each in reports),
-            warnings=tuple(self._warnings),
+            warnings=tuple(self.warnings),
         )
 
     def _check_names(self, fixture: Fixture, entries: list[AnyEntry]) -> None:
@@ -142,7 +140,7 @@ class MatchAudit:
             joined = f"{quoted(self._state.plan.entrants[entrant].name)} joined as {quoted(join.name)}"
             if named is not None:
                 raise FaultFound(entry.seq, FaultKind.ILLEGAL, f"{joined}, which is a rival's name.")
-            self._warnings.append(f"Match {fixture.number}: {joined}.")
+            self.warnings.append(f"Match {fixture.number}: {joined}.")
 
 
 def forfeits_in(entries: Iterable[AnyEntry]) -> list[events.Forfeit]:
@@ -171,7 +169,7 @@ def _check_ending(plan: Plan, fixture: Fixture, entries: list[AnyEntry], positio
     # A match can end before every absent seat has been forfeited, so those may be missing from its log.
     moved = {entry.by for entry in entries if not isinstance(entry.command, lifecycle.Join)}
     # A remote entrant that forfeited by its own act is logged as having resigned.
-    remote = {seat for seat, each in enumerate(fixture.entrants) if plan.entrants[each].kind is Kind.REMOTE}
+    remote = {seat for seat, each in enumerate(fixture.entrants) if plan.entrants[each].kind.has_token}
     moved -= remote & {entry.by for entry in entries if isinstance(entry.command, lifecycle.Resign)}
     in_log = forfeits_in(entries)
     claimed = [each for each in ending.forfeits if each in in_log or each.seat in moved]

@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 from msgspec import Meta
 
-from gnome_core.log.records import Clock
+from gnome_core.log.records import Clock, Hex32
 from gnome_core.refusal import malformed
 from gnome_core.text.phrases import hint, quoted
 from gnome_core.values import Value, Word
@@ -38,12 +38,20 @@ class Kind(Word):
     PROGRAM = "program"
     """The operator's command line starts it anew for each seat. The plan never holds its command."""
     REMOTE = "remote"
+    PERSON = "person"
+
+    @property
+    def has_token(self) -> bool:
+        """Whether the entrant joins its own seats. The host plays the other kinds."""
+        return self in (Kind.REMOTE, Kind.PERSON)
 
 
 class Entrant(Value, omit_defaults=True):
     name: str
     kind: Kind
     bot: str = ""
+    hash: str = ""
+    """This is the SHA-256 of a program's command and files, in hex, if its runner gave one."""
     army: Any = None
     """The entrant brings this complete army to every match, in a game that has the option `armies`."""
 
@@ -62,13 +70,22 @@ class Sprt(Value):
     beta: Ratio
 
 
+class Stage(Value):
+    """An earlier tournament, as it stood at one entry of its log. Its leaders are this one's entrants."""
+
+    tournament_id: str
+    seq: Annotated[int, Meta(ge=1)]
+    hash: Hex32
+
+
 class Plan(Value, omit_defaults=True):
     name: str
     game: str
     rules: int
     format: str
     """This is a name in `formats.FORMATS`."""
-    rounds: Annotated[int, Meta(ge=1, le=MAX_MATCHES)]
+    rounds: Annotated[int, Meta(ge=0, le=MAX_MATCHES)]
+    """This is 0 in a ladder that goes on until it is closed."""
     setups: Annotated[tuple[Setup, ...], Meta(min_length=1)]
     """The largest table comes first."""
     clock: Clock
@@ -83,6 +100,7 @@ class Plan(Value, omit_defaults=True):
     entrants: Annotated[tuple[Entrant, ...], Meta(min_length=1, max_length=MAX_ENTRANTS)]
     pairing: int = 1
     """This is a key of `formats.PAIRING_REVISIONS`. Revision 1 is not written in the header."""
+    entrants_from: Stage | None = None
     startup_ms: Annotated[int, Meta(ge=0)] = 0
     """A program may take this long over its first answer before its clock runs."""
 
@@ -96,11 +114,15 @@ class Plan(Value, omit_defaults=True):
     def names(self, table: Lineup) -> tuple[str, ...]:
         return tuple(self.entrants[entrant].name for entrant in table)
 
+    def index(self, typed: str) -> int | None:
+        """Returns the index of the entrant with that name, in any letter case."""
+        key = name_key(typed)
+        return next((n for n, each in enumerate(self.entrants) if name_key(each.name) == key), None)
+
     def find(self, typed: str) -> int:
-        """Returns the index of the entrant with that name, in any letter case, or raises Refusal."""
-        for entrant, each in enumerate(self.entrants):
-            if name_key(each.name) == name_key(typed):
-                return entrant
+        """Works like `index`, but raises Refusal if there is no such entrant."""
+        if (entrant := self.index(typed)) is not None:
+            return entrant
         advice = hint(typed, [each.name for each in self.entrants])
         raise malformed(f"There is no entrant {quoted(typed)}. {advice}")
 

@@ -17,9 +17,13 @@ from gnome_core.tournament.plan import name_key
 from gnome_core.tournament.scoring.bulletin import Bulletin
 from gnome_core.tournament.scoring.standings import Standing
 from gnome_core.tournament.scoring.summary import MatchLine, Summary
+from gnome_core.tournament.spreadsheet import read_table
 
 LOG, JSON, CSV, PAGE, LOGS = "tournament.jsonl", "standings.json", "standings.csv", "index.html", "logs"
+EARLIER = "earlier.jsonl"
+"""This is a copy of the log of the tournament that the entrants came from, if there is one."""
 
+_NEEDED_COLUMNS = ("name", "rank", "points", "played")
 _LIKE_A_DATE = re.compile(r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[\W_]*\d.*", re.IGNORECASE)
 _NUMBER = re.compile(r"[+-]?[0-9]*[.,]?[0-9]+([eE][+-]?[0-9]+)?")
 
@@ -52,7 +56,10 @@ def check_json(summary: Summary, bulletin: Bulletin, data: bytes) -> None:
     """Raises Refusal at the first value that differs from the recount, and ValueError if it is not JSON."""
     written = json.loads(decoded(data))
     added = set(Bulletin.__struct_fields__) - set(Summary.__struct_fields__)
-    is_older = isinstance(written, dict) and added.isdisjoint(written) and not bulletin.commitment
+    needs_them = bulletin.commitment or bulletin.versions or bulletin.entrants_from
+    is_older = isinstance(written, dict) and added.isdisjoint(written) and not needs_them
+    if isinstance(written, dict):
+        written.setdefault("versions", [])  # Results from before there were versions lack the key.
     _compare(msgspec.to_builtins(summary if is_older else bulletin), written, "")
 
 
@@ -61,8 +68,9 @@ def check_csv(summary: Summary, data: bytes) -> None:
 
     A spreadsheet may have saved the file again, so it may be sorted, rounded or use another separator.
     """
-    headings, rows = _read_csv(decoded(data))
-    for column in ("name", "rank", "points", "played"):
+    headings, table = read_table(data, _NEEDED_COLUMNS)
+    rows = [dict(zip(headings, row.cells, strict=False)) for row in table]
+    for column in _NEEDED_COLUMNS:
         if column not in headings:
             raise malformed(f"It has no column {quoted(column)}.")
     _compare(len(summary.standings), len(rows), "The number of rows")
@@ -81,16 +89,6 @@ def _cells(summary: Summary, standing: Standing) -> dict[str, object]:
     headings = [f"tiebreak_{name.replace('-', '_')}" for name in summary.tiebreaks]
     tiebreaks = row.pop("tiebreaks")
     return row | dict(zip(headings, tiebreaks, strict=True))
-
-
-def _read_csv(text: str) -> tuple[list[str], list[dict[str, str]]]:
-    lines = text.replace("\r", "\n").split("\n")
-    top = next((n for n, line in enumerate(lines) if "points" in line.lower() and "rank" in line.lower()), 0)
-    separator = max(",;\t|", key=lines[top].count)
-    table = csv.reader(io.StringIO("\n".join(lines[top:])), delimiter=separator, skipinitialspace=True)
-    headings = [cell.strip().lower() for cell in next(table, [])]
-    rows = [dict(zip(headings, map(str.strip, row), strict=False)) for row in table if "".join(row).strip()]
-    return headings, rows
 
 
 def _shows(cell: str, expected: object) -> bool:

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from gnome_core.tournament import events
-from gnome_core.tournament.plan import Lineup, Plan
+from gnome_core.tournament.plan import Entrant, Kind, Lineup, Plan
 from gnome_core.tournament.scoring import points
+from gnome_core.tournament.scoring.skill import Skill
 from gnome_core.tournament.scoring.sprt import SprtStatus, judge
 from gnome_core.tournament.vector import Vector
 from gnome_core.values import Seat, Value
@@ -37,10 +38,16 @@ class Fixture(Value):
     ending: events.MatchEnded | None = None
     result: Result | None = None
     amended: bool = False
+    versions: tuple[int, ...] = ()
+    """These are as in `MatchStarted`."""
+
+    @property
+    def seat_versions(self) -> tuple[int, ...]:
+        return self.versions or (1,) * len(self.entrants)
 
     @property
     def played(self) -> bool:
-        """Whether the match was played to a result, rather than aborted, walked over or still pending."""
+        """Whether the match was played to a result, which no ruling has set aside."""
         return self.result is not None and self.result.played
 
 
@@ -66,14 +73,52 @@ class LoggedRuling(Value):
     """This is the result that an amendment replaced."""
 
 
+class Version(Value):
+    entrant: Entrant
+    seq: int = 0
+    """It came in at this entry of the log, which is 0 for the header."""
+    after_round: int = 0
+    """This many rounds had been paired by then."""
+
+
+class Sample(Value):
+    """A version's skill once the whole ladder had rated that many matches."""
+
+    matches: int
+    skill: Skill
+
+
+class Record(Value):
+    """The running sums of one version in a ladder."""
+
+    skill: Skill = Skill()
+    played: int = 0
+    wins: int = 0
+    forfeits: int = 0
+    score: int = 0
+    squares: int = 0
+    """This is the sum of each score's square."""
+    latest: int = 0
+    """The whole ladder had rated this many matches after this version's latest."""
+    history: tuple[Sample, ...] = ()
+
+
 class TournamentState(Value):
     plan: Plan
+    """Unlike the header's plan, this has the late entrants, and each entrant's latest version."""
     seed: bytes
     """In a sealed tournament, the beacon is mixed into this before anything is drawn from it."""
     awaits_beacon: bool = False
     beacon: str | None = None
     seq: int = 0
     """This is the number of entries in the log."""
+    versions: Vector[tuple[Version, ...]] = Vector()
+    """Each entrant's versions are listed oldest first."""
+    records: Vector[tuple[Record, ...]] = Vector()
+    """There is one for each of `versions`. Only a ladder fills them in."""
+    rated: Vector[int] = Vector()
+    """A ladder rated these matches, in this order."""
+    matches_played: int = 0
     fixtures: Vector[Fixture] = Vector()
     """They are in order of number. Use `fixture` to look one up, because numbers start at 1."""
     rounds: Vector[Round] = Vector()
@@ -86,6 +131,7 @@ class TournamentState(Value):
     disqualified: frozenset[int] = frozenset()
     rulings: Vector[LoggedRuling] = Vector()
     paused: bool = False
+    closed: bool = False
     finished: bool = False
     seed_groups: Vector[SeedGroup] = Vector()
     revealable: Vector[int] = Vector()
@@ -105,6 +151,10 @@ class TournamentState(Value):
         return range(self.next_match, self.fixtures.size + 1)
 
     @property
+    def fully_paired(self) -> bool:
+        return self.closed or self.sprt_decided or 0 < self.plan.rounds <= len(self.rounds)
+
+    @property
     def sprt(self) -> SprtStatus | None:
         """This is worked out from the samples when it is asked for, so that the state holds no floats."""
         plan = self.plan
@@ -113,6 +163,18 @@ class TournamentState(Value):
     def fixture(self, number: int) -> Fixture:
         """Raises IndexError if no match has that number."""
         return self.fixtures[number - 1]
+
+    def players(self, fixture: Fixture) -> list[Entrant]:
+        """Returns the version of the entrant in each seat of a match that has started."""
+        seats = zip(fixture.entrants, fixture.seat_versions, strict=True)
+        return [self.versions[entrant][version - 1].entrant for entrant, version in seats]
+
+    def people(self, entrants: Iterable[int]) -> set[int]:
+        return {each for each in entrants if self.plan.entrants[each].kind is Kind.PERSON}
+
+    def busy(self) -> set[int]:
+        """Returns the entrants who are playing a match."""
+        return {entrant for number in self.playing for entrant in self.fixture(number).entrants}
 
     def still_in(self, entrants: Iterable[int]) -> Lineup:
         return tuple([entrant for entrant in entrants if entrant not in self.withdrawn])

@@ -77,7 +77,7 @@ async def serving(
             metrics_url = metrics.url
         if web_port is not None:
             web = _web_endpoint(served, guard, cors_origins)
-            web_url = await web.start(host, web_port)
+            web_url = tournaments.web_url = await web.start(host, web_port)
             stack.push_async_callback(web.stop, _GRACE_SECONDS)
         stack.callback(match_host.drain)
         stack.callback(tournaments.drain)

@@ -23,7 +23,7 @@ _GAMES = ("sweet", "awakens", "wars")
 
 def promises() -> Promises:
     found = {}
-    for samples in (_logs, _rules, _matches, _rulings, _tournaments, _bots):
+    for samples in (_logs, _rules, _matches, _rulings, _tournaments, _entries, _bots):
         with scratch_folder():
             for name, documents in samples():
                 found |= shapes.of_documents(name, documents)
@@ -156,6 +156,15 @@ def _tournaments() -> Iterator:
         yield _sample("tournament run", case, file, "--out", case)
         yield _sample("tournament verify", case, case)
         yield f"standings.json ({case})", [json.loads(Path(case, "standings.json").read_bytes())]
+
+
+def _entries() -> Iterator:
+    file = tournament_file("ladder", 'game = "wars"\nformat = "ladder"', "person = true", 'bot = "passive"')
+    yield _sample("tournament invite", "person", file)
+    yield _sample("tournament enter", "person", file, "Late", "--person")
+    yield _sample("tournament finish", "ladder", file)
+    db = ("--db", copied("tournament/half-played.db", "."))
+    yield _sample("tournament replay", "match", "--match", 1, *db, "--reason", "A sample.")
 
 
 def _bots() -> Iterator:

@@ -11,7 +11,7 @@ from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1 import tournament_service_pb2 as tournament_pb
 from gnome_api.v1.match_pb2 import STATUS_ABORTED, STATUS_PLAYING
 from gnome_client import Ticket
-from gnome_core.tournament.audit import replay
+from gnome_core.tournament.replay import replay
 from gnome_core.tournament.results import to_csv, to_json
 from gnome_core.tournament.scoring.summary import summarize
 from tests.cli.tournament.hosts import tournament

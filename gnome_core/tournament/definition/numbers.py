@@ -16,10 +16,12 @@ from gnome_core.tournament.plan import Sprt
 from gnome_core.values import Value
 
 DEFAULT_CLOCK = Clock(30_000, 0, 0, OnTimeout.FORFEIT)
+PEOPLES_CLOCK = Clock(600_000, 0, 60_000, OnTimeout.FORFEIT)
 
 _NUMBER = re.compile(r"[+-]?([0-9]{1,4}(\.[0-9]{1,4}0*)?|\.[0-9]{1,4}|[0-9]{1,4}/[1-9][0-9]{0,3})")
-_DURATION = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?) *(ms|s|sec|seconds?|m|min|minutes?|h|hours?|)")
-_UNITS = {"": 1000, "s": 1000, "m": 60_000, "h": 3_600_000}
+_DURATION = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?) *(ms|s|sec|seconds?|m|min|minutes?|h|hours?|d|days?|)")
+_PER_MOVE = re.compile(r"(.{1,40}?) {0,9}(?:/|per|a) {0,9}move", re.IGNORECASE)
+_UNITS = {"": 1000, "s": 1000, "m": 60_000, "h": 3_600_000, "d": 86_400_000}
 _Milliseconds = Annotated[int, Meta(ge=0, le=A_YEAR_MS)]
 
 
@@ -27,6 +29,8 @@ class _ClockTable(Value):
     bank_ms: _Milliseconds = 0
     increment_ms: _Milliseconds = 0
     grace_ms: _Milliseconds = 0
+    move: Any = None
+    """This is `grace_ms` as a duration."""
     on_timeout: OnTimeout = OnTimeout.FORFEIT
 
 
@@ -46,20 +50,27 @@ def read_ratio(value: object, key: str) -> Fraction:
 def read_duration(value: object, key: str) -> int:
     """Returns milliseconds. A number without a unit is in seconds."""
     if not (found := _DURATION.fullmatch(str(value).strip().lower())):
-        raise bad_option(key, f'expected seconds, or a time such as "500ms" or "2m", found {quoted(value)}.')
+        raise bad_option(
+            key, f'expected seconds, or a time such as "500ms", "2m" or "3d", found {quoted(value)}.'
+        )
     ms = int(Fraction(found[1]) * (1 if found[2] == "ms" else _UNITS[found[2][:1]]))
     if ms > A_YEAR_MS:
         raise bad_option(key, "must be at most a year.")
     return ms
 
 
-def read_clock(value: object) -> Clock:
-    """Reads a table, or "BANK+INCREMENT" in the style of a chess engine's time control."""
+def read_clock(value: object, default: Clock) -> Clock:
+    """Reads a table, "TIME/move", or "BANK+INCREMENT" in the style of a chess engine's time control."""
     if value is None:
-        return DEFAULT_CLOCK
+        return default
     if isinstance(value, dict):
         given = from_table.read(value, _ClockTable, "clock")
-        clock = Clock(given.bank_ms, given.increment_ms, given.grace_ms, given.on_timeout)
+        if given.move is not None and given.grace_ms:
+            raise bad_option("clock.move", "it is another way to write grace_ms, so give only one of them.")
+        grace = given.grace_ms if given.move is None else read_duration(given.move, "clock.move")
+        clock = Clock(given.bank_ms, given.increment_ms, grace, given.on_timeout)
+    elif per_move := _PER_MOVE.fullmatch(str(value).strip()):
+        clock = Clock(0, 0, read_duration(per_move[1], "clock"), OnTimeout.FORFEIT)
     else:
         bank, plus, increment = str(value).partition("+")
         times = read_duration(bank, "clock"), read_duration(increment if plus else 0, "clock")

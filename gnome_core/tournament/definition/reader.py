@@ -19,10 +19,20 @@ from gnome_core.tournament.definition import numbers, roster
 from gnome_core.tournament.definition.limits import MAX_PROCESSES, ProgramLimits, read_limits
 from gnome_core.tournament.formats import FORMATS, PAIRING_REVISIONS, Format, format_of
 from gnome_core.tournament.pairing import estimates
-from gnome_core.tournament.plan import MAX_ENTRANTS, MAX_GAMES, MAX_MATCHES, Kind, Plan, Setup, Tiebreak
+from gnome_core.tournament.plan import (
+    MAX_ENTRANTS,
+    MAX_GAMES,
+    MAX_MATCHES,
+    Kind,
+    Plan,
+    Setup,
+    Stage,
+    Tiebreak,
+)
 from gnome_core.values import Value
 
 _DEFAULT_CONCURRENCY = 8
+_PEOPLES_CONCURRENCY = 256
 
 
 class _File(Value):
@@ -42,7 +52,8 @@ class _File(Value):
     paired_seeds: bool | None = None
     sprt: Any = None
     concurrency: Annotated[int, Meta(ge=1, le=2048)] | None = None
-    join_timeout: Any = 60
+    join_timeout: Any = None
+    entrants_from: Stage | None = None
     seed: Any = None
     startup: Any = 0
     sandbox: bool = False
@@ -50,6 +61,11 @@ class _File(Value):
     memory: Any = None
     processes: Annotated[int, Meta(ge=1, le=MAX_PROCESSES)] | None = None
     scratch: Any = None
+
+    @property
+    def has_people(self) -> bool:
+        """People need other defaults than bots do."""
+        return any(each.person for each in self.entrants)
 
 
 class Definition(Value):
@@ -74,12 +90,13 @@ class Definition(Value):
 
         No file chooses the pairing revision, so that is left out. An unchanged file then still finds its
         stored tournament after a release has added a pairing revision. The concurrency of sandboxed programs
-        follows the machine, so that is left out too.
+        follows the machine, so that is left out too. So are the hashes of programs and of an earlier stage's
+        log, which may change while the tournament stays the same.
         """
         concurrency = _DEFAULT_CONCURRENCY if self.limits.sandbox else self.plan.concurrency
-        return sha256(
-            canon(replace(self.plan, pairing=1, concurrency=concurrency)) + (self.seed or b"")
-        ).digest()
+        entrants = tuple(replace(each, hash="") for each in self.plan.entrants)
+        plan = replace(self.plan, pairing=1, concurrency=concurrency, entrants=entrants, entrants_from=None)
+        return sha256(canon(plan) + (self.seed or b"")).digest()
 
 
 def read_definition(
@@ -99,7 +116,9 @@ def read_definition(
     size, entrants, sprt = setups[0].seats, roster.read_entrants(file.entrants), numbers.read_sprt(file.sprt)
     paired = file.paired_seeds
     if paired is None:
-        paired = sprt is not None and all(each.kind is not Kind.REMOTE for each in entrants)
+        paired = sprt is not None and not any(each.kind.has_token for each in entrants)
+    concurrency = _PEOPLES_CONCURRENCY if file.has_people else _DEFAULT_CONCURRENCY
+    join_timeout = ("10m" if file.has_people else 60) if file.join_timeout is None else file.join_timeout
     plan = Plan(
         name=roster.check_name(file.name or name, "name"),
         game=game.id,
@@ -107,16 +126,19 @@ def read_definition(
         format=format.name,
         rounds=1,
         setups=setups,
-        clock=numbers.read_clock(file.clock),
+        clock=numbers.read_clock(
+            file.clock, numbers.PEOPLES_CLOCK if file.has_people else numbers.DEFAULT_CLOCK
+        ),
         points_by_rank=numbers.read_points(file.points_by_rank, size),
         tiebreaks=tuple(dict.fromkeys(format.tiebreaks if file.tiebreaks is None else file.tiebreaks)),
         games_per_pairing=file.games_per_pairing or (size if paired else format.default_games(size)),
         paired_seeds=paired,
-        concurrency=file.concurrency or (cores if file.sandbox else _DEFAULT_CONCURRENCY),
-        join_timeout_ms=numbers.read_duration(file.join_timeout, "join_timeout"),
+        concurrency=file.concurrency or (cores if file.sandbox else concurrency),
+        join_timeout_ms=numbers.read_duration(join_timeout, "join_timeout"),
         sprt=sprt,
         entrants=entrants,
         pairing=max(PAIRING_REVISIONS),
+        entrants_from=file.entrants_from,
         startup_ms=numbers.read_duration(file.startup, "startup"),
     )
     plan = roster.with_armies(plan, file.entrants)
@@ -135,6 +157,8 @@ def check_size(plan: Plan) -> None:
     if not format.cooperative and plan.sizes[-1] < 2:
         raise bad_option("seats", f"a {format.name} needs tables of at least 2.")
     format.check_plan(plan)
+    if not (plan.rounds or format.rated):
+        raise bad_option("rounds", f"a {format.name} needs at least 1.")
     if plan.rounds > format.max_rounds:
         raise bad_option("rounds", f"a {format.name} has at most {format.max_rounds:,}, not {plan.rounds:,}.")
     if (matches := estimates.matches(plan)) > MAX_MATCHES:
@@ -210,6 +234,8 @@ def _setups(file: _File, game: AnyGame, format: Format) -> tuple[Setup, ...]:
     fewest, field = format.min_entrants(setups[-1].seats), len(file.entrants)
     if field < fewest:
         raise bad_option("entrants", f"this {format.name} needs at least {fewest}, not {field}.")
+    if file.has_people and format.takes_late_entries:  # Late arrivals may yet fill a larger table.
+        return tuple(setups)
     return tuple(setup for setup in setups if format.min_entrants(setup.seats) <= field)
 
 
@@ -244,11 +270,8 @@ def _check_paired_seeds(plan: Plan) -> None:
     if plan.games_per_pairing % plan.sizes[0]:
         problem = f"with paired seeds it must be a multiple of {plan.sizes[0]}, a match from each seat."
         raise bad_option("games_per_pairing", problem)
-    # A remote bot is not restarted between matches, so it must never see one deal from two seats.
     for entrant in plan.entrants:
-        if entrant.kind is Kind.REMOTE:
-            problem = f"{quoted(entrant.name)} is remote, and could remember a deal that it meets again."
-            raise bad_option("paired_seeds", problem)
+        roster.check_may_repeat_deals(entrant)
 
 
 def _seed(value: object) -> bytes | None:

@@ -1,7 +1,9 @@
 """Reads the entrants in a tournament file."""
 
+import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -9,6 +11,7 @@ from msgspec.structs import replace
 
 from gnome_core.bots.builtin import bot_name
 from gnome_core.log.lifecycle import MAX_NAME_LENGTH
+from gnome_core.options import from_table
 from gnome_core.refusal import Refusal, bad_option
 from gnome_core.text.phrases import printable, quoted
 from gnome_core.tournament.armies import read_army
@@ -25,9 +28,11 @@ class EntrantTable(Value):
     command: Any = None
     folder: str | None = None
     remote: bool = False
+    person: bool = False
     army: Any = None
     program: bool = False
     """This replaces `command` in a definition that is sent to a server."""
+    hash: str = ""
 
 
 def read_entrants(given: Sequence[EntrantTable]) -> tuple[Entrant, ...]:
@@ -40,6 +45,27 @@ def read_entrants(given: Sequence[EntrantTable]) -> tuple[Entrant, ...]:
     return entrants
 
 
+def read_late_entrant(plan: Plan, table: Mapping[str, object]) -> Entrant:
+    """Reads an entrant that is sent to a tournament under way, as a new one or as a new version."""
+    given = from_table.read(table, EntrantTable, "entrant")
+    if given.command is not None:
+        raise bad_option("entrant.command", "a server never starts a program. Use `gnomes tournament enter`.")
+    entrant = _entrant(given, "entrant")
+    if given.army is not None:
+        return replace(entrant, army=read_army(plan, given.army, "entrant.army"))
+    if plan.index(entrant.name) is None and any(each.army for each in plan.entrants):
+        _check_army_to_lend(plan, "entrant.army")
+    return entrant
+
+
+def check_may_repeat_deals(entrant: Entrant) -> None:
+    """Only a player that the host starts anew for each match may see one deal from two seats."""
+    if entrant.kind.has_token:
+        who = "a person" if entrant.kind is Kind.PERSON else "remote"
+        problem = f"{quoted(entrant.name)} is {who}, and could remember a deal that it meets again."
+        raise bad_option("paired_seeds", problem)
+
+
 def with_armies(plan: Plan, given: Sequence[EntrantTable]) -> Plan:
     """Gives the plan's entrants the armies that they bring. An army that several bring is checked once."""
     armies: dict[str, Any] = {}
@@ -50,10 +76,14 @@ def with_armies(plan: Plan, given: Sequence[EntrantTable]) -> Plan:
                 armies[written] = read_army(plan, each.army, f"entrants[{index}].army")
             entrants[index] = replace(entrants[index], army=armies[written])
     without = [index for index, each in enumerate(entrants) if each.army is None]
-    if armies and without and not plan.options(2).armies:
-        problem = "missing. Others bring an army, and the scenario has none to lend."
-        raise bad_option(f"entrants[{without[0]}].army", problem)
+    if armies and without:
+        _check_army_to_lend(plan, f"entrants[{without[0]}].army")
     return replace(plan, entrants=tuple(entrants))
+
+
+def _check_army_to_lend(plan: Plan, key: str) -> None:
+    if not plan.options(2).armies:
+        raise bad_option(key, "missing. Others bring an army, and the scenario has none to lend.")
 
 
 def read_commands(given: Sequence[EntrantTable]) -> tuple[tuple[str, ...], ...]:
@@ -79,8 +109,15 @@ def check_name(name: str, key: str) -> str:
 
 
 def _entrant(given: EntrantTable, key: str) -> Entrant:
-    if [given.bot is not None, given.command is not None, given.remote, given.program].count(True) != 1:
-        raise bad_option(key, "needs exactly one of bot, command and remote = true.")
+    kinds = [Kind.BUILT_IN] if given.bot is not None else []
+    kinds += compress(
+        (Kind.PROGRAM, Kind.PROGRAM, Kind.REMOTE, Kind.PERSON),
+        (given.command is not None, given.program, given.remote, given.person),
+    )
+    if len(kinds) != 1:
+        raise bad_option(key, "needs exactly one of bot, command, remote = true and person = true.")
+    if given.hash and not (given.program and re.fullmatch("[0-9a-f]{64}", given.hash)):
+        raise bad_option(f"{key}.hash", "it goes with program = true, and is 64 hexadecimal digits.")
     if given.folder is not None and given.command is None:
         raise bad_option(f"{key}.folder", "only an entrant with a command has a folder.")
     try:
@@ -89,8 +126,7 @@ def _entrant(given: EntrantTable, key: str) -> Entrant:
         raise bad_option(f"{key}.bot", refusal.message.partition(": ")[2]) from None
     if not (name := " ".join((given.name or bot).split())):
         raise bad_option(f"{key}.name", "missing.")
-    kind = Kind.BUILT_IN if bot else Kind.REMOTE if given.remote else Kind.PROGRAM
-    return Entrant(check_name(name, f"{key}.name"), kind, bot)
+    return Entrant(check_name(name, f"{key}.name"), kinds[0], bot, given.hash)
 
 
 def _command(value: object, key: str) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from gnome_core.games import find_game
 from gnome_core.log.records import SeedSource
 from gnome_core.match import Match
 from gnome_core.tournament.formats import format_of
-from gnome_core.tournament.plan import Kind, Plan
+from gnome_core.tournament.plan import Plan
 from gnome_core.values import Value
 
 
@@ -35,7 +35,7 @@ def longest(plan: Plan) -> Duration:
     if prompt_ms := clock.grace_ms + clock.increment_ms:
         prompts = 2 * max(_sample_prompts(plan, bot) for bot in ("passive", "random", "greedy"))
         match_ms += prompts * prompt_ms
-    if any(each.kind is Kind.REMOTE for each in plan.entrants):
+    if any(each.kind.has_token for each in plan.entrants):
         match_ms += plan.join_timeout_ms
     batches = matches_by_round(plan) if format_of(plan).waits_for_results else [matches(plan)]
     return Duration(match_ms * sum(-(-count // plan.concurrency) for count in batches), prompts)

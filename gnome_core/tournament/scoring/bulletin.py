@@ -1,19 +1,41 @@
-"""The results as they are published: the summary, its place in the log, its seal and its rulings in full."""
+"""The results as they are published: the summary, its place in the log, its seal, rulings and versions."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from msgspec.structs import asdict
 
 from gnome_core.tournament import events, log
+from gnome_core.tournament.formats import format_of
+from gnome_core.tournament.plan import Stage
+from gnome_core.tournament.scoring.skill import UNIT
 from gnome_core.tournament.scoring.summary import RulingLine, Summary, ruling_line
-from gnome_core.tournament.state import LoggedRuling, Result, TournamentState
+from gnome_core.tournament.state import LoggedRuling, Record, Result, Sample, TournamentState
+from gnome_core.values import Value
 
 
 class FullRuling(RulingLine):
     seq: int
     change: str
     """This says what an amendment changed, and is empty for any other ruling."""
+
+
+class RatingPoint(Value):
+    matches: int
+    """The whole ladder had played this many matches."""
+    rating: float
+    rating_sigma: float
+
+
+class VersionLine(Value):
+    name: str
+    version: int
+    seq: int
+    """It came in at this entry of the log, which is 0 for the header."""
+    bot: str
+    hash: str
+    history: tuple[RatingPoint, ...]
+    """A ladder samples each version's rating, and the last point is its rating now."""
 
 
 class Bulletin(Summary, kw_only=True):
@@ -26,6 +48,9 @@ class Bulletin(Summary, kw_only=True):
     """The results stand at this entry of the log. A later ruling may change them."""
     commitment: str | None
     beacon: str | None
+    versions: tuple[VersionLine, ...] = ()
+    """Outside a ladder, this leaves out an entrant with one version and no hash."""
+    entrants_from: Stage | None = None
 
     @property
     def all_rulings(self) -> list[FullRuling]:
@@ -56,6 +81,26 @@ def bulletin(
         seq=state.seq,
         commitment=log.commitment(header),
         beacon=state.beacon,
+        versions=tuple(_versions(state, {each.name for each in summary.standings})),
+        entrants_from=state.plan.entrants_from,
+    )
+
+
+def _versions(state: TournamentState, names: set[str]) -> Iterator[VersionLine]:
+    rated = format_of(state.plan).rated
+    for versions, records in zip(state.versions, state.records, strict=True):
+        first = versions[0].entrant
+        if first.name in names and (rated or first.hash or versions[1:]):
+            for number, (each, record) in enumerate(zip(versions, records, strict=True), 1):
+                entrant = each.entrant
+                yield VersionLine(entrant.name, number, each.seq, entrant.bot, entrant.hash, _history(record))
+
+
+def _history(record: Record) -> tuple[RatingPoint, ...]:
+    samples = dict.fromkeys([*record.history, Sample(record.latest, record.skill)] if record.played else [])
+    return tuple(
+        RatingPoint(each.matches, round(each.skill.mu / UNIT, 4), round(each.skill.sigma / UNIT, 4))
+        for each in samples
     )
 
 

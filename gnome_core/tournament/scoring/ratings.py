@@ -1,19 +1,20 @@
-"""Ratings and intervals. They describe results, and never decide a pairing or a rank."""
+"""Ratings and intervals. They describe results. Only a ladder pairs or ranks by one, which is in `skill`."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Iterator
 from math import sqrt
-from statistics import fmean, stdev
 
 from gnome_core.chance import QuickChance
 from gnome_core.dependencies import needed_for
 from gnome_core.tournament.formats import format_of
-from gnome_core.tournament.scoring.totals import shares
+from gnome_core.tournament.scoring.skill import UNIT
+from gnome_core.tournament.scoring.totals import Totals, shares
 from gnome_core.tournament.state import TournamentState
 
 Z95 = 1.959964
 _MAX_CONTEST_SIZE = 8
+_T95 = (12.706205, 4.302653, 3.182446, 2.776445, 2.570582, 2.446912, 2.364624, 2.306004, 2.262157, 2.228139)
+_T95_SERIES = (Z95, 2.372271, 2.822499, 2.555850, 1.589534)
 
 
 def wilson(wins: float, played: int) -> tuple[float, float]:
@@ -24,17 +25,25 @@ def wilson(wins: float, played: int) -> tuple[float, float]:
     return max(0.0, (centre - spread) / (played + Z95**2)), min(1.0, (centre + spread) / (played + Z95**2))
 
 
-def mean_and_margin(values: Sequence[Fraction]) -> tuple[float, float | None]:
-    """The margin is 1.96 standard errors, and unknown for fewer than two values."""
-    numbers = list(map(float, values))
-    mean = fmean(numbers) if numbers else 0.0
-    if len(numbers) < 2:
-        return mean, None
-    return mean, Z95 * stdev(numbers) / sqrt(len(numbers))
+def student_t95(freedom: int) -> float:
+    """Returns the half-width of Student's 95% interval, from a table or from the Cornish-Fisher series."""
+    if freedom <= len(_T95):
+        return _T95[freedom - 1]
+    return sum(term / float(freedom) ** power for power, term in enumerate(_T95_SERIES))
+
+
+def score_margin(totals: Totals, revision: int) -> float | None:
+    """Returns the 95% margin of the mean score. Pairing revision 1 took it from the normal distribution."""
+    if (count := totals.played) < 2:
+        return None
+    variance = (totals.squares - totals.score**2 / count) / (count - 1)
+    return (Z95 if revision == 1 else student_t95(count - 1)) * sqrt(variance / count)
 
 
 def ratings(state: TournamentState) -> list[tuple[float, float]]:
     """Returns each entrant's OpenSkill mu and sigma, from the matches in the order that they were paired."""
+    if format_of(state.plan).rated:
+        return [(each.skill.mu / UNIT, each.skill.sigma / UNIT) for *_, each in state.records]
     with needed_for("Rating entrants", "openskill==6.2.0"):
         from openskill.models import PlackettLuce
 
@@ -42,7 +51,10 @@ def ratings(state: TournamentState) -> list[tuple[float, float]]:
     rated = [model.rating() for _ in state.plan.entrants]
     for contest in _contests(state):
         if len(contest) > 1:
-            after = model.rate([[rated[entrant]] for entrant in contest], ranks=list(contest.values()))
+            ranks = list(contest.values())
+            if state.plan.pairing > 1:  # OpenSkill truncates a rank, so it took 2 and 2⅔ for a tie.
+                ranks = [sorted(ranks).index(each) for each in ranks]
+            after = model.rate([[rated[entrant]] for entrant in contest], ranks=ranks)
             for entrant, (rating,) in zip(contest, after, strict=True):
                 rated[entrant] = rating
     return [(rating.mu, rating.sigma) for rating in rated]

@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import assert_never
 
 from gnome_core.tournament.formats import format_of
-from gnome_core.tournament.plan import Tiebreak
+from gnome_core.tournament.plan import Plan, Tiebreak
 from gnome_core.tournament.scoring import ratings
-from gnome_core.tournament.scoring.totals import Merit, Totals, entrant_totals
+from gnome_core.tournament.scoring.totals import Merit, Totals
 from gnome_core.tournament.state import TournamentState
 from gnome_core.values import Value
 
@@ -37,7 +37,7 @@ class Standing(Value):
 def standings(state: TournamentState) -> tuple[Standing, ...]:
     """Returns the best entrant first. Tied entrants share a rank, and appear in the order listed."""
     format = format_of(state.plan)
-    everyone = entrant_totals(state, format.scoring)
+    everyone = format.totals(state)
     merits: list[Merit] = [
         (0 if entrant in state.disqualified else 1, *merit)
         for entrant, merit in enumerate(format.merits(state, everyone))
@@ -46,7 +46,10 @@ def standings(state: TournamentState) -> tuple[Standing, ...]:
     for entrant, merit in enumerate(merits):
         tied[merit].add(entrant)
     tiebreaks = [
-        tuple(_tiebreak(kind, totals, everyone, tied[merit]) for kind in state.plan.tiebreaks)
+        tuple(
+            _tiebreak(kind, totals, everyone, tied[merit]) + _against_dummies(state.plan, kind, totals)
+            for kind in state.plan.tiebreaks
+        )
         for totals, merit in zip(everyone, merits, strict=True)
     ]
     keys = [merit + extra for merit, extra in zip(merits, tiebreaks, strict=True)]
@@ -77,9 +80,20 @@ def _tiebreak(kind: Tiebreak, own: Totals, everyone: Sequence[Totals], tied: set
             assert_never(kind)
 
 
+def _against_dummies(plan: Plan, kind: Tiebreak, own: Totals) -> int | Fraction:
+    """Counts a bye or a walkover as a win over a dummy with the entrant's own points, as FIDE does.
+
+    Pairing revision 1 counted nothing for them. A round robin needs no dummy, as all have the same opponents.
+    """
+    by_opponents = kind in (Tiebreak.BUCHHOLZ, Tiebreak.SONNEBORN_BERGER)
+    if by_opponents and plan.pairing > 1 and format_of(plan).scoring.bye_wins:
+        return own.unopposed * own.points
+    return 0
+
+
 def _per_opponent(own: Totals, total: int | Fraction) -> Fraction:
     """Scales a total as if each match had one opponent, so that larger tables give no advantage."""
-    return total * Fraction(len(own.scores), own.met.total() or 1)
+    return total * Fraction(own.played, own.met.total() or 1)
 
 
 def _standing(
@@ -90,9 +104,9 @@ def _standing(
     tiebreaks: Merit,
     rating: tuple[float, float],
 ) -> Standing:
-    played = len(totals.scores)
+    played = totals.played
     low, high = ratings.wilson(float(totals.wins), played)
-    mean, margin = ratings.mean_and_margin(totals.scores)
+    margin = ratings.score_margin(totals, state.plan.pairing)
     exit_status = "disqualified" if entrant in state.disqualified else "withdrawn"
     return Standing(
         rank=rank,
@@ -106,7 +120,7 @@ def _standing(
         win_rate=_rounded(totals.wins / (played or 1)),
         win_rate_low=_rounded(low),
         win_rate_high=_rounded(high),
-        mean_score=_rounded(mean),
+        mean_score=_rounded(totals.score / (played or 1)),
         score_margin=None if margin is None else _rounded(margin),
         rating=_rounded(rating[0]),
         rating_sigma=_rounded(rating[1]),

@@ -11,17 +11,19 @@ from gnome_core.tournament.state import Fixture, TournamentState
 from gnome_core.values import Value
 
 
-class MatchLine(Value):
+class MatchLine(Value, omit_defaults=True):
     number: int
     round: int
     match_id: str
     """This is empty until the match starts."""
     status: str
-    """This is one of "waiting", "playing", "finished", "amended", "aborted" and "walkover"."""
+    """This is one of "waiting", "playing", "finished", "amended", "aborted", "replayed" and "walkover"."""
     names: tuple[str, ...]
     ranks: tuple[int, ...]
     scores: tuple[int, ...]
     forfeits: tuple[events.Forfeit, ...]
+    versions: tuple[int, ...] = ()
+    """Each seat was played by this version of its entrant. It is empty if all are the first."""
 
 
 class RulingLine(Value):
@@ -40,6 +42,7 @@ class Summary(Value):
     entrants: int
     round: int
     rounds: int
+    """This and `matches_planned` are 0 in a ladder that goes on until it is closed."""
     matches_played: int
     matches_planned: int
     host_key: str
@@ -68,7 +71,7 @@ def outline(header: Header, state: TournamentState) -> Summary:
         entrants=len(plan.entrants),
         round=len(state.rounds),
         rounds=plan.rounds,
-        matches_played=sum(1 for each in state.fixtures if each.played),
+        matches_played=state.matches_played,
         matches_planned=estimates.matches(plan),
         host_key=header.host_key,
         tiebreaks=tuple(each.value for each in plan.tiebreaks),
@@ -81,8 +84,10 @@ def outline(header: Header, state: TournamentState) -> Summary:
 
 def match_line(header: Header, state: TournamentState, fixture: Fixture) -> MatchLine:
     result, ending = fixture.result, fixture.ending
-    if ending:
-        status = "amended" if fixture.amended else "finished" if result else "aborted"
+    if ending and result:
+        status = "amended" if fixture.amended else "finished"
+    elif ending:
+        status = "replayed" if ending.outcome else "aborted"
     else:
         status = "playing" if fixture.started else "walkover" if result else "waiting"
     return MatchLine(
@@ -93,7 +98,8 @@ def match_line(header: Header, state: TournamentState, fixture: Fixture) -> Matc
         names=state.plan.names(fixture.entrants),
         ranks=state.places(fixture) if result else (),
         scores=result.scores if result else (),
-        forfeits=ending.forfeits if ending and not fixture.amended else (),
+        forfeits=ending.forfeits if ending and status in ("finished", "aborted") else (),
+        versions=fixture.versions,
     )
 
 
@@ -104,7 +110,13 @@ def _status(state: TournamentState) -> str:
 
 
 def ruling_line(state: TournamentState, ruling: events.Ruling) -> RulingLine:
-    subject = f"match {ruling.match}" if isinstance(ruling, events.Amended) else ""
-    if isinstance(ruling, events.Withdrawn | events.Disqualified):
-        subject = state.plan.entrants[ruling.entrant].name
+    match ruling:
+        case events.Amended() | events.Replayed():
+            subject = f"match {ruling.match}"
+        case events.Withdrawn() | events.Disqualified() | events.Updated():
+            subject = state.plan.entrants[ruling.entrant].name
+        case events.Entered():
+            subject = ruling.entrant.name
+        case _:
+            subject = ""
     return RulingLine(str(ruling.__struct_config__.tag), subject, ruling.reason)

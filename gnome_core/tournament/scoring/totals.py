@@ -45,15 +45,15 @@ class Totals:
     wins: Fraction = Fraction(0)
     forfeits: int = 0
     byes: int = 0
-    scores: list[Fraction] = field(default_factory=list)
-    """There is one for each match that was played."""
+    played: int = 0
+    score: Fraction = Fraction(0)
+    squares: Fraction = Fraction(0)
+    """This is the sum of each score's square."""
+    unopposed: int = 0
+    """It had this many matches' points without playing, from byes and from others' absence."""
     met: Counter[int] = field(default_factory=Counter)
     beat: dict[int, Fraction] = field(default_factory=dict)
     """This counts how often the entrant finished above each opponent, with a half for a tie."""
-
-    @property
-    def score(self) -> Fraction:
-        return sum(self.scores, Fraction(0))
 
 
 def shares(state: TournamentState, fixture: Fixture, scoring: Scoring) -> Iterator[Share]:
@@ -88,11 +88,14 @@ def entrant_totals(state: TournamentState, scoring: Scoring) -> list[Totals]:
             totals[share.entrant].matches += 1
             if fixture.played:
                 _add_played(totals[share.entrant], share, parts)
+            elif not share.forfeited:
+                totals[share.entrant].unopposed += 1
     for round in state.rounds:
         for entrant in round.byes:
             totals[entrant].byes += 1
             if scoring.bye_wins and entrant not in state.disqualified:
                 totals[entrant].points += Fraction(plan.points_by_rank[0]) * plan.games_per_pairing
+                totals[entrant].unopposed += plan.games_per_pairing
     return totals
 
 
@@ -100,7 +103,9 @@ def _add_played(totals: Totals, share: Share, parts: Iterable[Share]) -> None:
     totals.wins += share.won
     if share.forfeited:
         totals.forfeits += 1
-    totals.scores.append(share.score)
+    totals.played += 1
+    totals.score += share.score
+    totals.squares += share.score**2
     for other in parts:
         if other is not share:
             opponent, beaten = other.entrant, _share_beaten(share.places, other.places)

@@ -20,7 +20,7 @@ from gnome_core.log.match_file import first_record, read_log, write_log
 from gnome_core.log.records import HOST, TOURNAMENT_FORMAT
 from gnome_core.refusal import Code, Refusal
 from gnome_core.tournament import log as tournament_log
-from gnome_core.tournament.audit import replay
+from gnome_core.tournament.replay import replay
 from gnome_server.errors import removed_match
 from gnome_server.hosting.archive import verified_ending
 from gnome_server.hosting.cached_log import all_lines, entry_rows

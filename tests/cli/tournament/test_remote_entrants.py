@@ -13,7 +13,8 @@ from gnome_client import AsyncClient, attend, take_seat
 from gnome_core import read_receipts
 from gnome_core.log.signatures import Signer
 from gnome_core.tournament import log
-from gnome_core.tournament.audit import Known, replay
+from gnome_core.tournament.audit import Known
+from gnome_core.tournament.replay import replay
 from gnome_core.tournament.results import to_json
 from gnome_core.tournament.scoring.summary import summarize
 from gnome_server.hosting.matches import service

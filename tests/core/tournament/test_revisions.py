@@ -59,14 +59,14 @@ class InOrder(formats.Swiss):
         return [field], ()
 
 
-def test_a_second_pairing_revision_is_for_new_plans_only_and_leaves_their_digest_alone(monkeypatch):
+def test_a_later_pairing_revision_is_for_new_plans_only_and_leaves_their_digest_alone(monkeypatch):
     old = reader.read_definition(table(rounds=1))
     before = play(old.plan).played_tables()
     for module in (formats, reader):
-        monkeypatch.setattr(module, "PAIRING_REVISIONS", {1: formats.FORMATS, 2: {"swiss": InOrder()}})
+        monkeypatch.setattr(module, "PAIRING_REVISIONS", {2: formats.FORMATS, 3: {"swiss": InOrder()}})
     new = reader.read_definition(table(rounds=1))
-    assert (new.plan, new.digest) == (replace(old.plan, pairing=2), old.digest)
-    assert b'"pairing":2' in canon(new.plan)
+    assert (new.plan, new.digest) == (replace(old.plan, pairing=3), old.digest)
+    assert b'"pairing":3' in canon(new.plan)
     assert play(new.plan).played_tables() == [(0, 1, 2, 3)] != before == play(old.plan).played_tables()
 
 
@@ -74,7 +74,7 @@ def test_a_second_pairing_revision_is_for_new_plans_only_and_leaves_their_digest
     ("header", "plan", "words"),
     [
         ({"version": 2, "plan": {}}, {}, "only tournament logs of version 1"),
-        ({}, {"pairing": 2}, "pairing revision 2"),
+        ({}, {"pairing": 99}, "pairing revision 99"),
         ({}, {"format": "pyramid"}, 'the format "pyramid"'),
         ({}, {"rules": 99}, "no rules revision 99"),
         ({}, {"game": "chess"}, 'no game "chess"'),

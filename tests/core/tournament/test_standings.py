@@ -15,6 +15,7 @@ from gnome_core.tournament.evolve import initial
 from gnome_core.tournament.plan import Sprt, Tiebreak
 from gnome_core.tournament.scoring import points, ratings, sprt
 from gnome_core.tournament.scoring.standings import standings
+from gnome_core.tournament.scoring.totals import Totals
 from tests.core.tournament.events import after_round, by_name, checked_evolve, outcome, plan, play, played
 
 TEST = Sprt("0", "100", "1/20", "1/20")
@@ -88,7 +89,9 @@ def test_ratings_follow_strength_and_grow_more_certain():
 
 def test_intervals_on_paper():
     assert ratings.wilson(8, 10) == pytest.approx((0.4902, 0.9433), abs=1e-4)
-    assert ratings.mean_and_margin([F(1), F(3)]) == pytest.approx((2, 1.96), abs=1e-3)
+    one_and_three = Totals(played=2, score=F(4), squares=F(10))
+    assert ratings.score_margin(one_and_three, revision=1) == pytest.approx(1.96, abs=1e-3)
+    assert ratings.score_margin(one_and_three, revision=2) == pytest.approx(12.706, abs=1e-3)
 
 
 def test_for_wins_and_losses_the_llr_is_walds():

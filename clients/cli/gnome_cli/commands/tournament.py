@@ -10,6 +10,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from gnome_cli.arguments import add_json, whole
+from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json
 from gnome_cli.server_flags import add_access
 from gnome_cli.tournament import formatting
@@ -24,13 +25,17 @@ _ACTIONS = {
     "seal": "print a commitment to the plan and a secret seed, to publish before `run --beacon`",
     "verify": "check every log in a results folder, and recount the standings",
     "status": "show where a tournament stands",
-    "invite": "show the remote entrants' tokens",
+    "invite": "show the remote entrants' tokens and the people's links",
+    "enter": "add a late entrant, or a new version of one",
     "pause": "start no more matches until it is resumed",
     "resume": "continue after a pause",
     "withdraw": "take an entrant out, keeping its results",
     "disqualify": "take an entrant out, and put it last in every match that it played",
     "amend": "replace the result of a match",
+    "replay": "set a match's result aside, and have it played again",
+    "finish": "end a ladder, once the matches already paired have been played",
 }
+_REASON = "for the log, which anyone may read"
 
 
 class _Flatten(Action):
@@ -53,8 +58,14 @@ def configure(parser: ArgumentParser) -> None:
             _add_database(action)
         elif name == "verify":
             _add_verify(action)
+        elif name == "enter":
+            _add_enter(action)
         elif name != "check":
             _add_operator_action(action, name)
+        if name in ("run", "invite", "enter"):
+            action.add_argument(
+                "--web-url", metavar="URL", help="where people reach the page, for their links"
+            )
         add_json(action)
 
 
@@ -66,7 +77,7 @@ def run(args: Namespace) -> int:
 
         return verification.run(args)
     source = _read_checked(args.file) if args.action in ("run", "seal") else None
-    from gnome_cli.tournament import rulings, seal
+    from gnome_cli.tournament import entering, invites, rulings, seal
     from gnome_server.logging_setup import configure_logging
 
     configure_logging("warning")
@@ -75,7 +86,7 @@ def run(args: Namespace) -> int:
         return 0
     if source:
         return _run(source, args)
-    actions = {"status": rulings.status, "invite": rulings.invite}
+    actions = {"status": rulings.status, "invite": invites.invite, "enter": entering.enter}
     asyncio.run(actions.get(args.action, rulings.record_ruling)(args))
     return 0
 
@@ -86,6 +97,7 @@ def _add_run(parser: ArgumentParser) -> None:
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--port", type=whole(0, 65535), metavar="P", help="on 127.0.0.1; default: a free one")
     where.add_argument("--server", metavar="ADDR", help="use this server, and start none")
+    parser.add_argument("--web-port", type=whole(0, 65535), metavar="P", help="serve the web page there too")
     _add_database(parser)
 
 
@@ -94,6 +106,7 @@ def _add_verify(parser: ArgumentParser) -> None:
     parser.add_argument("--host-key", metavar="HEX", help="the key that the host was known to have")
     parser.add_argument("--commitment", metavar="HEX", help="what the host published before the draw")
     parser.add_argument("--beacon", metavar="TEXT", help="the public value that the host had announced")
+    parser.add_argument("--earlier", type=Path, metavar="DIR", help="the results that the entrants came from")
     parser.add_argument(
         "--receipts",
         action="append",
@@ -103,14 +116,33 @@ def _add_verify(parser: ArgumentParser) -> None:
     )
 
 
+def _add_enter(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s FILE NAME [options] (--bot BOT | --remote | --person | -- COMMAND...)"
+    parser.add_argument("tournament", metavar="FILE", help="the tournament's file")
+    parser.add_argument("name", type=printable, metavar="NAME", help="a new name, or an entrant's own")
+    # With "*", argparse would settle on no command as soon as it met a flag.
+    command = parser.add_argument("command", nargs="+", metavar="COMMAND", help="a program, after --")
+    command.required = False
+    parser.add_argument("--bot", help="a built-in bot")
+    parser.add_argument("--remote", action="store_true", help="a bot that connects with a token")
+    parser.add_argument("--person", action="store_true", help="someone who plays from a link")
+    about = "where the command runs; default: the entrant's folder so far, or the file's"
+    parser.add_argument("--folder", type=Path, metavar="DIR", help=about)
+    parser.add_argument("--army", metavar="NAME|FILE", help="a late entrant's army")
+    parser.add_argument("--reason", type=printable, default="", help=_REASON)
+    parser.add_argument("--server", metavar="ADDR", help="the server that hosts it")
+    _add_database(parser)
+
+
 def _add_operator_action(parser: ArgumentParser, action: str) -> None:
     parser.add_argument("tournament", nargs="?", metavar="TOURNAMENT", help="its file, name or id")
     if action == "invite":
         parser.add_argument("entrant", nargs="?", metavar="NAME", help="print only this entrant's token")
     if action in ("withdraw", "disqualify"):
         parser.add_argument("entrant", metavar="NAME")
-    if action == "amend":
+    if action in ("amend", "replay"):
         parser.add_argument("--match", type=whole(1), required=True, metavar="N", help="its number")
+    if action == "amend":
         parser.add_argument(
             "--ranks",
             type=_numbers(1),
@@ -122,10 +154,10 @@ def _add_operator_action(parser: ArgumentParser, action: str) -> None:
         parser.add_argument(
             "--scores", type=_numbers(-(10**9)), action=_Flatten, nargs="+", metavar="N", help="by seat"
         )
-    if action not in ("status", "invite"):
-        parser.add_argument(
-            "--reason", type=printable, required=True, help="for the log, which anyone may read"
-        )
+    if action == "finish":
+        parser.add_argument("--reason", type=printable, default="the host ended it", help=_REASON)
+    elif action not in ("status", "invite"):
+        parser.add_argument("--reason", type=printable, required=True, help=_REASON)
     parser.add_argument("--server", metavar="ADDR", help="the server that hosts it")
     _add_database(parser)
 
@@ -147,7 +179,7 @@ def _read_checked(name: str) -> Source:
         from gnome_cli.tournament.sandbox_check import check_limits
 
         check_limits(source)
-    for note in (*source.definition.notes, *source.missing_scripts()):
+    for note in source.warnings():
         print(printable(f"{name}: {note}"), file=sys.stderr)
     return source
 
@@ -170,6 +202,9 @@ def _check(name: str, as_json: bool) -> int:
         print_json({"valid": True, **facts, **sizes, "prompts_allowed_for": longest.prompts})
         return 0
     print(f"{plan.name}: {plan.game}, {plan.format}, {counted(len(plan.entrants), 'entrant')}.")
+    if not plan.rounds:
+        print("It goes on until `gnomes tournament finish`.")
+        return 0
     size = f"{counted(plan.rounds, 'round')} and {counted(matches, 'match', 'matches')}"
     print(f"{size}, unless the test stops it sooner." if plan.sprt else f"{size}.")
     pace = f"playing {plan.concurrency:,} at a time"
@@ -184,6 +219,8 @@ def _run(source: Source, args: Namespace) -> int:
 
     if args.beacon is not None:
         args.beacon = read_beacon(args.beacon)
+    if args.server and args.web_port is not None:
+        raise UsageError("--web-port is for a server that `run` starts. Give it to `gnomes serve` instead.")
     try:
         summary = server.run(run.run(source, args))
     except (KeyboardInterrupt, asyncio.CancelledError):

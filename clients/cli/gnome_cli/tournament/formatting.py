@@ -27,8 +27,10 @@ def rating(each: Standing) -> str:
     return f"{each.rating:.1f} ± {each.rating_sigma:.1f}"
 
 
-def remarks(each: Standing) -> str:
+def remarks(each: Standing, version: int = 1) -> str:
     counts = [counted(n, noun) for n, noun in ((each.forfeits, "forfeit"), (each.byes, "bye")) if n]
+    if version > 1:
+        counts.append(f"version {version}")
     return ", ".join(counts if each.status == "active" else [each.status, *counts])
 
 
@@ -38,6 +40,9 @@ def status(summary: Summary) -> str:
     if summary.status == "finished":
         matches = counted(summary.matches_played, "match", "matches")
         return f"finished after {counted(summary.round, 'round')} and {matches}"
+    if not summary.rounds:
+        played = counted(summary.matches_played, "match", "matches")
+        return f"{summary.status}, round {summary.round:,}, {played} played"
     played = f"{summary.matches_played:,} of {summary.matches_planned:,} matches played"
     return f"{summary.status}, round {summary.round:,} of {summary.rounds:,}, {played}"
 
@@ -70,6 +75,7 @@ def duration(ms: int) -> str:
 def print_summary(summary: Bulletin) -> None:
     print(f"{summary.name}: {summary.game}, {summary.format}, {status(summary)}.\n")
     headings = ["rank", "name", "points", "played", "wins (95%)", "score", "rating", ""]
+    latest = {each.name: each.version for each in summary.versions}
     rows = [
         [
             each.rank,
@@ -79,7 +85,7 @@ def print_summary(summary: Bulletin) -> None:
             win_rate(each),
             mean_score(each),
             rating(each),
-            remarks(each),
+            remarks(each, latest.get(each.name, 1)),
         ]
         for each in summary.standings
     ]
@@ -99,7 +105,9 @@ def _footnotes(summary: Bulletin) -> list[str]:
         if match.status == "playing"
     ]
     lines = [*truncated(forfeits), *truncated(playing)]
-    lines += map(_ruling, summary.all_rulings)
+    entries = [each for each in summary.all_rulings if each.kind in ("entered", "updated")]
+    lines += truncated(list(map(_ruling, entries)))
+    lines += [_ruling(each) for each in summary.all_rulings if each.kind not in ("entered", "updated")]
     if (ranked_by := FORMATS[summary.format].ranked_by) != "points":
         lines.append(f"A {summary.format} is ranked by {ranked_by}.")
     if summary.sprt:

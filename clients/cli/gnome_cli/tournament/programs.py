@@ -1,5 +1,6 @@
 """Says how each program entrant of a tournament file is run, and where what it leaves behind goes."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from gnome_cli.tournament.definition_file import Source
 from gnome_cli.tournament.entrant_folders import EntrantFolders, root_for
 from gnome_cli.tournament.progress import say
 from gnome_cli.tournament.sandbox_check import check_hidden, limits_of, working_folder
+from gnome_cli.tournament.versions import Versions
 from gnome_client.programs.player import PlayReport
 from gnome_client.programs.process import Program
 from gnome_core.text.phrases import quoted
@@ -31,18 +33,26 @@ def check_places(source: Source, db: str, out: Path | None) -> None:
 
 
 class ProgramEntrants:
-    def __init__(self, source: Source, tournament_id: str) -> None:
-        self._source = source
+    def __init__(
+        self, source: Source, tournament_id: str, versions: Versions, check: Callable[[Source], None]
+    ) -> None:
+        """`check` refuses a source. It is used on each program that was entered after the start."""
+        self._source, self._versions, self._check = source, versions, check
         self._limits = limits_of(source)
-        self._indexes = {each.name: index for index, each in enumerate(source.definition.plan.entrants)}
+        self._checked = set(source.launches().values())
         self._folders = EntrantFolders(source.path, tournament_id)
+
+    def create_folders(self) -> None:
         self._folders.create()
 
     def program_for(self, seat: Assignment) -> Program:
-        index = self._indexes[seat.entrant]
+        launch = self._versions.launch(seat.entrant, seat.hash)
+        if launch not in self._checked:
+            self._check(self._source.with_programs({seat.entrant: launch}))
+            self._checked.add(launch)
         return Program(
-            self._source.definition.commands[index],
-            working_folder(self._source, index),
+            launch.command,
+            working_folder(self._source, launch.folder),
             self._stderr(seat),
             self._limits,
             on_exit=partial(usage.record, self._folders.path, seat.entrant),

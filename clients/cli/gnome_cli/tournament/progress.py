@@ -32,6 +32,8 @@ class Progress:
                     say(f"Match {match.number}: {match.names[each.seat]} forfeits: {each.reason}.")
         played = f"{tournament.matches_played:,} of {tournament.matches_planned:,} matches"
         line = f"Round {tournament.round:,} of {tournament.rounds:,}: {played}"
+        if not tournament.rounds:
+            line = f"Round {tournament.round:,}: {tournament.matches_played:,} matches so far"
         if tournament.HasField("sprt"):
             sprt = tournament.sprt
             line += f", LLR {sprt.llr:.2f} ({sprt.lower:.2f} to {sprt.upper:.2f})"
@@ -39,7 +41,7 @@ class Progress:
             line += ". Paused until `gnomes tournament resume`."
         # A plain line is printed at each tenth of the matches, and at each pause and resume.
         stage = (
-            10 * tournament.matches_played // tournament.matches_planned,
+            10 * tournament.matches_played // tournament.matches_planned if tournament.rounds else 0,
             tournament.status == TOURNAMENT_STATUS_PAUSED,
         )
         if sys.stderr.isatty():
@@ -68,5 +70,5 @@ class Progress:
                 console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False
             )
             self._live.start()
-        bar = ProgressBar(tournament.matches_planned, tournament.matches_played, width=60)
+        bar = ProgressBar(tournament.matches_planned or None, tournament.matches_played, width=60)
         self._live.update(Group(Text(line), bar, Text(), table), refresh=True)

@@ -1,4 +1,4 @@
-"""The commands for an existing tournament: its status, its invites, and the operator's rulings."""
+"""The commands for an existing tournament: its status, and the operator's rulings."""
 
 import re
 from argparse import Namespace
@@ -6,13 +6,13 @@ from pathlib import Path
 
 from gnome_api.v1 import tournament_service_pb2 as pb
 from gnome_cli.errors import UsageError
-from gnome_cli.output import print_json, print_table
+from gnome_cli.output import print_json
 from gnome_cli.tournament import formatting
 from gnome_cli.tournament.definition_file import Source, read_source
 from gnome_cli.tournament.location import Connection, connect
-from gnome_core.text.phrases import hint, printable, quoted
-from gnome_core.tournament.audit import replay
+from gnome_core.text.phrases import hint, quoted
 from gnome_core.tournament.plan import name_key
+from gnome_core.tournament.replay import replay
 from gnome_core.tournament.scoring.bulletin import bulletin
 from gnome_core.tournament.scoring.summary import summarize
 
@@ -22,13 +22,15 @@ _RULINGS = {
     "withdraw": (pb.WithdrawEntrantRequest, "Withdrawn."),
     "disqualify": (pb.DisqualifyEntrantRequest, "Disqualified."),
     "amend": (pb.AmendResultRequest, "Amended."),
+    "replay": (pb.OrderReplayRequest, "The match will be played again, under a new number."),
+    "finish": (pb.FinishTournamentRequest, "Closed: it finishes once the matches already paired are played."),
 }
 
 
 async def status(args: Namespace) -> None:
-    source = _source(args)
+    source = named_source(args)
     async with connect(args, source) as connection:
-        id = await _find_id(connection, args, source)
+        id = await find_id(connection, args, source)
         header, state = replay(await connection.export(id), rerun=False)
         # An aborted match's log may still be hidden, so its reason comes from the server's list.
         listed = (await connection.call(pb.GetTournamentRequest(tournament_id=id, top=1))).tournament.rulings
@@ -40,37 +42,14 @@ async def status(args: Namespace) -> None:
         formatting.print_summary(summary)
 
 
-async def invite(args: Namespace) -> None:
-    """Prints the remote entrants' tokens. Given a file, it works before the tournament has begun."""
-    source = _source(args)
-    async with connect(args, source, may_create=source is not None) as connection:
-        if source:
-            found = (await connection.create(source, validate_only=True)).tokens
-        else:
-            request = pb.ListEntrantTokensRequest(tournament_id=await _find_id(connection, args, None))
-            found = (await connection.call_as_operator(request)).tokens
-    if not found:
-        raise UsageError("The tournament has no entrant with remote = true.")
-    tokens = {each.entrant: each.token for each in found}
-    chosen = [name for name in tokens if args.entrant is None or name_key(name) == name_key(args.entrant)]
-    if not chosen:
-        raise UsageError(f"There is no remote entrant {quoted(args.entrant)}. {hint(args.entrant, tokens)}")
-    if args.json:
-        print_json({"tokens": [{"name": name, "token": tokens[name]} for name in chosen]})
-    elif args.entrant:
-        print(tokens[chosen[0]])
-    else:
-        print_table(["name", "token"], [[printable(name), tokens[name]] for name in chosen], left=2)
-
-
 async def record_ruling(args: Namespace) -> None:
-    source, (request_type, confirmation) = _source(args), _RULINGS[args.action]
+    source, (request_type, confirmation) = named_source(args), _RULINGS[args.action]
     given = {
         name: value for name, value in vars(args).items() if name in request_type.DESCRIPTOR.fields_by_name
     }
     async with connect(args, source) as connection:
         response = await connection.call_as_operator(
-            request_type(tournament_id=await _find_id(connection, args, source), **given)
+            request_type(tournament_id=await find_id(connection, args, source), **given)
         )
     if args.json:
         print_json({"seq": response.seq})
@@ -78,14 +57,14 @@ async def record_ruling(args: Namespace) -> None:
         print(f"{confirmation} It is entry {response.seq:,} of the tournament's log.")
 
 
-def _source(args: Namespace) -> Source | None:
+def named_source(args: Namespace) -> Source | None:
     named = args.tournament
     return (
         read_source(named) if named and (Path(named).is_file() or named.lower().endswith(".toml")) else None
     )
 
 
-async def _find_id(connection: Connection, args: Namespace, source: Source | None) -> str:
+async def find_id(connection: Connection, args: Namespace, source: Source | None) -> str:
     """Finds the tournament that the user named by its file, its id or its name.
 
     If none was named, it is the only unfinished tournament, or else the only tournament.

@@ -6,26 +6,31 @@ import signal
 from argparse import Namespace
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager, closing, suppress
+from functools import partial
 from pathlib import Path
 
 from gnome_api.v1 import tournament_pb2
 from gnome_api.v1 import tournament_service_pb2 as pb
 from gnome_cli.in_process import in_process_client
 from gnome_cli.server_flags import connect_async
-from gnome_cli.tournament import programs, results
+from gnome_cli.tournament import invites, programs, results
 from gnome_cli.tournament.definition_file import Source
 from gnome_cli.tournament.location import Connection, address_file, database, operator_token
+from gnome_cli.tournament.notes import Notes, WebPort
 from gnome_cli.tournament.progress import Progress, say
 from gnome_cli.tournament.seal import check_may_run
+from gnome_cli.tournament.versions import Versions
 from gnome_client import AsyncClient
 from gnome_client.programs.runner import run_program_entrants
 from gnome_client.tournament import follow_stream
 from gnome_core.log.match_file import read_log
 from gnome_core.text.phrases import counted
-from gnome_core.tournament.audit import replay
+from gnome_core.tournament.formats import format_of
 from gnome_core.tournament.log import match_id
 from gnome_core.tournament.match_audit import abort_reason
 from gnome_core.tournament.plan import Kind
+from gnome_core.tournament.replay import replay
+from gnome_core.tournament.results import EARLIER
 from gnome_core.tournament.scoring.bulletin import Bulletin, aborted_matches, bulletin
 from gnome_core.tournament.scoring.summary import summarize
 from gnome_files import write_atomically
@@ -36,25 +41,25 @@ _PATIENCE_SECONDS = 30
 
 async def run(source: Source, args: Namespace) -> Bulletin:
     gc_tuning.allow_many_connections()  # Each program that is running has three pipes.
-    programs.check_places(source, database(args, source), args.out)
+    check_places = partial(programs.check_places, db=database(args, source), out=args.out)
+    check_places(source)
     if task := asyncio.current_task():
         with suppress(NotImplementedError):  # Windows has no such signal.
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
     async with _server(source, args) as (client, address, token):
         connection = Connection(client, token)
-        id = await _create_or_resume(connection, source, args, address)
+        id, versions = await _create_or_resume(connection, source, args, address)
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(_show_progress(client, id))
-            if any(source.definition.commands):
-                entrants = programs.ProgramEntrants(source, id)
-                tasks.create_task(
-                    run_program_entrants(client, token, id, entrants.program_for, entrants.explain_forfeit)
-                )
+            entrants = programs.ProgramEntrants(source, id, versions, check_places)
+            tasks.create_task(_play_programs(client, token, id, entrants))
         log = await connection.export(id)
         header, state = await asyncio.to_thread(replay, log, rerun=False)
         reasons = {n: await _abort_reason(client, match_id(id, n)) for n in aborted_matches(state)}
         summary = bulletin(await asyncio.to_thread(summarize, header, state), header, state, reasons)
         if args.out:
+            if source.origins.earlier_log:
+                write_atomically(args.out / EARLIER, source.origins.earlier_log)
             await results.write(args.out, log, summary, header, state, client)
             programs.write_results(source, summary, state.plan, args.out)
         return summary
@@ -75,10 +80,19 @@ async def _server(source: Source, args: Namespace) -> AsyncIterator[tuple[AsyncC
     db = database(args, source)
     file, port = address_file(db) or Path(f"{source.path.stem}.address"), args.port
     # A resumed tournament reuses its port. Otherwise remote entrants could not reconnect, and would forfeit.
-    keep_port = any(each.kind is Kind.REMOTE for each in source.definition.plan.entrants)
+    # Any tournament that takes late entries may have gained one.
+    plan, notes = source.definition.plan, Notes(source.path)
+    keep_port = any(each.kind.has_token for each in plan.entrants) or format_of(plan).takes_late_entries
     if port is None and keep_port and file.is_file():
         port = int(found[1]) if (found := re.search(r":(\d{1,5})$", file.read_text())) else None
-    async with server.serving(await server.open_store(db), port=port or 0) as own:
+    web_port = notes.web_port() if args.web_port is None else args.web_port
+    if web_port is None and any(each.kind is Kind.PERSON for each in plan.entrants):
+        web_port = 0
+    async with server.serving(await server.open_store(db), port=port or 0, web_port=web_port) as own:
+        if own.web_url:
+            say(f"The web page is at {own.web_url}")
+            if (web_port := int(own.web_url.rpartition(":")[2])) != notes.web_port():
+                notes.add(WebPort(web_port))
         write_atomically(file, own.address.encode())
         try:
             async with in_process_client(own.host, own.tournaments, _PATIENCE_SECONDS) as client:
@@ -89,23 +103,40 @@ async def _server(source: Source, args: Namespace) -> AsyncIterator[tuple[AsyncC
                 file.unlink(missing_ok=True)
 
 
-async def _create_or_resume(connection: Connection, source: Source, args: Namespace, address: str) -> str:
-    """Returns the id. The file and the --out folder are checked before anything is created."""
-    plan, validated = source.definition.plan, await connection.create(source, validate_only=True)
-    id = validated.tournament_id
+async def _create_or_resume(
+    connection: Connection, source: Source, args: Namespace, address: str
+) -> tuple[str, Versions]:
+    """The file and the --out folder are checked before anything is created."""
+    id = (await connection.create(source, validate_only=True)).tournament_id
     await check_may_run(connection, source, id, args.beacon)
     if args.out:
         results.prepare(args.out, id)
+    if not await connection.find(id):
+        await invites.warn_if_tokens_changed(connection, source, id)
+        source = source.with_hashes()
     await connection.create(source)
+    versions = Versions(source, id)
+    await versions.log_changes(connection)
     if args.beacon:
         await connection.call(pb.MixBeaconRequest(tournament_id=id, beacon=args.beacon))
+    await _announce(connection, source, id, args, address)
+    return id, versions
+
+
+async def _announce(connection: Connection, source: Source, id: str, args: Namespace, address: str) -> None:
     found = (await connection.call(pb.GetTournamentRequest(tournament_id=id, top=1))).tournament
-    say(f"{plan.name}: {plan.game}, {plan.format}, {counted(len(plan.entrants), 'entrant')}, id {id}")
+    say(f"{found.name}: {found.game}, {found.format}, {counted(found.entrants, 'entrant')}, id {id}")
     if found.status == tournament_pb2.TOURNAMENT_STATUS_FINISHED:
         say("It has already been played. To play it again, use another `name` or another --db.")
-    elif validated.tokens:
+        return
+    tokens = await invites.listed_tokens(connection, id)
+    if not all(each.person for each in tokens):
         say(f"Remote entrants connect to {address}. `gnomes tournament invite` shows their tokens.")
-    return id
+    invites.add_links(tokens, id, args, source)
+    for person in (each for each in tokens if each.link):
+        say(f"Send this to {person.entrant} alone: {person.link}")
+    if not found.rounds:
+        say("The ladder goes on until `gnomes tournament finish`.")
 
 
 async def _show_progress(client: AsyncClient, id: str) -> None:
@@ -115,3 +146,21 @@ async def _show_progress(client: AsyncClient, id: str) -> None:
             async for response in responses:
                 if response.HasField("tournament"):
                     progress.show(response.tournament)
+
+
+async def _play_programs(
+    client: AsyncClient, token: str, id: str, entrants: programs.ProgramEntrants
+) -> None:
+    """A program may be entered at any time, so the runner starts when the first one has a seat."""
+    if await _program_has_seat(client, token, id):
+        entrants.create_folders()
+        await run_program_entrants(client, token, id, entrants.program_for, entrants.explain_forfeit)
+
+
+async def _program_has_seat(client: AsyncClient, token: str, id: str) -> bool:
+    """Waits until a program has a seat, or the tournament is over."""
+    async with aclosing(follow_stream(client, pb.WatchAssignmentsRequest(tournament_id=id), token)) as stream:
+        async for response in stream:
+            if response.HasField("assignment"):
+                return True
+    return False

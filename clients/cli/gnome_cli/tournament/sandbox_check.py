@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from gnome_cli import program_limits
-from gnome_cli.tournament.definition_file import BadFile, Source
+from gnome_cli.tournament.definition_file import Source
 from gnome_client.programs.sandbox import Sandbox
 from gnome_client.programs.supervisor import Limits
 from gnome_core.refusal import Refusal, bad_option
@@ -16,11 +16,11 @@ def limits_of(source: Source) -> Limits:
     return program_limits.process_limits(definition.limits, definition.plan.startup_ms, source.folder)
 
 
-def working_folder(source: Source, entrant: int) -> Path | None:
+def working_folder(source: Source, folder: str) -> Path | None:
     """A sandboxed program with no `folder` gets none, since the file's own folder holds the secrets."""
     if not source.definition.limits.sandbox:
-        return source.folder_of(entrant)
-    return program_limits.absolute(source.folder_of(entrant)) if source.definition.folders[entrant] else None
+        return source.folder / folder
+    return program_limits.absolute(source.folder / folder) if folder else None
 
 
 def check_limits(source: Source) -> None:
@@ -31,7 +31,7 @@ def check_limits(source: Source) -> None:
         if limits.sandbox:
             _check_commands(source, limits.sandbox)
     except Refusal as refusal:
-        raise BadFile(source.path, refusal) from None
+        raise source.bad(refusal) from None
     if limits.sandbox:
         check_hidden(source, {"the tournament's file": source.path})
         _check_rivals(source, limits.sandbox)
@@ -47,7 +47,7 @@ def check_hidden(source: Source, secrets: Mapping[str, Path]) -> None:
 
 def _check_commands(source: Source, sandbox: Sandbox) -> None:
     for index, command in enumerate(source.definition.commands):
-        folder, outside = working_folder(source, index), source.folder_of(index)
+        folder, outside = working_folder(source, source.definition.folders[index]), source.folder_of(index)
         if command and (problem := program_limits.hidden_by(sandbox, command, folder, outside)):
             advice = "" if folder else " This entrant has no `folder`."
             raise bad_option(f"entrants[{index}].command", problem + advice)
@@ -57,7 +57,7 @@ def _check_rivals(source: Source, sandbox: Sandbox) -> None:
     """Entrants may share a folder, as two settings of one bot do. But no folder may lie inside another."""
     shared, folders = _shared(sandbox), dict(_folders(source))
     for index, entrant in enumerate(source.definition.plan.entrants):
-        if folder := working_folder(source, index):
+        if folder := working_folder(source, source.definition.folders[index]):
             what, path = f"the folder of {quoted(entrant.name)}", folder.resolve()
             _refuse_visible(source, shared, what, path)
             _refuse_visible(source, folders, what, path.parent)
@@ -67,7 +67,7 @@ def _refuse_visible(source: Source, visible: Mapping[Path, str], what: str, secr
     for path in (secret, *secret.parents):
         if path in visible:
             problem = f"a program that can read {path} can read {what}. Move one of them."
-            raise BadFile(source.path, bad_option(visible[path], problem))
+            raise source.bad(bad_option(visible[path], problem))
 
 
 def _shared(sandbox: Sandbox) -> dict[Path, str]:
@@ -77,6 +77,6 @@ def _shared(sandbox: Sandbox) -> dict[Path, str]:
 
 
 def _folders(source: Source) -> Iterator[tuple[Path, str]]:
-    for index in range(len(source.definition.folders)):
-        if folder := working_folder(source, index):
+    for index, named in enumerate(source.definition.folders):
+        if folder := working_folder(source, named):
             yield folder.resolve(), f"entrants[{index}].folder"

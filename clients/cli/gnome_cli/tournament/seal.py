@@ -17,7 +17,7 @@ async def seal(source: Source, args: Namespace) -> None:
         id = (await connection.create(source, validate_only=True)).tournament_id
         earlier = await connection.namesakes(source, id)
         _check_unchanged(source, [each for each in earlier if each.status != TOURNAMENT_STATUS_SEALED])
-        sealed = await connection.seal(source)
+        sealed = await connection.seal(source.with_hashes())
         found = await connection.find(id)
     if args.json:
         print_json({"tournament_id": sealed.tournament_id, "commitment": sealed.commitment})
@@ -51,7 +51,8 @@ def _check_unchanged(source: Source, namesakes: list[Tournament]) -> None:
     if any(each.status != TOURNAMENT_STATUS_SEALED for each in namesakes):
         raise UsageError(
             f"{source.path} has changed since the unfinished tournament {quoted(namesakes[0].name)} began. "
-            "Change it back to resume, or start anew with another `name` or another --db."
+            "Change it back to resume, and add entrants with `gnomes tournament enter`. "
+            "To start anew, use another `name` or another --db."
         )
     if namesakes:
         raise UsageError(

@@ -30,7 +30,7 @@ def run(args: Namespace) -> int:
         beacon=None if args.beacon is None else read_beacon(args.beacon),
         receipts=tuple(read_receipt_files(args.receipts)),
     )
-    found = verify_folder(args.folder, known)
+    found = verify_folder(args.folder, known, args.earlier)
     if args.json:
         print_json(_json_fields(found))
     elif found.summary and found.draw and not found.problems:
@@ -38,14 +38,16 @@ def run(args: Namespace) -> int:
         print(f"\nvalid: the pairings, {counted(found.logs, 'match log')} and the standings all agree.")
         expected = ", as you expected" if known.host_key else ""
         signed = f"Signed by the host key {found.summary.host_key}{expected}."
-        print(*map(printable, [signed, found.draw.message, *_describe(found.tally)]), sep="\n")
+        link = [found.link] if found.link else []
+        print(*map(printable, [signed, found.draw.message, *link, *_describe(found.tally)]), sep="\n")
     else:
         lines = [printable(f"{each.file}: {each.message}") for each in found.problems]
         print(f"{found.verdict}:", *lines, sep="\n  ")
     return 1 if found.problems else 0
 
 
-def verify_folder(folder: Path, known: Known | None) -> Findings:
+def verify_folder(folder: Path, known: Known | None, earlier: Path | None = None) -> Findings:
+    """The earlier stage's own folder, if given, takes the place of the copy of its log."""
     if not (folder / results.LOG).is_file():
         advice = (
             "It is written when the tournament ends: resume it with the same `run` command."
@@ -57,11 +59,14 @@ def verify_folder(folder: Path, known: Known | None) -> Findings:
     def read(path: str) -> bytes:
         if path == results.JSON:
             return read_file(folder / path, _MAX_SUMMARY_BYTES)
-        return read_file(folder / path)
+        return read_file(earlier / results.LOG if earlier and path == results.EARLIER else folder / path)
 
     # Hidden files are skipped, because operating systems leave their own beside the user's.
     logs = [path.relative_to(folder).as_posix() for path in folder.rglob("[!.]*.[jJ][sS][oO][nN][lL]")]
-    return audit_results(read, logs, known, lambda each: with_progress(each, len(each), "Verifying"))
+    found = audit_results(read, logs, known, lambda each: with_progress(each, len(each), "Verifying"))
+    if earlier and found.summary and not found.summary.entrants_from:
+        raise UsageError(f"The entrants in {folder} came from no earlier stage, so --earlier checks nothing.")
+    return found
 
 
 def _read_commitment(typed: str) -> str:
@@ -80,7 +85,9 @@ def _json_fields(found: Findings) -> dict[str, object]:
         "signed_by": summary and summary.host_key,
         "standings": summary.standings if summary else (),
         "rulings": summary.all_rulings if summary else (),
-        **{key: summary and getattr(summary, key) for key in ("seq", "commitment", "beacon")},
+        **{
+            key: summary and getattr(summary, key) for key in ("seq", "commitment", "beacon", "entrants_from")
+        },
         "draw": found.draw,
         **asdict(found.tally),
     }

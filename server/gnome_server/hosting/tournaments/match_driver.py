@@ -34,10 +34,10 @@ class MatchDriver:
         self._host = host
         self._tournament = tournament
         self._fixture = tournament.state.fixture(number)
-        self._plan = tournament.header.plan
+        self._plan = tournament.state.plan
         self._terms = log.match_terms(tournament.header, tournament.state, self._fixture)
         self._id = self._terms.match_id
-        self._entrants = [self._plan.entrants[each] for each in self._fixture.entrants]
+        self._entrants = tournament.state.players(self._fixture)
         self._absent: list[Seat] | None = None
         self._join_wait_ms = 0
 
@@ -109,7 +109,7 @@ class MatchDriver:
         """
         late = self._join_wait_ms >= self._plan.join_timeout_ms
         for seat, entrant in enumerate(self._entrants):
-            if not position.joins[seat] and (seat in withdrawn or (late and entrant.kind is Kind.REMOTE)):
+            if not position.joins[seat] and (seat in withdrawn or (late and entrant.kind.has_token)):
                 await self._host.join(
                     self._id, seat, self._request(f"join {seat}"), lifecycle.Join(entrant.name, "")
                 )

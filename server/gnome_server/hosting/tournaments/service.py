@@ -3,34 +3,32 @@
 import asyncio
 import secrets
 from collections import deque
-from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
 from contextlib import aclosing, suppress
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 from weakref import WeakValueDictionary
-
-from msgspec.structs import replace
 
 from gnome_core.log.canonical import canon
 from gnome_core.log.hashes import header_hash
 from gnome_core.log.records import SeedSource
 from gnome_core.refusal import Refusal, bad_option, malformed
-from gnome_core.tournament import decider, events
+from gnome_core.tournament import decider, entries, events
 from gnome_core.tournament import log as tournament_log
 from gnome_core.tournament.definition.reader import Definition
+from gnome_core.tournament.definition.roster import read_late_entrant
 from gnome_core.tournament.draw import read_beacon
-from gnome_core.tournament.plan import Kind, Plan
 from gnome_core.tournament.scoring import summary
-from gnome_core.tournament.scoring.bulletin import Bulletin
 from gnome_core.tournament.state import TournamentState
 from gnome_server.errors import log, shutting_down
 from gnome_server.hosting.cached_log import UnreadableLog, UnreadableLogs
 from gnome_server.hosting.host_keys import signer_for
 from gnome_server.hosting.matches.service import MatchHost
-from gnome_server.hosting.retries import check_is_retry
+from gnome_server.hosting.retries import check_is_retry, original_line
 from gnome_server.hosting.runner_lease import renew_lease
 from gnome_server.hosting.tournaments.assignments import Assignment, watch_assignments
 from gnome_server.hosting.tournaments.cached_tournament import POLL_SECONDS, CachedTournament, wait_for
 from gnome_server.hosting.tournaments.driver import TournamentDriver
+from gnome_server.hosting.tournaments.overview import Overview, overview_of
 from gnome_server.store.interface import Conflict, RequestKey, StoreUnavailable, TournamentRow
 
 T = TypeVar("T")
@@ -39,14 +37,6 @@ _HEARTBEAT_SECONDS = 15
 _DISCOVERY_SECONDS = 1
 _MIN_SECONDS_BETWEEN_STANDINGS = 0.1
 _MAX_RUNNING = 10_000
-_MAX_ENDED_MATCHES_SHOWN = 20
-
-
-class Overview(NamedTuple):
-    """What a spectator is shown of a tournament."""
-
-    create_time: int
-    summary: Bulletin
 
 
 class TournamentHost:
@@ -56,6 +46,8 @@ class TournamentHost:
     """
 
     def __init__(self, host: MatchHost) -> None:
+        self.web_url: str | None = None
+        """People's links point here. It is None unless the server has a web page."""
         self._host = host
         self._store = host.store
         self._draining = False
@@ -147,7 +139,7 @@ class TournamentHost:
 
     async def overview(self, id: str, top: int) -> Overview:
         """Returns the first `top` standings, or all of them for 0, with the current and latest matches."""
-        return await _overview(await self.read(id), top)
+        return await overview_of(await self.read(id), top)
 
     async def listings(
         self, unfinished: bool, before: int | None, limit: int
@@ -182,7 +174,7 @@ class TournamentHost:
                         yield None
                     continue
                 began = loop.time()
-                overview = await _overview(tournament, top)
+                overview = await overview_of(tournament, top)
                 converted = convert(overview)
                 sent_seq, took = overview.summary.seq, loop.time() - began
                 yield converted
@@ -205,6 +197,28 @@ class TournamentHost:
         assert entry
         return entry.seq
 
+    async def enter(
+        self, id: str, request: RequestKey, table: Mapping[str, object], reason: str
+    ) -> tuple[int, int, TournamentState]:
+        """Logs a late entrant or a new version. Returns the entry's `seq`, the entrant and the state.
+
+        The `seq` is 0 if the entrant was already in as given.
+        """
+        tournament = await self.read(id)
+        entrant = await asyncio.to_thread(read_late_entrant, tournament.state.plan, table)
+
+        async def make_checked(state: TournamentState) -> events.Ruling | None:
+            if ruling := entries.entry(state, entrant, reason):
+                decider.check(state, ruling)
+            return ruling
+
+        # A retry finds the entrant unchanged, or would undo a later version, so it is looked up first.
+        if line := await original_line(self._store, id, request):
+            entry: tournament_log.Entry | None = tournament_log.read_entry(line)
+        else:
+            entry = await tournament.record(make_checked, request)
+        return entry.seq if entry else 0, tournament.state.plan.find(entrant.name), tournament.state
+
     async def export(self, id: str) -> AsyncIterator[bytes]:
         """Yields the log file as it is now, in pieces. Only a finished tournament's file has the seed."""
         tournament = await self.read(id)
@@ -220,14 +234,6 @@ class TournamentHost:
         seed = tournament.row.seed.hex() if state.finished else None
         yield canon(tournament_log.Closing(signature, seed)) + b"\n"
 
-    def entrant_tokens(self, id: str, plan: Plan) -> list[tuple[str, str]]:
-        """Returns the name and token of each remote entrant. Bots and programs need no token."""
-        return [
-            (each.name, self._host.tokens.for_entrant(id, index))
-            for index, each in enumerate(plan.entrants)
-            if each.kind is Kind.REMOTE
-        ]
-
     async def assignments(self, id: str, entrant: int | None) -> AsyncGenerator[Assignment | None, None]:
         """Yields an entrant's seats, or every program's if `entrant` is None. It yields None for a heartbeat.
 
@@ -238,13 +244,16 @@ class TournamentHost:
             await asyncio.sleep(_DISCOVERY_SECONDS)
             self._check_open()
         tournament = await self.read(id)
-        programs = {n for n, each in enumerate(tournament.header.plan.entrants) if each.kind is Kind.PROGRAM}
-        entrants = programs if entrant is None else {entrant}
         async with aclosing(
-            watch_assignments(self._host, tournament, entrants, self._changes(tournament))
+            watch_assignments(self._host, tournament, entrant, self._changes(tournament))
         ) as seats:
             async for seat in seats:
                 yield seat
+
+    async def entrant_name(self, id: str, entrant: int) -> str:
+        """Returns an empty string if the tournament has yet to be created."""
+        entrants = (await self.read(id)).state.plan.entrants if await self._store.tournament(id) else ()
+        return entrants[entrant].name if entrant < len(entrants) else ""
 
     async def is_program(self, match_id: str, seat: int) -> bool:
         """Returns whether the operator's bot runner plays this seat."""
@@ -303,14 +312,3 @@ def amendment(
     if old := decider.find_fixture(state, match).result:
         ranks, scores = ranks or old.ranks, scores or old.scores
     return events.Amended(match, ranks, scores, reason)
-
-
-async def _overview(tournament: CachedTournament, top: int) -> Overview:
-    (_, _, state), standings = await tournament.standings()
-    ended = [fixture.number for fixture in state.fixtures if fixture.ending]
-    shown = sorted([*state.playing, *ended[-_MAX_ENDED_MATCHES_SHOWN:]])
-    lines = tuple(summary.match_line(tournament.header, state, state.fixture(each)) for each in shown)
-    full = replace(
-        summary.outline(tournament.header, state), standings=standings[: top or None], matches=lines
-    )
-    return Overview(tournament.row.create_time, await tournament.with_rulings(full, state))

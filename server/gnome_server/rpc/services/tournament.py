@@ -19,13 +19,15 @@ from gnome_core.log.canonical import describe_error
 from gnome_core.refusal import malformed
 from gnome_core.tournament import events
 from gnome_core.tournament.definition.reader import Definition, read_definition
-from gnome_core.tournament.plan import Plan
+from gnome_core.tournament.plan import Entrant, Kind, Plan
 from gnome_core.tournament.state import TournamentState
 from gnome_server.errors import no_such_tournament
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.tokens import OPERATOR
 from gnome_server.hosting.tournaments import TournamentHost
-from gnome_server.hosting.tournaments.service import Overview, amendment
+from gnome_server.hosting.tournaments.assignments import person_link
+from gnome_server.hosting.tournaments.overview import Overview
+from gnome_server.hosting.tournaments.service import amendment
 from gnome_server.rpc import fields
 from gnome_server.store.interface import RequestKey
 from gnome_server.wire import updates
@@ -36,6 +38,8 @@ RulingRequest = (
     | pb.WithdrawEntrantRequest
     | pb.DisqualifyEntrantRequest
     | pb.AmendResultRequest
+    | pb.OrderReplayRequest
+    | pb.FinishTournamentRequest
 )
 
 _DEFAULT_PAGE_SIZE, _MAX_PAGE_SIZE = 20, 100
@@ -104,9 +108,7 @@ class TournamentService:
     ) -> pb.ListEntrantTokensResponse:
         self._tokens.check_operator(token)
         tournament = await self._tournaments.read(_id(request.tournament_id))
-        return pb.ListEntrantTokensResponse(
-            tokens=self._entrant_tokens(tournament.id, tournament.header.plan)
-        )
+        return pb.ListEntrantTokensResponse(tokens=self._entrant_tokens(tournament.id, tournament.state.plan))
 
     async def watch_assignments(
         self, request: pb.WatchAssignmentsRequest, token: str
@@ -120,12 +122,15 @@ class TournamentService:
         if request.tournament_id not in ("", id):
             raise malformed("The token is for another tournament than tournament_id.")
         async with aclosing(self._tournaments.assignments(id, entrant)) as assignments:
+            name = ""
             async for each in assignments:
+                if entrant is not None and not name:
+                    name = await self._tournaments.entrant_name(id, entrant)
                 if each is None:
-                    yield pb.WatchAssignmentsResponse(heartbeat=self._heartbeat())
+                    yield pb.WatchAssignmentsResponse(heartbeat=self._heartbeat(), entrant=name)
                     continue
                 assignment = tournament_pb2.Assignment(tournament_id=id, **msgspec.structs.asdict(each))
-                yield pb.WatchAssignmentsResponse(assignment=assignment)
+                yield pb.WatchAssignmentsResponse(assignment=assignment, entrant=name)
 
     async def renew_lease(self, request: pb.RenewLeaseRequest, token: str) -> pb.RenewLeaseResponse:
         self._tokens.check_operator(token)
@@ -182,6 +187,34 @@ class TournamentService:
 
         return pb.AmendResultResponse(seq=await self._record_ruling(request, token, make))
 
+    async def order_replay(self, request: pb.OrderReplayRequest, token: str) -> pb.OrderReplayResponse:
+        seq = await self._record_ruling(
+            request, token, lambda _: events.Replayed(request.match, request.reason)
+        )
+        return pb.OrderReplayResponse(seq=seq)
+
+    async def finish_tournament(
+        self, request: pb.FinishTournamentRequest, token: str
+    ) -> pb.FinishTournamentResponse:
+        seq = await self._record_ruling(request, token, lambda _: events.Closed(request.reason))
+        return pb.FinishTournamentResponse(seq=seq)
+
+    async def enter_tournament(
+        self, request: pb.EnterTournamentRequest, token: str
+    ) -> pb.EnterTournamentResponse:
+        self._tokens.check_operator(token)
+        id = _id(request.tournament_id)
+        key = self._tokens.request_key("operator", request.request_id, fields.payload(request))
+        table = await asyncio.to_thread(_table, request.entrant)
+        seq, index, state = await self._tournaments.enter(id, key, table, request.reason)
+        entrant = state.plan.entrants[index]
+        return pb.EnterTournamentResponse(
+            seq=seq,
+            name=entrant.name,
+            version=len(state.versions[index]),
+            token=self._entrant_token(id, index, entrant) if entrant.kind.has_token else None,
+        )
+
     async def _read_definition(
         self, request: pb.CreateTournamentRequest | pb.SealTournamentRequest, token: str
     ) -> tuple[RequestKey, Definition]:
@@ -208,8 +241,14 @@ class TournamentService:
         return Heartbeat(server_time=self._host.time.now())
 
     def _entrant_tokens(self, id: str, plan: Plan) -> list[tournament_pb2.EntrantToken]:
-        tokens = self._tournaments.entrant_tokens(id, plan)
-        return [tournament_pb2.EntrantToken(entrant=name, token=token) for name, token in tokens]
+        return [
+            self._entrant_token(id, n, each) for n, each in enumerate(plan.entrants) if each.kind.has_token
+        ]
+
+    def _entrant_token(self, id: str, index: int, entrant: Entrant) -> tournament_pb2.EntrantToken:
+        token, person = self._tokens.for_entrant(id, index), entrant.kind is Kind.PERSON
+        link = person_link(url, id, token) if person and (url := self._tournaments.web_url) else ""
+        return tournament_pb2.EntrantToken(entrant=entrant.name, token=token, person=person, link=link)
 
 
 def _id(given: str) -> str:
@@ -225,10 +264,17 @@ def _entrant(state: TournamentState, name: str) -> int:
 
 
 def _definition(text: str, rules: int | None) -> Definition:
+    return read_definition(_table(text), rules=rules)
+
+
+def _table(text: str) -> dict[str, Any]:
     try:
         is_json = text.lstrip().startswith("{")
-        table = msgspec.json.Decoder(float_hook=Decimal).decode(text) if is_json else read_toml(text)
-        return read_definition(table, rules=rules)
+        return (
+            msgspec.json.Decoder(dict[str, Any], float_hook=Decimal).decode(text)
+            if is_json
+            else read_toml(text)
+        )
     except (msgspec.DecodeError, RecursionError) as error:
         raise malformed(f"The definition cannot be read: {describe_error(error)}.") from None
 

@@ -14,8 +14,8 @@ from gnome_api.v1 import match_service_pb2 as match_pb
 from gnome_api.v1 import tournament_service_pb2 as pb
 from gnome_api.v1.match_pb2 import STATUS_JOINING
 from gnome_api.v1.tournament_pb2 import TOURNAMENT_STATUS_FINISHED, TOURNAMENT_STATUS_SEALED
-from gnome_core.tournament.audit import replay
 from gnome_core.tournament.definition.reader import read_definition
+from gnome_core.tournament.replay import replay
 from gnome_core.tournament.scoring.standings import standings
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.tournaments import TournamentHost, driver, match_driver

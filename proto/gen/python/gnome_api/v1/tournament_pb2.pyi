@@ -68,17 +68,20 @@ class Tournament(_message.Message):
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     COMMITMENT_FIELD_NUMBER: _builtins.int
     BEACON_FIELD_NUMBER: _builtins.int
+    VERSIONS_FIELD_NUMBER: _builtins.int
+    ENTRANTS_FROM_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     name: _builtins.str
     game: _builtins.str
     format: _builtins.str
-    """`format` is "round-robin", "swiss", "knockout", "gauntlet" or "league"."""
+    """`format` is "round-robin", "swiss", "knockout", "gauntlet", "league" or "ladder"."""
     status: Global___TournamentStatus.ValueType
     entrants: _builtins.int
     """The number of entrants."""
     round: _builtins.int
     """The latest round to have been paired, counting from 1."""
     rounds: _builtins.int
+    """This and `matches_planned` are 0 in a ladder that goes on until FinishTournament."""
     matches_played: _builtins.int
     matches_planned: _builtins.int
     """Fewer are played if an entrant leaves or a test stops early."""
@@ -110,6 +113,16 @@ class Tournament(_message.Message):
     def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___TournamentMatch]:
         """The matches being played and the last 20 that have ended, in order of number. It is empty in a listing."""
 
+    @_builtins.property
+    def versions(self) -> _containers.RepeatedCompositeFieldContainer[Global___EntrantVersion]:
+        """The versions of the entrants in `standings`, by order of entry and then oldest first. Outside a ladder, an
+        entrant with one version and no hash is left out.
+        """
+
+    @_builtins.property
+    def entrants_from(self) -> Global___EarlierStage:
+        """`entrants_from` is present if the entrants are the leaders of an earlier tournament."""
+
     def __init__(
         self,
         *,
@@ -133,14 +146,111 @@ class Tournament(_message.Message):
         create_time: _builtins.int = ...,
         commitment: _builtins.str = ...,
         beacon: _builtins.str = ...,
+        versions: _abc.Iterable[Global___EntrantVersion] | None = ...,
+        entrants_from: Global___EarlierStage | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["sprt", b"sprt"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["entrants_from", b"entrants_from", "sprt", b"sprt"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["beacon", b"beacon", "commitment", b"commitment", "create_time", b"create_time", "entrants", b"entrants", "format", b"format", "game", b"game", "host_key", b"host_key", "matches", b"matches", "matches_planned", b"matches_planned", "matches_played", b"matches_played", "name", b"name", "round", b"round", "rounds", b"rounds", "rulings", b"rulings", "seq", b"seq", "sprt", b"sprt", "standings", b"standings", "status", b"status", "tiebreaks", b"tiebreaks", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["beacon", b"beacon", "commitment", b"commitment", "create_time", b"create_time", "entrants", b"entrants", "entrants_from", b"entrants_from", "format", b"format", "game", b"game", "host_key", b"host_key", "matches", b"matches", "matches_planned", b"matches_planned", "matches_played", b"matches_played", "name", b"name", "round", b"round", "rounds", b"rounds", "rulings", b"rulings", "seq", b"seq", "sprt", b"sprt", "standings", b"standings", "status", b"status", "tiebreaks", b"tiebreaks", "tournament_id", b"tournament_id", "versions", b"versions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Tournament: _TypeAlias = Tournament  # noqa: Y015
+
+@_typing.final
+class EntrantVersion(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    SEQ_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
+    HASH_FIELD_NUMBER: _builtins.int
+    HISTORY_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    version: _builtins.int
+    """An entrant's versions are numbered from 1."""
+    seq: _builtins.int
+    """The entry of the tournament's log that brought it in, or 0 for the header."""
+    bot: _builtins.str
+    """The built-in bot that plays it, if any."""
+    hash: _builtins.str
+    """The SHA-256 of a program's command and files, in hex."""
+    @_builtins.property
+    def history(self) -> _containers.RepeatedCompositeFieldContainer[Global___RatingPoint]:
+        """Samples of its rating in a ladder, oldest first, ending with its rating now. They are sent for the first
+        64 entrants in `standings`.
+        """
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        version: _builtins.int = ...,
+        seq: _builtins.int = ...,
+        bot: _builtins.str = ...,
+        hash: _builtins.str = ...,
+        history: _abc.Iterable[Global___RatingPoint] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "hash", b"hash", "history", b"history", "name", b"name", "seq", b"seq", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EntrantVersion: _TypeAlias = EntrantVersion  # noqa: Y015
+
+@_typing.final
+class RatingPoint(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCHES_FIELD_NUMBER: _builtins.int
+    RATING_FIELD_NUMBER: _builtins.int
+    RATING_SIGMA_FIELD_NUMBER: _builtins.int
+    matches: _builtins.int
+    """The number of matches that the whole ladder had played."""
+    rating: _builtins.float
+    rating_sigma: _builtins.float
+    def __init__(
+        self,
+        *,
+        matches: _builtins.int = ...,
+        rating: _builtins.float = ...,
+        rating_sigma: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["matches", b"matches", "rating", b"rating", "rating_sigma", b"rating_sigma"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RatingPoint: _TypeAlias = RatingPoint  # noqa: Y015
+
+@_typing.final
+class EarlierStage(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    SEQ_FIELD_NUMBER: _builtins.int
+    HASH_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    seq: _builtins.int
+    """The entry of its log at which its standings were taken, and that entry's hash."""
+    hash: _builtins.str
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        seq: _builtins.int = ...,
+        hash: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hash", b"hash", "seq", b"seq", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EarlierStage: _TypeAlias = EarlierStage  # noqa: Y015
 
 @_typing.final
 class Standing(_message.Message):
@@ -166,6 +276,7 @@ class Standing(_message.Message):
     """1 is best. Entrants whom no tie-break separates share a rank."""
     name: _builtins.str
     points: _builtins.float
+    """In a ladder this is `rating` less three times `rating_sigma`, and every figure is the latest version's."""
     played: _builtins.int
     """The number of matches played, which leaves out byes and walkovers."""
     wins: _builtins.float
@@ -179,7 +290,7 @@ class Standing(_message.Message):
     mean_score: _builtins.float
     """The game's own score, per match."""
     score_margin: _builtins.float
-    """1.96 standard errors of `mean_score`. It is absent before two matches."""
+    """The 95% margin of `mean_score`. It is absent before two matches."""
     rating: _builtins.float
     """OpenSkill's mu, which starts at 25, and its uncertainty."""
     rating_sigma: _builtins.float
@@ -229,13 +340,14 @@ class TournamentMatch(_message.Message):
     RANKS_FIELD_NUMBER: _builtins.int
     SCORES_FIELD_NUMBER: _builtins.int
     FORFEITS_FIELD_NUMBER: _builtins.int
+    VERSIONS_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Matches are numbered from 1, in the order paired."""
     round: _builtins.int
     match_id: _builtins.str
     """Use this id with MatchService and ReplayService."""
     status: _builtins.str
-    """`status` is "playing", "finished", "amended" or "aborted"."""
+    """`status` is "playing", "finished", "amended", "aborted" or "replayed"."""
     @_builtins.property
     def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The list is indexed by seat."""
@@ -248,6 +360,10 @@ class TournamentMatch(_message.Message):
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
     def forfeits(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatForfeit]: ...
+    @_builtins.property
+    def versions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The version of each seat's entrant. The list is empty if all are the first."""
+
     def __init__(
         self,
         *,
@@ -259,10 +375,11 @@ class TournamentMatch(_message.Message):
         ranks: _abc.Iterable[_builtins.int] | None = ...,
         scores: _abc.Iterable[_builtins.int] | None = ...,
         forfeits: _abc.Iterable[Global___SeatForfeit] | None = ...,
+        versions: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["forfeits", b"forfeits", "match_id", b"match_id", "names", b"names", "number", b"number", "ranks", b"ranks", "round", b"round", "scores", b"scores", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["forfeits", b"forfeits", "match_id", b"match_id", "names", b"names", "number", b"number", "ranks", b"ranks", "round", b"round", "scores", b"scores", "status", b"status", "versions", b"versions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -300,7 +417,9 @@ class TournamentRuling(_message.Message):
     SEQ_FIELD_NUMBER: _builtins.int
     CHANGE_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
-    """`kind` is "paused", "resumed", "withdrawn", "disqualified", "amended" or "aborted"."""
+    """`kind` is "paused", "resumed", "withdrawn", "disqualified", "amended", "aborted", "replayed", "entered",
+    "updated" or "closed".
+    """
     subject: _builtins.str
     """An entrant's name, a match such as "match 7", or empty."""
     reason: _builtins.str
@@ -382,6 +501,7 @@ class Assignment(_message.Message):
     ENTRANT_FIELD_NUMBER: _builtins.int
     INVITE_FIELD_NUMBER: _builtins.int
     SEAT_TOKEN_FIELD_NUMBER: _builtins.int
+    HASH_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     match_id: _builtins.str
     number: _builtins.int
@@ -393,6 +513,8 @@ class Assignment(_message.Message):
     """The invite to pass to JoinMatch. It is empty if the seat has already joined."""
     seat_token: _builtins.str
     """The token that JoinMatch gives, so that a bot that has restarted can play on."""
+    hash: _builtins.str
+    """The hash of the version that must play the seat, if it is a program and has one."""
     def __init__(
         self,
         *,
@@ -403,10 +525,11 @@ class Assignment(_message.Message):
         entrant: _builtins.str = ...,
         invite: _builtins.str = ...,
         seat_token: _builtins.str = ...,
+        hash: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "invite", b"invite", "match_id", b"match_id", "number", b"number", "seat", b"seat", "seat_token", b"seat_token", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "hash", b"hash", "invite", b"invite", "match_id", b"match_id", "number", b"number", "seat", b"seat", "seat_token", b"seat_token", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -414,23 +537,32 @@ Global___Assignment: _TypeAlias = Assignment  # noqa: Y015
 
 @_typing.final
 class EntrantToken(_message.Message):
-    """What a remote entrant needs for WatchAssignments. Keep it between the host and that entrant."""
+    """What a remote entrant or a person needs for WatchAssignments. Keep it between the host and that entrant."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     ENTRANT_FIELD_NUMBER: _builtins.int
     TOKEN_FIELD_NUMBER: _builtins.int
+    PERSON_FIELD_NUMBER: _builtins.int
+    LINK_FIELD_NUMBER: _builtins.int
     entrant: _builtins.str
     token: _builtins.str
+    person: _builtins.bool
+    link: _builtins.str
+    """A person's page for the whole tournament, at the address that the server listens on. It holds the token.
+    It is empty if the server has no web page.
+    """
     def __init__(
         self,
         *,
         entrant: _builtins.str = ...,
         token: _builtins.str = ...,
+        person: _builtins.bool = ...,
+        link: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "link", b"link", "person", b"person", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

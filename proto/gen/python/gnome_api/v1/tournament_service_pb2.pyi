@@ -30,7 +30,8 @@ class CreateTournamentRequest(_message.Message):
     request_id: _builtins.str
     definition: _builtins.str
     """A tournament file's TOML, or its keys as a JSON object. `scenario` must be a built-in's name or a table.
-    An entrant's `command` is refused: write `program = true`, and run the program yourself.
+    An entrant's `command` is refused: write `program = true`, and run the program yourself. Its
+    `hash` is logged, if it has one. `entrants` must be a list, and `entrants_from` an EarlierStage's keys.
     """
     validate_only: _builtins.bool
     """If this is set, nothing is created. The response still has the id and tokens that this `request_id` will
@@ -60,7 +61,7 @@ class CreateTournamentResponse(_message.Message):
     tournament_id: _builtins.str
     @_builtins.property
     def tokens(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.EntrantToken]:
-        """There is one for each remote entrant."""
+        """There is one for each remote entrant and person."""
 
     def __init__(
         self,
@@ -370,7 +371,7 @@ class ListEntrantTokensResponse(_message.Message):
     TOKENS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tokens(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.EntrantToken]:
-        """There is one for each remote entrant."""
+        """There is one for each remote entrant and person."""
 
     def __init__(
         self,
@@ -413,6 +414,9 @@ class WatchAssignmentsResponse(_message.Message):
 
     ASSIGNMENT_FIELD_NUMBER: _builtins.int
     HEARTBEAT_FIELD_NUMBER: _builtins.int
+    ENTRANT_FIELD_NUMBER: _builtins.int
+    entrant: _builtins.str
+    """The name of the entrant whose token it is. It is empty until the tournament has been created."""
     @_builtins.property
     def assignment(self) -> _tournament_pb2.Assignment: ...
     @_builtins.property
@@ -424,10 +428,11 @@ class WatchAssignmentsResponse(_message.Message):
         *,
         assignment: _tournament_pb2.Assignment | None = ...,
         heartbeat: _match_pb2.Heartbeat | None = ...,
+        entrant: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "heartbeat", b"heartbeat", "kind", b"kind"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "heartbeat", b"heartbeat", "kind", b"kind"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["assignment", b"assignment", "entrant", b"entrant", "heartbeat", b"heartbeat", "kind", b"kind"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["assignment", "heartbeat"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
@@ -764,3 +769,161 @@ class AmendResultResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___AmendResultResponse: _TypeAlias = AmendResultResponse  # noqa: Y015
+
+@_typing.final
+class OrderReplayRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    MATCH_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    tournament_id: _builtins.str
+    reason: _builtins.str
+    match: _builtins.int
+    """The match's number in the tournament."""
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        tournament_id: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        match: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match", b"match", "reason", b"reason", "request_id", b"request_id", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OrderReplayRequest: _TypeAlias = OrderReplayRequest  # noqa: Y015
+
+@_typing.final
+class OrderReplayResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEQ_FIELD_NUMBER: _builtins.int
+    seq: _builtins.int
+    def __init__(
+        self,
+        *,
+        seq: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seq", b"seq"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OrderReplayResponse: _TypeAlias = OrderReplayResponse  # noqa: Y015
+
+@_typing.final
+class EnterTournamentRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    ENTRANT_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    tournament_id: _builtins.str
+    reason: _builtins.str
+    """It may be empty. An entrant that is unchanged is left as it is, except that a reason gives a remote
+    entrant a new version.
+    """
+    entrant: _builtins.str
+    """One entrant's keys, as TOML or a JSON object. They are as in CreateTournamentRequest's `definition`."""
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        tournament_id: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        entrant: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "reason", b"reason", "request_id", b"request_id", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EnterTournamentRequest: _TypeAlias = EnterTournamentRequest  # noqa: Y015
+
+@_typing.final
+class EnterTournamentResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEQ_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    TOKEN_FIELD_NUMBER: _builtins.int
+    seq: _builtins.int
+    """The entry in the tournament's log, or 0 if nothing changed."""
+    name: _builtins.str
+    """The name as it was first entered."""
+    version: _builtins.int
+    """The entrant's latest version, counted from 1."""
+    @_builtins.property
+    def token(self) -> _tournament_pb2.EntrantToken:
+        """`token` is present for a remote entrant or a person."""
+
+    def __init__(
+        self,
+        *,
+        seq: _builtins.int = ...,
+        name: _builtins.str = ...,
+        version: _builtins.int = ...,
+        token: _tournament_pb2.EntrantToken | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["token", b"token"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "seq", b"seq", "token", b"token", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EnterTournamentResponse: _TypeAlias = EnterTournamentResponse  # noqa: Y015
+
+@_typing.final
+class FinishTournamentRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    tournament_id: _builtins.str
+    reason: _builtins.str
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        tournament_id: _builtins.str = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason", "request_id", b"request_id", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FinishTournamentRequest: _TypeAlias = FinishTournamentRequest  # noqa: Y015
+
+@_typing.final
+class FinishTournamentResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEQ_FIELD_NUMBER: _builtins.int
+    seq: _builtins.int
+    def __init__(
+        self,
+        *,
+        seq: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seq", b"seq"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FinishTournamentResponse: _TypeAlias = FinishTournamentResponse  # noqa: Y015

@@ -116,6 +116,21 @@ class TournamentServiceStub(object):
                 request_serializer=gnome__api_dot_v1_dot_tournament__service__pb2.AmendResultRequest.SerializeToString,
                 response_deserializer=gnome__api_dot_v1_dot_tournament__service__pb2.AmendResultResponse.FromString,
                 _registered_method=True)
+        self.OrderReplay = channel.unary_unary(
+                '/gnome_api.v1.TournamentService/OrderReplay',
+                request_serializer=gnome__api_dot_v1_dot_tournament__service__pb2.OrderReplayRequest.SerializeToString,
+                response_deserializer=gnome__api_dot_v1_dot_tournament__service__pb2.OrderReplayResponse.FromString,
+                _registered_method=True)
+        self.EnterTournament = channel.unary_unary(
+                '/gnome_api.v1.TournamentService/EnterTournament',
+                request_serializer=gnome__api_dot_v1_dot_tournament__service__pb2.EnterTournamentRequest.SerializeToString,
+                response_deserializer=gnome__api_dot_v1_dot_tournament__service__pb2.EnterTournamentResponse.FromString,
+                _registered_method=True)
+        self.FinishTournament = channel.unary_unary(
+                '/gnome_api.v1.TournamentService/FinishTournament',
+                request_serializer=gnome__api_dot_v1_dot_tournament__service__pb2.FinishTournamentRequest.SerializeToString,
+                response_deserializer=gnome__api_dot_v1_dot_tournament__service__pb2.FinishTournamentResponse.FromString,
+                _registered_method=True)
 
 
 class TournamentServiceServicer(object):
@@ -242,6 +257,28 @@ class TournamentServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def OrderReplay(self, request, context):
+        """Sets a match's result aside, and has it played again under a new number.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def EnterTournament(self, request, context):
+        """Adds a late entrant to a Swiss, a league or a ladder. If the name is taken, it adds a new version of that
+        entrant, in any format. Nobody's token changes.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FinishTournament(self, request, context):
+        """Closes a ladder, which finishes once the matches already paired have been played.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_TournamentServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -324,6 +361,21 @@ def add_TournamentServiceServicer_to_server(servicer, server):
                     servicer.AmendResult,
                     request_deserializer=gnome__api_dot_v1_dot_tournament__service__pb2.AmendResultRequest.FromString,
                     response_serializer=gnome__api_dot_v1_dot_tournament__service__pb2.AmendResultResponse.SerializeToString,
+            ),
+            'OrderReplay': grpc.unary_unary_rpc_method_handler(
+                    servicer.OrderReplay,
+                    request_deserializer=gnome__api_dot_v1_dot_tournament__service__pb2.OrderReplayRequest.FromString,
+                    response_serializer=gnome__api_dot_v1_dot_tournament__service__pb2.OrderReplayResponse.SerializeToString,
+            ),
+            'EnterTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.EnterTournament,
+                    request_deserializer=gnome__api_dot_v1_dot_tournament__service__pb2.EnterTournamentRequest.FromString,
+                    response_serializer=gnome__api_dot_v1_dot_tournament__service__pb2.EnterTournamentResponse.SerializeToString,
+            ),
+            'FinishTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.FinishTournament,
+                    request_deserializer=gnome__api_dot_v1_dot_tournament__service__pb2.FinishTournamentRequest.FromString,
+                    response_serializer=gnome__api_dot_v1_dot_tournament__service__pb2.FinishTournamentResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -760,6 +812,87 @@ class TournamentService(object):
             '/gnome_api.v1.TournamentService/AmendResult',
             gnome__api_dot_v1_dot_tournament__service__pb2.AmendResultRequest.SerializeToString,
             gnome__api_dot_v1_dot_tournament__service__pb2.AmendResultResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def OrderReplay(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gnome_api.v1.TournamentService/OrderReplay',
+            gnome__api_dot_v1_dot_tournament__service__pb2.OrderReplayRequest.SerializeToString,
+            gnome__api_dot_v1_dot_tournament__service__pb2.OrderReplayResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EnterTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gnome_api.v1.TournamentService/EnterTournament',
+            gnome__api_dot_v1_dot_tournament__service__pb2.EnterTournamentRequest.SerializeToString,
+            gnome__api_dot_v1_dot_tournament__service__pb2.EnterTournamentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FinishTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gnome_api.v1.TournamentService/FinishTournament',
+            gnome__api_dot_v1_dot_tournament__service__pb2.FinishTournamentRequest.SerializeToString,
+            gnome__api_dot_v1_dot_tournament__service__pb2.FinishTournamentResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -81,6 +81,14 @@ class TournamentServiceStub:
     """
     AmendResult: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.AmendResultRequest, _tournament_service_pb2.AmendResultResponse]
     """Replaces a match's result, and lifts its forfeits."""
+    OrderReplay: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.OrderReplayRequest, _tournament_service_pb2.OrderReplayResponse]
+    """Sets a match's result aside, and has it played again under a new number."""
+    EnterTournament: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.EnterTournamentRequest, _tournament_service_pb2.EnterTournamentResponse]
+    """Adds a late entrant to a Swiss, a league or a ladder. If the name is taken, it adds a new version of that
+    entrant, in any format. Nobody's token changes.
+    """
+    FinishTournament: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.FinishTournamentRequest, _tournament_service_pb2.FinishTournamentResponse]
+    """Closes a ladder, which finishes once the matches already paired have been played."""
 
 @_typing.type_check_only
 class TournamentServiceAsyncStub(TournamentServiceStub):
@@ -135,6 +143,14 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     """
     AmendResult: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.AmendResultRequest, _tournament_service_pb2.AmendResultResponse]  # type: ignore[assignment]
     """Replaces a match's result, and lifts its forfeits."""
+    OrderReplay: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.OrderReplayRequest, _tournament_service_pb2.OrderReplayResponse]  # type: ignore[assignment]
+    """Sets a match's result aside, and has it played again under a new number."""
+    EnterTournament: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.EnterTournamentRequest, _tournament_service_pb2.EnterTournamentResponse]  # type: ignore[assignment]
+    """Adds a late entrant to a Swiss, a league or a ladder. If the name is taken, it adds a new version of that
+    entrant, in any format. Nobody's token changes.
+    """
+    FinishTournament: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.FinishTournamentRequest, _tournament_service_pb2.FinishTournamentResponse]  # type: ignore[assignment]
+    """Closes a ladder, which finishes once the matches already paired have been played."""
 
 class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
     """Anyone may read a tournament. Creating one and making a ruling need the operator's token. No call starts a
@@ -282,5 +298,31 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.AmendResultResponse, _abc.Awaitable[_tournament_service_pb2.AmendResultResponse]]:
         """Replaces a match's result, and lifts its forfeits."""
+
+    @_abc_1.abstractmethod
+    def OrderReplay(
+        self,
+        request: _tournament_service_pb2.OrderReplayRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_service_pb2.OrderReplayResponse, _abc.Awaitable[_tournament_service_pb2.OrderReplayResponse]]:
+        """Sets a match's result aside, and has it played again under a new number."""
+
+    @_abc_1.abstractmethod
+    def EnterTournament(
+        self,
+        request: _tournament_service_pb2.EnterTournamentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_service_pb2.EnterTournamentResponse, _abc.Awaitable[_tournament_service_pb2.EnterTournamentResponse]]:
+        """Adds a late entrant to a Swiss, a league or a ladder. If the name is taken, it adds a new version of that
+        entrant, in any format. Nobody's token changes.
+        """
+
+    @_abc_1.abstractmethod
+    def FinishTournament(
+        self,
+        request: _tournament_service_pb2.FinishTournamentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_service_pb2.FinishTournamentResponse, _abc.Awaitable[_tournament_service_pb2.FinishTournamentResponse]]:
+        """Closes a ladder, which finishes once the matches already paired have been played."""
 
 def add_TournamentServiceServicer_to_server(servicer: TournamentServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

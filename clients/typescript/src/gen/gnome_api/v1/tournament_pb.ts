@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file gnome_api/v1/tournament.proto.
  */
 export const file_gnome_api_v1_tournament: GenFile = /*@__PURE__*/
-  fileDesc("Ch1nbm9tZV9hcGkvdjEvdG91cm5hbWVudC5wcm90bxIMZ25vbWVfYXBpLnYxIoQECgpUb3VybmFtZW50EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSDAoEbmFtZRgCIAEoCRIMCgRnYW1lGAMgASgJEg4KBmZvcm1hdBgEIAEoCRIuCgZzdGF0dXMYBSABKA4yHi5nbm9tZV9hcGkudjEuVG91cm5hbWVudFN0YXR1cxIQCghlbnRyYW50cxgGIAEoDRINCgVyb3VuZBgHIAEoDRIOCgZyb3VuZHMYCCABKA0SFgoObWF0Y2hlc19wbGF5ZWQYCSABKA0SFwoPbWF0Y2hlc19wbGFubmVkGAogASgNEhAKCGhvc3Rfa2V5GAsgASgJEhEKCXRpZWJyZWFrcxgMIAMoCRIqCgRzcHJ0GA0gASgLMhwuZ25vbWVfYXBpLnYxLlNlcXVlbnRpYWxUZXN0Ei8KB3J1bGluZ3MYDiADKAsyHi5nbm9tZV9hcGkudjEuVG91cm5hbWVudFJ1bGluZxIpCglzdGFuZGluZ3MYDyADKAsyFi5nbm9tZV9hcGkudjEuU3RhbmRpbmcSLgoHbWF0Y2hlcxgQIAMoCzIdLmdub21lX2FwaS52MS5Ub3VybmFtZW50TWF0Y2gSCwoDc2VxGBEgASgNEhMKC2NyZWF0ZV90aW1lGBIgASgDEhIKCmNvbW1pdG1lbnQYEyABKAkSDgoGYmVhY29uGBQgASgJIrwCCghTdGFuZGluZxIMCgRyYW5rGAEgASgNEgwKBG5hbWUYAiABKAkSDgoGcG9pbnRzGAMgASgBEg4KBnBsYXllZBgEIAEoDRIMCgR3aW5zGAUgASgBEhAKCGZvcmZlaXRzGAYgASgNEgwKBGJ5ZXMYByABKA0SEQoJdGllYnJlYWtzGAggAygBEhAKCHdpbl9yYXRlGAkgASgBEhQKDHdpbl9yYXRlX2xvdxgKIAEoARIVCg13aW5fcmF0ZV9oaWdoGAsgASgBEhIKCm1lYW5fc2NvcmUYDCABKAESGQoMc2NvcmVfbWFyZ2luGA0gASgBSACIAQESDgoGcmF0aW5nGA4gASgBEhQKDHJhdGluZ19zaWdtYRgPIAEoARIOCgZzdGF0dXMYECABKAlCDwoNX3Njb3JlX21hcmdpbiKtAQoPVG91cm5hbWVudE1hdGNoEg4KBm51bWJlchgBIAEoDRINCgVyb3VuZBgCIAEoDRIQCghtYXRjaF9pZBgDIAEoCRIOCgZzdGF0dXMYBCABKAkSDQoFbmFtZXMYBSADKAkSDQoFcmFua3MYBiADKA0SDgoGc2NvcmVzGAcgAygREisKCGZvcmZlaXRzGAggAygLMhkuZ25vbWVfYXBpLnYxLlNlYXRGb3JmZWl0IisKC1NlYXRGb3JmZWl0EgwKBHNlYXQYASABKA0SDgoGcmVhc29uGAIgASgJIl4KEFRvdXJuYW1lbnRSdWxpbmcSDAoEa2luZBgBIAEoCRIPCgdzdWJqZWN0GAIgASgJEg4KBnJlYXNvbhgDIAEoCRILCgNzZXEYBCABKA0SDgoGY2hhbmdlGAUgASgJIowBCg5TZXF1ZW50aWFsVGVzdBIPCgd2ZXJkaWN0GAEgASgJEg4KBnJvdW5kcxgCIAEoDRILCgNsbHIYAyABKAESDQoFbG93ZXIYBCABKAESDQoFdXBwZXIYBSABKAESDAoEZWxvMBgGIAEoARIMCgRlbG8xGAcgASgBEhIKCmNoYWxsZW5nZXIYCCABKAkiiAEKCkFzc2lnbm1lbnQSFQoNdG91cm5hbWVudF9pZBgBIAEoCRIQCghtYXRjaF9pZBgCIAEoCRIOCgZudW1iZXIYAyABKA0SDAoEc2VhdBgEIAEoDRIPCgdlbnRyYW50GAUgASgJEg4KBmludml0ZRgGIAEoCRISCgpzZWF0X3Rva2VuGAcgASgJIi4KDEVudHJhbnRUb2tlbhIPCgdlbnRyYW50GAEgASgJEg0KBXRva2VuGAIgASgJKrABChBUb3VybmFtZW50U3RhdHVzEiEKHVRPVVJOQU1FTlRfU1RBVFVTX1VOU1BFQ0lGSUVEEAASHQoZVE9VUk5BTUVOVF9TVEFUVVNfUlVOTklORxABEhwKGFRPVVJOQU1FTlRfU1RBVFVTX1BBVVNFRBACEh4KGlRPVVJOQU1FTlRfU1RBVFVTX0ZJTklTSEVEEAMSHAoYVE9VUk5BTUVOVF9TVEFUVVNfU0VBTEVEEARiBnByb3RvMw");
+  fileDesc("Ch1nbm9tZV9hcGkvdjEvdG91cm5hbWVudC5wcm90bxIMZ25vbWVfYXBpLnYxIucECgpUb3VybmFtZW50EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSDAoEbmFtZRgCIAEoCRIMCgRnYW1lGAMgASgJEg4KBmZvcm1hdBgEIAEoCRIuCgZzdGF0dXMYBSABKA4yHi5nbm9tZV9hcGkudjEuVG91cm5hbWVudFN0YXR1cxIQCghlbnRyYW50cxgGIAEoDRINCgVyb3VuZBgHIAEoDRIOCgZyb3VuZHMYCCABKA0SFgoObWF0Y2hlc19wbGF5ZWQYCSABKA0SFwoPbWF0Y2hlc19wbGFubmVkGAogASgNEhAKCGhvc3Rfa2V5GAsgASgJEhEKCXRpZWJyZWFrcxgMIAMoCRIqCgRzcHJ0GA0gASgLMhwuZ25vbWVfYXBpLnYxLlNlcXVlbnRpYWxUZXN0Ei8KB3J1bGluZ3MYDiADKAsyHi5nbm9tZV9hcGkudjEuVG91cm5hbWVudFJ1bGluZxIpCglzdGFuZGluZ3MYDyADKAsyFi5nbm9tZV9hcGkudjEuU3RhbmRpbmcSLgoHbWF0Y2hlcxgQIAMoCzIdLmdub21lX2FwaS52MS5Ub3VybmFtZW50TWF0Y2gSCwoDc2VxGBEgASgNEhMKC2NyZWF0ZV90aW1lGBIgASgDEhIKCmNvbW1pdG1lbnQYEyABKAkSDgoGYmVhY29uGBQgASgJEi4KCHZlcnNpb25zGBUgAygLMhwuZ25vbWVfYXBpLnYxLkVudHJhbnRWZXJzaW9uEjEKDWVudHJhbnRzX2Zyb20YFiABKAsyGi5nbm9tZV9hcGkudjEuRWFybGllclN0YWdlIoMBCg5FbnRyYW50VmVyc2lvbhIMCgRuYW1lGAEgASgJEg8KB3ZlcnNpb24YAiABKA0SCwoDc2VxGAMgASgNEgsKA2JvdBgEIAEoCRIMCgRoYXNoGAUgASgJEioKB2hpc3RvcnkYBiADKAsyGS5nbm9tZV9hcGkudjEuUmF0aW5nUG9pbnQiRAoLUmF0aW5nUG9pbnQSDwoHbWF0Y2hlcxgBIAEoDRIOCgZyYXRpbmcYAiABKAESFAoMcmF0aW5nX3NpZ21hGAMgASgBIkAKDEVhcmxpZXJTdGFnZRIVCg10b3VybmFtZW50X2lkGAEgASgJEgsKA3NlcRgCIAEoDRIMCgRoYXNoGAMgASgJIrwCCghTdGFuZGluZxIMCgRyYW5rGAEgASgNEgwKBG5hbWUYAiABKAkSDgoGcG9pbnRzGAMgASgBEg4KBnBsYXllZBgEIAEoDRIMCgR3aW5zGAUgASgBEhAKCGZvcmZlaXRzGAYgASgNEgwKBGJ5ZXMYByABKA0SEQoJdGllYnJlYWtzGAggAygBEhAKCHdpbl9yYXRlGAkgASgBEhQKDHdpbl9yYXRlX2xvdxgKIAEoARIVCg13aW5fcmF0ZV9oaWdoGAsgASgBEhIKCm1lYW5fc2NvcmUYDCABKAESGQoMc2NvcmVfbWFyZ2luGA0gASgBSACIAQESDgoGcmF0aW5nGA4gASgBEhQKDHJhdGluZ19zaWdtYRgPIAEoARIOCgZzdGF0dXMYECABKAlCDwoNX3Njb3JlX21hcmdpbiK/AQoPVG91cm5hbWVudE1hdGNoEg4KBm51bWJlchgBIAEoDRINCgVyb3VuZBgCIAEoDRIQCghtYXRjaF9pZBgDIAEoCRIOCgZzdGF0dXMYBCABKAkSDQoFbmFtZXMYBSADKAkSDQoFcmFua3MYBiADKA0SDgoGc2NvcmVzGAcgAygREisKCGZvcmZlaXRzGAggAygLMhkuZ25vbWVfYXBpLnYxLlNlYXRGb3JmZWl0EhAKCHZlcnNpb25zGAkgAygNIisKC1NlYXRGb3JmZWl0EgwKBHNlYXQYASABKA0SDgoGcmVhc29uGAIgASgJIl4KEFRvdXJuYW1lbnRSdWxpbmcSDAoEa2luZBgBIAEoCRIPCgdzdWJqZWN0GAIgASgJEg4KBnJlYXNvbhgDIAEoCRILCgNzZXEYBCABKA0SDgoGY2hhbmdlGAUgASgJIowBCg5TZXF1ZW50aWFsVGVzdBIPCgd2ZXJkaWN0GAEgASgJEg4KBnJvdW5kcxgCIAEoDRILCgNsbHIYAyABKAESDQoFbG93ZXIYBCABKAESDQoFdXBwZXIYBSABKAESDAoEZWxvMBgGIAEoARIMCgRlbG8xGAcgASgBEhIKCmNoYWxsZW5nZXIYCCABKAkilgEKCkFzc2lnbm1lbnQSFQoNdG91cm5hbWVudF9pZBgBIAEoCRIQCghtYXRjaF9pZBgCIAEoCRIOCgZudW1iZXIYAyABKA0SDAoEc2VhdBgEIAEoDRIPCgdlbnRyYW50GAUgASgJEg4KBmludml0ZRgGIAEoCRISCgpzZWF0X3Rva2VuGAcgASgJEgwKBGhhc2gYCCABKAkiTAoMRW50cmFudFRva2VuEg8KB2VudHJhbnQYASABKAkSDQoFdG9rZW4YAiABKAkSDgoGcGVyc29uGAMgASgIEgwKBGxpbmsYBCABKAkqsAEKEFRvdXJuYW1lbnRTdGF0dXMSIQodVE9VUk5BTUVOVF9TVEFUVVNfVU5TUEVDSUZJRUQQABIdChlUT1VSTkFNRU5UX1NUQVRVU19SVU5OSU5HEAESHAoYVE9VUk5BTUVOVF9TVEFUVVNfUEFVU0VEEAISHgoaVE9VUk5BTUVOVF9TVEFUVVNfRklOSVNIRUQQAxIcChhUT1VSTkFNRU5UX1NUQVRVU19TRUFMRUQQBGIGcHJvdG8z");
 
 /**
  * @generated from message gnome_api.v1.Tournament
@@ -34,7 +34,7 @@ export type Tournament = Message<"gnome_api.v1.Tournament"> & {
   game: string;
 
   /**
-   * `format` is "round-robin", "swiss", "knockout", "gauntlet" or "league".
+   * `format` is "round-robin", "swiss", "knockout", "gauntlet", "league" or "ladder".
    *
    * @generated from field: string format = 4;
    */
@@ -60,6 +60,8 @@ export type Tournament = Message<"gnome_api.v1.Tournament"> & {
   round: number;
 
   /**
+   * This and `matches_planned` are 0 in a ladder that goes on until FinishTournament.
+   *
    * @generated from field: uint32 rounds = 8;
    */
   rounds: number;
@@ -141,6 +143,21 @@ export type Tournament = Message<"gnome_api.v1.Tournament"> & {
    * @generated from field: string beacon = 20;
    */
   beacon: string;
+
+  /**
+   * The versions of the entrants in `standings`, by order of entry and then oldest first. Outside a ladder, an
+   * entrant with one version and no hash is left out.
+   *
+   * @generated from field: repeated gnome_api.v1.EntrantVersion versions = 21;
+   */
+  versions: EntrantVersion[];
+
+  /**
+   * `entrants_from` is present if the entrants are the leaders of an earlier tournament.
+   *
+   * @generated from field: gnome_api.v1.EarlierStage entrants_from = 22;
+   */
+  entrantsFrom?: EarlierStage | undefined;
 };
 
 /**
@@ -149,6 +166,117 @@ export type Tournament = Message<"gnome_api.v1.Tournament"> & {
  */
 export const TournamentSchema: GenMessage<Tournament> = /*@__PURE__*/
   messageDesc(file_gnome_api_v1_tournament, 0);
+
+/**
+ * @generated from message gnome_api.v1.EntrantVersion
+ */
+export type EntrantVersion = Message<"gnome_api.v1.EntrantVersion"> & {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * An entrant's versions are numbered from 1.
+   *
+   * @generated from field: uint32 version = 2;
+   */
+  version: number;
+
+  /**
+   * The entry of the tournament's log that brought it in, or 0 for the header.
+   *
+   * @generated from field: uint32 seq = 3;
+   */
+  seq: number;
+
+  /**
+   * The built-in bot that plays it, if any.
+   *
+   * @generated from field: string bot = 4;
+   */
+  bot: string;
+
+  /**
+   * The SHA-256 of a program's command and files, in hex.
+   *
+   * @generated from field: string hash = 5;
+   */
+  hash: string;
+
+  /**
+   * Samples of its rating in a ladder, oldest first, ending with its rating now. They are sent for the first
+   * 64 entrants in `standings`.
+   *
+   * @generated from field: repeated gnome_api.v1.RatingPoint history = 6;
+   */
+  history: RatingPoint[];
+};
+
+/**
+ * Describes the message gnome_api.v1.EntrantVersion.
+ * Use `create(EntrantVersionSchema)` to create a new message.
+ */
+export const EntrantVersionSchema: GenMessage<EntrantVersion> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_tournament, 1);
+
+/**
+ * @generated from message gnome_api.v1.RatingPoint
+ */
+export type RatingPoint = Message<"gnome_api.v1.RatingPoint"> & {
+  /**
+   * The number of matches that the whole ladder had played.
+   *
+   * @generated from field: uint32 matches = 1;
+   */
+  matches: number;
+
+  /**
+   * @generated from field: double rating = 2;
+   */
+  rating: number;
+
+  /**
+   * @generated from field: double rating_sigma = 3;
+   */
+  ratingSigma: number;
+};
+
+/**
+ * Describes the message gnome_api.v1.RatingPoint.
+ * Use `create(RatingPointSchema)` to create a new message.
+ */
+export const RatingPointSchema: GenMessage<RatingPoint> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_tournament, 2);
+
+/**
+ * @generated from message gnome_api.v1.EarlierStage
+ */
+export type EarlierStage = Message<"gnome_api.v1.EarlierStage"> & {
+  /**
+   * @generated from field: string tournament_id = 1;
+   */
+  tournamentId: string;
+
+  /**
+   * The entry of its log at which its standings were taken, and that entry's hash.
+   *
+   * @generated from field: uint32 seq = 2;
+   */
+  seq: number;
+
+  /**
+   * @generated from field: string hash = 3;
+   */
+  hash: string;
+};
+
+/**
+ * Describes the message gnome_api.v1.EarlierStage.
+ * Use `create(EarlierStageSchema)` to create a new message.
+ */
+export const EarlierStageSchema: GenMessage<EarlierStage> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_tournament, 3);
 
 /**
  * @generated from message gnome_api.v1.Standing
@@ -167,6 +295,8 @@ export type Standing = Message<"gnome_api.v1.Standing"> & {
   name: string;
 
   /**
+   * In a ladder this is `rating` less three times `rating_sigma`, and every figure is the latest version's.
+   *
    * @generated from field: double points = 3;
    */
   points: number;
@@ -225,7 +355,7 @@ export type Standing = Message<"gnome_api.v1.Standing"> & {
   meanScore: number;
 
   /**
-   * 1.96 standard errors of `mean_score`. It is absent before two matches.
+   * The 95% margin of `mean_score`. It is absent before two matches.
    *
    * @generated from field: optional double score_margin = 13;
    */
@@ -256,7 +386,7 @@ export type Standing = Message<"gnome_api.v1.Standing"> & {
  * Use `create(StandingSchema)` to create a new message.
  */
 export const StandingSchema: GenMessage<Standing> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament, 1);
+  messageDesc(file_gnome_api_v1_tournament, 4);
 
 /**
  * @generated from message gnome_api.v1.TournamentMatch
@@ -282,7 +412,7 @@ export type TournamentMatch = Message<"gnome_api.v1.TournamentMatch"> & {
   matchId: string;
 
   /**
-   * `status` is "playing", "finished", "amended" or "aborted".
+   * `status` is "playing", "finished", "amended", "aborted" or "replayed".
    *
    * @generated from field: string status = 4;
    */
@@ -311,6 +441,13 @@ export type TournamentMatch = Message<"gnome_api.v1.TournamentMatch"> & {
    * @generated from field: repeated gnome_api.v1.SeatForfeit forfeits = 8;
    */
   forfeits: SeatForfeit[];
+
+  /**
+   * The version of each seat's entrant. The list is empty if all are the first.
+   *
+   * @generated from field: repeated uint32 versions = 9;
+   */
+  versions: number[];
 };
 
 /**
@@ -318,7 +455,7 @@ export type TournamentMatch = Message<"gnome_api.v1.TournamentMatch"> & {
  * Use `create(TournamentMatchSchema)` to create a new message.
  */
 export const TournamentMatchSchema: GenMessage<TournamentMatch> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament, 2);
+  messageDesc(file_gnome_api_v1_tournament, 5);
 
 /**
  * @generated from message gnome_api.v1.SeatForfeit
@@ -340,14 +477,15 @@ export type SeatForfeit = Message<"gnome_api.v1.SeatForfeit"> & {
  * Use `create(SeatForfeitSchema)` to create a new message.
  */
 export const SeatForfeitSchema: GenMessage<SeatForfeit> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament, 3);
+  messageDesc(file_gnome_api_v1_tournament, 6);
 
 /**
  * @generated from message gnome_api.v1.TournamentRuling
  */
 export type TournamentRuling = Message<"gnome_api.v1.TournamentRuling"> & {
   /**
-   * `kind` is "paused", "resumed", "withdrawn", "disqualified", "amended" or "aborted".
+   * `kind` is "paused", "resumed", "withdrawn", "disqualified", "amended", "aborted", "replayed", "entered",
+   * "updated" or "closed".
    *
    * @generated from field: string kind = 1;
    */
@@ -385,7 +523,7 @@ export type TournamentRuling = Message<"gnome_api.v1.TournamentRuling"> & {
  * Use `create(TournamentRulingSchema)` to create a new message.
  */
 export const TournamentRulingSchema: GenMessage<TournamentRuling> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament, 4);
+  messageDesc(file_gnome_api_v1_tournament, 7);
 
 /**
  * @generated from message gnome_api.v1.SequentialTest
@@ -445,7 +583,7 @@ export type SequentialTest = Message<"gnome_api.v1.SequentialTest"> & {
  * Use `create(SequentialTestSchema)` to create a new message.
  */
 export const SequentialTestSchema: GenMessage<SequentialTest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament, 5);
+  messageDesc(file_gnome_api_v1_tournament, 8);
 
 /**
  * A seat that an entrant must play.
@@ -495,6 +633,13 @@ export type Assignment = Message<"gnome_api.v1.Assignment"> & {
    * @generated from field: string seat_token = 7;
    */
   seatToken: string;
+
+  /**
+   * The hash of the version that must play the seat, if it is a program and has one.
+   *
+   * @generated from field: string hash = 8;
+   */
+  hash: string;
 };
 
 /**
@@ -502,10 +647,10 @@ export type Assignment = Message<"gnome_api.v1.Assignment"> & {
  * Use `create(AssignmentSchema)` to create a new message.
  */
 export const AssignmentSchema: GenMessage<Assignment> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament, 6);
+  messageDesc(file_gnome_api_v1_tournament, 9);
 
 /**
- * What a remote entrant needs for WatchAssignments. Keep it between the host and that entrant.
+ * What a remote entrant or a person needs for WatchAssignments. Keep it between the host and that entrant.
  *
  * @generated from message gnome_api.v1.EntrantToken
  */
@@ -519,6 +664,19 @@ export type EntrantToken = Message<"gnome_api.v1.EntrantToken"> & {
    * @generated from field: string token = 2;
    */
   token: string;
+
+  /**
+   * @generated from field: bool person = 3;
+   */
+  person: boolean;
+
+  /**
+   * A person's page for the whole tournament, at the address that the server listens on. It holds the token.
+   * It is empty if the server has no web page.
+   *
+   * @generated from field: string link = 4;
+   */
+  link: string;
 };
 
 /**
@@ -526,7 +684,7 @@ export type EntrantToken = Message<"gnome_api.v1.EntrantToken"> & {
  * Use `create(EntrantTokenSchema)` to create a new message.
  */
 export const EntrantTokenSchema: GenMessage<EntrantToken> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament, 7);
+  messageDesc(file_gnome_api_v1_tournament, 10);
 
 /**
  * @generated from enum gnome_api.v1.TournamentStatus

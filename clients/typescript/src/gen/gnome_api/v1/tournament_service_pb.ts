@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file gnome_api/v1/tournament_service.proto.
  */
 export const file_gnome_api_v1_tournament_service: GenFile = /*@__PURE__*/
-  fileDesc("CiVnbm9tZV9hcGkvdjEvdG91cm5hbWVudF9zZXJ2aWNlLnByb3RvEgxnbm9tZV9hcGkudjEiWAoXQ3JlYXRlVG91cm5hbWVudFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRISCgpkZWZpbml0aW9uGAIgASgJEhUKDXZhbGlkYXRlX29ubHkYAyABKAgiXQoYQ3JlYXRlVG91cm5hbWVudFJlc3BvbnNlEhUKDXRvdXJuYW1lbnRfaWQYASABKAkSKgoGdG9rZW5zGAIgAygLMhouZ25vbWVfYXBpLnYxLkVudHJhbnRUb2tlbiI/ChVTZWFsVG91cm5hbWVudFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRISCgpkZWZpbml0aW9uGAIgASgJIkMKFlNlYWxUb3VybmFtZW50UmVzcG9uc2USFQoNdG91cm5hbWVudF9pZBgBIAEoCRISCgpjb21taXRtZW50GAIgASgJIjkKEE1peEJlYWNvblJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRIOCgZiZWFjb24YAiABKAkiEwoRTWl4QmVhY29uUmVzcG9uc2UiOgoUR2V0VG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRILCgN0b3AYAiABKA0iRQoVR2V0VG91cm5hbWVudFJlc3BvbnNlEiwKCnRvdXJuYW1lbnQYASABKAsyGC5nbm9tZV9hcGkudjEuVG91cm5hbWVudCJTChZMaXN0VG91cm5hbWVudHNSZXF1ZXN0EhIKCnVuZmluaXNoZWQYASABKAgSEQoJcGFnZV9zaXplGAIgASgNEhIKCnBhZ2VfdG9rZW4YAyABKAkiYQoXTGlzdFRvdXJuYW1lbnRzUmVzcG9uc2USLQoLdG91cm5hbWVudHMYASADKAsyGC5nbm9tZV9hcGkudjEuVG91cm5hbWVudBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiOwoVV2F0Y2hTdGFuZGluZ3NSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSCwoDdG9wGAIgASgNIn4KFldhdGNoU3RhbmRpbmdzUmVzcG9uc2USLgoKdG91cm5hbWVudBgBIAEoCzIYLmdub21lX2FwaS52MS5Ub3VybmFtZW50SAASLAoJaGVhcnRiZWF0GAIgASgLMhcuZ25vbWVfYXBpLnYxLkhlYXJ0YmVhdEgAQgYKBGtpbmQiMAoXRXhwb3J0VG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSIpChhFeHBvcnRUb3VybmFtZW50UmVzcG9uc2USDQoFY2h1bmsYASABKAwiMQoYTGlzdEVudHJhbnRUb2tlbnNSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiRwoZTGlzdEVudHJhbnRUb2tlbnNSZXNwb25zZRIqCgZ0b2tlbnMYASADKAsyGi5nbm9tZV9hcGkudjEuRW50cmFudFRva2VuIjAKF1dhdGNoQXNzaWdubWVudHNSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkigAEKGFdhdGNoQXNzaWdubWVudHNSZXNwb25zZRIuCgphc3NpZ25tZW50GAEgASgLMhguZ25vbWVfYXBpLnYxLkFzc2lnbm1lbnRIABIsCgloZWFydGJlYXQYAiABKAsyFy5nbm9tZV9hcGkudjEuSGVhcnRiZWF0SABCBgoEa2luZCIqChFSZW5ld0xlYXNlUmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJIhQKElJlbmV3TGVhc2VSZXNwb25zZSJjChhGb3JmZWl0QXNzaWdubWVudFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIQCghtYXRjaF9pZBgCIAEoCRIOCgZyZWFzb24YAyABKAkSEQoJc2lnbmF0dXJlGAQgASgJIkMKGUZvcmZlaXRBc3NpZ25tZW50UmVzcG9uc2USJgoHcmVjZWlwdBgBIAEoCzIVLmdub21lX2FwaS52MS5SZWNlaXB0IlMKFlBhdXNlVG91cm5hbWVudFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIVCg10b3VybmFtZW50X2lkGAIgASgJEg4KBnJlYXNvbhgDIAEoCSImChdQYXVzZVRvdXJuYW1lbnRSZXNwb25zZRILCgNzZXEYASABKA0iVAoXUmVzdW1lVG91cm5hbWVudFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIVCg10b3VybmFtZW50X2lkGAIgASgJEg4KBnJlYXNvbhgDIAEoCSInChhSZXN1bWVUb3VybmFtZW50UmVzcG9uc2USCwoDc2VxGAEgASgNImQKFldpdGhkcmF3RW50cmFudFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIVCg10b3VybmFtZW50X2lkGAIgASgJEg4KBnJlYXNvbhgDIAEoCRIPCgdlbnRyYW50GAQgASgJIiYKF1dpdGhkcmF3RW50cmFudFJlc3BvbnNlEgsKA3NlcRgBIAEoDSJmChhEaXNxdWFsaWZ5RW50cmFudFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIVCg10b3VybmFtZW50X2lkGAIgASgJEg4KBnJlYXNvbhgDIAEoCRIPCgdlbnRyYW50GAQgASgJIigKGURpc3F1YWxpZnlFbnRyYW50UmVzcG9uc2USCwoDc2VxGAEgASgNIn0KEkFtZW5kUmVzdWx0UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhUKDXRvdXJuYW1lbnRfaWQYAiABKAkSDgoGcmVhc29uGAMgASgJEg0KBW1hdGNoGAQgASgNEg0KBXJhbmtzGAUgAygNEg4KBnNjb3JlcxgGIAMoESIiChNBbWVuZFJlc3VsdFJlc3BvbnNlEgsKA3NlcRgBIAEoDTKNDAoRVG91cm5hbWVudFNlcnZpY2USYQoQQ3JlYXRlVG91cm5hbWVudBIlLmdub21lX2FwaS52MS5DcmVhdGVUb3VybmFtZW50UmVxdWVzdBomLmdub21lX2FwaS52MS5DcmVhdGVUb3VybmFtZW50UmVzcG9uc2USWwoOU2VhbFRvdXJuYW1lbnQSIy5nbm9tZV9hcGkudjEuU2VhbFRvdXJuYW1lbnRSZXF1ZXN0GiQuZ25vbWVfYXBpLnYxLlNlYWxUb3VybmFtZW50UmVzcG9uc2USTAoJTWl4QmVhY29uEh4uZ25vbWVfYXBpLnYxLk1peEJlYWNvblJlcXVlc3QaHy5nbm9tZV9hcGkudjEuTWl4QmVhY29uUmVzcG9uc2USXQoNR2V0VG91cm5hbWVudBIiLmdub21lX2FwaS52MS5HZXRUb3VybmFtZW50UmVxdWVzdBojLmdub21lX2FwaS52MS5HZXRUb3VybmFtZW50UmVzcG9uc2UiA5ACARJjCg9MaXN0VG91cm5hbWVudHMSJC5nbm9tZV9hcGkudjEuTGlzdFRvdXJuYW1lbnRzUmVxdWVzdBolLmdub21lX2FwaS52MS5MaXN0VG91cm5hbWVudHNSZXNwb25zZSIDkAIBEl0KDldhdGNoU3RhbmRpbmdzEiMuZ25vbWVfYXBpLnYxLldhdGNoU3RhbmRpbmdzUmVxdWVzdBokLmdub21lX2FwaS52MS5XYXRjaFN0YW5kaW5nc1Jlc3BvbnNlMAESYwoQRXhwb3J0VG91cm5hbWVudBIlLmdub21lX2FwaS52MS5FeHBvcnRUb3VybmFtZW50UmVxdWVzdBomLmdub21lX2FwaS52MS5FeHBvcnRUb3VybmFtZW50UmVzcG9uc2UwARJpChFMaXN0RW50cmFudFRva2VucxImLmdub21lX2FwaS52MS5MaXN0RW50cmFudFRva2Vuc1JlcXVlc3QaJy5nbm9tZV9hcGkudjEuTGlzdEVudHJhbnRUb2tlbnNSZXNwb25zZSIDkAIBEmMKEFdhdGNoQXNzaWdubWVudHMSJS5nbm9tZV9hcGkudjEuV2F0Y2hBc3NpZ25tZW50c1JlcXVlc3QaJi5nbm9tZV9hcGkudjEuV2F0Y2hBc3NpZ25tZW50c1Jlc3BvbnNlMAESTwoKUmVuZXdMZWFzZRIfLmdub21lX2FwaS52MS5SZW5ld0xlYXNlUmVxdWVzdBogLmdub21lX2FwaS52MS5SZW5ld0xlYXNlUmVzcG9uc2USZAoRRm9yZmVpdEFzc2lnbm1lbnQSJi5nbm9tZV9hcGkudjEuRm9yZmVpdEFzc2lnbm1lbnRSZXF1ZXN0GicuZ25vbWVfYXBpLnYxLkZvcmZlaXRBc3NpZ25tZW50UmVzcG9uc2USXgoPUGF1c2VUb3VybmFtZW50EiQuZ25vbWVfYXBpLnYxLlBhdXNlVG91cm5hbWVudFJlcXVlc3QaJS5nbm9tZV9hcGkudjEuUGF1c2VUb3VybmFtZW50UmVzcG9uc2USYQoQUmVzdW1lVG91cm5hbWVudBIlLmdub21lX2FwaS52MS5SZXN1bWVUb3VybmFtZW50UmVxdWVzdBomLmdub21lX2FwaS52MS5SZXN1bWVUb3VybmFtZW50UmVzcG9uc2USXgoPV2l0aGRyYXdFbnRyYW50EiQuZ25vbWVfYXBpLnYxLldpdGhkcmF3RW50cmFudFJlcXVlc3QaJS5nbm9tZV9hcGkudjEuV2l0aGRyYXdFbnRyYW50UmVzcG9uc2USZAoRRGlzcXVhbGlmeUVudHJhbnQSJi5nbm9tZV9hcGkudjEuRGlzcXVhbGlmeUVudHJhbnRSZXF1ZXN0GicuZ25vbWVfYXBpLnYxLkRpc3F1YWxpZnlFbnRyYW50UmVzcG9uc2USUgoLQW1lbmRSZXN1bHQSIC5nbm9tZV9hcGkudjEuQW1lbmRSZXN1bHRSZXF1ZXN0GiEuZ25vbWVfYXBpLnYxLkFtZW5kUmVzdWx0UmVzcG9uc2ViBnByb3RvMw", [file_gnome_api_v1_match, file_gnome_api_v1_tournament]);
+  fileDesc("CiVnbm9tZV9hcGkvdjEvdG91cm5hbWVudF9zZXJ2aWNlLnByb3RvEgxnbm9tZV9hcGkudjEiWAoXQ3JlYXRlVG91cm5hbWVudFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRISCgpkZWZpbml0aW9uGAIgASgJEhUKDXZhbGlkYXRlX29ubHkYAyABKAgiXQoYQ3JlYXRlVG91cm5hbWVudFJlc3BvbnNlEhUKDXRvdXJuYW1lbnRfaWQYASABKAkSKgoGdG9rZW5zGAIgAygLMhouZ25vbWVfYXBpLnYxLkVudHJhbnRUb2tlbiI/ChVTZWFsVG91cm5hbWVudFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRISCgpkZWZpbml0aW9uGAIgASgJIkMKFlNlYWxUb3VybmFtZW50UmVzcG9uc2USFQoNdG91cm5hbWVudF9pZBgBIAEoCRISCgpjb21taXRtZW50GAIgASgJIjkKEE1peEJlYWNvblJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRIOCgZiZWFjb24YAiABKAkiEwoRTWl4QmVhY29uUmVzcG9uc2UiOgoUR2V0VG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRILCgN0b3AYAiABKA0iRQoVR2V0VG91cm5hbWVudFJlc3BvbnNlEiwKCnRvdXJuYW1lbnQYASABKAsyGC5nbm9tZV9hcGkudjEuVG91cm5hbWVudCJTChZMaXN0VG91cm5hbWVudHNSZXF1ZXN0EhIKCnVuZmluaXNoZWQYASABKAgSEQoJcGFnZV9zaXplGAIgASgNEhIKCnBhZ2VfdG9rZW4YAyABKAkiYQoXTGlzdFRvdXJuYW1lbnRzUmVzcG9uc2USLQoLdG91cm5hbWVudHMYASADKAsyGC5nbm9tZV9hcGkudjEuVG91cm5hbWVudBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiOwoVV2F0Y2hTdGFuZGluZ3NSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSCwoDdG9wGAIgASgNIn4KFldhdGNoU3RhbmRpbmdzUmVzcG9uc2USLgoKdG91cm5hbWVudBgBIAEoCzIYLmdub21lX2FwaS52MS5Ub3VybmFtZW50SAASLAoJaGVhcnRiZWF0GAIgASgLMhcuZ25vbWVfYXBpLnYxLkhlYXJ0YmVhdEgAQgYKBGtpbmQiMAoXRXhwb3J0VG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSIpChhFeHBvcnRUb3VybmFtZW50UmVzcG9uc2USDQoFY2h1bmsYASABKAwiMQoYTGlzdEVudHJhbnRUb2tlbnNSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiRwoZTGlzdEVudHJhbnRUb2tlbnNSZXNwb25zZRIqCgZ0b2tlbnMYASADKAsyGi5nbm9tZV9hcGkudjEuRW50cmFudFRva2VuIjAKF1dhdGNoQXNzaWdubWVudHNSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkikQEKGFdhdGNoQXNzaWdubWVudHNSZXNwb25zZRIuCgphc3NpZ25tZW50GAEgASgLMhguZ25vbWVfYXBpLnYxLkFzc2lnbm1lbnRIABIsCgloZWFydGJlYXQYAiABKAsyFy5nbm9tZV9hcGkudjEuSGVhcnRiZWF0SAASDwoHZW50cmFudBgDIAEoCUIGCgRraW5kIioKEVJlbmV3TGVhc2VSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiFAoSUmVuZXdMZWFzZVJlc3BvbnNlImMKGEZvcmZlaXRBc3NpZ25tZW50UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhAKCG1hdGNoX2lkGAIgASgJEg4KBnJlYXNvbhgDIAEoCRIRCglzaWduYXR1cmUYBCABKAkiQwoZRm9yZmVpdEFzc2lnbm1lbnRSZXNwb25zZRImCgdyZWNlaXB0GAEgASgLMhUuZ25vbWVfYXBpLnYxLlJlY2VpcHQiUwoWUGF1c2VUb3VybmFtZW50UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhUKDXRvdXJuYW1lbnRfaWQYAiABKAkSDgoGcmVhc29uGAMgASgJIiYKF1BhdXNlVG91cm5hbWVudFJlc3BvbnNlEgsKA3NlcRgBIAEoDSJUChdSZXN1bWVUb3VybmFtZW50UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhUKDXRvdXJuYW1lbnRfaWQYAiABKAkSDgoGcmVhc29uGAMgASgJIicKGFJlc3VtZVRvdXJuYW1lbnRSZXNwb25zZRILCgNzZXEYASABKA0iZAoWV2l0aGRyYXdFbnRyYW50UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhUKDXRvdXJuYW1lbnRfaWQYAiABKAkSDgoGcmVhc29uGAMgASgJEg8KB2VudHJhbnQYBCABKAkiJgoXV2l0aGRyYXdFbnRyYW50UmVzcG9uc2USCwoDc2VxGAEgASgNImYKGERpc3F1YWxpZnlFbnRyYW50UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhUKDXRvdXJuYW1lbnRfaWQYAiABKAkSDgoGcmVhc29uGAMgASgJEg8KB2VudHJhbnQYBCABKAkiKAoZRGlzcXVhbGlmeUVudHJhbnRSZXNwb25zZRILCgNzZXEYASABKA0ifQoSQW1lbmRSZXN1bHRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCRIOCgZyZWFzb24YAyABKAkSDQoFbWF0Y2gYBCABKA0SDQoFcmFua3MYBSADKA0SDgoGc2NvcmVzGAYgAygRIiIKE0FtZW5kUmVzdWx0UmVzcG9uc2USCwoDc2VxGAEgASgNIl4KEk9yZGVyUmVwbGF5UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhUKDXRvdXJuYW1lbnRfaWQYAiABKAkSDgoGcmVhc29uGAMgASgJEg0KBW1hdGNoGAQgASgNIiIKE09yZGVyUmVwbGF5UmVzcG9uc2USCwoDc2VxGAEgASgNImQKFkVudGVyVG91cm5hbWVudFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIVCg10b3VybmFtZW50X2lkGAIgASgJEg4KBnJlYXNvbhgDIAEoCRIPCgdlbnRyYW50GAQgASgJInAKF0VudGVyVG91cm5hbWVudFJlc3BvbnNlEgsKA3NlcRgBIAEoDRIMCgRuYW1lGAIgASgJEg8KB3ZlcnNpb24YAyABKA0SKQoFdG9rZW4YBCABKAsyGi5nbm9tZV9hcGkudjEuRW50cmFudFRva2VuIlQKF0ZpbmlzaFRvdXJuYW1lbnRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCRIOCgZyZWFzb24YAyABKAkiJwoYRmluaXNoVG91cm5hbWVudFJlc3BvbnNlEgsKA3NlcRgBIAEoDTKkDgoRVG91cm5hbWVudFNlcnZpY2USYQoQQ3JlYXRlVG91cm5hbWVudBIlLmdub21lX2FwaS52MS5DcmVhdGVUb3VybmFtZW50UmVxdWVzdBomLmdub21lX2FwaS52MS5DcmVhdGVUb3VybmFtZW50UmVzcG9uc2USWwoOU2VhbFRvdXJuYW1lbnQSIy5nbm9tZV9hcGkudjEuU2VhbFRvdXJuYW1lbnRSZXF1ZXN0GiQuZ25vbWVfYXBpLnYxLlNlYWxUb3VybmFtZW50UmVzcG9uc2USTAoJTWl4QmVhY29uEh4uZ25vbWVfYXBpLnYxLk1peEJlYWNvblJlcXVlc3QaHy5nbm9tZV9hcGkudjEuTWl4QmVhY29uUmVzcG9uc2USXQoNR2V0VG91cm5hbWVudBIiLmdub21lX2FwaS52MS5HZXRUb3VybmFtZW50UmVxdWVzdBojLmdub21lX2FwaS52MS5HZXRUb3VybmFtZW50UmVzcG9uc2UiA5ACARJjCg9MaXN0VG91cm5hbWVudHMSJC5nbm9tZV9hcGkudjEuTGlzdFRvdXJuYW1lbnRzUmVxdWVzdBolLmdub21lX2FwaS52MS5MaXN0VG91cm5hbWVudHNSZXNwb25zZSIDkAIBEl0KDldhdGNoU3RhbmRpbmdzEiMuZ25vbWVfYXBpLnYxLldhdGNoU3RhbmRpbmdzUmVxdWVzdBokLmdub21lX2FwaS52MS5XYXRjaFN0YW5kaW5nc1Jlc3BvbnNlMAESYwoQRXhwb3J0VG91cm5hbWVudBIlLmdub21lX2FwaS52MS5FeHBvcnRUb3VybmFtZW50UmVxdWVzdBomLmdub21lX2FwaS52MS5FeHBvcnRUb3VybmFtZW50UmVzcG9uc2UwARJpChFMaXN0RW50cmFudFRva2VucxImLmdub21lX2FwaS52MS5MaXN0RW50cmFudFRva2Vuc1JlcXVlc3QaJy5nbm9tZV9hcGkudjEuTGlzdEVudHJhbnRUb2tlbnNSZXNwb25zZSIDkAIBEmMKEFdhdGNoQXNzaWdubWVudHMSJS5nbm9tZV9hcGkudjEuV2F0Y2hBc3NpZ25tZW50c1JlcXVlc3QaJi5nbm9tZV9hcGkudjEuV2F0Y2hBc3NpZ25tZW50c1Jlc3BvbnNlMAESTwoKUmVuZXdMZWFzZRIfLmdub21lX2FwaS52MS5SZW5ld0xlYXNlUmVxdWVzdBogLmdub21lX2FwaS52MS5SZW5ld0xlYXNlUmVzcG9uc2USZAoRRm9yZmVpdEFzc2lnbm1lbnQSJi5nbm9tZV9hcGkudjEuRm9yZmVpdEFzc2lnbm1lbnRSZXF1ZXN0GicuZ25vbWVfYXBpLnYxLkZvcmZlaXRBc3NpZ25tZW50UmVzcG9uc2USXgoPUGF1c2VUb3VybmFtZW50EiQuZ25vbWVfYXBpLnYxLlBhdXNlVG91cm5hbWVudFJlcXVlc3QaJS5nbm9tZV9hcGkudjEuUGF1c2VUb3VybmFtZW50UmVzcG9uc2USYQoQUmVzdW1lVG91cm5hbWVudBIlLmdub21lX2FwaS52MS5SZXN1bWVUb3VybmFtZW50UmVxdWVzdBomLmdub21lX2FwaS52MS5SZXN1bWVUb3VybmFtZW50UmVzcG9uc2USXgoPV2l0aGRyYXdFbnRyYW50EiQuZ25vbWVfYXBpLnYxLldpdGhkcmF3RW50cmFudFJlcXVlc3QaJS5nbm9tZV9hcGkudjEuV2l0aGRyYXdFbnRyYW50UmVzcG9uc2USZAoRRGlzcXVhbGlmeUVudHJhbnQSJi5nbm9tZV9hcGkudjEuRGlzcXVhbGlmeUVudHJhbnRSZXF1ZXN0GicuZ25vbWVfYXBpLnYxLkRpc3F1YWxpZnlFbnRyYW50UmVzcG9uc2USUgoLQW1lbmRSZXN1bHQSIC5nbm9tZV9hcGkudjEuQW1lbmRSZXN1bHRSZXF1ZXN0GiEuZ25vbWVfYXBpLnYxLkFtZW5kUmVzdWx0UmVzcG9uc2USUgoLT3JkZXJSZXBsYXkSIC5nbm9tZV9hcGkudjEuT3JkZXJSZXBsYXlSZXF1ZXN0GiEuZ25vbWVfYXBpLnYxLk9yZGVyUmVwbGF5UmVzcG9uc2USXgoPRW50ZXJUb3VybmFtZW50EiQuZ25vbWVfYXBpLnYxLkVudGVyVG91cm5hbWVudFJlcXVlc3QaJS5nbm9tZV9hcGkudjEuRW50ZXJUb3VybmFtZW50UmVzcG9uc2USYQoQRmluaXNoVG91cm5hbWVudBIlLmdub21lX2FwaS52MS5GaW5pc2hUb3VybmFtZW50UmVxdWVzdBomLmdub21lX2FwaS52MS5GaW5pc2hUb3VybmFtZW50UmVzcG9uc2ViBnByb3RvMw", [file_gnome_api_v1_match, file_gnome_api_v1_tournament]);
 
 /**
  * @generated from message gnome_api.v1.CreateTournamentRequest
@@ -27,7 +27,8 @@ export type CreateTournamentRequest = Message<"gnome_api.v1.CreateTournamentRequ
 
   /**
    * A tournament file's TOML, or its keys as a JSON object. `scenario` must be a built-in's name or a table.
-   * An entrant's `command` is refused: write `program = true`, and run the program yourself.
+   * An entrant's `command` is refused: write `program = true`, and run the program yourself. Its
+   * `hash` is logged, if it has one. `entrants` must be a list, and `entrants_from` an EarlierStage's keys.
    *
    * @generated from field: string definition = 2;
    */
@@ -59,7 +60,7 @@ export type CreateTournamentResponse = Message<"gnome_api.v1.CreateTournamentRes
   tournamentId: string;
 
   /**
-   * There is one for each remote entrant.
+   * There is one for each remote entrant and person.
    *
    * @generated from field: repeated gnome_api.v1.EntrantToken tokens = 2;
    */
@@ -367,7 +368,7 @@ export const ListEntrantTokensRequestSchema: GenMessage<ListEntrantTokensRequest
  */
 export type ListEntrantTokensResponse = Message<"gnome_api.v1.ListEntrantTokensResponse"> & {
   /**
-   * There is one for each remote entrant.
+   * There is one for each remote entrant and person.
    *
    * @generated from field: repeated gnome_api.v1.EntrantToken tokens = 1;
    */
@@ -423,6 +424,13 @@ export type WatchAssignmentsResponse = Message<"gnome_api.v1.WatchAssignmentsRes
     value: Heartbeat;
     case: "heartbeat";
   } | { case: undefined; value?: undefined };
+
+  /**
+   * The name of the entrant whose token it is. It is empty until the tournament has been created.
+   *
+   * @generated from field: string entrant = 3;
+   */
+  entrant: string;
 };
 
 /**
@@ -775,6 +783,178 @@ export const AmendResultResponseSchema: GenMessage<AmendResultResponse> = /*@__P
   messageDesc(file_gnome_api_v1_tournament_service, 31);
 
 /**
+ * @generated from message gnome_api.v1.OrderReplayRequest
+ */
+export type OrderReplayRequest = Message<"gnome_api.v1.OrderReplayRequest"> & {
+  /**
+   * @generated from field: string request_id = 1;
+   */
+  requestId: string;
+
+  /**
+   * @generated from field: string tournament_id = 2;
+   */
+  tournamentId: string;
+
+  /**
+   * @generated from field: string reason = 3;
+   */
+  reason: string;
+
+  /**
+   * The match's number in the tournament.
+   *
+   * @generated from field: uint32 match = 4;
+   */
+  match: number;
+};
+
+/**
+ * Describes the message gnome_api.v1.OrderReplayRequest.
+ * Use `create(OrderReplayRequestSchema)` to create a new message.
+ */
+export const OrderReplayRequestSchema: GenMessage<OrderReplayRequest> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_tournament_service, 32);
+
+/**
+ * @generated from message gnome_api.v1.OrderReplayResponse
+ */
+export type OrderReplayResponse = Message<"gnome_api.v1.OrderReplayResponse"> & {
+  /**
+   * @generated from field: uint32 seq = 1;
+   */
+  seq: number;
+};
+
+/**
+ * Describes the message gnome_api.v1.OrderReplayResponse.
+ * Use `create(OrderReplayResponseSchema)` to create a new message.
+ */
+export const OrderReplayResponseSchema: GenMessage<OrderReplayResponse> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_tournament_service, 33);
+
+/**
+ * @generated from message gnome_api.v1.EnterTournamentRequest
+ */
+export type EnterTournamentRequest = Message<"gnome_api.v1.EnterTournamentRequest"> & {
+  /**
+   * @generated from field: string request_id = 1;
+   */
+  requestId: string;
+
+  /**
+   * @generated from field: string tournament_id = 2;
+   */
+  tournamentId: string;
+
+  /**
+   * It may be empty. An entrant that is unchanged is left as it is, except that a reason gives a remote
+   * entrant a new version.
+   *
+   * @generated from field: string reason = 3;
+   */
+  reason: string;
+
+  /**
+   * One entrant's keys, as TOML or a JSON object. They are as in CreateTournamentRequest's `definition`.
+   *
+   * @generated from field: string entrant = 4;
+   */
+  entrant: string;
+};
+
+/**
+ * Describes the message gnome_api.v1.EnterTournamentRequest.
+ * Use `create(EnterTournamentRequestSchema)` to create a new message.
+ */
+export const EnterTournamentRequestSchema: GenMessage<EnterTournamentRequest> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_tournament_service, 34);
+
+/**
+ * @generated from message gnome_api.v1.EnterTournamentResponse
+ */
+export type EnterTournamentResponse = Message<"gnome_api.v1.EnterTournamentResponse"> & {
+  /**
+   * The entry in the tournament's log, or 0 if nothing changed.
+   *
+   * @generated from field: uint32 seq = 1;
+   */
+  seq: number;
+
+  /**
+   * The name as it was first entered.
+   *
+   * @generated from field: string name = 2;
+   */
+  name: string;
+
+  /**
+   * The entrant's latest version, counted from 1.
+   *
+   * @generated from field: uint32 version = 3;
+   */
+  version: number;
+
+  /**
+   * `token` is present for a remote entrant or a person.
+   *
+   * @generated from field: gnome_api.v1.EntrantToken token = 4;
+   */
+  token?: EntrantToken | undefined;
+};
+
+/**
+ * Describes the message gnome_api.v1.EnterTournamentResponse.
+ * Use `create(EnterTournamentResponseSchema)` to create a new message.
+ */
+export const EnterTournamentResponseSchema: GenMessage<EnterTournamentResponse> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_tournament_service, 35);
+
+/**
+ * @generated from message gnome_api.v1.FinishTournamentRequest
+ */
+export type FinishTournamentRequest = Message<"gnome_api.v1.FinishTournamentRequest"> & {
+  /**
+   * @generated from field: string request_id = 1;
+   */
+  requestId: string;
+
+  /**
+   * @generated from field: string tournament_id = 2;
+   */
+  tournamentId: string;
+
+  /**
+   * @generated from field: string reason = 3;
+   */
+  reason: string;
+};
+
+/**
+ * Describes the message gnome_api.v1.FinishTournamentRequest.
+ * Use `create(FinishTournamentRequestSchema)` to create a new message.
+ */
+export const FinishTournamentRequestSchema: GenMessage<FinishTournamentRequest> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_tournament_service, 36);
+
+/**
+ * @generated from message gnome_api.v1.FinishTournamentResponse
+ */
+export type FinishTournamentResponse = Message<"gnome_api.v1.FinishTournamentResponse"> & {
+  /**
+   * @generated from field: uint32 seq = 1;
+   */
+  seq: number;
+};
+
+/**
+ * Describes the message gnome_api.v1.FinishTournamentResponse.
+ * Use `create(FinishTournamentResponseSchema)` to create a new message.
+ */
+export const FinishTournamentResponseSchema: GenMessage<FinishTournamentResponse> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_tournament_service, 37);
+
+/**
  * Anyone may read a tournament. Creating one and making a ruling need the operator's token. No call starts a
  * program or reads a file.
  *
@@ -944,6 +1124,37 @@ export const TournamentService: GenService<{
     methodKind: "unary";
     input: typeof AmendResultRequestSchema;
     output: typeof AmendResultResponseSchema;
+  },
+  /**
+   * Sets a match's result aside, and has it played again under a new number.
+   *
+   * @generated from rpc gnome_api.v1.TournamentService.OrderReplay
+   */
+  orderReplay: {
+    methodKind: "unary";
+    input: typeof OrderReplayRequestSchema;
+    output: typeof OrderReplayResponseSchema;
+  },
+  /**
+   * Adds a late entrant to a Swiss, a league or a ladder. If the name is taken, it adds a new version of that
+   * entrant, in any format. Nobody's token changes.
+   *
+   * @generated from rpc gnome_api.v1.TournamentService.EnterTournament
+   */
+  enterTournament: {
+    methodKind: "unary";
+    input: typeof EnterTournamentRequestSchema;
+    output: typeof EnterTournamentResponseSchema;
+  },
+  /**
+   * Closes a ladder, which finishes once the matches already paired have been played.
+   *
+   * @generated from rpc gnome_api.v1.TournamentService.FinishTournament
+   */
+  finishTournament: {
+    methodKind: "unary";
+    input: typeof FinishTournamentRequestSchema;
+    output: typeof FinishTournamentResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_gnome_api_v1_tournament_service, 0);
