@@ -312,6 +312,8 @@ describe("a seat", { timeout: 100_000 }, () => {
   test("does not take a caller's mistake for a broken connection", async () => {
     await assert.rejects(client.createMatch({ seats: -1 }), (error) => !(error instanceof CallFailed));
     assert.throws(() => new Client("127.0.0.1:50051"), /pass grpc\(/);
+    assert.throws(() => new Client(Promise.resolve()), /await it first/);
+    await assert.rejects(readReceipts('{"format":"gnome-log"}'), /a log, not receipts/);
   });
 });
 

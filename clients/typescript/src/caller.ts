@@ -47,6 +47,10 @@ export class Caller {
         `"${server}" is not the URL of a web port. For a gRPC port, pass grpc("${server}").`,
       );
     }
+    if (typeof server !== "string" && typeof server?.unary !== "function") {
+      const hint = server instanceof Promise ? " This is a promise, so await it first." : "";
+      throw new TypeError(`Expected the URL of a web port, or a transport.${hint}`);
+    }
     this.#transport =
       typeof server === "string"
         ? createConnectTransport({ baseUrl: server, useBinaryFormat: true })

@@ -112,6 +112,7 @@ export function checkShape(record: JsonObject, shape: Shape, kind: "header" | "e
 export async function readReceipts(file: Uint8Array | string): Promise<ReceiptFields[]> {
   // A line may have been cut in the middle of a character. The signatures catch any other damage.
   return intactObjects(await textOf(file, false)).map((written, index) => {
+    if ("format" in written) throw new Error("This is a log, not receipts.");
     const record: JsonObject = { host_key: "", ...withSnakeCaseKeys(written) };
     const wrong = firstBadField(record, RECEIPT);
     if (wrong) throw new Error(`Receipt ${index + 1} has no "${wrong}" of the right kind.`);
