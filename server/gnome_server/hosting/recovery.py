@@ -52,8 +52,9 @@ async def release_match(store: Upkeep, match_id: str, now: int) -> None:
         paused = advance(
             position, HOST, lifecycle.Pause("the server was restored from a backup"), position.at
         )
+        now = max(now, position.at, await store.last_heartbeat())  # The servers' time may be ahead of ours.
         resume = lifecycle.Resume("the time is given back")
-        steps = [paused, advance(paused.position, HOST, resume, max(now, position.at))]
+        steps = [paused, advance(paused.position, HOST, resume, now)]
         position = steps[-1].position
     await store.release_match(match_id, entry_rows(steps), project(position, row.bots, row.expire_time))
 

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import signal
 import stat
 
 import pytest
@@ -12,6 +13,7 @@ import gnome_core as gnomes
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_server.store import admin
 from gnome_server.store.interface import CannotOpen, TournamentRow
+from gnome_server.store.sqlite.store import SqliteStore
 from tests.server.cluster import ask
 from tests.server.raw_requests import command
 from tests.servers import ServerThread, Table, gnomes_command
@@ -91,3 +93,10 @@ def test_mistakes_are_named_and_create_nothing(url, tmp_path):
                 asyncio.run(work)
         assert sorted(tmp_path.iterdir()) == before
     assert ask(url, "SELECT 1 FROM pg_namespace WHERE nspname = 'gnomes'") == []
+
+
+def test_a_backup_that_is_terminated_leaves_no_draft(run, tmp_path, monkeypatch):
+    asyncio.run(SqliteStore(tmp_path / "gnomes.db").close())
+    before = set(tmp_path.iterdir())
+    monkeypatch.setattr(admin, "_counts", lambda draft: signal.raise_signal(signal.SIGTERM))
+    assert (run("db", "backup", "monday.db").code, set(tmp_path.iterdir())) == (130, before)

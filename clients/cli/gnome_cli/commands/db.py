@@ -1,6 +1,7 @@
 """`gnomes db` backs up, restores and archives a database, or copies a SQLite file into PostgreSQL."""
 
 import asyncio
+import signal
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -49,6 +50,15 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    # A time-out or a shutdown then unwinds as Ctrl-C does, and leaves no draft of a backup behind.
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return _run(args)
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+
+
+def _run(args: Namespace) -> int:
     if args.action in upkeep.ACTIONS:
         return asyncio.run(upkeep.ACTIONS[args.action](DB.value(args), args))
     if args.action == "copy":

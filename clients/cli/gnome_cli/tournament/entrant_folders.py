@@ -42,7 +42,8 @@ class EntrantFolders:
         for entrant in entrants:
             (self.of(entrant) / LOGS).mkdir(parents=True, exist_ok=True)
         for match in summary.matches:
-            if match.match_id and (players := entrants.intersection(match.names)):
+            # A match has no log there if it never started, or if its stored log is not whole.
+            if (players := entrants.intersection(match.names)) and (results / log_path(match)).exists():
                 log = (results / log_path(match)).read_bytes()
                 for entrant in players:
                     write_atomically(self.of(entrant) / log_path(match), log)
