@@ -40,9 +40,12 @@ def read_table(data: bytes, expected: Collection[str]) -> tuple[list[str], list[
 
 
 def _rows(lines: list[str], top: int, separator: str) -> Iterator[Row]:
-    reader, line = csv.reader(lines[top:], delimiter=separator, skipinitialspace=True), top + 1
+    # A quote that is never closed would swallow the rows below it, and then also this last line.
+    reader, line = csv.reader([*lines[top:], "\n"], delimiter=separator, skipinitialspace=True), top + 1
     try:
         for cells in reader:
+            if cells and top + reader.line_num > len(lines):
+                raise malformed(f"Line {line} has a quote that is never closed.")
             if "".join(cells).strip():
                 yield Row(line, tuple(cell.strip() for cell in cells))
             line = top + reader.line_num + 1

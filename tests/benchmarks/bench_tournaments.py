@@ -6,11 +6,13 @@ from functools import partial, reduce
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gnome_core.tournament import decider
+from gnome_core.tournament import decider, events
+from gnome_core.tournament.definition.reader import read_definition
 from gnome_core.tournament.evolve import evolve, initial
+from gnome_core.tournament.scoring.standings import standings
 from tests.benchmarks.measure import Figure, in_turns, seconds
 from tests.cli.tournament.hosts import field, write
-from tests.core.tournament.events import after_round, by_chance, eventful, plan, play
+from tests.core.tournament.events import after_round, by_chance, eventful, plan, play, played, table
 from tests.servers import GNOMES
 
 
@@ -44,6 +46,23 @@ def bench_tournament_state():
     yield Figure(
         "  an event's cost at 100,000 matches against 10,000", folds[2] / folds[1], "times", at_most=2
     )
+
+
+def bench_ladder():
+    """A match must cost as much at the end as at the start, and so must the standings that a page polls."""
+    state = play(read_definition(table(32, format="ladder", rounds=12_500)).plan, until=played)
+    scores, costs = by_chance(1), {}
+    for start, end in ((1_000, 6_000), (95_000, 100_000)):
+        state = play(state, scores, lambda state, start=start: state.matches_played >= start)
+        began = time.process_time()
+        state = play(state, scores, lambda state, end=end: state.matches_played >= end)
+        costs[end] = (time.process_time() - began) / (end - start), seconds(partial(standings, state), 20)
+        yield Figure(f"ladder of 32: pair and rate a match, up to {end:,}", 1e6 * costs[end][0], "µs")
+        yield Figure("  count its standings", 1e3 * costs[end][1], "ms")
+    for what, early, late in zip(("a match", "the standings"), *costs.values(), strict=True):
+        yield Figure(f"  {what} at 100,000 matches against 6,000", late / early, "times", at_most=1.5)
+    ruling = events.Disqualified(0, "cheated")
+    yield Figure("  rate all 100,000 again after a ruling", seconds(partial(evolve, state, ruling), 1), "s")
 
 
 def bench_event():

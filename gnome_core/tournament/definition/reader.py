@@ -288,5 +288,7 @@ def _notes(file: _File, plan: Plan) -> Iterator[str]:
             f"rounds: not used, as this {plan.format} takes {counted(plan.rounds, 'round')}. "
             "For more matches, set games_per_pairing."
         )
+    if format_of(plan).rated and len(plan.entrants) < plan.sizes[-1]:
+        yield f"entrants: no match is played until there are {plan.sizes[-1]}. Add more with `enter`."
     if file.seed is not None and any(each.kind is not Kind.BUILT_IN for each in plan.entrants):
         yield "seed: a bot that knows or guesses it knows every card. Leave it out of a real contest."

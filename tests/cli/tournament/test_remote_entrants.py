@@ -17,7 +17,7 @@ from gnome_core.tournament.audit import Known
 from gnome_core.tournament.replay import replay
 from gnome_core.tournament.results import to_json
 from gnome_core.tournament.scoring.summary import summarize
-from gnome_server.hosting.matches import service
+from gnome_server.hosting.matches import step_makers
 from tests.cli.tournament.hosts import SHORT, field, host_signer, in_background, tournament, write
 from tests.servers import ServerThread, gnomes_command
 
@@ -167,7 +167,7 @@ def test_receipts_from_another_event_are_not_dropped_in_silence(finished):
 def test_verify_refuses_only_a_rivals_name_from_a_host_that_logs_any(
     tmp_path, monkeypatch, name, verdict, warnings
 ):
-    monkeypatch.setattr(service, "replace", lambda join, **_: replace(join, name=name))
+    monkeypatch.setattr(step_makers, "replace", lambda join, **_: replace(join, name=name))
     host(tmp_path, play_all)
     found = findings(tmp_path)
     assert (found.verdict, len(found.tally.warnings)) == (verdict, warnings)

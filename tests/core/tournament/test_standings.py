@@ -2,6 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction as F
+from itertools import cycle
 from math import log
 
 import pytest
@@ -200,3 +201,33 @@ def test_several_seats_at_a_table_win_no_more_than_one(seats):
     found = standings(play(planned, lambda entrants: range(seats, 0, -1)))
     assert [(each.rank, each.wins, each.tiebreaks) for each in found] == [(1, 1, (0,))] * 2
     assert [each.win_rate for each in found] == [round(1 / seats, 4)] * 2
+
+
+@pytest.mark.parametrize(
+    ("freedom", "printed"), [(1, 12.706), (10, 2.228), (11, 2.201), (30, 2.042), (120, 1.980)]
+)
+def test_students_t_agrees_with_the_printed_tables(freedom, printed):
+    assert ratings.student_t95(freedom) == pytest.approx(printed, abs=5e-4)
+
+
+def test_a_bye_counts_as_a_win_over_a_dummy_with_the_same_points_from_revision_2():
+    """All three meet once and have one bye, so e0, e1 and e2 end with 3, 2 and 1 points."""
+    tiebreaks = (Tiebreak.BUCHHOLZ, Tiebreak.SONNEBORN_BERGER)
+    old, new = (standings(play(plan("swiss", 3, rounds=3, tiebreaks=tiebreaks, pairing=n))) for n in (1, 2))
+    assert [each.tiebreaks for each in old] == [(3, 3), (4, 1), (5, 0)]
+    assert [each.tiebreaks for each in new] == [(6, 6), (6, 3), (6, 1)]
+
+
+def test_equal_results_rate_equally_when_one_entrant_holds_three_seats_from_revision_2():
+    def gap(revision):
+        """The challenger is second and third in turn, so the other's mean place is 2⅔ and then 2⅓."""
+        own = cycle([25, 15, 15, 25])
+
+        def scores(table):
+            others = iter([10, 20, 30])
+            return [next(others) if each else next(own) for each in table]
+
+        first, second = standings(play(plan("gauntlet", 2, (4,), 40, pairing=revision), scores))
+        return abs(first.rating - second.rating)
+
+    assert gap(2) < 1 < 5 < gap(1)

@@ -22,6 +22,7 @@ from tests.core.tournament.events import checked_evolve, eventful, outcome, plan
         {"format": "knockout"},
         {"format": "gauntlet", "sprt": True, "rounds": 2},
         {"format": "league", "game": "awakens", "rounds": 3},
+        {"format": "ladder", "rounds": 4},
     ],
 )
 def test_every_state_is_immutable_and_later_events_leave_it_unchanged(keys):

@@ -2,6 +2,7 @@
 
 import os
 from argparse import Namespace
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from gnome_cli.arguments import read_scenario
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json
 from gnome_cli.tournament.definition_file import Source, absent_scripts, cannot_run, to_json
-from gnome_cli.tournament.invites import add_links, token_keys
+from gnome_cli.tournament.invites import add_links, note_invited, token_keys
 from gnome_cli.tournament.launch import Launch, program_hash
 from gnome_cli.tournament.location import Connection, connect, database
 from gnome_cli.tournament.notes import EnteredProgram, Invited, Notes
@@ -45,6 +46,8 @@ async def enter(args: Namespace) -> None:
             entrant |= {"program": True, "hash": _note_program(source, id, args)}
         request = pb.EnterTournamentRequest(tournament_id=id, entrant=to_json(entrant), reason=args.reason)
         entered = await connection.call_as_operator(request)
+    if source and entered.token.token:
+        note_invited(source, id)
     add_links([entered.token], id, args, source)
     _print(entered, args.json)
 
@@ -86,7 +89,8 @@ def _check_runs(command: tuple[str, ...], folder: Path) -> None:
     """A script that follows its interpreter must exist. A later argument may name a file in a container."""
     if not folder.is_dir():
         raise UsageError(f"There is no folder {folder}.")
-    missing = [f"there is no file {path}." for path in absent_scripts(command[:2], folder)]
+    first_words = (command[0], *dropwhile(lambda word: word.startswith("-"), command[1:]))[:2]
+    missing = [f"there is no file {path}." for path in absent_scripts(first_words, folder)]
     if problem := cannot_run(command, folder) or "".join(missing):
         raise UsageError(f"The command cannot run: {problem} It runs in {folder}, unless you give --folder.")
 

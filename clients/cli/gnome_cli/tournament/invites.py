@@ -66,6 +66,11 @@ def add_links(tokens: Sequence[EntrantToken], id: str, args: Namespace, source: 
             each.link = person_link(url, id, each.token)
 
 
+def note_invited(source: Source, id: str) -> None:
+    with suppress(OSError):  # The file's folder may be read-only, and the tokens are good all the same.
+        Notes(source.path).add(Invited(id))
+
+
 async def warn_if_tokens_changed(connection: Connection, source: Source, id: str) -> None:
     """Call this before the tournament has been created."""
     for last in Notes(source.path).read(Invited)[-1:]:
@@ -89,8 +94,7 @@ async def _tokens_for_file(connection: Connection, source: Source) -> tuple[str,
     if validated.tokens:
         await warn_if_tokens_changed(connection, source, id)
         say(f"These hold only while {source.path} stays as it is. To add an entrant, use `enter`.")
-        with suppress(OSError):  # The file's folder may be read-only, and the tokens are good all the same.
-            Notes(source.path).add(Invited(id))
+        note_invited(source, id)
     return id, validated.tokens
 
 

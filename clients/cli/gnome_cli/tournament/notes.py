@@ -23,7 +23,7 @@ class EnteredProgram(Value, tag="program"):
 
 
 class Invited(Value, tag="invited"):
-    """Tokens were printed before the tournament began, when an edit to the file would still change them."""
+    """Tokens were given out that the file does not vouch for: before the start, or to a late entrant."""
 
     tournament_id: str
 

@@ -16,7 +16,7 @@ from gnome_cli.server_flags import connect_async
 from gnome_cli.tournament import invites, programs, results
 from gnome_cli.tournament.definition_file import Source
 from gnome_cli.tournament.location import Connection, address_file, database, operator_token
-from gnome_cli.tournament.notes import Notes, WebPort
+from gnome_cli.tournament.notes import Invited, Notes, WebPort
 from gnome_cli.tournament.progress import Progress, say
 from gnome_cli.tournament.seal import check_may_run
 from gnome_cli.tournament.versions import Versions
@@ -25,7 +25,6 @@ from gnome_client.programs.runner import run_program_entrants
 from gnome_client.tournament import follow_stream
 from gnome_core.log.match_file import read_log
 from gnome_core.text.phrases import counted
-from gnome_core.tournament.formats import format_of
 from gnome_core.tournament.log import match_id
 from gnome_core.tournament.match_audit import abort_reason
 from gnome_core.tournament.plan import Kind
@@ -80,10 +79,12 @@ async def _server(source: Source, args: Namespace) -> AsyncIterator[tuple[AsyncC
     db = database(args, source)
     file, port = address_file(db) or Path(f"{source.path.stem}.address"), args.port
     # A resumed tournament reuses its port. Otherwise remote entrants could not reconnect, and would forfeit.
-    # Any tournament that takes late entries may have gained one.
     plan, notes = source.definition.plan, Notes(source.path)
-    keep_port = any(each.kind.has_token for each in plan.entrants) or format_of(plan).takes_late_entries
-    if port is None and keep_port and file.is_file():
+
+    def keeps_port() -> bool:
+        return any(each.kind.has_token for each in plan.entrants) or bool(notes.read(Invited))
+
+    if port is None and keeps_port() and file.is_file():
         port = int(found[1]) if (found := re.search(r":(\d{1,5})$", file.read_text())) else None
     web_port = notes.web_port() if args.web_port is None else args.web_port
     if web_port is None and any(each.kind is Kind.PERSON for each in plan.entrants):
@@ -97,10 +98,11 @@ async def _server(source: Source, args: Namespace) -> AsyncIterator[tuple[AsyncC
         try:
             async with in_process_client(own.host, own.tournaments, _PATIENCE_SECONDS) as client:
                 yield client, own.address, own.host.tokens.operator
-            keep_port = False
-        finally:
-            if not keep_port:
+        except BaseException:
+            if not keeps_port():
                 file.unlink(missing_ok=True)
+            raise
+        file.unlink(missing_ok=True)
 
 
 async def _create_or_resume(
