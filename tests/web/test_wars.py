@@ -1,6 +1,7 @@
 """Deploys, pairs, aims and corrects drafts in Gnome Wars by pointing."""
 
 import re
+from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -229,3 +230,15 @@ def test_a_phone_goes_to_the_figures_that_still_stand_and_only_they_glow(seated)
     expect(page.locator(".glow")).to_have_count(3)
     expect(figure(page, 3)).to_be_in_viewport()
     expect(page.locator(".aftermath .shot")).to_have_count(2)
+
+
+def test_the_viewer_draws_a_thrown_blast_and_the_commanders(visit, served):
+    log = (Path(__file__).parents[1] / "logs/revision-2-wars/oddities.jsonl").read_bytes()
+    burst = next(seq for seq, line in enumerate(log.splitlines()) if b"egg_burst" in line)
+    page = visit(f"{served.web_url}/#/log")
+    web.give(page, "Log", log)
+    page.get_by_role("slider").fill(str(burst))
+    expect(page.locator(".aftermath [fill='#f08c1a']")).to_have_count(1)
+    expect(region(page, "Seat 0 and Seat 2")).to_contain_text(re.compile("Seat 2.*Guards"))
+    figure(page, 19).click()
+    expect(page.get_by_role("note")).to_contain_text(re.compile("Figure 19.*of Lancers.*played by Seat 1"))

@@ -21,7 +21,7 @@ export function Roster({ view, names, onUnit }: Props) {
           <section class={`side-${side}`} aria-label={listed(seats.map((seat) => names[seat]!))}>
             <h3>
               <span class="name">{view.options!.armies[side]?.name ?? `Side ${side}`}</span>
-              {score} pts
+              <span class="tag">{score} pts</span>
             </h3>
             {seats.map((seat) => (
               <>

@@ -22,7 +22,9 @@ export type Planning = NonNullable<ReturnType<typeof usePlanning>>;
 export function usePlanning(view: View, turn: Turn | undefined) {
   const history = useHistory(turn?.prompt.hash);
   const [focus, setFocus] = useStateFor<Edit & { dismissed?: unknown }>(turn?.prompt.hash, {});
-  const suggested = turn && commandOf(turn.prompt.choices[0]!);
+  const offered = turn?.prompt.choices.map(commandOf) ?? [];
+  // Whoever has rolled for a charge means to make it, wherever the menu lists it.
+  const suggested = offered.find(({ kind }) => kind.case === "charge") ?? offered[0];
   const draft = history.newest ?? suggested;
   const { preview, current, error } = usePreview(turn, draft);
   if (!turn || !draft || !suggested) return undefined;
