@@ -84,7 +84,7 @@ def wars(server: ServerProcess, page: Page) -> None:
     page.get_by_label("Order", exact=True).select_option(str(twin.choices.index(order)))
     web.measured(page).wait_for()
     web.button(page, "Zoom in").click()
-    page.locator(f"[data-figure='{shooters(twin, order)[-1]}']").click()
+    page.locator(f"[data-figure='{shooters(twin, order)[-1]}']").click(force=True)
     page.locator(".frame").evaluate("frame => frame.scrollBy(0, -120)")
 
 

@@ -56,12 +56,6 @@ export function Bouts({ planning }: { planning: Planning }) {
   );
   return (
     <ol class="bouts" aria-label="Bouts" aria-busy={!planning.current}>
-      {unpaired.length > 0 && (
-        <li key="unpaired">
-          <span>{unpaired.map(fighter)}</span>
-          <small>Unpaired</small>
-        </li>
-      )}
       {bouts.map(({ letter, own, foes, win, lose }, index) => (
         <li key={letter}>
           <span>
@@ -73,6 +67,12 @@ export function Bouts({ planning }: { planning: Planning }) {
           </small>
         </li>
       ))}
+      {unpaired.length > 0 && (
+        <li key="unpaired">
+          <span>{unpaired.map(fighter)}</span>
+          <small>Unpaired</small>
+        </li>
+      )}
     </ol>
   );
 }

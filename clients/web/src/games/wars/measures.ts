@@ -45,6 +45,6 @@ export function measures(preview: Preview, { selected, orders }: Planning): stri
     shot && `${chance(shot.odds)} to fell it`,
     aimed.length > 1 &&
       `${counted(aimed.length, "shot")} at ${chances[0]}${chances[1] ? ` to ${chances.at(-1)}` : ""}`,
-    ...notable.map((odds) => `${odds.outcome}: ${chance(odds)}`),
+    ...notable.filter(({ exact }) => exact !== "1").map((odds) => `${odds.outcome}: ${chance(odds)}`),
   ].filter((part) => typeof part === "string");
 }
