@@ -84,7 +84,7 @@ def test_each_mistake_is_one_line(match, server, monkeypatch, tmp_path):
         ("pause", id, "--token", "operator-0"): "The token is not valid",
         ("pause", id, "--token", "clé"): "not printable ASCII",
         ("pause", id, "--db", "typo.db"): "There is no database typo.db.",
-        ("pause", id, "--db", "empty.db"): "There is no database empty.db.",
+        ("pause", id, "--db", "empty.db"): "empty.db is empty.",
         ("pause", id, *db, "--reason", "x" * 257): "256",
         ("pause", id, *db, "--reason", "\udcff"): "is not text in UTF-8",
         ("pause", "0" * 32, *db): "There is no match",

@@ -58,6 +58,8 @@ class _KeyWatcher:
         if (secrets := self._host.store.secrets) is not self._secrets:
             self._secrets = secrets
             self._host.tokens.use(secrets)
+            for match in self._host.cache:  # Streams then end, if their tokens may have been revoked.
+                match.notify_watchers()
             log.info("keys rotated", host_key=self._host.signer.public_key)
 
 

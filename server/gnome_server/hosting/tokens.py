@@ -2,6 +2,7 @@
 
 import hmac
 import re
+from collections.abc import Callable
 from hashlib import sha256
 
 from gnome_core.refusal import Refusal, malformed
@@ -30,6 +31,16 @@ class Tokens:
         self._key, self._kept_keys = secrets.token_key, dict(secrets.kept_token_keys)
         self._request_key = secrets.request_key or secrets.token_key
         self.operator = self.make(OPERATOR, "")
+
+    def rotation_check(self) -> Callable[[], None]:
+        """Returns a check that ends a stream after a rotation, so that its client shows its token again."""
+        key = self._key
+
+        def check() -> None:
+            if self._key != key:
+                raise Refusal(HostCode.UNAVAILABLE, "", "The tokens were rotated. Open the stream again.")
+
+        return check
 
     def make(self, role: str, scope: str) -> str:
         key = self._kept_keys.get(scope, self._key)

@@ -5,9 +5,12 @@ import asyncio
 import gnome_core as gnomes
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1 import tournament_service_pb2 as tournament_pb
+from gnome_core.tournament.log import match_id as tournament_match_id
 from gnome_server.store import admin
 from tests.cli.tournament.hosts import SHORT, field, write
 from tests.release.stored import copied, notes, stored
+from tests.server.hosting.test_damage import statuses
+from tests.server.hosting.test_unreadable_logs import start_tournament
 from tests.server.raw_requests import command, failure, new_id, status
 from tests.servers import ServerThread, Table, eventually
 
@@ -81,6 +84,25 @@ def test_rotating_the_tokens_revokes_them_all_and_a_retry_is_still_recognised(se
         assert status(call, request, token) == "PERMISSION_DENIED"
     assert client.call(create).match_id == waiting.match_id
     assert client.call(pb.AbortMatchRequest(match_id=table.id), new_operator).receipt.seq == 4
+
+
+def test_a_stream_that_was_opened_with_a_revoked_token_gets_no_more_secrets(server, run):
+    client, table = server.client, Table(server.client)
+    id, entrant = start_tournament(server)
+    eventually(lambda: len(statuses(client)) == 4)
+    watching = client.stream(
+        pb.WatchMatchRequest(match_id=table.id, after_seq=3), table.seats[0].ticket.token
+    )
+    seats = client.stream(tournament_pb.WatchAssignmentsRequest(), entrant)
+    next(watching)
+    assigned = set()
+    while len(assigned - {""}) < 3:
+        assigned.add(next(seats).assignment.match_id)
+    operator = rotate(run, server, "--tokens")["operator_token"]
+    # The aborted match is played again, which would give the entrant a new seat's token.
+    client.call(pb.AbortMatchRequest(match_id=tournament_match_id(id, 1)), operator)
+    for stream in (watching, seats):
+        assert status(next, stream) == "UNAVAILABLE"
 
 
 def test_keep_seats_spares_the_unfinished_matches_only(server, run):

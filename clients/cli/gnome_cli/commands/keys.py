@@ -58,9 +58,8 @@ async def _rotate(args: Namespace) -> list[str]:
         if args.tokens:
             await store.rotate_token_key(args.keep_seats)
             matches = counted(await store.count_unfinished(), "unfinished match", "unfinished matches")
-            notes += [
+            notes.append(
                 f"Earlier tokens and invites are revoked, {'except' if args.keep_seats else 'including'} "
-                f"those of {matches}.",
-                "Streams that are open stay open until their server restarts.",
-            ]
+                f"those of {matches}."
+            )
     return [*notes, "Make a new backup: restoring an earlier one would undo this."]

@@ -121,9 +121,11 @@ class TournamentService:
             id, entrant = self._tokens.entrant(token)
         if request.tournament_id not in ("", id):
             raise malformed("The token is for another tournament than tournament_id.")
+        check_not_rotated = self._tokens.rotation_check()
         async with aclosing(self._tournaments.assignments(id, entrant)) as assignments:
             name = ""
             async for each in assignments:
+                check_not_rotated()
                 if entrant is not None and not name:
                     name = await self._tournaments.entrant_name(id, entrant)
                 if each is None:

@@ -21,6 +21,7 @@ _MAX_HELD_ENTRIES = 64
 
 async def update_feed(host: MatchHost, opening: pb.OpenSeat, viewer: Viewer) -> AsyncGenerator[Fields, None]:
     """Yields the fields of each response, heartbeats included, until the match is over."""
+    check_not_rotated = host.tokens.rotation_check()
     await host.read_as(opening.match_id, viewer)
     builder = UpdateBuilder(viewer, opening.include_text)
     prompts_only, as_json = opening.prompts_only, opening.json
@@ -28,6 +29,7 @@ async def update_feed(host: MatchHost, opening: pb.OpenSeat, viewer: Viewer) -> 
     had_conceded: bool | None = None  # It is None until the viewer has caught up with the match.
     async with aclosing(host.watch(opening.match_id, opening.after_seq)) as steps:
         async for step in steps:
+            check_not_rotated()
             if step is None:
                 yield {"heartbeat": {"server_time": host.time.now()}}
                 continue
