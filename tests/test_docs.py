@@ -5,6 +5,7 @@ A page's blocks run top to bottom in one empty folder, where `examples/` and `pr
 - ```python blocks are joined into one program, which runs last.
 - ```console blocks are transcripts. Each "$ " line is run by bash, and the lines under it must be in its
   output in that order, with "…" for any text. Exit codes 0 and 1 pass, and 2 only if a line is expected.
+- A command that ends in " &" goes on in the background once it has printed its lines. "$ wait" awaits it.
 - A block whose info string has file=NAME is written to that file first.
 - A page that mentions 127.0.0.1:50051 gets a real server on `gnomes.db`, and its address in that one's place.
   If it also mentions WEB_URL, that becomes the server's web port.
@@ -14,6 +15,7 @@ A page's blocks run top to bottom in one empty folder, where `examples/` and `pr
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -36,24 +38,52 @@ def examples(text):
     return [block for block in BLOCK.findall(text) if block[1] or block[0] in ("python", "console")]
 
 
-def run(command, folder):
+def options(folder):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    return subprocess.run(
-        command, cwd=folder, env=os.environ | {"PATH": path}, text=True, timeout=200, **pipes
-    )
+    return {"cwd": folder, "env": os.environ | {"PATH": path}, "text": True, **pipes}
 
 
-def check_transcript(transcript, folder):
-    for step in re.split(r"^\$ ", transcript.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
-        command, *expected = step.splitlines()
-        ran = run(["bash", "-o", "pipefail", "-c", command], folder)
-        assert ran.returncode in (0, 1, 141) or (ran.returncode == 2 and expected), f"{command}\n{ran.stdout}"
-        assert "Traceback" not in ran.stdout, f"{command}\n{ran.stdout}"
-        output, position = " ".join(ran.stdout.split()), 0
-        for piece in re.split("[…\n]", "\n".join(expected)):
-            position = output.find(" ".join(piece.split()), position)
-            assert position >= 0, f"{command}\nshould print: {piece}\n{ran.stdout}"
+def run(command, folder):
+    return subprocess.run(command, timeout=200, **options(folder))
+
+
+def first_missing(expected, printed):
+    output, position = " ".join(printed.split()), 0
+    for piece in re.split("[…\n]", "\n".join(expected)):
+        if (position := output.find(" ".join(piece.split()), position)) < 0:
+            return piece
+    return None
+
+
+class Shell(ExitStack):
+    """Runs a page's transcripts, and at the end kills what they left in the background."""
+
+    def __init__(self, folder):
+        super().__init__()
+        self._folder, self._job = folder, None
+
+    def check(self, transcript):
+        for step in re.split(r"^\$ ", transcript.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
+            command, *expected = step.splitlines()
+            code, output = self._step(command, expected)
+            assert code in (0, 1, 141) or (code == 2 and expected), f"{command}\n{output}"
+            assert "Traceback" not in output, f"{command}\n{output}"
+            assert (piece := first_missing(expected, output)) is None, f"{command}\nlacks: {piece}\n{output}"
+
+    def _step(self, command, expected):
+        if command == "wait":
+            output, _ = self._job.communicate(timeout=200)
+            return self._job.returncode, output
+        if not command.endswith(" &"):
+            ran = run(["bash", "-o", "pipefail", "-c", command], self._folder)
+            return ran.returncode, ran.stdout
+        self._job = self.enter_context(subprocess.Popen(shlex.split(command)[:-1], **options(self._folder)))
+        self.callback(self._job.kill)
+        output = ""
+        while first_missing(expected, output) and (line := self._job.stdout.readline()):
+            output += line
+        return 0, output
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples((ROOT / page).read_text())])
@@ -67,17 +97,17 @@ def test_the_examples_run(page, tmp_path):
         need_pettingzoo()
     for folder in ("examples", "proto"):
         (tmp_path / folder).symlink_to(ROOT / folder)
-    with ExitStack() as stack:
+    with Shell(tmp_path) as shell:
         bodies = "".join(body for _, _, body in examples(text))
         if ADDRESS in bodies:
-            server = stack.enter_context(ServerProcess(tmp_path, web=WEB_URL in bodies))
+            server = shell.enter_context(ServerProcess(tmp_path, web=WEB_URL in bodies))
             text = text.replace(ADDRESS, server.address).replace(WEB_URL, server.web_url or WEB_URL)
         python = []
         for language, file, body in examples(text):
             if file:
                 (tmp_path / file).write_text(body)
             elif language == "console":
-                check_transcript(body, tmp_path)
+                shell.check(body)
             else:
                 python.append(body)
         ran = run([sys.executable, "-c", "\n".join(python)], tmp_path)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 
 from gnome_core.options.from_table import normalised
-from gnome_core.refusal import malformed
+from gnome_core.refusal import Refusal, malformed
 from gnome_core.text.decoding import decoded
 from gnome_core.values import Value
 
@@ -24,7 +24,7 @@ def read_table(data: bytes, expected: Collection[str]) -> tuple[list[str], list[
 
     The headings are on the first line that has the most of the `expected` ones.
     """
-    lines = list(io.StringIO(decoded(data), newline=None))
+    lines = list(io.StringIO(_text(data).replace("\xa0", " "), newline=None))
 
     def headings_found(place: tuple[int, str]) -> int:
         top, separator = place
@@ -37,6 +37,13 @@ def read_table(data: bytes, expected: Collection[str]) -> tuple[list[str], list[
     rows = _rows(lines, top, separator)
     headings = [normalised(cell) for row in islice(rows, 1) for cell in row.cells]
     return headings, [row for row in rows if list(map(normalised, row.cells)) != headings]
+
+
+def _text(data: bytes) -> str:
+    try:
+        return decoded(data)
+    except Refusal as refusal:
+        raise malformed(f'{refusal} In a spreadsheet, save it as "CSV UTF-8".') from None
 
 
 def _rows(lines: list[str], top: int, separator: str) -> Iterator[Row]:
