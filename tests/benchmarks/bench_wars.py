@@ -5,7 +5,7 @@ from statistics import mean
 import gnome_core as gnomes
 from gnome_core.games.wars import GAME
 from gnome_core.games.wars.state import Ordering
-from tests.benchmarks.measure import Figure, seconds
+from tests.benchmarks.measure import Figure, in_turns, seconds
 from tests.core.games.wars.battles import EVENT_KINDS, greedy_wins, random_battles
 from tests.play import play_on
 
@@ -87,11 +87,11 @@ def bench_greedy():
 def greedy_skirmishes(rules):
     """Returns the CPU time of one battle, in seconds."""
     matches = [gnomes.new_match("wars", seed=f"speed/{n}", rules=rules) for n in range(30)]
-    return seconds(lambda: [play_on(match, "greedy") for match in matches], 3) / len(matches)
+    return seconds(lambda: [play_on(match, "greedy") for match in matches], 1) / len(matches)
 
 
 def bench_revisions():
-    old, new = greedy_skirmishes(1), greedy_skirmishes(2)
+    old, new = in_turns(5, old=lambda: greedy_skirmishes(1), new=lambda: greedy_skirmishes(2)).values()
     yield Figure("wars: a greedy skirmish", new, "s", at_most=0.145)
     yield Figure("wars: a greedy skirmish, revision 2 against revision 1", new / old, "times", at_most=1)
 

@@ -24,5 +24,6 @@ def test_the_dice_unfold_beneath_the_story(seated):
     expect(save).to_be_hidden()
     passage.locator("summary").click()
     expect(save).to_be_visible()
+    expect(passage.locator("summary")).to_be_in_viewport()
     expect(save.locator(".dice")).to_contain_text("1–3")
     expect(save.locator(".die")).to_have_attribute("opacity", "1")

@@ -48,6 +48,11 @@ function passages(events: Event[]): Event[][] {
   return found;
 }
 
+/** The list is anchored at its end, so unfolding a passage would push its first line out of sight. */
+function keepInView({ currentTarget }: { currentTarget: HTMLDetailsElement }) {
+  currentTarget.querySelector("summary")!.scrollIntoView({ block: "nearest" });
+}
+
 function Entry({ update, onPick }: { update: Update; onPick: Props["onPick"] }) {
   return useMemo(() => {
     const { seq, events, snapshot } = update;
@@ -73,7 +78,7 @@ function Entry({ update, onPick }: { update: Update; onPick: Props["onPick"] }) 
           const first = passage[0]!;
           if (passage.length === 1 && ["", first.text].includes(first.story)) return line(first);
           return (
-            <details>
+            <details onToggle={keepInView}>
               <summary>{first.story}</summary>
               {passage.map(line)}
             </details>

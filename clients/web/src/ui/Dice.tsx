@@ -42,7 +42,8 @@ export function Die(props: { label: string; failed?: boolean; children: Componen
 export function Dice({ roll: { sides, faces, modifier, needed }, under }: { roll: Roll; under?: boolean }) {
   const bonus = modifier ? `${modifier > 0 ? "+" : "−"}${Math.abs(modifier)}` : "";
   const terms = needed === undefined ? bonus : under ? `1–${needed - modifier - 1}` : `${needed - modifier}+`;
-  const fails = (face: number) => needed !== undefined && (under ? face + modifier >= needed : face + modifier < needed);
+  const fails = (face: number) =>
+    needed !== undefined && (under ? face + modifier >= needed : face + modifier < needed);
   return (
     <span class="dice">
       {faces.map((face) => (
