@@ -1,14 +1,18 @@
 """Us against the peers, in turns within one run. docs/performance.md says where the games differ."""
 
+import json
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import gnome_core as gnomes
 from gnome_core.log.canonical import canon
+from gnome_core.log.lifecycle import Forfeit, Join, Resign, Timeout
+from gnome_core.log.records import HOST
 from gnome_server import server
 from gnome_server.hosting.matches.cached_match import CachedMatch, project
 from gnome_server.hosting.time import SystemTime
@@ -17,9 +21,9 @@ from gnome_server.metrics import Metrics
 from gnome_server.settings import Settings
 from gnome_server.store.interface import EntryRow, MatchRow
 from tests.benchmarks import peers
-from tests.benchmarks.load import play_load
+from tests.benchmarks.load import OverPlay, OverPlayMany, play_load
 from tests.benchmarks.measure import Figure, in_turns, long_match, random_play, rate, submitting
-from tests.servers import ServerProcess
+from tests.servers import ServerProcess, gnomes_command
 
 TABLES, SECONDS = 64, 5
 
@@ -107,36 +111,54 @@ def listening(*command):
 
 
 def bench_play():
-    cpu = []
+    cpu = {OverPlay: [], OverPlayMany: []}
 
-    def ours():
+    def ours(players):
         with TemporaryDirectory() as folder, ServerProcess(folder) as served:
-            load = play_load(served.address, served.process.pid, TABLES, SECONDS)
-        cpu.append(load.cpu_per_move)
+            load = play_load(served.address, served.process.pid, TABLES, SECONDS, players)
+        cpu[players].append(1e6 * load.cpu_per_move)
         return load.moves_per_second
 
-    def empty():
-        with listening(sys.executable, "-m", "tests.benchmarks.empty_server") as (port, pid):
-            return play_load(f"127.0.0.1:{port}", pid, TABLES, SECONDS).cpu_per_move
-
-    def boardgame_io(saved):
-        with (
-            TemporaryDirectory() as folder,
-            listening(*peers.node(), "serve", *[folder] * saved) as (port, _),
-        ):
+    def boardgame_io():
+        with listening(*peers.node(), "serve") as (port, _):
             return peers.figure(peers.node, "load", port, TABLES, SECONDS)
 
+    found = in_turns(3, many=lambda: ours(OverPlayMany), theirs=boardgame_io, play=lambda: ours(OverPlay))
+    play_cpu, many_cpu = median(cpu[OverPlay]), median(cpu[OverPlayMany])
+    yield Figure("boardgame.io: 64 matches in memory, nothing saved", found["theirs"], "moves/s")
+    yield Figure("sweet: 64 matches over Play, durable and signed", found["play"], "moves/s")
+    yield Figure("  the server's CPU", play_cpu, "µs a move")
+    name = "sweet: 64 matches over PlayMany, durable and signed"
+    yield from against(name, found["many"], "boardgame.io in memory", found["theirs"], 1, "moves/s")
+    yield Figure("  the server's CPU", many_cpu, "µs a move")
+    yield Figure("  against Play's", many_cpu / play_cpu, "times", at_most=0.5)
+
+
+def bench_programs():
+    """Our time is that of the whole command, with Python's start and the final standings."""
+    entrant = json.dumps([sys.executable, "-S", str(peers.HERE / "random_bot.py")])
+    entrants = "".join(f'[[entrants]]\nname = "bot {n}"\ncommand = {entrant}\n' for n in range(32))
+
+    def ours():
+        with TemporaryDirectory() as folder:
+            Path(folder, "event.toml").write_text(
+                f'game = "sweet"\nformat = "swiss"\nrounds = 2\nclock = "300"\n{entrants}'
+            )
+            began = time.perf_counter()
+            gnomes_command("tournament", "run", "event.toml", cwd=folder, check=True)
+            spent = time.perf_counter() - began
+            gnomes_command("tournament", "run", "event.toml", "--out", "out", cwd=folder, check=True)
+            matches = [gnomes.load(path.read_bytes()) for path in Path(folder, "out/matches").iterdir()]
+        entries = [entry for match in matches for entry in match.entries()]
+        assert not any(isinstance(each.command, Resign | Forfeit | Timeout) for each in entries)
+        return sum(each.by != HOST and not isinstance(each.command, Join) for each in entries) / spent
+
     found = in_turns(
-        3, ours=ours, files=lambda: boardgame_io(True), empty=empty, memory=lambda: boardgame_io(False)
+        ours=ours, theirs=lambda: peers.figure(lambda: [sys.executable, peers.HERE / "pipe_loop.py"])
     )
-    yield Figure("boardgame.io: 64 matches on its file store", found["files"], "moves/s")
-    yield Figure("boardgame.io: 64 matches in memory, nothing saved", found["memory"], "moves/s")
-    name = "sweet: 64 matches over Play, durable and signed"
-    yield from against(name, found["ours"], "boardgame.io's file store", found["files"], 4, "moves/s")
-    yield Figure("  against boardgame.io in memory", found["ours"] / found["memory"], "times", 1)
-    yield Figure("an empty grpc.aio server's CPU, with the same messages", found["empty"] * 1e6, "µs a move")
-    yield Figure("our server's CPU", sorted(cpu)[1] * 1e6, "µs a move")
-    yield Figure("  against the empty server", sorted(cpu)[1] / found["empty"], "times", at_most=2)
+    yield Figure("a bare loop over pipes, one match at a time", found["theirs"], "moves/s")
+    name = "tournament: 32 program bots, 2 rounds of sweet"
+    yield from against(name, found["ours"], "the bare loop", found["theirs"], 0.6, "moves/s")
 
 
 def bench_starting():

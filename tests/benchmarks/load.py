@@ -1,9 +1,10 @@
-"""A light load client: seats that sign random moves over Play, and do nothing else."""
+"""Light load clients: seats that sign random moves over Play or PlayMany, and do nothing else."""
 
 import asyncio
 import os
 import time
 from hashlib import sha256
+from itertools import count
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -30,8 +31,8 @@ def cpu_seconds(pid):
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
-def play_load(address, pid, tables, seconds):
-    return run(_Players().measure(address, pid, tables, seconds))
+def play_load(address, pid, tables, seconds, players):
+    return run(players().measure(address, pid, tables, seconds))
 
 
 class _Players:
@@ -42,7 +43,7 @@ class _Players:
     async def measure(self, address, pid, tables, seconds):
         async with grpc.aio.insecure_channel(address) as channel:
             self.stub = MatchServiceStub(channel)
-            playing = [asyncio.create_task(self.table()) for _ in range(tables)]
+            playing = list(map(asyncio.create_task, self.work(tables)))
             await asyncio.sleep(WARM_UP_SECONDS)
             moves, cpu, start = self.moves, cpu_seconds(pid), time.perf_counter()
             await asyncio.sleep(seconds)
@@ -52,6 +53,9 @@ class _Players:
                 task.cancel()
             await asyncio.wait(playing)
         return Load(moves / spent, cpu / moves)
+
+    def work(self, tables):
+        return [self.table() for _ in range(tables)]
 
     async def table(self):
         while True:
@@ -63,21 +67,56 @@ class _Players:
     async def seat(self, match_id, invite):
         join = pb.JoinMatchRequest(match_id=match_id, invite=invite, public_key=bytes(KEY.verify_key).hex())
         join.request_id = sha256(f"{match_id}{invite}".encode()).hexdigest()[:32]
-        joined = await self.stub.JoinMatch(join)
+        await self.play(match_id, await self.stub.JoinMatch(join))
+
+    def answer(self, response, seat):
+        """Counts a receipt, and returns the command that answers a prompt."""
+        assert not response.status_code, response
+        self.moves += response.HasField("receipt")
+        if not (choices := (prompt := response.update.snapshot.prompt).choices):
+            return None
+        text = self.random.choice(choices).text
+        signature = KEY.sign(f"gnome/1/move/{prompt.hash}/{seat}/{text}".encode()).signature.hex()
+        return {
+            "request_id": os.urandom(16).hex(),
+            "prompt_id": prompt.id,
+            "text": text,
+            "signature": signature,
+        }
+
+
+class OverPlay(_Players):
+    async def play(self, match_id, joined):
         call = self.stub.Play(metadata=[("authorization", f"Bearer {joined.seat_token}")])
         await call.write(pb.PlayRequest(open={"match_id": match_id}))
         while (response := await call.read()) is not grpc.aio.EOF:
-            assert not response.HasField("refusal"), response
-            self.moves += response.HasField("receipt")
-            if choices := (prompt := response.update.snapshot.prompt).choices:
-                text = self.random.choice(choices).text
-                signature = KEY.sign(
-                    f"gnome/1/move/{prompt.hash}/{joined.seat}/{text}".encode()
-                ).signature.hex()
-                move = {
-                    "request_id": os.urandom(16).hex(),
-                    "prompt_id": prompt.id,
-                    "text": text,
-                    "signature": signature,
-                }
-                await call.write(pb.PlayRequest(command=move))
+            if command := self.answer(response, joined.seat):
+                await call.write(pb.PlayRequest(command=command))
+
+
+class OverPlayMany(_Players):
+    def work(self, tables):
+        self.call, self.unsent, self.handles, self.seats = self.stub.PlayMany(), asyncio.Queue(), count(), {}
+        return [*super().work(tables), self.write(), self.read()]
+
+    async def play(self, match_id, joined):
+        handle, ended = next(self.handles), asyncio.Event()
+        self.seats[handle] = joined.seat, ended
+        opening = {"match_id": match_id, "token": joined.seat_token, "prompts_only": True}
+        self.unsent.put_nowait({"handle": handle, "open": opening})
+        await ended.wait()
+
+    async def write(self):
+        while True:
+            requests = [await self.unsent.get()]
+            requests += [self.unsent.get_nowait() for _ in range(min(255, self.unsent.qsize()))]
+            await self.call.write(pb.PlayManyRequest(requests=requests))
+
+    async def read(self):
+        async for batch in self.call:
+            for response in batch.responses:
+                seat, ended = self.seats[response.handle]
+                if command := self.answer(response, seat):
+                    self.unsent.put_nowait({"handle": response.handle, "command": command})
+                elif response.HasField("end"):
+                    ended.set()

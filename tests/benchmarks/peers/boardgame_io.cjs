@@ -48,10 +48,10 @@ function reducer() {
   console.log((moves * 1e6) / (user + system));
 }
 
-/** Prints its port. With no folder, nothing is saved. */
-async function serve(dir) {
-  const { Server, FlatFile } = require("boardgame.io/server");
-  const { app, db } = Server({ games: [game], origins: [], db: dir ? new FlatFile({ dir }) : undefined });
+/** Prints its port. Nothing is saved. */
+async function serve() {
+  const { Server } = require("boardgame.io/server");
+  const { app, db } = Server({ games: [game], origins: [] });
   await db.connect();
   app.server.listen(0, "127.0.0.1", () => console.log(app.server.address().port));
 }
