@@ -27,7 +27,7 @@ from gnome_client.seat_base import (
     receipt_folder,
     validated_text,
 )
-from gnome_client.seat_stream import SeatStream
+from gnome_client.seat_stream import Received, SeatStream
 from gnome_client.ticket import Ticket
 from gnome_client.transport import Backoff, Cursor
 
@@ -168,7 +168,13 @@ class AsyncSeat(SeatBase):
         return preview
 
     async def submit(self, prompt: Prompt, move: Move) -> Receipt:
-        return self._confirm(*await self._send(prompt, move))
+        if self._needs_text(move):
+            move = validated_text(await self.validate(move))
+        request = self._submit_request(prompt, move)
+        with self._keeping_late_note(request):
+            # If the stream breaks before the receipt comes, sending the request again is idempotent.
+            receipt = await self._stream.submit(request) or (await self._call(request)).receipt
+            return self._confirm(request, receipt)
 
     async def resign(self) -> Receipt:
         request = self._resign_request()
@@ -187,7 +193,7 @@ class AsyncSeat(SeatBase):
         With `prompts_only`, which is faster, the server leaves out most updates that do not prompt this seat.
         The update that `decide` is given then has all the events since the last one that it was given.
         """
-        prompts = PromptTracker()
+        prompts = PromptTracker[Update]()
         unseen: list[Event] = []
         async with aclosing(self._follow(include_text=include_text, prompts_only=prompts_only)) as updates:
             async for update, _ in updates:
@@ -207,21 +213,12 @@ class AsyncSeat(SeatBase):
                     )
         return prompts.latest.snapshot
 
-    async def _follow(self, **options: Any) -> AsyncGenerator[tuple[Update, str], None]:
+    async def _follow(self, **options: Any) -> AsyncGenerator[Received, None]:
         """Works like `SeatStream.updates`, and keeps the ending. `options` are fields of OpenSeat."""
         async with aclosing(self._stream.updates(pb.OpenSeat(**options))) as updates:
-            async for update, text in updates:
+            async for update, as_json in updates:
                 self._keep_ending(update.snapshot)
-                yield update, text
-
-    async def _send(self, prompt: Prompt, move: Move) -> tuple[pb.SubmitCommandRequest, Receipt]:
-        """Returns the request and its receipt, which has not been checked yet."""
-        if self._needs_text(move):
-            move = validated_text(await self.validate(move))
-        request = self._submit_request(prompt, move)
-        with self._keeping_late_note(request):
-            # If the stream breaks before the receipt comes, sending the request again is idempotent.
-            return request, await self._stream.submit(request) or (await self._call(request)).receipt
+                yield update, as_json
 
     async def _forfeit(self, reason: str) -> Receipt:
         """Resigns, with a reason that a tournament counts as a forfeit."""

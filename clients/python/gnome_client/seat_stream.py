@@ -6,16 +6,16 @@ from contextlib import aclosing
 
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1.match_pb2 import Receipt, Update
-from gnome_client import json_lines
 from gnome_client.connections import Connection, Connections
 from gnome_client.errors import CallFailed, ended_early, from_refusal
+from gnome_client.json_updates import JsonUpdate, from_message
 from gnome_client.shared_stream import MAX_COMMAND_BYTES, Lane, SharedStream
 from gnome_client.streams import read_async
 from gnome_client.ticket import Ticket
 from gnome_client.transport import Backoff, Cursor
 
-Received = tuple[Update, str]
-"""An update and no text. If JSON was asked for, it is the update's `json_lines.outline` and its text."""
+Received = tuple[Update, JsonUpdate | None]
+"""An update, and its JSON if that was asked for. The update may then be no more than an outline."""
 
 
 class SeatStream:
@@ -70,8 +70,8 @@ class SeatStream:
             with stream.lane(opening) as lane:
                 self._open = stream, lane
                 while response := await lane.next_update():
-                    text = response.update_json
-                    yield json_lines.outline(text) if text else response.update, text
+                    as_json = JsonUpdate.read(response.update_json) if options.json else None
+                    yield as_json.outline() if as_json else response.update, as_json
         except CallFailed:
             if stream.is_supported:
                 raise
@@ -84,5 +84,5 @@ class SeatStream:
         async with aclosing(read_async(call, has_heartbeats=True)) as responses:
             async for response in responses:
                 if response.HasField("update"):
-                    yield response.update, json_lines.as_json(response.update) if options.json else ""
+                    yield response.update, from_message(response.update) if options.json else None
         raise ended_early()

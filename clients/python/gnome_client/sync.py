@@ -193,7 +193,7 @@ class Seat(SeatBase):
         `on_update` is called with every update, before `decide` is. An illegal move raises CallFailed. A move
         that a time-out or a pause superseded does not, and after a pause `decide` is called again.
         """
-        prompts = PromptTracker()
+        prompts = PromptTracker[Update]()
         for update in self.watch(include_text=include_text):
             if on_update:
                 on_update(update)

@@ -142,7 +142,7 @@ class CachedLog(ABC, Generic[E, P]):
         self.invalidate()
         return True
 
-    def notify_watchers(self) -> None:
+    def notify_watchers(self, has_moved: bool = False) -> None:
         self.changed.set()
         self.changed = asyncio.Event()
 
@@ -236,7 +236,7 @@ class CachedLog(ABC, Generic[E, P]):
             self.position, self._following = steps[-1].position, following
             self.stored_bytes += size
             self.recent.extend(steps)
-            self.notify_watchers()
+            self.notify_watchers(has_moved=True)
 
 
 async def lines_after(store: Store, log_id: str, seq: int) -> AsyncIterator[list[bytes]]:

@@ -13,6 +13,7 @@ from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json
 from gnome_client import AsyncClient, AsyncSeat
 from gnome_client.programs.input_pipe import InputPipe
+from gnome_client.programs.link import SeatLink
 from gnome_client.programs.player import PlayReport, ProgramPlayer
 from gnome_client.programs.process import BotProcess, Program, start_program
 from gnome_client.programs.reaper import Reaper
@@ -110,7 +111,7 @@ async def _check_game(
 ) -> GameCheck:
     with nullcontext() if sys.platform == "win32" else closing(InputPipe()) as pipe:
         async with start_program(program, reaper, pipe) as process:
-            report = await ProgramPlayer(client, seat, process).play()
+            report = await ProgramPlayer(SeatLink(seat), process).play()
             unread = bool(pipe and pipe.has_unread())
     problems = _problems(report, seconds)
     if report.timeouts:

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager, closing, suppress
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from gnome_api.v1 import tournament_pb2
 from gnome_api.v1 import tournament_service_pb2 as pb
@@ -15,13 +16,15 @@ from gnome_cli.in_process import in_process_client
 from gnome_cli.server_flags import connect_async
 from gnome_cli.tournament import invites, programs, results
 from gnome_cli.tournament.definition_file import Source
+from gnome_cli.tournament.direct_link import DirectLink
 from gnome_cli.tournament.location import Connection, address_file, database, operator_token
 from gnome_cli.tournament.notes import Invited, Notes, WebPort
 from gnome_cli.tournament.progress import Progress, say
 from gnome_cli.tournament.seal import check_may_run
 from gnome_cli.tournament.versions import Versions
 from gnome_client import AsyncClient
-from gnome_client.programs.runner import run_program_entrants
+from gnome_client.programs.link import SeatLink
+from gnome_client.programs.runner import LinkFor, run_program_entrants
 from gnome_client.tournament import follow_stream
 from gnome_core.log.match_file import read_log
 from gnome_core.text.phrases import counted
@@ -38,6 +41,13 @@ from gnome_server import gc_tuning, server
 _PATIENCE_SECONDS = 30
 
 
+class _Server(NamedTuple):
+    client: AsyncClient
+    address: str
+    operator_token: str
+    link_for: LinkFor
+
+
 async def run(source: Source, args: Namespace) -> Bulletin:
     gc_tuning.allow_many_connections()  # Each program that is running has three pipes.
     check_places = partial(programs.check_places, db=database(args, source), out=args.out)
@@ -45,13 +55,13 @@ async def run(source: Source, args: Namespace) -> Bulletin:
     if task := asyncio.current_task():
         with suppress(NotImplementedError):  # Windows has no such signal.
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-    async with _server(source, args) as (client, address, token):
+    async with _server(source, args) as (client, address, token, link_for):
         connection = Connection(client, token)
         id, versions = await _create_or_resume(connection, source, args, address)
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(_show_progress(client, id))
             entrants = programs.ProgramEntrants(source, id, versions, check_places)
-            tasks.create_task(_play_programs(client, token, id, entrants))
+            tasks.create_task(_play_programs(client, token, id, entrants, link_for))
         log = await connection.export(id)
         header, state = await asyncio.to_thread(replay, log, rerun=False)
         reasons = {n: await _abort_reason(client, match_id(id, n)) for n in aborted_matches(state)}
@@ -70,11 +80,11 @@ async def _abort_reason(client: AsyncClient, match_id: str) -> str:
 
 
 @asynccontextmanager
-async def _server(source: Source, args: Namespace) -> AsyncIterator[tuple[AsyncClient, str, str]]:
-    """Connects to --server, or starts a server. Yields a client, the address and the operator's token."""
+async def _server(source: Source, args: Namespace) -> AsyncIterator[_Server]:
+    """Connects to --server, or starts a server."""
     if args.server:
         async with connect_async(args, receipts=False, patience=_PATIENCE_SECONDS) as client:
-            yield client, args.server, await operator_token(args)
+            yield _Server(client, args.server, await operator_token(args), SeatLink)
         return
     db = database(args, source)
     file, port = address_file(db) or Path(f"{source.path.stem}.address"), args.port
@@ -95,13 +105,16 @@ async def _server(source: Source, args: Namespace) -> AsyncIterator[tuple[AsyncC
             if (web_port := int(own.web_url.rpartition(":")[2])) != notes.web_port():
                 notes.add(WebPort(web_port))
         write_atomically(file, own.address.encode())
+        collecting = asyncio.create_task(gc_tuning.Collector().run())
         try:
             async with in_process_client(own.host, own.tournaments, _PATIENCE_SECONDS) as client:
-                yield client, own.address, own.host.tokens.operator
+                yield _Server(client, own.address, own.host.tokens.operator, partial(DirectLink, own.host))
         except BaseException:
             if not keeps_port():
                 file.unlink(missing_ok=True)
             raise
+        finally:
+            collecting.cancel()
         file.unlink(missing_ok=True)
 
 
@@ -151,12 +164,12 @@ async def _show_progress(client: AsyncClient, id: str) -> None:
 
 
 async def _play_programs(
-    client: AsyncClient, token: str, id: str, entrants: programs.ProgramEntrants
+    client: AsyncClient, token: str, id: str, entrants: programs.ProgramEntrants, link_for: LinkFor
 ) -> None:
     """A program may be entered at any time, so the runner starts when the first one has a seat."""
     if await _program_has_seat(client, token, id):
         entrants.create_folders()
-        await run_program_entrants(client, token, id, entrants.program_for, entrants.explain_forfeit)
+        await run_program_entrants(client, token, id, entrants.program_for, entrants.explain_forfeit, link_for)
 
 
 async def _program_has_seat(client: AsyncClient, token: str, id: str) -> bool:

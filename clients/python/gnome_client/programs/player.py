@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 
 import grpc
 
-from gnome_api.v1.match_pb2 import Update
-from gnome_client.aio import AsyncClient, AsyncSeat
 from gnome_client.errors import CallFailed, is_superseded
-from gnome_client.json_lines import Lines
+from gnome_client.json_updates import JsonUpdate, line_for
+from gnome_client.programs.link import SeatLink
 from gnome_client.programs.process import BotFailed, BotProcess
 from gnome_client.prompts import PromptTracker
 
@@ -41,15 +40,15 @@ class ProgramPlayer:
     moves.
     """
 
-    def __init__(self, client: AsyncClient, seat: AsyncSeat, process: BotProcess) -> None:
-        self._client = client
-        self._seat = seat
+    def __init__(self, link: SeatLink, process: BotProcess) -> None:
+        self._link = link
+        self._seat = link.seat
         self._process = process
         self._report = PlayReport()
         # A fault in the server must not cost the bot its match, nor stop the tournament's other matches.
-        self._prompts = PromptTracker(survive_host_faults=True)
+        self._prompts = PromptTracker[JsonUpdate](survive_host_faults=True)
         self._update_arrived = asyncio.Event()
-        self._lines = Lines()
+        self._unsent: list[JsonUpdate | str] = []
         self._cached_answer: tuple[int, str] | None = None
         """A prompt's id and the bot's answer. After a pause it is submitted again without asking the bot."""
 
@@ -67,15 +66,15 @@ class ProgramPlayer:
 
     async def _watch(self) -> None:
         seat = self._seat.ticket.seat
-        async with aclosing(self._seat._follow(prompts_only=True, json=True)) as updates:
-            async for update, text in updates:
-                self._lines.add_update(text)
+        async with aclosing(self._link.updates()) as updates:
+            async for update in updates:
+                self._unsent.append(update)
                 self._prompts.receive(update)
                 self._update_arrived.set()
-                for common in (event.common for event in update.events):
-                    if common.HasField("timed_out") and common.timed_out.seat == seat:
+                for common in [event.common for event in update.events if event.common]:
+                    if common.timed_out and common.timed_out.seat == seat:
                         self._report.timeouts += 1
-                    if common.HasField("forfeited") and common.forfeited.seat == seat:
+                    if common.forfeited and common.forfeited.seat == seat:
                         self._report.forfeit = common.forfeited.reason
                 if update.snapshot.players[seat].conceded:
                     return
@@ -85,11 +84,10 @@ class ProgramPlayer:
             await self._update_arrived.wait()
             self._update_arrived.clear()
             if update := self._prompts.take():
-                self._lines.begin_prompt()
                 with self._prompts.settle():
                     await self._answer_or_forfeit(update)
 
-    async def _answer_or_forfeit(self, update: Update) -> None:
+    async def _answer_or_forfeit(self, update: JsonUpdate) -> None:
         try:
             for _ in range(MAX_ILLEGAL_ANSWERS):
                 if await self._try_answer(update):
@@ -105,20 +103,18 @@ class ProgramPlayer:
                 self._report.forfeit = ""
                 raise
 
-    async def _try_answer(self, update: Update) -> bool:
+    async def _try_answer(self, update: JsonUpdate) -> bool:
         """Submits the bot's answer. Returns False if it was illegal, which the bot's next line will say."""
         prompt = update.snapshot.prompt
         if self._cached_answer is None or self._cached_answer[0] != prompt.id:
-            self._cached_answer = prompt.id, await self._ask()
+            self._cached_answer = prompt.id, await self._ask(update)
         _, answer = self._cached_answer
         try:
             if answer.lower() == "resign":
                 self._report.resigned = True
                 await self._seat.resign()
-            elif self._seat.ticket.private_key or self._seat.receipt_file:
-                await self._seat.submit(prompt, answer)
-            else:  # The host runs this program and keeps no receipts, so they need no checking.
-                await self._seat._send(prompt, answer)
+            else:
+                await self._link.answer(prompt, answer)
             return True
         except CallFailed as failure:
             is_illegal = failure.status in _ILLEGAL_STATUSES and failure.code != "BAD_SIGNATURE"
@@ -127,11 +123,11 @@ class ProgramPlayer:
             self._cached_answer = None
             del self._report.refused[MAX_ILLEGAL_ANSWERS:]
             self._report.refused.append((answer[:200], failure.message))
-            self._lines.add_note(f"Your answer was refused: {failure.message}")
+            self._unsent.append(f"Your answer was refused: {failure.message}")
             return False
 
-    async def _ask(self) -> str:
-        line = self._lines.take()
+    async def _ask(self, update: JsonUpdate) -> str:
+        line, self._unsent = line_for(update, self._unsent), []
         asked_at = time.monotonic()
         answer = await self._process.ask(line)
         self._report.answers += 1

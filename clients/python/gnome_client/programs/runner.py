@@ -6,7 +6,8 @@ from contextlib import closing
 
 from gnome_api.v1.tournament_pb2 import Assignment
 from gnome_api.v1.tournament_service_pb2 import RenewLeaseRequest
-from gnome_client.aio import AsyncClient
+from gnome_client.aio import AsyncClient, AsyncSeat
+from gnome_client.programs.link import SeatLink
 from gnome_client.programs.player import PlayReport, ProgramPlayer
 from gnome_client.programs.process import Program, start_program
 from gnome_client.programs.reaper import Reaper
@@ -16,6 +17,7 @@ ProgramFor = Callable[[Assignment], Program]
 """Returns the program that plays an assigned seat."""
 OnPlayed = Callable[[Assignment, PlayReport], None]
 """Is called when a seat has been played and its process has ended."""
+LinkFor = Callable[[AsyncSeat], SeatLink]
 
 _LEASE_RENEWAL_SECONDS = 0.2
 
@@ -27,13 +29,14 @@ async def play_assignments(
     on_played: OnPlayed,
     tournament_id: str = "",
     sign: bool = True,
+    link_for: LinkFor = SeatLink,
 ) -> None:
     """Plays every seat that is assigned to the token, several at a time, until the tournament is over."""
 
     async def play(assignment: Assignment) -> None:
         async with start_program(program_for(assignment), reaper) as process:
             seat = await take_seat(client, assignment, sign=sign)
-            report = await ProgramPlayer(client, seat, process).play()
+            report = await ProgramPlayer(link_for(seat), process).play()
         on_played(assignment, report)
 
     with closing(Reaper()) as reaper:
@@ -41,7 +44,12 @@ async def play_assignments(
 
 
 async def run_program_entrants(
-    client: AsyncClient, operator_token: str, tournament_id: str, program_for: ProgramFor, on_played: OnPlayed
+    client: AsyncClient,
+    operator_token: str,
+    tournament_id: str,
+    program_for: ProgramFor,
+    on_played: OnPlayed,
+    link_for: LinkFor = SeatLink,
 ) -> None:
     """Plays the seats of all a tournament's program entrants, and holds the runner's lease meanwhile.
 
@@ -59,5 +67,7 @@ async def run_program_entrants(
     async with asyncio.TaskGroup() as tasks:
         renewing = tasks.create_task(keep_renewing())
         # The host runs these programs, so a signature of theirs would prove nothing against it.
-        await play_assignments(client, operator_token, program_for, on_played, tournament_id, sign=False)
+        await play_assignments(
+            client, operator_token, program_for, on_played, tournament_id, sign=False, link_for=link_for
+        )
         renewing.cancel()

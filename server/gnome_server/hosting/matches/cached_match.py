@@ -1,5 +1,6 @@
 """One match in memory: its cached log, and what the store keeps beside the log."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from time import perf_counter
 
@@ -58,10 +59,25 @@ class CachedMatch(CachedLog[AnyEntry, Position]):
         self._admit = admit
         self._time = time
         self._metrics = metrics
+        self._waiters: dict[asyncio.Future[None], Callable[[Position], bool]] = {}
 
     @property
     def wake_at(self) -> int | None:
         return _wake_at(self.position, self.bots, self.expire_time)
+
+    async def wait_until(self, wanted: Callable[[Position], bool]) -> None:
+        """Waits for a new position that is wanted, or for a notification that brings no new position."""
+        self._waiters[woken := asyncio.get_running_loop().create_future()] = wanted
+        try:
+            await woken
+        finally:
+            del self._waiters[woken]
+
+    def notify_watchers(self, has_moved: bool = False) -> None:
+        super().notify_watchers()
+        for woken, wanted in self._waiters.items():
+            if not woken.done() and (not has_moved or wanted(self.position)):
+                woken.set_result(None)
 
     async def commit(self, steps: Sequence[Step], request: RequestKey | None = None) -> None:
         """Appends the steps, and updates the projection with them. Raises Conflict or StoreUnavailable.

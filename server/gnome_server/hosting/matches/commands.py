@@ -51,7 +51,7 @@ class Commands:
             return match.position
 
     async def execute(
-        self, match_id: str, request: RequestKey, make_steps: StepMaker, request_bytes: int = 0
+        self, match_id: str, request: RequestKey | None, make_steps: StepMaker, request_bytes: int = 0
     ) -> AnyEntry:
         """Returns the entry that the request logged, either now or when it was first sent.
 
@@ -70,7 +70,12 @@ class Commands:
         self._tasks.spawn(self._run_due(match_id, reload))
 
     async def _execute(
-        self, match_id: str, request: RequestKey, arrived: int, make_steps: StepMaker, request_bytes: int
+        self,
+        match_id: str,
+        request: RequestKey | None,
+        arrived: int,
+        make_steps: StepMaker,
+        request_bytes: int,
     ) -> AnyEntry:
         async def attempt() -> AnyEntry:
             await self._log_due(match, arrived)

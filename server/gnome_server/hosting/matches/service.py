@@ -24,7 +24,7 @@ from gnome_server.hosting.matches.commands import Commands
 from gnome_server.hosting.matches.creation import NewMatch, match_row, seat_bots
 from gnome_server.hosting.matches.outages import OutageMonitor
 from gnome_server.hosting.matches.scheduler import Scheduler
-from gnome_server.hosting.matches.watch import WatchedStep, watch
+from gnome_server.hosting.matches.watch import Watched, watch
 from gnome_server.hosting.matches.work import MAX_SMALL_HEADER_BYTES, MatchWork, StepMaker
 from gnome_server.hosting.retries import check_is_retry
 from gnome_server.hosting.time import Time
@@ -225,9 +225,11 @@ class MatchHost:
         """Returns the newest matches numbered below `before`. It loads none of them."""
         return await self.store.listings(game, status, before, limit)
 
-    def watch(self, match_id: str, after: int) -> AsyncGenerator[WatchedStep | None, None]:
+    def watch(
+        self, match_id: str, after: int, prompts_for: Seat | None = None
+    ) -> AsyncGenerator[Watched | None, None]:
         """This does not check that the match is visible, so call `read_as` first."""
-        return watch(self.cache, self.commands, self._outages, match_id, after)
+        return watch(self.cache, self.commands, self._outages, match_id, after, prompts_for)
 
     async def entries(self, position: Position, after: int) -> list[AnyEntry]:
         """Returns one page of entries, with their secrets."""

@@ -1,11 +1,11 @@
 """Follows a match, and yields every entry once and in order, however far behind the watcher is."""
 
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 
 from gnome_core.engine.position import Position, first_position
 from gnome_core.log.records import AnyEntry
 from gnome_core.refusal import malformed
-from gnome_core.values import Value
+from gnome_core.values import Seat, Value
 from gnome_server.errors import shutting_down
 from gnome_server.hosting.matches.cache import MatchCache
 from gnome_server.hosting.matches.cached_match import CachedMatch, MatchStep
@@ -13,51 +13,96 @@ from gnome_server.hosting.matches.commands import Commands
 from gnome_server.hosting.matches.outages import OutageMonitor
 from gnome_server.store.interface import StoreUnavailable
 
+_MAX_HELD_ENTRIES = 64
+_MAX_SLEPT_ENTRIES = 6
+"""A watcher is woken after this many entries, whoever they are for, so that it finds them still in memory."""
 
-class WatchedStep(Value):
-    entry: AnyEntry | None
-    """This is None when a stream opens with no backlog, and so has only the current position to send."""
+
+class Watched(Value):
+    entries: Sequence[AnyEntry]
+    """This is empty when a stream opens with no backlog, and so has only the current position to send."""
     position: Position
     current: bool
     """Whether this is the newest position, whose prompt is still open."""
     far_behind: bool = False
-    """Whether the step is too old to be in memory, and was replayed from the store."""
+    """Whether the position is too old to be in memory, and was replayed from the store."""
+
+
+class _Watcher:
+    """Holds back the entries that a watcher need not be told of yet."""
+
+    def __init__(self, seen: Position, prompts_for: Seat | None) -> None:
+        self.seen = seen
+        self._seat = prompts_for
+        self._held: list[AnyEntry] = []
+        self._had_conceded: bool | None = None
+        """This is None until the watcher has been told of a current position."""
+
+    def should_wake(self, newest: Position) -> bool:
+        return self._is_concerned(newest) or newest.seq >= self.seen.seq + _MAX_SLEPT_ENTRIES
+
+    def hold(self, entry: AnyEntry, current: bool) -> bool:
+        """Takes the entry that led to `seen`, and returns whether to `tell` now."""
+        self._held.append(entry)
+        if self._seat is None or len(self._held) >= _MAX_HELD_ENTRIES:
+            return True
+        return self.seen.over or (current and self._is_concerned(self.seen))
+
+    def tell(self, current: bool, far_behind: bool = False) -> Watched:
+        if current:
+            self._had_conceded = self._seat in self.seen.conceded
+        entries, self._held = self._held, []
+        return Watched(entries, self.seen, current, far_behind)
+
+    def _is_concerned(self, position: Position) -> bool:
+        seat, question = self._seat, position.question
+        if seat is None or (question and question.seat == seat):
+            return True
+        return position.over or (seat in position.conceded) != self._had_conceded
 
 
 async def watch(
-    cache: MatchCache, commands: Commands, outages: OutageMonitor, match_id: str, after: int
-) -> AsyncGenerator[WatchedStep | None, None]:
-    """Yields None when a heartbeat is due. It ends without an error only when the match is over."""
+    cache: MatchCache,
+    commands: Commands,
+    outages: OutageMonitor,
+    match_id: str,
+    after: int,
+    prompts_for: Seat | None,
+) -> AsyncGenerator[Watched | None, None]:
+    """Yields None when a heartbeat is due. It ends without an error only when the match is over.
+
+    Entries come one at a time. With `prompts_for`, they are held until the watcher has caught up, that seat
+    is prompted or concedes, or the match is over.
+    """
     with cache.pinned(match_id) as match:
         newest = await commands.read(match_id)
         if after > newest.seq:
             raise malformed(f"after_seq is {after}, but the match has only {newest.seq} entries.")
-        seen = newest if after == newest.seq else first_position(newest.terms)
+        watcher = _Watcher(newest if after == newest.seq else first_position(newest.terms), prompts_for)
         if after == newest.seq:
-            yield WatchedStep(None, newest, True)
-        while not seen.over:
+            yield watcher.tell(current=True)
+        while not watcher.seen.over:
             if cache.closed:
                 raise shutting_down()
             if outages.isolated:
                 raise StoreUnavailable("this server cannot see what the others commit")
-            if seen.seq == match.position.seq:
-                await match.changed.wait()
+            if watcher.seen.seq == match.position.seq:
+                await match.wait_until(watcher.should_wake)
                 if match_id in cache.unreadable:  # Another server has logged something unknown here.
                     await commands.read(match_id)
-                if seen.seq == match.position.seq:
+                if watcher.seen.seq == match.position.seq:
                     yield None
                 continue
-            async for step in _next_steps(match, seen, after):
-                seen = step.position
-                if seen.seq > after:
-                    far_behind = seen.seq < match.recent[0].entry.seq
-                    yield WatchedStep(step.entry, seen, seen.seq == match.position.seq, far_behind)
+            async for step in _next_steps(match, watcher.seen, after):
+                watcher.seen, seq = step.position, step.entry.seq
+                if seq > after and watcher.hold(step.entry, current := seq == match.position.seq):
+                    yield watcher.tell(current, far_behind=seq < match.recent[0].entry.seq)
 
 
 async def _next_steps(match: CachedMatch, seen: Position, after: int) -> AsyncIterator[MatchStep]:
     sent = max(seen.seq, after)
-    if match.recent[0].entry.seq <= sent + 1:
-        for step in [step for step in match.recent if step.entry.seq > sent]:
+    if (oldest := match.recent[0].entry.seq) <= sent + 1:
+        for step in list(match.recent)[sent + 1 - oldest :]:
             yield step
         return
     async for step in match.steps_after(seen):

@@ -3,6 +3,7 @@
 Every action is idempotent and is decided from what is in the store, so any server can take over.
 """
 
+import asyncio
 from contextlib import suppress
 from functools import partial
 from hashlib import sha256
@@ -19,6 +20,7 @@ from gnome_core.values import Seat
 from gnome_server.hosting.cached_log import lines_after
 from gnome_server.hosting.damage import DamagedLog
 from gnome_server.hosting.matches import step_makers
+from gnome_server.hosting.matches.cached_match import CachedMatch
 from gnome_server.hosting.matches.creation import NewMatch
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.runner_lease import RUNNER_UNAVAILABLE, RunnerLease
@@ -62,7 +64,10 @@ class MatchDriver:
                 # A refusal means that the match has moved on since it was read, so it is read again.
                 with suppress(Refusal):
                     await self._intervene_if_needed(position, match.runner_lease)
-                await wait_for(changed, POLL_SECONDS)
+                if position.status is match.position.status is Status.PLAYING:
+                    await _wait_while_playing(match)
+                else:
+                    await wait_for(changed, POLL_SECONDS)
                 if position.status is Status.JOINING:
                     elapsed = self._host.time.now() - polled_at
                     self._join_wait_ms += max(0, min(elapsed, _MAX_JOIN_WAIT_PER_POLL_MS))
@@ -158,3 +163,10 @@ class MatchDriver:
         """Returns the same key on every server. Keys are stored, so the hashed text must never change."""
         key = sha256(f"steward/{self._id}/{purpose}".encode()).digest()[:16]
         return RequestKey(key, key)
+
+
+async def _wait_while_playing(match: CachedMatch) -> None:
+    """Waits no longer than one poll. A move gives the driver nothing to do, so it is not woken for one."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(POLL_SECONDS):
+            await match.wait_until(lambda position: position.status is not Status.PLAYING)

@@ -10,13 +10,10 @@ from gnome_core.engine.position import Position
 from gnome_core.log.records import AnyEntry
 from gnome_core.values import Viewer
 from gnome_server.hosting.matches.service import MatchHost
-from gnome_server.hosting.matches.watch import WatchedStep
 from gnome_server.rpc import viewers
 from gnome_server.wire import updates
 from gnome_server.wire.json_updates import update_json
 from gnome_server.wire.updates import Fields, UpdateBuilder
-
-_MAX_HELD_ENTRIES = 64
 
 
 async def update_feed(host: MatchHost, opening: pb.OpenSeat, viewer: Viewer) -> AsyncGenerator[Fields, None]:
@@ -24,33 +21,19 @@ async def update_feed(host: MatchHost, opening: pb.OpenSeat, viewer: Viewer) -> 
     check_not_rotated = host.tokens.rotation_check()
     await host.read_as(opening.match_id, viewer)
     builder = UpdateBuilder(viewer, opening.include_text)
-    prompts_only, as_json = opening.prompts_only, opening.json
-    held: list[AnyEntry] = []
-    had_conceded: bool | None = None  # It is None until the viewer has caught up with the match.
-    async with aclosing(host.watch(opening.match_id, opening.after_seq)) as steps:
-        async for step in steps:
+    prompts_for, as_json = viewer if opening.prompts_only else None, opening.json
+    async with aclosing(host.watch(opening.match_id, opening.after_seq, prompts_for)) as watching:
+        async for seen in watching:
             check_not_rotated()
-            if step is None:
+            if seen is None:
                 yield {"heartbeat": {"server_time": host.time.now()}}
                 continue
-            if step.entry:
-                held.append(step.entry)
-            if prompts_only and len(held) < _MAX_HELD_ENTRIES and not _concerns(step, viewer, had_conceded):
-                continue
-            if step.current:
-                had_conceded = viewer in step.position.conceded
-            entries, held = held, []
-            position = step.position
-            now = host.time.now() if step.current else position.at
-            build = partial(_response, builder, entries, now, step.current, host.ending(position), as_json)
-            yield await viewers.response(host, viewer, build, position, urgent=not step.far_behind)
-
-
-def _concerns(step: WatchedStep, viewer: Viewer, had_conceded: bool | None) -> bool:
-    position = step.position
-    if (question := position.question) and question.seat == viewer:
-        return step.current
-    return position.over or (step.current and (viewer in position.conceded) != had_conceded)
+            position = seen.position
+            now = host.time.now() if seen.current else position.at
+            build = partial(
+                _response, builder, seen.entries, now, seen.current, host.ending(position), as_json
+            )
+            yield await viewers.response(host, viewer, build, position, urgent=not seen.far_behind)
 
 
 def _response(
