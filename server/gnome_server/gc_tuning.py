@@ -32,12 +32,16 @@ class Collector:
         """The smallest that the heap has been since the last full collection."""
 
     async def run(self) -> NoReturn:
-        """Replaces the interpreter's policy for the rest of the process's life."""
+        """Replaces the interpreter's policy until it is cancelled."""
         gc.freeze()  # Imported modules are never freed, so no collection needs to traverse them.
+        usual = gc.get_threshold()
         gc.set_threshold(50_000, 10, _NEVER)
-        while True:
-            await asyncio.sleep(_YOUNG_SECONDS)
-            self.step()
+        try:
+            while True:
+                await asyncio.sleep(_YOUNG_SECONDS)
+                self.step()
+        finally:
+            gc.set_threshold(*usual)
 
     def step(self) -> None:
         gc.collect(1)

@@ -16,7 +16,7 @@ from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1.match_service_pb2_grpc import MatchServiceStub
 from gnome_server.server import run
 
-WARM_UP_SECONDS = 2
+WARM_UP_MOVES = 30
 KEY = SigningKey(b"k" * 32)
 
 
@@ -44,7 +44,8 @@ class _Players:
         async with grpc.aio.insecure_channel(address) as channel:
             self.stub = MatchServiceStub(channel)
             playing = list(map(asyncio.create_task, self.work(tables)))
-            await asyncio.sleep(WARM_UP_SECONDS)
+            while self.moves < WARM_UP_MOVES * tables and not any(task.done() for task in playing):
+                await asyncio.sleep(0.1)
             moves, cpu, start = self.moves, cpu_seconds(pid), time.perf_counter()
             await asyncio.sleep(seconds)
             moves, cpu, spent = self.moves - moves, cpu_seconds(pid) - cpu, time.perf_counter() - start

@@ -22,8 +22,12 @@ class Connection(Routes):
     def __init__(self, channel: Any, api_key: str) -> None:
         super().__init__(channel, api_key)
         self.users = 0
-        self.shared_stream = SharedStream(self)
+        self.has_failed = False
+        self.shared_stream = SharedStream(self, self.note)
         """Only the asyncio client uses this."""
+
+    def note(self, failure: CallFailed) -> None:
+        self.has_failed |= failure.status in _NO_WORKING_SERVER
 
 
 class Connections:
@@ -45,20 +49,22 @@ class Connections:
     def use(self) -> Iterator[Connection]:
         """Lends the current connection. A gRPC error in the block is raised as CallFailed."""
         with self._lock:
+            if self.current.has_failed and self._address is not None:
+                failed, self.current = self.current, Connection(self._connect(self._address), self._api_key)
+                self._open.add(self.current)
+                self._discard_if_unused(failed)
             connection = self.current
             connection.users += 1
         try:
             yield connection
         except (grpc.RpcError, CallFailed) as error:
             failure = error if isinstance(error, CallFailed) else from_rpc(error)
-            if failure.status in _NO_WORKING_SERVER:
-                self._replace(connection)
+            connection.note(failure)
             raise failure from None
         finally:
             with self._lock:
                 connection.users -= 1
-                if not connection.users and connection is not self.current:
-                    self._discard(connection)
+                self._discard_if_unused(connection)
 
     def close(self) -> None:
         with self._lock:
@@ -66,11 +72,9 @@ class Connections:
             for connection in list(self._open):
                 self._discard(connection)
 
-    def _replace(self, failed: Connection) -> None:
-        with self._lock:
-            if failed is self.current and self._address is not None:
-                self.current = Connection(self._connect(self._address), self._api_key)
-                self._open.add(self.current)
+    def _discard_if_unused(self, connection: Connection) -> None:
+        if not connection.users and connection is not self.current:
+            self._discard(connection)
 
     def _discard(self, connection: Connection) -> None:
         if connection in self._open:

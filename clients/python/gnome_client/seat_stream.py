@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
+import grpc
+
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1.match_pb2 import Receipt, Update
 from gnome_client.connections import Connection, Connections
@@ -32,8 +34,7 @@ class SeatStream:
         while True:
             try:
                 with self._connections.use() as connection:
-                    follow = self._shared if connection.shared_stream.is_supported else self._watched
-                    async with aclosing(follow(connection, cursor.request, options)) as updates:
+                    async with aclosing(self._follow(connection, cursor.request, options)) as updates:
                         async for received in updates:
                             backoff.reset()
                             if cursor.advance(received[0]):
@@ -56,30 +57,25 @@ class SeatStream:
             return None
         raise failure
 
-    async def _shared(
+    async def _follow(
         self, connection: Connection, start: pb.WatchMatchRequest, options: pb.OpenSeat
     ) -> AsyncGenerator[Received, None]:
         """It ends without an error only if the seat should be opened again at once."""
-        opening, stream = (
-            pb.OpenSeat(match_id=start.match_id, token=self._ticket.token),
-            connection.shared_stream,
-        )
+        opening = pb.OpenSeat(match_id=start.match_id, token=self._ticket.token)
         opening.MergeFrom(options)
         opening.after_seq = start.after_seq
         try:
-            with stream.lane(opening) as lane:
-                self._open = stream, lane
-                while response := await lane.next_update():
-                    as_json = JsonUpdate.read(response.update_json) if options.json else None
-                    yield as_json.outline() if as_json else response.update, as_json
-        except CallFailed:
-            if stream.is_supported:
+            if (stream := connection.shared_stream).is_supported:
+                with stream.lane(opening) as lane:
+                    self._open = stream, lane
+                    while response := await lane.next_update():
+                        as_json = JsonUpdate.read(response.update_json) if options.json else None
+                        yield as_json.outline() if as_json else response.update, as_json
+                return
+        except CallFailed as failure:
+            if failure.status is not grpc.StatusCode.UNIMPLEMENTED:
                 raise
-
-    async def _watched(
-        self, connection: Connection, start: pb.WatchMatchRequest, options: pb.OpenSeat
-    ) -> AsyncGenerator[Received, None]:
-        """Follows the match on a server that has no PlayMany. It sends every update, and none as JSON."""
+        # A server without PlayMany sends every update, and none as JSON.
         call = connection.route(type(start))(start, metadata=connection.metadata(self._ticket.token))
         async with aclosing(read_async(call, has_heartbeats=True)) as responses:
             async for response in responses:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import aclosing, contextmanager
 from itertools import count
 from typing import Any
@@ -50,10 +50,11 @@ class Lane:
 class SharedStream:
     """The call is opened for the first seat, and is cancelled when the last one leaves."""
 
-    def __init__(self, routes: Routes) -> None:
+    def __init__(self, routes: Routes, on_failure: Callable[[CallFailed], None]) -> None:
         self.is_supported = True
         """This is False once the server has said that it has no PlayMany."""
         self._routes = routes
+        self._on_failure = on_failure
         self._handles = count()
         self._lanes: dict[int, Lane] = {}
         self._reader: asyncio.Task[None] | None = None
@@ -87,23 +88,28 @@ class SharedStream:
             self._reader = None
 
     async def _read(self, unsent: asyncio.Queue[dict[str, Any] | None]) -> None:
-        failure = ended_early()
+        failure, was_answered = ended_early(), False
         try:
             call = self._routes.route(pb.PlayManyRequest)(
                 _batches(unsent), metadata=self._routes.metadata("")
             )
             async with aclosing(read_async(call, has_heartbeats=True)) as batches:
                 async for batch in batches:
+                    was_answered = True
                     for response in batch.responses:
                         self._deliver(response)
         except (grpc.RpcError, CallFailed) as error:
             failure = error if isinstance(error, CallFailed) else from_rpc(error)
             self.is_supported = failure.status is not grpc.StatusCode.UNIMPLEMENTED
+            # If a refusal overtakes our write, gRPC hides its status. These seats assume what is likeliest.
+            if failure.status is grpc.StatusCode.INTERNAL and not (was_answered or failure.code):
+                failure = CallFailed(grpc.StatusCode.UNIMPLEMENTED, failure.message)
         except grpc.aio.UsageError as error:  # The client has been closed.
             failure = CallFailed(grpc.StatusCode.FAILED_PRECONDITION, str(error))
         finally:
             unsent.put_nowait(None)
             if self._reader is asyncio.current_task():
+                self._on_failure(failure)
                 lanes, self._lanes, self._reader = self._lanes, {}, None
                 for lane in lanes.values():
                     lane.end(CallFailed(*failure.args))
@@ -116,8 +122,9 @@ class SharedStream:
                 lane.answer(response)
             case "end":
                 del self._lanes[lane.handle]
-                code = response.status_code
-                lane.end(from_refusal(response.end.refusal, code) if code else ended_early())
+                if response.status_code:
+                    self._on_failure(failure := from_refusal(response.end.refusal, response.status_code))
+                lane.end(failure if response.status_code else ended_early())
             case "update" | "update_json":
                 lane.unread.put_nowait(response)
                 # Reading must go on for the other seats, so a slow reader's backlog is left on the server.

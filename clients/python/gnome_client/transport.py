@@ -23,9 +23,11 @@ CHANNEL_OPTIONS = (
     ("grpc.max_reconnect_backoff_ms", 1000),
     # Otherwise a new channel would share the connection of the one that it replaces.
     ("grpc.use_local_subchannel_pool", 1),
-    # Pings find a server that has vanished or frozen within 10 seconds, which is sooner than heartbeats do.
+    # Pings find a server that has vanished or frozen within 15 seconds, which is sooner than heartbeats do.
     ("grpc.keepalive_time_ms", 5000),
-    ("grpc.keepalive_timeout_ms", 5000),
+    ("grpc.keepalive_timeout_ms", 10_000),
+    ("grpc.http2.ping_timeout_ms", 10_000),
+    ("grpc.min_reconnect_backoff_ms", 10_000),  # Despite its name, this is the time allowed for connecting.
     ("grpc.http2.max_pings_without_data", 0),
 )
 _LOOPBACK = re.compile(r"(localhost|127(\.\d+){3}|\[::1\])(:\d+)?", re.IGNORECASE)

@@ -19,6 +19,8 @@ from gnome_server.store.interface import (
     Projection,
     StoreUnavailable,
 )
+from gnome_server.store.sqlite import appends
+from gnome_server.store.sqlite.appends import Append
 from gnome_server.store.sqlite.schema import beside_server, connect, owned, secrets_in
 from gnome_server.store.upkeep import Upkeep
 
@@ -37,6 +39,7 @@ class SqliteStore(Upkeep):
         with ExitStack() as stack:
             self._writer = stack.enter_context(owned(path) if serving else beside_server(path))
             self.secrets = secrets_in(self._writer)
+            appends.prepare(self._writer)
             self._reader = stack.enter_context(closing(connect(path)))
             self._writing = stack.enter_context(ThreadPoolExecutor(1, "sqlite-writer"))
             self._reading = stack.enter_context(ThreadPoolExecutor(1, "sqlite-reader"))
@@ -48,18 +51,12 @@ class SqliteStore(Upkeep):
     async def create(self, match: MatchRow, entries: Sequence[EntryRow], projection: Projection) -> None:
         def work(db: sqlite3.Connection) -> None:
             db.execute(sql.INSERT_MATCH, sql.match_columns(match, projection))
-            _insert(db, match.match_id, entries)
+            Append(match.match_id, entries, None)(db)
 
         await self._commits.write(work)
 
     async def append(self, match_id: str, entries: Sequence[EntryRow], projection: Projection | None) -> None:
-        def work(db: sqlite3.Connection) -> None:
-            _insert(db, match_id, entries)
-            if projection:
-                update = "UPDATE matches SET status = ?, wake_at = ?, progress = ? WHERE match_id = ?"
-                db.execute(update, (*sql.projection_columns(projection), match_id))
-
-        await self._commits.write(work)
+        await self._commits.write(Append(match_id, entries, projection))
 
     def listen(self, listener: Listener) -> None:
         """Does nothing, because no other server can write to the file."""
@@ -102,6 +99,8 @@ class SqliteStore(Upkeep):
 
     def _commit(self, group: list[Work]) -> list[Any]:
         try:
+            if appends.commit_at_once(self._writer, group):
+                return [None] * len(group)
             self._writer.execute("BEGIN IMMEDIATE")
             results = [work(self._writer) for work in group]
             self._writer.execute("COMMIT")
@@ -116,8 +115,3 @@ class SqliteStore(Upkeep):
             if isinstance(error, sqlite3.IntegrityError):
                 return [Conflict()]
             return [StoreUnavailable(str(error)) if isinstance(error, sqlite3.Error) else error]
-
-
-def _insert(db: sqlite3.Connection, match_id: str, entries: Sequence[EntryRow]) -> None:
-    rows = [(match_id, *sql.entry_columns(entry)) for entry in entries]
-    db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", rows)
