@@ -169,7 +169,9 @@ async def _play_programs(
     """A program may be entered at any time, so the runner starts when the first one has a seat."""
     if await _program_has_seat(client, token, id):
         entrants.create_folders()
-        await run_program_entrants(client, token, id, entrants.program_for, entrants.explain_forfeit, link_for)
+        await run_program_entrants(
+            client, token, id, entrants.program_for, entrants.explain_forfeit, link_for
+        )
 
 
 async def _program_has_seat(client: AsyncClient, token: str, id: str) -> bool:

@@ -74,7 +74,7 @@ def test_a_retry_gets_the_first_receipt_on_any_stream_or_call_and_a_seat_resumes
 
 @pytest.mark.parametrize("game", gnomes.GAME_IDS)
 def test_with_prompts_only_a_seat_is_told_less_often_and_misses_no_event(still, game):
-    table = Table(still.client, game, clock={"bank_ms": 60_000})
+    table = Table(still.client, game, clock={"bank_ms": 60_000}, seed="told")
     seat = table.seats[1]
     with ManySeats(still.client) as many:
         many.send(opening(0, seat), opening(1, seat, prompts_only=True))
