@@ -81,7 +81,7 @@ def test_with_prompts_only_a_seat_is_told_less_often_and_misses_no_event(still, 
         many.send(opening(2, seat, prompts_only=True, json=True))
         told, lines = [many.next(1).update], [many.next(2).update_json]
         for _ in range(9):
-            table.move()
+            table.move(lambda prompt: prompt.choices[0])
             if table.snapshot().prompt.seat == 1:
                 told.append(many.next(1).update)
                 lines.append(many.next(2).update_json)
@@ -90,7 +90,7 @@ def test_with_prompts_only_a_seat_is_told_less_often_and_misses_no_event(still, 
         told.append(many.next(1).update)
         lines.append(many.next(2).update_json)
         every.append(many.next(0).update)
-    assert all(each.snapshot.prompt.choices for each in told[1:-1])
+    assert {bool(each.snapshot.prompt.choices) for each in told[1:-1]} == {True}
     assert (told[-1].snapshot, told[-1].snapshot.HasField("ending")) == (every[-1].snapshot, True)
     assert [event for each in told for event in each.events] == [e for each in every for e in each.events]
     assert list(map(json.loads, lines)) == [
