@@ -80,8 +80,8 @@ def test_with_prompts_only_a_seat_is_told_less_often_and_misses_no_event(still, 
         many.send(opening(0, seat), opening(1, seat, prompts_only=True))
         many.send(opening(2, seat, prompts_only=True, json=True))
         told, lines = [many.next(1).update], [many.next(2).update_json]
-        for _ in range(9):
-            table.move(lambda prompt: prompt.choices[0])
+        while len(told) < 3:
+            table.move()
             if table.snapshot().prompt.seat == 1:
                 told.append(many.next(1).update)
                 lines.append(many.next(2).update_json)
