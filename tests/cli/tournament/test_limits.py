@@ -77,6 +77,8 @@ def test_the_results_say_what_each_program_used(competition):
         assert each["answers"] > 1
         assert each["thinking_ms"] >= each["slowest_ms"]
         assert 2**20 < each["peak_memory_bytes"] < 128 * 2**20
+    peak = round(used["hog"]["peak_memory_bytes"] / 2**20)
+    assert f"<td>{peak} MB</td>" in (folder / "out/index.html").read_text()
     rows = csv.DictReader((folder / "out/programs.csv").read_text("utf-8-sig").splitlines())
     assert list(rows) == [{key: str(value) for key, value in each.items()} for each in used.values()]
 

@@ -7,7 +7,7 @@ from math import ceil, floor
 
 import jinja2
 
-from gnome_cli.tournament import formatting
+from gnome_cli.tournament import formatting, usage
 from gnome_core import find_game
 from gnome_core.tournament.draw import reason_for_doubt
 from gnome_core.tournament.formats import format_of
@@ -30,7 +30,13 @@ class Cell(Value):
     """The tone runs from 0 for the worst result to 4 for the best."""
 
 
-def page(summary: Bulletin, header: Header, state: TournamentState, link: Callable[[MatchLine], str]) -> str:
+def page(
+    summary: Bulletin,
+    header: Header,
+    state: TournamentState,
+    link: Callable[[MatchLine], str],
+    programs: Sequence[usage.EntrantUsage] = (),
+) -> str:
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
@@ -57,6 +63,8 @@ def page(summary: Bulletin, header: Header, state: TournamentState, link: Callab
         x_of=lambda rating: f"{100 * (rating - low) / (high - low):.2f}%",
         rounds=[(round, list(matches)) for round, matches in groupby(by_round, lambda match: match.round)],
         match_link=link,
+        program_headings=usage.HEADINGS,
+        program_rows=list(map(usage.cells, programs)),
     )
 
 

@@ -1,12 +1,14 @@
 """Writes the results folder that `--out` names."""
 
 import asyncio
+from collections.abc import Sequence
 from pathlib import Path
 
 from gnome_cli.arguments import read_file
 from gnome_cli.errors import UsageError
 from gnome_cli.output import with_progress
 from gnome_cli.tournament.progress import say
+from gnome_cli.tournament.usage import EntrantUsage
 from gnome_client import AsyncClient, CallFailed
 from gnome_core.tournament.log import Header
 from gnome_core.tournament.results import CSV, JSON, LOG, LOGS, PAGE, log_path, to_csv, to_json
@@ -37,7 +39,13 @@ async def whole_log(client: AsyncClient, match_id: str) -> bytes | None:
 
 
 async def write(
-    folder: Path, log: bytes, summary: Bulletin, header: Header, state: TournamentState, client: AsyncClient
+    folder: Path,
+    log: bytes,
+    summary: Bulletin,
+    header: Header,
+    state: TournamentState,
+    client: AsyncClient,
+    programs: Sequence[EntrantUsage] = (),
 ) -> None:
     from gnome_cli.tournament.page import page
     from gnome_server.wire.offline_viewer import write_viewers
@@ -59,4 +67,4 @@ async def write(
     def link(match: MatchLine) -> str:
         return links.get(folder / log_path(match), log_path(match))
 
-    write_atomically(folder / PAGE, page(summary, header, state, link).encode())
+    write_atomically(folder / PAGE, page(summary, header, state, link, programs).encode())
