@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from gnome_core.caching import CacheBudget
+from gnome_core.engine.briefing import team_numbers
 from gnome_core.engine.narration import narrate_event, with_stories
 from gnome_core.engine.position import Position, Status
 from gnome_core.engine.referee import Step
@@ -49,10 +50,7 @@ def snapshot(
         "status": _STATUSES[position.status],
         "view": write_for_game(game.id, view),
         "text": game.render(view, position.names, False) if include_text else "",
-        "players": [
-            {"name": name, "joined": position.joins[seat] is not None, "conceded": seat in position.conceded}
-            for seat, name in enumerate(position.names)
-        ],
+        "players": _players(position),
     }
     if position.timers:
         fields["clocks"] = {
@@ -65,6 +63,15 @@ def snapshot(
     if with_prompt and position.question:
         fields["prompt"] = _prompt(position, position.question, viewer)
     return fields
+
+
+def _players(position: Position) -> list[Json]:
+    teams = team_numbers(position.terms)
+    return [
+        {"name": name, "joined": position.joins[seat] is not None, "conceded": seat in position.conceded}
+        | ({} if teams[seat] is None else {"team": teams[seat]})
+        for seat, name in enumerate(position.names)
+    ]
 
 
 def _prompt(position: Position, question: Question, viewer: Viewer) -> Json:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from gnome_core.chance import Chance, Dice
 from gnome_core.game import Schema, Statistic
+from gnome_core.guide import Guide
 from gnome_core.kit.base_game import BaseGame
 from gnome_core.kit.recorder import Recorder
 from gnome_core.options.revisions import since
@@ -18,6 +19,7 @@ __all__ = [
     "Command",
     "Dice",
     "Event",
+    "Guide",
     "Meta",
     "Outcome",
     "Question",

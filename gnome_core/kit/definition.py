@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, get_args
 
 from gnome_core.game import Game, Schema
+from gnome_core.guide import Guide, guide_of
 from gnome_core.log.canonical import codec_for
 from gnome_core.log.lifecycle import SharedCommand, SharedEvent
 from gnome_core.options.resolve import resolve
@@ -36,6 +37,8 @@ def check_definition(game: Any) -> None:
             raise TypeError(f"{name}.{member} takes whole numbers from 1 to 65,535.")
     if not all(isinstance(text, str) for scenario in game.scenarios.items() for text in scenario):
         raise TypeError(f"{name}.scenarios must map names to TOML text.")
+    if not isinstance(guide := guide_of(game), Guide) or isinstance(guide.how_to_play, str):
+        raise TypeError(f"{name}.guide must be a kit.Guide, whose how_to_play is a tuple of paragraphs.")
     _check_union("commands", game.schema.commands, Command, SharedCommand)
     _check_union("events", game.schema.events, Event, SharedEvent)
     _check_union("shown", game.schema.shown, Event, SharedEvent)

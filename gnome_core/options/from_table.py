@@ -15,7 +15,7 @@ from msgspec import inspect
 
 from gnome_core.refusal import Refusal, bad_option
 from gnome_core.text.mismatch import Mismatch, first_mismatch
-from gnome_core.text.phrases import hint, printable, quoted
+from gnome_core.text.phrases import hint, printable, quoted, reworded_bound
 
 T = TypeVar("T")
 _WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,15}")
@@ -48,7 +48,7 @@ def validated(options: T) -> T:
 
 def _invalid(mismatch: Mismatch) -> Refusal:
     problem = printable(str(mismatch.error)[:200]).replace("`", "") if mismatch.error else "no such key"
-    return bad_option(printable(mismatch.place) or "options", f"{problem}.")
+    return bad_option(printable(mismatch.place) or "options", f"{reworded_bound(problem)}.")
 
 
 def _read(value: object, kind: inspect.Type, key: str) -> object:

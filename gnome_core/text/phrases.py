@@ -1,10 +1,13 @@
 """Builds the phrases of messages, and makes other people's text safe to show in them."""
 
+import re
 from collections.abc import Collection, Iterable
 
 _MAX_QUOTE_LENGTH = 40
 _MAX_LISTED = 12
 _EMOJI_JOINER = "\u200d"
+_BOUND = re.compile(r"Expected (int|str|array)(?: of length)? ([<>])= (-?\d+)(?: at (\S+))?")
+_BOUND_WORDS = {"int": "be {}", "str": "have {} characters", "array": "have {} items"}
 
 
 def printable(text: str) -> str:
@@ -33,6 +36,15 @@ def listed(items: Iterable[object], last: str = "and") -> str:
 def counted(count: int, noun: str, plural: str = "") -> str:
     """Returns a phrase such as "1 card" or "2 cards"."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def reworded_bound(message: str) -> str:
+    """Turns msgspec's "Expected int >= 1 at deals" into "deals must be at least 1"."""
+    if not (found := _BOUND.fullmatch(message)):
+        return message
+    kind, side, number, place = found.groups("")
+    bound = f"at {'least' if side == '>' else 'most'} {int(number):,}"
+    return f"{place} must {_BOUND_WORDS[kind].format(bound)}".lstrip()
 
 
 def hint(word: str, known: Collection[str]) -> str:

@@ -27,6 +27,13 @@ def rules_in(rulebook: str) -> tuple[Rule, ...]:
     return tuple(Rule(id, mark, first + dedent(rest)) for id, mark, first, rest in _RULE.findall(rulebook))
 
 
+def headings_in(rulebook: str) -> dict[str, str]:
+    """Returns the heading under which each rule stands, by its id. It is empty above the first "##"."""
+    sections = re.split(r"(?m)^##+ (.*)$", rulebook)
+    titled = zip(["", *sections[1::2]], sections[::2], strict=True)
+    return {rule.id: heading.strip() for heading, section in titled for rule in rules_in(section)}
+
+
 def earlier_rulebook(rulebook: str, revision: int) -> str:
     """Returns the rulebook of the revision before, from the table under its last heading, "Revision N".
 

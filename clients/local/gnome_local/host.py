@@ -17,7 +17,7 @@ from gnome_local.matches import Ed25519
 _METHODS: dict[str, tuple[Callable[[Call, Any], Iterator[Json]], type[requests.Request]]] = {
     "ListGames": (lobby.list_games, requests.ListGames),
     "CreateMatch": (lobby.create_match, requests.CreateMatch),
-    "GetMatch": (lobby.get_match, requests.AboutMatch),
+    "GetMatch": (lobby.get_match, requests.GetMatch),
     "ListMatches": (lobby.list_matches, requests.ListMatches),
     "JoinMatch": (lobby.join_match, requests.JoinMatch),
     "AbortMatch": (lobby.abort_match, requests.AbortMatch),

@@ -7,10 +7,12 @@ from functools import cache
 
 from gnome_core.bots.builtin import BOTS, bot_name
 from gnome_core.engine import referee
+from gnome_core.engine.briefing import briefing
 from gnome_core.engine.position import Position
 from gnome_core.engine.referee import Step
 from gnome_core.engine.terms import write_header
 from gnome_core.games import GAME_IDS, find_game, revisions
+from gnome_core.guide import guide_of
 from gnome_core.json_shape.games import read_options, write_for_game
 from gnome_core.json_shape.updates import snapshot
 from gnome_core.json_shape.writer import Json, write
@@ -20,7 +22,7 @@ from gnome_core.options.files import built_in_armies, descriptions, with_armies
 from gnome_core.options.resolve import resolve
 from gnome_core.options.toml import read_toml
 from gnome_core.refusal import bad_option, malformed
-from gnome_core.text.rulebook import rules_in
+from gnome_core.text.rulebook import headings_in, rules_in
 from gnome_local import requests
 from gnome_local.calls import Call
 from gnome_local.matches import STATUSES, OpenMatch, Saved, wrong_token
@@ -53,11 +55,12 @@ def create_match(call: Call, request: requests.CreateMatch) -> Iterator[Json]:
     yield {"matchId": match.saved.id, "invites": invites, "ownerToken": match.token("owner")}
 
 
-def get_match(call: Call, request: requests.AboutMatch) -> Iterator[Json]:
+def get_match(call: Call, request: requests.GetMatch) -> Iterator[Json]:
     position, viewer = call.match.position, call.match.viewer(call.token)
     yield {
         "header": b64encode(position.terms.header_bytes).decode(),
         "snapshot": snapshot(position, viewer) | call.match.ending(),
+        "terms": list(map(write, briefing(position.terms, position.names))) if request.include_terms else [],
     }
 
 
@@ -138,6 +141,7 @@ def _new_match(call: Call, request: requests.CreateMatch) -> Saved:
 @cache
 def _describe(id: str, rules: int | None) -> Json:
     game = find_game(id, rules)
+    guide, headings = guide_of(game), headings_in(game.rulebook)
     return {
         "id": id,
         "title": game.title,
@@ -148,5 +152,9 @@ def _describe(id: str, rules: int | None) -> Json:
         "scenarios": list(game.scenarios),
         "armies": list(built_in_armies(game)),
         "descriptions": descriptions(game),
-        "rules": list(map(write, rules_in(game.rulebook))),
+        "rules": [write(rule) | {"heading": headings[rule.id]} for rule in rules_in(game.rulebook)],
+        "howToPlay": list(guide.how_to_play),
+        "cardHelp": dict(guide.cards),
+        "optionHelp": dict(guide.options),
+        "defaultMoves": guide.default_moves,
     }

@@ -41,6 +41,10 @@ class AboutMatch(Request):
     match_id: str = ""
 
 
+class GetMatch(AboutMatch):
+    include_terms: bool = False
+
+
 class Write(AboutMatch):
     request_id: str = ""
 

@@ -25,6 +25,7 @@ from gnome_core.games.awakens import (
 )
 from gnome_core.games.awakens.commands import AwakensCommand
 from gnome_core.games.awakens.events import AwakensEvent, ShownEvent
+from gnome_core.games.awakens.guide import GUIDE
 from gnome_core.games.awakens.options import Options
 from gnome_core.games.awakens.state import State
 from gnome_core.games.awakens.view import View
@@ -44,6 +45,7 @@ class Awakens(BaseGame):
         }
     )
     cooperative = True
+    guide = GUIDE
 
     read_options = staticmethod(options.read_options)
     complete = staticmethod(options.complete)

@@ -25,6 +25,7 @@ from gnome_core.games.sweet import (
 )
 from gnome_core.games.sweet.commands import SweetCommand
 from gnome_core.games.sweet.events import ShownEvent, SweetEvent
+from gnome_core.games.sweet.guide import GUIDE, caption
 from gnome_core.games.sweet.options import Options
 from gnome_core.games.sweet.state import State
 from gnome_core.games.sweet.view import View
@@ -40,6 +41,7 @@ class Sweet(BaseGame):
     seat_counts: tuple[int, ...] = (3, 4)
     schema = Schema(Options, SweetCommand, SweetEvent, ShownEvent, View)
     rulebook = earlier_rulebook(_RULEBOOK, 1)
+    guide = GUIDE
 
     complete = staticmethod(options.complete)
     initial = staticmethod(state.initial)
@@ -57,6 +59,7 @@ class Sweet(BaseGame):
     parse = staticmethod(notation.parse)
     group = staticmethod(notation.group)
     notation = staticmethod(notation.notation)
+    caption = staticmethod(caption)
     narrate = staticmethod(narration.narrate)
     render = staticmethod(render.render)
     greedy = staticmethod(bot.greedy)

@@ -21,6 +21,7 @@ from gnome_core.games.wars import (
 from gnome_core.games.wars.bots import greedy, lookahead
 from gnome_core.games.wars.commands import Revision1Command, WarsCommand
 from gnome_core.games.wars.events import Awaited, Revision1Event, ShownEvent, WarsEvent
+from gnome_core.games.wars.guide import GUIDE
 from gnome_core.games.wars.options import Options
 from gnome_core.games.wars.preview import measurement, wording
 from gnome_core.games.wars.preview.types import Preview
@@ -39,6 +40,7 @@ class Wars(BaseGame):
     rulebook = rulebooks.REVISION_1
     scenarios: Mapping[str, str] = REVISION_1_SCENARIOS
     choices_complete = False
+    guide = GUIDE
 
     read_options = staticmethod(reader.read_options)
     start = staticmethod(decide.start)

@@ -55,9 +55,7 @@ class Converter:
         try:
             return msgspec.convert(self._unpack(message), self._kind)
         except msgspec.ValidationError as error:
-            raise malformed(
-                f"{message.DESCRIPTOR.name} is not well formed: {describe_error(error)}."
-            ) from None
+            raise malformed(f"{message.DESCRIPTOR.name}: {describe_error(error)}.") from None
 
 
 converter: Callable[[Any, Any], Converter] = cache(Converter)

@@ -11,6 +11,7 @@ import msgspec
 from gnome_api.common.v1 import common_pb2
 from gnome_api.v1 import game_pb2, match_pb2
 from gnome_core import Outcome, Receipt, Refusal, Status, to_json
+from gnome_core.engine.briefing import team_numbers
 from gnome_core.engine.narration import narrate_event, with_stories
 from gnome_core.engine.position import Position
 from gnome_core.engine.visibility import shown_banks, shown_choices, shown_events
@@ -63,7 +64,9 @@ class UpdateBuilder(msgspec.Struct, frozen=True):
             "clocks": _clocks(position, now),
             "outcome": position.outcome and outcomes.pack(position.outcome),
             "prompt": self._prompt(position) if with_prompt else None,
-            "players": _players(position.names, position.joins, position.conceded),
+            "players": _players(
+                position.names, position.joins, position.conceded, team_numbers(position.terms)
+            ),
         }
 
     def _prompt(self, position: Position) -> Fields | None:
@@ -87,10 +90,15 @@ class UpdateBuilder(msgspec.Struct, frozen=True):
 
 @lru_cache(maxsize=1024)
 def _players(
-    names: tuple[str, ...], joins: tuple[Join | None, ...], conceded: tuple[Seat, ...]
+    names: tuple[str, ...],
+    joins: tuple[Join | None, ...],
+    conceded: tuple[Seat, ...],
+    teams: tuple[int | None, ...],
 ) -> list[match_pb2.Player]:
     return [
-        match_pb2.Player(name=name, joined=joins[seat] is not None, conceded=seat in conceded)
+        match_pb2.Player(
+            name=name, joined=joins[seat] is not None, conceded=seat in conceded, team=teams[seat]
+        )
         for seat, name in enumerate(names)
     ]
 

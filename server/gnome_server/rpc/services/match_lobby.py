@@ -7,6 +7,7 @@ from msgspec import Raw
 from gnome_api.v1 import match_pb2
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_core import find_game, read_toml
+from gnome_core.engine.briefing import briefing
 from gnome_core.engine.timers import check_clock
 from gnome_core.log import hashes
 from gnome_core.log.canonical import canon
@@ -51,7 +52,9 @@ class LobbyHandlers:
         snapshot = await viewers.snapshot(self.host, viewer, position)
         if ending := self.host.ending(position):
             snapshot.ending.CopyFrom(updates.receipt(ending))
-        return pb.GetMatchResponse(header=position.terms.header_bytes, snapshot=snapshot)
+        stated = briefing(position.terms, position.names) if request.include_terms else ()
+        terms = [pb.Term(name=term.name, value=term.value, help=term.help) for term in stated]
+        return pb.GetMatchResponse(header=position.terms.header_bytes, snapshot=snapshot, terms=terms)
 
     async def list_matches(self, request: pb.ListMatchesRequest, token: str) -> pb.ListMatchesResponse:
         status = next((status for status, number in STATUSES.items() if number == request.status), None)

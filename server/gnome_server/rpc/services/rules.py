@@ -8,9 +8,10 @@ from gnome_core import find_game, game_ids
 from gnome_core.bots.builtin import BOTS
 from gnome_core.game import AnyGame
 from gnome_core.games import revisions
+from gnome_core.guide import guide_of
 from gnome_core.options.files import built_in_armies, descriptions
 from gnome_core.options.resolve import resolve
-from gnome_core.text.rulebook import rules_in
+from gnome_core.text.rulebook import headings_in, rules_in
 from gnome_server.wire.games import wire_for
 
 
@@ -25,6 +26,7 @@ class RulesService:
 
 @cache
 def _describe(game: AnyGame) -> pb.Game:
+    guide, headings = guide_of(game), headings_in(game.rulebook)
     return pb.Game(
         id=game.id,
         title=game.title,
@@ -35,5 +37,12 @@ def _describe(game: AnyGame) -> pb.Game:
         scenarios=game.scenarios,
         armies=built_in_armies(game),
         descriptions=descriptions(game),
-        rules=[pb.Rule(id=rule.id, mark=rule.mark, text=rule.text) for rule in rules_in(game.rulebook)],
+        rules=[
+            pb.Rule(id=rule.id, mark=rule.mark, text=rule.text, heading=headings[rule.id])
+            for rule in rules_in(game.rulebook)
+        ],
+        how_to_play=guide.how_to_play,
+        card_help=dict(guide.cards),
+        option_help=dict(guide.options),
+        default_moves=guide.default_moves,
     )

@@ -179,23 +179,29 @@ class Player(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     JOINED_FIELD_NUMBER: _builtins.int
     CONCEDED_FIELD_NUMBER: _builtins.int
+    TEAM_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The name is never empty and has no control codes. It is still untrusted text, so escape it in a page."""
     joined: _builtins.bool
     conceded: _builtins.bool
     """True if the seat has resigned or forfeited."""
+    team: _builtins.int
+    """Seats with the same `team` share one score, and win or lose together. It is absent if there are no partners."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         joined: _builtins.bool = ...,
         conceded: _builtins.bool = ...,
+        team: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_team", b"_team", "team", b"team"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conceded", b"conceded", "joined", b"joined", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_team", b"_team", "conceded", b"conceded", "joined", b"joined", "name", b"name", "team", b"team"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__team: _TypeAlias = _typing.Literal["team"]  # noqa: Y015
+    _WhichOneofArgType__team: _TypeAlias = _typing.Literal["_team", b"_team"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__team) -> _WhichOneofReturnType__team | None: ...
 
 Global___Player: _TypeAlias = Player  # noqa: Y015
 

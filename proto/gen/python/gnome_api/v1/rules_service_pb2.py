@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from gnome_api.v1 import game_pb2 as gnome__api_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n gnome_api/v1/rules_service.proto\x12\x0cgnome_api.v1\x1a\x17gnome_api/v1/game.proto\"!\n\x10ListGamesRequest\x12\r\n\x05rules\x18\x01 \x01(\r\"D\n\x11ListGamesResponse\x12!\n\x05games\x18\x01 \x03(\x0b\x32\x12.gnome_api.v1.Game\x12\x0c\n\x04\x62ots\x18\x02 \x03(\t\"\xc2\x02\n\x04Game\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x13\n\x0bseat_counts\x18\x03 \x03(\r\x12\x10\n\x08revision\x18\x04 \x01(\r\x12.\n\x0f\x64\x65\x66\x61ult_options\x18\x05 \x01(\x0b\x32\x15.gnome_api.v1.Options\x12\x11\n\tscenarios\x18\x06 \x03(\t\x12!\n\x05rules\x18\x07 \x03(\x0b\x32\x12.gnome_api.v1.Rule\x12\x11\n\trevisions\x18\x08 \x03(\r\x12\x0e\n\x06\x61rmies\x18\t \x03(\t\x12:\n\x0c\x64\x65scriptions\x18\n \x03(\x0b\x32$.gnome_api.v1.Game.DescriptionsEntry\x1a\x33\n\x11\x44\x65scriptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\".\n\x04Rule\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04mark\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t2a\n\x0cRulesService\x12Q\n\tListGames\x12\x1e.gnome_api.v1.ListGamesRequest\x1a\x1f.gnome_api.v1.ListGamesResponse\"\x03\x90\x02\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n gnome_api/v1/rules_service.proto\x12\x0cgnome_api.v1\x1a\x17gnome_api/v1/game.proto\"!\n\x10ListGamesRequest\x12\r\n\x05rules\x18\x01 \x01(\r\"D\n\x11ListGamesResponse\x12!\n\x05games\x18\x01 \x03(\x0b\x32\x12.gnome_api.v1.Game\x12\x0c\n\x04\x62ots\x18\x02 \x03(\t\"\xc0\x04\n\x04Game\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x13\n\x0bseat_counts\x18\x03 \x03(\r\x12\x10\n\x08revision\x18\x04 \x01(\r\x12.\n\x0f\x64\x65\x66\x61ult_options\x18\x05 \x01(\x0b\x32\x15.gnome_api.v1.Options\x12\x11\n\tscenarios\x18\x06 \x03(\t\x12!\n\x05rules\x18\x07 \x03(\x0b\x32\x12.gnome_api.v1.Rule\x12\x11\n\trevisions\x18\x08 \x03(\r\x12\x0e\n\x06\x61rmies\x18\t \x03(\t\x12:\n\x0c\x64\x65scriptions\x18\n \x03(\x0b\x32$.gnome_api.v1.Game.DescriptionsEntry\x12\x13\n\x0bhow_to_play\x18\x0b \x03(\t\x12\x33\n\tcard_help\x18\x0c \x03(\x0b\x32 .gnome_api.v1.Game.CardHelpEntry\x12\x37\n\x0boption_help\x18\r \x03(\x0b\x32\".gnome_api.v1.Game.OptionHelpEntry\x12\x15\n\rdefault_moves\x18\x0e \x01(\t\x1a\x33\n\x11\x44\x65scriptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a/\n\rCardHelpEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a\x31\n\x0fOptionHelpEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"?\n\x04Rule\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04mark\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x0f\n\x07heading\x18\x04 \x01(\t2a\n\x0cRulesService\x12Q\n\tListGames\x12\x1e.gnome_api.v1.ListGamesRequest\x1a\x1f.gnome_api.v1.ListGamesResponse\"\x03\x90\x02\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,6 +34,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_GAME_DESCRIPTIONSENTRY']._loaded_options = None
   _globals['_GAME_DESCRIPTIONSENTRY']._serialized_options = b'8\001'
+  _globals['_GAME_CARDHELPENTRY']._loaded_options = None
+  _globals['_GAME_CARDHELPENTRY']._serialized_options = b'8\001'
+  _globals['_GAME_OPTIONHELPENTRY']._loaded_options = None
+  _globals['_GAME_OPTIONHELPENTRY']._serialized_options = b'8\001'
   _globals['_RULESSERVICE'].methods_by_name['ListGames']._loaded_options = None
   _globals['_RULESSERVICE'].methods_by_name['ListGames']._serialized_options = b'\220\002\001'
   _globals['_LISTGAMESREQUEST']._serialized_start=75
@@ -41,11 +45,15 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTGAMESRESPONSE']._serialized_start=110
   _globals['_LISTGAMESRESPONSE']._serialized_end=178
   _globals['_GAME']._serialized_start=181
-  _globals['_GAME']._serialized_end=503
-  _globals['_GAME_DESCRIPTIONSENTRY']._serialized_start=452
-  _globals['_GAME_DESCRIPTIONSENTRY']._serialized_end=503
-  _globals['_RULE']._serialized_start=505
-  _globals['_RULE']._serialized_end=551
-  _globals['_RULESSERVICE']._serialized_start=553
-  _globals['_RULESSERVICE']._serialized_end=650
+  _globals['_GAME']._serialized_end=757
+  _globals['_GAME_DESCRIPTIONSENTRY']._serialized_start=606
+  _globals['_GAME_DESCRIPTIONSENTRY']._serialized_end=657
+  _globals['_GAME_CARDHELPENTRY']._serialized_start=659
+  _globals['_GAME_CARDHELPENTRY']._serialized_end=706
+  _globals['_GAME_OPTIONHELPENTRY']._serialized_start=708
+  _globals['_GAME_OPTIONHELPENTRY']._serialized_end=757
+  _globals['_RULE']._serialized_start=759
+  _globals['_RULE']._serialized_end=822
+  _globals['_RULESSERVICE']._serialized_start=824
+  _globals['_RULESSERVICE']._serialized_end=921
 # @@protoc_insertion_point(module_scope)

@@ -89,6 +89,46 @@ class Game(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class CardHelpEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class OptionHelpEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     ID_FIELD_NUMBER: _builtins.int
     TITLE_FIELD_NUMBER: _builtins.int
     SEAT_COUNTS_FIELD_NUMBER: _builtins.int
@@ -99,12 +139,18 @@ class Game(_message.Message):
     REVISIONS_FIELD_NUMBER: _builtins.int
     ARMIES_FIELD_NUMBER: _builtins.int
     DESCRIPTIONS_FIELD_NUMBER: _builtins.int
+    HOW_TO_PLAY_FIELD_NUMBER: _builtins.int
+    CARD_HELP_FIELD_NUMBER: _builtins.int
+    OPTION_HELP_FIELD_NUMBER: _builtins.int
+    DEFAULT_MOVES_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     title: _builtins.str
     revision: _builtins.int
     """The rules revision that the other fields describe. Unless the request names one it is the newest, which new
     matches get by default.
     """
+    default_moves: _builtins.str
+    """What a time-out plays, as a phrase that follows "the server plays"."""
     @_builtins.property
     def seat_counts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """`seat_counts` is in rising order."""
@@ -133,6 +179,20 @@ class Game(_message.Message):
     def descriptions(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """A sentence about each built-in scenario and army, by its name. It is empty if the file has no opening comment."""
 
+    @_builtins.property
+    def how_to_play(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """A few short paragraphs of plain text for a newcomer. The first says how to win, if the game has a guide."""
+
+    @_builtins.property
+    def card_help(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """What a card does, under a part of its name in the notation: "trap" serves for trap-2 and trap-3. Every entry
+        that is one or more whole words of the name applies.
+        """
+
+    @_builtins.property
+    def option_help(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """A sentence about each option, by its key. An option may have none."""
+
     def __init__(
         self,
         *,
@@ -146,10 +206,14 @@ class Game(_message.Message):
         revisions: _abc.Iterable[_builtins.int] | None = ...,
         armies: _abc.Iterable[_builtins.str] | None = ...,
         descriptions: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        how_to_play: _abc.Iterable[_builtins.str] | None = ...,
+        card_help: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        option_help: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        default_moves: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["default_options", b"default_options"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["armies", b"armies", "default_options", b"default_options", "descriptions", b"descriptions", "id", b"id", "revision", b"revision", "revisions", b"revisions", "rules", b"rules", "scenarios", b"scenarios", "seat_counts", b"seat_counts", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["armies", b"armies", "card_help", b"card_help", "default_moves", b"default_moves", "default_options", b"default_options", "descriptions", b"descriptions", "how_to_play", b"how_to_play", "id", b"id", "option_help", b"option_help", "revision", b"revision", "revisions", b"revisions", "rules", b"rules", "scenarios", b"scenarios", "seat_counts", b"seat_counts", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -162,6 +226,7 @@ class Rule(_message.Message):
     ID_FIELD_NUMBER: _builtins.int
     MARK_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
+    HEADING_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The id that refusals cite, such as S22."""
     mark: _builtins.str
@@ -170,16 +235,19 @@ class Rule(_message.Message):
     """
     text: _builtins.str
     """The text is Markdown."""
+    heading: _builtins.str
+    """The title of the rulebook's section that holds the rule. It may be empty."""
     def __init__(
         self,
         *,
         id: _builtins.str = ...,
         mark: _builtins.str = ...,
         text: _builtins.str = ...,
+        heading: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "mark", b"mark", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["heading", b"heading", "id", b"id", "mark", b"mark", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

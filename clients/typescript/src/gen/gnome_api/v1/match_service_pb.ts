@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file gnome_api/v1/match_service.proto.
  */
 export const file_gnome_api_v1_match_service: GenFile = /*@__PURE__*/
-  fileDesc("CiBnbm9tZV9hcGkvdjEvbWF0Y2hfc2VydmljZS5wcm90bxIMZ25vbWVfYXBpLnYxIo8CChJDcmVhdGVNYXRjaFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIMCgRnYW1lGAIgASgJEg0KBXNlYXRzGAMgASgNEiYKB29wdGlvbnMYBCABKAsyFS5nbm9tZV9hcGkudjEuT3B0aW9ucxIRCgRzZWVkGAUgASgJSAGIAQESIgoFY2xvY2sYBiABKAsyEy5nbm9tZV9hcGkudjEuQ2xvY2sSDAoEYm90cxgHIAMoCRISCghzY2VuYXJpbxgIIAEoCUgAEhcKDXNjZW5hcmlvX3RleHQYCSABKAlIABINCgVydWxlcxgKIAEoDRIOCgZhcm1pZXMYCyADKAlCBgoEYmFzZUIHCgVfc2VlZCJNChNDcmVhdGVNYXRjaFJlc3BvbnNlEhAKCG1hdGNoX2lkGAEgASgJEg8KB2ludml0ZXMYAiADKAkSEwoLb3duZXJfdG9rZW4YAyABKAkiIwoPR2V0TWF0Y2hSZXF1ZXN0EhAKCG1hdGNoX2lkGAEgASgJIkwKEEdldE1hdGNoUmVzcG9uc2USDgoGaGVhZGVyGAEgASgMEigKCHNuYXBzaG90GAIgASgLMhYuZ25vbWVfYXBpLnYxLlNuYXBzaG90Im8KEkxpc3RNYXRjaGVzUmVxdWVzdBIMCgRnYW1lGAEgASgJEiQKBnN0YXR1cxgCIAEoDjIULmdub21lX2FwaS52MS5TdGF0dXMSEQoJcGFnZV9zaXplGAMgASgNEhIKCnBhZ2VfdG9rZW4YBCABKAkiWwoTTGlzdE1hdGNoZXNSZXNwb25zZRIrCgdtYXRjaGVzGAEgAygLMhouZ25vbWVfYXBpLnYxLk1hdGNoU3VtbWFyeRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkitgEKDE1hdGNoU3VtbWFyeRIQCghtYXRjaF9pZBgBIAEoCRIMCgRnYW1lGAIgASgJEg0KBXNlYXRzGAMgASgNEiQKBnN0YXR1cxgEIAEoDjIULmdub21lX2FwaS52MS5TdGF0dXMSEwoLY3JlYXRlX3RpbWUYBSABKAMSDQoFbmFtZXMYBiADKAkSLQoHb3V0Y29tZRgHIAEoCzIcLmdub21lX2FwaS5jb21tb24udjEuT3V0Y29tZSKQAQoQSm9pbk1hdGNoUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhAKCG1hdGNoX2lkGAIgASgJEg4KBmludml0ZRgDIAEoCRIMCgRuYW1lGAQgASgJEg8KB2VudHJvcHkYBSABKAkSEwoLaGVhZGVyX2hhc2gYBiABKAkSEgoKcHVibGljX2tleRgHIAEoCSJdChFKb2luTWF0Y2hSZXNwb25zZRIMCgRzZWF0GAEgASgNEhIKCnNlYXRfdG9rZW4YAiABKAkSJgoHcmVjZWlwdBgDIAEoCzIVLmdub21lX2FwaS52MS5SZWNlaXB0IqQBChRTdWJtaXRDb21tYW5kUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhAKCG1hdGNoX2lkGAIgASgJEhEKCXByb21wdF9pZBgDIAEoDRIOCgR0ZXh0GAQgASgJSAASKAoHY29tbWFuZBgFIAEoCzIVLmdub21lX2FwaS52MS5Db21tYW5kSAASEQoJc2lnbmF0dXJlGAYgASgJQgYKBG1vdmUiPwoVU3VibWl0Q29tbWFuZFJlc3BvbnNlEiYKB3JlY2VpcHQYASABKAsyFS5nbm9tZV9hcGkudjEuUmVjZWlwdCJsChZWYWxpZGF0ZUNvbW1hbmRSZXF1ZXN0EhAKCG1hdGNoX2lkGAEgASgJEg4KBHRleHQYAiABKAlIABIoCgdjb21tYW5kGAMgASgLMhUuZ25vbWVfYXBpLnYxLkNvbW1hbmRIAEIGCgRtb3ZlIl4KF1ZhbGlkYXRlQ29tbWFuZFJlc3BvbnNlEg0KBWxlZ2FsGAEgASgIEiYKB3JlZnVzYWwYAiABKAsyFS5nbm9tZV9hcGkudjEuUmVmdXNhbBIMCgR0ZXh0GAMgASgJImsKFVByZXZpZXdDb21tYW5kUmVxdWVzdBIQCghtYXRjaF9pZBgBIAEoCRIOCgR0ZXh0GAIgASgJSAASKAoHY29tbWFuZBgDIAEoCzIVLmdub21lX2FwaS52MS5Db21tYW5kSABCBgoEbW92ZSJAChZQcmV2aWV3Q29tbWFuZFJlc3BvbnNlEiYKB3ByZXZpZXcYASABKAsyFS5nbm9tZV9hcGkudjEuUHJldmlldyJNChJSZXNpZ25NYXRjaFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIQCghtYXRjaF9pZBgCIAEoCRIRCglzaWduYXR1cmUYAyABKAkiPQoTUmVzaWduTWF0Y2hSZXNwb25zZRImCgdyZWNlaXB0GAEgASgLMhUuZ25vbWVfYXBpLnYxLlJlY2VpcHQiTgoRV2F0Y2hNYXRjaFJlcXVlc3QSEAoIbWF0Y2hfaWQYASABKAkSEQoJYWZ0ZXJfc2VxGAIgASgNEhQKDGluY2x1ZGVfdGV4dBgDIAEoCCJyChJXYXRjaE1hdGNoUmVzcG9uc2USJgoGdXBkYXRlGAEgASgLMhQuZ25vbWVfYXBpLnYxLlVwZGF0ZUgAEiwKCWhlYXJ0YmVhdBgCIAEoCzIXLmdub21lX2FwaS52MS5IZWFydGJlYXRIAEIGCgRraW5kIn0KC1BsYXlSZXF1ZXN0Ei8KBG9wZW4YASABKAsyHy5nbm9tZV9hcGkudjEuV2F0Y2hNYXRjaFJlcXVlc3RIABI1Cgdjb21tYW5kGAIgASgLMiIuZ25vbWVfYXBpLnYxLlN1Ym1pdENvbW1hbmRSZXF1ZXN0SABCBgoEa2luZCLVAQoMUGxheVJlc3BvbnNlEiYKBnVwZGF0ZRgBIAEoCzIULmdub21lX2FwaS52MS5VcGRhdGVIABIsCgloZWFydGJlYXQYAiABKAsyFy5nbm9tZV9hcGkudjEuSGVhcnRiZWF0SAASKAoHcmVjZWlwdBgDIAEoCzIVLmdub21lX2FwaS52MS5SZWNlaXB0SAASKAoHcmVmdXNhbBgEIAEoCzIVLmdub21lX2FwaS52MS5SZWZ1c2FsSAASEwoLc3RhdHVzX2NvZGUYBSABKAVCBgoEa2luZCI+Cg9QbGF5TWFueVJlcXVlc3QSKwoIcmVxdWVzdHMYASADKAsyGS5nbm9tZV9hcGkudjEuU2VhdFJlcXVlc3QirgEKC1NlYXRSZXF1ZXN0Eg4KBmhhbmRsZRgBIAEoDRImCgRvcGVuGAIgASgLMhYuZ25vbWVfYXBpLnYxLk9wZW5TZWF0SAASNQoHY29tbWFuZBgDIAEoCzIiLmdub21lX2FwaS52MS5TdWJtaXRDb21tYW5kUmVxdWVzdEgAEigKBWNsb3NlGAQgASgLMhcuZ25vbWVfYXBpLnYxLkNsb3NlU2VhdEgAQgYKBGtpbmQieAoIT3BlblNlYXQSEAoIbWF0Y2hfaWQYASABKAkSDQoFdG9rZW4YAiABKAkSEQoJYWZ0ZXJfc2VxGAMgASgNEhQKDGluY2x1ZGVfdGV4dBgEIAEoCBIUCgxwcm9tcHRzX29ubHkYBSABKAgSDAoEanNvbhgGIAEoCCILCglDbG9zZVNlYXQibQoQUGxheU1hbnlSZXNwb25zZRItCglyZXNwb25zZXMYASADKAsyGi5nbm9tZV9hcGkudjEuU2VhdFJlc3BvbnNlEioKCWhlYXJ0YmVhdBgCIAEoCzIXLmdub21lX2FwaS52MS5IZWFydGJlYXQi9AEKDFNlYXRSZXNwb25zZRIOCgZoYW5kbGUYASABKA0SJgoGdXBkYXRlGAIgASgLMhQuZ25vbWVfYXBpLnYxLlVwZGF0ZUgAEhUKC3VwZGF0ZV9qc29uGAMgASgJSAASKAoHcmVjZWlwdBgEIAEoCzIVLmdub21lX2FwaS52MS5SZWNlaXB0SAASKAoHcmVmdXNhbBgFIAEoCzIVLmdub21lX2FwaS52MS5SZWZ1c2FsSAASJAoDZW5kGAYgASgLMhUuZ25vbWVfYXBpLnYxLlNlYXRFbmRIABITCgtzdGF0dXNfY29kZRgHIAEoBUIGCgRraW5kIjEKB1NlYXRFbmQSJgoHcmVmdXNhbBgBIAEoCzIVLmdub21lX2FwaS52MS5SZWZ1c2FsIkkKEUFib3J0TWF0Y2hSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSEAoIbWF0Y2hfaWQYAiABKAkSDgoGcmVhc29uGAMgASgJIjwKEkFib3J0TWF0Y2hSZXNwb25zZRImCgdyZWNlaXB0GAEgASgLMhUuZ25vbWVfYXBpLnYxLlJlY2VpcHQiJgoSRGVsZXRlTWF0Y2hSZXF1ZXN0EhAKCG1hdGNoX2lkGAEgASgJIhUKE0RlbGV0ZU1hdGNoUmVzcG9uc2UiSQoRUGF1c2VNYXRjaFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIQCghtYXRjaF9pZBgCIAEoCRIOCgZyZWFzb24YAyABKAkiPAoSUGF1c2VNYXRjaFJlc3BvbnNlEiYKB3JlY2VpcHQYASABKAsyFS5nbm9tZV9hcGkudjEuUmVjZWlwdCJKChJSZXN1bWVNYXRjaFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIQCghtYXRjaF9pZBgCIAEoCRIOCgZyZWFzb24YAyABKAkiPQoTUmVzdW1lTWF0Y2hSZXNwb25zZRImCgdyZWNlaXB0GAEgASgLMhUuZ25vbWVfYXBpLnYxLlJlY2VpcHQiOgoTSW5zcGVjdE1hdGNoUmVxdWVzdBIQCghtYXRjaF9pZBgBIAEoCRIRCglhZnRlcl9zZXEYAiABKA0ibwoUSW5zcGVjdE1hdGNoUmVzcG9uc2USLQoHZW50cmllcxgBIAMoCzIcLmdub21lX2FwaS52MS5JbnNwZWN0ZWRFbnRyeRIoCghzbmFwc2hvdBgCIAEoCzIWLmdub21lX2FwaS52MS5TbmFwc2hvdCKMAQoOSW5zcGVjdGVkRW50cnkSCwoDc2VxGAEgASgNEhEKBHNlYXQYAiABKA1IAIgBARIKCgJhdBgDIAEoAxIPCgdjb21tYW5kGAQgASgJEgwKBGhhc2gYBSABKAkSEwoLc2lnbmVkX3RleHQYBiABKAkSEQoJc2lnbmF0dXJlGAcgASgJQgcKBV9zZWF0Mt4KCgxNYXRjaFNlcnZpY2USUgoLQ3JlYXRlTWF0Y2gSIC5nbm9tZV9hcGkudjEuQ3JlYXRlTWF0Y2hSZXF1ZXN0GiEuZ25vbWVfYXBpLnYxLkNyZWF0ZU1hdGNoUmVzcG9uc2USTgoIR2V0TWF0Y2gSHS5nbm9tZV9hcGkudjEuR2V0TWF0Y2hSZXF1ZXN0Gh4uZ25vbWVfYXBpLnYxLkdldE1hdGNoUmVzcG9uc2UiA5ACARJXCgtMaXN0TWF0Y2hlcxIgLmdub21lX2FwaS52MS5MaXN0TWF0Y2hlc1JlcXVlc3QaIS5nbm9tZV9hcGkudjEuTGlzdE1hdGNoZXNSZXNwb25zZSIDkAIBEkwKCUpvaW5NYXRjaBIeLmdub21lX2FwaS52MS5Kb2luTWF0Y2hSZXF1ZXN0Gh8uZ25vbWVfYXBpLnYxLkpvaW5NYXRjaFJlc3BvbnNlElgKDVN1Ym1pdENvbW1hbmQSIi5nbm9tZV9hcGkudjEuU3VibWl0Q29tbWFuZFJlcXVlc3QaIy5nbm9tZV9hcGkudjEuU3VibWl0Q29tbWFuZFJlc3BvbnNlEmMKD1ZhbGlkYXRlQ29tbWFuZBIkLmdub21lX2FwaS52MS5WYWxpZGF0ZUNvbW1hbmRSZXF1ZXN0GiUuZ25vbWVfYXBpLnYxLlZhbGlkYXRlQ29tbWFuZFJlc3BvbnNlIgOQAgESYAoOUHJldmlld0NvbW1hbmQSIy5nbm9tZV9hcGkudjEuUHJldmlld0NvbW1hbmRSZXF1ZXN0GiQuZ25vbWVfYXBpLnYxLlByZXZpZXdDb21tYW5kUmVzcG9uc2UiA5ACARJSCgtSZXNpZ25NYXRjaBIgLmdub21lX2FwaS52MS5SZXNpZ25NYXRjaFJlcXVlc3QaIS5nbm9tZV9hcGkudjEuUmVzaWduTWF0Y2hSZXNwb25zZRJRCgpXYXRjaE1hdGNoEh8uZ25vbWVfYXBpLnYxLldhdGNoTWF0Y2hSZXF1ZXN0GiAuZ25vbWVfYXBpLnYxLldhdGNoTWF0Y2hSZXNwb25zZTABEkEKBFBsYXkSGS5nbm9tZV9hcGkudjEuUGxheVJlcXVlc3QaGi5nbm9tZV9hcGkudjEuUGxheVJlc3BvbnNlKAEwARJNCghQbGF5TWFueRIdLmdub21lX2FwaS52MS5QbGF5TWFueVJlcXVlc3QaHi5nbm9tZV9hcGkudjEuUGxheU1hbnlSZXNwb25zZSgBMAESTwoKQWJvcnRNYXRjaBIfLmdub21lX2FwaS52MS5BYm9ydE1hdGNoUmVxdWVzdBogLmdub21lX2FwaS52MS5BYm9ydE1hdGNoUmVzcG9uc2USVwoLRGVsZXRlTWF0Y2gSIC5nbm9tZV9hcGkudjEuRGVsZXRlTWF0Y2hSZXF1ZXN0GiEuZ25vbWVfYXBpLnYxLkRlbGV0ZU1hdGNoUmVzcG9uc2UiA5ACAhJPCgpQYXVzZU1hdGNoEh8uZ25vbWVfYXBpLnYxLlBhdXNlTWF0Y2hSZXF1ZXN0GiAuZ25vbWVfYXBpLnYxLlBhdXNlTWF0Y2hSZXNwb25zZRJSCgtSZXN1bWVNYXRjaBIgLmdub21lX2FwaS52MS5SZXN1bWVNYXRjaFJlcXVlc3QaIS5nbm9tZV9hcGkudjEuUmVzdW1lTWF0Y2hSZXNwb25zZRJaCgxJbnNwZWN0TWF0Y2gSIS5nbm9tZV9hcGkudjEuSW5zcGVjdE1hdGNoUmVxdWVzdBoiLmdub21lX2FwaS52MS5JbnNwZWN0TWF0Y2hSZXNwb25zZSIDkAIBYgZwcm90bzM", [file_gnome_api_common_v1_common, file_gnome_api_v1_game, file_gnome_api_v1_match]);
+  fileDesc("CiBnbm9tZV9hcGkvdjEvbWF0Y2hfc2VydmljZS5wcm90bxIMZ25vbWVfYXBpLnYxIo8CChJDcmVhdGVNYXRjaFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIMCgRnYW1lGAIgASgJEg0KBXNlYXRzGAMgASgNEiYKB29wdGlvbnMYBCABKAsyFS5nbm9tZV9hcGkudjEuT3B0aW9ucxIRCgRzZWVkGAUgASgJSAGIAQESIgoFY2xvY2sYBiABKAsyEy5nbm9tZV9hcGkudjEuQ2xvY2sSDAoEYm90cxgHIAMoCRISCghzY2VuYXJpbxgIIAEoCUgAEhcKDXNjZW5hcmlvX3RleHQYCSABKAlIABINCgVydWxlcxgKIAEoDRIOCgZhcm1pZXMYCyADKAlCBgoEYmFzZUIHCgVfc2VlZCJNChNDcmVhdGVNYXRjaFJlc3BvbnNlEhAKCG1hdGNoX2lkGAEgASgJEg8KB2ludml0ZXMYAiADKAkSEwoLb3duZXJfdG9rZW4YAyABKAkiOgoPR2V0TWF0Y2hSZXF1ZXN0EhAKCG1hdGNoX2lkGAEgASgJEhUKDWluY2x1ZGVfdGVybXMYAiABKAgibwoQR2V0TWF0Y2hSZXNwb25zZRIOCgZoZWFkZXIYASABKAwSKAoIc25hcHNob3QYAiABKAsyFi5nbm9tZV9hcGkudjEuU25hcHNob3QSIQoFdGVybXMYAyADKAsyEi5nbm9tZV9hcGkudjEuVGVybSIxCgRUZXJtEgwKBG5hbWUYASABKAkSDQoFdmFsdWUYAiABKAkSDAoEaGVscBgDIAEoCSJvChJMaXN0TWF0Y2hlc1JlcXVlc3QSDAoEZ2FtZRgBIAEoCRIkCgZzdGF0dXMYAiABKA4yFC5nbm9tZV9hcGkudjEuU3RhdHVzEhEKCXBhZ2Vfc2l6ZRgDIAEoDRISCgpwYWdlX3Rva2VuGAQgASgJIlsKE0xpc3RNYXRjaGVzUmVzcG9uc2USKwoHbWF0Y2hlcxgBIAMoCzIaLmdub21lX2FwaS52MS5NYXRjaFN1bW1hcnkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIrYBCgxNYXRjaFN1bW1hcnkSEAoIbWF0Y2hfaWQYASABKAkSDAoEZ2FtZRgCIAEoCRINCgVzZWF0cxgDIAEoDRIkCgZzdGF0dXMYBCABKA4yFC5nbm9tZV9hcGkudjEuU3RhdHVzEhMKC2NyZWF0ZV90aW1lGAUgASgDEg0KBW5hbWVzGAYgAygJEi0KB291dGNvbWUYByABKAsyHC5nbm9tZV9hcGkuY29tbW9uLnYxLk91dGNvbWUikAEKEEpvaW5NYXRjaFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIQCghtYXRjaF9pZBgCIAEoCRIOCgZpbnZpdGUYAyABKAkSDAoEbmFtZRgEIAEoCRIPCgdlbnRyb3B5GAUgASgJEhMKC2hlYWRlcl9oYXNoGAYgASgJEhIKCnB1YmxpY19rZXkYByABKAkiXQoRSm9pbk1hdGNoUmVzcG9uc2USDAoEc2VhdBgBIAEoDRISCgpzZWF0X3Rva2VuGAIgASgJEiYKB3JlY2VpcHQYAyABKAsyFS5nbm9tZV9hcGkudjEuUmVjZWlwdCKkAQoUU3VibWl0Q29tbWFuZFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIQCghtYXRjaF9pZBgCIAEoCRIRCglwcm9tcHRfaWQYAyABKA0SDgoEdGV4dBgEIAEoCUgAEigKB2NvbW1hbmQYBSABKAsyFS5nbm9tZV9hcGkudjEuQ29tbWFuZEgAEhEKCXNpZ25hdHVyZRgGIAEoCUIGCgRtb3ZlIj8KFVN1Ym1pdENvbW1hbmRSZXNwb25zZRImCgdyZWNlaXB0GAEgASgLMhUuZ25vbWVfYXBpLnYxLlJlY2VpcHQibAoWVmFsaWRhdGVDb21tYW5kUmVxdWVzdBIQCghtYXRjaF9pZBgBIAEoCRIOCgR0ZXh0GAIgASgJSAASKAoHY29tbWFuZBgDIAEoCzIVLmdub21lX2FwaS52MS5Db21tYW5kSABCBgoEbW92ZSJeChdWYWxpZGF0ZUNvbW1hbmRSZXNwb25zZRINCgVsZWdhbBgBIAEoCBImCgdyZWZ1c2FsGAIgASgLMhUuZ25vbWVfYXBpLnYxLlJlZnVzYWwSDAoEdGV4dBgDIAEoCSJrChVQcmV2aWV3Q29tbWFuZFJlcXVlc3QSEAoIbWF0Y2hfaWQYASABKAkSDgoEdGV4dBgCIAEoCUgAEigKB2NvbW1hbmQYAyABKAsyFS5nbm9tZV9hcGkudjEuQ29tbWFuZEgAQgYKBG1vdmUiQAoWUHJldmlld0NvbW1hbmRSZXNwb25zZRImCgdwcmV2aWV3GAEgASgLMhUuZ25vbWVfYXBpLnYxLlByZXZpZXciTQoSUmVzaWduTWF0Y2hSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSEAoIbWF0Y2hfaWQYAiABKAkSEQoJc2lnbmF0dXJlGAMgASgJIj0KE1Jlc2lnbk1hdGNoUmVzcG9uc2USJgoHcmVjZWlwdBgBIAEoCzIVLmdub21lX2FwaS52MS5SZWNlaXB0Ik4KEVdhdGNoTWF0Y2hSZXF1ZXN0EhAKCG1hdGNoX2lkGAEgASgJEhEKCWFmdGVyX3NlcRgCIAEoDRIUCgxpbmNsdWRlX3RleHQYAyABKAgicgoSV2F0Y2hNYXRjaFJlc3BvbnNlEiYKBnVwZGF0ZRgBIAEoCzIULmdub21lX2FwaS52MS5VcGRhdGVIABIsCgloZWFydGJlYXQYAiABKAsyFy5nbm9tZV9hcGkudjEuSGVhcnRiZWF0SABCBgoEa2luZCJ9CgtQbGF5UmVxdWVzdBIvCgRvcGVuGAEgASgLMh8uZ25vbWVfYXBpLnYxLldhdGNoTWF0Y2hSZXF1ZXN0SAASNQoHY29tbWFuZBgCIAEoCzIiLmdub21lX2FwaS52MS5TdWJtaXRDb21tYW5kUmVxdWVzdEgAQgYKBGtpbmQi1QEKDFBsYXlSZXNwb25zZRImCgZ1cGRhdGUYASABKAsyFC5nbm9tZV9hcGkudjEuVXBkYXRlSAASLAoJaGVhcnRiZWF0GAIgASgLMhcuZ25vbWVfYXBpLnYxLkhlYXJ0YmVhdEgAEigKB3JlY2VpcHQYAyABKAsyFS5nbm9tZV9hcGkudjEuUmVjZWlwdEgAEigKB3JlZnVzYWwYBCABKAsyFS5nbm9tZV9hcGkudjEuUmVmdXNhbEgAEhMKC3N0YXR1c19jb2RlGAUgASgFQgYKBGtpbmQiPgoPUGxheU1hbnlSZXF1ZXN0EisKCHJlcXVlc3RzGAEgAygLMhkuZ25vbWVfYXBpLnYxLlNlYXRSZXF1ZXN0Iq4BCgtTZWF0UmVxdWVzdBIOCgZoYW5kbGUYASABKA0SJgoEb3BlbhgCIAEoCzIWLmdub21lX2FwaS52MS5PcGVuU2VhdEgAEjUKB2NvbW1hbmQYAyABKAsyIi5nbm9tZV9hcGkudjEuU3VibWl0Q29tbWFuZFJlcXVlc3RIABIoCgVjbG9zZRgEIAEoCzIXLmdub21lX2FwaS52MS5DbG9zZVNlYXRIAEIGCgRraW5kIngKCE9wZW5TZWF0EhAKCG1hdGNoX2lkGAEgASgJEg0KBXRva2VuGAIgASgJEhEKCWFmdGVyX3NlcRgDIAEoDRIUCgxpbmNsdWRlX3RleHQYBCABKAgSFAoMcHJvbXB0c19vbmx5GAUgASgIEgwKBGpzb24YBiABKAgiCwoJQ2xvc2VTZWF0Im0KEFBsYXlNYW55UmVzcG9uc2USLQoJcmVzcG9uc2VzGAEgAygLMhouZ25vbWVfYXBpLnYxLlNlYXRSZXNwb25zZRIqCgloZWFydGJlYXQYAiABKAsyFy5nbm9tZV9hcGkudjEuSGVhcnRiZWF0IvQBCgxTZWF0UmVzcG9uc2USDgoGaGFuZGxlGAEgASgNEiYKBnVwZGF0ZRgCIAEoCzIULmdub21lX2FwaS52MS5VcGRhdGVIABIVCgt1cGRhdGVfanNvbhgDIAEoCUgAEigKB3JlY2VpcHQYBCABKAsyFS5nbm9tZV9hcGkudjEuUmVjZWlwdEgAEigKB3JlZnVzYWwYBSABKAsyFS5nbm9tZV9hcGkudjEuUmVmdXNhbEgAEiQKA2VuZBgGIAEoCzIVLmdub21lX2FwaS52MS5TZWF0RW5kSAASEwoLc3RhdHVzX2NvZGUYByABKAVCBgoEa2luZCIxCgdTZWF0RW5kEiYKB3JlZnVzYWwYASABKAsyFS5nbm9tZV9hcGkudjEuUmVmdXNhbCJJChFBYm9ydE1hdGNoUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhAKCG1hdGNoX2lkGAIgASgJEg4KBnJlYXNvbhgDIAEoCSI8ChJBYm9ydE1hdGNoUmVzcG9uc2USJgoHcmVjZWlwdBgBIAEoCzIVLmdub21lX2FwaS52MS5SZWNlaXB0IiYKEkRlbGV0ZU1hdGNoUmVxdWVzdBIQCghtYXRjaF9pZBgBIAEoCSIVChNEZWxldGVNYXRjaFJlc3BvbnNlIkkKEVBhdXNlTWF0Y2hSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSEAoIbWF0Y2hfaWQYAiABKAkSDgoGcmVhc29uGAMgASgJIjwKElBhdXNlTWF0Y2hSZXNwb25zZRImCgdyZWNlaXB0GAEgASgLMhUuZ25vbWVfYXBpLnYxLlJlY2VpcHQiSgoSUmVzdW1lTWF0Y2hSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSEAoIbWF0Y2hfaWQYAiABKAkSDgoGcmVhc29uGAMgASgJIj0KE1Jlc3VtZU1hdGNoUmVzcG9uc2USJgoHcmVjZWlwdBgBIAEoCzIVLmdub21lX2FwaS52MS5SZWNlaXB0IjoKE0luc3BlY3RNYXRjaFJlcXVlc3QSEAoIbWF0Y2hfaWQYASABKAkSEQoJYWZ0ZXJfc2VxGAIgASgNIm8KFEluc3BlY3RNYXRjaFJlc3BvbnNlEi0KB2VudHJpZXMYASADKAsyHC5nbm9tZV9hcGkudjEuSW5zcGVjdGVkRW50cnkSKAoIc25hcHNob3QYAiABKAsyFi5nbm9tZV9hcGkudjEuU25hcHNob3QijAEKDkluc3BlY3RlZEVudHJ5EgsKA3NlcRgBIAEoDRIRCgRzZWF0GAIgASgNSACIAQESCgoCYXQYAyABKAMSDwoHY29tbWFuZBgEIAEoCRIMCgRoYXNoGAUgASgJEhMKC3NpZ25lZF90ZXh0GAYgASgJEhEKCXNpZ25hdHVyZRgHIAEoCUIHCgVfc2VhdDLeCgoMTWF0Y2hTZXJ2aWNlElIKC0NyZWF0ZU1hdGNoEiAuZ25vbWVfYXBpLnYxLkNyZWF0ZU1hdGNoUmVxdWVzdBohLmdub21lX2FwaS52MS5DcmVhdGVNYXRjaFJlc3BvbnNlEk4KCEdldE1hdGNoEh0uZ25vbWVfYXBpLnYxLkdldE1hdGNoUmVxdWVzdBoeLmdub21lX2FwaS52MS5HZXRNYXRjaFJlc3BvbnNlIgOQAgESVwoLTGlzdE1hdGNoZXMSIC5nbm9tZV9hcGkudjEuTGlzdE1hdGNoZXNSZXF1ZXN0GiEuZ25vbWVfYXBpLnYxLkxpc3RNYXRjaGVzUmVzcG9uc2UiA5ACARJMCglKb2luTWF0Y2gSHi5nbm9tZV9hcGkudjEuSm9pbk1hdGNoUmVxdWVzdBofLmdub21lX2FwaS52MS5Kb2luTWF0Y2hSZXNwb25zZRJYCg1TdWJtaXRDb21tYW5kEiIuZ25vbWVfYXBpLnYxLlN1Ym1pdENvbW1hbmRSZXF1ZXN0GiMuZ25vbWVfYXBpLnYxLlN1Ym1pdENvbW1hbmRSZXNwb25zZRJjCg9WYWxpZGF0ZUNvbW1hbmQSJC5nbm9tZV9hcGkudjEuVmFsaWRhdGVDb21tYW5kUmVxdWVzdBolLmdub21lX2FwaS52MS5WYWxpZGF0ZUNvbW1hbmRSZXNwb25zZSIDkAIBEmAKDlByZXZpZXdDb21tYW5kEiMuZ25vbWVfYXBpLnYxLlByZXZpZXdDb21tYW5kUmVxdWVzdBokLmdub21lX2FwaS52MS5QcmV2aWV3Q29tbWFuZFJlc3BvbnNlIgOQAgESUgoLUmVzaWduTWF0Y2gSIC5nbm9tZV9hcGkudjEuUmVzaWduTWF0Y2hSZXF1ZXN0GiEuZ25vbWVfYXBpLnYxLlJlc2lnbk1hdGNoUmVzcG9uc2USUQoKV2F0Y2hNYXRjaBIfLmdub21lX2FwaS52MS5XYXRjaE1hdGNoUmVxdWVzdBogLmdub21lX2FwaS52MS5XYXRjaE1hdGNoUmVzcG9uc2UwARJBCgRQbGF5EhkuZ25vbWVfYXBpLnYxLlBsYXlSZXF1ZXN0GhouZ25vbWVfYXBpLnYxLlBsYXlSZXNwb25zZSgBMAESTQoIUGxheU1hbnkSHS5nbm9tZV9hcGkudjEuUGxheU1hbnlSZXF1ZXN0Gh4uZ25vbWVfYXBpLnYxLlBsYXlNYW55UmVzcG9uc2UoATABEk8KCkFib3J0TWF0Y2gSHy5nbm9tZV9hcGkudjEuQWJvcnRNYXRjaFJlcXVlc3QaIC5nbm9tZV9hcGkudjEuQWJvcnRNYXRjaFJlc3BvbnNlElcKC0RlbGV0ZU1hdGNoEiAuZ25vbWVfYXBpLnYxLkRlbGV0ZU1hdGNoUmVxdWVzdBohLmdub21lX2FwaS52MS5EZWxldGVNYXRjaFJlc3BvbnNlIgOQAgISTwoKUGF1c2VNYXRjaBIfLmdub21lX2FwaS52MS5QYXVzZU1hdGNoUmVxdWVzdBogLmdub21lX2FwaS52MS5QYXVzZU1hdGNoUmVzcG9uc2USUgoLUmVzdW1lTWF0Y2gSIC5nbm9tZV9hcGkudjEuUmVzdW1lTWF0Y2hSZXF1ZXN0GiEuZ25vbWVfYXBpLnYxLlJlc3VtZU1hdGNoUmVzcG9uc2USWgoMSW5zcGVjdE1hdGNoEiEuZ25vbWVfYXBpLnYxLkluc3BlY3RNYXRjaFJlcXVlc3QaIi5nbm9tZV9hcGkudjEuSW5zcGVjdE1hdGNoUmVzcG9uc2UiA5ACAWIGcHJvdG8z", [file_gnome_api_common_v1_common, file_gnome_api_v1_game, file_gnome_api_v1_match]);
 
 /**
  * @generated from message gnome_api.v1.CreateMatchRequest
@@ -153,6 +153,13 @@ export type GetMatchRequest = Message<"gnome_api.v1.GetMatchRequest"> & {
    * @generated from field: string match_id = 1;
    */
   matchId: string;
+
+  /**
+   * Asks for `terms` too.
+   *
+   * @generated from field: bool include_terms = 2;
+   */
+  includeTerms: boolean;
 };
 
 /**
@@ -177,6 +184,13 @@ export type GetMatchResponse = Message<"gnome_api.v1.GetMatchResponse"> & {
    * @generated from field: gnome_api.v1.Snapshot snapshot = 2;
    */
   snapshot?: Snapshot | undefined;
+
+  /**
+   * The partners, the clock and the options in a player's words. They are sent only with `include_terms`.
+   *
+   * @generated from field: repeated gnome_api.v1.Term terms = 3;
+   */
+  terms: Term[];
 };
 
 /**
@@ -185,6 +199,37 @@ export type GetMatchResponse = Message<"gnome_api.v1.GetMatchResponse"> & {
  */
 export const GetMatchResponseSchema: GenMessage<GetMatchResponse> = /*@__PURE__*/
   messageDesc(file_gnome_api_v1_match_service, 3);
+
+/**
+ * Something that a player should know before taking a seat. It is plain text, which may quote what users wrote.
+ *
+ * @generated from message gnome_api.v1.Term
+ */
+export type Term = Message<"gnome_api.v1.Term"> & {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * @generated from field: string value = 2;
+   */
+  value: string;
+
+  /**
+   * A sentence that explains it. It may be empty.
+   *
+   * @generated from field: string help = 3;
+   */
+  help: string;
+};
+
+/**
+ * Describes the message gnome_api.v1.Term.
+ * Use `create(TermSchema)` to create a new message.
+ */
+export const TermSchema: GenMessage<Term> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_match_service, 4);
 
 /**
  * @generated from message gnome_api.v1.ListMatchesRequest
@@ -222,7 +267,7 @@ export type ListMatchesRequest = Message<"gnome_api.v1.ListMatchesRequest"> & {
  * Use `create(ListMatchesRequestSchema)` to create a new message.
  */
 export const ListMatchesRequestSchema: GenMessage<ListMatchesRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 4);
+  messageDesc(file_gnome_api_v1_match_service, 5);
 
 /**
  * @generated from message gnome_api.v1.ListMatchesResponse
@@ -248,7 +293,7 @@ export type ListMatchesResponse = Message<"gnome_api.v1.ListMatchesResponse"> & 
  * Use `create(ListMatchesResponseSchema)` to create a new message.
  */
 export const ListMatchesResponseSchema: GenMessage<ListMatchesResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 5);
+  messageDesc(file_gnome_api_v1_match_service, 6);
 
 /**
  * @generated from message gnome_api.v1.MatchSummary
@@ -297,7 +342,7 @@ export type MatchSummary = Message<"gnome_api.v1.MatchSummary"> & {
  * Use `create(MatchSummarySchema)` to create a new message.
  */
 export const MatchSummarySchema: GenMessage<MatchSummary> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 6);
+  messageDesc(file_gnome_api_v1_match_service, 7);
 
 /**
  * @generated from message gnome_api.v1.JoinMatchRequest
@@ -353,7 +398,7 @@ export type JoinMatchRequest = Message<"gnome_api.v1.JoinMatchRequest"> & {
  * Use `create(JoinMatchRequestSchema)` to create a new message.
  */
 export const JoinMatchRequestSchema: GenMessage<JoinMatchRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 7);
+  messageDesc(file_gnome_api_v1_match_service, 8);
 
 /**
  * @generated from message gnome_api.v1.JoinMatchResponse
@@ -380,7 +425,7 @@ export type JoinMatchResponse = Message<"gnome_api.v1.JoinMatchResponse"> & {
  * Use `create(JoinMatchResponseSchema)` to create a new message.
  */
 export const JoinMatchResponseSchema: GenMessage<JoinMatchResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 8);
+  messageDesc(file_gnome_api_v1_match_service, 9);
 
 /**
  * @generated from message gnome_api.v1.SubmitCommandRequest
@@ -434,7 +479,7 @@ export type SubmitCommandRequest = Message<"gnome_api.v1.SubmitCommandRequest"> 
  * Use `create(SubmitCommandRequestSchema)` to create a new message.
  */
 export const SubmitCommandRequestSchema: GenMessage<SubmitCommandRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 9);
+  messageDesc(file_gnome_api_v1_match_service, 10);
 
 /**
  * @generated from message gnome_api.v1.SubmitCommandResponse
@@ -451,7 +496,7 @@ export type SubmitCommandResponse = Message<"gnome_api.v1.SubmitCommandResponse"
  * Use `create(SubmitCommandResponseSchema)` to create a new message.
  */
 export const SubmitCommandResponseSchema: GenMessage<SubmitCommandResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 10);
+  messageDesc(file_gnome_api_v1_match_service, 11);
 
 /**
  * @generated from message gnome_api.v1.ValidateCommandRequest
@@ -485,7 +530,7 @@ export type ValidateCommandRequest = Message<"gnome_api.v1.ValidateCommandReques
  * Use `create(ValidateCommandRequestSchema)` to create a new message.
  */
 export const ValidateCommandRequestSchema: GenMessage<ValidateCommandRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 11);
+  messageDesc(file_gnome_api_v1_match_service, 12);
 
 /**
  * @generated from message gnome_api.v1.ValidateCommandResponse
@@ -516,7 +561,7 @@ export type ValidateCommandResponse = Message<"gnome_api.v1.ValidateCommandRespo
  * Use `create(ValidateCommandResponseSchema)` to create a new message.
  */
 export const ValidateCommandResponseSchema: GenMessage<ValidateCommandResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 12);
+  messageDesc(file_gnome_api_v1_match_service, 13);
 
 /**
  * @generated from message gnome_api.v1.PreviewCommandRequest
@@ -550,7 +595,7 @@ export type PreviewCommandRequest = Message<"gnome_api.v1.PreviewCommandRequest"
  * Use `create(PreviewCommandRequestSchema)` to create a new message.
  */
 export const PreviewCommandRequestSchema: GenMessage<PreviewCommandRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 13);
+  messageDesc(file_gnome_api_v1_match_service, 14);
 
 /**
  * @generated from message gnome_api.v1.PreviewCommandResponse
@@ -567,7 +612,7 @@ export type PreviewCommandResponse = Message<"gnome_api.v1.PreviewCommandRespons
  * Use `create(PreviewCommandResponseSchema)` to create a new message.
  */
 export const PreviewCommandResponseSchema: GenMessage<PreviewCommandResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 14);
+  messageDesc(file_gnome_api_v1_match_service, 15);
 
 /**
  * @generated from message gnome_api.v1.ResignMatchRequest
@@ -596,7 +641,7 @@ export type ResignMatchRequest = Message<"gnome_api.v1.ResignMatchRequest"> & {
  * Use `create(ResignMatchRequestSchema)` to create a new message.
  */
 export const ResignMatchRequestSchema: GenMessage<ResignMatchRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 15);
+  messageDesc(file_gnome_api_v1_match_service, 16);
 
 /**
  * @generated from message gnome_api.v1.ResignMatchResponse
@@ -613,7 +658,7 @@ export type ResignMatchResponse = Message<"gnome_api.v1.ResignMatchResponse"> & 
  * Use `create(ResignMatchResponseSchema)` to create a new message.
  */
 export const ResignMatchResponseSchema: GenMessage<ResignMatchResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 16);
+  messageDesc(file_gnome_api_v1_match_service, 17);
 
 /**
  * @generated from message gnome_api.v1.WatchMatchRequest
@@ -644,7 +689,7 @@ export type WatchMatchRequest = Message<"gnome_api.v1.WatchMatchRequest"> & {
  * Use `create(WatchMatchRequestSchema)` to create a new message.
  */
 export const WatchMatchRequestSchema: GenMessage<WatchMatchRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 17);
+  messageDesc(file_gnome_api_v1_match_service, 18);
 
 /**
  * @generated from message gnome_api.v1.WatchMatchResponse
@@ -673,7 +718,7 @@ export type WatchMatchResponse = Message<"gnome_api.v1.WatchMatchResponse"> & {
  * Use `create(WatchMatchResponseSchema)` to create a new message.
  */
 export const WatchMatchResponseSchema: GenMessage<WatchMatchResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 18);
+  messageDesc(file_gnome_api_v1_match_service, 19);
 
 /**
  * @generated from message gnome_api.v1.PlayRequest
@@ -706,7 +751,7 @@ export type PlayRequest = Message<"gnome_api.v1.PlayRequest"> & {
  * Use `create(PlayRequestSchema)` to create a new message.
  */
 export const PlayRequestSchema: GenMessage<PlayRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 19);
+  messageDesc(file_gnome_api_v1_match_service, 20);
 
 /**
  * Each command gets one receipt or refusal, in the order sent. A receipt may come before or after its update.
@@ -756,7 +801,7 @@ export type PlayResponse = Message<"gnome_api.v1.PlayResponse"> & {
  * Use `create(PlayResponseSchema)` to create a new message.
  */
 export const PlayResponseSchema: GenMessage<PlayResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 20);
+  messageDesc(file_gnome_api_v1_match_service, 21);
 
 /**
  * @generated from message gnome_api.v1.PlayManyRequest
@@ -775,7 +820,7 @@ export type PlayManyRequest = Message<"gnome_api.v1.PlayManyRequest"> & {
  * Use `create(PlayManyRequestSchema)` to create a new message.
  */
 export const PlayManyRequestSchema: GenMessage<PlayManyRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 21);
+  messageDesc(file_gnome_api_v1_match_service, 22);
 
 /**
  * @generated from message gnome_api.v1.SeatRequest
@@ -822,7 +867,7 @@ export type SeatRequest = Message<"gnome_api.v1.SeatRequest"> & {
  * Use `create(SeatRequestSchema)` to create a new message.
  */
 export const SeatRequestSchema: GenMessage<SeatRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 22);
+  messageDesc(file_gnome_api_v1_match_service, 23);
 
 /**
  * @generated from message gnome_api.v1.OpenSeat
@@ -875,7 +920,7 @@ export type OpenSeat = Message<"gnome_api.v1.OpenSeat"> & {
  * Use `create(OpenSeatSchema)` to create a new message.
  */
 export const OpenSeatSchema: GenMessage<OpenSeat> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 23);
+  messageDesc(file_gnome_api_v1_match_service, 24);
 
 /**
  * @generated from message gnome_api.v1.CloseSeat
@@ -888,7 +933,7 @@ export type CloseSeat = Message<"gnome_api.v1.CloseSeat"> & {
  * Use `create(CloseSeatSchema)` to create a new message.
  */
 export const CloseSeatSchema: GenMessage<CloseSeat> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 24);
+  messageDesc(file_gnome_api_v1_match_service, 25);
 
 /**
  * @generated from message gnome_api.v1.PlayManyResponse
@@ -914,7 +959,7 @@ export type PlayManyResponse = Message<"gnome_api.v1.PlayManyResponse"> & {
  * Use `create(PlayManyResponseSchema)` to create a new message.
  */
 export const PlayManyResponseSchema: GenMessage<PlayManyResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 25);
+  messageDesc(file_gnome_api_v1_match_service, 26);
 
 /**
  * @generated from message gnome_api.v1.SeatResponse
@@ -979,7 +1024,7 @@ export type SeatResponse = Message<"gnome_api.v1.SeatResponse"> & {
  * Use `create(SeatResponseSchema)` to create a new message.
  */
 export const SeatResponseSchema: GenMessage<SeatResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 26);
+  messageDesc(file_gnome_api_v1_match_service, 27);
 
 /**
  * @generated from message gnome_api.v1.SeatEnd
@@ -999,7 +1044,7 @@ export type SeatEnd = Message<"gnome_api.v1.SeatEnd"> & {
  * Use `create(SeatEndSchema)` to create a new message.
  */
 export const SeatEndSchema: GenMessage<SeatEnd> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 27);
+  messageDesc(file_gnome_api_v1_match_service, 28);
 
 /**
  * @generated from message gnome_api.v1.AbortMatchRequest
@@ -1028,7 +1073,7 @@ export type AbortMatchRequest = Message<"gnome_api.v1.AbortMatchRequest"> & {
  * Use `create(AbortMatchRequestSchema)` to create a new message.
  */
 export const AbortMatchRequestSchema: GenMessage<AbortMatchRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 28);
+  messageDesc(file_gnome_api_v1_match_service, 29);
 
 /**
  * @generated from message gnome_api.v1.AbortMatchResponse
@@ -1047,7 +1092,7 @@ export type AbortMatchResponse = Message<"gnome_api.v1.AbortMatchResponse"> & {
  * Use `create(AbortMatchResponseSchema)` to create a new message.
  */
 export const AbortMatchResponseSchema: GenMessage<AbortMatchResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 29);
+  messageDesc(file_gnome_api_v1_match_service, 30);
 
 /**
  * @generated from message gnome_api.v1.DeleteMatchRequest
@@ -1064,7 +1109,7 @@ export type DeleteMatchRequest = Message<"gnome_api.v1.DeleteMatchRequest"> & {
  * Use `create(DeleteMatchRequestSchema)` to create a new message.
  */
 export const DeleteMatchRequestSchema: GenMessage<DeleteMatchRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 30);
+  messageDesc(file_gnome_api_v1_match_service, 31);
 
 /**
  * @generated from message gnome_api.v1.DeleteMatchResponse
@@ -1077,7 +1122,7 @@ export type DeleteMatchResponse = Message<"gnome_api.v1.DeleteMatchResponse"> & 
  * Use `create(DeleteMatchResponseSchema)` to create a new message.
  */
 export const DeleteMatchResponseSchema: GenMessage<DeleteMatchResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 31);
+  messageDesc(file_gnome_api_v1_match_service, 32);
 
 /**
  * @generated from message gnome_api.v1.PauseMatchRequest
@@ -1106,7 +1151,7 @@ export type PauseMatchRequest = Message<"gnome_api.v1.PauseMatchRequest"> & {
  * Use `create(PauseMatchRequestSchema)` to create a new message.
  */
 export const PauseMatchRequestSchema: GenMessage<PauseMatchRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 32);
+  messageDesc(file_gnome_api_v1_match_service, 33);
 
 /**
  * @generated from message gnome_api.v1.PauseMatchResponse
@@ -1123,7 +1168,7 @@ export type PauseMatchResponse = Message<"gnome_api.v1.PauseMatchResponse"> & {
  * Use `create(PauseMatchResponseSchema)` to create a new message.
  */
 export const PauseMatchResponseSchema: GenMessage<PauseMatchResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 33);
+  messageDesc(file_gnome_api_v1_match_service, 34);
 
 /**
  * @generated from message gnome_api.v1.ResumeMatchRequest
@@ -1152,7 +1197,7 @@ export type ResumeMatchRequest = Message<"gnome_api.v1.ResumeMatchRequest"> & {
  * Use `create(ResumeMatchRequestSchema)` to create a new message.
  */
 export const ResumeMatchRequestSchema: GenMessage<ResumeMatchRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 34);
+  messageDesc(file_gnome_api_v1_match_service, 35);
 
 /**
  * @generated from message gnome_api.v1.ResumeMatchResponse
@@ -1169,7 +1214,7 @@ export type ResumeMatchResponse = Message<"gnome_api.v1.ResumeMatchResponse"> & 
  * Use `create(ResumeMatchResponseSchema)` to create a new message.
  */
 export const ResumeMatchResponseSchema: GenMessage<ResumeMatchResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 35);
+  messageDesc(file_gnome_api_v1_match_service, 36);
 
 /**
  * @generated from message gnome_api.v1.InspectMatchRequest
@@ -1191,7 +1236,7 @@ export type InspectMatchRequest = Message<"gnome_api.v1.InspectMatchRequest"> & 
  * Use `create(InspectMatchRequestSchema)` to create a new message.
  */
 export const InspectMatchRequestSchema: GenMessage<InspectMatchRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 36);
+  messageDesc(file_gnome_api_v1_match_service, 37);
 
 /**
  * @generated from message gnome_api.v1.InspectMatchResponse
@@ -1217,7 +1262,7 @@ export type InspectMatchResponse = Message<"gnome_api.v1.InspectMatchResponse"> 
  * Use `create(InspectMatchResponseSchema)` to create a new message.
  */
 export const InspectMatchResponseSchema: GenMessage<InspectMatchResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 37);
+  messageDesc(file_gnome_api_v1_match_service, 38);
 
 /**
  * @generated from message gnome_api.v1.InspectedEntry
@@ -1270,7 +1315,7 @@ export type InspectedEntry = Message<"gnome_api.v1.InspectedEntry"> & {
  * Use `create(InspectedEntrySchema)` to create a new message.
  */
 export const InspectedEntrySchema: GenMessage<InspectedEntry> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 38);
+  messageDesc(file_gnome_api_v1_match_service, 39);
 
 /**
  * A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator.

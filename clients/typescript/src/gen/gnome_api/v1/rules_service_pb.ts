@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file gnome_api/v1/rules_service.proto.
  */
 export const file_gnome_api_v1_rules_service: GenFile = /*@__PURE__*/
-  fileDesc("CiBnbm9tZV9hcGkvdjEvcnVsZXNfc2VydmljZS5wcm90bxIMZ25vbWVfYXBpLnYxIiEKEExpc3RHYW1lc1JlcXVlc3QSDQoFcnVsZXMYASABKA0iRAoRTGlzdEdhbWVzUmVzcG9uc2USIQoFZ2FtZXMYASADKAsyEi5nbm9tZV9hcGkudjEuR2FtZRIMCgRib3RzGAIgAygJIsICCgRHYW1lEgoKAmlkGAEgASgJEg0KBXRpdGxlGAIgASgJEhMKC3NlYXRfY291bnRzGAMgAygNEhAKCHJldmlzaW9uGAQgASgNEi4KD2RlZmF1bHRfb3B0aW9ucxgFIAEoCzIVLmdub21lX2FwaS52MS5PcHRpb25zEhEKCXNjZW5hcmlvcxgGIAMoCRIhCgVydWxlcxgHIAMoCzISLmdub21lX2FwaS52MS5SdWxlEhEKCXJldmlzaW9ucxgIIAMoDRIOCgZhcm1pZXMYCSADKAkSOgoMZGVzY3JpcHRpb25zGAogAygLMiQuZ25vbWVfYXBpLnYxLkdhbWUuRGVzY3JpcHRpb25zRW50cnkaMwoRRGVzY3JpcHRpb25zRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASIuCgRSdWxlEgoKAmlkGAEgASgJEgwKBG1hcmsYAiABKAkSDAoEdGV4dBgDIAEoCTJhCgxSdWxlc1NlcnZpY2USUQoJTGlzdEdhbWVzEh4uZ25vbWVfYXBpLnYxLkxpc3RHYW1lc1JlcXVlc3QaHy5nbm9tZV9hcGkudjEuTGlzdEdhbWVzUmVzcG9uc2UiA5ACAWIGcHJvdG8z", [file_gnome_api_v1_game]);
+  fileDesc("CiBnbm9tZV9hcGkvdjEvcnVsZXNfc2VydmljZS5wcm90bxIMZ25vbWVfYXBpLnYxIiEKEExpc3RHYW1lc1JlcXVlc3QSDQoFcnVsZXMYASABKA0iRAoRTGlzdEdhbWVzUmVzcG9uc2USIQoFZ2FtZXMYASADKAsyEi5nbm9tZV9hcGkudjEuR2FtZRIMCgRib3RzGAIgAygJIsAECgRHYW1lEgoKAmlkGAEgASgJEg0KBXRpdGxlGAIgASgJEhMKC3NlYXRfY291bnRzGAMgAygNEhAKCHJldmlzaW9uGAQgASgNEi4KD2RlZmF1bHRfb3B0aW9ucxgFIAEoCzIVLmdub21lX2FwaS52MS5PcHRpb25zEhEKCXNjZW5hcmlvcxgGIAMoCRIhCgVydWxlcxgHIAMoCzISLmdub21lX2FwaS52MS5SdWxlEhEKCXJldmlzaW9ucxgIIAMoDRIOCgZhcm1pZXMYCSADKAkSOgoMZGVzY3JpcHRpb25zGAogAygLMiQuZ25vbWVfYXBpLnYxLkdhbWUuRGVzY3JpcHRpb25zRW50cnkSEwoLaG93X3RvX3BsYXkYCyADKAkSMwoJY2FyZF9oZWxwGAwgAygLMiAuZ25vbWVfYXBpLnYxLkdhbWUuQ2FyZEhlbHBFbnRyeRI3CgtvcHRpb25faGVscBgNIAMoCzIiLmdub21lX2FwaS52MS5HYW1lLk9wdGlvbkhlbHBFbnRyeRIVCg1kZWZhdWx0X21vdmVzGA4gASgJGjMKEURlc2NyaXB0aW9uc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEaLwoNQ2FyZEhlbHBFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBGjEKD09wdGlvbkhlbHBFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIj8KBFJ1bGUSCgoCaWQYASABKAkSDAoEbWFyaxgCIAEoCRIMCgR0ZXh0GAMgASgJEg8KB2hlYWRpbmcYBCABKAkyYQoMUnVsZXNTZXJ2aWNlElEKCUxpc3RHYW1lcxIeLmdub21lX2FwaS52MS5MaXN0R2FtZXNSZXF1ZXN0Gh8uZ25vbWVfYXBpLnYxLkxpc3RHYW1lc1Jlc3BvbnNlIgOQAgFiBnByb3RvMw", [file_gnome_api_v1_game]);
 
 /**
  * @generated from message gnome_api.v1.ListGamesRequest
@@ -127,6 +127,35 @@ export type Game = Message<"gnome_api.v1.Game"> & {
    * @generated from field: map<string, string> descriptions = 10;
    */
   descriptions: { [key: string]: string };
+
+  /**
+   * A few short paragraphs of plain text for a newcomer. The first says how to win, if the game has a guide.
+   *
+   * @generated from field: repeated string how_to_play = 11;
+   */
+  howToPlay: string[];
+
+  /**
+   * What a card does, under a part of its name in the notation: "trap" serves for trap-2 and trap-3. Every entry
+   * that is one or more whole words of the name applies.
+   *
+   * @generated from field: map<string, string> card_help = 12;
+   */
+  cardHelp: { [key: string]: string };
+
+  /**
+   * A sentence about each option, by its key. An option may have none.
+   *
+   * @generated from field: map<string, string> option_help = 13;
+   */
+  optionHelp: { [key: string]: string };
+
+  /**
+   * What a time-out plays, as a phrase that follows "the server plays".
+   *
+   * @generated from field: string default_moves = 14;
+   */
+  defaultMoves: string;
 };
 
 /**
@@ -161,6 +190,13 @@ export type Rule = Message<"gnome_api.v1.Rule"> & {
    * @generated from field: string text = 3;
    */
   text: string;
+
+  /**
+   * The title of the rulebook's section that holds the rule. It may be empty.
+   *
+   * @generated from field: string heading = 4;
+   */
+  heading: string;
 };
 
 /**
