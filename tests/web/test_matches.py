@@ -61,7 +61,7 @@ def test_a_table_is_measured_in_inches_and_two_seats_at_one_screen_have_two_name
     page = visit(served.web_url)
     button(page, re.compile("Gnome Wars")).click()
     page.get_by_label("Your name").fill("Ada")
-    page.get_by_label("Seat 1").select_option("Me")
+    page.get_by_label("Seat 1", exact=True).select_option("Me")
     page.get_by_text("Options", exact=True).click()
     page.get_by_label("Width in inches").fill("60")
     button(page, "Start the match").click()
