@@ -22,6 +22,20 @@ def large_battle(in_a_unit=100, walls=2000):
     return "\n".join(lines) + "\n"
 
 
+def large_armies(in_a_unit=100):
+    """Returns a short scenario whose two armies have five units each, which have yet to be deployed."""
+    units = ", ".join(f'{{ name = "{n}", figures = {{ g = {in_a_unit} }} }}' for n in range(5))
+    profiles = '[{ name = "g", weapon = "rifle", cost = 1 }]'
+    armies = ", ".join(f'{{ name = "{name}", profiles = {profiles}, units = [{units}] }}' for name in "ab")
+    return f"""game = "wars"
+        width = 144
+        depth = 72
+        budget = 1000
+        zones = [{{ corners = [[0, 0], [144, 30]] }}, {{ corners = [[0, 42], [144, 72]] }}]
+        armies = [{armies}]
+    """
+
+
 def refused_file():
     """Returns 480 kB of TOML, which must all be parsed before it can be refused."""
     return "turns = [" + "1," * 240_000 + "]\n"

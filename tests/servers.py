@@ -68,6 +68,11 @@ class ServerProcess:
         self.process.terminate()
         return self.process.wait(30)
 
+    def workers(self):
+        """Returns the ids of the server's worker processes. It needs Linux."""
+        pid = self.process.pid
+        return [int(each) for each in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+
     def client(self, **options):
         return Client(self.address, **{"receipts": False} | options)
 

@@ -104,7 +104,7 @@ async def _new_match(host: MatchHost, request: pb.CreateMatchRequest) -> NewMatc
 async def _options(host: MatchHost, request: pb.CreateMatchRequest, seats: int) -> tuple[int, bytes]:
     """A few lines of a file can muster a thousand figures, so a worker reads every file."""
     size, read = request.ByteSize(), partial(_read_options, request, seats)
-    if request.scenario_text or request.armies or size > MAX_SMALL_REQUEST_BYTES:
+    if request.scenario_text or any("=" in army for army in request.armies) or size > MAX_SMALL_REQUEST_BYTES:
         return await host.file_lanes[size].in_pool(read, size)
     return await host.pool.slices.run(read)
 
