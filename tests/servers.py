@@ -41,7 +41,7 @@ class ServerProcess:
         self.stderr = Path(folder) / f"server-{id(self)}.log"
         self.address, self.web_url = "127.0.0.1:0", "http://127.0.0.1:0" if web else None
         self.metrics_url = "http://127.0.0.1:0/metrics" if metrics else None
-        self._flags, self._env = flags, os.environ | (env or {})
+        self._flags, self.env = flags, os.environ | (env or {})
 
     def start(self):
         ports = ["--port", self.address.rpartition(":")[2]]
@@ -50,7 +50,7 @@ class ServerProcess:
         with self.stderr.open("a") as stderr:
             command = [*GNOMES, "serve", "--db", str(self.db), *ports, *map(str, self._flags)]
             self.process = subprocess.Popen(
-                command, stdout=subprocess.PIPE, stderr=stderr, text=True, env=self._env
+                command, stdout=subprocess.PIPE, stderr=stderr, text=True, env=self.env
             )
         with self.process.stdout as stdout:
             line = stdout.readline()

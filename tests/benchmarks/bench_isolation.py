@@ -4,13 +4,14 @@ import asyncio
 import tempfile
 import time
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import aclosing, suppress
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import quantiles
 
 import grpc
 
-import gnome_core as gnomes
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1.replay_service_pb2 import ReplayMatchRequest, VerifyLogRequest
 from gnome_client import CallFailed
@@ -23,23 +24,37 @@ from tests.benchmarks.measure import Figure, long_match
 from tests.heavy_inputs import greedy_order, large_armies, large_battle, refused_file
 from tests.servers import ServerProcess
 
-SECONDS = 25
+SECONDS = 20
 TABLES, MOVES_A_SECOND = 10, 40
 CLOCK = {"grace_ms": 1000, "on_timeout": "ON_TIMEOUT_FORFEIT"}
 """Each table moves four times a second, and loses if a move is a second in coming."""
 
 
 def megabytes(server):
-    """Returns the resident memory of the server and of each worker. Shared pages are split among their users."""
+    """Returns the resident memory of the server and of each worker, with shared pages split among them."""
     found = []
     for pid in (server.process.pid, *server.workers()):
         with suppress(OSError, IndexError):
-            found.append(int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0]) / 1000)
+            found.append(
+                int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0]) / 1000
+            )
     return found
 
 
 async def bystanders(server, seconds):
-    """Returns the p99 of a move in milliseconds, and the number of matches in which a seat ran out of time."""
+    """Returns the p99 of a move in milliseconds, and the number of matches lost on time.
+
+    They play in a process of their own, so that they do not wait for the clients that make the load.
+    """
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return await asyncio.wrap_future(process.submit(run_bystanders, server.address, seconds))
+
+
+def run_bystanders(address, seconds):
+    return run(play_as_bystanders(address, seconds))
+
+
+async def play_as_bystanders(address, seconds):
 
     async def play(client, delay):
         await asyncio.sleep(delay)
@@ -50,14 +65,15 @@ async def bystanders(server, seconds):
             try:
                 await match.move(client)
             except CallFailed as failed:
-                assert failed.code == "PROMPT_CLOSED", failed
+                if failed.code != "PROMPT_CLOSED":
+                    raise
                 return True
             waits.append(time.perf_counter() - due)  # From when it was due, so that a stall hides nothing.
         return False
 
     interval = TABLES / MOVES_A_SECOND
     lines, waits = script(int(seconds / interval)), []
-    async with AsyncClient(server.address, patience=0) as client:
+    async with AsyncClient(address, patience=0) as client:
         lost = await asyncio.gather(*(play(client, n / MOVES_A_SECOND) for n in range(TABLES)))
     return 1000 * quantiles(waits, n=100)[98], sum(lost)
 
@@ -68,13 +84,16 @@ class Loads:
     def __init__(self):
         self.battle, self.log = large_battle(), long_match(deals=6).export()
         self.order = greedy_order(self.battle, "load")
-        self.done = Counter(dict.fromkeys(("previews", "verifications", "refused files", "stalled replays"), 0))
+        self.done = Counter(
+            dict.fromkeys(("previews", "verifications", "refused files", "stalled replays"), 0)
+        )
 
     async def create_matches(self, client):
         async def created(game, bots, **fields):
             return (await client.create_match(game, bots=bots, **fields)).match_id
 
         self.previewed = await created("wars", ["", ""], scenario_text=self.battle, seed="load")
+        self.crowded = await created("wars", ["search:300"] * 2, scenario="battle")
         self.watched = {
             "largest battle": await created("wars", ["greedy"] * 2, scenario_text=self.battle),
             "largest armies": await created("wars", ["greedy"] * 2, scenario_text=large_armies()),
@@ -90,19 +109,25 @@ class Loads:
             self.repeat("verifications", lambda: client.call(VerifyLogRequest(log=self.log))),
             self.repeat("refused files", lambda: self.send_refused_file(client)),
             *(self.watch(client, name, match_id) for name, match_id in self.watched.items()),
+            *(self.watch(client, "a battle with 50 spectators", self.crowded) for _ in range(50)),
             *(self.stall_a_replay(address) for _ in range(4)),
         ]
 
     async def repeat(self, name, call):
         while True:
-            await call()
-            self.done[name] += 1
+            try:
+                await call()
+                self.done[name] += 1
+            except CallFailed as failed:  # A costly call may wait long for its turn.
+                if failed.status.name != "DEADLINE_EXCEEDED":
+                    raise
 
     async def send_refused_file(self, client):
         try:
             await client.create_match("wars", scenario_text=refused_file())
         except CallFailed as failed:
-            assert failed.code == "BAD_OPTION", failed
+            if failed.code != "BAD_OPTION":
+                raise
 
     async def watch(self, client, name, match_id):
         async for response in client.stream(pb.WatchMatchRequest(match_id=match_id)):
@@ -147,7 +172,7 @@ async def measure(server):
     second = await under_load(server, loads, peaks)
     operator = Tokens((await read_secrets(str(server.db))).token_key).operator
     async with AsyncClient(server.address, patience=0) as client:
-        for match_id in loads.watched.values():
+        for match_id in (loads.crowded, *loads.watched.values()):
             with suppress(CallFailed):  # It may be over.
                 await client.call(pb.AbortMatchRequest(match_id=match_id), operator)
     await asyncio.sleep(14)  # Idle workers end after ten seconds.

@@ -1,23 +1,59 @@
 """The faults to inject. Each is undone before it returns, and touches only processes started here."""
 
+import json
+import os
 import resource
 import signal
 import time
+from contextlib import suppress
+from pathlib import Path
 
+from gnome_api.v1 import match_service_pb2 as pb
+from tests.heavy_inputs import large_battle
 from tests.server.cluster import cut_connections
+from tests.servers import eventually, gnomes_command
 from tests.soak.damage import Damage
+from tests.soak.players import PATIENCE_SECONDS
+
+# Python imports `sitecustomize` as it starts.
+WALL_CLOCK = """
+import os, time
+
+real_time_ns = time.time_ns
+
+def time_ns():
+    with open(os.path.join(os.path.dirname(__file__), "wall-clock-error")) as file:
+        return real_time_ns() + int(file.read()) * 10**9
+
+time.time_ns = time_ns
+"""
+
+
+def adjustable_wall_clock(folder):
+    """Returns the environment for a server whose wall clock `set_wall_clock_error` can step."""
+    folder.mkdir()
+    (folder / "sitecustomize.py").write_text(WALL_CLOCK)
+    (folder / "wall-clock-error").write_text("0")
+    return {"PYTHONPATH": os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))}
+
+
+def set_wall_clock_error(server, seconds):
+    folder = Path(server.env["PYTHONPATH"].split(os.pathsep)[0])
+    (draft := folder / "draft").write_text(str(seconds))
+    draft.replace(folder / "wall-clock-error")
 
 
 class Faults:
     def __init__(self, rng, servers, cluster):
+        """The servers must have been started with `adjustable_wall_clock`."""
         self.rng, self.servers, self.cluster = rng, servers, cluster
-        self.kinds = [self.server_killed, self.disk_full, self.server_killed, self.server_drained]
+        self.kinds = [self.server_killed, self.disk_full, self.server_frozen, self.server_drained]
+        self.kinds += [self.wall_clock_stepped, self.costly_calls]
         if cluster:
             self.kinds[1:2] = [
                 self.database_crashed,
                 self.database_restarted,
                 self.connections_cut,
-                self.server_frozen,
             ]
         damage = Damage(rng, servers)
         self.kinds += [damage.rows_damaged] if cluster else [damage.rows_damaged, damage.file_emptied]
@@ -40,6 +76,31 @@ class Faults:
         (process := self.rng.choice(self.servers).process).send_signal(signal.SIGSTOP)
         time.sleep(self.rng.uniform(0.2, 1.5))
         process.send_signal(signal.SIGCONT)
+
+    def wall_clock_stepped(self):
+        """One server's wall clock is an hour wrong for a while, and the server may restart meanwhile."""
+        server = self.rng.choice(self.servers)
+        set_wall_clock_error(server, self.rng.choice([-3600, 3600]))
+        time.sleep(self.rng.uniform(0.2, 1.5))
+        if self.rng.random() < 0.5:
+            server.kill()
+            server.start()
+        set_wall_clock_error(server, 0)
+
+    def costly_calls(self):
+        """Two bots fight a large battle, and their workers are killed under them."""
+        server = self.rng.choice(self.servers)
+        with server.client(patience=PATIENCE_SECONDS) as client:
+            battle = client.create_match("wars", scenario_text=large_battle(5, 400), bots=["greedy"] * 2)
+            for pid in server.workers():
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+            eventually(lambda: client.get_match(battle.match_id).snapshot.seq > 3, PATIENCE_SECONDS)
+            operator = json.loads(gnomes_command("keys", "--db", server.db, "--json").stdout)[
+                "operator_token"
+            ]
+            client.call(pb.AbortMatchRequest(match_id=battle.match_id), operator)
+            assert client.verify_log(client.export_log(battle.match_id)).valid
 
     def database_crashed(self):
         self.cluster.stop(signal.SIGQUIT)

@@ -143,14 +143,15 @@ class Client:
                 self.table.record(self.unanswered, response.receipt if kind == "receipt" else None)
                 self.unanswered = None
             if snapshot.prompt.choices and snapshot.prompt.id > self.answered and not self.unanswered:
-                await self.answer(snapshot.prompt, call if playing else None)
+                await self.answer(snapshot, call if playing else None)
             if self.rng.random() < 0.01:
                 self.counts["streams cut"] += 1
                 return False
         assert snapshot.status in transport.OVER, "a stream ended with OK before the match did"
         return True
 
-    async def answer(self, prompt, stream):
+    async def answer(self, snapshot, stream):
+        prompt = snapshot.prompt
         rng, table, self.answered = self.rng, self.table, prompt.id
         about = {"request_id": table.new_id(), "match_id": table.id}
         if prompt.id > MAX_ENTRIES or table.stopping.is_set():
@@ -160,7 +161,7 @@ class Client:
         request = pb.SubmitCommandRequest(**about, prompt_id=prompt.id, text=rng.choice(prompt.choices).text)
         if prompt.deadline and rng.random() < 0.05:
             self.counts["moves at the deadline"] += 1
-            await asyncio.sleep(prompt.deadline / 1000 - time.time() - rng.uniform(0, 0.01))
+            await asyncio.sleep((prompt.deadline - snapshot.clocks.server_time) / 1000 - rng.uniform(0, 0.01))
         if (roll := rng.random()) < 0.02:
             await asyncio.gather(self.send(request), self.repeat(request))
         elif roll < 0.04:

@@ -9,13 +9,14 @@ import random
 import signal
 from contextlib import ExitStack
 from itertools import count, islice
+from pathlib import Path
 from typing import NamedTuple
 
 from gnome_client import Client
 from gnome_server.server import run
 from tests.servers import ServerProcess, gnomes_command
 from tests.soak.audit import problems
-from tests.soak.faults import Faults
+from tests.soak.faults import Faults, adjustable_wall_clock
 from tests.soak.players import Network, Table
 
 TABLES_AT_ONCE = 16
@@ -32,7 +33,8 @@ def soak(folder, cluster, seed, faults, commands, report=lambda counts: None):
     """Runs three servers on PostgreSQL, or one on SQLite if `cluster` is None."""
     db = cluster and cluster.new_database()
     with ExitStack() as stack:
-        servers = [stack.enter_context(ServerProcess(folder, db=db)) for _ in range(3 if cluster else 1)]
+        clocks = [adjustable_wall_clock(Path(folder) / f"clock-{n}") for n in range(3 if cluster else 1)]
+        servers = [stack.enter_context(ServerProcess(folder, db=db, env=each)) for each in clocks]
         planned = islice(Faults(random.Random(seed), servers, cluster), faults)
         counts, tables = run(play(servers, list(planned), seed, commands, report))
 

@@ -17,13 +17,13 @@ def test_three_servers_on_postgresql_lose_nothing(tmp_path):
     if not postgres.programs():
         missing(postgres.NEEDED)
     with postgres.Cluster() as cluster:
-        result = soak(tmp_path, cluster, seed=1, faults=8, commands=800)
+        result = soak(tmp_path, cluster, seed=1, faults=10, commands=800)
     assert result.problems == []
     assert all(result.counts[each] for each in ("retries", "streams cut", "requests repeated"))
 
 
 def test_sqlite_loses_nothing_and_the_audit_would_have_noticed(tmp_path):
-    result = soak(tmp_path, None, seed=1, faults=6, commands=500)
+    result = soak(tmp_path, None, seed=1, faults=8, commands=500)
     assert result.problems == []
     assert result.counts["retries"]
 

@@ -7,15 +7,15 @@ from gnome_api.v1 import game_pb2, match_pb2
 from gnome_core.engine.position import Position
 from gnome_core.values import Viewer
 from gnome_server.hosting.matches.service import MatchHost
+from gnome_server.hosting.matches.work import MatchWork
 from gnome_server.wire.updates import Fields, UpdateBuilder
 
 Build = Callable[[Position], Fields]
 """A function that returns the fields of a response."""
 
 
-async def response(host: MatchHost, viewer: Viewer, build: Build, position: Position, urgent: bool) -> Fields:
+async def response(work: MatchWork, viewer: Viewer, build: Build, position: Position, urgent: bool) -> Fields:
     """Each viewer has a lane, so a crowd of spectators does not delay a seat."""
-    work = host.work(position)
     if not work.is_cheap(viewer):
         return await work.in_pool(viewer, partial(_portable, build), position)
     return work.on_loop(viewer, build, position) if urgent else await work.run(viewer, build, position)
@@ -24,7 +24,7 @@ async def response(host: MatchHost, viewer: Viewer, build: Build, position: Posi
 async def snapshot(host: MatchHost, viewer: Viewer, position: Position) -> match_pb2.Snapshot:
     """Returns the match as it is now, with the view as text too."""
     build = partial(_snapshot, UpdateBuilder(viewer, include_text=True), host.time.now())
-    fields = await response(host, viewer, build, position, urgent=True)
+    fields = await response(host.work(position), viewer, build, position, urgent=True)
     return match_pb2.Snapshot(**fields["update"]["snapshot"])
 
 

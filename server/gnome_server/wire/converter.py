@@ -33,7 +33,7 @@ _SCALARS: dict[type[inspect.Type], set[int]] = {
 
 # Most of a view is the same for every viewer and from move to move, and copying a message costs far less
 # than building it. Values are immutable, so a cached message never goes stale.
-_memoised = CacheBudget(megabytes=12).cache
+_memoised = CacheBudget(megabytes=8).cache
 
 
 class _Pair(NamedTuple):

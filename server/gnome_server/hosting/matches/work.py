@@ -3,8 +3,9 @@
 Whatever may go to a worker must be a function of a module, or a `partial` of one, so that it can be pickled.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, Self, TypeVar
 
@@ -19,6 +20,7 @@ from gnome_core.engine.terms import Terms, read_terms
 from gnome_core.games import find_game
 from gnome_core.log.canonical import codec_for
 from gnome_core.log.records import AnyEntry
+from gnome_core.values import Viewer
 from gnome_server.hosting.cached_log import read_stored_header
 from gnome_server.hosting.workers.lane import Lane
 from gnome_server.hosting.workers.pool import WorkerPool
@@ -29,6 +31,7 @@ StepMaker = Callable[[Position, int], list[Step]]
 """A function that takes a position and a time, and returns the steps of one commit or raises Refusal."""
 
 MAX_SMALL_HEADER_BYTES = 16 * 1024
+_MAX_FEW_STREAMS = 4
 _BYTES_PER_HEADER_BYTE = 20
 _MAX_SMALL_STATE_BYTES = 360 * 1024
 
@@ -42,6 +45,7 @@ class MatchWork:
         """The memory that the match is thought to take, if it is too large for any work to be cheap, or 0."""
         self.jobs = 0
         """The number of jobs that are in the pool or waiting for it. Each holds a position in memory."""
+        self._streams = Counter[Viewer]()
         self._lanes = defaultdict[Hashable, Lane](lambda: Lane(pool))
 
     def size_by_header(self, header: bytes) -> None:
@@ -52,7 +56,8 @@ class MatchWork:
     async def read_terms(self, header: bytes, seed: bytes) -> Terms:
         """Call this first. It raises UnreadableLog for a header that this server cannot use."""
         if len(header) <= MAX_SMALL_HEADER_BYTES:
-            terms = read_stored_header("match", partial(read_terms, header, seed, find_game))
+            read = partial(read_terms, header, seed, find_game)
+            terms = await self.slices.run(partial(read_stored_header, "match", read))
         else:
             terms = await self._lanes["terms"].in_pool(partial(_portable_terms, header, seed))
             game = find_game(terms.header.game, terms.header.rules)
@@ -68,6 +73,18 @@ class MatchWork:
 
     def is_cheap(self, kind: Hashable, request_bytes: int = 0) -> bool:
         return not self.large_bytes and self._lanes[kind].is_cheap(request_bytes)
+
+    @contextmanager
+    def streaming(self, viewer: Viewer) -> Iterator[None]:
+        self._streams[viewer] += 1
+        try:
+            yield
+        finally:
+            self._streams[viewer] -= 1
+
+    def is_crowd(self, viewer: Viewer) -> bool:
+        """Returns whether the viewer has so many streams that their updates should not be built at once."""
+        return self._streams[viewer] > _MAX_FEW_STREAMS
 
     def on_loop(self, kind: Hashable, function: Callable[..., T], *arguments: object) -> T:
         return self._lanes[kind].on_loop(function, *arguments)
@@ -86,8 +103,13 @@ class MatchWork:
         self, kind: Hashable, function: Callable[[Position], T], position: Position, request_bytes: int = 0
     ) -> T:
         """Runs work that no move waits for. Even if it is cheap, it gives way to moves."""
-        if self.is_cheap(kind, request_bytes):
-            return await self.slices.run(partial(self.on_loop, kind, function, position))
+
+        def if_still_cheap() -> list[T]:
+            """The calls that were ahead of this one may have shown that the work is slow."""
+            return [self.on_loop(kind, function, position)] if self.is_cheap(kind) else []
+
+        if self.is_cheap(kind, request_bytes) and (done := await self.slices.run(if_still_cheap)):
+            return done[0]
         return await self.in_pool(kind, function, position, request_bytes)
 
     async def steps(

@@ -15,15 +15,14 @@ from typing import TypeVar, cast
 
 from gnome_core.refusal import Refusal
 from gnome_server.errors import HostCode, shutting_down, too_many
-from gnome_server.hosting.workers.process import WorkerProcess
+from gnome_server.hosting.workers.process import Running, WorkerProcess
+from gnome_server.hosting.workers.program import SHORT_SECONDS
 from gnome_server.hosting.workers.slices import Slices
 from gnome_server.settings import Settings
 
 T = TypeVar("T")
 
-_SHORT_SECONDS = 0.5
-_IMPORT_SECONDS = 1.5
-"""A worker's first job may take this much longer and still be short."""
+_SHORT_JOBS_TO_BE_TRUSTED = 3
 _IDLE_SECONDS = 10
 _MAX_AGE_SECONDS = 600
 """A process seldom gives memory back, so even a busy worker is replaced after this long."""
@@ -39,7 +38,8 @@ class Owner:
 
     def __init__(self) -> None:
         self.turn = asyncio.Lock()
-        self.last_job_was_long = False
+        self.probation = 0
+        """After a long job, the next few queue as long ones, since to stop a job costs a new process."""
 
 
 class WorkerPool:
@@ -61,11 +61,12 @@ class WorkerPool:
     async def run(self, owner: Owner, job: Callable[[], T]) -> T:
         """Returns the result of a job that can be pickled. Raises its Refusal, RemoteFault or OutOfTime."""
         async with owner.turn:
-            reply = None if owner.last_job_was_long else await self._try_as_short(owner, job)
-            if reply is None:
-                async with self._long_slots, self._running(job) as (reply, short_seconds):
-                    await self._finish(owner, reply, short_seconds, monotonic())
-        if isinstance(result := reply.result(), Exception):
+            running = None if owner.probation else await self._try_as_short(owner, job)
+            if running is None:
+                async with self._long_slots, self._running(job) as running:
+                    await asyncio.wait([running.reply])
+                owner.probation = _SHORT_JOBS_TO_BE_TRUSTED if running.long.done() else owner.probation - 1
+        if isinstance(result := running.reply.result(), Exception):
             raise result
         return cast(T, result)
 
@@ -86,40 +87,32 @@ class WorkerPool:
         for worker in list(self._workers):
             self._retire(worker)
 
-    async def _try_as_short(self, owner: Owner, job: Callable[[], object]) -> asyncio.Future[object] | None:
+    async def _try_as_short(self, owner: Owner, job: Callable[[], object]) -> Running | None:
         """Returns None if the job was long, and had to make way."""
-        async with self._running(job) as (reply, short_seconds):
-            began = monotonic()
-            if (await asyncio.wait([reply], timeout=min(short_seconds, self._max_seconds)))[0]:
-                return reply
-            if self._long_slots.locked():
-                return None
-            async with self._long_slots:
-                await self._finish(owner, reply, short_seconds, began)
-                return reply
-
-    async def _finish(
-        self, owner: Owner, reply: asyncio.Future[object], short_seconds: float, began: float
-    ) -> None:
-        await asyncio.wait([reply], timeout=began + self._max_seconds - monotonic())
-        owner.last_job_was_long = monotonic() - began > short_seconds
-        if not reply.done():
-            message = f"The work was stopped at this server's limit of {self._max_seconds:g} s."
-            raise OutOfTime(HostCode.TOO_LARGE, "", message)
+        async with self._running(job) as running:
+            await asyncio.wait([running.reply, running.long], return_when=asyncio.FIRST_COMPLETED)
+            if not running.reply.done():
+                owner.probation = _SHORT_JOBS_TO_BE_TRUSTED
+                if self._long_slots.locked():
+                    return None
+                async with self._long_slots:
+                    await asyncio.wait([running.reply])
+            return running
 
     @asynccontextmanager
-    async def _running(
-        self, job: Callable[[], object]
-    ) -> AsyncIterator[tuple[asyncio.Future[object], float]]:
-        """Yields the reply to come, and the time within which it is short. The job ends with the block."""
+    async def _running(self, job: Callable[[], object]) -> AsyncIterator[Running]:
+        """The job ends with the block, and the block raises OutOfTime at the time limit."""
         async with self._slots:
             worker = self._take_worker()
-            short_seconds = _SHORT_SECONDS if worker.jobs_done else _SHORT_SECONDS + _IMPORT_SECONDS
-            reply = worker.send(job)
+            reply, _ = running = worker.send(job)
             try:
-                yield reply, short_seconds
+                async with asyncio.timeout(self._max_seconds):
+                    yield running
+            except TimeoutError:
+                message = f"The work was stopped at this server's limit of {self._max_seconds:g} s."
+                raise OutOfTime(HostCode.TOO_LARGE, "", message) from None
             except asyncio.CancelledError:  # To let a short job finish is cheaper than to start a process.
-                await asyncio.wait([reply], timeout=_SHORT_SECONDS)
+                await asyncio.wait([reply], timeout=0 if running.long.done() else SHORT_SECONDS)
                 raise
             finally:
                 if reply.done() and worker.usable and monotonic() - worker.started_at < _MAX_AGE_SECONDS:

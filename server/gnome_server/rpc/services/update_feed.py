@@ -1,7 +1,8 @@
 """Turns a match's entries into the updates that one viewer of a stream has asked for."""
 
-from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing
+import asyncio
+from collections.abc import AsyncGenerator, Awaitable, Sequence
+from contextlib import AsyncExitStack, aclosing
 from functools import partial
 
 from gnome_api.v1 import match_service_pb2 as pb
@@ -19,21 +20,45 @@ from gnome_server.wire.updates import Fields, UpdateBuilder
 async def update_feed(host: MatchHost, opening: pb.OpenSeat, viewer: Viewer) -> AsyncGenerator[Fields, None]:
     """Yields the fields of each response, heartbeats included, until the match is over."""
     check_not_rotated = host.tokens.rotation_check()
-    await host.read_as(opening.match_id, viewer)
+    work = host.work(await host.read_as(opening.match_id, viewer))
     builder = UpdateBuilder(viewer, opening.include_text)
     prompts_for, as_json = viewer if opening.prompts_only else None, opening.json
-    async with aclosing(host.watch(opening.match_id, opening.after_seq, prompts_for)) as watching:
-        async for seen in watching:
+    async with AsyncExitStack() as stack:
+        stack.enter_context(work.streaming(viewer))
+        watching = host.watch(opening.match_id, opening.after_seq, prompts_for)
+        async for seen in await stack.enter_async_context(aclosing(watching)):
             check_not_rotated()
             if seen is None:
-                yield {"heartbeat": {"server_time": host.time.now()}}
+                yield _heartbeat(host)
                 continue
             position = seen.position
             now = host.time.now() if seen.current else position.at
             build = partial(
                 _response, builder, seen.entries, now, seen.current, host.ending(position), as_json
             )
-            yield await viewers.response(host, viewer, build, position, urgent=not seen.far_behind)
+            urgent = not (seen.far_behind or work.is_crowd(viewer))
+            building = viewers.response(work, viewer, build, position, urgent)
+            if work.is_cheap(viewer):
+                yield await building
+                continue
+            async with aclosing(_with_heartbeats(host, building)) as responses:
+                async for response in responses:
+                    yield response
+
+
+async def _with_heartbeats(host: MatchHost, building: Awaitable[Fields]) -> AsyncGenerator[Fields, None]:
+    """A client must not take a long wait for a worker to mean that the server has frozen."""
+    task = asyncio.ensure_future(building)
+    try:
+        while not (await asyncio.wait([task], timeout=host.settings.heartbeat_ms / 2000))[0]:
+            yield _heartbeat(host)
+        yield task.result()
+    finally:
+        task.cancel()
+
+
+def _heartbeat(host: MatchHost) -> Fields:
+    return {"heartbeat": {"server_time": host.time.now()}}
 
 
 def _response(

@@ -111,6 +111,17 @@ def test_a_thinking_bot_holds_no_lock_and_stops_when_its_match_does(server, no_w
     assert (table.snapshot().status, len(thinking)) == (match_pb2.STATUS_ABORTED, 1)
 
 
+def test_a_stream_is_sent_heartbeats_while_its_update_waits_for_a_worker(tmp_path, no_workers):
+    with ServerThread(tmp_path / "db", heartbeat_ms=20) as server:
+        no_workers(server)
+        table = Table(server.client, "wars", scenario_text=BATTLE)
+        no_workers(server, (free := asyncio.Event()).wait)
+        with closing(server.client.stream(pb.WatchMatchRequest(match_id=table.id))) as stream:
+            assert next(stream).HasField("heartbeat")
+            server.loop.call_soon_threadsafe(free.set)
+            assert next(each.update for each in stream if each.HasField("update")).seq == 1
+
+
 def test_a_bot_that_reaches_the_time_limit_plays_the_default(server, no_workers):
     async def too_long():
         raise OutOfTime("TOO_LARGE", "", "")

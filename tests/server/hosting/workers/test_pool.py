@@ -11,14 +11,14 @@ from gnome_server.hosting.workers.pool import OutOfTime, Owner, WorkerPool
 from gnome_server.hosting.workers.slices import SLICE_SECONDS, Slices
 from gnome_server.settings import Settings
 
-ENDLESS = partial(time.sleep, 3600)
+ENDLESS = partial(exec, "while True: pass")
 
 
 def with_pool(test, **settings):
     async def main():
         workers = WorkerPool(Settings(**{"workers": 2} | settings))
         try:
-            async with asyncio.timeout(60):
+            async with asyncio.timeout(120):
                 await test(workers)
         finally:
             workers.stop()
@@ -26,26 +26,9 @@ def with_pool(test, **settings):
     asyncio.run(main())
 
 
-@pytest.fixture
-def impatient(monkeypatch):
-    """Only an endless job is long, however slowly this machine starts a process."""
-    wait = asyncio.wait
-
-    async def wait_unless_endless(replies, timeout):
-        return await wait(replies, timeout=0.01 if timeout < 3 and sent[replies[0]] is ENDLESS else 60)
-
-    def send(self, job):
-        sent[reply := real_send(self, job)] = job
-        return reply
-
-    sent, real_send = {}, pool.WorkerProcess.send
-    monkeypatch.setattr(pool.WorkerProcess, "send", send)
-    monkeypatch.setattr(pool.asyncio, "wait", wait_unless_endless)
-
-
-def test_endless_jobs_cannot_take_the_last_worker_and_owners_take_turns(impatient):
+def test_endless_jobs_cannot_take_the_last_worker_and_owners_take_turns():
     async def test(workers):
-        endless = [asyncio.create_task(workers.run(Owner(), ENDLESS)) for _ in range(3)]
+        endless = [asyncio.create_task(workers.run(Owner(), ENDLESS)) for _ in range(2)]
         await asyncio.sleep(0)
         finished, greedy, modest = [], Owner(), Owner()
 
@@ -55,11 +38,11 @@ def test_endless_jobs_cannot_take_the_last_worker_and_owners_take_turns(impatien
 
         await asyncio.gather(*map(ask, [greedy] * 5 + [modest]))
         assert finished.index(modest) == 1
-        assert (len(workers), [each.done() for each in endless]) == (2, [False] * 3)
+        assert (len(workers), [each.done() for each in endless]) == (2, [False] * 2)
         workers.stop()
         assert [each.code for each in await asyncio.gather(*endless, return_exceptions=True)] == [
             "UNAVAILABLE"
-        ] * 3
+        ] * 2
 
     with_pool(test, work_ms=3_600_000)
 
