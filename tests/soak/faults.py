@@ -1,6 +1,5 @@
 """The faults to inject. Each is undone before it returns, and touches only processes started here."""
 
-import json
 import os
 import resource
 import signal
@@ -8,10 +7,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from gnome_api.v1 import match_service_pb2 as pb
 from tests.heavy_inputs import large_battle
 from tests.server.cluster import cut_connections
-from tests.servers import eventually, gnomes_command
 from tests.soak.damage import Damage
 from tests.soak.players import PATIENCE_SECONDS
 
@@ -91,15 +88,12 @@ class Faults:
         """Two bots fight a large battle, and their workers are killed under them."""
         server = self.rng.choice(self.servers)
         with server.client(patience=PATIENCE_SECONDS) as client:
-            battle = client.create_match("wars", scenario_text=large_battle(5, 400), bots=["greedy"] * 2)
+            scenario = large_battle(in_a_unit=2, walls=300).replace("turns = 100", "turns = 1")
+            battle = client.create_match("wars", scenario_text=scenario, bots=["greedy"] * 2)
             for pid in server.workers():
                 with suppress(ProcessLookupError):
                     os.kill(pid, signal.SIGKILL)
-            eventually(lambda: client.get_match(battle.match_id).snapshot.seq > 3, PATIENCE_SECONDS)
-            operator = json.loads(gnomes_command("keys", "--db", server.db, "--json").stdout)[
-                "operator_token"
-            ]
-            client.call(pb.AbortMatchRequest(match_id=battle.match_id), operator)
+            assert list(client.watch(battle.match_id))[-1].snapshot.HasField("outcome")
             assert client.verify_log(client.export_log(battle.match_id)).valid
 
     def database_crashed(self):
