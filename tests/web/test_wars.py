@@ -40,6 +40,10 @@ def point(page, x, y):
     web.measured(page).wait_for(state="attached")
 
 
+def about(page):
+    return page.get_by_label("Who this is")
+
+
 def order(page):
     return page.get_by_label("Order", exact=True).locator(":checked")
 
@@ -118,12 +122,10 @@ def test_a_phone_shows_whose_unit_is_whose_and_who_a_figure_is(visit, served, cl
     expect(page.get_by_role("alert")).to_be_in_viewport(ratio=1)
 
     button(page, re.compile("Uri Rifles \\d")).tap()
-    expect(page.get_by_role("note")).to_contain_text("6 × marksman")
+    expect(about(page)).to_contain_text("6 × marksman")
     expect(figure(page, 0)).to_be_in_viewport()
     figure(page, 0).tap()
-    expect(page.get_by_role("note")).to_contain_text(
-        re.compile("Figure 0, marksman.*needs alphorn.*passive-0")
-    )
+    expect(about(page)).to_contain_text(re.compile("Figure 0, marksman.*needs alphorn.*passive-0"))
     expect(figure(page, 0).get_by_text("0", exact=True)).to_be_visible()
     assert web.fits(page)
 
@@ -241,4 +243,4 @@ def test_the_viewer_draws_a_thrown_blast_and_the_commanders(visit, served):
     expect(page.locator(".aftermath [fill='#f08c1a']")).to_have_count(1)
     expect(region(page, "Seat 0 and Seat 2")).to_contain_text(re.compile("Seat 2.*Guards"))
     figure(page, 19).click()
-    expect(page.get_by_role("note")).to_contain_text(re.compile("Figure 19.*of Lancers.*played by Seat 1"))
+    expect(about(page)).to_contain_text(re.compile("Figure 19.*of Lancers.*played by Seat 1"))

@@ -17,7 +17,7 @@ export function Inspector({ view, names, inspected }: { view: View; names: strin
   const [figure, unit] = [view.figures[inspected.figure ?? -1], view.units[inspected.unit ?? -1]];
   const facts = figure ? traitsOf(view, figure) : unit ? aboutUnit(view, unit) : [];
   return (
-    <p class="inspector" role="note" aria-label="Who this is" aria-live="polite">
+    <p class="inspector" role="group" aria-label="Who this is" aria-live="polite">
       {unit ? (
         <>
           <b>{figure ? labelOf(view, figure) : `Unit ${unit.id}, ${unit.name}`}.</b>{" "}
