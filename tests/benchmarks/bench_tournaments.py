@@ -6,13 +6,21 @@ from functools import partial, reduce
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gnome_core.tournament import decider, events
+from gnome_core.log import hashes
+from gnome_core.log.canonical import canon
+from gnome_core.log.records import SeedSource
+from gnome_core.log.signatures import Signer
+from gnome_core.tournament import decider, events, log
 from gnome_core.tournament.definition.reader import read_definition
 from gnome_core.tournament.evolve import evolve, initial
 from gnome_core.tournament.scoring.standings import standings
+from gnome_server import server
+from gnome_server.logging_setup import configure_logging
+from gnome_server.store.interface import EntryRow, TournamentRow
+from gnome_server.store.sqlite.schema import read_secrets
 from tests.benchmarks.measure import Figure, in_turns, seconds
 from tests.cli.tournament.hosts import field, write
-from tests.core.tournament.events import after_round, by_chance, eventful, plan, play, played, table
+from tests.core.tournament.events import after_round, by_chance, eventful, plan, play, played, steps, table
 from tests.servers import GNOMES
 
 
@@ -38,10 +46,10 @@ def bench_tournament_state():
     folds = []
     for name, planned in cases.items():
         began = time.process_time()
-        log = [event for event, _ in eventful(planned)]
+        logged = [event for event, _ in eventful(planned)]
         yield Figure(f"tournament: simulate a {name}", time.process_time() - began, "s")
-        took = seconds(partial(reduce, evolve, log, initial(planned, b"seed")), 3)
-        folds.append(1e6 * took / len(log))
+        took = seconds(partial(reduce, evolve, logged, initial(planned, b"seed")), 3)
+        folds.append(1e6 * took / len(logged))
         yield Figure("  fold its log", folds[-1], "µs an event")
     yield Figure(
         "  an event's cost at 100,000 matches against 10,000", folds[2] / folds[1], "times", at_most=2
@@ -63,6 +71,46 @@ def bench_ladder():
         yield Figure(f"  {what} at 100,000 matches against 6,000", late / early, "times", at_most=1.5)
     ruling = events.Disqualified(0, "cheated")
     yield Figure("  rate all 100,000 again after a ruling", seconds(partial(evolve, state, ruling), 1), "s")
+
+
+def bench_ladder_on_a_server():
+    """The timed matches are real. The earlier ones are simulated, and only the tournament's log has them."""
+    configure_logging("warning")
+    costs = []
+    for earlier in (0, 99_000):
+        with TemporaryDirectory() as folder:
+            resuming, cost = server.run(_resume_ladder(Path(folder, "ladder.db"), earlier, 300))
+        costs.append(cost)
+        yield Figure(f"ladder on a server: a watched match, after {earlier:,}", 1e3 * cost, "ms of CPU")
+        yield Figure("  resume it", resuming, "s of CPU")
+    yield Figure("  a match after 99,000 against one at the start", costs[1] / costs[0], "times", at_most=1.5)
+
+
+async def _resume_ladder(db, earlier, timed):
+    store, id, seed = await server.open_store(str(db)), "1" * 32, bytes(32)
+    planned = read_definition(table(32, format="ladder", rounds=12_500, options={"deals": 1})).plan
+    key = Signer(read_secrets(db).host_key).public_key
+    header = log.new_header(id, key, seed, SeedSource.HOST, planned)
+    await store.create_tournament(TournamentRow(id, header, seed, bytes(16), 0))
+    hash, rows = hashes.header_hash(header), []
+    for event, state in steps(
+        initial(planned, seed), by_chance(1), lambda state: state.matches_played >= earlier
+    ):
+        entry = log.new_entry(hash, state.seq, 0, event)
+        hash = bytes.fromhex(entry.hash)
+        rows.append(EntryRow(entry.seq, canon(entry), None))
+    if rows:
+        await store.append(id, rows, None)
+    began, marks = time.process_time(), []
+    async with server.serving(store) as running:
+        async for seen in running.tournaments.watch_standings(
+            id, 0, lambda each: each.summary.matches_played
+        ):
+            marks += [(time.process_time(), seen)] if seen is not None else []
+            if marks and marks[-1][1] >= earlier + timed:
+                break
+    (start, first), (end, last) = marks[0], marks[-1]
+    return start - began, (end - start) / (last - first)
 
 
 def bench_event():

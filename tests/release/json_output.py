@@ -164,6 +164,9 @@ def _entries() -> Iterator:
     yield _sample("tournament enter", "person", file, "Late", "--person")
     yield _sample("tournament finish", "ladder", file)
     db = ("--db", copied("tournament/half-played.db", "."))
+    settings = 'game = "wars"\nformat = "ladder"\nrounds = 1'
+    yield _sample("tournament run", "ladder", tournament_file("short", settings, *['bot = "passive"'] * 2))
+    yield _sample("tournament verify", "final", LOGS / "ladder/final")
     yield _sample("tournament replay", "match", "--match", 1, *db, "--reason", "A sample.")
 
 

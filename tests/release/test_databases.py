@@ -10,6 +10,7 @@ import gnome_core as gnomes
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1 import tournament_service_pb2 as tournament_pb
 from gnome_api.v1.match_pb2 import STATUS_ABORTED, STATUS_PLAYING
+from gnome_cli.tournament.verification import verify_folder
 from gnome_client import Ticket
 from gnome_core.tournament.replay import replay
 from gnome_core.tournament.results import to_csv, to_json
@@ -125,3 +126,14 @@ def test_a_sealed_tournament_keeps_its_commitment_and_its_draw(tmp_path):
         assert tournament(tmp_path, "verify", results, *flags)["draw"]["rests_on"] == "commitment_and_beacon"
         headers.add((results / "logs/match-00001.jsonl").read_bytes().splitlines()[0])
     assert len(headers) == 1
+
+
+def test_a_ladder_with_every_later_kind_of_event_and_its_final_still_verify():
+    term, final = LOGS / "ladder/term", LOGS / "ladder/final"
+    logged = {
+        json.loads(line)["event"]["type"]
+        for line in stored("ladder/term/tournament.jsonl").splitlines()[1:-1]
+    }
+    assert logged >= {"entered", "updated", "replayed", "closed"}
+    for found in (verify_folder(term, None), verify_folder(final, None), verify_folder(final, None, term)):
+        assert (found.problems, found.tally.warnings) == ((), ())

@@ -10,6 +10,7 @@ from urllib.request import urlopen
 
 import pytest
 
+from gnome_cli.tournament.launch import Launch, program_hash
 from gnome_client import AsyncClient, attend, take_seat
 from gnome_core.tournament import stages
 from tests.cli.tournament.hosts import EXAMPLES, SHORT, in_background
@@ -162,3 +163,19 @@ def test_an_evening_with_a_late_arrival_and_a_drop_out(here):
         assert running.wait(60) == 0
     found = {each["name"]: (each["played"], each["status"]) for each in host("verify", "out")["standings"]}
     assert (found["Late"], found["Fern"], found["Moss"]) == ((1, "active"), (2, "active"), (1, "withdrawn"))
+
+
+def test_a_hash_covers_the_command_and_the_programs_own_files_and_nothing_else(here):
+    add_program("own")
+    own, loose = Launch(("python3", "bot.py"), "own"), Launch(("python3", "own/bot.py"))
+
+    def changed_by(path):
+        before = [program_hash(each, here) for each in (own, loose)]
+        Path(path).parent.mkdir(exist_ok=True)
+        Path(path).write_text("new")
+        return [program_hash(each, here) != old for each, old in zip((own, loose), before, strict=True)]
+
+    assert (changed_by("own/bot.py"), changed_by("own/lib/weights")) == ([True, True], [True, False])
+    for path in ("own/__pycache__/bot.pyc", "own/.git/HEAD", "cup.db"):
+        assert changed_by(path) == [False, False]
+    assert program_hash(Launch(("python3", "bot.py", "--fast"), "own"), here) != program_hash(own, here)

@@ -56,15 +56,20 @@ def checked_evolve(state, ruling):
 
 def play(state, scores=by_seed, until=lambda state: state.finished):
     state = state if isinstance(state, TournamentState) else initial(state, b"seed")
-    while not until(state):
-        if step := decider.next_event(state):
-            state = evolve(state, step)
-        else:
-            number = state.playing[0]
-            state = checked_evolve(
-                state, events.MatchEnded(number, "", outcome(scores(state.fixture(number).entrants)), ())
-            )
+    for _, after in steps(state, scores, until):
+        state = after
     return state
+
+
+def steps(state, scores, until):
+    """Yields each event with the state after it. Matches end in the order that they started."""
+    while not until(state):
+        if (event := decider.next_event(state)) is None:
+            number = state.playing[0]
+            event = events.MatchEnded(number, "", outcome(scores(state.fixture(number).entrants)), ())
+            decider.check(state, event)
+        state = evolve(state, event)
+        yield event, state
 
 
 def eventful(planned):

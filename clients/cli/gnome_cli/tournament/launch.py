@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from functools import lru_cache
 from hashlib import file_digest, sha256
 from pathlib import Path
 
@@ -44,5 +45,12 @@ def _file_hash(path: Path) -> str:
     """A file that the host may not read counts only by its name."""
     if not os.access(path, os.R_OK):
         return ""
+    status = path.stat()
+    return _contents_hash(path, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+
+
+@lru_cache(maxsize=65_536)
+def _contents_hash(path: Path, stamp: tuple[int, ...]) -> str:
+    """The stamp is only part of the cache's key, so that a file is read again once it has changed."""
     with path.open("rb") as file:
         return file_digest(file, "sha256").hexdigest()

@@ -59,9 +59,11 @@ async def run(source: Source, args: Namespace) -> Bulletin:
         connection = Connection(client, token)
         id, versions = await _create_or_resume(connection, source, args, address)
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(_show_progress(client, id))
+            warning = tasks.create_task(versions.warn_of_edits())
             entrants = programs.ProgramEntrants(source, id, versions, check_places)
             tasks.create_task(_play_programs(client, token, id, entrants, link_for))
+            await _show_progress(client, id)
+            warning.cancel()
         log = await connection.export(id)
         header, state = await asyncio.to_thread(replay, log, rerun=False)
         reasons = {n: await _abort_reason(client, match_id(id, n)) for n in aborted_matches(state)}

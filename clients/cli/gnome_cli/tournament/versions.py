@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 
 from gnome_api.v1 import tournament_service_pb2 as pb
 from gnome_api.v1.tournament_pb2 import TOURNAMENT_STATUS_FINISHED, EntrantVersion
@@ -15,6 +16,8 @@ from gnome_cli.tournament.progress import say
 from gnome_core.text.phrases import quoted
 from gnome_core.tournament.plan import name_key
 
+_SECONDS_BETWEEN_CHECKS = 10
+
 
 class Versions:
     """A version is the one that `enter` noted under its hash, or else the one in the file."""
@@ -22,6 +25,8 @@ class Versions:
     def __init__(self, source: Source, tournament_id: str) -> None:
         self._source, self._id, self._notes = source, tournament_id, Notes(source.path)
         self._in_file = source.launches()
+        self._in_play: dict[str, str] = {}
+        """This is the hash of each entrant's most recently started program."""
         self._known: dict[tuple[str, str], Launch] = {
             (name, ""): each for name, each in self._in_file.items()
         }
@@ -46,7 +51,20 @@ class Versions:
                 f"The command of {quoted(name)} is not in {self._notes.path}. Enter it with this copy of "
                 f"{self._source.path.name}, and then run that again."
             )
+        self._in_play[name] = hash
         return self._known[key]
+
+    async def warn_of_edits(self) -> None:
+        """Runs until cancelled. It logs nothing, as an upload may be half done, or a bot may write files."""
+        warned: set[tuple[str, str]] = set()
+        while True:
+            await asyncio.sleep(_SECONDS_BETWEEN_CHECKS)
+            for name, hash in self._in_play.items() - warned:
+                with suppress(OSError):  # A file may be removed while it is being hashed.
+                    launch = self._known[name_key(name), hash]
+                    if hash and await asyncio.to_thread(program_hash, launch, self._source.folder) != hash:
+                        warned.add((name, hash))
+                        say(f"The files of {name} have changed. To log that as a new version, use `enter`.")
 
     def _learn(self, logged: Iterable[EntrantVersion]) -> None:
         for each in logged:
@@ -60,7 +78,7 @@ class Versions:
             return
         if launch != self._in_file.get(key):
             self._notes.add(EnteredProgram(self._id, key, hash, launch))
-        self._known[key, hash] = launch
+        self._known[key, hash], self._in_play[latest.name] = launch, hash
         entrant = json.dumps({"name": latest.name, "program": True, "hash": hash})
         reason = "its command or its files have changed"
         entered = await connection.call(

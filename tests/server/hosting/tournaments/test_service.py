@@ -296,3 +296,21 @@ def test_restarts_rival_servers_and_a_failing_store_change_nothing(
     monkeypatch.setattr(driver, "POLL_SECONDS", 0.02)
     assert asyncio.run(drive(kind(tmp_path / "db"), servers, restart_every)) == undisturbed
     assert (undisturbed[1], faults) == ([True] * 12, [])
+
+
+def test_a_retried_entry_does_not_undo_a_later_version_and_no_command_is_taken(server):
+    id = create(server, WAITING).tournament_id
+
+    def enter(keys, request_id=None):
+        entrant, request_id = f'name = "Late"\n{keys}', request_id or str(uuid.uuid4())
+        return server.operate(
+            pb.EnterTournamentRequest(request_id=request_id, tournament_id=id, entrant=entrant)
+        )
+
+    first = enter('bot = "random"', retried := str(uuid.uuid4()))
+    second, again = enter('bot = "greedy"'), enter('bot = "random"', retried)
+    assert (first.version, second.version, again.version, again.seq) == (1, 2, 2, first.seq)
+    assert "never starts a program" in failure(enter, 'command = "touch x"').message
+    assert {status(enter, keys) for keys in ("", "[", "bot = 1", 'program = true\nhash = "x"')} == {
+        "INVALID_ARGUMENT"
+    }
