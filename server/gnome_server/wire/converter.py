@@ -34,6 +34,7 @@ _SCALARS: dict[type[inspect.Type], set[int]] = {
 # Most of a view is the same for every viewer and from move to move, and copying a message costs far less
 # than building it. Values are immutable, so a cached message never goes stale.
 _memoised = CacheBudget(megabytes=8).cache
+_BYTES_PER_LISTED_ITEM = 100
 
 
 class _Pair(NamedTuple):
@@ -145,9 +146,14 @@ def _field(ours: inspect.Field, theirs: FieldDescriptor) -> _Pair:
     _agree(nullable or holes, False, f"{theirs.full_name}, None in a repeated field")
     pack, unpack = _item(item, theirs)
     return _Pair(
-        _memoised(lambda items: list(map(pack, items))) if pack else None,
+        _memoised(lambda items: list(map(pack, items)), _size_of_list) if pack else None,
         lambda items: list(map(unpack, items)),
     )
+
+
+def _size_of_list(arguments: tuple[tuple[object, ...]]) -> int:
+    """The items' messages are cached, and so counted, one by one."""
+    return _BYTES_PER_LISTED_ITEM * len(arguments[0])
 
 
 def _item(kind: inspect.Type, theirs: FieldDescriptor) -> _Pair:

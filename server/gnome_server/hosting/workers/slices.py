@@ -9,17 +9,25 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 SLICE_SECONDS = 0.002
+_REST_TURNS = 10
+_MAX_REST_SECONDS = 0.004
 
 
 class Slices:
-    """However many calls wait here, each turn of the loop spends about one slice on them, oldest first."""
+    """Runs the calls that wait here, oldest first, for one slice of time and then rests.
+
+    A move needs a dozen short turns of the loop, so a rest is counted in turns. On an idle loop it is over
+    in microseconds.
+    """
 
     def __init__(self) -> None:
         self._waiting: deque[tuple[Callable[[], Any], asyncio.Future[Any]]] = deque()
+        self._is_scheduled = False
 
     def run(self, call: Callable[[], T]) -> asyncio.Future[T]:
         loop = asyncio.get_running_loop()
-        if not self._waiting:
+        if not self._is_scheduled:
+            self._is_scheduled = True
             loop.call_soon(self._run_slice)
         result: asyncio.Future[T] = loop.create_future()
         self._waiting.append((call, result))
@@ -27,12 +35,21 @@ class Slices:
 
     def _run_slice(self) -> None:
         stop = perf_counter() + SLICE_SECONDS
-        while self._waiting and perf_counter() < stop:
+        while self._waiting:
             call, result = self._waiting.popleft()
             if not result.cancelled():
                 try:
                     result.set_result(call())
                 except Exception as error:
                     result.set_exception(error)
-        if self._waiting:
-            asyncio.get_running_loop().call_soon(self._run_slice)
+            if (now := perf_counter()) > stop:
+                self._rest(_REST_TURNS, now + _MAX_REST_SECONDS)
+                return
+        self._is_scheduled = False
+
+    def _rest(self, turns: int, until: float) -> None:
+        loop = asyncio.get_running_loop()
+        if turns and perf_counter() < until:
+            loop.call_soon(self._rest, turns - 1, until)
+        else:
+            loop.call_soon(self._run_slice)
