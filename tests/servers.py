@@ -11,7 +11,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from gnome_client import Client
-from gnome_server import server
+from gnome_server import event_loop, server
 from gnome_server.settings import Settings
 
 GNOMES = (sys.executable, "-m", "gnome_cli")
@@ -140,7 +140,7 @@ class ServerThread:
             except Exception as error:
                 started.set_exception(error)
 
-        self._thread = threading.Thread(target=server.run, args=(serve(),), daemon=True)
+        self._thread = threading.Thread(target=event_loop.run, args=(serve(),), daemon=True)
         self._thread.start()
         self.running = running = started.result(30)
         self.address, self.host = running.address, running.host

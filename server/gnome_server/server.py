@@ -1,11 +1,9 @@
 """Starts the parts of a server in order, and stops them in reverse."""
 
-import asyncio
-import sys
 import warnings
-from collections.abc import AsyncIterator, Coroutine, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 from gnome_core import game_ids
 from gnome_core.games import PluginWarning
@@ -27,7 +25,6 @@ from gnome_server.store.interface import Store
 if TYPE_CHECKING:
     from gnome_server.rpc.endpoints.web import WebEndpoint
 
-T = TypeVar("T")
 
 _GRACE_SECONDS = 3
 
@@ -84,15 +81,6 @@ async def serving(
         stack.callback(log.info, "stopping")
         log.info("serving", address=address, web=web_url, host_key=match_host.signer.public_key)
         yield RunningServer(address, web_url, match_host, tournaments, metrics_url)
-
-
-def run(main: Coroutine[Any, Any, T]) -> T:
-    """Does what `asyncio.run` does, on uvloop where that is available."""
-    if sys.platform == "win32":
-        return asyncio.run(main)
-    import uvloop
-
-    return uvloop.run(main)
 
 
 def _load_plugins() -> None:

@@ -16,8 +16,8 @@ from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1.replay_service_pb2 import ReplayMatchRequest, VerifyLogRequest
 from gnome_client import CallFailed
 from gnome_client.aio import AsyncClient
+from gnome_server.event_loop import run
 from gnome_server.hosting.tokens import Tokens
-from gnome_server.server import run
 from gnome_server.store.admin import read_secrets
 from tests.benchmarks.bench_scale import QUIET, Scripted, script
 from tests.benchmarks.measure import Figure, long_match

@@ -13,7 +13,7 @@ import gnome_core as gnomes
 from gnome_core.log.canonical import canon
 from gnome_core.log.lifecycle import Forfeit, Join, Resign, Timeout
 from gnome_core.log.records import HOST
-from gnome_server import server
+from gnome_server import event_loop, server
 from gnome_server.hosting.matches.cached_match import CachedMatch, project
 from gnome_server.hosting.time import SystemTime
 from gnome_server.hosting.workers.pool import WorkerPool
@@ -92,7 +92,7 @@ def bench_rebuilding():
         return 5 * sum(len(entry.events) for entry in entries) / spent
 
     found = in_turns(
-        ours=lambda: server.run(rebuild()), theirs=lambda: peers.figure(peers.python, "eventsourcing")
+        ours=lambda: event_loop.run(rebuild()), theirs=lambda: peers.figure(peers.python, "eventsourcing")
     )
     yield Figure("eventsourcing: rebuilding from SQLite", found["theirs"], "events/s")
     yield from against(

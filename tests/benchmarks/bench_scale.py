@@ -15,8 +15,8 @@ from statistics import median, quantiles
 import gnome_core as gnomes
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_client.aio import AsyncClient
+from gnome_server.event_loop import run
 from gnome_server.hosting.tokens import Tokens
-from gnome_server.server import run
 from gnome_server.store.admin import read_secrets
 from tests.benchmarks.measure import Figure
 from tests.server import cluster as postgres

@@ -14,7 +14,7 @@ from gnome_core.tournament import decider, events, log
 from gnome_core.tournament.definition.reader import read_definition
 from gnome_core.tournament.evolve import evolve, initial
 from gnome_core.tournament.scoring.standings import standings
-from gnome_server import server
+from gnome_server import event_loop, server
 from gnome_server.logging_setup import configure_logging
 from gnome_server.store.interface import EntryRow, TournamentRow
 from gnome_server.store.sqlite.schema import read_secrets
@@ -79,7 +79,7 @@ def bench_ladder_on_a_server():
     costs = []
     for earlier in (0, 99_000):
         with TemporaryDirectory() as folder:
-            resuming, cost = server.run(_resume_ladder(Path(folder, "ladder.db"), earlier, 300))
+            resuming, cost = event_loop.run(_resume_ladder(Path(folder, "ladder.db"), earlier, 300))
         costs.append(cost)
         yield Figure(f"ladder on a server: a watched match, after {earlier:,}", 1e3 * cost, "ms of CPU")
         yield Figure("  resume it", resuming, "s of CPU")

@@ -14,9 +14,9 @@ from nacl.signing import SigningKey
 
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1.match_service_pb2_grpc import MatchServiceStub
-from gnome_server.server import run
+from gnome_server.event_loop import run
 
-WARM_UP_MOVES = 30
+WARM_UP_MOVES, SEATS = 30, 3
 KEY = SigningKey(b"k" * 32)
 
 
@@ -43,6 +43,7 @@ class _Players:
     async def measure(self, address, pid, tables, seconds):
         async with grpc.aio.insecure_channel(address) as channel:
             self.stub = MatchServiceStub(channel)
+            self.unseated, self.all_seated = SEATS * tables, asyncio.Event()
             playing = list(map(asyncio.create_task, self.work(tables)))
             while self.moves < WARM_UP_MOVES * tables and not any(task.done() for task in playing):
                 await asyncio.sleep(0.1)
@@ -70,6 +71,13 @@ class _Players:
         join.request_id = sha256(f"{match_id}{invite}".encode()).hexdigest()[:32]
         await self.play(match_id, await self.stub.JoinMatch(join))
 
+    async def sit_down(self):
+        """Play begins when every seat is ready, since a busy server is slow to take new calls."""
+        self.unseated -= 1
+        if not self.unseated:
+            self.all_seated.set()
+        await self.all_seated.wait()
+
     def answer(self, response, seat):
         """Counts a receipt, and returns the command that answers a prompt."""
         assert not response.status_code, response
@@ -90,6 +98,8 @@ class OverPlay(_Players):
     async def play(self, match_id, joined):
         call = self.stub.Play(metadata=[("authorization", f"Bearer {joined.seat_token}")])
         await call.write(pb.PlayRequest(open={"match_id": match_id}))
+        await call.read()  # This is the first join, which prompts nobody.
+        await self.sit_down()
         while (response := await call.read()) is not grpc.aio.EOF:
             if command := self.answer(response, joined.seat):
                 await call.write(pb.PlayRequest(command=command))
@@ -97,15 +107,21 @@ class OverPlay(_Players):
 
 class OverPlayMany(_Players):
     def work(self, tables):
-        self.call, self.unsent, self.handles, self.seats = self.stub.PlayMany(), asyncio.Queue(), count(), {}
-        return [*super().work(tables), self.write(), self.read()]
+        self.call, self.unsent, self.handles, self.seats = None, asyncio.Queue(), count(), {}
+        return [*super().work(tables), self.run_stream()]
 
     async def play(self, match_id, joined):
+        await self.sit_down()
         handle, ended = next(self.handles), asyncio.Event()
         self.seats[handle] = joined.seat, ended
         opening = {"match_id": match_id, "token": joined.seat_token, "prompts_only": True}
         self.unsent.put_nowait({"handle": handle, "open": opening})
         await ended.wait()
+
+    async def run_stream(self):
+        await self.all_seated.wait()
+        self.call = self.stub.PlayMany()
+        await asyncio.gather(self.write(), self.read())
 
     async def write(self):
         while True:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gnome_client import Client
-from gnome_server.server import run
+from gnome_server.event_loop import run
 from tests.servers import ServerProcess, gnomes_command
 from tests.soak.audit import problems
 from tests.soak.faults import Faults, adjustable_wall_clock

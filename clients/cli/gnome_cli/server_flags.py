@@ -1,6 +1,5 @@
 """The flags for connecting to a server, and for finding the operator's token."""
 
-import asyncio
 import os
 import re
 import ssl
@@ -12,7 +11,7 @@ import grpc
 from gnome_cli.arguments import read_file
 from gnome_cli.errors import UsageError
 from gnome_client import AsyncClient, Client
-from gnome_server import key_files
+from gnome_server import event_loop, key_files
 
 DEFAULT_SERVER = "127.0.0.1:50051"
 
@@ -53,7 +52,7 @@ def connect_async(args: Namespace, **options: Any) -> AsyncClient:
 
 def token(args: Namespace) -> str:
     """Returns the token that the flags of `add_token` give, or raises UsageError. It runs an event loop."""
-    if not (found := asyncio.run(stored_token(args.db)) if args.db else given_token(args)):
+    if not (found := event_loop.run(stored_token(args.db), args.db) if args.db else given_token(args)):
         raise UsageError("This needs a token: give --token or --db, or set GNOMES_TOKEN. See `gnomes keys`.")
     return found
 

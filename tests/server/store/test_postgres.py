@@ -4,6 +4,7 @@ import psycopg
 import pytest
 
 from gnome_api.v1.match_service_pb2 import ListMatchesRequest
+from gnome_server.event_loop import loop_factory
 from gnome_server.server import open_store
 from gnome_server.store.interface import CannotOpen, Conflict, EntryRow
 from gnome_server.store.postgres import schema as postgres_schema
@@ -24,6 +25,13 @@ def test_servers_that_start_together_make_one_schema_and_migrate_it_once(url, mo
     monkeypatch.setattr(postgres_schema, "MIGRATIONS", (*postgres_schema.MIGRATIONS, later))
     assert asyncio.run(start_together(url)) == {secrets}
     assert ask(url, "SELECT * FROM gnomes.later, gnomes.version") == [(1, len(postgres_schema.MIGRATIONS))]
+
+
+def test_windows_gets_the_loop_that_psycopg_accepts_only_for_postgres(url):
+    assert loop_factory("win32", "gnomes.db") is None
+    with asyncio.Runner(loop_factory=loop_factory("win32", url)) as runner:
+        assert type(runner.get_loop()) is asyncio.SelectorEventLoop
+        assert len(runner.run(start_together(url, servers=2))) == 1
 
 
 def test_a_migration_that_fails_leaves_nothing(url, monkeypatch):

@@ -1,6 +1,5 @@
 """`gnomes db` backs up, restores and archives a database, or copies a SQLite file into PostgreSQL."""
 
-import asyncio
 import signal
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -11,6 +10,7 @@ from gnome_cli.commands.serve import DB
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json
 from gnome_core.text.phrases import counted
+from gnome_server import event_loop
 from gnome_server.store import admin
 
 
@@ -59,16 +59,17 @@ def run(args: Namespace) -> int:
 
 
 def _run(args: Namespace) -> int:
+    db = args.url if args.action == "copy" else DB.value(args)
     if args.action in upkeep.ACTIONS:
-        return asyncio.run(upkeep.ACTIONS[args.action](DB.value(args), args))
+        return event_loop.run(upkeep.ACTIONS[args.action](db, args), db)
     if args.action == "copy":
-        counts, done = asyncio.run(admin.copy(args.file, args.url)), "Copied {} to PostgreSQL."
+        counts, done = event_loop.run(admin.copy(args.file, db), db), "Copied {} to PostgreSQL."
     elif "://" in args.file:
         raise UsageError("A backup is a file. Name the database with --db.")
     elif args.action == "backup":
-        counts, done = asyncio.run(admin.back_up(DB.value(args), Path(args.file))), "Backed up {}."
+        counts, done = event_loop.run(admin.back_up(db, Path(args.file)), db), "Backed up {}."
     else:
-        counts, done = asyncio.run(admin.restore(Path(args.file), DB.value(args))), "Restored {}."
+        counts, done = event_loop.run(admin.restore(Path(args.file), db), db), "Restored {}."
     if args.json:
         print_json(counts)
         return 0
@@ -76,5 +77,5 @@ def _run(args: Namespace) -> int:
     entries = counted(counts["entries"], "entry", "entries")
     print(done.format(f"{matches}, {counted(counts['tournaments'], 'tournament')} and {entries}"))
     if args.action == "restore":
-        asyncio.run(upkeep.print_held(DB.value(args)))
+        event_loop.run(upkeep.print_held(db), db)
     return 0

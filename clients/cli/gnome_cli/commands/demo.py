@@ -24,7 +24,7 @@ from gnome_core.game import AnyGame
 from gnome_core.text.ansi import Ink, paint
 from gnome_core.text.phrases import counted
 from gnome_files import write_atomically
-from gnome_server import server
+from gnome_server import event_loop, server
 from gnome_server.logging_setup import configure_logging
 from gnome_server.wire.updates import receipts as receipt_converter
 
@@ -52,13 +52,13 @@ def run(args: Namespace) -> int:
         if args.logs or args.full or args.json:
             raise UsageError("--web does not go with --logs, --full or --json. The page can save a log.")
         with TemporaryDirectory() as folder, suppress(KeyboardInterrupt):
-            server.run(_serve_page(games, Path(folder) / "demo.db"))
+            event_loop.run(_serve_page(games, Path(folder) / "demo.db"))
         return 0
     if args.logs:
         args.logs.mkdir(parents=True, exist_ok=True)
     say: Callable[[str], Any] = (lambda _: None) if args.json else print
     with TemporaryDirectory() as folder:
-        reports = server.run(_demo(games, Path(folder) / "demo.db", args, say))
+        reports = event_loop.run(_demo(games, Path(folder) / "demo.db", args, say))
     if args.json:
         print_json({"matches": reports})
     elif args.logs:

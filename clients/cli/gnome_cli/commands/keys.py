@@ -1,6 +1,5 @@
 """`gnomes keys` shows a database's public host key and its operator's token, or rotates them."""
 
-import asyncio
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from gnome_cli.arguments import add_json
@@ -9,6 +8,7 @@ from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json
 from gnome_core.log.signatures import Signer
 from gnome_core.text.phrases import counted
+from gnome_server import event_loop
 from gnome_server.hosting.tokens import Tokens
 from gnome_server.store.admin import for_upkeep, read_secrets
 
@@ -28,8 +28,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    notes = asyncio.run(_rotate(args)) if args.action else []
-    secrets = asyncio.run(read_secrets(DB.value(args)))
+    db = DB.value(args)
+    notes = event_loop.run(_rotate(args), db) if args.action else []
+    secrets = event_loop.run(read_secrets(db), db)
     host_key, token = Signer(secrets.host_key).public_key, Tokens(secrets.token_key).operator
     retired = [Signer(key).public_key for key in secrets.retired_keys]
     if args.json:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from gnome_cli.arguments import whole
 from gnome_cli.errors import UsageError
 from gnome_core.text.phrases import listed, quoted
-from gnome_server import gc_tuning, server
+from gnome_server import event_loop, gc_tuning, server
 from gnome_server.key_files import read_text
 from gnome_server.logging_setup import configure_logging
 from gnome_server.rpc.guards.access import Access, Tls
@@ -138,7 +138,7 @@ def run(args: Namespace) -> int:
     access.check_safe_on(args.host)
     configure_logging(args.log_level)
     gc_tuning.allow_many_connections()
-    server.run(_serve(args, access))
+    event_loop.run(_serve(args, access), args.db)
     return 0
 
 

@@ -77,17 +77,18 @@ def run(args: Namespace) -> int:
 
         return verification.run(args)
     source = _read_checked(args.file) if args.action in ("run", "seal") else None
-    from gnome_cli.tournament import entering, invites, rulings, seal
+    from gnome_cli.tournament import entering, invites, location, rulings, seal
+    from gnome_server import event_loop
     from gnome_server.logging_setup import configure_logging
 
     configure_logging("warning")
     if source and args.action == "seal":
-        asyncio.run(seal.seal(source, args))
+        event_loop.run(seal.seal(source, args), location.named_database(args))
         return 0
     if source:
         return _run(source, args)
     actions = {"status": rulings.status, "invite": invites.invite, "enter": entering.enter}
-    asyncio.run(actions.get(args.action, rulings.record_ruling)(args))
+    event_loop.run(actions.get(args.action, rulings.record_ruling)(args), location.named_database(args))
     return 0
 
 
@@ -214,15 +215,20 @@ def _check(name: str, as_json: bool) -> int:
 
 
 def _run(source: Source, args: Namespace) -> int:
-    from gnome_cli.tournament import programs, run, usage
-    from gnome_server import server
+    from gnome_cli.tournament import location, programs, run, usage
+    from gnome_server import event_loop
 
     if args.beacon is not None:
         args.beacon = read_beacon(args.beacon)
     if args.server and args.web_port is not None:
         raise UsageError("--web-port is for a server that `run` starts. Give it to `gnomes serve` instead.")
+    db = location.named_database(args)
+    if any(source.definition.commands) and not event_loop.can_start_programs(sys.platform, db):
+        raise UsageError(
+            "On Windows, programs cannot run beside PostgreSQL. Use --server and --token instead."
+        )
     try:
-        summary = server.run(run.run(source, args))
+        summary = event_loop.run(run.run(source, args), db)
     except (KeyboardInterrupt, asyncio.CancelledError):
         print("Stopped. The same command resumes it.", file=sys.stderr)
         return 130

@@ -105,8 +105,13 @@ class Connection:
             return b"".join([each.chunk async for each in chunks])
 
 
+def named_database(args: Namespace) -> str:
+    """Returns the database that --db or GNOMES_DB names, or an empty string."""
+    return str(args.db or os.environ.get("GNOMES_DB", "").strip())
+
+
 def database(args: Namespace, source: Source | None) -> str:
-    if db := args.db or _default_database() or (source and f"{source.path.stem}.db"):
+    if db := named_database(args) or (source and f"{source.path.stem}.db"):
         return str(db)
     raise UsageError("Name the tournament's file, its database with --db, or its server with --server.")
 
@@ -124,7 +129,7 @@ async def operator_token(args: Namespace) -> str:
     given = server_flags.given_token(args)
     if args.token or (given and not args.db):
         return given
-    db = args.db or (_default_database() if args.action != "status" else "")
+    db = args.db if args.action == "status" else named_database(args)
     return await server_flags.stored_token(db) if db else ""
 
 
@@ -149,10 +154,6 @@ async def connect(
         yield Connection(in_process_client(host, TournamentHost(host), patience=0), host.tokens.operator)
     finally:
         await found.close()
-
-
-def _default_database() -> str:
-    return os.environ.get("GNOMES_DB", "").strip()
 
 
 async def _store_or_address(db: str) -> Store | str:
