@@ -170,7 +170,7 @@ class Table:
         ]
 
     def snapshot(self):
-        return self.client.get_match(self.id).snapshot
+        return self.client.get_match(self.id, self.created.spectator_token).snapshot
 
     def prompted(self):
         """Returns the prompted seat, and the prompt as that seat sees it."""
@@ -187,4 +187,4 @@ class Table:
             if seat and not player.conceded and self.snapshot().HasField("prompt"):
                 seat.resign()
         eventually(lambda: not self.snapshot().HasField("prompt"))
-        return self.client.export_log(self.id)
+        return self.client.export_log(self.id, self.created.spectator_token)

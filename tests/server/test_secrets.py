@@ -34,7 +34,7 @@ def with_other_secrets(state, chance):
 
 
 def all_responses(server, table, token):
-    """Returns each call's response or error."""
+    """Returns each call's response or error. Play and PlayMany are made as seat 0 too."""
     client, id, prompt = server.client, table.id, table.snapshot().prompt
     seq, guess = table.snapshot().seq, "block fire-bow-dagger"
 
@@ -48,6 +48,7 @@ def all_responses(server, table, token):
         pb.ValidateCommandRequest(match_id=id, text=guess),
         pb.PreviewCommandRequest(match_id=id, text=guess),
         pb.ResignMatchRequest(match_id=id, signature="00" * 64),
+        pb.RematchRequest(match_id=id),
         pb.WatchMatchRequest(match_id=id, include_text=True),
         pb.AbortMatchRequest(match_id=id, reason="r" * 999),
         pb.PauseMatchRequest(match_id=id, reason="r" * 999),
@@ -55,7 +56,7 @@ def all_responses(server, table, token):
         pb.InspectMatchRequest(match_id=id),
         pb.DeleteMatchRequest(match_id=id),
         replay_pb.ExportLogRequest(match_id=id),
-        replay_pb.VerifyLogRequest(log=client.get_match(id).header),
+        replay_pb.VerifyLogRequest(log=client.get_match(id, table.created.owner_token).header),
         replay_pb.ReplayMatchRequest(match_id=id, viewer=1),
     ]
     first = iter([pb.PlayRequest(open={"match_id": id})])
@@ -80,19 +81,40 @@ def all_responses(server, table, token):
     return {name: re.sub("[0-9a-f]{32,}", "#", repr(answer)) for name, answer in responses.items()}
 
 
-def test_twin_matches_look_the_same_to_a_seat_a_spectator_the_owner_and_the_operator(tmp_path, monkeypatch):
+@pytest.mark.parametrize("private", [False, True])
+def test_twin_matches_look_the_same_to_a_seat_a_spectator_the_owner_and_the_operator(
+    tmp_path, monkeypatch, private
+):
     received = []
     for twin, start in enumerate((REAL_START, with_other_secrets)):
         monkeypatch.setattr(sweet.GAME, "start", start, raising=False)
         with ServerThread(tmp_path / f"{twin}.db", ManualTime()) as server:
-            table = Table(server.client, seed="twins")
+            table = Table(server.client, seed="twins", private=private)
             for _ in range(9):  # Three picks, then each seat draws and ends its turn.
                 table.move()
-            tokens = (table.seats[0].ticket.token, "", table.created.owner_token, server.host.tokens.operator)
+            tokens = [table.seats[0].ticket.token, "", table.created.owner_token, server.host.tokens.operator]
+            if private:
+                tokens += [table.created.spectator_token, table.created.invites[0]]
             received.append([all_responses(server, table, token) for token in tokens])
             received.append(table.seats[1].snapshot().view)
     assert received[0] == received[2]
     assert received[1] != received[3], "the twins do differ, for those who may know"
+
+
+def test_no_call_tells_a_stranger_anything_of_a_private_match(tmp_path):
+    """These two matches differ in their seeds and in how far they have come, which a spectator would see."""
+    received = []
+    for moves in (1, 4):
+        with ServerThread(tmp_path / f"{moves}.db", ManualTime()) as server:
+            table = Table(server.client, private=True)
+            for _ in range(moves):
+                table.move()
+            for token in ("", table.created.invites[0]):
+                responses = all_responses(server, table, token)
+                # These two are made with seat 0's token. The tests of tokens show that they need it.
+                del responses["Play"], responses["PlayMany"]
+                received.append(responses)
+    assert received[:2] == received[2:]
 
 
 def test_only_the_prompted_seat_is_sent_choices(client):

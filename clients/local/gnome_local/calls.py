@@ -27,6 +27,8 @@ class Input(msgspec.Struct, frozen=True, rename="camel"):
     now: int
     summaries: list[Json]
     saved: Saved | None = None
+    previous: Saved | None = None
+    """In a Rematch, this is the match that is over. `match_id` and `saved` are those of the new one."""
     cursor: int | None = None
 
 
@@ -37,6 +39,10 @@ class Page(msgspec.Struct, omit_defaults=True):
     refusal: Json | None = None
     cursor: int | None = None
     idle: bool = False
+
+
+def no_such_match(match_id: str) -> Refusal:
+    return Refusal("NO_SUCH_MATCH", "", f"There is no match {quoted(match_id)}.")
 
 
 class Call:
@@ -53,7 +59,7 @@ class Call:
             raise malformed("match_id is missing.")
         if self.opened is None:
             if self.input.saved is None:
-                raise Refusal("NO_SUCH_MATCH", "", f"There is no match {quoted(self.input.match_id)}.")
+                raise no_such_match(self.input.match_id)
             self.opened = OpenMatch(self.input.saved, self.ed25519)
         return self.opened
 
@@ -62,12 +68,15 @@ class Call:
         """The time for the next entry. It never runs backwards, even if the machine's clock does."""
         return max(self.input.now, self.match.position.at)
 
+    def request_id(self) -> str:
+        if not _UUID.fullmatch(request_id := str(self.input.request.get("requestId", ""))):
+            raise malformed("request_id must be a random UUID.")
+        return request_id
+
     def write(self, caller: str, make_steps: Callable[[Position], list[Step]]) -> int:
         """Logs the request's steps unless it is a retry, and returns the `seq` of the first."""
         match, request = self.match, self.input.request
-        if not _UUID.fullmatch(request_id := request.get("requestId", "")):
-            raise malformed("request_id must be a random UUID.")
-        key = f"{caller} {request_id}"
+        key = f"{caller} {self.request_id()}"
         fingerprint = sha256(canon((self.input.method, request))).hexdigest()[:16]
         if key not in match.saved.requests:
             match.append(make_steps(match.position), {key: (fingerprint, match.position.seq + 1)})

@@ -20,6 +20,7 @@ _METHODS: dict[str, tuple[Callable[[Call, Any], Iterator[Json]], type[requests.R
     "GetMatch": (lobby.get_match, requests.GetMatch),
     "ListMatches": (lobby.list_matches, requests.ListMatches),
     "JoinMatch": (lobby.join_match, requests.JoinMatch),
+    "Rematch": (lobby.rematch, requests.Write),
     "AbortMatch": (lobby.abort_match, requests.AbortMatch),
     "SubmitCommand": (seats.submit_command, requests.SubmitCommand),
     "ValidateCommand": (seats.validate_command, requests.Move),

@@ -1,9 +1,9 @@
-"""The calls that list games, and that create, find, join and abort matches."""
+"""The calls that list games, and that create, find, join, repeat and abort matches."""
 
 import secrets
 from base64 import b64encode
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 from gnome_core.bots.builtin import BOTS, bot_name
 from gnome_core.engine import referee
@@ -11,6 +11,7 @@ from gnome_core.engine.briefing import briefing
 from gnome_core.engine.position import Position
 from gnome_core.engine.referee import Step
 from gnome_core.engine.terms import write_header
+from gnome_core.game import AnyGame
 from gnome_core.games import GAME_IDS, find_game, revisions
 from gnome_core.guide import guide_of
 from gnome_core.json_shape.games import read_options, write_for_game
@@ -23,8 +24,9 @@ from gnome_core.options.resolve import resolve
 from gnome_core.options.toml import read_toml
 from gnome_core.refusal import bad_option, malformed
 from gnome_core.text.rulebook import headings_in, rules_in
+from gnome_core.values import Value
 from gnome_local import requests
-from gnome_local.calls import Call
+from gnome_local.calls import Call, no_such_match
 from gnome_local.matches import STATUSES, OpenMatch, Saved, wrong_token
 from gnome_local.requests import hex_digits
 
@@ -41,16 +43,7 @@ def create_match(call: Call, request: requests.CreateMatch) -> Iterator[Json]:
     if call.input.saved is None:
         call.opened = OpenMatch(_new_match(call, request), call.ed25519)
     match = call.match
-
-    def seat_bots(position: Position) -> list[Step]:
-        steps = []
-        for seat, bot in enumerate(match.saved.bots):
-            if bot:
-                steps.append(referee.advance(position, seat, lifecycle.Join(f"{bot}-{seat}", ""), call.now))
-                position = steps[-1].position
-        return steps
-
-    call.write("creator", seat_bots)
+    call.write("creator", partial(_seat_bots, call))
     invites = ["" if bot else match.token(f"invite{seat}") for seat, bot in enumerate(match.saved.bots)]
     yield {"matchId": match.saved.id, "invites": invites, "ownerToken": match.token("owner")}
 
@@ -102,6 +95,21 @@ def join_match(call: Call, request: requests.JoinMatch) -> Iterator[Json]:
     yield {"seat": seat, "seatToken": call.match.token(f"seat{seat}"), "receipt": receipt}
 
 
+def rematch(call: Call, request: requests.Write) -> Iterator[Json]:
+    if call.input.previous is None:
+        raise no_such_match(request.match_id)
+    old = OpenMatch(call.input.previous, call.ed25519)
+    seat, terms, bots = old.seat(call.token), old.position.terms, old.saved.bots
+    call.request_id()
+    referee.check_over(old.position)
+    if call.input.saved is None:
+        saved = _first_save(call, terms.game, terms.header.options, (bots[-1], *bots[:-1]), None)
+        call.opened = OpenMatch(saved, call.ed25519)
+        call.opened.append(_seat_bots(call, call.opened.position), {})
+    invite = call.match.token(f"invite{(seat + 1) % len(bots)}")
+    yield {"matchId": call.match.saved.id, "invite": invite, "ownerToken": call.match.token("owner")}
+
+
 def abort_match(call: Call, request: requests.AbortMatch) -> Iterator[Json]:
     if call.match.role(call.token) != "owner":
         raise wrong_token("This call needs the owner's token, which CreateMatch gave.")
@@ -130,12 +138,27 @@ def _new_match(call: Call, request: requests.CreateMatch) -> Saved:
     if len(request.bots) > seats:
         raise bad_option("bots", f"{len(request.bots)} are named, for {seats} seats.")
     bots = (*(bot and bot_name(bot) for bot in request.bots), *[""] * (seats - len(request.bots)))
-    seed = hashes.seed_from_text(request.seed) if request.seed else secrets.token_bytes(32)
-    source = SeedSource.CREATOR if request.seed else SeedSource.HOST
+    return _first_save(call, game, options, bots, request.seed)
+
+
+def _first_save(
+    call: Call, game: AnyGame, options: Value, bots: tuple[str, ...], given_seed: str | None
+) -> Saved:
+    seed = hashes.seed_from_text(given_seed) if given_seed else secrets.token_bytes(32)
+    source = SeedSource.CREATOR if given_seed else SeedSource.HOST
     id, private_key = call.input.match_id, secrets.token_hex(32)
     host_key = call.ed25519.publicKey(private_key)
-    header = write_header(game, seats, options, seed, source, match_id=id, host_key=host_key)
+    header = write_header(game, len(bots), options, seed, source, match_id=id, host_key=host_key)
     return Saved(id, header.decode(), seed, private_key, bots, call.input.now)
+
+
+def _seat_bots(call: Call, position: Position) -> list[Step]:
+    steps = []
+    for seat, bot in enumerate(call.match.saved.bots):
+        if bot:
+            steps.append(referee.advance(position, seat, lifecycle.Join(f"{bot}-{seat}", ""), call.now))
+            position = steps[-1].position
+    return steps
 
 
 @cache

@@ -38,10 +38,11 @@ export class Host implements Runtime {
   async #commit(matchId: string, call: Call): Promise<Result> {
     for (;;) {
       const saved = matchId ? await this.store.get(matchId) : undefined;
+      const isRematch = call.method === "Rematch";
+      const previous = isRematch ? await this.store.get(String(call.request.matchId ?? "")) : undefined;
       const summaries = call.method === "ListMatches" ? await this.store.summaries() : [];
-      const answer: Result = JSON.parse(
-        this.answer(JSON.stringify({ ...call, matchId, saved, summaries, now: Date.now() }, wellFormed)),
-      );
+      const input = { ...call, matchId, saved, previous, summaries, now: Date.now() };
+      const answer: Result = JSON.parse(this.answer(JSON.stringify(input, wellFormed)));
       if (!answer.changed) return answer;
       if (await this.store.replace(saved, answer.changed)) {
         this.onChange(matchId);
@@ -71,8 +72,10 @@ function wellFormed(_key: string, value: unknown): unknown {
   return typeof value === "string" ? value.toWellFormed() : value;
 }
 
-/** A new match's id follows from its request's id, which is how a retry finds it. */
+/** A new match's id follows from its request's id, or from the match that it repeats, so a retry finds it. */
 function matchIdOf({ method, request }: Call): string {
-  if (method !== "CreateMatch") return String(request.matchId ?? "");
-  return digest(new TextEncoder().encode(String(request.requestId))).slice(0, 32);
+  const derived = (text: string) => digest(new TextEncoder().encode(text)).slice(0, 32);
+  if (method === "CreateMatch") return derived(String(request.requestId));
+  if (method === "Rematch") return derived(`rematch/${request.matchId}`);
+  return String(request.matchId ?? "");
 }

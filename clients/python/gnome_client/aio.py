@@ -24,6 +24,7 @@ from gnome_client.seat_base import (
     Move,
     ReceiptLocation,
     SeatBase,
+    invite_as_token,
     receipt_folder,
     validated_text,
 )
@@ -101,7 +102,9 @@ class AsyncClient:
 
     async def _join(self, match_id: str, invite: str, name: str, key: SigningKey | None) -> "AsyncSeat":
         folder = receipt_folder(self._receipts)
-        attempt = JoinAttempt(match_id, (await self.get_match(match_id)).header, invite, name, key)
+        attempt = JoinAttempt(
+            match_id, (await self.get_match(match_id, invite_as_token(invite))).header, invite, name, key
+        )
         joined = await self.call(attempt.request)
         seat = AsyncSeat(self, attempt.ticket(joined), folder)
         seat._confirm(attempt.request, joined.receipt)
@@ -127,11 +130,12 @@ class AsyncClient:
             if not cursor.over:
                 await asyncio.sleep(backoff.delay_after(failure))
 
-    async def export_log(self, match_id: str) -> bytes:
+    async def export_log(self, match_id: str, token: str = "") -> bytes:
+        """Fetches the log of a match that is over. Only a private match needs a token."""
         request, backoff = replay_pb.ExportLogRequest(match_id=match_id), Backoff(self._patience)
         while True:
             try:
-                return b"".join([each.chunk async for each in self.stream(request)])
+                return b"".join([each.chunk async for each in self.stream(request, token)])
             except CallFailed as failure:
                 await asyncio.sleep(backoff.delay_after(failure))
 

@@ -54,6 +54,11 @@ class JoinAttempt:
         return Ticket(request.match_id, joined.seat, request.header_hash, host_key, joined.seat_token, key)
 
 
+def invite_as_token(invite: str) -> str:
+    """A private match shows its header to an invite. Anything else is left for JoinMatch to refuse."""
+    return invite.strip() if re.fullmatch(r"invite[0-9]+-[0-9a-f]+", invite.strip()) else ""
+
+
 def receipt_folder(location: ReceiptLocation) -> Path | None:
     """Creates the folder now, so that a failure to create it comes before the invite is spent."""
     if location is False:

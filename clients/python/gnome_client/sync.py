@@ -23,6 +23,7 @@ from gnome_client.seat_base import (
     Move,
     ReceiptLocation,
     SeatBase,
+    invite_as_token,
     receipt_folder,
     validated_text,
 )
@@ -99,7 +100,9 @@ class Client:
         """Reads the header, then joins with fresh entropy and, if `sign` is set, a key for this seat."""
         folder = receipt_folder(self._receipts)
         key = SigningKey.generate() if sign else None
-        attempt = JoinAttempt(match_id, self.get_match(match_id).header, invite, name, key)
+        attempt = JoinAttempt(
+            match_id, self.get_match(match_id, invite_as_token(invite)).header, invite, name, key
+        )
         joined = self.call(attempt.request)
         seat = Seat(self, attempt.ticket(joined), folder)
         seat._confirm(attempt.request, joined.receipt)
@@ -126,11 +129,12 @@ class Client:
             if not cursor.over:
                 time.sleep(backoff.delay_after(failure))
 
-    def export_log(self, match_id: str) -> bytes:
+    def export_log(self, match_id: str, token: str = "") -> bytes:
+        """Fetches the log of a match that is over. Only a private match needs a token."""
         request, backoff = replay_pb.ExportLogRequest(match_id=match_id), Backoff(self._patience)
         while True:
             try:
-                return b"".join(each.chunk for each in self.stream(request))
+                return b"".join(each.chunk for each in self.stream(request, token))
             except CallFailed as failure:
                 time.sleep(backoff.delay_after(failure))
 

@@ -65,7 +65,10 @@ export class Client extends Caller {
   async join(matchId: string, invite: string, options: JoinOptions = {}): Promise<Seat> {
     const { name = "", sign = true, storage, signal } = options;
     const key = `gnomes/join/${matchId}/${invite}`;
-    const fresh = async () => newJoinAttempt((await this.getMatch(matchId, { signal })).header, name, sign);
+    // A private match shows its header to an invite. Anything else is left for JoinMatch to refuse.
+    const token = /^invite\d+-[0-9a-f]+$/.exec(invite.trim())?.[0];
+    const fresh = async () =>
+      newJoinAttempt((await this.getMatch(matchId, { token, signal })).header, name, sign);
     const attempt: JoinAttempt = JSON.parse(storage?.getItem(key) ?? "null") ?? (await fresh());
     tryToSave("The request to join", () => storage?.setItem(key, JSON.stringify(attempt)));
     const { request, hostKey, privateKey } = attempt;

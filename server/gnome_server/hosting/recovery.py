@@ -85,7 +85,10 @@ async def _import_match(store: Upkeep, log: bytes) -> bool:
     row = MatchRow(
         id, header.game, terms.header_bytes, terms.seed, bots, bytes.fromhex(id), created, expire_time
     )
-    await store.put_match(row, new, project(position, bots))
+    # A log does not say whether its match was private, so it is assumed. A tournament's matches never are.
+    await store.put_match(
+        msgspec.structs.replace(row, private=expire_time is not None), new, project(position, bots)
+    )
     return bool(new)
 
 

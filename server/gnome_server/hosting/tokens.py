@@ -10,17 +10,18 @@ from gnome_core.values import Seat, Viewer
 from gnome_server.errors import HostCode
 from gnome_server.store.interface import RequestKey, Secrets
 
-OWNER, OPERATOR = "owner", "operator"
+OWNER, OPERATOR, SPECTATOR = "owner", "operator", "spectator"
 
 _SEAT, _INVITE, _ENTRANT = "seat", "invite", "entrant"
 _ENTRANT_SCOPE = "a tournament"
+_WRONG_INVITE = "The invite is not valid for this match_id."
 _UUID = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}")
 
 
 class Tokens:
     """A token is a role followed by a code that binds the role to one scope, such as "seat2-9f86…".
 
-    The scope of a seat's token, an invite or an owner's token is the match's id.
+    The scope of a seat's token, an invite, and an owner's or a spectator's token is the match's id.
     """
 
     def __init__(self, key: bytes) -> None:
@@ -61,7 +62,8 @@ class Tokens:
         if not token:
             raise Refusal(HostCode.NO_TOKEN, "", 'This call needs a token, as "authorization: Bearer TOKEN".')
         if not self.is_genuine(token, scope):
-            raise wrong_token("The token is not valid here.")
+            is_invite = token.startswith(_INVITE)
+            raise wrong_token(_WRONG_INVITE if is_invite else "The token is not valid here.")
         return token.rpartition("-")[0]
 
     def is_genuine(self, token: str, scope: str) -> bool:
@@ -84,7 +86,7 @@ class Tokens:
         if not invite:
             raise Refusal(HostCode.NO_TOKEN, "", "Joining needs one of the invites that CreateMatch gave.")
         if not self.is_genuine(invite.strip(), match_id):
-            raise wrong_token("The invite is not valid for this match_id.")
+            raise wrong_token(_WRONG_INVITE)
         if not (role := self.role(invite.strip(), match_id)).startswith(_INVITE):
             raise wrong_token("This is a token, and joining needs an invite.")
         return int(role.removeprefix(_INVITE))
@@ -95,6 +97,9 @@ class Tokens:
             raise wrong_token("This call needs an entrant's token, which `gnomes tournament invite` shows.")
         entrant, _, tournament_id = role.removeprefix(_ENTRANT).partition(".")
         return tournament_id, int(entrant)
+
+    def is_invite(self, token: str, match_id: str) -> bool:
+        return token.startswith(_INVITE) and self.is_genuine(token, match_id)
 
     def is_entrant(self, token: str) -> bool:
         return token.startswith(_ENTRANT) and self.is_genuine(token, _ENTRANT_SCOPE)
@@ -108,10 +113,20 @@ class Tokens:
 
     def request_key(self, scope: str, request_id: str, payload: bytes) -> RequestKey:
         """Derives a request's idempotency key. `scope` names the caller, so callers' ids never collide."""
-        if not _UUID.fullmatch(request_id := request_id.lower()):
-            raise malformed("request_id must be a random UUID.")
-        key = _digest(self._request_key, "request", scope, request_id.replace("-", ""))[:16]
+        key = _digest(self._request_key, "request", scope, checked_request_id(request_id))[:16]
         return RequestKey(key, sha256(key + payload).digest()[:16])
+
+    def rematch_key(self, match_id: str) -> RequestKey:
+        """Every request for a match's rematch has this key, so all but the first count as retries."""
+        key = _digest(self._request_key, "rematch", match_id)[:16]
+        return RequestKey(key, key)
+
+
+def checked_request_id(request_id: str) -> str:
+    """Returns the id's digits in lower case. Raises Refusal unless it is a UUID."""
+    if not _UUID.fullmatch(request_id := request_id.lower()):
+        raise malformed("request_id must be a random UUID.")
+    return request_id.replace("-", "")
 
 
 def _digest(key: bytes, *parts: str) -> bytes:

@@ -87,7 +87,7 @@ class MatchRow(Value):
     Other seats have an empty string. For a match outside a tournament, the tuple is empty.
     """
     private: bool = False
-    """Whether the match is left out of `listings`."""
+    """Whether the match is left out of `listings`, and shown only to those who have a token."""
     ended_as: Status | None = None
     """Whether the match is listed as finished or as aborted. `create` ignores this and what follows."""
     held: bool = False

@@ -63,7 +63,10 @@ class Upkeep(sql.SqlStore, Store):
         await self._write("UPDATE tournaments SET held = FALSE WHERE tournament_id = ?", tournament_id)
 
     async def put_match(self, match: MatchRow, entries: Sequence[EntryRow], projection: Projection) -> None:
-        """Stores a match that is over and public. `entries` replace those from the first one's `seq` on."""
+        """Stores a match that is over. `entries` replace those from the first one's `seq` on.
+
+        A match that already has a row stays as private or as public as it was.
+        """
         upsert = f"""{sql.INSERT_MATCH} ON CONFLICT (match_id) DO UPDATE SET
             game = excluded.game, header = excluded.header, seed = excluded.seed, bots = excluded.bots,
             status = excluded.status, wake_at = NULL, progress = excluded.progress,

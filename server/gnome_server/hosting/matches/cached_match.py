@@ -31,10 +31,11 @@ _REDUCER = Reducer[AnyEntry, Position](
 
 
 class CachedMatch(CachedLog[AnyEntry, Position]):
-    """Like `position`, the attributes `bots`, `expire_time` and `runner_lease` are set once it is loaded."""
+    """Like `position`, the attributes that are declared here are set once it is loaded."""
 
     bots: tuple[str, ...]
     expire_time: int | None
+    private: bool
     runner_lease: RunnerLease
 
     def __init__(
@@ -115,7 +116,7 @@ class CachedMatch(CachedLog[AnyEntry, Position]):
             raise removed_match(self.id, row.removed)
         if row.held:
             raise held(self.id, aborted=row.ended_as is not None)
-        self.bots, self.expire_time = row.bots, row.expire_time
+        self.bots, self.expire_time, self.private = row.bots, row.expire_time, row.private
         self.work.size_by_header(row.header)
         self._admit(self)
         terms = await self.work.read_terms(row.header, row.seed)

@@ -36,6 +36,7 @@ class NewMatch(Value):
     """See `MatchRow.runners`."""
     host_key: str = ""
     """The public key that signs the match. By default it is the host's current one."""
+    private: bool = False
 
 
 def match_row(
@@ -62,7 +63,16 @@ def match_row(
             "options", f"they take more than the {MAX_RECORD_BYTES // 2**20} MiB that a log allows."
         )
     return MatchRow(
-        match_id, new.game.id, header, seed, bots, request.fingerprint, now, expire_time, new.runners
+        match_id,
+        new.game.id,
+        header,
+        seed,
+        bots,
+        request.fingerprint,
+        now,
+        expire_time,
+        new.runners,
+        new.private,
     )
 
 

@@ -1,4 +1,4 @@
-"""The handlers of MatchService that create, find and join matches."""
+"""The handlers of MatchService that create, find, join and repeat matches."""
 
 from functools import partial
 
@@ -18,8 +18,10 @@ from gnome_core.options.files import with_armies
 from gnome_core.options.resolve import resolve
 from gnome_core.refusal import bad_option, malformed
 from gnome_server.hosting.matches.creation import NewMatch
+from gnome_server.hosting.matches.privacy import admitted_viewer, is_private
+from gnome_server.hosting.matches.rematch import is_offered, rematch
 from gnome_server.hosting.matches.service import MatchHost
-from gnome_server.hosting.tokens import OWNER
+from gnome_server.hosting.tokens import OWNER, SPECTATOR, checked_request_id
 from gnome_server.hosting.workers.lane import MAX_SMALL_REQUEST_BYTES
 from gnome_server.rpc import fields, viewers
 from gnome_server.store.interface import Listing
@@ -43,18 +45,28 @@ class LobbyHandlers:
             match_id=row.match_id,
             invites=["" if bot else tokens.invite(row.match_id, seat) for seat, bot in enumerate(row.bots)],
             owner_token=tokens.make(OWNER, row.match_id),
+            spectator_token=tokens.make(SPECTATOR, row.match_id) if row.private else "",
         )
 
     async def get_match(self, request: pb.GetMatchRequest, token: str) -> pb.GetMatchResponse:
-        match_id = fields.match_id(request.match_id)
-        viewer = self.host.tokens.viewer(token, match_id)
+        tokens, match_id = self.host.tokens, fields.match_id(request.match_id)
+        viewer = await admitted_viewer(self.host, token, match_id, to_join=True)
         position = await self.host.read_as(match_id, viewer, allow_unstarted=True)
         snapshot = await viewers.snapshot(self.host, viewer, position)
         if ending := self.host.ending(position):
             snapshot.ending.CopyFrom(updates.receipt(ending))
         stated = briefing(position.terms, position.names) if request.include_terms else ()
         terms = [pb.Term(name=term.name, value=term.value, help=term.help) for term in stated]
-        return pb.GetMatchResponse(header=position.terms.header_bytes, snapshot=snapshot, terms=terms)
+        private = await is_private(self.host, match_id)
+        may_share = private and not tokens.is_invite(token, match_id)
+        return pb.GetMatchResponse(
+            private=private,
+            spectator_token=tokens.make(SPECTATOR, match_id) if may_share else "",
+            rematch_offered=viewer is not None and position.over and await is_offered(self.host, match_id),
+            header=position.terms.header_bytes,
+            snapshot=snapshot,
+            terms=terms,
+        )
 
     async def list_matches(self, request: pb.ListMatchesRequest, token: str) -> pb.ListMatchesResponse:
         status = next((status for status, number in STATUSES.items() if number == request.status), None)
@@ -82,6 +94,15 @@ class LobbyHandlers:
         receipt = updates.receipt(await self.host.join(match_id, seat, key, join))
         return pb.JoinMatchResponse(seat=seat, seat_token=tokens.for_seat(match_id, seat), receipt=receipt)
 
+    async def rematch(self, request: pb.RematchRequest, token: str) -> pb.RematchResponse:
+        tokens = self.host.tokens
+        old_seat = tokens.seat(token, fields.match_id(request.match_id))
+        checked_request_id(request.request_id)
+        match_id, seat = await rematch(self.host, request.match_id, old_seat)
+        return pb.RematchResponse(
+            match_id=match_id, invite=tokens.invite(match_id, seat), owner_token=tokens.make(OWNER, match_id)
+        )
+
 
 async def _new_match(host: MatchHost, request: pb.CreateMatchRequest) -> NewMatch:
     game = find_game(request.game, request.rules or None)
@@ -98,6 +119,7 @@ async def _new_match(host: MatchHost, request: pb.CreateMatchRequest) -> NewMatc
         clock=_clock(request.clock) if request.HasField("clock") else None,
         seed=hashes.seed_from_text(seed) if seed else None,
         seed_source=SeedSource.CREATOR if seed else SeedSource.HOST,
+        private=request.private,
     )
 
 

@@ -9,6 +9,7 @@ from gnome_core.engine import referee
 from gnome_core.engine.position import Position
 from gnome_core.refusal import malformed
 from gnome_core.values import Seat, Viewer
+from gnome_server.hosting.matches.privacy import admitted_viewer
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.rpc import fields
 from gnome_server.wire import updates
@@ -34,7 +35,7 @@ class SeatHandlers:
     async def preview_command(
         self, request: pb.PreviewCommandRequest, token: str
     ) -> pb.PreviewCommandResponse:
-        viewer = self.host.tokens.viewer(token, fields.match_id(request.match_id))
+        viewer = await admitted_viewer(self.host, token, fields.match_id(request.match_id))
         fields.check_move(request)
         position = await self.host.read_as(request.match_id, viewer)
         preview = partial(_preview, request, viewer)

@@ -8,6 +8,7 @@ from gnome_api.v1 import match_service_pb2 as pb
 from gnome_api.v1.match_pb2 import Heartbeat
 from gnome_core.refusal import malformed
 from gnome_server.errors import shutting_down, too_many
+from gnome_server.hosting.matches.privacy import admitted_viewer
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.rpc import fields
 from gnome_server.rpc.guards.limits import CallerLimits
@@ -27,7 +28,7 @@ class StreamHandlers:
     async def watch_match(
         self, request: pb.WatchMatchRequest, token: str
     ) -> AsyncIterator[pb.WatchMatchResponse]:
-        viewer = self.host.tokens.viewer(token, fields.match_id(request.match_id))
+        viewer = await admitted_viewer(self.host, token, fields.match_id(request.match_id))
         async with aclosing(update_feed(self.host, _opening(request), viewer)) as responses:
             async for response in responses:
                 yield pb.WatchMatchResponse(**response)

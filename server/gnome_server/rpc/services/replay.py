@@ -1,6 +1,6 @@
 """The handlers of ReplayService."""
 
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncIterator
 from contextlib import aclosing
 from functools import partial
 
@@ -11,7 +11,7 @@ from gnome_core.engine.position import Position
 from gnome_core.log.records import AnyEntry
 from gnome_core.refusal import malformed
 from gnome_server.hosting import uploaded_logs
-from gnome_server.hosting.matches.cached_match import MatchStep
+from gnome_server.hosting.matches.privacy import admitted_viewer
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.matches.work import MatchWork
 from gnome_server.rpc import fields
@@ -29,7 +29,7 @@ class ReplayService:
     async def export_log(
         self, request: pb.ExportLogRequest, token: str
     ) -> AsyncIterator[pb.ExportLogResponse]:
-        self.host.tokens.viewer(token, fields.match_id(request.match_id))
+        await admitted_viewer(self.host, token, fields.match_id(request.match_id))
         async for piece in self.host.export(request.match_id):
             for chunk in fields.chunks(piece):
                 yield pb.ExportLogResponse(chunk=chunk)
@@ -45,7 +45,12 @@ class ReplayService:
         if until is not None and until < request.after_seq:
             raise malformed(f"until_seq is {until}, which is before after_seq, {request.after_seq}.")
         uploaded = MatchWork(self.host.pool) if request.HasField("log") else None
-        async with aclosing(self._steps(request, token, until, uploaded)) as steps:
+        if uploaded:
+            steps = self.host.uploaded_logs.replay(request.log, until, uploaded)
+        else:
+            await admitted_viewer(self.host, token, fields.match_id(request.match_id))
+            steps = self.host.replay(request.match_id)
+        async with aclosing(steps):
             async for step in steps:
                 entry, position = step.entry, step.position
                 position.check_viewer(builder.viewer)
@@ -54,14 +59,6 @@ class ReplayService:
                 if entry.seq > request.after_seq:
                     work = uploaded or self.host.work(position)
                     yield await work.run("replay", partial(_replayed, builder, entry), position)
-
-    def _steps(
-        self, request: pb.ReplayMatchRequest, token: str, until: int | None, uploaded: MatchWork | None
-    ) -> AsyncGenerator[MatchStep, None]:
-        if uploaded:
-            return self.host.uploaded_logs.replay(request.log, until, uploaded)
-        self.host.tokens.viewer(token, fields.match_id(request.match_id))
-        return self.host.replay(request.match_id)
 
 
 def _verify(request: pb.VerifyLogRequest) -> pb.VerifyLogResponse:

@@ -30,7 +30,7 @@ EXPECTED = {
         OK,
         DENIED,
     ),  # These are the statuses of the seat, as the stream needs no token.
-    "SubmitCommand": (NONE, DENIED, PRECONDITION, DENIED),
+    **dict.fromkeys(["SubmitCommand", "Rematch"], (NONE, DENIED, PRECONDITION, DENIED)),
     # Seat 1 may do these, but only as itself.
     **dict.fromkeys(
         ["ValidateCommand", "Play", "ResignMatch", "ForfeitAssignment"], (NONE, DENIED, OK, DENIED)
@@ -40,7 +40,7 @@ EXPECTED = {
         ["CreateTournament", "SealTournament", "MixBeacon", "ListEntrantTokens", "WatchAssignments"],
         FOR_OTHERS,
     ),
-    "DeleteMatch": FOR_OTHERS,
+    **dict.fromkeys(["DeleteMatch", "OrderReplay"], FOR_OTHERS),
     **dict.fromkeys(["PauseTournament", "ResumeTournament", "AmendResult"], FOR_OTHERS),
     **dict.fromkeys(["WithdrawEntrant", "DisqualifyEntrant", "RenewLease"], FOR_OTHERS),
 }
@@ -76,7 +76,7 @@ def request_for(method, table, event, token):
     )
 
 
-@pytest.mark.parametrize(
+on_every_call = pytest.mark.parametrize(
     ("name", "endpoint"),
     [
         (name, endpoint)
@@ -85,6 +85,35 @@ def request_for(method, table, event, token):
         if endpoint == "grpc" or not method.client_streaming
     ],
 )
+
+
+@pytest.fixture(scope="module")
+def private(hosted):
+    """Two private matches."""
+    return Table(hosted[0].client, private=True), Table(hosted[0].client, private=True)
+
+
+@on_every_call
+def test_a_private_match_is_shown_only_to_its_own_tokens(hosted, private, name, endpoint):
+    (server, event, _), (table, other) = hosted, private
+
+    def status(token):
+        return endpoint_of(server, endpoint).status(request_for(METHODS[name], table, event, token), token)
+
+    in_public, denied = EXPECTED[name][:2]
+    shows_the_match = denied == DENIED and in_public != NONE
+    assert status("") == (NONE if shows_the_match else in_public)
+    assert status(table.created.spectator_token) == (in_public if shows_the_match else denied)
+    forged = table.created.spectator_token.replace("spectator", "seat0")
+    for token in (table.created.invites[0], other.created.spectator_token, event.tokens[0].token, forged):
+        assert status(token) == (OK if name == "WatchAssignments" and token.startswith("entrant") else denied)
+    if shows_the_match:
+        for token in (table.seats[1].ticket.token, table.created.owner_token, server.host.tokens.operator):
+            assert status(token) == in_public
+    assert table.snapshot().seq == 3
+
+
+@on_every_call
 def test_a_token_allows_only_the_calls_that_it_is_for(hosted, name, endpoint):
     server, event, other = hosted
     table, before = Table(server.client), standing(server, event).seq

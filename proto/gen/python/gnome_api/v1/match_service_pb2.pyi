@@ -36,6 +36,7 @@ class CreateMatchRequest(_message.Message):
     SCENARIO_TEXT_FIELD_NUMBER: _builtins.int
     RULES_FIELD_NUMBER: _builtins.int
     ARMIES_FIELD_NUMBER: _builtins.int
+    PRIVATE_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     game: _builtins.str
     seats: _builtins.int
@@ -51,6 +52,10 @@ class CreateMatchRequest(_message.Message):
     rules: _builtins.int
     """The rules revision, from those that ListGames gives. 0 means the newest. It never changes during the
     match.
+    """
+    private: _builtins.bool
+    """A private match is not listed. Watching, replaying or exporting it needs a seat's, the owner's, a spectator's
+    or the operator's token, even after it is over. Until play starts, an invite serves as a token for GetMatch.
     """
     @_builtins.property
     def options(self) -> _game_pb2.Options:
@@ -86,10 +91,11 @@ class CreateMatchRequest(_message.Message):
         scenario_text: _builtins.str = ...,
         rules: _builtins.int = ...,
         armies: _abc.Iterable[_builtins.str] | None = ...,
+        private: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "base", b"base", "clock", b"clock", "options", b"options", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "armies", b"armies", "base", b"base", "bots", b"bots", "clock", b"clock", "game", b"game", "options", b"options", "request_id", b"request_id", "rules", b"rules", "scenario", b"scenario", "scenario_text", b"scenario_text", "seats", b"seats", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "armies", b"armies", "base", b"base", "bots", b"bots", "clock", b"clock", "game", b"game", "options", b"options", "private", b"private", "request_id", b"request_id", "rules", b"rules", "scenario", b"scenario", "scenario_text", b"scenario_text", "seats", b"seats", "seed", b"seed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
@@ -109,9 +115,12 @@ class CreateMatchResponse(_message.Message):
     MATCH_ID_FIELD_NUMBER: _builtins.int
     INVITES_FIELD_NUMBER: _builtins.int
     OWNER_TOKEN_FIELD_NUMBER: _builtins.int
+    SPECTATOR_TOKEN_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     owner_token: _builtins.str
     """This token lets the creator abort the match before it starts. It shows only what a spectator sees."""
+    spectator_token: _builtins.str
+    """This token lets anyone who is given it watch a private match. It is empty for a public one."""
     @_builtins.property
     def invites(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Each seat has an invite, except that a bot's seat has "". An invite works once."""
@@ -122,10 +131,11 @@ class CreateMatchResponse(_message.Message):
         match_id: _builtins.str = ...,
         invites: _abc.Iterable[_builtins.str] | None = ...,
         owner_token: _builtins.str = ...,
+        spectator_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["invites", b"invites", "match_id", b"match_id", "owner_token", b"owner_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invites", b"invites", "match_id", b"match_id", "owner_token", b"owner_token", "spectator_token", b"spectator_token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -161,8 +171,17 @@ class GetMatchResponse(_message.Message):
     HEADER_FIELD_NUMBER: _builtins.int
     SNAPSHOT_FIELD_NUMBER: _builtins.int
     TERMS_FIELD_NUMBER: _builtins.int
+    PRIVATE_FIELD_NUMBER: _builtins.int
+    SPECTATOR_TOKEN_FIELD_NUMBER: _builtins.int
+    REMATCH_OFFERED_FIELD_NUMBER: _builtins.int
     header: _builtins.bytes
     """The log's first line. Its SHA-256 is the `header_hash` to join with."""
+    private: _builtins.bool
+    """True if the match is private."""
+    spectator_token: _builtins.str
+    """The token to pass on to a private match's spectators. It is not sent to the holder of an invite."""
+    rematch_offered: _builtins.bool
+    """True if some seat has called Rematch. Only a seat is told."""
     @_builtins.property
     def snapshot(self) -> _match_pb2.Snapshot: ...
     @_builtins.property
@@ -175,10 +194,13 @@ class GetMatchResponse(_message.Message):
         header: _builtins.bytes = ...,
         snapshot: _match_pb2.Snapshot | None = ...,
         terms: _abc.Iterable[Global___Term] | None = ...,
+        private: _builtins.bool = ...,
+        spectator_token: _builtins.str = ...,
+        rematch_offered: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["snapshot", b"snapshot"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["header", b"header", "snapshot", b"snapshot", "terms", b"terms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["header", b"header", "private", b"private", "rematch_offered", b"rematch_offered", "snapshot", b"snapshot", "spectator_token", b"spectator_token", "terms", b"terms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -590,6 +612,57 @@ class ResignMatchResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ResignMatchResponse: _TypeAlias = ResignMatchResponse  # noqa: Y015
+
+@_typing.final
+class RematchRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    match_id: _builtins.str
+    """The match that is over."""
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        match_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "request_id", b"request_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RematchRequest: _TypeAlias = RematchRequest  # noqa: Y015
+
+@_typing.final
+class RematchResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    INVITE_FIELD_NUMBER: _builtins.int
+    OWNER_TOKEN_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    """The new match. It is private if the old one was."""
+    invite: _builtins.str
+    """The invite to the caller's new seat, for JoinMatch."""
+    owner_token: _builtins.str
+    """Every seat gets this token, so that any of them can call the new match off before it starts."""
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+        invite: _builtins.str = ...,
+        owner_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invite", b"invite", "match_id", b"match_id", "owner_token", b"owner_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RematchResponse: _TypeAlias = RematchResponse  # noqa: Y015
 
 @_typing.final
 class WatchMatchRequest(_message.Message):

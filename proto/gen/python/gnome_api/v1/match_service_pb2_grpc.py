@@ -26,7 +26,8 @@ if _version_not_supported:
 
 
 class MatchServiceStub(object):
-    """A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator.
+    """A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator, and is refused
+    with NO_TOKEN if the match is private.
 
     A `request_id` is a random UUID. It makes the call idempotent: a request that is sent again with the same
     id gets the first response again, even after a restart. So keep the id as secret as that response.
@@ -78,6 +79,11 @@ class MatchServiceStub(object):
                 request_serializer=gnome__api_dot_v1_dot_match__service__pb2.ResignMatchRequest.SerializeToString,
                 response_deserializer=gnome__api_dot_v1_dot_match__service__pb2.ResignMatchResponse.FromString,
                 _registered_method=True)
+        self.Rematch = channel.unary_unary(
+                '/gnome_api.v1.MatchService/Rematch',
+                request_serializer=gnome__api_dot_v1_dot_match__service__pb2.RematchRequest.SerializeToString,
+                response_deserializer=gnome__api_dot_v1_dot_match__service__pb2.RematchResponse.FromString,
+                _registered_method=True)
         self.WatchMatch = channel.unary_stream(
                 '/gnome_api.v1.MatchService/WatchMatch',
                 request_serializer=gnome__api_dot_v1_dot_match__service__pb2.WatchMatchRequest.SerializeToString,
@@ -121,7 +127,8 @@ class MatchServiceStub(object):
 
 
 class MatchServiceServicer(object):
-    """A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator.
+    """A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator, and is refused
+    with NO_TOKEN if the match is private.
 
     A `request_id` is a random UUID. It makes the call idempotent: a request that is sent again with the same
     id gets the first response again, even after a restart. So keep the id as secret as that response.
@@ -174,6 +181,15 @@ class MatchServiceServicer(object):
 
     def ResignMatch(self, request, context):
         """This call needs a seat's token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Rematch(self, request, context):
+        """Offers the same table again once a match is over: the same terms and bots, a new secret seed, and everyone
+        one seat on. Every seat that asks gets the same new match. It needs a seat's token, and a tournament's
+        match has no rematch.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -281,6 +297,11 @@ def add_MatchServiceServicer_to_server(servicer, server):
                     request_deserializer=gnome__api_dot_v1_dot_match__service__pb2.ResignMatchRequest.FromString,
                     response_serializer=gnome__api_dot_v1_dot_match__service__pb2.ResignMatchResponse.SerializeToString,
             ),
+            'Rematch': grpc.unary_unary_rpc_method_handler(
+                    servicer.Rematch,
+                    request_deserializer=gnome__api_dot_v1_dot_match__service__pb2.RematchRequest.FromString,
+                    response_serializer=gnome__api_dot_v1_dot_match__service__pb2.RematchResponse.SerializeToString,
+            ),
             'WatchMatch': grpc.unary_stream_rpc_method_handler(
                     servicer.WatchMatch,
                     request_deserializer=gnome__api_dot_v1_dot_match__service__pb2.WatchMatchRequest.FromString,
@@ -330,7 +351,8 @@ def add_MatchServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class MatchService(object):
-    """A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator.
+    """A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator, and is refused
+    with NO_TOKEN if the match is private.
 
     A `request_id` is a random UUID. It makes the call idempotent: a request that is sent again with the same
     id gets the first response again, even after a restart. So keep the id as secret as that response.
@@ -542,6 +564,33 @@ class MatchService(object):
             '/gnome_api.v1.MatchService/ResignMatch',
             gnome__api_dot_v1_dot_match__service__pb2.ResignMatchRequest.SerializeToString,
             gnome__api_dot_v1_dot_match__service__pb2.ResignMatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Rematch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/gnome_api.v1.MatchService/Rematch',
+            gnome__api_dot_v1_dot_match__service__pb2.RematchRequest.SerializeToString,
+            gnome__api_dot_v1_dot_match__service__pb2.RematchResponse.FromString,
             options,
             channel_credentials,
             insecure,

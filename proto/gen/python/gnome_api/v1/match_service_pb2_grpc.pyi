@@ -27,7 +27,8 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class MatchServiceStub:
-    """A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator.
+    """A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator, and is refused
+    with NO_TOKEN if the match is private.
 
     A `request_id` is a random UUID. It makes the call idempotent: a request that is sent again with the same
     id gets the first response again, even after a restart. So keep the id as secret as that response.
@@ -49,6 +50,11 @@ class MatchServiceStub:
     """Measures a whole or partial command, on anyone's turn, in a game that has previews."""
     ResignMatch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.ResignMatchRequest, _match_service_pb2.ResignMatchResponse]
     """This call needs a seat's token."""
+    Rematch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.RematchRequest, _match_service_pb2.RematchResponse]
+    """Offers the same table again once a match is over: the same terms and bots, a new secret seed, and everyone
+    one seat on. Every seat that asks gets the same new match. It needs a seat's token, and a tournament's
+    match has no rematch.
+    """
     WatchMatch: _grpc.UnaryStreamMultiCallable[_match_service_pb2.WatchMatchRequest, _match_service_pb2.WatchMatchResponse]
     """Streams a match's updates. Status OK means that the match is over. After any other end, resume with
     `after_seq`.
@@ -74,7 +80,8 @@ class MatchServiceStub:
 
 @_typing.type_check_only
 class MatchServiceAsyncStub(MatchServiceStub):
-    """A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator.
+    """A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator, and is refused
+    with NO_TOKEN if the match is private.
 
     A `request_id` is a random UUID. It makes the call idempotent: a request that is sent again with the same
     id gets the first response again, even after a restart. So keep the id as secret as that response.
@@ -93,6 +100,11 @@ class MatchServiceAsyncStub(MatchServiceStub):
     """Measures a whole or partial command, on anyone's turn, in a game that has previews."""
     ResignMatch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.ResignMatchRequest, _match_service_pb2.ResignMatchResponse]  # type: ignore[assignment]
     """This call needs a seat's token."""
+    Rematch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.RematchRequest, _match_service_pb2.RematchResponse]  # type: ignore[assignment]
+    """Offers the same table again once a match is over: the same terms and bots, a new secret seed, and everyone
+    one seat on. Every seat that asks gets the same new match. It needs a seat's token, and a tournament's
+    match has no rematch.
+    """
     WatchMatch: _aio.UnaryStreamMultiCallable[_match_service_pb2.WatchMatchRequest, _match_service_pb2.WatchMatchResponse]  # type: ignore[assignment]
     """Streams a match's updates. Status OK means that the match is over. After any other end, resume with
     `after_seq`.
@@ -117,7 +129,8 @@ class MatchServiceAsyncStub(MatchServiceStub):
     """Returns commands, times and signatures, but never the seed or a hand. It needs the operator's token."""
 
 class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
-    """A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator.
+    """A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator, and is refused
+    with NO_TOKEN if the match is private.
 
     A `request_id` is a random UUID. It makes the call idempotent: a request that is sent again with the same
     id gets the first response again, even after a restart. So keep the id as secret as that response.
@@ -182,6 +195,17 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_match_service_pb2.ResignMatchResponse, _abc.Awaitable[_match_service_pb2.ResignMatchResponse]]:
         """This call needs a seat's token."""
+
+    @_abc_1.abstractmethod
+    def Rematch(
+        self,
+        request: _match_service_pb2.RematchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_match_service_pb2.RematchResponse, _abc.Awaitable[_match_service_pb2.RematchResponse]]:
+        """Offers the same table again once a match is over: the same terms and bots, a new secret seed, and everyone
+        one seat on. Every seat that asks gets the same new match. It needs a seat's token, and a tournament's
+        match has no rematch.
+        """
 
     @_abc_1.abstractmethod
     def WatchMatch(

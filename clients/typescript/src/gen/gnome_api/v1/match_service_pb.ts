@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file gnome_api/v1/match_service.proto.
  */
 export const file_gnome_api_v1_match_service: GenFile = /*@__PURE__*/
-  fileDesc("CiBnbm9tZV9hcGkvdjEvbWF0Y2hfc2VydmljZS5wcm90bxIMZ25vbWVfYXBpLnYxIo8CChJDcmVhdGVNYXRjaFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIMCgRnYW1lGAIgASgJEg0KBXNlYXRzGAMgASgNEiYKB29wdGlvbnMYBCABKAsyFS5nbm9tZV9hcGkudjEuT3B0aW9ucxIRCgRzZWVkGAUgASgJSAGIAQESIgoFY2xvY2sYBiABKAsyEy5nbm9tZV9hcGkudjEuQ2xvY2sSDAoEYm90cxgHIAMoCRISCghzY2VuYXJpbxgIIAEoCUgAEhcKDXNjZW5hcmlvX3RleHQYCSABKAlIABINCgVydWxlcxgKIAEoDRIOCgZhcm1pZXMYCyADKAlCBgoEYmFzZUIHCgVfc2VlZCJNChNDcmVhdGVNYXRjaFJlc3BvbnNlEhAKCG1hdGNoX2lkGAEgASgJEg8KB2ludml0ZXMYAiADKAkSEwoLb3duZXJfdG9rZW4YAyABKAkiOgoPR2V0TWF0Y2hSZXF1ZXN0EhAKCG1hdGNoX2lkGAEgASgJEhUKDWluY2x1ZGVfdGVybXMYAiABKAgibwoQR2V0TWF0Y2hSZXNwb25zZRIOCgZoZWFkZXIYASABKAwSKAoIc25hcHNob3QYAiABKAsyFi5nbm9tZV9hcGkudjEuU25hcHNob3QSIQoFdGVybXMYAyADKAsyEi5nbm9tZV9hcGkudjEuVGVybSIxCgRUZXJtEgwKBG5hbWUYASABKAkSDQoFdmFsdWUYAiABKAkSDAoEaGVscBgDIAEoCSJvChJMaXN0TWF0Y2hlc1JlcXVlc3QSDAoEZ2FtZRgBIAEoCRIkCgZzdGF0dXMYAiABKA4yFC5nbm9tZV9hcGkudjEuU3RhdHVzEhEKCXBhZ2Vfc2l6ZRgDIAEoDRISCgpwYWdlX3Rva2VuGAQgASgJIlsKE0xpc3RNYXRjaGVzUmVzcG9uc2USKwoHbWF0Y2hlcxgBIAMoCzIaLmdub21lX2FwaS52MS5NYXRjaFN1bW1hcnkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIrYBCgxNYXRjaFN1bW1hcnkSEAoIbWF0Y2hfaWQYASABKAkSDAoEZ2FtZRgCIAEoCRINCgVzZWF0cxgDIAEoDRIkCgZzdGF0dXMYBCABKA4yFC5nbm9tZV9hcGkudjEuU3RhdHVzEhMKC2NyZWF0ZV90aW1lGAUgASgDEg0KBW5hbWVzGAYgAygJEi0KB291dGNvbWUYByABKAsyHC5nbm9tZV9hcGkuY29tbW9uLnYxLk91dGNvbWUikAEKEEpvaW5NYXRjaFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIQCghtYXRjaF9pZBgCIAEoCRIOCgZpbnZpdGUYAyABKAkSDAoEbmFtZRgEIAEoCRIPCgdlbnRyb3B5GAUgASgJEhMKC2hlYWRlcl9oYXNoGAYgASgJEhIKCnB1YmxpY19rZXkYByABKAkiXQoRSm9pbk1hdGNoUmVzcG9uc2USDAoEc2VhdBgBIAEoDRISCgpzZWF0X3Rva2VuGAIgASgJEiYKB3JlY2VpcHQYAyABKAsyFS5nbm9tZV9hcGkudjEuUmVjZWlwdCKkAQoUU3VibWl0Q29tbWFuZFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIQCghtYXRjaF9pZBgCIAEoCRIRCglwcm9tcHRfaWQYAyABKA0SDgoEdGV4dBgEIAEoCUgAEigKB2NvbW1hbmQYBSABKAsyFS5nbm9tZV9hcGkudjEuQ29tbWFuZEgAEhEKCXNpZ25hdHVyZRgGIAEoCUIGCgRtb3ZlIj8KFVN1Ym1pdENvbW1hbmRSZXNwb25zZRImCgdyZWNlaXB0GAEgASgLMhUuZ25vbWVfYXBpLnYxLlJlY2VpcHQibAoWVmFsaWRhdGVDb21tYW5kUmVxdWVzdBIQCghtYXRjaF9pZBgBIAEoCRIOCgR0ZXh0GAIgASgJSAASKAoHY29tbWFuZBgDIAEoCzIVLmdub21lX2FwaS52MS5Db21tYW5kSABCBgoEbW92ZSJeChdWYWxpZGF0ZUNvbW1hbmRSZXNwb25zZRINCgVsZWdhbBgBIAEoCBImCgdyZWZ1c2FsGAIgASgLMhUuZ25vbWVfYXBpLnYxLlJlZnVzYWwSDAoEdGV4dBgDIAEoCSJrChVQcmV2aWV3Q29tbWFuZFJlcXVlc3QSEAoIbWF0Y2hfaWQYASABKAkSDgoEdGV4dBgCIAEoCUgAEigKB2NvbW1hbmQYAyABKAsyFS5nbm9tZV9hcGkudjEuQ29tbWFuZEgAQgYKBG1vdmUiQAoWUHJldmlld0NvbW1hbmRSZXNwb25zZRImCgdwcmV2aWV3GAEgASgLMhUuZ25vbWVfYXBpLnYxLlByZXZpZXciTQoSUmVzaWduTWF0Y2hSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSEAoIbWF0Y2hfaWQYAiABKAkSEQoJc2lnbmF0dXJlGAMgASgJIj0KE1Jlc2lnbk1hdGNoUmVzcG9uc2USJgoHcmVjZWlwdBgBIAEoCzIVLmdub21lX2FwaS52MS5SZWNlaXB0Ik4KEVdhdGNoTWF0Y2hSZXF1ZXN0EhAKCG1hdGNoX2lkGAEgASgJEhEKCWFmdGVyX3NlcRgCIAEoDRIUCgxpbmNsdWRlX3RleHQYAyABKAgicgoSV2F0Y2hNYXRjaFJlc3BvbnNlEiYKBnVwZGF0ZRgBIAEoCzIULmdub21lX2FwaS52MS5VcGRhdGVIABIsCgloZWFydGJlYXQYAiABKAsyFy5nbm9tZV9hcGkudjEuSGVhcnRiZWF0SABCBgoEa2luZCJ9CgtQbGF5UmVxdWVzdBIvCgRvcGVuGAEgASgLMh8uZ25vbWVfYXBpLnYxLldhdGNoTWF0Y2hSZXF1ZXN0SAASNQoHY29tbWFuZBgCIAEoCzIiLmdub21lX2FwaS52MS5TdWJtaXRDb21tYW5kUmVxdWVzdEgAQgYKBGtpbmQi1QEKDFBsYXlSZXNwb25zZRImCgZ1cGRhdGUYASABKAsyFC5nbm9tZV9hcGkudjEuVXBkYXRlSAASLAoJaGVhcnRiZWF0GAIgASgLMhcuZ25vbWVfYXBpLnYxLkhlYXJ0YmVhdEgAEigKB3JlY2VpcHQYAyABKAsyFS5nbm9tZV9hcGkudjEuUmVjZWlwdEgAEigKB3JlZnVzYWwYBCABKAsyFS5nbm9tZV9hcGkudjEuUmVmdXNhbEgAEhMKC3N0YXR1c19jb2RlGAUgASgFQgYKBGtpbmQiPgoPUGxheU1hbnlSZXF1ZXN0EisKCHJlcXVlc3RzGAEgAygLMhkuZ25vbWVfYXBpLnYxLlNlYXRSZXF1ZXN0Iq4BCgtTZWF0UmVxdWVzdBIOCgZoYW5kbGUYASABKA0SJgoEb3BlbhgCIAEoCzIWLmdub21lX2FwaS52MS5PcGVuU2VhdEgAEjUKB2NvbW1hbmQYAyABKAsyIi5nbm9tZV9hcGkudjEuU3VibWl0Q29tbWFuZFJlcXVlc3RIABIoCgVjbG9zZRgEIAEoCzIXLmdub21lX2FwaS52MS5DbG9zZVNlYXRIAEIGCgRraW5kIngKCE9wZW5TZWF0EhAKCG1hdGNoX2lkGAEgASgJEg0KBXRva2VuGAIgASgJEhEKCWFmdGVyX3NlcRgDIAEoDRIUCgxpbmNsdWRlX3RleHQYBCABKAgSFAoMcHJvbXB0c19vbmx5GAUgASgIEgwKBGpzb24YBiABKAgiCwoJQ2xvc2VTZWF0Im0KEFBsYXlNYW55UmVzcG9uc2USLQoJcmVzcG9uc2VzGAEgAygLMhouZ25vbWVfYXBpLnYxLlNlYXRSZXNwb25zZRIqCgloZWFydGJlYXQYAiABKAsyFy5nbm9tZV9hcGkudjEuSGVhcnRiZWF0IvQBCgxTZWF0UmVzcG9uc2USDgoGaGFuZGxlGAEgASgNEiYKBnVwZGF0ZRgCIAEoCzIULmdub21lX2FwaS52MS5VcGRhdGVIABIVCgt1cGRhdGVfanNvbhgDIAEoCUgAEigKB3JlY2VpcHQYBCABKAsyFS5nbm9tZV9hcGkudjEuUmVjZWlwdEgAEigKB3JlZnVzYWwYBSABKAsyFS5nbm9tZV9hcGkudjEuUmVmdXNhbEgAEiQKA2VuZBgGIAEoCzIVLmdub21lX2FwaS52MS5TZWF0RW5kSAASEwoLc3RhdHVzX2NvZGUYByABKAVCBgoEa2luZCIxCgdTZWF0RW5kEiYKB3JlZnVzYWwYASABKAsyFS5nbm9tZV9hcGkudjEuUmVmdXNhbCJJChFBYm9ydE1hdGNoUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhAKCG1hdGNoX2lkGAIgASgJEg4KBnJlYXNvbhgDIAEoCSI8ChJBYm9ydE1hdGNoUmVzcG9uc2USJgoHcmVjZWlwdBgBIAEoCzIVLmdub21lX2FwaS52MS5SZWNlaXB0IiYKEkRlbGV0ZU1hdGNoUmVxdWVzdBIQCghtYXRjaF9pZBgBIAEoCSIVChNEZWxldGVNYXRjaFJlc3BvbnNlIkkKEVBhdXNlTWF0Y2hSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSEAoIbWF0Y2hfaWQYAiABKAkSDgoGcmVhc29uGAMgASgJIjwKElBhdXNlTWF0Y2hSZXNwb25zZRImCgdyZWNlaXB0GAEgASgLMhUuZ25vbWVfYXBpLnYxLlJlY2VpcHQiSgoSUmVzdW1lTWF0Y2hSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSEAoIbWF0Y2hfaWQYAiABKAkSDgoGcmVhc29uGAMgASgJIj0KE1Jlc3VtZU1hdGNoUmVzcG9uc2USJgoHcmVjZWlwdBgBIAEoCzIVLmdub21lX2FwaS52MS5SZWNlaXB0IjoKE0luc3BlY3RNYXRjaFJlcXVlc3QSEAoIbWF0Y2hfaWQYASABKAkSEQoJYWZ0ZXJfc2VxGAIgASgNIm8KFEluc3BlY3RNYXRjaFJlc3BvbnNlEi0KB2VudHJpZXMYASADKAsyHC5nbm9tZV9hcGkudjEuSW5zcGVjdGVkRW50cnkSKAoIc25hcHNob3QYAiABKAsyFi5nbm9tZV9hcGkudjEuU25hcHNob3QijAEKDkluc3BlY3RlZEVudHJ5EgsKA3NlcRgBIAEoDRIRCgRzZWF0GAIgASgNSACIAQESCgoCYXQYAyABKAMSDwoHY29tbWFuZBgEIAEoCRIMCgRoYXNoGAUgASgJEhMKC3NpZ25lZF90ZXh0GAYgASgJEhEKCXNpZ25hdHVyZRgHIAEoCUIHCgVfc2VhdDLeCgoMTWF0Y2hTZXJ2aWNlElIKC0NyZWF0ZU1hdGNoEiAuZ25vbWVfYXBpLnYxLkNyZWF0ZU1hdGNoUmVxdWVzdBohLmdub21lX2FwaS52MS5DcmVhdGVNYXRjaFJlc3BvbnNlEk4KCEdldE1hdGNoEh0uZ25vbWVfYXBpLnYxLkdldE1hdGNoUmVxdWVzdBoeLmdub21lX2FwaS52MS5HZXRNYXRjaFJlc3BvbnNlIgOQAgESVwoLTGlzdE1hdGNoZXMSIC5nbm9tZV9hcGkudjEuTGlzdE1hdGNoZXNSZXF1ZXN0GiEuZ25vbWVfYXBpLnYxLkxpc3RNYXRjaGVzUmVzcG9uc2UiA5ACARJMCglKb2luTWF0Y2gSHi5nbm9tZV9hcGkudjEuSm9pbk1hdGNoUmVxdWVzdBofLmdub21lX2FwaS52MS5Kb2luTWF0Y2hSZXNwb25zZRJYCg1TdWJtaXRDb21tYW5kEiIuZ25vbWVfYXBpLnYxLlN1Ym1pdENvbW1hbmRSZXF1ZXN0GiMuZ25vbWVfYXBpLnYxLlN1Ym1pdENvbW1hbmRSZXNwb25zZRJjCg9WYWxpZGF0ZUNvbW1hbmQSJC5nbm9tZV9hcGkudjEuVmFsaWRhdGVDb21tYW5kUmVxdWVzdBolLmdub21lX2FwaS52MS5WYWxpZGF0ZUNvbW1hbmRSZXNwb25zZSIDkAIBEmAKDlByZXZpZXdDb21tYW5kEiMuZ25vbWVfYXBpLnYxLlByZXZpZXdDb21tYW5kUmVxdWVzdBokLmdub21lX2FwaS52MS5QcmV2aWV3Q29tbWFuZFJlc3BvbnNlIgOQAgESUgoLUmVzaWduTWF0Y2gSIC5nbm9tZV9hcGkudjEuUmVzaWduTWF0Y2hSZXF1ZXN0GiEuZ25vbWVfYXBpLnYxLlJlc2lnbk1hdGNoUmVzcG9uc2USUQoKV2F0Y2hNYXRjaBIfLmdub21lX2FwaS52MS5XYXRjaE1hdGNoUmVxdWVzdBogLmdub21lX2FwaS52MS5XYXRjaE1hdGNoUmVzcG9uc2UwARJBCgRQbGF5EhkuZ25vbWVfYXBpLnYxLlBsYXlSZXF1ZXN0GhouZ25vbWVfYXBpLnYxLlBsYXlSZXNwb25zZSgBMAESTQoIUGxheU1hbnkSHS5nbm9tZV9hcGkudjEuUGxheU1hbnlSZXF1ZXN0Gh4uZ25vbWVfYXBpLnYxLlBsYXlNYW55UmVzcG9uc2UoATABEk8KCkFib3J0TWF0Y2gSHy5nbm9tZV9hcGkudjEuQWJvcnRNYXRjaFJlcXVlc3QaIC5nbm9tZV9hcGkudjEuQWJvcnRNYXRjaFJlc3BvbnNlElcKC0RlbGV0ZU1hdGNoEiAuZ25vbWVfYXBpLnYxLkRlbGV0ZU1hdGNoUmVxdWVzdBohLmdub21lX2FwaS52MS5EZWxldGVNYXRjaFJlc3BvbnNlIgOQAgISTwoKUGF1c2VNYXRjaBIfLmdub21lX2FwaS52MS5QYXVzZU1hdGNoUmVxdWVzdBogLmdub21lX2FwaS52MS5QYXVzZU1hdGNoUmVzcG9uc2USUgoLUmVzdW1lTWF0Y2gSIC5nbm9tZV9hcGkudjEuUmVzdW1lTWF0Y2hSZXF1ZXN0GiEuZ25vbWVfYXBpLnYxLlJlc3VtZU1hdGNoUmVzcG9uc2USWgoMSW5zcGVjdE1hdGNoEiEuZ25vbWVfYXBpLnYxLkluc3BlY3RNYXRjaFJlcXVlc3QaIi5nbm9tZV9hcGkudjEuSW5zcGVjdE1hdGNoUmVzcG9uc2UiA5ACAWIGcHJvdG8z", [file_gnome_api_common_v1_common, file_gnome_api_v1_game, file_gnome_api_v1_match]);
+  fileDesc("CiBnbm9tZV9hcGkvdjEvbWF0Y2hfc2VydmljZS5wcm90bxIMZ25vbWVfYXBpLnYxIqACChJDcmVhdGVNYXRjaFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIMCgRnYW1lGAIgASgJEg0KBXNlYXRzGAMgASgNEiYKB29wdGlvbnMYBCABKAsyFS5nbm9tZV9hcGkudjEuT3B0aW9ucxIRCgRzZWVkGAUgASgJSAGIAQESIgoFY2xvY2sYBiABKAsyEy5nbm9tZV9hcGkudjEuQ2xvY2sSDAoEYm90cxgHIAMoCRISCghzY2VuYXJpbxgIIAEoCUgAEhcKDXNjZW5hcmlvX3RleHQYCSABKAlIABINCgVydWxlcxgKIAEoDRIOCgZhcm1pZXMYCyADKAkSDwoHcHJpdmF0ZRgMIAEoCEIGCgRiYXNlQgcKBV9zZWVkImYKE0NyZWF0ZU1hdGNoUmVzcG9uc2USEAoIbWF0Y2hfaWQYASABKAkSDwoHaW52aXRlcxgCIAMoCRITCgtvd25lcl90b2tlbhgDIAEoCRIXCg9zcGVjdGF0b3JfdG9rZW4YBCABKAkiOgoPR2V0TWF0Y2hSZXF1ZXN0EhAKCG1hdGNoX2lkGAEgASgJEhUKDWluY2x1ZGVfdGVybXMYAiABKAgisgEKEEdldE1hdGNoUmVzcG9uc2USDgoGaGVhZGVyGAEgASgMEigKCHNuYXBzaG90GAIgASgLMhYuZ25vbWVfYXBpLnYxLlNuYXBzaG90EiEKBXRlcm1zGAMgAygLMhIuZ25vbWVfYXBpLnYxLlRlcm0SDwoHcHJpdmF0ZRgEIAEoCBIXCg9zcGVjdGF0b3JfdG9rZW4YBSABKAkSFwoPcmVtYXRjaF9vZmZlcmVkGAYgASgIIjEKBFRlcm0SDAoEbmFtZRgBIAEoCRINCgV2YWx1ZRgCIAEoCRIMCgRoZWxwGAMgASgJIm8KEkxpc3RNYXRjaGVzUmVxdWVzdBIMCgRnYW1lGAEgASgJEiQKBnN0YXR1cxgCIAEoDjIULmdub21lX2FwaS52MS5TdGF0dXMSEQoJcGFnZV9zaXplGAMgASgNEhIKCnBhZ2VfdG9rZW4YBCABKAkiWwoTTGlzdE1hdGNoZXNSZXNwb25zZRIrCgdtYXRjaGVzGAEgAygLMhouZ25vbWVfYXBpLnYxLk1hdGNoU3VtbWFyeRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkitgEKDE1hdGNoU3VtbWFyeRIQCghtYXRjaF9pZBgBIAEoCRIMCgRnYW1lGAIgASgJEg0KBXNlYXRzGAMgASgNEiQKBnN0YXR1cxgEIAEoDjIULmdub21lX2FwaS52MS5TdGF0dXMSEwoLY3JlYXRlX3RpbWUYBSABKAMSDQoFbmFtZXMYBiADKAkSLQoHb3V0Y29tZRgHIAEoCzIcLmdub21lX2FwaS5jb21tb24udjEuT3V0Y29tZSKQAQoQSm9pbk1hdGNoUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhAKCG1hdGNoX2lkGAIgASgJEg4KBmludml0ZRgDIAEoCRIMCgRuYW1lGAQgASgJEg8KB2VudHJvcHkYBSABKAkSEwoLaGVhZGVyX2hhc2gYBiABKAkSEgoKcHVibGljX2tleRgHIAEoCSJdChFKb2luTWF0Y2hSZXNwb25zZRIMCgRzZWF0GAEgASgNEhIKCnNlYXRfdG9rZW4YAiABKAkSJgoHcmVjZWlwdBgDIAEoCzIVLmdub21lX2FwaS52MS5SZWNlaXB0IqQBChRTdWJtaXRDb21tYW5kUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhAKCG1hdGNoX2lkGAIgASgJEhEKCXByb21wdF9pZBgDIAEoDRIOCgR0ZXh0GAQgASgJSAASKAoHY29tbWFuZBgFIAEoCzIVLmdub21lX2FwaS52MS5Db21tYW5kSAASEQoJc2lnbmF0dXJlGAYgASgJQgYKBG1vdmUiPwoVU3VibWl0Q29tbWFuZFJlc3BvbnNlEiYKB3JlY2VpcHQYASABKAsyFS5nbm9tZV9hcGkudjEuUmVjZWlwdCJsChZWYWxpZGF0ZUNvbW1hbmRSZXF1ZXN0EhAKCG1hdGNoX2lkGAEgASgJEg4KBHRleHQYAiABKAlIABIoCgdjb21tYW5kGAMgASgLMhUuZ25vbWVfYXBpLnYxLkNvbW1hbmRIAEIGCgRtb3ZlIl4KF1ZhbGlkYXRlQ29tbWFuZFJlc3BvbnNlEg0KBWxlZ2FsGAEgASgIEiYKB3JlZnVzYWwYAiABKAsyFS5nbm9tZV9hcGkudjEuUmVmdXNhbBIMCgR0ZXh0GAMgASgJImsKFVByZXZpZXdDb21tYW5kUmVxdWVzdBIQCghtYXRjaF9pZBgBIAEoCRIOCgR0ZXh0GAIgASgJSAASKAoHY29tbWFuZBgDIAEoCzIVLmdub21lX2FwaS52MS5Db21tYW5kSABCBgoEbW92ZSJAChZQcmV2aWV3Q29tbWFuZFJlc3BvbnNlEiYKB3ByZXZpZXcYASABKAsyFS5nbm9tZV9hcGkudjEuUHJldmlldyJNChJSZXNpZ25NYXRjaFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIQCghtYXRjaF9pZBgCIAEoCRIRCglzaWduYXR1cmUYAyABKAkiPQoTUmVzaWduTWF0Y2hSZXNwb25zZRImCgdyZWNlaXB0GAEgASgLMhUuZ25vbWVfYXBpLnYxLlJlY2VpcHQiNgoOUmVtYXRjaFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIQCghtYXRjaF9pZBgCIAEoCSJICg9SZW1hdGNoUmVzcG9uc2USEAoIbWF0Y2hfaWQYASABKAkSDgoGaW52aXRlGAIgASgJEhMKC293bmVyX3Rva2VuGAMgASgJIk4KEVdhdGNoTWF0Y2hSZXF1ZXN0EhAKCG1hdGNoX2lkGAEgASgJEhEKCWFmdGVyX3NlcRgCIAEoDRIUCgxpbmNsdWRlX3RleHQYAyABKAgicgoSV2F0Y2hNYXRjaFJlc3BvbnNlEiYKBnVwZGF0ZRgBIAEoCzIULmdub21lX2FwaS52MS5VcGRhdGVIABIsCgloZWFydGJlYXQYAiABKAsyFy5nbm9tZV9hcGkudjEuSGVhcnRiZWF0SABCBgoEa2luZCJ9CgtQbGF5UmVxdWVzdBIvCgRvcGVuGAEgASgLMh8uZ25vbWVfYXBpLnYxLldhdGNoTWF0Y2hSZXF1ZXN0SAASNQoHY29tbWFuZBgCIAEoCzIiLmdub21lX2FwaS52MS5TdWJtaXRDb21tYW5kUmVxdWVzdEgAQgYKBGtpbmQi1QEKDFBsYXlSZXNwb25zZRImCgZ1cGRhdGUYASABKAsyFC5nbm9tZV9hcGkudjEuVXBkYXRlSAASLAoJaGVhcnRiZWF0GAIgASgLMhcuZ25vbWVfYXBpLnYxLkhlYXJ0YmVhdEgAEigKB3JlY2VpcHQYAyABKAsyFS5nbm9tZV9hcGkudjEuUmVjZWlwdEgAEigKB3JlZnVzYWwYBCABKAsyFS5nbm9tZV9hcGkudjEuUmVmdXNhbEgAEhMKC3N0YXR1c19jb2RlGAUgASgFQgYKBGtpbmQiPgoPUGxheU1hbnlSZXF1ZXN0EisKCHJlcXVlc3RzGAEgAygLMhkuZ25vbWVfYXBpLnYxLlNlYXRSZXF1ZXN0Iq4BCgtTZWF0UmVxdWVzdBIOCgZoYW5kbGUYASABKA0SJgoEb3BlbhgCIAEoCzIWLmdub21lX2FwaS52MS5PcGVuU2VhdEgAEjUKB2NvbW1hbmQYAyABKAsyIi5nbm9tZV9hcGkudjEuU3VibWl0Q29tbWFuZFJlcXVlc3RIABIoCgVjbG9zZRgEIAEoCzIXLmdub21lX2FwaS52MS5DbG9zZVNlYXRIAEIGCgRraW5kIngKCE9wZW5TZWF0EhAKCG1hdGNoX2lkGAEgASgJEg0KBXRva2VuGAIgASgJEhEKCWFmdGVyX3NlcRgDIAEoDRIUCgxpbmNsdWRlX3RleHQYBCABKAgSFAoMcHJvbXB0c19vbmx5GAUgASgIEgwKBGpzb24YBiABKAgiCwoJQ2xvc2VTZWF0Im0KEFBsYXlNYW55UmVzcG9uc2USLQoJcmVzcG9uc2VzGAEgAygLMhouZ25vbWVfYXBpLnYxLlNlYXRSZXNwb25zZRIqCgloZWFydGJlYXQYAiABKAsyFy5nbm9tZV9hcGkudjEuSGVhcnRiZWF0IvQBCgxTZWF0UmVzcG9uc2USDgoGaGFuZGxlGAEgASgNEiYKBnVwZGF0ZRgCIAEoCzIULmdub21lX2FwaS52MS5VcGRhdGVIABIVCgt1cGRhdGVfanNvbhgDIAEoCUgAEigKB3JlY2VpcHQYBCABKAsyFS5nbm9tZV9hcGkudjEuUmVjZWlwdEgAEigKB3JlZnVzYWwYBSABKAsyFS5nbm9tZV9hcGkudjEuUmVmdXNhbEgAEiQKA2VuZBgGIAEoCzIVLmdub21lX2FwaS52MS5TZWF0RW5kSAASEwoLc3RhdHVzX2NvZGUYByABKAVCBgoEa2luZCIxCgdTZWF0RW5kEiYKB3JlZnVzYWwYASABKAsyFS5nbm9tZV9hcGkudjEuUmVmdXNhbCJJChFBYm9ydE1hdGNoUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhAKCG1hdGNoX2lkGAIgASgJEg4KBnJlYXNvbhgDIAEoCSI8ChJBYm9ydE1hdGNoUmVzcG9uc2USJgoHcmVjZWlwdBgBIAEoCzIVLmdub21lX2FwaS52MS5SZWNlaXB0IiYKEkRlbGV0ZU1hdGNoUmVxdWVzdBIQCghtYXRjaF9pZBgBIAEoCSIVChNEZWxldGVNYXRjaFJlc3BvbnNlIkkKEVBhdXNlTWF0Y2hSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSEAoIbWF0Y2hfaWQYAiABKAkSDgoGcmVhc29uGAMgASgJIjwKElBhdXNlTWF0Y2hSZXNwb25zZRImCgdyZWNlaXB0GAEgASgLMhUuZ25vbWVfYXBpLnYxLlJlY2VpcHQiSgoSUmVzdW1lTWF0Y2hSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSEAoIbWF0Y2hfaWQYAiABKAkSDgoGcmVhc29uGAMgASgJIj0KE1Jlc3VtZU1hdGNoUmVzcG9uc2USJgoHcmVjZWlwdBgBIAEoCzIVLmdub21lX2FwaS52MS5SZWNlaXB0IjoKE0luc3BlY3RNYXRjaFJlcXVlc3QSEAoIbWF0Y2hfaWQYASABKAkSEQoJYWZ0ZXJfc2VxGAIgASgNIm8KFEluc3BlY3RNYXRjaFJlc3BvbnNlEi0KB2VudHJpZXMYASADKAsyHC5nbm9tZV9hcGkudjEuSW5zcGVjdGVkRW50cnkSKAoIc25hcHNob3QYAiABKAsyFi5nbm9tZV9hcGkudjEuU25hcHNob3QijAEKDkluc3BlY3RlZEVudHJ5EgsKA3NlcRgBIAEoDRIRCgRzZWF0GAIgASgNSACIAQESCgoCYXQYAyABKAMSDwoHY29tbWFuZBgEIAEoCRIMCgRoYXNoGAUgASgJEhMKC3NpZ25lZF90ZXh0GAYgASgJEhEKCXNpZ25hdHVyZRgHIAEoCUIHCgVfc2VhdDKmCwoMTWF0Y2hTZXJ2aWNlElIKC0NyZWF0ZU1hdGNoEiAuZ25vbWVfYXBpLnYxLkNyZWF0ZU1hdGNoUmVxdWVzdBohLmdub21lX2FwaS52MS5DcmVhdGVNYXRjaFJlc3BvbnNlEk4KCEdldE1hdGNoEh0uZ25vbWVfYXBpLnYxLkdldE1hdGNoUmVxdWVzdBoeLmdub21lX2FwaS52MS5HZXRNYXRjaFJlc3BvbnNlIgOQAgESVwoLTGlzdE1hdGNoZXMSIC5nbm9tZV9hcGkudjEuTGlzdE1hdGNoZXNSZXF1ZXN0GiEuZ25vbWVfYXBpLnYxLkxpc3RNYXRjaGVzUmVzcG9uc2UiA5ACARJMCglKb2luTWF0Y2gSHi5nbm9tZV9hcGkudjEuSm9pbk1hdGNoUmVxdWVzdBofLmdub21lX2FwaS52MS5Kb2luTWF0Y2hSZXNwb25zZRJYCg1TdWJtaXRDb21tYW5kEiIuZ25vbWVfYXBpLnYxLlN1Ym1pdENvbW1hbmRSZXF1ZXN0GiMuZ25vbWVfYXBpLnYxLlN1Ym1pdENvbW1hbmRSZXNwb25zZRJjCg9WYWxpZGF0ZUNvbW1hbmQSJC5nbm9tZV9hcGkudjEuVmFsaWRhdGVDb21tYW5kUmVxdWVzdBolLmdub21lX2FwaS52MS5WYWxpZGF0ZUNvbW1hbmRSZXNwb25zZSIDkAIBEmAKDlByZXZpZXdDb21tYW5kEiMuZ25vbWVfYXBpLnYxLlByZXZpZXdDb21tYW5kUmVxdWVzdBokLmdub21lX2FwaS52MS5QcmV2aWV3Q29tbWFuZFJlc3BvbnNlIgOQAgESUgoLUmVzaWduTWF0Y2gSIC5nbm9tZV9hcGkudjEuUmVzaWduTWF0Y2hSZXF1ZXN0GiEuZ25vbWVfYXBpLnYxLlJlc2lnbk1hdGNoUmVzcG9uc2USRgoHUmVtYXRjaBIcLmdub21lX2FwaS52MS5SZW1hdGNoUmVxdWVzdBodLmdub21lX2FwaS52MS5SZW1hdGNoUmVzcG9uc2USUQoKV2F0Y2hNYXRjaBIfLmdub21lX2FwaS52MS5XYXRjaE1hdGNoUmVxdWVzdBogLmdub21lX2FwaS52MS5XYXRjaE1hdGNoUmVzcG9uc2UwARJBCgRQbGF5EhkuZ25vbWVfYXBpLnYxLlBsYXlSZXF1ZXN0GhouZ25vbWVfYXBpLnYxLlBsYXlSZXNwb25zZSgBMAESTQoIUGxheU1hbnkSHS5nbm9tZV9hcGkudjEuUGxheU1hbnlSZXF1ZXN0Gh4uZ25vbWVfYXBpLnYxLlBsYXlNYW55UmVzcG9uc2UoATABEk8KCkFib3J0TWF0Y2gSHy5nbm9tZV9hcGkudjEuQWJvcnRNYXRjaFJlcXVlc3QaIC5nbm9tZV9hcGkudjEuQWJvcnRNYXRjaFJlc3BvbnNlElcKC0RlbGV0ZU1hdGNoEiAuZ25vbWVfYXBpLnYxLkRlbGV0ZU1hdGNoUmVxdWVzdBohLmdub21lX2FwaS52MS5EZWxldGVNYXRjaFJlc3BvbnNlIgOQAgISTwoKUGF1c2VNYXRjaBIfLmdub21lX2FwaS52MS5QYXVzZU1hdGNoUmVxdWVzdBogLmdub21lX2FwaS52MS5QYXVzZU1hdGNoUmVzcG9uc2USUgoLUmVzdW1lTWF0Y2gSIC5nbm9tZV9hcGkudjEuUmVzdW1lTWF0Y2hSZXF1ZXN0GiEuZ25vbWVfYXBpLnYxLlJlc3VtZU1hdGNoUmVzcG9uc2USWgoMSW5zcGVjdE1hdGNoEiEuZ25vbWVfYXBpLnYxLkluc3BlY3RNYXRjaFJlcXVlc3QaIi5nbm9tZV9hcGkudjEuSW5zcGVjdE1hdGNoUmVzcG9uc2UiA5ACAWIGcHJvdG8z", [file_gnome_api_common_v1_common, file_gnome_api_v1_game, file_gnome_api_v1_match]);
 
 /**
  * @generated from message gnome_api.v1.CreateMatchRequest
@@ -105,6 +105,14 @@ export type CreateMatchRequest = Message<"gnome_api.v1.CreateMatchRequest"> & {
    * @generated from field: repeated string armies = 11;
    */
   armies: string[];
+
+  /**
+   * A private match is not listed. Watching, replaying or exporting it needs a seat's, the owner's, a spectator's
+   * or the operator's token, even after it is over. Until play starts, an invite serves as a token for GetMatch.
+   *
+   * @generated from field: bool private = 12;
+   */
+  private: boolean;
 };
 
 /**
@@ -136,6 +144,13 @@ export type CreateMatchResponse = Message<"gnome_api.v1.CreateMatchResponse"> & 
    * @generated from field: string owner_token = 3;
    */
   ownerToken: string;
+
+  /**
+   * This token lets anyone who is given it watch a private match. It is empty for a public one.
+   *
+   * @generated from field: string spectator_token = 4;
+   */
+  spectatorToken: string;
 };
 
 /**
@@ -191,6 +206,27 @@ export type GetMatchResponse = Message<"gnome_api.v1.GetMatchResponse"> & {
    * @generated from field: repeated gnome_api.v1.Term terms = 3;
    */
   terms: Term[];
+
+  /**
+   * True if the match is private.
+   *
+   * @generated from field: bool private = 4;
+   */
+  private: boolean;
+
+  /**
+   * The token to pass on to a private match's spectators. It is not sent to the holder of an invite.
+   *
+   * @generated from field: string spectator_token = 5;
+   */
+  spectatorToken: string;
+
+  /**
+   * True if some seat has called Rematch. Only a seat is told.
+   *
+   * @generated from field: bool rematch_offered = 6;
+   */
+  rematchOffered: boolean;
 };
 
 /**
@@ -661,6 +697,63 @@ export const ResignMatchResponseSchema: GenMessage<ResignMatchResponse> = /*@__P
   messageDesc(file_gnome_api_v1_match_service, 17);
 
 /**
+ * @generated from message gnome_api.v1.RematchRequest
+ */
+export type RematchRequest = Message<"gnome_api.v1.RematchRequest"> & {
+  /**
+   * @generated from field: string request_id = 1;
+   */
+  requestId: string;
+
+  /**
+   * The match that is over.
+   *
+   * @generated from field: string match_id = 2;
+   */
+  matchId: string;
+};
+
+/**
+ * Describes the message gnome_api.v1.RematchRequest.
+ * Use `create(RematchRequestSchema)` to create a new message.
+ */
+export const RematchRequestSchema: GenMessage<RematchRequest> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_match_service, 18);
+
+/**
+ * @generated from message gnome_api.v1.RematchResponse
+ */
+export type RematchResponse = Message<"gnome_api.v1.RematchResponse"> & {
+  /**
+   * The new match. It is private if the old one was.
+   *
+   * @generated from field: string match_id = 1;
+   */
+  matchId: string;
+
+  /**
+   * The invite to the caller's new seat, for JoinMatch.
+   *
+   * @generated from field: string invite = 2;
+   */
+  invite: string;
+
+  /**
+   * Every seat gets this token, so that any of them can call the new match off before it starts.
+   *
+   * @generated from field: string owner_token = 3;
+   */
+  ownerToken: string;
+};
+
+/**
+ * Describes the message gnome_api.v1.RematchResponse.
+ * Use `create(RematchResponseSchema)` to create a new message.
+ */
+export const RematchResponseSchema: GenMessage<RematchResponse> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_match_service, 19);
+
+/**
  * @generated from message gnome_api.v1.WatchMatchRequest
  */
 export type WatchMatchRequest = Message<"gnome_api.v1.WatchMatchRequest"> & {
@@ -689,7 +782,7 @@ export type WatchMatchRequest = Message<"gnome_api.v1.WatchMatchRequest"> & {
  * Use `create(WatchMatchRequestSchema)` to create a new message.
  */
 export const WatchMatchRequestSchema: GenMessage<WatchMatchRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 18);
+  messageDesc(file_gnome_api_v1_match_service, 20);
 
 /**
  * @generated from message gnome_api.v1.WatchMatchResponse
@@ -718,7 +811,7 @@ export type WatchMatchResponse = Message<"gnome_api.v1.WatchMatchResponse"> & {
  * Use `create(WatchMatchResponseSchema)` to create a new message.
  */
 export const WatchMatchResponseSchema: GenMessage<WatchMatchResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 19);
+  messageDesc(file_gnome_api_v1_match_service, 21);
 
 /**
  * @generated from message gnome_api.v1.PlayRequest
@@ -751,7 +844,7 @@ export type PlayRequest = Message<"gnome_api.v1.PlayRequest"> & {
  * Use `create(PlayRequestSchema)` to create a new message.
  */
 export const PlayRequestSchema: GenMessage<PlayRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 20);
+  messageDesc(file_gnome_api_v1_match_service, 22);
 
 /**
  * Each command gets one receipt or refusal, in the order sent. A receipt may come before or after its update.
@@ -801,7 +894,7 @@ export type PlayResponse = Message<"gnome_api.v1.PlayResponse"> & {
  * Use `create(PlayResponseSchema)` to create a new message.
  */
 export const PlayResponseSchema: GenMessage<PlayResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 21);
+  messageDesc(file_gnome_api_v1_match_service, 23);
 
 /**
  * @generated from message gnome_api.v1.PlayManyRequest
@@ -820,7 +913,7 @@ export type PlayManyRequest = Message<"gnome_api.v1.PlayManyRequest"> & {
  * Use `create(PlayManyRequestSchema)` to create a new message.
  */
 export const PlayManyRequestSchema: GenMessage<PlayManyRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 22);
+  messageDesc(file_gnome_api_v1_match_service, 24);
 
 /**
  * @generated from message gnome_api.v1.SeatRequest
@@ -867,7 +960,7 @@ export type SeatRequest = Message<"gnome_api.v1.SeatRequest"> & {
  * Use `create(SeatRequestSchema)` to create a new message.
  */
 export const SeatRequestSchema: GenMessage<SeatRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 23);
+  messageDesc(file_gnome_api_v1_match_service, 25);
 
 /**
  * @generated from message gnome_api.v1.OpenSeat
@@ -920,7 +1013,7 @@ export type OpenSeat = Message<"gnome_api.v1.OpenSeat"> & {
  * Use `create(OpenSeatSchema)` to create a new message.
  */
 export const OpenSeatSchema: GenMessage<OpenSeat> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 24);
+  messageDesc(file_gnome_api_v1_match_service, 26);
 
 /**
  * @generated from message gnome_api.v1.CloseSeat
@@ -933,7 +1026,7 @@ export type CloseSeat = Message<"gnome_api.v1.CloseSeat"> & {
  * Use `create(CloseSeatSchema)` to create a new message.
  */
 export const CloseSeatSchema: GenMessage<CloseSeat> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 25);
+  messageDesc(file_gnome_api_v1_match_service, 27);
 
 /**
  * @generated from message gnome_api.v1.PlayManyResponse
@@ -959,7 +1052,7 @@ export type PlayManyResponse = Message<"gnome_api.v1.PlayManyResponse"> & {
  * Use `create(PlayManyResponseSchema)` to create a new message.
  */
 export const PlayManyResponseSchema: GenMessage<PlayManyResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 26);
+  messageDesc(file_gnome_api_v1_match_service, 28);
 
 /**
  * @generated from message gnome_api.v1.SeatResponse
@@ -1024,7 +1117,7 @@ export type SeatResponse = Message<"gnome_api.v1.SeatResponse"> & {
  * Use `create(SeatResponseSchema)` to create a new message.
  */
 export const SeatResponseSchema: GenMessage<SeatResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 27);
+  messageDesc(file_gnome_api_v1_match_service, 29);
 
 /**
  * @generated from message gnome_api.v1.SeatEnd
@@ -1044,7 +1137,7 @@ export type SeatEnd = Message<"gnome_api.v1.SeatEnd"> & {
  * Use `create(SeatEndSchema)` to create a new message.
  */
 export const SeatEndSchema: GenMessage<SeatEnd> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 28);
+  messageDesc(file_gnome_api_v1_match_service, 30);
 
 /**
  * @generated from message gnome_api.v1.AbortMatchRequest
@@ -1073,7 +1166,7 @@ export type AbortMatchRequest = Message<"gnome_api.v1.AbortMatchRequest"> & {
  * Use `create(AbortMatchRequestSchema)` to create a new message.
  */
 export const AbortMatchRequestSchema: GenMessage<AbortMatchRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 29);
+  messageDesc(file_gnome_api_v1_match_service, 31);
 
 /**
  * @generated from message gnome_api.v1.AbortMatchResponse
@@ -1092,7 +1185,7 @@ export type AbortMatchResponse = Message<"gnome_api.v1.AbortMatchResponse"> & {
  * Use `create(AbortMatchResponseSchema)` to create a new message.
  */
 export const AbortMatchResponseSchema: GenMessage<AbortMatchResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 30);
+  messageDesc(file_gnome_api_v1_match_service, 32);
 
 /**
  * @generated from message gnome_api.v1.DeleteMatchRequest
@@ -1109,7 +1202,7 @@ export type DeleteMatchRequest = Message<"gnome_api.v1.DeleteMatchRequest"> & {
  * Use `create(DeleteMatchRequestSchema)` to create a new message.
  */
 export const DeleteMatchRequestSchema: GenMessage<DeleteMatchRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 31);
+  messageDesc(file_gnome_api_v1_match_service, 33);
 
 /**
  * @generated from message gnome_api.v1.DeleteMatchResponse
@@ -1122,7 +1215,7 @@ export type DeleteMatchResponse = Message<"gnome_api.v1.DeleteMatchResponse"> & 
  * Use `create(DeleteMatchResponseSchema)` to create a new message.
  */
 export const DeleteMatchResponseSchema: GenMessage<DeleteMatchResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 32);
+  messageDesc(file_gnome_api_v1_match_service, 34);
 
 /**
  * @generated from message gnome_api.v1.PauseMatchRequest
@@ -1151,7 +1244,7 @@ export type PauseMatchRequest = Message<"gnome_api.v1.PauseMatchRequest"> & {
  * Use `create(PauseMatchRequestSchema)` to create a new message.
  */
 export const PauseMatchRequestSchema: GenMessage<PauseMatchRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 33);
+  messageDesc(file_gnome_api_v1_match_service, 35);
 
 /**
  * @generated from message gnome_api.v1.PauseMatchResponse
@@ -1168,7 +1261,7 @@ export type PauseMatchResponse = Message<"gnome_api.v1.PauseMatchResponse"> & {
  * Use `create(PauseMatchResponseSchema)` to create a new message.
  */
 export const PauseMatchResponseSchema: GenMessage<PauseMatchResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 34);
+  messageDesc(file_gnome_api_v1_match_service, 36);
 
 /**
  * @generated from message gnome_api.v1.ResumeMatchRequest
@@ -1197,7 +1290,7 @@ export type ResumeMatchRequest = Message<"gnome_api.v1.ResumeMatchRequest"> & {
  * Use `create(ResumeMatchRequestSchema)` to create a new message.
  */
 export const ResumeMatchRequestSchema: GenMessage<ResumeMatchRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 35);
+  messageDesc(file_gnome_api_v1_match_service, 37);
 
 /**
  * @generated from message gnome_api.v1.ResumeMatchResponse
@@ -1214,7 +1307,7 @@ export type ResumeMatchResponse = Message<"gnome_api.v1.ResumeMatchResponse"> & 
  * Use `create(ResumeMatchResponseSchema)` to create a new message.
  */
 export const ResumeMatchResponseSchema: GenMessage<ResumeMatchResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 36);
+  messageDesc(file_gnome_api_v1_match_service, 38);
 
 /**
  * @generated from message gnome_api.v1.InspectMatchRequest
@@ -1236,7 +1329,7 @@ export type InspectMatchRequest = Message<"gnome_api.v1.InspectMatchRequest"> & 
  * Use `create(InspectMatchRequestSchema)` to create a new message.
  */
 export const InspectMatchRequestSchema: GenMessage<InspectMatchRequest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 37);
+  messageDesc(file_gnome_api_v1_match_service, 39);
 
 /**
  * @generated from message gnome_api.v1.InspectMatchResponse
@@ -1262,7 +1355,7 @@ export type InspectMatchResponse = Message<"gnome_api.v1.InspectMatchResponse"> 
  * Use `create(InspectMatchResponseSchema)` to create a new message.
  */
 export const InspectMatchResponseSchema: GenMessage<InspectMatchResponse> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 38);
+  messageDesc(file_gnome_api_v1_match_service, 40);
 
 /**
  * @generated from message gnome_api.v1.InspectedEntry
@@ -1315,10 +1408,11 @@ export type InspectedEntry = Message<"gnome_api.v1.InspectedEntry"> & {
  * Use `create(InspectedEntrySchema)` to create a new message.
  */
 export const InspectedEntrySchema: GenMessage<InspectedEntry> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_match_service, 39);
+  messageDesc(file_gnome_api_v1_match_service, 41);
 
 /**
- * A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator.
+ * A token travels as `authorization: Bearer TOKEN`. A caller without one is a spectator, and is refused
+ * with NO_TOKEN if the match is private.
  *
  * A `request_id` is a random UUID. It makes the call idempotent: a request that is sent again with the same
  * id gets the first response again, even after a restart. So keep the id as secret as that response.
@@ -1397,6 +1491,18 @@ export const MatchService: GenService<{
     methodKind: "unary";
     input: typeof ResignMatchRequestSchema;
     output: typeof ResignMatchResponseSchema;
+  },
+  /**
+   * Offers the same table again once a match is over: the same terms and bots, a new secret seed, and everyone
+   * one seat on. Every seat that asks gets the same new match. It needs a seat's token, and a tournament's
+   * match has no rematch.
+   *
+   * @generated from rpc gnome_api.v1.MatchService.Rematch
+   */
+  rematch: {
+    methodKind: "unary";
+    input: typeof RematchRequestSchema;
+    output: typeof RematchResponseSchema;
   },
   /**
    * Streams a match's updates. Status OK means that the match is over. After any other end, resume with
