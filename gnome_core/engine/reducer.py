@@ -14,7 +14,7 @@ from gnome_core.game import AnyGame
 from gnome_core.log import hashes, lifecycle
 from gnome_core.log.lifecycle import SHARED_EVENTS, Join
 from gnome_core.log.records import AnyEntry
-from gnome_core.text.phrases import printable
+from gnome_core.text.names import shown_name
 from gnome_core.values import Event, Seat, put
 
 _LEAVES_THE_PROMPT_OPEN = frozenset(
@@ -65,7 +65,7 @@ def _with_join(position: Position, entry: AnyEntry) -> Position:
     seat, join = entry.by, entry.command
     if not (isinstance(join, Join) and isinstance(seat, int)):
         return position
-    name = printable(join.name.strip()) or position.names[seat]
+    name = shown_name(join.name, position.names[seat], position.names[:seat] + position.names[seat + 1 :])
     joined = replace(position, joins=put(position.joins, seat, join), names=put(position.names, seat, name))
     if not (key := chance_key_with(position, seat, join)):
         return joined

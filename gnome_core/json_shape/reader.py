@@ -14,7 +14,7 @@ from msgspec import inspect
 
 from gnome_core.json_shape.conventions import bare, camel_case, enum_names, is_64_bit
 from gnome_core.refusal import Code, Refusal
-from gnome_core.text.phrases import hint, printable, quoted
+from gnome_core.text.phrases import escaped, hint, quoted
 
 Reader = Callable[[object, str], Any]
 """A reader takes a JSON value and its path, and returns the typed value or raises Refusal."""
@@ -172,7 +172,7 @@ def _in_both_spellings(by_name: dict[str, Any]) -> dict[str, Any]:
 def _no_such_key(key: object, path: str, keys: Mapping[str, object]) -> Refusal:
     word = key[:64] if isinstance(key, str) else _described(key)
     advice = hint(word, dict.fromkeys(map(camel_case, keys))) if keys else "This object has none."
-    return unreadable(f"{path}.{printable(word)}", f"no such key. {advice}")
+    return unreadable(f"{path}.{escaped(word)}", f"no such key. {advice}")
 
 
 def _described(value: object) -> str:

@@ -9,7 +9,7 @@ from gnome_core.game import AnyGame
 from gnome_core.log.lifecycle import SharedCommand, SharedEvent
 from gnome_core.log.records import AnyEntry, Entry
 from gnome_core.refusal import malformed
-from gnome_core.text.phrases import printable, reworded_bound
+from gnome_core.text.phrases import escaped, reworded_bound
 from gnome_core.values import Command
 
 canon = msgspec.json.Encoder(order="sorted").encode
@@ -42,7 +42,7 @@ def describe_error(error: Exception) -> str:
 
     The result is only for people to read. To act on an error, use `text.mismatch`.
     """
-    text = printable(str(error)[:200]).replace("`", "").replace(" - at $.", " at ").replace(" - at $", "")
+    text = escaped(str(error)[:200]).replace("`", "").replace(" - at $.", " at ").replace(" - at $", "")
     return reworded_bound(text)
 
 

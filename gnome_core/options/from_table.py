@@ -15,7 +15,7 @@ from msgspec import inspect
 
 from gnome_core.refusal import Refusal, bad_option
 from gnome_core.text.mismatch import Mismatch, first_mismatch
-from gnome_core.text.phrases import hint, printable, quoted, reworded_bound
+from gnome_core.text.phrases import escaped, hint, quoted, reworded_bound
 
 T = TypeVar("T")
 _WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,15}")
@@ -47,8 +47,8 @@ def validated(options: T) -> T:
 
 
 def _invalid(mismatch: Mismatch) -> Refusal:
-    problem = printable(str(mismatch.error)[:200]).replace("`", "") if mismatch.error else "no such key"
-    return bad_option(printable(mismatch.place) or "options", f"{reworded_bound(problem)}.")
+    problem = escaped(str(mismatch.error)[:200]).replace("`", "") if mismatch.error else "no such key"
+    return bad_option(escaped(mismatch.place) or "options", f"{reworded_bound(problem)}.")
 
 
 def _read(value: object, kind: inspect.Type, key: str) -> object:
@@ -85,7 +85,7 @@ def _read_table(value: object, kind: inspect.StructType, key: str) -> object:
     for spelling, item in value.items():
         name = normalised(spelling)
         if name not in fields:
-            raise bad_option(prefix + printable(str(spelling)[:64]), f"no such key. {hint(name, fields)}")
+            raise bad_option(prefix + escaped(str(spelling)[:64]), f"no such key. {hint(name, fields)}")
         if fields[name].name in found:
             raise bad_option(prefix + name, "given twice.")
         found[fields[name].name] = _read(item, fields[name].type, prefix + name)

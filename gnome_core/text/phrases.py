@@ -6,12 +6,23 @@ from collections.abc import Collection, Iterable
 _MAX_QUOTE_LENGTH = 40
 _MAX_LISTED = 12
 _EMOJI_JOINER = "\u200d"
+_CONTROLS = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u206f\ud800-\udfff\ufeff\ufff9-\ufffb]"
+)
 _BOUND = re.compile(r"Expected (int|str|array)(?: of length)? ([<>])= (-?\d+)(?: at (\S+))?")
 _BOUND_WORDS = {"int": "be {}", "str": "have {} characters", "array": "have {} items"}
 
 
 def printable(text: str) -> str:
-    """Escapes control codes and direction overrides, so that a name cannot take control of a terminal."""
+    """Escapes control codes and direction overrides, so that a name cannot take control of a terminal.
+
+    The joiners and spaces that some scripts are written with stay as they are.
+    """
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def escaped(text: str) -> str:
+    """Escapes all that cannot be seen, for text in which an invisible character may be the mistake."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() or c == _EMOJI_JOINER else ascii(c)[1:-1] for c in text)
@@ -20,11 +31,7 @@ def printable(text: str) -> str:
 def quoted(text: object) -> str:
     """Returns someone's input in quotation marks, shortened and escaped so that a message can repeat it."""
     full = str(text)
-    return f'"{printable(full[:_MAX_QUOTE_LENGTH])}{"…" if len(full) > _MAX_QUOTE_LENGTH else ""}"'
-
-
-def shortened(text: str, width: int) -> str:
-    return text if len(text) <= width else f"{text[: width - 1]}…"
+    return f'"{escaped(full[:_MAX_QUOTE_LENGTH])}{"…" if len(full) > _MAX_QUOTE_LENGTH else ""}"'
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:

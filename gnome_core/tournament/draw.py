@@ -5,7 +5,7 @@ from unicodedata import normalize
 from gnome_core.audit.report import FaultFound, FaultKind
 from gnome_core.log.records import SeedSource
 from gnome_core.refusal import malformed
-from gnome_core.text.phrases import printable
+from gnome_core.text.phrases import escaped
 from gnome_core.tournament import log
 from gnome_core.tournament.events import MAX_BEACON_LENGTH
 from gnome_core.tournament.state import TournamentState
@@ -27,7 +27,7 @@ class Draw(Value):
 def read_beacon(typed: str) -> str:
     """Returns a beacon's normal form. A host could otherwise pick among the spellings of one public value."""
     beacon = " ".join(normalize("NFKC", typed[: 4 * MAX_BEACON_LENGTH]).lower().split())
-    if not beacon or max(len(beacon), len(typed)) > MAX_BEACON_LENGTH or printable(beacon) != beacon:
+    if not beacon or max(len(beacon), len(typed)) > MAX_BEACON_LENGTH or escaped(beacon) != beacon:
         raise malformed(f"A beacon is text that can be shown, of 1 to {MAX_BEACON_LENGTH} characters.")
     return beacon
 

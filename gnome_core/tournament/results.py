@@ -12,7 +12,7 @@ from msgspec.structs import asdict, replace
 
 from gnome_core.refusal import malformed
 from gnome_core.text.decoding import decoded
-from gnome_core.text.phrases import printable, quoted
+from gnome_core.text.phrases import escaped, quoted
 from gnome_core.tournament.plan import name_key
 from gnome_core.tournament.scoring.bulletin import Bulletin
 from gnome_core.tournament.scoring.standings import Standing
@@ -106,7 +106,7 @@ def _compare(expected: Any, written: Any, place: str) -> None:
         for index, pair in enumerate(zip(expected, written, strict=True)):
             _compare(*pair, f"{place}[{index}]")
     elif not _equivalent(expected, written):
-        found, given = (printable(json.dumps(each, ensure_ascii=False)[:100]) for each in (written, expected))
+        found, given = (escaped(json.dumps(each, ensure_ascii=False)[:100]) for each in (written, expected))
         raise malformed(f"{place or 'The file'} is {found}, but the logs give {given}.")
 
 

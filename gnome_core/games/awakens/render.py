@@ -18,7 +18,8 @@ from gnome_core.games.awakens.board import (
 from gnome_core.games.awakens.cards import Colour
 from gnome_core.games.awakens.view import View
 from gnome_core.text.ansi import Ink, paint
-from gnome_core.text.phrases import listed, shortened
+from gnome_core.text.names import fitted
+from gnome_core.text.phrases import listed
 from gnome_core.values import Seat
 
 _INKS = {Colour.YELLOW: Ink.YELLOW, Colour.BLUE: Ink.BLUE, Colour.GREEN: Ink.GREEN, Colour.PINK: Ink.MAGENTA}
@@ -117,7 +118,7 @@ def _seat_line(view: View, seat: Seat, name: str, colour: bool) -> str:
     cards = "  ".join(paint(str(card), _INKS[card.colour], colour) for card in each.hand) or "no cards"
     note = "(out)" if each.withdrawn else "(you)" if seat == view.viewer else ""
     marker = ">" if seat == view.active and isinstance(view.phase, state.Opening | state.Playing) else " "
-    return f"{marker} {seat} {shortened(name, 16):16} {note:5}  {cards}"
+    return f"{marker} {seat} {fitted(name, 16)} {note:5}  {cards}"
 
 
 def _waiting_for(view: View, names: Sequence[str]) -> str:

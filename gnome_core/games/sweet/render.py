@@ -9,7 +9,8 @@ from gnome_core.games.sweet import state
 from gnome_core.games.sweet.cards import Card, Element
 from gnome_core.games.sweet.view import View
 from gnome_core.text.ansi import Ink, paint
-from gnome_core.text.phrases import counted, listed, shortened
+from gnome_core.text.names import fitted
+from gnome_core.text.phrases import counted, listed
 from gnome_core.values import Seat
 
 _INKS = {Element.LIGHT: Ink.YELLOW, Element.FIRE: Ink.RED, Element.SEA: Ink.CYAN, Element.FOREST: Ink.GREEN}
@@ -45,7 +46,7 @@ def _seat_lines(view: View, seat: Seat, name: str) -> list[str]:
     if each.withdrawn:
         facts.append("out")
     marker = ">" if seat == view.active else " "
-    lines = [_wrapped(f"{marker} {seat} {shortened(name, 16):16}  ", "  ".join(facts))]
+    lines = [_wrapped(f"{marker} {seat} {fitted(name, 16)}  ", "  ".join(facts))]
     return lines + [f"    {laid.declaration:12} {' '.join(laid.cards)}" for laid in each.laid]
 
 

@@ -20,6 +20,7 @@ from gnome_core.games.wars.table.geometry import inches, middle
 from gnome_core.games.wars.text_map import INKS, LINE, draw_map, is_deploying, letter
 from gnome_core.games.wars.view import View, state_of
 from gnome_core.text.ansi import paint
+from gnome_core.text.names import shortened
 from gnome_core.text.phrases import listed
 
 _NAME = 20
@@ -27,7 +28,7 @@ _ENEMIES_LISTED = 12
 
 
 def render(view: View, names: Sequence[str], colour: bool) -> str:
-    names = [name[:_NAME] for name in names]
+    names = [shortened(name, _NAME) for name in names]
     stage = "deployment" if is_deploying(view) else f"turn {view.turn} of {view.options.turns}"
     lines = [
         f"{view.options.title or 'Gnome Wars'}: {stage}"[:LINE],

@@ -22,7 +22,7 @@ from gnome_core.games.wars.table.figures import Figure
 from gnome_core.games.wars.table.geometry import INCH, Point, inches
 from gnome_core.options.from_table import normalised, validated
 from gnome_core.refusal import bad_option
-from gnome_core.text.phrases import hint, printable, quoted
+from gnome_core.text.phrases import escaped, hint, quoted
 
 MAX_CREW = 3
 _SIZES = {"width": (24 * INCH, 144 * INCH), "depth": (24 * INCH, 72 * INCH)}
@@ -109,7 +109,7 @@ def _check_zones(options: Options) -> None:
 
 
 def _check_printable(key: str, text: str) -> None:
-    if printable(text) != text:
+    if escaped(text) != text:
         raise bad_option(key, f"{quoted(text)} holds a character that cannot be printed.")
 
 
@@ -153,7 +153,7 @@ def _check_profile(profile: Profile, weapons: Collection[str], profiles: Collect
 def check_distinct(key: str, names: Sequence[str]) -> None:
     seen = set()
     for i, name in enumerate(names):
-        if printable(name) != name or not name.strip():
+        if escaped(name) != name or not name.strip():
             raise bad_option(f"{key}[{i}].name", f"{quoted(name)} is blank or cannot be printed.")
         if normalised(name) in seen:
             raise bad_option(f"{key}[{i}].name", f"{quoted(name)} is used twice.")

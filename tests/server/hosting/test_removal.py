@@ -68,6 +68,24 @@ def test_an_archive_takes_the_matches_that_ended_before_its_date(server, run, tm
     assert client.export_log(early.id) == log
 
 
+def test_a_private_match_stays_private_through_an_archive_and_an_import(server, run, tmp_path):
+    client, public, private = server.client, Table(server.client), Table(server.client, private=True)
+    public.finish()
+    log, file = private.finish(), tmp_path / "old" / f"{private.id}.jsonl"
+    assert run("db", "archive", "--before", "2999-01-01", "old", "--db", server.db).code == 0
+    assert file.stat().st_mode & 0o077 == 0
+    eventually(lambda: not server.host.cache.get(private.id))
+    for has_row in (True, False):  # A backup from before the match has no row for it.
+        if not has_row:
+            for table in ("entries", "matches"):
+                sql(server.db, f"DELETE FROM {table} WHERE match_id = '{private.id}'")
+        assert run("db", "import", "old", "--db", server.db).out.startswith("Imported ")
+        assert server.run(server.host.store.match(private.id)).private
+        assert set(statuses(client)) == {public.id}
+        assert failure(client.export_log, private.id).code == "NO_TOKEN"
+        assert client.export_log(private.id, private.created.spectator_token) == log
+
+
 def test_an_archive_erases_nothing_that_it_could_not_write_and_then_shrinks_the_file(
     run, tmp_path, monkeypatch
 ):

@@ -46,6 +46,7 @@ def test_after_a_copy_matches_tokens_retries_and_tournaments_go_on(url, tmp_path
     with ServerThread(file) as server:
         table, ended = Table(server.client, clock={"bank_ms": 600_000}), Table(server.client)
         waiting, log = server.client.create_match("sweet"), ended.finish()
+        private = Table(server.client, private=True)
         seat, prompt = table.prompted()
         first = server.client.call(request := command(table, prompt), seat.ticket.token)
         server.run(server.host.store.create_tournament(tournament))
@@ -53,7 +54,7 @@ def test_after_a_copy_matches_tokens_retries_and_tournaments_go_on(url, tmp_path
         server.run(server.host.store.reveal([ended.id]))
         with pytest.raises(CannotOpen, match="Another server is using"):
             asyncio.run(admin.copy(str(file), url))
-    assert "Copied 3 matches, 1 tournament and" in gnomes_command("db", "copy", file, url).stdout
+    assert "Copied 4 matches, 1 tournament and" in gnomes_command("db", "copy", file, url).stdout
     assert gnomes_command("keys", "--db", url).stdout == gnomes_command("keys", "--db", file).stdout != ""
     with ServerThread(url) as server:
         client, store = server.client, server.host.store
@@ -61,6 +62,8 @@ def test_after_a_copy_matches_tokens_retries_and_tournaments_go_on(url, tmp_path
         assert client.call(request, seat.ticket.token) == first
         assert client.verify_log(table.finish(), [first.receipt]).valid
         assert client.export_log(ended.id) == log
+        assert failure(client.get_match, private.id).code == "NO_TOKEN"
+        assert client.get_match(private.id, private.created.spectator_token).private
         assert client.join(waiting.match_id, waiting.invites[0]).ticket.seat == 0
         new = client.create_match("sweet").match_id
         listed = [each.match_id for each in client.call(pb.ListMatchesRequest()).matches]
@@ -72,7 +75,7 @@ def test_after_a_copy_matches_tokens_retries_and_tournaments_go_on(url, tmp_path
         assert server.run(store.is_revealed(ended.id))
     with pytest.raises(CannotOpen, match="overwrites nothing"):
         asyncio.run(admin.copy(str(file), url))
-    assert ask(url, "SELECT count(*) FROM gnomes.matches") == [(4,)]
+    assert ask(url, "SELECT count(*) FROM gnomes.matches") == [(5,)]
 
 
 def test_mistakes_are_named_and_create_nothing(url, tmp_path):

@@ -55,6 +55,7 @@ def seat_names(players: Sequence[str], typed: str | None) -> list[str]:
 
 def players_of(names: Sequence[str]) -> tuple[str, ...]:
     """Works out each seat's player from the names in a saved log."""
+    given = (name.removesuffix(" (2)") for name in names)  # A person may have taken a bot's name first.
     return tuple(
-        next((bot for bot in BOTS if name == f"{bot}-{seat}"), HUMAN) for seat, name in enumerate(names)
+        next((bot for bot in BOTS if name == f"{bot}-{seat}"), HUMAN) for seat, name in enumerate(given)
     )

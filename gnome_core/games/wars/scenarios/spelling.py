@@ -9,7 +9,7 @@ from gnome_core.games.wars.options import MAX_FIGURES
 from gnome_core.games.wars.table.geometry import Length, Point, hundredths, inches
 from gnome_core.options import from_table
 from gnome_core.refusal import bad_option
-from gnome_core.text.phrases import printable, quoted
+from gnome_core.text.phrases import escaped, quoted
 
 
 def _length(value: object, key: str) -> Length:
@@ -42,7 +42,7 @@ def _counts(value: object, key: str) -> tuple[tuple[str, int], ...]:
     if isinstance(value, Mapping):
         count: Any = Annotated[int, Meta(ge=0, le=MAX_FIGURES)]
         return tuple(
-            (str(k), from_table.read(v, count, f"{key}.{printable(str(k)[:64])}")) for k, v in value.items()
+            (str(k), from_table.read(v, count, f"{key}.{escaped(str(k)[:64])}")) for k, v in value.items()
         )
     return tuple((name, 1) for name in from_table.read(value, tuple[str, ...], key))
 

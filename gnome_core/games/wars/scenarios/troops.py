@@ -25,7 +25,7 @@ from gnome_core.games.wars.validation import check_distinct
 from gnome_core.options import from_table, toml
 from gnome_core.options.from_table import normalised
 from gnome_core.refusal import bad_option
-from gnome_core.text.phrases import hint, printable, quoted
+from gnome_core.text.phrases import escaped, hint, quoted
 from gnome_core.values import Value
 
 Named = TypeVar("Named", bound=Weapon | Profile | Roster)
@@ -186,7 +186,7 @@ def check_misplaced_keys(
             for inner in entry if isinstance(entry, Mapping) else ():
                 if normalised(inner) in outer:
                     problem = f"this key is for the whole {whole}, so it goes above the first [[heading]]."
-                    raise bad_option(prefix + printable(f"{key[:64]}[{i}].{inner[:64]}"), problem)
+                    raise bad_option(prefix + escaped(f"{key[:64]}[{i}].{inner[:64]}"), problem)
 
 
 def by_name(built_in: Iterable[Named], own: Iterable[Named]) -> dict[str, Named]:

@@ -40,7 +40,7 @@ EXPECTED = {
         ["CreateTournament", "SealTournament", "MixBeacon", "ListEntrantTokens", "WatchAssignments"],
         FOR_OTHERS,
     ),
-    **dict.fromkeys(["DeleteMatch", "OrderReplay"], FOR_OTHERS),
+    **dict.fromkeys(["DeleteMatch", "OrderReplay", "EnterTournament", "FinishTournament"], FOR_OTHERS),
     **dict.fromkeys(["PauseTournament", "ResumeTournament", "AmendResult"], FOR_OTHERS),
     **dict.fromkeys(["WithdrawEntrant", "DisqualifyEntrant", "RenewLease"], FOR_OTHERS),
 }
