@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import structs
 
 from gnome_core.engine.terms import Terms
+from gnome_core.game import AnyGame
 from gnome_core.guide import Guide, guide_of
 from gnome_core.log.records import Clock, OnTimeout
 from gnome_core.text.phrases import counted, listed, printable
@@ -21,12 +22,19 @@ class Term(Value):
 
 def briefing(terms: Terms, names: Sequence[str]) -> tuple[Term, ...]:
     """Lists what a player should know before taking a seat. `names` are those of the seats."""
-    guide, header = guide_of(terms.game), terms.header
+    return proposed_terms(terms.game, terms.header.options, terms.header.clock, names)
+
+
+def proposed_terms(
+    game: AnyGame, options: Value, clock: Clock | None, names: Sequence[str]
+) -> tuple[Term, ...]:
+    """Does the same for a match that does not exist yet. The options must be complete."""
+    guide = guide_of(game)
     teams = " against ".join(
-        listed(names[seat] for seat in team) for team in guide.teams(header.options, header.seats)
+        listed(names[seat] for seat in team) for team in guide.teams(options, len(names))
     )
     partners = [Term("Partners", teams, "Partners share one score, and win or lose together.")]
-    return (*(partners if teams else ()), _clock(header.clock, guide), *_options(header.options, guide))
+    return (*(partners if teams else ()), _clock(clock, guide), *_options(options, guide))
 
 
 def team_numbers(terms: Terms) -> tuple[int | None, ...]:

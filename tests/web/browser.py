@@ -12,7 +12,12 @@ from tests.programs import program
 
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
+SMALL_PHONE = PHONE | {"viewport": {"width": 360, "height": 640}}
 TIMEOUT_MS = 30_000
+PRACTISED = {"click-guard": "off", "automatic-with-bots": "off"} | {
+    f"learned/{game}": "yes" for game in ("sweet", "awakens", "wars")
+}
+"""The settings of a player who needs no introduction, never waits, and makes every move themselves."""
 
 expect.set_options(timeout=TIMEOUT_MS)
 
@@ -25,12 +30,13 @@ def chromium():
 
 
 @contextmanager
-def visitor(browser, url, screen=LAPTOP, pace="instant"):
+def visitor(browser, url, screen=LAPTOP, pace="instant", settings=PRACTISED):
     """Opens a page in a new browser profile. The test fails if the page throws or contacts another host."""
     motion = "reduce" if pace == "instant" else "no-preference"
     with browser.new_context(reduced_motion=motion, **screen) as context:
         context.set_default_timeout(TIMEOUT_MS)
-        context.add_init_script(f"if (location.host) localStorage.setItem('gnomes/pace', {json.dumps(pace)})")
+        saved = {f"gnomes/{name}": value for name, value in {"pace": pace, **settings}.items()}
+        context.add_init_script(f"if (location.host) Object.assign(localStorage, {json.dumps(saved)})")
         page, thrown, asked = context.new_page(), [], []
         page.on("pageerror", thrown.append)
         page.on("console", lambda said: "Content Security Policy" in said.text and thrown.append(said.text))
@@ -124,10 +130,8 @@ def answer_awakens(page, bar):
     if usable_cards(page).count():
         usable_cards(page).first.click()
         if (places := page.get_by_role("group", name="Board").get_by_role("button")).count():
-            number = bar.get_attribute("data-prompt")
             places.last.click()
-            if (steps := page.locator(f"[data-prompt='{number}'] .primary")).count():
-                steps.last.click()
+            bar.locator(".primary").last.click()
             return
     bar.get_by_role("button").first.click()
 

@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.web.browser import chromium, invite_link, take_seat, visitor
+from tests.web.browser import PRACTISED, chromium, invite_link, take_seat, visitor
 
 
 # Playwright keeps an event loop running, so it must stop before tests elsewhere start their own.
@@ -22,9 +22,9 @@ def visit(browser):
 def seated(visit, served, client):
     """Creates a match, and takes seat 0 in a page. Returns the page and the match."""
 
-    def seated(game, *screen, **fields):
+    def seated(game, *screen, settings=PRACTISED, **fields):
         created = client.create_match(game, **fields)
-        page = visit(invite_link(served, created), *screen)
+        page = visit(invite_link(served, created), *screen, settings=settings)
         take_seat(page)
         return page, created
 

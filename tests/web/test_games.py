@@ -88,6 +88,8 @@ def test_each_prompt_starts_the_keyboard_at_the_hand_and_arrows_cross_the_board(
     assert web.focused(page).bounding_box()["y"] > start["y"]
     spot = web.focused(page).get_attribute("aria-label").split()[-1]
     page.keyboard.press("Enter")
+    expect(web.focused(page)).to_have_text("Play trap 1 here")
+    page.keyboard.press("Enter")
     expect(page.get_by_role("img", name=f"Trap 1 at {spot}")).to_be_visible()
 
 

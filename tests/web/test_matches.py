@@ -50,8 +50,8 @@ def test_a_friend_joins_by_link_and_each_sees_only_their_own_hand(visit, served)
     assert friend.get_by_text("you", exact=True).bounding_box()["height"] < 25
 
     stranger = visit(invite)
-    web.take_seat(stranger, "Late")
-    expect(stranger.get_by_role("alert")).to_contain_text("invite")
+    expect(stranger.get_by_role("alert")).to_contain_text("This invite has been used by WWW")
+    expect(stranger.get_by_label("Your name")).to_have_count(0)
     stranger.get_by_role("link", name="Just watch").click()
     expect(stranger.get_by_role("log")).to_contain_text(MARKUP)
     assert [page.locator(".hand .card").count() for page in (host, friend, stranger)] == [5, 5, 0]

@@ -40,6 +40,11 @@ def list_games(call: Call, request: requests.ListGames) -> Iterator[Json]:
 
 
 def create_match(call: Call, request: requests.CreateMatch) -> Iterator[Json]:
+    if request.validate_only:
+        terms = OpenMatch(_new_match(call, request), call.ed25519).position.terms
+        names = [f"seat {seat}" for seat in range(terms.header.seats)]
+        yield {"terms": list(map(write, briefing(terms, names)))}
+        return
     if call.input.saved is None:
         call.opened = OpenMatch(_new_match(call, request), call.ed25519)
     match = call.match

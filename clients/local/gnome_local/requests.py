@@ -27,6 +27,7 @@ class CreateMatch(Request):
     scenario: str = ""
     scenario_text: str = ""
     armies: tuple[str, ...] = ()
+    validate_only: bool = False
     rules: int = 0
 
 

@@ -7,6 +7,7 @@ import { RulesService } from "gnome-rules-client/api/v1/rules_service";
 import { Lobby } from "../lobby/Lobby";
 import { JoinPage } from "../match/JoinPage";
 import { MatchPage } from "../match/MatchPage";
+import { SeatPage } from "../match/SeatPage";
 import { StandingsPage } from "../standings/StandingsPage";
 import { Gnome } from "../ui/Gnome";
 import { useLoaded } from "../ui/hooks";
@@ -44,7 +45,7 @@ function Online({ route }: { route: Route }) {
   return (
     <Frame connection={connection}>
       {server ? (
-        <ServerContext.Provider value={server}>
+        <ServerContext.Provider value={{ ...server, isReconnecting: connection === "reconnecting" }}>
           <Page key={route.visit} route={route} />
         </ServerContext.Provider>
       ) : error instanceof CallFailed &&
@@ -66,6 +67,8 @@ export function Page({ route }: { route: Route }) {
       return <JoinPage matchId={id} invite={invite} />;
     case "match":
       return <MatchPage matchId={id} params={route.params} />;
+    case "seat":
+      return <SeatPage path={route.path} />;
     case "replay":
       return <ReplayPage matchId={id} route={route} />;
     case "log":

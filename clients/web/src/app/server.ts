@@ -11,6 +11,7 @@ export interface Server {
   bots: string[];
   /** True if the rules run in this browser, where nobody else can join or watch. */
   isLocal?: boolean;
+  isReconnecting?: boolean;
 }
 
 /** The value is undefined in the offline viewer. */

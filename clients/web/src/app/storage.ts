@@ -31,7 +31,21 @@ export const storage = {
   },
 };
 
-export function setting(name: "name" | "pace" | "api-key") {
+/** Returns false if the browser forbids storage, or if something that was to be saved did not fit. */
+export function canKeepSeats(): boolean {
+  storage.setItem("gnomes/probe", "x".repeat(1000));
+  const fits = !unsaved.size;
+  storage.removeItem("gnomes/probe");
+  return fits;
+}
+
+export function savedJson(key: string): unknown {
+  return attempt(() => JSON.parse(storage.getItem(key) ?? "null"));
+}
+
+type Setting = "name" | "pace" | "api-key" | "click-guard" | `automatic-with-${string}` | `learned/${string}`;
+
+export function setting(name: Setting) {
   const key = `gnomes/${name}`;
   return { get: () => storage.getItem(key) ?? "", set: (value: string) => storage.setItem(key, value) };
 }
@@ -40,7 +54,7 @@ export function savedMatch(matchId: string): SavedMatch {
   return {
     tickets: [],
     receipts: [],
-    ...attempt(() => JSON.parse(storage.getItem(`gnomes/match/${matchId}`) ?? "{}")),
+    ...(savedJson(`gnomes/match/${matchId}`) as Partial<SavedMatch>),
   };
 }
 
@@ -48,15 +62,18 @@ export function saveMatch(matchId: string, more: Partial<SavedMatch>): void {
   storage.setItem(`gnomes/match/${matchId}`, JSON.stringify({ ...savedMatch(matchId), ...more }));
 }
 
+export function saveTicket(ticket: Ticket): void {
+  const others = savedMatch(ticket.matchId).tickets.filter(({ seat }) => seat !== ticket.seat);
+  saveMatch(ticket.matchId, { tickets: [...others, ticket].sort((a, b) => a.seat - b.seat) });
+}
+
 export function saveSeat(receipt: ReceiptFields, ticket: Ticket): void {
   const held = savedMatch(ticket.matchId);
   const isSame = ({ seq, command }: ReceiptFields) =>
     seq === receipt.seq && (command ?? "") === receipt.command;
   const receipts = [...held.receipts.filter((each) => !isSame(each)), receipt].sort((a, b) => a.seq - b.seq);
+  saveTicket(ticket);
   saveMatch(ticket.matchId, {
-    tickets: [...held.tickets.filter(({ seat }) => seat !== ticket.seat), ticket].sort(
-      (a, b) => a.seat - b.seat,
-    ),
     receipts: receipts.filter(
       (each) =>
         each.entropy !== undefined ||

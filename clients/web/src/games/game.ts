@@ -3,13 +3,25 @@
 import type { ComponentChildren, ComponentType } from "preact";
 import type { Move } from "gnome-rules-client";
 import type { Event, Preview } from "gnome-rules-client/api/v1/game";
-import type { Prompt, Snapshot } from "gnome-rules-client/api/v1/match";
+import type { Choice, Prompt, Snapshot } from "gnome-rules-client/api/v1/match";
 import type { Rule } from "gnome-rules-client/api/v1/rules_service";
+
+/** An answer that the page gives for the player whenever it is offered, for as long as it holds. */
+export interface Habit {
+  choice: Choice;
+  /** A sentence that tells the player what is being done. */
+  label: string;
+  holds(snapshot: Snapshot): boolean;
+}
 
 /** The open prompt, when it is the viewer's to answer. */
 export interface Turn {
   prompt: Prompt;
   play(move: Move): void;
+  /** Has later prompts answered by the habit. This one still needs `play`. */
+  adopt(habit: Habit): void;
+  /** Words for a move that has been made and has not reached the server yet. */
+  waiting?: string;
   preview(move: Move, signal: AbortSignal): Promise<Preview>;
   /** Why the last move was refused. */
   refusal: unknown;

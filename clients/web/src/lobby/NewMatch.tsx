@@ -1,18 +1,20 @@
 /** The form that creates a match. It asks who takes each seat, and for the clock and the options. */
 
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { Game } from "gnome-rules-client/api/v1/rules_service";
 import { link } from "../app/route";
 import { useServer } from "../app/server";
 import { saveMatch, setting, storage } from "../app/storage";
 import { NameField } from "../match/JoinPage";
 import { justJoined } from "../match/MatchPage";
+import { SeatWarning } from "../match/Notices";
 import { Gnome } from "../ui/Gnome";
 import { useAction } from "../ui/hooks";
 import { Problem } from "../ui/Problem";
 import { FileFields } from "./FileFields";
 import { OptionFields } from "./OptionFields";
 import { optionsFrom } from "./options";
+import { useFormTerms } from "./terms";
 
 const [ME, FRIEND] = ["(me)", "(friend)"];
 
@@ -28,15 +30,20 @@ export function NewMatch({ game }: { game: Game }) {
   const [name, setName] = useState(setting("name").get);
   const [seats, setSeats] = useState(game.seatCounts[0]!);
   const { run, busy, error } = useAction();
+  const element = useRef<HTMLFormElement>(null);
+  const requestOf = (form: FormData) => ({
+    game: game.id,
+    seats,
+    bots: (form.getAll("player") as string[]).map((player) =>
+      player === ME || player === FRIEND ? "" : player,
+    ),
+    clock: CLOCKS[form.get("clock") as keyof typeof CLOCKS],
+    ...optionsFrom(game, form),
+  });
+  const { terms, refresh } = useFormTerms(() => requestOf(new FormData(element.current!)));
   const start = async (form: FormData) => {
     const players = form.getAll("player") as string[];
-    const { matchId, invites, ownerToken } = await client.createMatch({
-      game: game.id,
-      seats,
-      bots: players.map((player) => (player === ME || player === FRIEND ? "" : player)),
-      clock: CLOCKS[form.get("clock") as keyof typeof CLOCKS],
-      ...optionsFrom(game, form),
-    });
+    const { matchId, invites, ownerToken } = await client.createMatch(requestOf(form));
     saveMatch(matchId, { invites, ownerToken });
     for (const [seat, invite] of invites.entries()) {
       // Only the first of this user's seats gets their name, so that the narration can tell the seats apart.
@@ -49,7 +56,9 @@ export function NewMatch({ game }: { game: Game }) {
   };
   return (
     <form
+      ref={element}
       class="panel"
+      onInput={refresh}
       onSubmit={(event) => (event.preventDefault(), run(() => start(new FormData(event.currentTarget))))}
     >
       <h2>A table for {game.title}</h2>
@@ -80,7 +89,8 @@ export function NewMatch({ game }: { game: Game }) {
           <PlayerChoice key={seat} seat={seat} />
         ))}
       </div>
-      <OptionFields game={game} />
+      <OptionFields game={game} terms={terms} />
+      <SeatWarning />
       <Problem error={error} rules={game.rules} />
       <button class="primary" disabled={busy}>
         Start the match

@@ -24,6 +24,7 @@ export function Menu({ prompt, play }: { prompt?: Prompt; play?: (text: string) 
           spellcheck={false}
           value={typed}
           onInput={(event) => setTyped(event.currentTarget.value)}
+          onKeyDown={(event) => event.repeat && event.key === "Enter" && event.preventDefault()}
           onFocus={(event) => event.currentTarget.select()}
         />
         <button disabled={!play}>Send</button>
@@ -35,7 +36,12 @@ export function Menu({ prompt, play }: { prompt?: Prompt; play?: (text: string) 
             {matching
               .filter(({ group }) => group === heading)
               .map(({ text }) => (
-                <button class="small" disabled={!play} onClick={() => send(text)}>
+                <button
+                  key={`${prompt!.id}/${text}`}
+                  class="small"
+                  disabled={!play}
+                  onClick={() => send(text)}
+                >
                   {text}
                 </button>
               ))}

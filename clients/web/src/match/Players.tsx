@@ -1,6 +1,8 @@
 /** Lists the players with their clocks, and marks who is to move. */
 
+import { useContext, useMemo } from "preact/hooks";
 import type { Snapshot } from "gnome-rules-client/api/v1/match";
+import { ServerContext } from "../app/server";
 import { Gnome } from "../ui/Gnome";
 import { useTicks } from "../ui/hooks";
 
@@ -14,20 +16,26 @@ interface Props {
 export function Players({ snapshot, you, live }: Props) {
   const { players, prompt, outcome } = snapshot;
   const timed = live?.snapshot ?? snapshot;
-  useTicks(live && timed.prompt?.deadline ? 250 : undefined);
+  const isStopped = useContext(ServerContext)?.isReconnecting;
+  const stoppedAt = useMemo(() => (isStopped ? performance.now() : undefined), [isStopped]);
+  const elapsedMs = live ? Math.max(0, (stoppedAt ?? performance.now()) - live.at) : 0;
+  useTicks(live && timed.prompt?.deadline && !isStopped ? 250 : undefined);
+  const hasSides = players.some(({ team }) => team);
   return (
     <ol class={`players ${live ? "live" : ""}`} aria-label="Players">
-      {players.map(({ name, joined, conceded }, seat) => (
+      {players.map(({ name, joined, conceded, team }, seat) => (
         <li class={prompt?.seat === seat ? "prompted" : ""}>
           <Gnome seat={seat} />
           <b class="name">{name}</b>
           {seat === you && <small>you</small>}
+          {hasSides && <small>team {String.fromCharCode(65 + team!)}</small>}
           {!joined && <span class="tag">not here yet</span>}
           {conceded && <span class="tag">gave up</span>}
           {prompt?.seat === seat && <span class="tag lit">to move</span>}
           {outcome?.winners.includes(seat) && <span class="tag lit">winner</span>}
           <span class="figure">
-            {outcome ? outcome.scores[seat] : clockFace(timed, seat, live ? performance.now() - live.at : 0)}
+            {outcome && team !== undefined && <small>team total </small>}
+            {outcome ? outcome.scores[seat] : clockFace(timed, seat, elapsedMs)}
           </span>
         </li>
       ))}

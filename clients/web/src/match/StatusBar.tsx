@@ -4,6 +4,7 @@ import { Status, type Snapshot } from "gnome-rules-client/api/v1/match";
 import { link } from "../app/route";
 import { savedMatch } from "../app/storage";
 import { listed, titled } from "../ui/words";
+import type { Answering } from "./turn";
 
 interface Props {
   matchId: string;
@@ -13,16 +14,22 @@ interface Props {
   /** How many entries have yet to be shown. */
   behind: number;
   onSkip: () => void;
+  answering: Answering;
 }
 
-export function StatusBar({ matchId, snapshot, you, behind, onSkip }: Props) {
+export function StatusBar({ matchId, snapshot, you, behind, onSkip, answering }: Props) {
+  const { automatic, habit, waiting, dropHabit } = answering;
   const over = snapshot.status === Status.FINISHED || snapshot.status === Status.ABORTED;
   const alsoMine =
     !behind && savedMatch(matchId).tickets.find(({ seat }) => seat === snapshot.prompt?.seat && seat !== you);
   return (
     <section class={`panel actions ${over ? "over" : ""}`} aria-label={over ? "Result" : "Status"}>
       <div class="row">
-        <b class="hint">{headline(snapshot, behind)}</b>
+        <b class="hint">
+          {waiting ?? (automatic ? `Playing for you: ${automatic.text}` : headline(snapshot, behind))}
+          {habit && <small>{habit.label}</small>}
+        </b>
+        {habit && <button onClick={dropHabit}>Ask me again</button>}
         {behind > 0 && <button onClick={onSkip}>Skip ahead</button>}
         {alsoMine && savedMatch(matchId).tickets.length > 1 && (
           <a class="button" href={link(["match", matchId], { seat: alsoMine.seat })}>

@@ -18,8 +18,8 @@ export function RuleText({ rule }: { rule: Pick<Rule, "id" | "mark" | "text"> })
 export function Rulebook({ rules }: { rules: Rule[] }) {
   const [open, setOpen] = useState(false);
   const [search, setSearch] = useState("");
-  const found = (open ? rules : []).filter(({ id, text }) =>
-    `${id} ${text}`.toLowerCase().includes(search.trim().toLowerCase()),
+  const found = (open ? rules : []).filter(({ id, heading, text }) =>
+    `${id} ${heading} ${text}`.toLowerCase().includes(search.trim().toLowerCase()),
   );
   if (!rules.length) return null;
   return (
@@ -31,9 +31,12 @@ export function Rulebook({ rules }: { rules: Rule[] }) {
         placeholder="Search"
         onInput={(event) => setSearch(event.currentTarget.value)}
       />
-      <div class="scroll" tabindex={0}>
-        {found.map((rule) => (
-          <RuleText key={rule.id} rule={rule} />
+      <div class="scroll rulebook" tabindex={0}>
+        {found.map((rule, index) => (
+          <div key={rule.id}>
+            {rule.heading && rule.heading !== found[index - 1]?.heading && <h2>{rule.heading}</h2>}
+            <RuleText rule={rule} />
+          </div>
         ))}
       </div>
     </details>

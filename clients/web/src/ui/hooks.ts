@@ -1,7 +1,7 @@
 /** Hooks that tie asynchronous work and browser events to the life of a component. */
 
 import type { RefObject } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 
 /** Runs `work` whenever `inputs` change, and aborts the previous run. Returns what the newest run threw. */
 export function useTask(work: (signal: AbortSignal) => Promise<void>, inputs: unknown[]): unknown {
@@ -71,6 +71,18 @@ export function useTicks(ms: number | undefined): number {
     return () => clearInterval(timer);
   }, [ms]);
   return ticks;
+}
+
+/** Returns true once `key` has stayed the same for `ms`. It is always false while `key` is falsy. */
+export function useElapsed(key: unknown, ms: number): boolean {
+  const run = useMemo(() => ({}), [key]);
+  const [ended, setEnded] = useState<object | undefined>(undefined);
+  useLayoutEffect(() => {
+    if (!key) return;
+    const timer = setTimeout(() => setEnded(run), ms);
+    return () => clearTimeout(timer);
+  }, [run]);
+  return ended === run;
 }
 
 export function useTitle(title: string): void {

@@ -2,12 +2,13 @@
 
 from functools import partial
 
+import msgspec
 from msgspec import Raw
 
 from gnome_api.v1 import match_pb2
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_core import find_game, read_toml
-from gnome_core.engine.briefing import briefing
+from gnome_core.engine.briefing import Term, briefing, proposed_terms
 from gnome_core.engine.timers import check_clock
 from gnome_core.log import hashes
 from gnome_core.log.canonical import canon
@@ -38,6 +39,8 @@ class LobbyHandlers:
     host: MatchHost
 
     async def create_match(self, request: pb.CreateMatchRequest, token: str) -> pb.CreateMatchResponse:
+        if request.validate_only:
+            return pb.CreateMatchResponse(terms=map(_term, _proposed(await _new_match(self.host, request))))
         tokens = self.host.tokens
         key = tokens.request_key("create", request.request_id, fields.payload(request))
         row = await self.host.create_for_caller(key, await _new_match(self.host, request))
@@ -55,8 +58,7 @@ class LobbyHandlers:
         snapshot = await viewers.snapshot(self.host, viewer, position)
         if ending := self.host.ending(position):
             snapshot.ending.CopyFrom(updates.receipt(ending))
-        stated = briefing(position.terms, position.names) if request.include_terms else ()
-        terms = [pb.Term(name=term.name, value=term.value, help=term.help) for term in stated]
+        terms = map(_term, briefing(position.terms, position.names)) if request.include_terms else ()
         private = await is_private(self.host, match_id)
         may_share = private and not tokens.is_invite(token, match_id)
         return pb.GetMatchResponse(
@@ -140,6 +142,15 @@ def _read_options(request: pb.CreateMatchRequest, seats: int) -> tuple[int, byte
         options, named = arm.unpack(request.options), arm.fields_set(request.options)
     complete = resolve(game, seats, with_armies(game, scenario, request.armies), options, named)
     return game.revision, canon(complete)
+
+
+def _proposed(new: NewMatch) -> tuple[Term, ...]:
+    options = msgspec.json.decode(msgspec.json.encode(new.options), type=new.game.schema.options)
+    return proposed_terms(new.game, options, new.clock, [f"seat {seat}" for seat in range(new.seats)])
+
+
+def _term(term: Term) -> pb.Term:
+    return pb.Term(name=term.name, value=term.value, help=term.help)
 
 
 def _clock(given: match_pb2.Clock) -> Clock:

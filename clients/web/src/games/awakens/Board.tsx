@@ -1,6 +1,6 @@
 /** Draws the ringed board with its pieces, the latest moves, and the places that can be clicked. */
 
-import { useMemo } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import {
   Stop,
   type Board as Pieces,
@@ -8,11 +8,13 @@ import {
   type Monster,
   type Spot,
 } from "gnome-rules-client/api/awakens/v1/awakens";
+import { useSize } from "../../ui/hooks";
 import { moveFocus, Piece, polyline, pressable, type Point } from "../../ui/pieces";
 import { Counter, LotArt, MonsterArt, PicnicArt, TrapArt, WallArt } from "./art";
 import { Ground } from "./Ground";
 import { Layout, spotName } from "./layout";
 import type { Target } from "./targets";
+import { pressNearest, viewBoxFor } from "./zoom";
 
 export const MOVE_MS = 520;
 
@@ -30,60 +32,80 @@ export function Board({ board, events, animatedSeq, targets }: Props) {
   const at = (spot: Spot, further = 0) => placed(layout.point(spot, further), layout.scale);
   const lots = [...new Map(board.lots.map((spot) => [spotName(spot), spot]))];
   const corner = "translate(24 -22)";
-  return (
-    <svg class="board" viewBox="-505 -505 1010 1010" role="group" aria-label="Board" onKeyDown={moveFocus}>
-      {ground}
-      {lots.map(([name, spot]) => (
-        <g transform={placed(layout.point(spot, 74), 1)} {...pressable(`Parking lot at ${name}`, undefined)}>
-          <LotArt numbers={board.lots.flatMap((lot, index) => (spotName(lot) === name ? [index + 1] : []))} />
-        </g>
-      ))}
-      {board.picnics.map(({ spot, counter }) => (
-        <g transform={at(spot!)} {...pressable(`Picnic at ${spotName(spot!)}`, undefined)}>
-          <PicnicArt cloth={counter ? "#e0488f" : undefined} />
-          <g transform={corner}>{counter && <Counter value={counter} />}</g>
-        </g>
-      ))}
-      {board.traps.map(({ spot, counter }) => (
-        <g transform={at(spot!)} {...pressable(`Trap ${counter} at ${spotName(spot!)}`, undefined)}>
-          <TrapArt />
-          <g transform={corner}>
-            <Counter value={counter} />
-          </g>
-        </g>
-      ))}
-      <Monsters board={board} layout={layout} events={events} animatedSeq={animatedSeq} targets={targets} />
-      {board.walls.map(({ road, counter }) => (
-        <g
-          pointer-events="none"
-          {...pressable(
-            `Wall ${counter} between ${spotName(road!.first!)} and ${spotName(road!.second!)}`,
-            undefined,
-          )}
-        >
-          <g transform={layout.across(road!)}>
-            <WallArt />
-          </g>
-          <g transform={placed(layout.middle(road!), layout.scale * 0.9)}>
-            <Counter value={counter} />
-          </g>
-        </g>
-      ))}
-      {targets.map(
-        ({ label, press, spot, road }) =>
-          (spot || road) && (
-            <g
-              key={label}
-              class="target"
-              transform={road ? layout.across(road) : at(spot!)}
-              {...pressable(label, press)}
-            >
-              {road ? <rect x="-28" y="-15" width="56" height="30" rx="10" /> : <circle r="30" />}
-            </g>
-          ),
-      )}
-    </svg>
+  const frame = useRef<HTMLDivElement>(null);
+  const { width, height } = useSize(frame);
+  const chosen = targets.find((each) => each.chosen);
+  const viewBox = viewBoxFor(
+    chosen && middleOf(chosen, board, layout),
+    layout.scale,
+    Math.min(width, height),
   );
+  return (
+    <div ref={frame} class="board">
+      <svg viewBox={viewBox} role="group" aria-label="Board" onKeyDown={moveFocus} onClick={pressNearest}>
+        {ground}
+        {lots.map(([name, spot]) => (
+          <g
+            transform={placed(layout.point(spot, 74), 1)}
+            {...pressable(`Parking lot at ${name}`, undefined)}
+          >
+            <LotArt
+              numbers={board.lots.flatMap((lot, index) => (spotName(lot) === name ? [index + 1] : []))}
+            />
+          </g>
+        ))}
+        {board.picnics.map(({ spot, counter }) => (
+          <g transform={at(spot!)} {...pressable(`Picnic at ${spotName(spot!)}`, undefined)}>
+            <PicnicArt cloth={counter ? "#e0488f" : undefined} />
+            <g transform={corner}>{counter && <Counter value={counter} />}</g>
+          </g>
+        ))}
+        {board.traps.map(({ spot, counter }) => (
+          <g transform={at(spot!)} {...pressable(`Trap ${counter} at ${spotName(spot!)}`, undefined)}>
+            <TrapArt />
+            <g transform={corner}>
+              <Counter value={counter} />
+            </g>
+          </g>
+        ))}
+        <Monsters board={board} layout={layout} events={events} animatedSeq={animatedSeq} targets={targets} />
+        {board.walls.map(({ road, counter }) => (
+          <g
+            pointer-events="none"
+            {...pressable(
+              `Wall ${counter} between ${spotName(road!.first!)} and ${spotName(road!.second!)}`,
+              undefined,
+            )}
+          >
+            <g transform={layout.across(road!)}>
+              <WallArt />
+            </g>
+            <g transform={placed(layout.middle(road!), layout.scale * 0.9)}>
+              <Counter value={counter} />
+            </g>
+          </g>
+        ))}
+        {targets.map(
+          ({ target: label = "", chosen, press, spot, road }) =>
+            (spot || road) && (
+              <g
+                key={label}
+                class={`target ${chosen ? "chosen" : ""}`}
+                transform={road ? layout.across(road) : at(spot!)}
+                {...pressable(label, press)}
+              >
+                {road ? <rect x="-28" y="-15" width="56" height="30" rx="10" /> : <circle r="30" />}
+              </g>
+            ),
+        )}
+      </svg>
+    </div>
+  );
+}
+
+function middleOf({ road, spot, monster }: Target, { monsters }: Pieces, layout: Layout): Point {
+  if (road) return layout.middle(road);
+  return layout.point(spot ?? monsters.find(({ number }) => number === monster)!.spot!);
 }
 
 function Monsters({ board, layout, events, animatedSeq, targets }: Props & { layout: Layout }) {
@@ -152,16 +174,17 @@ function Monsters({ board, layout, events, animatedSeq, targets }: Props & { lay
   );
 }
 
-/** Monsters that share a spot stand in a circle around it. */
+/** Monsters that share a spot stand in a circle around it, just far enough apart for each number to show. */
 function huddle(monster: Monster, all: Monster[], layout: Layout): { point: Point; scale: number } {
   const together = all.filter(({ spot }) => spotName(spot!) === spotName(monster.spot!));
   const { x, y } = layout.point(monster.spot!);
   if (together.length === 1) return { point: { x, y }, scale: layout.scale };
   const angle = (together.indexOf(monster) / together.length) * 2 * Math.PI;
-  const reach = (14 + together.length * 3) * layout.scale;
+  const scale = layout.scale * (together.length > 4 ? 0.7 : 0.85);
+  const reach = (26 * scale) / Math.sin(Math.PI / together.length);
   return {
     point: { x: x + reach * Math.cos(angle), y: y + reach * Math.sin(angle) },
-    scale: layout.scale * 0.78,
+    scale,
   };
 }
 

@@ -7,6 +7,7 @@ import { useStateFor } from "../../ui/hooks";
 import { counted, listed } from "../../ui/words";
 import { ActionBar } from "../ActionBar";
 import { arm, type TableProps, type Turn } from "../game";
+import { useCardHelp } from "../help";
 import { Board } from "./Board";
 import { CardFace, cardName, thingOf } from "./Card";
 import { ColourDie } from "./dice";
@@ -15,7 +16,8 @@ import { offerOf, targetsOf, type Offer } from "./targets";
 interface Picked {
   /** An index into the viewer's hand. */
   place?: number;
-  monster?: number;
+  /** The name of a spot, road or monster. */
+  target?: string;
 }
 
 export function Table({ snapshot, events, animate, turn, idle }: TableProps) {
@@ -24,9 +26,7 @@ export function Table({ snapshot, events, animate, turn, idle }: TableProps) {
   const offers = turn?.prompt.choices.map(offerOf) ?? [];
   const card = view.seats[view.viewer ?? -1]?.hand[picked.place ?? -1];
   const withCard = card ? offers.filter((offer) => offer.card === cardName(card)) : [];
-  const targets = turn
-    ? targetsOf(withCard, picked.monster, turn.play, (monster) => pick({ ...picked, monster }))
-    : [];
+  const targets = targetsOf(withCard, picked.target, (target) => pick({ ...picked, target }));
   return (
     <>
       <div class="felt awakens">
@@ -50,7 +50,7 @@ export function Table({ snapshot, events, animate, turn, idle }: TableProps) {
         />
         <small class="keys">The arrow keys go from place to place, and Enter chooses.</small>
       </div>
-      {turn ? <Actions turn={turn} offers={offers} withCard={withCard} picked={picked} /> : idle}
+      {turn ? <Actions turn={turn} offers={offers} withCard={withCard} picked={picked} pick={pick} /> : idle}
     </>
   );
 }
@@ -59,7 +59,7 @@ function Tally({ view: { round, breaches, score, deckSize, options } }: { view: 
   const figures = [
     ["Round", `${round}/${options?.rounds}`],
     ["Breaches", `${breaches}/${options?.breaches}`],
-    ["Score", score],
+    ["Team score", score],
     ["Deck", deckSize],
   ];
   return (
@@ -84,6 +84,7 @@ interface HandProps {
 }
 
 function OpenHand({ view, seat, name, offers = [], picked, pick }: HandProps) {
+  const helpOf = useCardHelp("awakens");
   const phase = view.phase?.kind;
   const active = view.active === seat && (phase?.case === "opening" || phase?.case === "playing");
   const colours = active ? arm(phase, "playing")?.colours : undefined;
@@ -108,6 +109,7 @@ function OpenHand({ view, seat, name, offers = [], picked, pick }: HandProps) {
           return (
             <button
               class={`bare ${usable && !chosen ? "usable" : ""}`}
+              title={helpOf(cardName(card))}
               aria-pressed={chosen}
               disabled={!usable}
               onClick={() => pick?.(chosen ? {} : { place })}
@@ -121,24 +123,34 @@ function OpenHand({ view, seat, name, offers = [], picked, pick }: HandProps) {
   );
 }
 
-function Actions(props: { turn: Turn; offers: Offer[]; withCard: Offer[]; picked: Picked }) {
-  const { turn, offers, withCard, picked } = props;
-  const ready = withCard.filter(({ spot, road, monster }) => !spot && !road && monster === picked.monster);
+interface ActionsProps {
+  turn: Turn;
+  offers: Offer[];
+  withCard: Offer[];
+  picked: Picked;
+  pick: (picked: Picked) => void;
+}
+
+function Actions({ turn, offers, withCard, picked, pick }: ActionsProps) {
+  const helpOf = useCardHelp("awakens");
+  const ready = withCard.filter(({ target }) => target === picked.target);
   const swapping = turn.prompt.kind === "discard";
   const first = useRef<HTMLButtonElement>(null);
-  useLayoutEffect(() => first.current?.focus({ preventScroll: true }), [picked.monster]);
+  useLayoutEffect(() => first.current?.focus({ preventScroll: true }), [picked.target]);
   return (
     <ActionBar
       turn={turn}
       hint={swapping ? "You may swap one card before you roll." : hint(offers, withCard[0], picked)}
+      help={picked.target ? "" : helpOf(withCard[0]?.card ?? "")}
     >
       {ready.map(({ choice, card, steps }, index) => (
         <button ref={index ? undefined : first} class="primary" onClick={() => turn.play(choice)}>
-          {steps ? counted(steps, "step") : `Swap ${card} and roll`}
+          {steps ? counted(steps, "step") : swapping ? `Swap ${card} and roll` : `Play ${card} here`}
         </button>
       ))}
+      {picked.target && <button onClick={() => pick({ place: picked.place })}>Back</button>}
       {offers
-        .filter(({ card }) => !card)
+        .filter(({ card }) => !card && !picked.target)
         .map(({ choice }) => (
           <button key={choice.text} onClick={() => turn.play(choice)}>
             {swapping ? "Keep my hand and roll" : "End turn"}
@@ -149,7 +161,8 @@ function Actions(props: { turn: Turn; offers: Offer[]; withCard: Offer[]; picked
 }
 
 function hint(offers: Offer[], example: Offer | undefined, picked: Picked): string {
-  if (picked.monster) return `How far is monster ${picked.monster} chased?`;
+  if (picked.target)
+    return example?.monster ? `${picked.target}: how far is it chased?` : `${picked.target}.`;
   if (example) return `Point at a ${example.monster ? "monster" : example.road ? "road" : "spot"}.`;
   return offers.some(({ card }) => card) ? "Pick a card to play." : "You have no card to play.";
 }

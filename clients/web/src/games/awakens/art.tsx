@@ -22,10 +22,10 @@ export function MonsterArt({ number }: { number: number }) {
     <g {...INK}>
       <path d="M-19-14-23-33-7-22M19-14 23-33 7-22" fill="#fff3d6" />
       <path d="M-25 22V0a25 25 0 0 1 50 0V22l-8 5-8.5-5L0 27l-8.5-5-8.5 5Z" fill="#7d46b8" />
-      <circle cx="-9" cy="-9" r="7" fill="#fff" />
-      <circle cx="9" cy="-9" r="7" fill="#fff" />
-      <path d="M-8-8h0M8-8h0" stroke-width="6" />
-      <text y="19" font-size="21" fill="#fff" stroke="none" text-anchor="middle">
+      <circle cx="-8" cy="-13" r="6" fill="#fff" />
+      <circle cx="8" cy="-13" r="6" fill="#fff" />
+      <path d="M-7-12h0M7-12h0" stroke-width="5" />
+      <text y="20" font-size="33" fill="#fff" stroke="none" text-anchor="middle">
         {number}
       </text>
     </g>

@@ -10,6 +10,8 @@ export interface Offer {
   choice: Choice;
   /** The card's name. */
   card?: string;
+  /** The name of the spot, road or monster that the card is played on. */
+  target?: string;
   spot?: Spot;
   road?: Road;
   monster?: number;
@@ -17,46 +19,29 @@ export interface Offer {
 }
 
 export interface Target extends Offer {
-  label: string;
   chosen: boolean;
   press: () => void;
 }
 
+type Fields = Omit<Offer, "choice" | "card"> & { $typeName: string; card?: Card };
+
 export function offerOf(choice: Choice): Offer {
-  const {
-    card,
-    spot,
-    road,
-    monster,
-    steps,
-  }: Omit<Offer, "choice" | "card"> & { $typeName: string; card?: Card } = arm(
-    choice.command?.game,
-    "awakens",
-  )!.kind.value!;
-  return { choice, card: card && cardName(card), spot, road, monster, steps };
+  const { card, spot, road, monster, steps }: Fields = arm(choice.command?.game, "awakens")!.kind.value!;
+  const target =
+    (road && `Road ${spotName(road.first!)} to ${spotName(road.second!)}`) ??
+    (spot && `Spot ${spotName(spot)}`) ??
+    (monster ? `Monster ${monster}` : undefined);
+  return { choice, card: card && cardName(card), target, spot, road, monster, steps };
 }
 
-/** A place with one choice plays it when clicked. A monster with several chase distances is only selected. */
+/** Pressing a target only selects it. The move is then confirmed in the action bar. */
 export function targetsOf(
   offers: Offer[],
-  picked: number | undefined,
-  play: (choice: Choice) => void,
-  pick: (monster: number) => void,
+  picked: string | undefined,
+  pick: (target: string) => void,
 ): Target[] {
-  return offers
-    .filter(({ spot, road, monster }) => spot || road || monster)
-    .map((offer) => {
-      const { spot, road, monster, choice } = offer;
-      const several = monster && offers.filter((other) => other.monster === monster).length > 1;
-      return {
-        ...offer,
-        label: road
-          ? `Road ${spotName(road.first!)} to ${spotName(road.second!)}`
-          : spot
-            ? `Spot ${spotName(spot)}`
-            : "",
-        chosen: monster === picked,
-        press: () => (several ? pick(monster) : play(choice)),
-      };
-    });
+  return offers.flatMap((offer) => {
+    const { target } = offer;
+    return target ? [{ ...offer, chosen: target === picked, press: () => pick(target) }] : [];
+  });
 }

@@ -31,7 +31,7 @@ export function Piles({ view, onDraw }: { view: View; onDraw?: () => void }) {
           ))}
         </div>
         <figcaption>
-          <button class="bare" aria-expanded={spread} onClick={() => setSpread(!spread)}>
+          <button class="bare fold" aria-expanded={spread} onClick={() => setSpread(!spread)}>
             {view.discards.length} discarded · <u>{spread ? "fold" : "see all"}</u>
           </button>
         </figcaption>

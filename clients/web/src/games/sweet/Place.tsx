@@ -11,13 +11,15 @@ interface Props {
   name: string;
   /** What the seat has just done, in a word or two. */
   says?: string;
+  /** The name of the seat's partner, and what the two have scored together. */
+  team?: { partner: string; total: number };
 }
 
-export function Place({ view, seat, name, says }: Props) {
+export function Place({ view, seat, name, says, team }: Props) {
   const { joker, handSize, laid, scores, blocksLeft } = view.seats[seat]!;
   const playing = view.phase?.kind.case !== "finished";
   const active = view.active === seat && playing;
-  const standing = playing ? laid.reduce((sum, each) => sum + worth(view, each), 0) : 0;
+  const standing = playing ? laid.reduce((sum, each) => sum + worth(view, each.declaration), 0) : 0;
   return (
     <section class={`place ${active ? "active" : ""}`} aria-label={name}>
       <header>
@@ -51,6 +53,11 @@ export function Place({ view, seat, name, says }: Props) {
           </span>
         )}
       </div>
+      {team && (
+        <p class="team">
+          Team total <b>{team.total}</b> <span class="name">with {team.partner}</span>
+        </p>
+      )}
       <div class="laid">
         {laid.map((combination) => (
           <Trio combination={combination} />
@@ -79,7 +86,7 @@ export function Trio({ combination: { cards, declaration } }: { combination: Com
 }
 
 /** Returns a combination's points, as the match's options give them. */
-function worth({ options }: View, { declaration }: Combination): number {
+export function worth({ options }: View, declaration: Declaration): number {
   const listed = Object.entries(options?.points ?? {});
   return Number(listed.find(([name]) => spoken(name) === spoken(Declaration[declaration]))?.[1] ?? 0);
 }

@@ -1,13 +1,16 @@
 /** Draws the card table from the viewer's side. */
 
-import type { Card, Element, Event } from "gnome-rules-client/api/sweet/v1/sweet";
+import type { Card, Element, Event, View } from "gnome-rules-client/api/sweet/v1/sweet";
+import type { Choice, Player } from "gnome-rules-client/api/v1/match";
 import { useStateFor } from "../../ui/hooks";
 import { ActionBar } from "../ActionBar";
-import { arm, type TableProps, type Turn } from "../game";
+import { arm, type Habit, type TableProps, type Turn } from "../game";
+import { useCardHelp } from "../help";
+import { counted } from "../../ui/words";
 import { CardFace, cardName, ElementBadge, isOf } from "./Card";
 import { Piles, Spotlight } from "./Middle";
 import { buttons, offerOf, uses, type Offer } from "./offers";
-import { Place } from "./Place";
+import { Place, worth } from "./Place";
 
 /** Each kind of prompt has one hint for when there are cards to select, and one for when there are none. */
 const HINTS: Record<string, [string, string]> = {
@@ -32,7 +35,14 @@ export function Table({ snapshot, events: all, turn, idle }: TableProps) {
   const near = view.viewer ?? 0;
   const says = Object.fromEntries(events.flatMap(remarks));
   const place = (seat: number) => (
-    <Place key={seat} view={view} seat={seat} name={names[seat]!} says={says[seat]} />
+    <Place
+      key={seat}
+      view={view}
+      seat={seat}
+      name={names[seat]!}
+      says={says[seat]}
+      team={teamOf(view, snapshot.players, seat)}
+    />
   );
   return (
     <>
@@ -57,7 +67,7 @@ export function Table({ snapshot, events: all, turn, idle }: TableProps) {
           )}
         </div>
       </div>
-      {turn ? <Actions turn={turn} offers={offers} picked={picked} /> : idle}
+      {turn ? <Actions view={view} turn={turn} offers={offers} picked={picked} /> : idle}
     </>
   );
 }
@@ -74,6 +84,7 @@ interface HandProps {
 }
 
 function Hand({ cards, label, joker, offers = [], places = [], picked = [], onPlaces }: HandProps) {
+  const helpOf = useCardHelp("sweet");
   const narrowing = offers.some((offer) => offer.cards.length);
   return (
     <div class={`hand ${narrowing ? "narrowing" : ""}`} role="group" aria-label={label}>
@@ -89,6 +100,7 @@ function Hand({ cards, label, joker, offers = [], places = [], picked = [], onPl
             class={`bare ${fits && !chosen ? "usable" : ""}`}
             style={{ "--turn": place - (cards.length - 1) / 2 }}
             aria-label={cardName(card) + (isOf(card, joker) ? ", joker" : "")}
+            title={helpOf(cardName(card))}
             aria-pressed={chosen}
             disabled={!usable}
             onClick={() => onPlaces?.(next)}
@@ -102,17 +114,27 @@ function Hand({ cards, label, joker, offers = [], places = [], picked = [], onPl
   );
 }
 
-function Actions({ turn, offers, picked }: { turn: Turn; offers: Offer[]; picked: Card[] }) {
+function Actions(props: { view: View; turn: Turn; offers: Offer[]; picked: Card[] }) {
+  const { view, turn, offers, picked } = props;
+  const helpOf = useCardHelp("sweet");
+  const pass = turn.prompt.kind === "block" ? turn.prompt.default : undefined;
   const hint = HINTS[turn.prompt.kind]?.[offers.some(({ cards }) => cards.length) ? 0 : 1];
   return (
-    <ActionBar turn={turn} hint={hint || "Your move."}>
-      {buttons(offers, picked).map(({ choice, label, cards, element }) => (
+    <ActionBar
+      turn={turn}
+      hint={hint || "Your move."}
+      help={picked.length === 1 ? helpOf(cardName(picked[0]!)) : ""}
+    >
+      {buttons(offers, picked).map(({ choice, label, cards, element, declaration }) => (
         <button
           key={choice.text}
           class={cards.length ? "primary offer" : ""}
           onClick={() => turn.play(choice)}
         >
-          {label}
+          <b>
+            {label}
+            {declaration !== undefined && ` for ${counted(worth(view, declaration), "point")}`}
+          </b>
           {element && <ElementBadge element={element} />}
           {cards.map((card) => (
             <CardFace card={card} />
@@ -120,8 +142,34 @@ function Actions({ turn, offers, picked }: { turn: Turn; offers: Offer[]; picked
           {cards.length === 1 && <span aria-hidden="true">{cardName(cards[0]!).replace(" ", "\n")}</span>}
         </button>
       ))}
+      {pass && (
+        <button onClick={() => (turn.adopt(forThisTurn(view, pass)), turn.play(pass))}>
+          Do not block this turn
+        </button>
+      )}
     </ActionBar>
   );
+}
+
+function forThisTurn({ deal, turn }: View, choice: Choice): Habit {
+  return {
+    choice,
+    label: "You are not blocking this turn.",
+    holds(snapshot) {
+      const view = arm(snapshot.view?.game, "sweet")!;
+      return view.deal === deal && view.turn === turn && !snapshot.outcome;
+    },
+  };
+}
+
+function teamOf(view: View, players: Player[], seat: number) {
+  const { team } = players[seat]!;
+  const partner = players.findIndex(
+    (each, other) => other !== seat && team !== undefined && each.team === team,
+  );
+  if (partner < 0) return undefined;
+  const scores = [seat, partner].flatMap((each) => view.seats[each]!.scores);
+  return { partner: players[partner]!.name, total: scores.reduce((sum, score) => sum + score, 0) };
 }
 
 function remarks({ kind }: Event): [seat: number, words: string][] {

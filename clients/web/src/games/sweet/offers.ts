@@ -11,6 +11,7 @@ export interface Offer {
   /** The cards that the choice names, in its order. */
   cards: Card[];
   element?: Element;
+  declaration?: Declaration;
 }
 
 /** More suggestions would crowd the bar. Selecting a card narrows them down. */
@@ -27,7 +28,10 @@ export function offerOf(choice: Choice): Offer {
     case "takeFour":
       return offer("Take four discards for", kind.value.discards);
     case "lay":
-      return offer(`Lay ${spoken(Declaration[kind.value.declaration])}`, kind.value.cards);
+      return {
+        ...offer(`Lay ${spoken(Declaration[kind.value.declaration])}`, kind.value.cards),
+        declaration: kind.value.declaration,
+      };
     case "block":
       return offer("Block with", [kind.value.card]);
     case "keep":

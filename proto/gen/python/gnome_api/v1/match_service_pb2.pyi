@@ -37,6 +37,7 @@ class CreateMatchRequest(_message.Message):
     RULES_FIELD_NUMBER: _builtins.int
     ARMIES_FIELD_NUMBER: _builtins.int
     PRIVATE_FIELD_NUMBER: _builtins.int
+    VALIDATE_ONLY_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     game: _builtins.str
     seats: _builtins.int
@@ -57,6 +58,8 @@ class CreateMatchRequest(_message.Message):
     """A private match is not listed. Watching, replaying or exporting it needs a seat's, the owner's, a spectator's
     or the operator's token, even after it is over. Until play starts, an invite serves as a token for GetMatch.
     """
+    validate_only: _builtins.bool
+    """Creates nothing. The options and the clock are read, and the response has only `terms`."""
     @_builtins.property
     def options(self) -> _game_pb2.Options:
         """These options override the scenario's."""
@@ -92,10 +95,11 @@ class CreateMatchRequest(_message.Message):
         rules: _builtins.int = ...,
         armies: _abc.Iterable[_builtins.str] | None = ...,
         private: _builtins.bool = ...,
+        validate_only: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "base", b"base", "clock", b"clock", "options", b"options", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "armies", b"armies", "base", b"base", "bots", b"bots", "clock", b"clock", "game", b"game", "options", b"options", "private", b"private", "request_id", b"request_id", "rules", b"rules", "scenario", b"scenario", "scenario_text", b"scenario_text", "seats", b"seats", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seed", b"_seed", "armies", b"armies", "base", b"base", "bots", b"bots", "clock", b"clock", "game", b"game", "options", b"options", "private", b"private", "request_id", b"request_id", "rules", b"rules", "scenario", b"scenario", "scenario_text", b"scenario_text", "seats", b"seats", "seed", b"seed", "validate_only", b"validate_only"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
@@ -116,6 +120,7 @@ class CreateMatchResponse(_message.Message):
     INVITES_FIELD_NUMBER: _builtins.int
     OWNER_TOKEN_FIELD_NUMBER: _builtins.int
     SPECTATOR_TOKEN_FIELD_NUMBER: _builtins.int
+    TERMS_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     owner_token: _builtins.str
     """This token lets the creator abort the match before it starts. It shows only what a spectator sees."""
@@ -125,6 +130,10 @@ class CreateMatchResponse(_message.Message):
     def invites(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Each seat has an invite, except that a bot's seat has "". An invite works once."""
 
+    @_builtins.property
+    def terms(self) -> _containers.RepeatedCompositeFieldContainer[Global___Term]:
+        """The terms that the match would have. They are sent only with `validate_only`."""
+
     def __init__(
         self,
         *,
@@ -132,10 +141,11 @@ class CreateMatchResponse(_message.Message):
         invites: _abc.Iterable[_builtins.str] | None = ...,
         owner_token: _builtins.str = ...,
         spectator_token: _builtins.str = ...,
+        terms: _abc.Iterable[Global___Term] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["invites", b"invites", "match_id", b"match_id", "owner_token", b"owner_token", "spectator_token", b"spectator_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invites", b"invites", "match_id", b"match_id", "owner_token", b"owner_token", "spectator_token", b"spectator_token", "terms", b"terms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
