@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 from collections.abc import Iterator
 from enum import Enum
 from importlib import import_module
@@ -110,7 +111,8 @@ def of_function(name, function) -> Iterator:
 def _passing(index, parameter) -> set[str]:
     if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
         return {parameter.kind.description}
-    facts = {REQUIRED if parameter.default is parameter.empty else f"default {parameter.default!r}"}
+    default = re.sub(r" at 0x[0-9a-f]+", "", repr(parameter.default))  # A function's address is not a fact.
+    facts = {REQUIRED if parameter.default is parameter.empty else f"default {default}"}
     if parameter.kind is not parameter.KEYWORD_ONLY:
         facts.add(f"position {index}")
     if parameter.kind is not parameter.POSITIONAL_ONLY:
