@@ -17,7 +17,8 @@ from gnome_core.tournament.results import to_csv, to_json
 from gnome_core.tournament.scoring.summary import summarize
 from tests.cli.tournament.hosts import tournament
 from tests.release.stored import LOGS, copied, notes, stored
-from tests.servers import ManualTime, ServerProcess, ServerThread, eventually, gnomes_command
+from tests.server.raw_requests import failure
+from tests.servers import ManualTime, ServerProcess, ServerThread, Table, eventually, gnomes_command
 
 HOSTED = notes("hosted/matches.json")
 REMOTE_BOT = LOGS.parents[1] / "examples/bots/remote.py"
@@ -81,6 +82,32 @@ def test_an_owners_token_still_works(soon_after):
     match_id = HOSTED["joining"]["match_id"]
     soon_after.call(pb.AbortMatchRequest(match_id=match_id), HOSTED["joining"]["owner_token"])
     assert soon_after.get_match(match_id).snapshot.status == STATUS_ABORTED
+
+
+def test_schema_3_keeps_its_rotated_keys_and_its_private_held_and_removed_matches(tmp_path):
+    kept, db = notes("schema-3/kept-up.json"), copied("schema-3/kept-up.db", tmp_path)
+    held = kept["held"][0]["match_id"]
+    with ServerThread(db) as server:
+        client = server.client
+        assert failure(client.get_match, held).code == "HELD"
+        for removed in ("archived", "deleted"):
+            assert removed in failure(client.get_match, kept[removed]).message
+        inspect = pb.InspectMatchRequest(match_id=kept["private"][0]["match_id"])
+        assert failure(client.get_match, inspect.match_id).code == "NO_TOKEN"
+        assert failure(client.call, inspect, kept["revoked_operator_token"]).code == "WRONG_TOKEN"
+        assert client.call(inspect, kept["operator_token"]).entries
+
+        for action in (("release", held), ("import", LOGS / "schema-3/archived.jsonl")):
+            assert gnomes_command("db", *action, "--db", db).returncode == 0
+        assert client.export_log(kept["archived"]) == stored("schema-3/archived.jsonl")
+        for tickets in (kept["private"], kept["held"]):
+            seats = [client.rejoin(Ticket(**ticket)) for ticket in tickets]
+            for seat in seats:
+                seat.resign()
+            eventually(lambda last=seats[2]: last.snapshot().HasField("outcome"))
+            log = client.export_log(tickets[0]["match_id"], tickets[0]["token"])
+            assert gnomes.verify(log, host_key=kept["retired_host_key"]).valid
+        assert gnomes.verify(Table(client).finish(), host_key=kept["host_key"]).valid
 
 
 def check_verifies(results):

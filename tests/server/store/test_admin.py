@@ -15,7 +15,7 @@ from gnome_server.store import admin
 from gnome_server.store.interface import CannotOpen, TournamentRow
 from gnome_server.store.sqlite.store import SqliteStore
 from tests.server.cluster import ask
-from tests.server.raw_requests import command
+from tests.server.raw_requests import command, failure
 from tests.servers import ServerThread, Table, gnomes_command
 
 
