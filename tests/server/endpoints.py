@@ -52,7 +52,7 @@ class Grpc(Endpoint):
         try:
             first = next(call, None) if method.server_streaming else call.result()
             status = "OK"
-            if method.name == "PlayMany":
+            if method.name == "PlayMany" and first:
                 status = code_pb2.Code.Name(PlayManyResponse.FromString(first).responses[0].status_code)
         except grpc.RpcError as error:
             status = error.code().name
