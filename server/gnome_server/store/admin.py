@@ -111,6 +111,11 @@ async def restore(backup: Path, db: str) -> Counts:
             return _counts(copied)
     if (path := Path(db)).exists():
         raise CannotOpen(f"{path} exists, and a restore overwrites nothing. Move it and its -wal file away.")
+    if (wal := Path(f"{path.resolve()}-wal")).is_file() and wal.stat().st_size:
+        raise CannotOpen(
+            f"{wal} holds the last commits of an earlier database, and a restore overwrites nothing. "
+            "Move it along with that database, or remove it."
+        )
     with (
         sqlite_schema.failing_as(f"Cannot write the database {path}"),
         sqlite_schema.new_file(path) as draft,

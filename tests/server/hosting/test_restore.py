@@ -130,3 +130,14 @@ def test_a_failed_restore_leaves_nothing(lost, run, tmp_path):
     ):
         ran = run("db", "restore", backup)
         assert (ran.code, words in ran.err, set(tmp_path.iterdir())) == (2, True, before), ran.err
+
+
+def test_a_restore_spares_the_wal_file_of_a_database_that_was_moved_without_it(lost, run, tmp_path):
+    with ServerThread(lost):
+        run("db", "backup", "monday.db", "--db", lost)
+    (wal := tmp_path / "gnomes.db-wal").write_bytes(b"the last moves before a crash")
+    ran = run("db", "restore", "monday.db")
+    assert (ran.code, "gnomes.db-wal holds" in ran.err) == (2, True)
+    assert (wal.read_bytes(), (tmp_path / "gnomes.db").exists()) == (b"the last moves before a crash", False)
+    wal.unlink()
+    assert run("db", "restore", "monday.db").code == 0
