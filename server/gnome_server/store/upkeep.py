@@ -7,9 +7,11 @@ from msgspec.structs import astuple
 from gnome_server.store import sql
 from gnome_server.store.interface import EntryRow, MatchRow, Projection, Secrets, Store, TournamentRow
 
-# A held match is never due, and is listed as paused.
+# A held match is never due, and is listed as paused. One whose status is damaged may be unfinished, so it is
+# held too. A removed match has an empty status.
 HOLD_UNFINISHED = (
-    f"UPDATE matches SET held = TRUE, status = 'paused', wake_at = NULL WHERE {sql.UNFINISHED}",
+    """UPDATE matches SET held = TRUE, status = 'paused', wake_at = NULL
+        WHERE status NOT IN ('finished', 'aborted', '')""",
     "UPDATE tournaments SET held = TRUE WHERE NOT ended",
 )
 _RELEASE_MATCH = "UPDATE matches SET held = FALSE, status = ?, wake_at = ?, progress = ? WHERE match_id = ?"

@@ -9,7 +9,7 @@ from gnome_api.v1.match_pb2 import STATUS_ABORTED, STATUS_FINISHED, STATUS_PAUSE
 from gnome_core.tournament.log import match_id as tournament_match_id
 from tests.cli.tournament.hosts import SHORT, field, write
 from tests.release.stored import LOGS
-from tests.server.damage import entries
+from tests.server.damage import entries, sql
 from tests.server.hosting.test_damage import statuses
 from tests.server.hosting.test_unreadable_logs import start_tournament
 from tests.server.raw_requests import command, failure, new_id
@@ -141,3 +141,13 @@ def test_a_restore_spares_the_wal_file_of_a_database_that_was_moved_without_it(l
     assert (wal.read_bytes(), (tmp_path / "gnomes.db").exists()) == (b"the last moves before a crash", False)
     wal.unlink()
     assert run("db", "restore", "monday.db").code == 0
+
+
+def test_a_match_whose_status_is_damaged_is_held_and_a_deleted_one_is_not(db, lost, run):
+    with ServerThread(lost) as server:
+        live, deleted = Table(server.client), Table(server.client)
+        deleted.finish()
+        server.client.call(pb.DeleteMatchRequest(match_id=deleted.id), server.host.tokens.operator)
+    sql(lost, "UPDATE matches SET status = 'play' WHERE match_id = ?", live.id)
+    run("db", "restore", lost, "--db", db)
+    assert run("db", "release", "--db", db, "--json").json["held_matches"] == [live.id]
