@@ -16,6 +16,7 @@ from gnome_core.tournament.results import LOG, LOGS
 from gnome_server.errors import HostCode
 from gnome_server.hosting import recovery
 from gnome_server.hosting.archive import archive
+from gnome_server.hosting.damage import DamagedLog
 from gnome_server.hosting.time import SystemTime
 from gnome_server.store import admin
 
@@ -27,6 +28,8 @@ _ADVICE = (
 
 async def _archive(db: str, args: Namespace) -> int:
     before, archived, in_tournaments, refused = _time(args.before), 0, 0, dict[str, str]()
+    if args.folder.is_file():
+        raise UsageError(f"{args.folder} is a file, and an archive is a folder.")
     async with admin.for_upkeep(db) as store:
         args.folder.mkdir(parents=True, exist_ok=True)
         async for match_id, refusal in archive(store, before, args.folder):
@@ -35,7 +38,7 @@ async def _archive(db: str, args: Namespace) -> int:
             elif refusal.code == HostCode.IN_TOURNAMENT:
                 in_tournaments += 1
             else:
-                refused[match_id] = str(refusal)
+                refused[match_id] = _with_advice(refusal, "delete")
     if archived:
         await admin.compact(db)
     text = f"Archived {_matches(archived)} in {args.folder}."
@@ -72,7 +75,7 @@ async def _release(db: str, args: Namespace) -> int:
                     await recovery.release_match(store, id, SystemTime().now())
                     released += 1
                 except Refusal as refusal:
-                    refused[id] = str(refusal)
+                    refused[id] = _with_advice(refusal, "abort")
         for id in tournaments:
             if args.all or id in wanted:
                 await store.release_tournament(id)
@@ -93,6 +96,13 @@ async def print_held(db: str) -> None:
         matches, tournaments = await store.held()
     if matches or tournaments:
         print(_held(matches, tournaments), _ADVICE, sep="\n")
+
+
+def _with_advice(refusal: Refusal, last_resort: str) -> str:
+    """A log that is not whole is refused on every run, so this says how to settle it."""
+    if isinstance(refusal, DamagedLog):
+        return f"{refusal} `gnomes db import` its log, or `gnomes match {last_resort}` it."
+    return str(refusal)
 
 
 def _held(matches: list[str], tournaments: list[str]) -> str:

@@ -1,19 +1,21 @@
 """Moves the logs of ended matches out of a database, into files that `gnomes verify` checks."""
 
 from collections.abc import AsyncIterator
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from gnome_core.audit.verifier import Verification
 from gnome_core.engine.position import Position
+from gnome_core.log import hashes
 from gnome_core.log.match_file import read_log, write_log
 from gnome_core.log.signatures import end_message
 from gnome_core.refusal import Code, Refusal
 from gnome_files import write_atomically
 from gnome_server.errors import HostCode
 from gnome_server.hosting.cached_log import all_lines
-from gnome_server.hosting.damage import damaged, held
+from gnome_server.hosting.damage import Chain, damaged, held
 from gnome_server.hosting.host_keys import check_key, signer_for
 from gnome_server.store.interface import MatchRow
 from gnome_server.store.upkeep import Upkeep
@@ -57,6 +59,15 @@ def verified_ending(log: bytes) -> tuple[Verification, Position]:
     return verification, position
 
 
+async def checked_lines(store: Upkeep, row: MatchRow) -> list[bytes]:
+    """Returns the match's stored entries. Raises DamagedLog, as a server would, if their chain is broken."""
+    lines = await all_lines(store, row.match_id)
+    chain = Chain(row.match_id, partial(hashes.salt, row.seed), 0, hashes.header_hash(row.header))
+    for line in lines:
+        chain.add(line)
+    return lines
+
+
 async def _archive_one(store: Upkeep, row: MatchRow, before: int, folder: Path) -> bool:
     """Returns False if the match ended too late, or has been removed meanwhile."""
     if row.removed:
@@ -65,7 +76,7 @@ async def _archive_one(store: Upkeep, row: MatchRow, before: int, folder: Path) 
         raise Refusal(HostCode.IN_TOURNAMENT, "", "It belongs to a tournament.")
     if row.held:
         raise held(row.match_id, aborted=True)
-    lines = await all_lines(store, row.match_id)
+    lines = await checked_lines(store, row)
     try:
         key = msgspec.json.decode(row.header, type=_Header).host_key
         last = msgspec.json.decode(lines[-1], type=_Entry)

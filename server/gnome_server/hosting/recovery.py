@@ -22,7 +22,7 @@ from gnome_core.refusal import Code, Refusal
 from gnome_core.tournament import log as tournament_log
 from gnome_core.tournament.replay import replay
 from gnome_server.errors import removed_match
-from gnome_server.hosting.archive import verified_ending
+from gnome_server.hosting.archive import checked_lines, verified_ending
 from gnome_server.hosting.cached_log import all_lines, entry_rows
 from gnome_server.hosting.damage import Chain, DamagedLog, Salt, no_salt
 from gnome_server.hosting.host_keys import has_key
@@ -46,7 +46,7 @@ async def release_match(store: Upkeep, match_id: str, now: int) -> None:
     """Lets a held match go on. The time since its last entry is refunded, as a pause in its log."""
     row = await store.match(match_id)
     assert row
-    log = write_log(row.header, await all_lines(store, match_id), row.seed, None)
+    log = write_log(row.header, await checked_lines(store, row), row.seed, None)
     position, steps = Verification(read_log(log)).check(), []
     if position.status is Status.PLAYING:
         paused = advance(

@@ -104,6 +104,7 @@ def test_an_archive_erases_nothing_that_it_could_not_write_and_then_shrinks_the_
         assert "No space left" in run(*arguments, "2999-01-01").err
     (other := tmp_path / "old" / f"{id}.jsonl").write_text("notes")
     assert "overwrites nothing" in run(*arguments, "2999-01-01").err
+    assert "is a file" in run("db", "archive", other, "--before", "2999-01-01").err
     assert "takes a date" in run(*arguments, "last year").err
     assert (entries(db, id), other.read_text()) == (stored, "notes")
     other.unlink()

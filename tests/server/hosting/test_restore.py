@@ -9,7 +9,7 @@ from gnome_api.v1.match_pb2 import STATUS_ABORTED, STATUS_FINISHED, STATUS_PAUSE
 from gnome_core.tournament.log import match_id as tournament_match_id
 from tests.cli.tournament.hosts import SHORT, field, write
 from tests.release.stored import LOGS
-from tests.server.damage import entries, sql
+from tests.server.damage import MATCH_DAMAGE, entries, sql
 from tests.server.hosting.test_damage import statuses
 from tests.server.hosting.test_unreadable_logs import start_tournament
 from tests.server.raw_requests import command, failure, new_id
@@ -151,3 +151,19 @@ def test_a_match_whose_status_is_damaged_is_held_and_a_deleted_one_is_not(db, lo
     sql(lost, "UPDATE matches SET status = 'play' WHERE match_id = ?", live.id)
     run("db", "restore", lost, "--db", db)
     assert run("db", "release", "--db", db, "--json").json["held_matches"] == [live.id]
+
+
+@pytest.mark.parametrize("damage", MATCH_DAMAGE)
+def test_release_and_archive_name_a_damaged_match_and_say_how_to_settle_it(lost, run, damage):
+    with ServerThread(lost) as server:
+        live, ended = Table(server.client), Table(server.client)
+        ended.finish()
+    for table in (live, ended):
+        MATCH_DAMAGE[damage](lost, table.id)
+    run("db", "restore", lost)
+    for table, arguments, advice in (
+        (live, ("release", "--all"), "gnomes match abort"),
+        (ended, ("archive", "--before", "2999-01-01", "old"), "gnomes match delete"),
+    ):
+        ran = run("db", *arguments)
+        assert (ran.code, f"log of {table.id} is damaged" in ran.err, advice in ran.err) == (1, True, True)

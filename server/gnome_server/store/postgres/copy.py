@@ -14,7 +14,7 @@ async def copy_in(source: sqlite3.Connection, url: str) -> None:
     async with schema.connected(url) as db, db.transaction():
         if await schema.migrate(db):
             raise CannotOpen(
-                "The PostgreSQL database already has keys of its own, and a copy overwrites nothing. "
+                "The PostgreSQL database already has keys of its own, and this overwrites nothing. "
                 "Use a database on which no server has run."
             )
         for table in TABLES:
