@@ -47,7 +47,8 @@ def test_live_matches_are_held_until_they_are_imported_aborted_or_released(db, l
 
         assert run("db", "import", *logs.values(), "--db", db).out == "Imported 2 logs.\n"
         assert "had 2 already" in run("db", "import", *logs.values(), "--db", db).out
-        assert {id: client.export_log(id) for id in logs} == logs
+        # The match that the backup lacks comes in as private, so exporting it needs a token.
+        assert {id: client.export_log(id, server.host.tokens.operator) for id in logs} == logs
         assert failure(client.call, create).code == "REQUEST_REUSED"
 
         assert run("match", "abort", played_on.id, *access).code == 0
