@@ -17,6 +17,7 @@ from gnome_server.settings import Settings
 from gnome_server.store.interface import Outage, Store, StoreUnavailable
 
 _HEARTBEAT_TIMEOUT_SECONDS = 3
+_HEARTBEAT_WAITS = 6
 _MISSES_UNTIL_ISOLATED = 2
 _PRUNE_MS = 3600 * 1000
 _MAX_SILENT_JUMP_MS = 1000
@@ -67,9 +68,13 @@ class OutageMonitor:
         if self._writing is None or self._writing.done():
             self._writing = asyncio.create_task(self._write(self._outage_ms))
             self._writing.add_done_callback(lambda task: task.cancelled() or task.exception())
-        if not (await asyncio.wait([writing := self._writing], timeout=_HEARTBEAT_TIMEOUT_SECONDS))[0]:
-            raise StoreUnavailable(f"no answer in {_HEARTBEAT_TIMEOUT_SECONDS} s")
-        writing.result()
+        writing = self._writing
+        # A stall of our own uses up only one of these waits, so it is not blamed on the store.
+        for _ in range(_HEARTBEAT_WAITS):
+            await asyncio.wait([writing], timeout=_HEARTBEAT_TIMEOUT_SECONDS / _HEARTBEAT_WAITS)
+            if writing.done():
+                return writing.result()
+        raise StoreUnavailable(f"no answer in {_HEARTBEAT_TIMEOUT_SECONDS} s")
 
     async def check(self) -> None:
         """Writes a heartbeat, and updates `store_up` according to whether that worked."""

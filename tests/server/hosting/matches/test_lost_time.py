@@ -1,5 +1,6 @@
 """Stalls, steps of the wall clock, and the table of outages."""
 
+import asyncio
 import time as real_time
 from types import SimpleNamespace
 
@@ -14,7 +15,9 @@ from gnome_core.engine.terms import read_terms, write_header
 from gnome_core.log import lifecycle
 from gnome_core.log.records import Clock, OnTimeout, SeedSource
 from gnome_server.hosting import time as time_module
+from gnome_server.hosting.matches import outages as outages_module
 from gnome_server.hosting.matches import timeouts
+from gnome_server.settings import Settings
 from gnome_server.store.interface import Outage
 from tests.servers import ManualTime, ServerThread, Table, eventually
 
@@ -62,6 +65,22 @@ def test_a_stall_within_the_grace_is_not_logged(db):
         table = Table(server.client, clock={"grace_ms": 1000})
         time.set(time.now() + 500)
         assert (table.move().seq, pauses(table)) == (4, [])
+
+
+@pytest.mark.parametrize("store_answers", [True, False])
+def test_a_stall_during_a_heartbeat_is_not_blamed_on_the_store(monkeypatch, store_answers):
+    monkeypatch.setattr(outages_module, "_HEARTBEAT_TIMEOUT_SECONDS", 0.05)
+
+    async def heartbeat(now, max_gap):
+        real_time.sleep(0.1)
+        for _ in range(5):  # A store's answer takes a few turns of the loop to arrive.
+            await asyncio.sleep(0 if store_answers else 3600)
+        return []
+
+    store = SimpleNamespace(heartbeat=heartbeat, shared=False)
+    monitor = outages_module.OutageMonitor(store, ManualTime(), Settings())
+    asyncio.run(monitor.check())
+    assert monitor.store_up is store_answers
 
 
 def test_a_loop_that_is_really_blocked_is_noticed(db):
