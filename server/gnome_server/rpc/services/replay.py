@@ -1,6 +1,6 @@
 """The handlers of ReplayService."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 from functools import partial
 
@@ -11,6 +11,7 @@ from gnome_core.engine.position import Position
 from gnome_core.log.records import AnyEntry
 from gnome_core.refusal import malformed
 from gnome_server.hosting import uploaded_logs
+from gnome_server.hosting.matches.cached_match import MatchStep
 from gnome_server.hosting.matches.privacy import admitted_viewer
 from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.hosting.matches.work import MatchWork
@@ -45,6 +46,7 @@ class ReplayService:
         if until is not None and until < request.after_seq:
             raise malformed(f"until_seq is {until}, which is before after_seq, {request.after_seq}.")
         uploaded = MatchWork(self.host.pool) if request.HasField("log") else None
+        steps: AsyncGenerator[MatchStep, None]
         if uploaded:
             steps = self.host.uploaded_logs.replay(request.log, until, uploaded)
         else:
