@@ -18,7 +18,8 @@ def stated(game_id, seats, clock=None, **options):
     game, seed = gnomes.find_game(game_id), bytes(32)
     complete = resolve(game, seats, options=options)
     header = write_header(game, seats, complete, seed, SeedSource.HOST, clock=clock)
-    return {term.name: term for term in briefing(read_terms(header, seed, gnomes.find_game), "ABCD")}
+    names = "ABCD"[:seats]
+    return {term.name: term for term in briefing(read_terms(header, seed, gnomes.find_game), names)}
 
 
 @pytest.mark.parametrize("game", list(map(gnomes.find_game, gnomes.GAME_IDS)), ids=gnomes.GAME_IDS)

@@ -24,8 +24,12 @@ AS_WRITTEN = [
 ]
 
 
+def named(game, seats, *names):
+    return gnomes.new_match(game, seats, names=[*names, *"WXYZ"][:seats], seed="names")
+
+
 def shown(*names):
-    return gnomes.new_match("sweet", 4, names=names).names[: len(names)]
+    return named("sweet", 4, *names).names[: len(names)]
 
 
 def test_seats_with_one_name_are_numbered_and_the_log_keeps_what_was_given():
@@ -65,7 +69,7 @@ def test_a_quoted_mistake_shows_what_cannot_be_seen():
 @pytest.mark.parametrize(("game", "next_column"), [("sweet", "jokers"), ("awakens", "(you)")])
 def test_columns_line_up_after_wide_and_combining_characters(game, next_column):
     def start_of_column(name):
-        text = gnomes.new_match(game, 3, names=[name], seed="wide").render(0)
+        text = named(game, 3, name).render(0)
         return cell_len(text[: text.index(next_column)].rpartition("\n")[2])
 
     assert len(set(map(start_of_column, ["Ada", "山田太郎", "Zoe\u0308", PERSIAN, "🍄", "長" * 30]))) == 1
@@ -73,7 +77,7 @@ def test_columns_line_up_after_wide_and_combining_characters(game, next_column):
 
 @pytest.mark.parametrize("game", gnomes.GAME_IDS)
 def test_a_shortened_name_keeps_its_number(game):
-    assert "… (2)" in gnomes.new_match(game, names=["Alexander the Very Great Indeed"] * 2).render(0)
+    assert "… (2)" in named(game, 3, *["Alexander the Very Great Indeed"] * 2).render(0)
 
 
 @given(st.lists(st.text(max_size=20) | st.sampled_from(["Ada", "Ada (2)", "Seat 3"]), min_size=4, max_size=4))

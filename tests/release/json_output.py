@@ -154,8 +154,15 @@ def _tournaments() -> Iterator:
     ):
         file = tournament_file(case, settings, entrant, passive)
         yield _sample("tournament run", case, file, "--out", case)
-        yield _sample("tournament verify", case, case)
+        yield _without_pauses(*_sample("tournament verify", case, case))
         yield f"standings.json ({case})", [json.loads(Path(case, "standings.json").read_bytes())]
+
+
+def _without_pauses(name: str, reports: list) -> tuple[str, list]:
+    """Only a busy machine pauses a program's match, and a pause has no seat."""
+    for match in reports[0]["decided_by_host"]:
+        match["interventions"] = [each for each in match["interventions"] if each["seat"] is not None]
+    return name, reports
 
 
 def _entries() -> Iterator:

@@ -52,7 +52,9 @@ def test_each_misbehaviour_forfeits_with_its_reason_and_leaves_no_process(tmp_pa
     assert (len(kept["loud"]) < 1_100_000, kept["loud"][-11:]) == (True, "last words\n")
     check_no_bot_is_left(tmp_path)
     decided = tournament(tmp_path, "verify", "out")["decided_by_host"]
-    forfeited = {match["names"][each["seat"]] for match in decided for each in match["interventions"]}
+    acts = [(match["names"], each) for match in decided for each in match["interventions"]]
+    # On a busy machine the runner's lease may lapse, which pauses its matches.
+    forfeited = {names[each["seat"]] for names, each in acts if each["kind"] not in ("pause", "resume")}
     assert forfeited == forfeits(summary).keys()
 
 
