@@ -12,7 +12,7 @@ import { Gnome } from "../ui/Gnome";
 import { useAction } from "../ui/hooks";
 import { Problem } from "../ui/Problem";
 import { FileFields } from "./FileFields";
-import { OptionFields } from "./OptionFields";
+import { OptionFields, OtherTerms } from "./OptionFields";
 import { optionsFrom } from "./options";
 import { useFormTerms } from "./terms";
 
@@ -95,6 +95,7 @@ export function NewMatch({ game }: { game: Game }) {
       <button class="primary" disabled={busy}>
         Start the match
       </button>
+      <OtherTerms game={game} terms={terms} />
     </form>
   );
 }

@@ -12,32 +12,35 @@ export function OptionFields({ game, terms }: { game: Game; terms: Term[] }) {
   const options = simpleOptions(game);
   const valueOf = ({ name }: SimpleOption) => terms.find((term) => term.name === titled(name))?.value;
   return (
-    <>
-      <Terms terms={terms.filter(({ name }) => !options.some((option) => titled(option.name) === name))} />
-      <details>
-        <summary>
-          <span>Options</span>{" "}
-          <small>
-            {options
-              .flatMap((each) => (valueOf(each) ? `${titled(each.name)}: ${valueOf(each)}` : []))
-              .join(" · ")}
-          </small>
-        </summary>
-        <div class="fields options">
-          {options.map((option) => (
-            <div class="stack">
-              <Field option={option} value={valueOf(option)} />
-              <small>{game.optionHelp[option.name]}</small>
-            </div>
-          ))}
-          <label class="wide">
-            Your own scenario or options, as TOML
-            <textarea name="toml" rows={2} spellcheck={false} onInput={clearScenario} />
-          </label>
-        </div>
-      </details>
-    </>
+    <details>
+      <summary>
+        <span>Options</span>{" "}
+        <small>
+          {options
+            .flatMap((each) => (valueOf(each) ? `${titled(each.name)}: ${valueOf(each)}` : []))
+            .join(" · ")}
+        </small>
+      </summary>
+      <div class="fields options">
+        {options.map((option) => (
+          <div class="stack">
+            <Field option={option} value={valueOf(option)} />
+            <small>{game.optionHelp[option.name]}</small>
+          </div>
+        ))}
+        <label class="wide">
+          Your own scenario or options, as TOML
+          <textarea name="toml" rows={2} spellcheck={false} onInput={clearScenario} />
+        </label>
+      </div>
+    </details>
   );
+}
+
+/** Lists the terms that have no field of their own, such as the clock and the partners. */
+export function OtherTerms({ game, terms }: { game: Game; terms: Term[] }) {
+  const fields = simpleOptions(game).map(({ name }) => titled(name));
+  return <Terms terms={terms.filter(({ name }) => !fields.includes(name))} />;
 }
 
 /** The user's own TOML takes the place of a built-in scenario. */

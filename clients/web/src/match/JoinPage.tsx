@@ -69,7 +69,9 @@ export function JoinPage({ matchId, invite }: { matchId: string; invite: string 
           {isSeated ? "Take this seat as well" : "Take my seat"}
         </button>
       )}
-      <a href={link(["match", matchId], { watch: 1 })}>Just watch</a>
+      <a class="button" href={link(["match", matchId], { watch: 1 })}>
+        Just watch
+      </a>
       {!dead && game && (
         <>
           <h2>The terms</h2>

@@ -69,8 +69,10 @@ function Live({ matchId, ticket, opening, header }: LiveProps) {
   const automation = useAutomation(matchId, ticket?.seat, PACES[pace]);
   const answering = useAnswering(seat, shown && !behind ? snapshot : undefined, rules, automation);
   const { turn } = answering;
-  const isLocked =
-    useSettling(turn?.prompt.id ?? Boolean(snapshot?.outcome)) || Boolean(turn && answering.isSending);
+  // On a shared screen, a second click would otherwise land on "Take seat" and show the next player's hand.
+  const handover = savedMatch(matchId).tickets.length > 1 && !behind && snapshot?.prompt?.id;
+  const isSettling = useSettling(turn?.prompt.id ?? (handover || Boolean(snapshot?.outcome)));
+  const isLocked = isSettling || Boolean(turn && answering.isSending);
   useTitle(`${isYourMove ? "Your move · " : ""}${game?.title}`);
   if (error || !snapshot) return <Pending error={error} />;
   if (newest.snapshot.status === Status.JOINING) {
