@@ -26,7 +26,10 @@ export function useAnswering(
   const [answered, setAnswered] = useState(0);
   const [held, setHabit] = useState<Habit | undefined>(undefined);
   const asked = snapshot?.prompt;
-  const prompt = seat && asked?.choices.length && asked.id !== answered ? asked : undefined;
+  const sentId = useRef(0);
+  // The stream can bring the next prompt before the last move's receipt. Input would be dropped until then.
+  const isEarly = action.busy && asked?.id !== sentId.current;
+  const prompt = seat && asked?.choices.length && asked.id !== answered && !isEarly ? asked : undefined;
   const habit = snapshot && held?.holds(snapshot) ? held : undefined;
   const isSlow = useElapsed(action.busy, PATIENCE_MS);
   const shownAt = useRef(0);
@@ -36,7 +39,11 @@ export function useAnswering(
   }, [prompt?.id]);
 
   const send = (move: Move) =>
-    action.run(() => seat!.submit(prompt!, move).then(() => setAnswered(prompt!.id)));
+    action.run(async () => {
+      sentId.current = prompt!.id;
+      await seat!.submit(prompt!, move);
+      setAnswered(prompt!.id);
+    });
   const isForced = automation.isOn && prompt?.choicesComplete && prompt.choices.length === 1;
   const wanted = prompt?.choices.find(({ text }) => isForced || text === habit?.choice.text);
   // If an automatic answer is refused, the player is asked and shown why.
