@@ -116,6 +116,9 @@ def test_a_hot_seat_match_survives_a_reload_and_is_shared_by_two_tabs(visit, url
     expect(region(tabs[1], "Result")).to_be_visible()
     assert {entry.by for entry in checked_log(page).entries(after=2)} == {0, 1}
 
+    button(tabs[1], "Play again").click()
+    expect(your_move(tabs[1]).or_(tabs[1].get_by_role("link", name="Take seat"))).to_be_visible()
+
 
 def test_a_dropped_log_is_checked_in_full_even_where_storage_is_forbidden(visit, url, site):
     def read(name):

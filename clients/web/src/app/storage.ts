@@ -8,11 +8,19 @@ export interface SavedMatch {
   tickets: Ticket[];
   invites?: string[];
   ownerToken?: string;
+  /** The token that shows a private match to a spectator. */
+  spectatorToken?: string;
+  /** Whether the other seats are all bots. Only a rematch has this, since it has no invites to tell by. */
+  againstBots?: boolean;
+  /** When this browser first held a seat, in milliseconds since the epoch. */
+  seatedAt?: number;
   /** Maps each invite that has been used to the seat that it gave. */
   seatOf?: Record<string, number>;
   /** A signed move's receipt is kept only while it is the newest, whose hash covers every earlier entry. */
   receipts: ReceiptFields[];
 }
+
+const MATCH_PREFIX = "gnomes/match/";
 
 const unsaved = new Map<string, string>();
 
@@ -54,17 +62,35 @@ export function savedMatch(matchId: string): SavedMatch {
   return {
     tickets: [],
     receipts: [],
-    ...(savedJson(`gnomes/match/${matchId}`) as Partial<SavedMatch>),
+    ...(savedJson(MATCH_PREFIX + matchId) as Partial<SavedMatch>),
   };
 }
 
 export function saveMatch(matchId: string, more: Partial<SavedMatch>): void {
-  storage.setItem(`gnomes/match/${matchId}`, JSON.stringify({ ...savedMatch(matchId), ...more }));
+  storage.setItem(MATCH_PREFIX + matchId, JSON.stringify({ ...savedMatch(matchId), ...more }));
+}
+
+/** Lists the matches in which this browser holds a seat, newest first. */
+export function seatedMatchIds(): string[] {
+  return [...new Set([...(attempt(() => Object.keys(localStorage)) ?? []), ...unsaved.keys()])]
+    .filter((key) => key.startsWith(MATCH_PREFIX))
+    .map((key) => key.slice(MATCH_PREFIX.length))
+    .map((id) => ({ id, ...savedMatch(id) }))
+    .filter(({ tickets }) => tickets.length)
+    .sort((a, b) => (b.seatedAt ?? 0) - (a.seatedAt ?? 0))
+    .map(({ id }) => id);
+}
+
+/** Only the browser that created a match knows which seats are bots, as those have no invite. */
+export function isAgainstBots(matchId: string, seat: number | undefined): boolean {
+  const { againstBots, invites } = savedMatch(matchId);
+  return againstBots ?? invites?.every((invite, each) => !invite || each === seat) ?? false;
 }
 
 export function saveTicket(ticket: Ticket): void {
-  const others = savedMatch(ticket.matchId).tickets.filter(({ seat }) => seat !== ticket.seat);
-  saveMatch(ticket.matchId, { tickets: [...others, ticket].sort((a, b) => a.seat - b.seat) });
+  const { tickets, seatedAt = Date.now() } = savedMatch(ticket.matchId);
+  const others = tickets.filter(({ seat }) => seat !== ticket.seat);
+  saveMatch(ticket.matchId, { seatedAt, tickets: [...others, ticket].sort((a, b) => a.seat - b.seat) });
 }
 
 export function saveSeat(receipt: ReceiptFields, ticket: Ticket): void {

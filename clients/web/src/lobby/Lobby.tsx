@@ -5,6 +5,7 @@ import { useServer } from "../app/server";
 import { drawingFor } from "../games";
 import { TournamentList } from "../standings/TournamentList";
 import { MatchList } from "./MatchList";
+import { MyMatches } from "./MyMatches";
 import { NewMatch } from "./NewMatch";
 import "./lobby.css";
 
@@ -20,6 +21,7 @@ export function Lobby() {
           afterwards.
         </small>
       </h1>
+      {!isLocal && <MyMatches />}
       <div class="boxes" role="group" aria-label="Games">
         {games.map((game) => {
           const drawing = drawingFor(game.id);

@@ -18,11 +18,16 @@ import { useFormTerms } from "./terms";
 
 const [ME, FRIEND] = ["(me)", "(friend)"];
 
+const DAY_MS = 86_400_000n;
+
 const CLOCKS = {
   "No clock": undefined,
   "3 min + 2 s a move": { bankMs: 180_000n, incrementMs: 2000n },
   "10 min + 5 s a move": { bankMs: 600_000n, incrementMs: 5000n },
   "45 min + 15 s a move": { bankMs: 2_700_000n, incrementMs: 15_000n },
+  "1 day for each move": { graceMs: DAY_MS },
+  "3 days for each move": { graceMs: 3n * DAY_MS },
+  "7 days for each move": { graceMs: 7n * DAY_MS },
 };
 
 export function NewMatch({ game }: { game: Game }) {
@@ -38,13 +43,14 @@ export function NewMatch({ game }: { game: Game }) {
       player === ME || player === FRIEND ? "" : player,
     ),
     clock: CLOCKS[form.get("clock") as keyof typeof CLOCKS],
+    private: form.has("private"),
     ...optionsFrom(game, form),
   });
   const { terms, refresh } = useFormTerms(() => requestOf(new FormData(element.current!)));
   const start = async (form: FormData) => {
     const players = form.getAll("player") as string[];
-    const { matchId, invites, ownerToken } = await client.createMatch(requestOf(form));
-    saveMatch(matchId, { invites, ownerToken });
+    const { matchId, invites, ownerToken, spectatorToken } = await client.createMatch(requestOf(form));
+    saveMatch(matchId, { invites, ownerToken, spectatorToken });
     for (const [seat, invite] of invites.entries()) {
       // Only the first of this user's seats gets their name, so that the narration can tell the seats apart.
       const called = seat === players.indexOf(ME) ? name.trim() : "";
@@ -89,6 +95,12 @@ export function NewMatch({ game }: { game: Game }) {
           <PlayerChoice key={seat} seat={seat} />
         ))}
       </div>
+      {!isLocal && (
+        <label class="switch">
+          <input type="checkbox" name="private" />
+          Private: unlisted, and watched only by link
+        </label>
+      )}
       <OptionFields game={game} terms={terms} />
       <SeatWarning />
       <Problem error={error} rules={game.rules} />

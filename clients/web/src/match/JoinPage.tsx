@@ -15,7 +15,8 @@ import { SeatWarning } from "./Notices";
 import { Players } from "./Players";
 import { getWithTerms } from "./terms";
 
-const INVALID = "This invite is not valid. Check that you have the whole link, or ask for a new one.";
+const INVALID =
+  "This invite is not valid, or has been used. Check that you have the whole link, or ask for a new one.";
 
 export function JoinPage({ matchId, invite }: { matchId: string; invite: string }) {
   const { client, games } = useServer();
@@ -69,9 +70,11 @@ export function JoinPage({ matchId, invite }: { matchId: string; invite: string 
           {isSeated ? "Take this seat as well" : "Take my seat"}
         </button>
       )}
-      <a class="button" href={link(["match", matchId], { watch: 1 })}>
-        Just watch
-      </a>
+      {!value.private && (
+        <a class="button" href={link(["match", matchId], { watch: 1 })}>
+          Just watch
+        </a>
+      )}
       {!dead && game && (
         <>
           <h2>The terms</h2>

@@ -5,7 +5,7 @@ import type { Ticket } from "gnome-rules-client";
 import { Status, type Snapshot } from "gnome-rules-client/api/v1/match";
 import { wholeParam } from "../app/route";
 import { useServer } from "../app/server";
-import { savedMatch } from "../app/storage";
+import { saveMatch, savedMatch } from "../app/storage";
 import { gameIdOf } from "../games";
 import { useLoaded, useTitle } from "../ui/hooks";
 import { Pending } from "../ui/Problem";
@@ -36,12 +36,14 @@ export function MatchPage({ matchId, params }: { matchId: string; params: URLSea
     if (params.has("watch")) return undefined;
     return tickets.find(({ seat }) => seat === wholeParam(params, "seat")) ?? tickets[0];
   }, []);
-  const { value, error } = useLoaded(
-    (signal) => client.getMatch(matchId, { token: ticket?.token, signal }),
-    [],
-  );
+  const token = ticket?.token ?? (params.get("token") || savedMatch(matchId).spectatorToken || undefined);
+  const { value, error } = useLoaded(async (signal) => {
+    const match = await client.getMatch(matchId, { token, signal });
+    if (match.spectatorToken) saveMatch(matchId, { spectatorToken: match.spectatorToken });
+    return match;
+  }, []);
   return value ? (
-    <Live matchId={matchId} ticket={ticket} opening={value.snapshot!} header={value.header} />
+    <Live matchId={matchId} ticket={ticket} token={token} opening={value.snapshot!} header={value.header} />
   ) : (
     <Pending error={error} />
   );
@@ -50,22 +52,24 @@ export function MatchPage({ matchId, params }: { matchId: string; params: URLSea
 interface LiveProps {
   matchId: string;
   ticket?: Ticket;
+  /** The seat's token, or a spectator's in a private match. */
+  token?: string;
   opening: Snapshot;
   header: Uint8Array;
 }
 
-function Live({ matchId, ticket, opening, header }: LiveProps) {
+function Live({ matchId, ticket, token, opening, header }: LiveProps) {
   const { client, games } = useServer();
   const seat = useMemo(() => ticket && client.rejoin(ticket), []);
   const [after] = useState(() => (justJoined.delete(matchId) ? 0 : opening.seq));
   const [pace, setPace] = useState(savedPace);
-  const { updates, newest, isYourMove, error } = useFeed(matchId, ticket?.token, opening);
+  const { updates, newest, isYourMove, error } = useFeed(matchId, token, opening);
   const { index, behind, skip } = usePaced(updates, after, pace);
   const shown = (updates[index]?.seq ?? -1) >= after ? updates[index] : undefined;
   const snapshot = shown?.snapshot ?? (after || !opening.seq ? opening : undefined);
   const game = games.find(({ id }) => id === gameIdOf(opening));
   const rules = useRules(game, header);
-  const terms = useTerms(matchId, ticket?.token, newest.snapshot);
+  const terms = useTerms(matchId, token, newest.snapshot);
   const automation = useAutomation(matchId, ticket?.seat, PACES[pace]);
   const answering = useAnswering(seat, shown && !behind ? snapshot : undefined, rules, automation);
   const { turn } = answering;

@@ -49,11 +49,20 @@ function clockFace({ clocks, prompt }: Snapshot, seat: number, elapsedMs: number
   const bank = Number(clocks.banksMs[seat] ?? 0);
   const running = prompt?.seat === seat && prompt.deadline !== undefined;
   const left = running ? Math.max(0, Number(prompt.deadline! - clocks.serverTime) - elapsedMs) : bank;
-  const seconds = Math.ceil(Math.min(bank, left) / 1000);
+  // An empty bank is left out, since a clock that gives time for each move has none.
+  if (!bank && !running) return null;
   return (
     <span role="timer" class={running && left < 10_000 ? "urgent" : ""}>
-      {left > bank && <small>{Math.ceil((left - bank) / 1000)} s + </small>}
-      {Math.floor(seconds / 60)}:{String(seconds % 60).padStart(2, "0")}
+      {bank > 0 && left > bank && <small>{duration(left - bank)} + </small>}
+      {duration(bank ? Math.min(bank, left) : left)}
     </span>
   );
+}
+
+function duration(ms: number): string {
+  const seconds = Math.ceil(ms / 1000);
+  const [minutes, hours] = [Math.floor(seconds / 60), Math.floor(seconds / 3600)];
+  if (hours >= 24) return `${Math.floor(hours / 24)} d ${hours % 24} h`;
+  if (hours) return `${hours} h ${minutes % 60} min`;
+  return `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
 }

@@ -4,6 +4,7 @@ import { Status, type Snapshot } from "gnome-rules-client/api/v1/match";
 import { link } from "../app/route";
 import { savedMatch } from "../app/storage";
 import { listed, titled } from "../ui/words";
+import { PlayAgain } from "./PlayAgain";
 import type { Answering } from "./turn";
 
 interface Props {
@@ -41,9 +42,10 @@ export function StatusBar({ matchId, snapshot, you, behind, onSkip, answering }:
             <a class="button" href={link(["replay", matchId])}>
               Replay and check
             </a>
-            <a class="button primary" href="#/">
-              Play again
+            <a class="button" href="#/">
+              Lobby
             </a>
+            {you !== undefined && <PlayAgain matchId={matchId} players={snapshot.players} />}
           </>
         )}
       </div>

@@ -3,16 +3,15 @@
 import { useState } from "preact/hooks";
 import type { Seat } from "gnome-rules-client";
 import type { Snapshot } from "gnome-rules-client/api/v1/match";
-import { absolute, link } from "../app/route";
 import { useServer } from "../app/server";
 import { setting } from "../app/storage";
-import { CopyField } from "../ui/export";
 import { useAction } from "../ui/hooks";
 import { Problem } from "../ui/Problem";
 import type { Automation } from "./automatic";
 import { PACES, type Pace } from "./feed";
 import { SaveReceipts } from "./SaveReceipts";
 import { SeatLink } from "./SeatPage";
+import { SpectatorLink } from "./SpectatorLink";
 
 interface Props {
   matchId: string;
@@ -34,8 +33,7 @@ export function ThisMatch({ matchId, seat, snapshot, pace, onPace, automation }:
         {seat && <Aids automation={automation} />}
         {!isLocal && (
           <>
-            <small>A link for spectators</small>
-            <CopyField label="Link for spectators" text={absolute(link(["match", matchId], { watch: 1 }))} />
+            <SpectatorLink matchId={matchId} />
             {seat && <SeatLink ticket={seat.ticket} />}
           </>
         )}

@@ -14,6 +14,7 @@ import { Paragraphs, Terms } from "./Guide";
 import { SeatWarning } from "./Notices";
 import { Players } from "./Players";
 import { SeatLink } from "./SeatPage";
+import { SpectatorLink } from "./SpectatorLink";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
@@ -38,6 +39,7 @@ export function WaitingRoom({ matchId, game, snapshot, terms, ticket }: Props) {
     <section class="panel narrow">
       <h1>{game?.title}</h1>
       <p>Play starts when every seat is taken.</p>
+      {token && !invites.length && <p>The others are offered this rematch where the last match ended.</p>}
       <Players snapshot={snapshot} you={ticket?.seat} />
       {invites.map(
         (invite, seat) =>
@@ -49,7 +51,7 @@ export function WaitingRoom({ matchId, game, snapshot, terms, ticket }: Props) {
             </div>
           ),
       )}
-      {token && LOOPBACK.test(location.hostname) && (
+      {invites.length > 0 && LOOPBACK.test(location.hostname) && (
         <small>
           A link to {location.hostname} opens only on this computer. For a friend elsewhere, serve with{" "}
           <code>--host</code>, and open this page by an address that they can reach.
@@ -58,6 +60,7 @@ export function WaitingRoom({ matchId, game, snapshot, terms, ticket }: Props) {
       {token && <button onClick={() => run(callOff)}>Call it off</button>}
       <Problem error={error} />
       {ticket && <SeatWarning />}
+      <SpectatorLink matchId={matchId} />
       {ticket && <SeatLink ticket={ticket} />}
       <h2>The terms</h2>
       <Terms terms={terms} />

@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import type { Snapshot } from "gnome-rules-client/api/v1/match";
-import { savedJson, savedMatch, setting, storage } from "../app/storage";
+import { isAgainstBots, savedJson, setting, storage } from "../app/storage";
 import { SETTLE_MS } from "./guard";
 
 /** Against bots, the wait only has to let the player read what is being played. */
@@ -16,10 +16,7 @@ export type Automation = ReturnType<typeof useAutomation>;
 
 /** The setting is kept twice, since it is on by default against bots and off among people. */
 export function useAutomation(matchId: string, seat: number | undefined, pace: number) {
-  // Only the browser that created a match knows which seats are bots, as those have no invite.
-  const [amongPeople] = useState(
-    () => savedMatch(matchId).invites?.some((invite, each) => invite && each !== seat) ?? true,
-  );
+  const [amongPeople] = useState(() => !isAgainstBots(matchId, seat));
   const saved = setting(amongPeople ? "automatic-with-people" : "automatic-with-bots");
   const [isOn, setOn] = useState(() => (saved.get() || (amongPeople ? "off" : "on")) === "on");
   return { amongPeople, pace, isOn, turn: (on: boolean) => (saved.set(on ? "on" : "off"), setOn(on)) };

@@ -87,7 +87,7 @@ export function useElapsed(key: unknown, ms: number): boolean {
 
 export function useTitle(title: string): void {
   useEffect(() => {
-    document.title = `${title} · Gnome rules`;
+    document.title = title ? `${title} · Gnome rules` : "Gnome rules";
     return () => void (document.title = "Gnome rules");
   }, [title]);
 }

@@ -17,7 +17,10 @@ export function ReplayPage({ matchId, route }: { matchId: string; route: Route }
     async (signal) => ({
       name: "The server's log",
       matchId,
-      bytes: await client.exportLog(matchId, { signal }),
+      bytes: await client.exportLog(matchId, {
+        token: savedMatch(matchId).spectatorToken || undefined,
+        signal,
+      }),
     }),
     [],
   );
