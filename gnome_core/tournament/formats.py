@@ -33,6 +33,8 @@ class Format(ABC):
     scoring = Scoring()
     ranked_by = "points"
     """This describes `merits` to a reader."""
+    ranks_per_match = False
+    """If this is true, `merits` is the points per match, which a reader is shown beside the points."""
     cooperative = False
     """In a cooperative format, each entrant plays all the seats of its own match, on the round's one seed."""
     waits_for_results = False
@@ -148,7 +150,7 @@ class Knockout(Format):
     waits_for_results = True
 
     def pair(self, state: TournamentState, field: Lineup, round: int) -> Pairing | None:
-        survivors = self._survivors(state) if state.rounds else field
+        survivors = self.survivors(state) if state.rounds else field
         byes_had = Counter(entrant for each in state.rounds for entrant in each.byes)
         tables, byes = knockout.pair(survivors, byes_had, state.plan.sizes)
         return (seated(tables, state.played_tables()), byes) if tables else None
@@ -176,7 +178,7 @@ class Knockout(Format):
                 merits[entrant] = (number, 0)
         return merits
 
-    def _survivors(self, state: TournamentState) -> Lineup:
+    def survivors(self, state: TournamentState) -> Lineup:
         """Returns who advances from the latest round. A withdrawn entrant's place goes to the next best."""
         round = state.rounds[len(state.rounds) - 1]
         counts = knockout.advancing(list(map(len, round.tables)), len(round.byes), state.plan.sizes)
@@ -190,6 +192,7 @@ class Gauntlet(Format):
 
     name = "gauntlet"
     ranked_by = "points per match"
+    ranks_per_match = True
     allows_sprt = True
 
     def pair(self, state: TournamentState, field: Lineup, round: int) -> Pairing | None:

@@ -47,7 +47,8 @@ def standings(state: TournamentState) -> tuple[Standing, ...]:
         tied[merit].add(entrant)
     tiebreaks = [
         tuple(
-            _tiebreak(kind, totals, everyone, tied[merit]) + _against_dummies(state.plan, kind, totals)
+            _tiebreak(kind, totals, everyone, tied[merit])
+            + (totals.unopposed * totals.points if has_dummies(state.plan, kind) else 0)
             for kind in state.plan.tiebreaks
         )
         for totals, merit in zip(everyone, merits, strict=True)
@@ -80,15 +81,13 @@ def _tiebreak(kind: Tiebreak, own: Totals, everyone: Sequence[Totals], tied: set
             assert_never(kind)
 
 
-def _against_dummies(plan: Plan, kind: Tiebreak, own: Totals) -> int | Fraction:
-    """Counts a bye or a walkover as a win over a dummy with the entrant's own points, as FIDE does.
+def has_dummies(plan: Plan, kind: Tiebreak) -> bool:
+    """Returns whether a bye or a walkover is a win over a dummy with the entrant's own points, as for FIDE.
 
     Pairing revision 1 counted nothing for them. A round robin needs no dummy, as all have the same opponents.
     """
     by_opponents = kind in (Tiebreak.BUCHHOLZ, Tiebreak.SONNEBORN_BERGER)
-    if by_opponents and plan.pairing > 1 and format_of(plan).scoring.bye_wins:
-        return own.unopposed * own.points
-    return 0
+    return by_opponents and plan.pairing > 1 and format_of(plan).scoring.bye_wins
 
 
 def _per_opponent(own: Totals, total: int | Fraction) -> Fraction:

@@ -24,6 +24,8 @@ class MatchLine(Value, omit_defaults=True):
     forfeits: tuple[events.Forfeit, ...]
     versions: tuple[int, ...] = ()
     """Each seat was played by this version of its entrant. It is empty if all are the first."""
+    hidden: bool = False
+    """It cannot be watched or replayed yet, because a match on the same seed has not ended."""
 
 
 class RulingLine(Value):
@@ -100,6 +102,7 @@ def match_line(header: Header, state: TournamentState, fixture: Fixture) -> Matc
         scores=result.scores if result else (),
         forfeits=ending.forfeits if ending and status in ("finished", "aborted") else (),
         versions=fixture.versions,
+        hidden=fixture.seed_group is not None and state.seed_groups[fixture.seed_group].pending > 0,
     )
 
 

@@ -35,6 +35,21 @@ class Share(Value):
     forfeited: bool
 
 
+class TableRecord(Value):
+    """One entrant's sums over the matches of one table."""
+
+    entrant: int
+    disqualified: bool
+    points: int | Fraction
+    forfeits: int
+    score: int | Fraction
+
+    @property
+    def sort_key(self) -> Merit:
+        """A table is ordered by points, then fewer forfeits, then score, then the order of entry."""
+        return self.disqualified, -self.points, self.forfeits, -self.score, self.entrant
+
+
 @dataclass
 class Totals:
     """One entrant's sums. They are built afresh from a state, and are never part of one."""
@@ -119,21 +134,25 @@ def _share_beaten(places: tuple[int, ...], others: tuple[int, ...]) -> Fraction:
     return sum(starmap(points.beats, pairs), Fraction(0)) / len(pairs)
 
 
-def finishing_orders(state: TournamentState, round: Round, scoring: Scoring) -> list[list[int]]:
-    """Orders each table of a round by points, then fewer forfeits, then score, then the order of entry."""
+def table_records(state: TournamentState, round: Round, scoring: Scoring) -> list[list[TableRecord]]:
+    """Returns the entrants of each table of a round, best first."""
     parts: dict[int, list[Share]] = {entrant: [] for table in round.tables for entrant in table}
     for number in round.matches:
         for share in shares(state, state.fixture(number), scoring):
             parts[share.entrant].append(share)
 
-    def sort_key(entrant: int) -> tuple[object, ...]:
+    def record(entrant: int) -> TableRecord:
         own = parts[entrant]
-        return (
-            entrant in state.disqualified,
-            -sum(share.points for share in own),
-            sum(1 for share in own if share.forfeited),
-            -sum(share.score for share in own),
+        return TableRecord(
             entrant,
+            entrant in state.disqualified,
+            points=sum(share.points for share in own),
+            forfeits=sum(1 for share in own if share.forfeited),
+            score=sum(share.score for share in own),
         )
 
-    return [sorted(table, key=sort_key) for table in round.tables]
+    return [sorted(map(record, table), key=lambda each: each.sort_key) for table in round.tables]
+
+
+def finishing_orders(state: TournamentState, round: Round, scoring: Scoring) -> list[list[int]]:
+    return [[each.entrant for each in table] for table in table_records(state, round, scoring)]

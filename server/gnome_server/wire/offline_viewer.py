@@ -4,7 +4,7 @@ import gzip
 import re
 import warnings
 from base64 import b64encode
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from importlib.resources import files
@@ -40,7 +40,12 @@ def viewer_html(log: bytes, receipts: Iterable[Evidence] = (), host_key: str | N
     return _page(_packed(log, tuple(receipts), host_key))
 
 
-def write_viewers(logs: Iterable[Path], folder: Path, host_key: str | None = None) -> dict[Path, str]:
+def write_viewers(
+    logs: Iterable[Path],
+    folder: Path,
+    host_key: str | None = None,
+    progress: Callable[[Iterable[None]], Iterator[None]] = iter,
+) -> dict[Path, str]:
     """Writes the page once, and a small file for each log. Returns each log's link, relative to `folder`."""
     (folder / _DATA_FOLDER).mkdir(parents=True, exist_ok=True)
     write_atomically(folder / _PAGE_NAME, _page("").encode())
@@ -48,12 +53,12 @@ def write_viewers(logs: Iterable[Path], folder: Path, host_key: str | None = Non
     scripts = [folder / _DATA_FOLDER / f"{name}.js" for name in names.values()]
     write = partial(_write_script, host_key=host_key)
     if len(names) < _MIN_LOGS_FOR_PROCESSES:
-        list(map(write, names, scripts))
+        list(progress(map(write, names, scripts)))
     else:
         # This process reports any broken plug-in, so the workers do not repeat it.
         quieten = partial(warnings.simplefilter, "ignore", PluginWarning)
         with ProcessPoolExecutor(_PROCESSES, get_context("spawn"), quieten) as pool:
-            list(pool.map(write, names, scripts, chunksize=4))
+            list(progress(pool.map(write, names, scripts, chunksize=4)))
     return {log: f"{_PAGE_NAME}#/{name}" for log, name in names.items()}
 
 

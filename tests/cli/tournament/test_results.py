@@ -14,7 +14,7 @@ from msgspec.structs import replace
 import gnome_core as gnomes
 from gnome_cli.errors import UsageError
 from gnome_cli.tournament.definition_file import read_source
-from gnome_cli.tournament.results import MAX_REPLAYS, prepare
+from gnome_cli.tournament.results import prepare
 from gnome_cli.tournament.verification import verify_folder
 from gnome_core.tournament import events
 from gnome_core.tournament.audit import Known
@@ -236,12 +236,22 @@ def test_a_scenario_file_is_found_beside_the_tournament_file(tmp_path):
 
 
 # The docs run the others.
-@pytest.mark.parametrize("name", ["knockout", "league", "round-robin"])
-def test_an_example_plays_what_was_estimated(tmp_path, name):
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("knockout", "<small>winner"),
+        ("league", "own score as points"),
+        ("round-robin", "Head-To-Head is how"),
+    ],
+)
+def test_an_example_plays_what_was_estimated(tmp_path, name, words):
     file = EXAMPLES / f"tournaments/{name}.toml"
     summary = tournament(tmp_path, "run", file, "--out", "out")
     assert summary["matches_played"] == estimates.matches(read_source(str(file)).definition.plan)
-    page, viewed = (tmp_path / "out/index.html").read_text(), min(summary["matches_played"], MAX_REPLAYS)
-    assert page.count('"viewer.html#') == len(list((tmp_path / "out/replays").iterdir())) == viewed
-    assert page.count('"logs/match-') == summary["matches_played"] - viewed
+    page, played = (tmp_path / "out/index.html").read_text(), summary["matches_played"]
+    assert page.count('"viewer.html#') == len(list((tmp_path / "out/replays").iterdir())) == played
+    assert words in page
+    tournament(tmp_path, "run", file, "--out", "out", "--replays", "1")
+    page = (tmp_path / "out/index.html").read_text()
+    assert (page.count('"viewer.html#'), page.count('"logs/match-')) == (1, played - 1)
     assert problems(tmp_path) == []

@@ -94,6 +94,9 @@ def run(args: Namespace) -> int:
 
 def _add_run(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="DIR", help="write the logs, standings and a page there")
+    parser.add_argument(
+        "--replays", type=whole(0), metavar="N", help="write replays of the last N matches only; default: all"
+    )
     parser.add_argument("--beacon", metavar="TEXT", help="the public value that starts a sealed tournament")
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--port", type=whole(0, 65535), metavar="P", help="on 127.0.0.1; default: a free one")

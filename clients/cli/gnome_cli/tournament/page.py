@@ -8,11 +8,13 @@ from math import ceil, floor
 import jinja2
 
 from gnome_cli.tournament import formatting, usage
+from gnome_cli.tournament.history_plot import history_plot
 from gnome_core import find_game
 from gnome_core.tournament.draw import reason_for_doubt
 from gnome_core.tournament.formats import format_of
 from gnome_core.tournament.log import Header
 from gnome_core.tournament.scoring.bulletin import Bulletin
+from gnome_core.tournament.scoring.explanation import explanation
 from gnome_core.tournament.scoring.standings import Standing
 from gnome_core.tournament.scoring.summary import MatchLine
 from gnome_core.tournament.scoring.totals import Scoring, entrant_totals, shares
@@ -55,7 +57,10 @@ def page(
         formatting=formatting,
         leaders=leaders,
         cooperative=format.cooperative,
-        ranked_by=format.ranked_by,
+        explanation=explanation(state, summary.standings),
+        history=history_plot(summary),
+        versions={each.name: each.version for each in summary.versions},
+        byes=[state.plan.names(each.byes) for each in state.rounds],
         cross=_by_seed(state, format.scoring, order)
         if format.cooperative
         else _by_opponent(state, format.scoring, order, leaders),

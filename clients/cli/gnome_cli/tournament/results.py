@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from gnome_cli.arguments import read_file
@@ -16,9 +17,6 @@ from gnome_core.tournament.scoring.bulletin import Bulletin
 from gnome_core.tournament.scoring.summary import MatchLine
 from gnome_core.tournament.state import TournamentState
 from gnome_files import write_atomically
-
-MAX_REPLAYS = 16
-"""Preparing a match for the viewer takes longer than playing it, so only the last matches get a replay."""
 
 
 def prepare(folder: Path, id: str) -> None:
@@ -46,7 +44,9 @@ async def write(
     state: TournamentState,
     client: AsyncClient,
     programs: Sequence[EntrantUsage] = (),
+    max_replays: int | None = None,
 ) -> None:
+    """With `max_replays`, only that many of the last matches get a replay. The rest link to their logs."""
     from gnome_cli.tournament.page import page
     from gnome_server.wire.offline_viewer import write_viewers
 
@@ -61,8 +61,9 @@ async def write(
             say(f"{log_path(match)} is left out, since the stored log of {match.match_id} is not whole.")
     write_atomically(folder / JSON, to_json(summary))
     write_atomically(folder / CSV, to_csv(summary))
-    replayed = [folder / log_path(match) for match in logged[-MAX_REPLAYS:]]
-    links = await asyncio.to_thread(write_viewers, replayed, folder)
+    replayed = [folder / log_path(match) for match in logged[::-1][:max_replays]]
+    progress = partial(with_progress, total=len(replayed), description="Writing replays")
+    links = await asyncio.to_thread(write_viewers, replayed, folder, progress=progress)
 
     def link(match: MatchLine) -> str:
         return links.get(folder / log_path(match), log_path(match))

@@ -71,7 +71,8 @@ async def run(source: Source, args: Namespace) -> Bulletin:
         if args.out:
             if source.origins.earlier_log:
                 write_atomically(args.out / EARLIER, source.origins.earlier_log)
-            await results.write(args.out, log, summary, header, state, client, programs.used(source, summary))
+            used = programs.used(source, summary)
+            await results.write(args.out, log, summary, header, state, client, used, args.replays)
             programs.write_results(source, summary, state.plan, args.out)
         return summary
 

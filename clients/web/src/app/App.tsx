@@ -74,7 +74,7 @@ export function Page({ route }: { route: Route }) {
     case "log":
       return <FilesPage route={route} />;
     case "tournament":
-      return <StandingsPage tournamentId={id} />;
+      return <StandingsPage tournamentId={id} token={route.params.get("token")?.trim() ?? ""} />;
     default:
       return <Pending error="There is no such page." />;
   }

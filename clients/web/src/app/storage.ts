@@ -12,6 +12,8 @@ export interface SavedMatch {
   spectatorToken?: string;
   /** Whether the other seats are all bots. Only a rematch has this, since it has no invites to tell by. */
   againstBots?: boolean;
+  /** The fragment of a person's own link to the tournament that the match belongs to. */
+  tournamentLink?: string;
   /** When this browser first held a seat, in milliseconds since the epoch. */
   seatedAt?: number;
   /** Maps each invite that has been used to the seat that it gave. */

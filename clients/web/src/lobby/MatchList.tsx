@@ -7,6 +7,7 @@ import { link } from "../app/route";
 import { useServer } from "../app/server";
 import { savedMatch } from "../app/storage";
 import { useLoaded, useTicks, useVisible } from "../ui/hooks";
+import { Pager } from "../ui/Pager";
 import { Problem } from "../ui/Problem";
 import { spoken } from "../ui/words";
 
@@ -22,19 +23,7 @@ export function MatchList() {
   );
   return (
     <section class="panel" aria-label="Matches">
-      <div class="row">
-        <h2 class="grow">Matches</h2>
-        {pages.length > 1 && (
-          <button class="small" onClick={() => setPages(pages.slice(0, -1))}>
-            Newer
-          </button>
-        )}
-        {value?.nextPageToken && (
-          <button class="small" onClick={() => setPages([...pages, value.nextPageToken])}>
-            Older
-          </button>
-        )}
-      </div>
+      <Pager title="Matches" pages={pages} next={value?.nextPageToken} onPages={setPages} />
       <Problem error={error} />
       {value?.matches.length === 0 && <small>None yet. Yours will be the first.</small>}
       <ul class="listing">

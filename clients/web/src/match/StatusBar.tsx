@@ -21,8 +21,8 @@ interface Props {
 export function StatusBar({ matchId, snapshot, you, behind, onSkip, answering }: Props) {
   const { automatic, habit, waiting, dropHabit } = answering;
   const over = snapshot.status === Status.FINISHED || snapshot.status === Status.ABORTED;
-  const alsoMine =
-    !behind && savedMatch(matchId).tickets.find(({ seat }) => seat === snapshot.prompt?.seat && seat !== you);
+  const { tickets, tournamentLink } = savedMatch(matchId);
+  const alsoMine = !behind && tickets.find(({ seat }) => seat === snapshot.prompt?.seat && seat !== you);
   return (
     <section class={`panel actions ${over ? "over" : ""}`} aria-label={over ? "Result" : "Status"}>
       <div class="row">
@@ -32,7 +32,7 @@ export function StatusBar({ matchId, snapshot, you, behind, onSkip, answering }:
         </b>
         {habit && <button onClick={dropHabit}>Ask me again</button>}
         {behind > 0 && <button onClick={onSkip}>Skip ahead</button>}
-        {alsoMine && savedMatch(matchId).tickets.length > 1 && (
+        {alsoMine && tickets.length > 1 && (
           <a class="button" href={link(["match", matchId], { seat: alsoMine.seat })}>
             Take seat {alsoMine.seat}
           </a>
@@ -45,7 +45,13 @@ export function StatusBar({ matchId, snapshot, you, behind, onSkip, answering }:
             <a class="button" href="#/">
               Lobby
             </a>
-            {you !== undefined && <PlayAgain matchId={matchId} players={snapshot.players} />}
+            {tournamentLink ? (
+              <a class="button primary" href={tournamentLink}>
+                Back to the tournament
+              </a>
+            ) : (
+              you !== undefined && <PlayAgain matchId={matchId} players={snapshot.players} />
+            )}
           </>
         )}
       </div>

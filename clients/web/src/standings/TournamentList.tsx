@@ -1,23 +1,27 @@
 /** The lobby's list of tournaments. It is hidden on a server that has none. */
 
+import { useState } from "preact/hooks";
 import { TournamentStatus } from "gnome-rules-client/api/v1/tournament";
 import { TournamentService } from "gnome-rules-client/api/v1/tournament_service";
 import { link } from "../app/route";
 import { useServer } from "../app/server";
 import { REFRESH_MS } from "../lobby/MatchList";
 import { useLoaded, useTicks, useVisible } from "../ui/hooks";
+import { Pager } from "../ui/Pager";
 import { counted, spoken } from "../ui/words";
 
 export function TournamentList() {
   const { client } = useServer();
+  const [pages, setPages] = useState([""]);
+  const request = { pageSize: 10, pageToken: pages.at(-1) };
   const { value } = useLoaded(
-    (signal) => client.call(TournamentService.method.listTournaments, { pageSize: 10 }, { signal }),
-    [useTicks(useVisible() ? REFRESH_MS : undefined)],
+    (signal) => client.call(TournamentService.method.listTournaments, request, { signal }),
+    [pages, useTicks(useVisible() ? REFRESH_MS : undefined)],
   );
-  if (!value?.tournaments.length) return null;
+  if (!value || (!value.tournaments.length && pages.length === 1)) return null;
   return (
     <section class="panel" aria-label="Tournaments">
-      <h2>Tournaments</h2>
+      <Pager title="Tournaments" pages={pages} next={value.nextPageToken} onPages={setPages} />
       <ul class="listing">
         {value.tournaments.map(({ tournamentId, name, format, entrants, status }) => (
           <li key={tournamentId}>

@@ -27,3 +27,8 @@ export function percent(share: number): string {
 export function listed(items: string[]): string {
   return new Intl.ListFormat("en-GB").format(items);
 }
+
+/** Rounds to at most two decimals. */
+export function brief(figure: number): number {
+  return Number(figure.toFixed(2));
+}

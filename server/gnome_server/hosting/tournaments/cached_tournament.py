@@ -13,6 +13,7 @@ from gnome_core.tournament.events import TournamentEvent
 from gnome_core.tournament.evolve import evolve, initial
 from gnome_core.tournament.match_audit import abort_reason
 from gnome_core.tournament.scoring.bulletin import Bulletin, aborted_matches, bulletin
+from gnome_core.tournament.scoring.explanation import Explanation, explanation
 from gnome_core.tournament.scoring.standings import Standing, standings
 from gnome_core.tournament.scoring.summary import Summary
 from gnome_core.tournament.state import TournamentState
@@ -33,6 +34,17 @@ class TournamentPosition(NamedTuple):
     seq: int
     hash: bytes
     state: TournamentState
+
+
+class Ranking(NamedTuple):
+    position: TournamentPosition
+    standings: tuple[Standing, ...]
+    explanation: Explanation
+
+
+def _ranking(position: TournamentPosition) -> Ranking:
+    ranked = standings(position.state)
+    return Ranking(position, ranked, explanation(position.state, ranked))
 
 
 class _Step(NamedTuple):
@@ -57,8 +69,8 @@ class CachedTournament(CachedLog[log.Entry, TournamentPosition]):
     def __init__(self, tournament_id: str, store: Store, time: Time) -> None:
         super().__init__(store, tournament_id, _REDUCER)
         self._time = time
-        self._standings_lock = asyncio.Lock()
-        self._standings: tuple[TournamentPosition, tuple[Standing, ...]] | None = None
+        self._ranking_lock = asyncio.Lock()
+        self._ranking: Ranking | None = None
         self._abort_reasons: dict[int, str] = {}
 
     @property
@@ -88,13 +100,12 @@ class CachedTournament(CachedLog[log.Entry, TournamentPosition]):
         async with self.lock:
             return await self.write(attempt, request)
 
-    async def standings(self) -> tuple[TournamentPosition, tuple[Standing, ...]]:
-        """Returns a current position and its standings, which are computed once however many are watching."""
-        async with self._standings_lock:
-            position = self.position
-            if self._standings is None or self._standings[0].seq != position.seq:
-                self._standings = position, await asyncio.to_thread(standings, position.state)
-            return self._standings
+    async def ranking(self) -> Ranking:
+        """Returns a current position's ranking, which is computed once however many are watching."""
+        async with self._ranking_lock:
+            if self._ranking is None or self._ranking.position.seq != self.position.seq:
+                self._ranking = await asyncio.to_thread(_ranking, self.position)
+            return self._ranking
 
     async def with_rulings(self, summary: Summary, state: TournamentState) -> Bulletin:
         """Completes a summary of that state. Each abort's reason is read once from its match's log."""

@@ -137,9 +137,8 @@ class TournamentHost:
             self._recently_read.append(tournament)
         return tournament
 
-    async def overview(self, id: str, top: int) -> Overview:
-        """Returns the first `top` standings, or all of them for 0, with the current and latest matches."""
-        return await overview_of(await self.read(id), top)
+    async def overview(self, id: str, top: int, before_match: int = 0) -> Overview:
+        return await overview_of(await self.read(id), top, before_match)
 
     async def listings(
         self, unfinished: bool, before: int | None, limit: int

@@ -73,7 +73,9 @@ class TournamentService:
         return pb.MixBeaconResponse()
 
     async def get_tournament(self, request: pb.GetTournamentRequest, token: str) -> pb.GetTournamentResponse:
-        overview = await self._tournaments.overview(_id(request.tournament_id), request.top)
+        overview = await self._tournaments.overview(
+            _id(request.tournament_id), request.top, request.before_match
+        )
         return pb.GetTournamentResponse(tournament=_message(overview))
 
     async def list_tournaments(
@@ -285,5 +287,6 @@ def _message(overview: Overview) -> tournament_pb2.Tournament:
     status = f"TOURNAMENT_STATUS_{overview.summary.status.upper()}"
     values: dict[str, Any] = msgspec.to_builtins(overview.summary) | {"status": status}
     values["rulings"] = msgspec.to_builtins(overview.summary.all_rulings)
+    values["explanation"] = msgspec.to_builtins(overview.explanation)
     del values["aborts"]
     return tournament_pb2.Tournament(create_time=overview.create_time, **values)

@@ -70,6 +70,7 @@ class Tournament(_message.Message):
     BEACON_FIELD_NUMBER: _builtins.int
     VERSIONS_FIELD_NUMBER: _builtins.int
     ENTRANTS_FROM_FIELD_NUMBER: _builtins.int
+    EXPLANATION_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     name: _builtins.str
     game: _builtins.str
@@ -123,6 +124,10 @@ class Tournament(_message.Message):
     def entrants_from(self) -> Global___EarlierStage:
         """`entrants_from` is present if the entrants are the leaders of an earlier tournament."""
 
+    @_builtins.property
+    def explanation(self) -> Global___Explanation:
+        """`explanation` is absent in a listing."""
+
     def __init__(
         self,
         *,
@@ -148,14 +153,138 @@ class Tournament(_message.Message):
         beacon: _builtins.str = ...,
         versions: _abc.Iterable[Global___EntrantVersion] | None = ...,
         entrants_from: Global___EarlierStage | None = ...,
+        explanation: Global___Explanation | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["entrants_from", b"entrants_from", "sprt", b"sprt"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["entrants_from", b"entrants_from", "explanation", b"explanation", "sprt", b"sprt"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["beacon", b"beacon", "commitment", b"commitment", "create_time", b"create_time", "entrants", b"entrants", "entrants_from", b"entrants_from", "format", b"format", "game", b"game", "host_key", b"host_key", "matches", b"matches", "matches_planned", b"matches_planned", "matches_played", b"matches_played", "name", b"name", "round", b"round", "rounds", b"rounds", "rulings", b"rulings", "seq", b"seq", "sprt", b"sprt", "standings", b"standings", "status", b"status", "tiebreaks", b"tiebreaks", "tournament_id", b"tournament_id", "versions", b"versions"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["beacon", b"beacon", "commitment", b"commitment", "create_time", b"create_time", "entrants", b"entrants", "entrants_from", b"entrants_from", "explanation", b"explanation", "format", b"format", "game", b"game", "host_key", b"host_key", "matches", b"matches", "matches_planned", b"matches_planned", "matches_played", b"matches_played", "name", b"name", "round", b"round", "rounds", b"rounds", "rulings", b"rulings", "seq", b"seq", "sprt", b"sprt", "standings", b"standings", "status", b"status", "tiebreaks", b"tiebreaks", "tournament_id", b"tournament_id", "versions", b"versions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Tournament: _TypeAlias = Tournament  # noqa: Y015
+
+@_typing.final
+class Explanation(_message.Message):
+    """Why the standings are as they are."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NOTES_FIELD_NUMBER: _builtins.int
+    POINTS_PER_MATCH_FIELD_NUMBER: _builtins.int
+    BRACKET_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Sentences on what the ranking goes by, what a place and a bye earn, and each tie-break."""
+
+    @_builtins.property
+    def points_per_match(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """In a gauntlet, which is ranked by it, there is one for each of `standings`. Otherwise the list is empty."""
+
+    @_builtins.property
+    def bracket(self) -> _containers.RepeatedCompositeFieldContainer[Global___BracketRound]:
+        """A knockout's rounds so far, leaving out those with more than 64 tables."""
+
+    def __init__(
+        self,
+        *,
+        notes: _abc.Iterable[_builtins.str] | None = ...,
+        points_per_match: _abc.Iterable[_builtins.float] | None = ...,
+        bracket: _abc.Iterable[Global___BracketRound] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bracket", b"bracket", "notes", b"notes", "points_per_match", b"points_per_match"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Explanation: _TypeAlias = Explanation  # noqa: Y015
+
+@_typing.final
+class BracketRound(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROUND_FIELD_NUMBER: _builtins.int
+    TABLES_FIELD_NUMBER: _builtins.int
+    BYES_FIELD_NUMBER: _builtins.int
+    round: _builtins.int
+    @_builtins.property
+    def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___BracketTable]: ...
+    @_builtins.property
+    def byes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The names of the entrants who went through without playing."""
+
+    def __init__(
+        self,
+        *,
+        round: _builtins.int = ...,
+        tables: _abc.Iterable[Global___BracketTable] | None = ...,
+        byes: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["byes", b"byes", "round", b"round", "tables", b"tables"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BracketRound: _TypeAlias = BracketRound  # noqa: Y015
+
+@_typing.final
+class BracketTable(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLACES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def places(self) -> _containers.RepeatedCompositeFieldContainer[Global___BracketPlace]:
+        """The best comes first."""
+
+    def __init__(
+        self,
+        *,
+        places: _abc.Iterable[Global___BracketPlace] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["places", b"places"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BracketTable: _TypeAlias = BracketTable  # noqa: Y015
+
+@_typing.final
+class BracketPlace(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    SCORE_FIELD_NUMBER: _builtins.int
+    RESULT_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    seed: _builtins.int
+    """Entrants are seeded from 1, in the order listed."""
+    points: _builtins.float
+    """This and `score` are totals over the table's matches."""
+    score: _builtins.float
+    result: _builtins.str
+    """Words for a reader, such as "through", "through on seeding", "winner" or "out". It is empty until the round
+    has ended.
+    """
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        seed: _builtins.int = ...,
+        points: _builtins.float = ...,
+        score: _builtins.float = ...,
+        result: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "points", b"points", "result", b"result", "score", b"score", "seed", b"seed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BracketPlace: _TypeAlias = BracketPlace  # noqa: Y015
 
 @_typing.final
 class EntrantVersion(_message.Message):
@@ -341,6 +470,7 @@ class TournamentMatch(_message.Message):
     SCORES_FIELD_NUMBER: _builtins.int
     FORFEITS_FIELD_NUMBER: _builtins.int
     VERSIONS_FIELD_NUMBER: _builtins.int
+    HIDDEN_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Matches are numbered from 1, in the order paired."""
     round: _builtins.int
@@ -348,6 +478,8 @@ class TournamentMatch(_message.Message):
     """Use this id with MatchService and ReplayService."""
     status: _builtins.str
     """`status` is "playing", "finished", "amended", "aborted" or "replayed"."""
+    hidden: _builtins.bool
+    """True if it cannot be watched or replayed yet, because a match on the same seed has not ended."""
     @_builtins.property
     def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The list is indexed by seat."""
@@ -376,10 +508,11 @@ class TournamentMatch(_message.Message):
         scores: _abc.Iterable[_builtins.int] | None = ...,
         forfeits: _abc.Iterable[Global___SeatForfeit] | None = ...,
         versions: _abc.Iterable[_builtins.int] | None = ...,
+        hidden: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["forfeits", b"forfeits", "match_id", b"match_id", "names", b"names", "number", b"number", "ranks", b"ranks", "round", b"round", "scores", b"scores", "status", b"status", "versions", b"versions"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["forfeits", b"forfeits", "hidden", b"hidden", "match_id", b"match_id", "names", b"names", "number", b"number", "ranks", b"ranks", "round", b"round", "scores", b"scores", "status", b"status", "versions", b"versions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

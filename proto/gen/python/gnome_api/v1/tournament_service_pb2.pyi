@@ -168,18 +168,22 @@ class GetTournamentRequest(_message.Message):
 
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     TOP_FIELD_NUMBER: _builtins.int
+    BEFORE_MATCH_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     top: _builtins.int
     """How many standings to send, from the top. 0 means all."""
+    before_match: _builtins.int
+    """If this is set, `matches` has the last 20 ended matches with a lower number, in place of the latest."""
     def __init__(
         self,
         *,
         tournament_id: _builtins.str = ...,
         top: _builtins.int = ...,
+        before_match: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["top", b"top", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["before_match", b"before_match", "top", b"top", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

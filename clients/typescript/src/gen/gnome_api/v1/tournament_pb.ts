@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file gnome_api/v1/tournament.proto.
  */
 export const file_gnome_api_v1_tournament: GenFile = /*@__PURE__*/
-  fileDesc("Ch1nbm9tZV9hcGkvdjEvdG91cm5hbWVudC5wcm90bxIMZ25vbWVfYXBpLnYxIucECgpUb3VybmFtZW50EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSDAoEbmFtZRgCIAEoCRIMCgRnYW1lGAMgASgJEg4KBmZvcm1hdBgEIAEoCRIuCgZzdGF0dXMYBSABKA4yHi5nbm9tZV9hcGkudjEuVG91cm5hbWVudFN0YXR1cxIQCghlbnRyYW50cxgGIAEoDRINCgVyb3VuZBgHIAEoDRIOCgZyb3VuZHMYCCABKA0SFgoObWF0Y2hlc19wbGF5ZWQYCSABKA0SFwoPbWF0Y2hlc19wbGFubmVkGAogASgNEhAKCGhvc3Rfa2V5GAsgASgJEhEKCXRpZWJyZWFrcxgMIAMoCRIqCgRzcHJ0GA0gASgLMhwuZ25vbWVfYXBpLnYxLlNlcXVlbnRpYWxUZXN0Ei8KB3J1bGluZ3MYDiADKAsyHi5nbm9tZV9hcGkudjEuVG91cm5hbWVudFJ1bGluZxIpCglzdGFuZGluZ3MYDyADKAsyFi5nbm9tZV9hcGkudjEuU3RhbmRpbmcSLgoHbWF0Y2hlcxgQIAMoCzIdLmdub21lX2FwaS52MS5Ub3VybmFtZW50TWF0Y2gSCwoDc2VxGBEgASgNEhMKC2NyZWF0ZV90aW1lGBIgASgDEhIKCmNvbW1pdG1lbnQYEyABKAkSDgoGYmVhY29uGBQgASgJEi4KCHZlcnNpb25zGBUgAygLMhwuZ25vbWVfYXBpLnYxLkVudHJhbnRWZXJzaW9uEjEKDWVudHJhbnRzX2Zyb20YFiABKAsyGi5nbm9tZV9hcGkudjEuRWFybGllclN0YWdlIoMBCg5FbnRyYW50VmVyc2lvbhIMCgRuYW1lGAEgASgJEg8KB3ZlcnNpb24YAiABKA0SCwoDc2VxGAMgASgNEgsKA2JvdBgEIAEoCRIMCgRoYXNoGAUgASgJEioKB2hpc3RvcnkYBiADKAsyGS5nbm9tZV9hcGkudjEuUmF0aW5nUG9pbnQiRAoLUmF0aW5nUG9pbnQSDwoHbWF0Y2hlcxgBIAEoDRIOCgZyYXRpbmcYAiABKAESFAoMcmF0aW5nX3NpZ21hGAMgASgBIkAKDEVhcmxpZXJTdGFnZRIVCg10b3VybmFtZW50X2lkGAEgASgJEgsKA3NlcRgCIAEoDRIMCgRoYXNoGAMgASgJIrwCCghTdGFuZGluZxIMCgRyYW5rGAEgASgNEgwKBG5hbWUYAiABKAkSDgoGcG9pbnRzGAMgASgBEg4KBnBsYXllZBgEIAEoDRIMCgR3aW5zGAUgASgBEhAKCGZvcmZlaXRzGAYgASgNEgwKBGJ5ZXMYByABKA0SEQoJdGllYnJlYWtzGAggAygBEhAKCHdpbl9yYXRlGAkgASgBEhQKDHdpbl9yYXRlX2xvdxgKIAEoARIVCg13aW5fcmF0ZV9oaWdoGAsgASgBEhIKCm1lYW5fc2NvcmUYDCABKAESGQoMc2NvcmVfbWFyZ2luGA0gASgBSACIAQESDgoGcmF0aW5nGA4gASgBEhQKDHJhdGluZ19zaWdtYRgPIAEoARIOCgZzdGF0dXMYECABKAlCDwoNX3Njb3JlX21hcmdpbiK/AQoPVG91cm5hbWVudE1hdGNoEg4KBm51bWJlchgBIAEoDRINCgVyb3VuZBgCIAEoDRIQCghtYXRjaF9pZBgDIAEoCRIOCgZzdGF0dXMYBCABKAkSDQoFbmFtZXMYBSADKAkSDQoFcmFua3MYBiADKA0SDgoGc2NvcmVzGAcgAygREisKCGZvcmZlaXRzGAggAygLMhkuZ25vbWVfYXBpLnYxLlNlYXRGb3JmZWl0EhAKCHZlcnNpb25zGAkgAygNIisKC1NlYXRGb3JmZWl0EgwKBHNlYXQYASABKA0SDgoGcmVhc29uGAIgASgJIl4KEFRvdXJuYW1lbnRSdWxpbmcSDAoEa2luZBgBIAEoCRIPCgdzdWJqZWN0GAIgASgJEg4KBnJlYXNvbhgDIAEoCRILCgNzZXEYBCABKA0SDgoGY2hhbmdlGAUgASgJIowBCg5TZXF1ZW50aWFsVGVzdBIPCgd2ZXJkaWN0GAEgASgJEg4KBnJvdW5kcxgCIAEoDRILCgNsbHIYAyABKAESDQoFbG93ZXIYBCABKAESDQoFdXBwZXIYBSABKAESDAoEZWxvMBgGIAEoARIMCgRlbG8xGAcgASgBEhIKCmNoYWxsZW5nZXIYCCABKAkilgEKCkFzc2lnbm1lbnQSFQoNdG91cm5hbWVudF9pZBgBIAEoCRIQCghtYXRjaF9pZBgCIAEoCRIOCgZudW1iZXIYAyABKA0SDAoEc2VhdBgEIAEoDRIPCgdlbnRyYW50GAUgASgJEg4KBmludml0ZRgGIAEoCRISCgpzZWF0X3Rva2VuGAcgASgJEgwKBGhhc2gYCCABKAkiTAoMRW50cmFudFRva2VuEg8KB2VudHJhbnQYASABKAkSDQoFdG9rZW4YAiABKAkSDgoGcGVyc29uGAMgASgIEgwKBGxpbmsYBCABKAkqsAEKEFRvdXJuYW1lbnRTdGF0dXMSIQodVE9VUk5BTUVOVF9TVEFUVVNfVU5TUEVDSUZJRUQQABIdChlUT1VSTkFNRU5UX1NUQVRVU19SVU5OSU5HEAESHAoYVE9VUk5BTUVOVF9TVEFUVVNfUEFVU0VEEAISHgoaVE9VUk5BTUVOVF9TVEFUVVNfRklOSVNIRUQQAxIcChhUT1VSTkFNRU5UX1NUQVRVU19TRUFMRUQQBGIGcHJvdG8z");
+  fileDesc("Ch1nbm9tZV9hcGkvdjEvdG91cm5hbWVudC5wcm90bxIMZ25vbWVfYXBpLnYxIpcFCgpUb3VybmFtZW50EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSDAoEbmFtZRgCIAEoCRIMCgRnYW1lGAMgASgJEg4KBmZvcm1hdBgEIAEoCRIuCgZzdGF0dXMYBSABKA4yHi5nbm9tZV9hcGkudjEuVG91cm5hbWVudFN0YXR1cxIQCghlbnRyYW50cxgGIAEoDRINCgVyb3VuZBgHIAEoDRIOCgZyb3VuZHMYCCABKA0SFgoObWF0Y2hlc19wbGF5ZWQYCSABKA0SFwoPbWF0Y2hlc19wbGFubmVkGAogASgNEhAKCGhvc3Rfa2V5GAsgASgJEhEKCXRpZWJyZWFrcxgMIAMoCRIqCgRzcHJ0GA0gASgLMhwuZ25vbWVfYXBpLnYxLlNlcXVlbnRpYWxUZXN0Ei8KB3J1bGluZ3MYDiADKAsyHi5nbm9tZV9hcGkudjEuVG91cm5hbWVudFJ1bGluZxIpCglzdGFuZGluZ3MYDyADKAsyFi5nbm9tZV9hcGkudjEuU3RhbmRpbmcSLgoHbWF0Y2hlcxgQIAMoCzIdLmdub21lX2FwaS52MS5Ub3VybmFtZW50TWF0Y2gSCwoDc2VxGBEgASgNEhMKC2NyZWF0ZV90aW1lGBIgASgDEhIKCmNvbW1pdG1lbnQYEyABKAkSDgoGYmVhY29uGBQgASgJEi4KCHZlcnNpb25zGBUgAygLMhwuZ25vbWVfYXBpLnYxLkVudHJhbnRWZXJzaW9uEjEKDWVudHJhbnRzX2Zyb20YFiABKAsyGi5nbm9tZV9hcGkudjEuRWFybGllclN0YWdlEi4KC2V4cGxhbmF0aW9uGBcgASgLMhkuZ25vbWVfYXBpLnYxLkV4cGxhbmF0aW9uImMKC0V4cGxhbmF0aW9uEg0KBW5vdGVzGAEgAygJEhgKEHBvaW50c19wZXJfbWF0Y2gYAiADKAESKwoHYnJhY2tldBgDIAMoCzIaLmdub21lX2FwaS52MS5CcmFja2V0Um91bmQiVwoMQnJhY2tldFJvdW5kEg0KBXJvdW5kGAEgASgNEioKBnRhYmxlcxgCIAMoCzIaLmdub21lX2FwaS52MS5CcmFja2V0VGFibGUSDAoEYnllcxgDIAMoCSI6CgxCcmFja2V0VGFibGUSKgoGcGxhY2VzGAEgAygLMhouZ25vbWVfYXBpLnYxLkJyYWNrZXRQbGFjZSJZCgxCcmFja2V0UGxhY2USDAoEbmFtZRgBIAEoCRIMCgRzZWVkGAIgASgNEg4KBnBvaW50cxgDIAEoARINCgVzY29yZRgEIAEoARIOCgZyZXN1bHQYBSABKAkigwEKDkVudHJhbnRWZXJzaW9uEgwKBG5hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoDRILCgNzZXEYAyABKA0SCwoDYm90GAQgASgJEgwKBGhhc2gYBSABKAkSKgoHaGlzdG9yeRgGIAMoCzIZLmdub21lX2FwaS52MS5SYXRpbmdQb2ludCJECgtSYXRpbmdQb2ludBIPCgdtYXRjaGVzGAEgASgNEg4KBnJhdGluZxgCIAEoARIUCgxyYXRpbmdfc2lnbWEYAyABKAEiQAoMRWFybGllclN0YWdlEhUKDXRvdXJuYW1lbnRfaWQYASABKAkSCwoDc2VxGAIgASgNEgwKBGhhc2gYAyABKAkivAIKCFN0YW5kaW5nEgwKBHJhbmsYASABKA0SDAoEbmFtZRgCIAEoCRIOCgZwb2ludHMYAyABKAESDgoGcGxheWVkGAQgASgNEgwKBHdpbnMYBSABKAESEAoIZm9yZmVpdHMYBiABKA0SDAoEYnllcxgHIAEoDRIRCgl0aWVicmVha3MYCCADKAESEAoId2luX3JhdGUYCSABKAESFAoMd2luX3JhdGVfbG93GAogASgBEhUKDXdpbl9yYXRlX2hpZ2gYCyABKAESEgoKbWVhbl9zY29yZRgMIAEoARIZCgxzY29yZV9tYXJnaW4YDSABKAFIAIgBARIOCgZyYXRpbmcYDiABKAESFAoMcmF0aW5nX3NpZ21hGA8gASgBEg4KBnN0YXR1cxgQIAEoCUIPCg1fc2NvcmVfbWFyZ2luIs8BCg9Ub3VybmFtZW50TWF0Y2gSDgoGbnVtYmVyGAEgASgNEg0KBXJvdW5kGAIgASgNEhAKCG1hdGNoX2lkGAMgASgJEg4KBnN0YXR1cxgEIAEoCRINCgVuYW1lcxgFIAMoCRINCgVyYW5rcxgGIAMoDRIOCgZzY29yZXMYByADKBESKwoIZm9yZmVpdHMYCCADKAsyGS5nbm9tZV9hcGkudjEuU2VhdEZvcmZlaXQSEAoIdmVyc2lvbnMYCSADKA0SDgoGaGlkZGVuGAogASgIIisKC1NlYXRGb3JmZWl0EgwKBHNlYXQYASABKA0SDgoGcmVhc29uGAIgASgJIl4KEFRvdXJuYW1lbnRSdWxpbmcSDAoEa2luZBgBIAEoCRIPCgdzdWJqZWN0GAIgASgJEg4KBnJlYXNvbhgDIAEoCRILCgNzZXEYBCABKA0SDgoGY2hhbmdlGAUgASgJIowBCg5TZXF1ZW50aWFsVGVzdBIPCgd2ZXJkaWN0GAEgASgJEg4KBnJvdW5kcxgCIAEoDRILCgNsbHIYAyABKAESDQoFbG93ZXIYBCABKAESDQoFdXBwZXIYBSABKAESDAoEZWxvMBgGIAEoARIMCgRlbG8xGAcgASgBEhIKCmNoYWxsZW5nZXIYCCABKAkilgEKCkFzc2lnbm1lbnQSFQoNdG91cm5hbWVudF9pZBgBIAEoCRIQCghtYXRjaF9pZBgCIAEoCRIOCgZudW1iZXIYAyABKA0SDAoEc2VhdBgEIAEoDRIPCgdlbnRyYW50GAUgASgJEg4KBmludml0ZRgGIAEoCRISCgpzZWF0X3Rva2VuGAcgASgJEgwKBGhhc2gYCCABKAkiTAoMRW50cmFudFRva2VuEg8KB2VudHJhbnQYASABKAkSDQoFdG9rZW4YAiABKAkSDgoGcGVyc29uGAMgASgIEgwKBGxpbmsYBCABKAkqsAEKEFRvdXJuYW1lbnRTdGF0dXMSIQodVE9VUk5BTUVOVF9TVEFUVVNfVU5TUEVDSUZJRUQQABIdChlUT1VSTkFNRU5UX1NUQVRVU19SVU5OSU5HEAESHAoYVE9VUk5BTUVOVF9TVEFUVVNfUEFVU0VEEAISHgoaVE9VUk5BTUVOVF9TVEFUVVNfRklOSVNIRUQQAxIcChhUT1VSTkFNRU5UX1NUQVRVU19TRUFMRUQQBGIGcHJvdG8z");
 
 /**
  * @generated from message gnome_api.v1.Tournament
@@ -158,6 +158,13 @@ export type Tournament = Message<"gnome_api.v1.Tournament"> & {
    * @generated from field: gnome_api.v1.EarlierStage entrants_from = 22;
    */
   entrantsFrom?: EarlierStage | undefined;
+
+  /**
+   * `explanation` is absent in a listing.
+   *
+   * @generated from field: gnome_api.v1.Explanation explanation = 23;
+   */
+  explanation?: Explanation | undefined;
 };
 
 /**
@@ -166,6 +173,133 @@ export type Tournament = Message<"gnome_api.v1.Tournament"> & {
  */
 export const TournamentSchema: GenMessage<Tournament> = /*@__PURE__*/
   messageDesc(file_gnome_api_v1_tournament, 0);
+
+/**
+ * Why the standings are as they are.
+ *
+ * @generated from message gnome_api.v1.Explanation
+ */
+export type Explanation = Message<"gnome_api.v1.Explanation"> & {
+  /**
+   * Sentences on what the ranking goes by, what a place and a bye earn, and each tie-break.
+   *
+   * @generated from field: repeated string notes = 1;
+   */
+  notes: string[];
+
+  /**
+   * In a gauntlet, which is ranked by it, there is one for each of `standings`. Otherwise the list is empty.
+   *
+   * @generated from field: repeated double points_per_match = 2;
+   */
+  pointsPerMatch: number[];
+
+  /**
+   * A knockout's rounds so far, leaving out those with more than 64 tables.
+   *
+   * @generated from field: repeated gnome_api.v1.BracketRound bracket = 3;
+   */
+  bracket: BracketRound[];
+};
+
+/**
+ * Describes the message gnome_api.v1.Explanation.
+ * Use `create(ExplanationSchema)` to create a new message.
+ */
+export const ExplanationSchema: GenMessage<Explanation> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_tournament, 1);
+
+/**
+ * @generated from message gnome_api.v1.BracketRound
+ */
+export type BracketRound = Message<"gnome_api.v1.BracketRound"> & {
+  /**
+   * @generated from field: uint32 round = 1;
+   */
+  round: number;
+
+  /**
+   * @generated from field: repeated gnome_api.v1.BracketTable tables = 2;
+   */
+  tables: BracketTable[];
+
+  /**
+   * The names of the entrants who went through without playing.
+   *
+   * @generated from field: repeated string byes = 3;
+   */
+  byes: string[];
+};
+
+/**
+ * Describes the message gnome_api.v1.BracketRound.
+ * Use `create(BracketRoundSchema)` to create a new message.
+ */
+export const BracketRoundSchema: GenMessage<BracketRound> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_tournament, 2);
+
+/**
+ * @generated from message gnome_api.v1.BracketTable
+ */
+export type BracketTable = Message<"gnome_api.v1.BracketTable"> & {
+  /**
+   * The best comes first.
+   *
+   * @generated from field: repeated gnome_api.v1.BracketPlace places = 1;
+   */
+  places: BracketPlace[];
+};
+
+/**
+ * Describes the message gnome_api.v1.BracketTable.
+ * Use `create(BracketTableSchema)` to create a new message.
+ */
+export const BracketTableSchema: GenMessage<BracketTable> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_tournament, 3);
+
+/**
+ * @generated from message gnome_api.v1.BracketPlace
+ */
+export type BracketPlace = Message<"gnome_api.v1.BracketPlace"> & {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * Entrants are seeded from 1, in the order listed.
+   *
+   * @generated from field: uint32 seed = 2;
+   */
+  seed: number;
+
+  /**
+   * This and `score` are totals over the table's matches.
+   *
+   * @generated from field: double points = 3;
+   */
+  points: number;
+
+  /**
+   * @generated from field: double score = 4;
+   */
+  score: number;
+
+  /**
+   * Words for a reader, such as "through", "through on seeding", "winner" or "out". It is empty until the round
+   * has ended.
+   *
+   * @generated from field: string result = 5;
+   */
+  result: string;
+};
+
+/**
+ * Describes the message gnome_api.v1.BracketPlace.
+ * Use `create(BracketPlaceSchema)` to create a new message.
+ */
+export const BracketPlaceSchema: GenMessage<BracketPlace> = /*@__PURE__*/
+  messageDesc(file_gnome_api_v1_tournament, 4);
 
 /**
  * @generated from message gnome_api.v1.EntrantVersion
@@ -218,7 +352,7 @@ export type EntrantVersion = Message<"gnome_api.v1.EntrantVersion"> & {
  * Use `create(EntrantVersionSchema)` to create a new message.
  */
 export const EntrantVersionSchema: GenMessage<EntrantVersion> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament, 1);
+  messageDesc(file_gnome_api_v1_tournament, 5);
 
 /**
  * @generated from message gnome_api.v1.RatingPoint
@@ -247,7 +381,7 @@ export type RatingPoint = Message<"gnome_api.v1.RatingPoint"> & {
  * Use `create(RatingPointSchema)` to create a new message.
  */
 export const RatingPointSchema: GenMessage<RatingPoint> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament, 2);
+  messageDesc(file_gnome_api_v1_tournament, 6);
 
 /**
  * @generated from message gnome_api.v1.EarlierStage
@@ -276,7 +410,7 @@ export type EarlierStage = Message<"gnome_api.v1.EarlierStage"> & {
  * Use `create(EarlierStageSchema)` to create a new message.
  */
 export const EarlierStageSchema: GenMessage<EarlierStage> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament, 3);
+  messageDesc(file_gnome_api_v1_tournament, 7);
 
 /**
  * @generated from message gnome_api.v1.Standing
@@ -386,7 +520,7 @@ export type Standing = Message<"gnome_api.v1.Standing"> & {
  * Use `create(StandingSchema)` to create a new message.
  */
 export const StandingSchema: GenMessage<Standing> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament, 4);
+  messageDesc(file_gnome_api_v1_tournament, 8);
 
 /**
  * @generated from message gnome_api.v1.TournamentMatch
@@ -448,6 +582,13 @@ export type TournamentMatch = Message<"gnome_api.v1.TournamentMatch"> & {
    * @generated from field: repeated uint32 versions = 9;
    */
   versions: number[];
+
+  /**
+   * True if it cannot be watched or replayed yet, because a match on the same seed has not ended.
+   *
+   * @generated from field: bool hidden = 10;
+   */
+  hidden: boolean;
 };
 
 /**
@@ -455,7 +596,7 @@ export type TournamentMatch = Message<"gnome_api.v1.TournamentMatch"> & {
  * Use `create(TournamentMatchSchema)` to create a new message.
  */
 export const TournamentMatchSchema: GenMessage<TournamentMatch> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament, 5);
+  messageDesc(file_gnome_api_v1_tournament, 9);
 
 /**
  * @generated from message gnome_api.v1.SeatForfeit
@@ -477,7 +618,7 @@ export type SeatForfeit = Message<"gnome_api.v1.SeatForfeit"> & {
  * Use `create(SeatForfeitSchema)` to create a new message.
  */
 export const SeatForfeitSchema: GenMessage<SeatForfeit> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament, 6);
+  messageDesc(file_gnome_api_v1_tournament, 10);
 
 /**
  * @generated from message gnome_api.v1.TournamentRuling
@@ -523,7 +664,7 @@ export type TournamentRuling = Message<"gnome_api.v1.TournamentRuling"> & {
  * Use `create(TournamentRulingSchema)` to create a new message.
  */
 export const TournamentRulingSchema: GenMessage<TournamentRuling> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament, 7);
+  messageDesc(file_gnome_api_v1_tournament, 11);
 
 /**
  * @generated from message gnome_api.v1.SequentialTest
@@ -583,7 +724,7 @@ export type SequentialTest = Message<"gnome_api.v1.SequentialTest"> & {
  * Use `create(SequentialTestSchema)` to create a new message.
  */
 export const SequentialTestSchema: GenMessage<SequentialTest> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament, 8);
+  messageDesc(file_gnome_api_v1_tournament, 12);
 
 /**
  * A seat that an entrant must play.
@@ -647,7 +788,7 @@ export type Assignment = Message<"gnome_api.v1.Assignment"> & {
  * Use `create(AssignmentSchema)` to create a new message.
  */
 export const AssignmentSchema: GenMessage<Assignment> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament, 9);
+  messageDesc(file_gnome_api_v1_tournament, 13);
 
 /**
  * What a remote entrant or a person needs for WatchAssignments. Keep it between the host and that entrant.
@@ -684,7 +825,7 @@ export type EntrantToken = Message<"gnome_api.v1.EntrantToken"> & {
  * Use `create(EntrantTokenSchema)` to create a new message.
  */
 export const EntrantTokenSchema: GenMessage<EntrantToken> = /*@__PURE__*/
-  messageDesc(file_gnome_api_v1_tournament, 10);
+  messageDesc(file_gnome_api_v1_tournament, 14);
 
 /**
  * @generated from enum gnome_api.v1.TournamentStatus
