@@ -125,3 +125,20 @@ def test_a_browser_that_cannot_keep_a_seat_says_so_and_the_seat_is_carried_to_an
     button(your_move(second), "fire").tap()
     expect(second).to_have_url(re.compile(r"#/match/\w+\?seat=0$"))
     expect(region(first, "Ada")).to_contain_text("fire")
+
+
+def test_a_second_click_on_back_does_not_end_the_turn(seated):
+    options = 'colour_die = ["green"]\ndeck = [{ colour = "green", number = 1, count = 20 }]'
+    page, _ = seated("awakens", settings=GUARDED, seed="board", bots=["", "passive"], scenario_text=options)
+    button(page, "Keep my hand and roll").click()
+    expect(your_move(page)).to_contain_text("Pick a card")
+    web.usable_cards(page).first.click()
+    button(page, "Road a2 to a3").click()
+    is_locked = """async back => {
+        const bar = back.closest("[data-prompt]");
+        back.click();
+        await new Promise(done => setTimeout(done));
+        return [...bar.querySelectorAll("button")].find(each => each.textContent === "End turn").disabled;
+    }"""
+    assert button(page, "Back").evaluate(is_locked)
+    expect(button(page, "End turn")).to_be_enabled()

@@ -1,7 +1,8 @@
 /** Lays out the board, with the counters and everyone's open hands beside it. */
 
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { View } from "gnome-rules-client/api/awakens/v1/awakens";
+import { useSettling } from "../../match/guard";
 import { Gnome } from "../../ui/Gnome";
 import { useStateFor } from "../../ui/hooks";
 import { counted, listed } from "../../ui/words";
@@ -136,6 +137,9 @@ function Actions({ turn, offers, withCard, picked, pick }: ActionsProps) {
   const ready = withCard.filter(({ target }) => target === picked.target);
   const swapping = turn.prompt.kind === "discard";
   const first = useRef<HTMLButtonElement>(null);
+  // "End turn" appears where "Back" was, so a second click must not reach it.
+  const [backs, setBacks] = useState(0);
+  const isSettling = useSettling(backs);
   useLayoutEffect(() => first.current?.focus({ preventScroll: true }), [picked.target]);
   return (
     <ActionBar
@@ -148,11 +152,13 @@ function Actions({ turn, offers, withCard, picked, pick }: ActionsProps) {
           {steps ? counted(steps, "step") : swapping ? `Swap ${card} and roll` : `Play ${card} here`}
         </button>
       ))}
-      {picked.target && <button onClick={() => pick({ place: picked.place })}>Back</button>}
+      {picked.target && (
+        <button onClick={() => (setBacks(backs + 1), pick({ place: picked.place }))}>Back</button>
+      )}
       {offers
         .filter(({ card }) => !card && !picked.target)
         .map(({ choice }) => (
-          <button key={choice.text} onClick={() => turn.play(choice)}>
+          <button key={choice.text} disabled={isSettling} onClick={() => turn.play(choice)}>
             {swapping ? "Keep my hand and roll" : "End turn"}
           </button>
         ))}
