@@ -147,8 +147,10 @@ def bench_programs():
             began = time.perf_counter()
             gnomes_command("tournament", "run", "event.toml", cwd=folder, check=True)
             spent = time.perf_counter() - began
-            gnomes_command("tournament", "run", "event.toml", "--out", "out", cwd=folder, check=True)
-            matches = [gnomes.load(path.read_bytes()) for path in Path(folder, "out/matches").iterdir()]
+            gnomes_command(
+                "tournament", "run", "event.toml", "--out", "out", "--replays", "0", cwd=folder, check=True
+            )
+            matches = [gnomes.load(path.read_bytes()) for path in Path(folder, "out/logs").iterdir()]
         entries = [entry for match in matches for entry in match.entries()]
         assert not any(isinstance(each.command, Resign | Forfeit | Timeout) for each in entries)
         return sum(each.by != HOST and not isinstance(each.command, Join) for each in entries) / spent
