@@ -294,6 +294,7 @@ def test_a_guest_joins_leaves_and_comes_back_while_the_host_outlasts_a_restart(t
             guest.until("Bo>")
             guest.type("pick fire\r")
             guest.until('already picked fire. See "rule S4".')
+            guest.until("Bo>")
             guest.type("pick sea\r")
             host.until("Bo picks sea")
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Protocol
 
 from gnome_core.bots.builtin import BotInput
+from gnome_core.engine.briefing import Term
 from gnome_core.game import AnyGame
 from gnome_core.kit import Seat, Value, Viewer
 
@@ -13,6 +14,7 @@ class Turn(Value):
     """Someone at this keyboard must answer a prompt."""
 
     seat: Seat
+    kind: str
     offered: BotInput
     """The seat is offered what a bot would get: its view, its choices and the default."""
     seconds_left: int | None = None
@@ -37,9 +39,16 @@ class Backend(Protocol):
     people: tuple[Seat, ...]
     """The seats that are played from this keyboard."""
     receipt_files: Sequence[Path]
+    against_bots: bool
+    """True if one person plays, and every other seat is known to be a bot."""
+    is_hosted: bool
+    is_log_hidden: bool
+    """True if `saved` found the match over, but the server does not give out its log yet."""
 
     @property
     def names(self) -> Sequence[str]: ...
+
+    def terms(self) -> Sequence[Term]: ...
 
     def poll(self) -> Turn | Waiting | None:
         """Returns what the match is waiting for, or None once it is over."""
@@ -50,12 +59,18 @@ class Backend(Protocol):
     def unread_narration(self, viewer: Viewer) -> Sequence[Told]:
         """Returns the events that this viewer has not been given yet, and marks them as read."""
 
+    def missed_moves(self, seat: Seat) -> int:
+        """Returns how many moves were made for the seat on a time-out, since this was last asked."""
+
     def view(self, viewer: Viewer) -> Value: ...
 
     def submit(self, seat: Seat, text: str) -> None:
         """Plays the command, or raises Refusal."""
 
     def resign(self, seat: Seat) -> None: ...
+
+    def rematch(self) -> "Backend":
+        """Takes the same table again, with everyone one seat on. The match must be over."""
 
     def saved(self) -> bytes:
         """Returns what `--resume` needs, secrets included. Once the match is over, that is its log."""

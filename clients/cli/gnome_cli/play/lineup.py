@@ -53,6 +53,20 @@ def seat_names(players: Sequence[str], typed: str | None) -> list[str]:
     return names
 
 
+def names_one_seat_on(names: Sequence[str]) -> list[str]:
+    """Returns the names for a rematch. Those that hold a seat's number are given afresh."""
+    moved = [
+        chosen_name(name, seat) if player == HUMAN else f"{player}-{(seat + 1) % len(names)}"
+        for seat, (name, player) in enumerate(zip(names, players_of(names), strict=True))
+    ]
+    return [moved[-1], *moved[:-1]]
+
+
+def chosen_name(name: str, seat: int) -> str:
+    """Returns the name, or an empty text if it is only the one that a nameless seat is given."""
+    return "" if name == f"Seat {seat}" else name
+
+
 def players_of(names: Sequence[str]) -> tuple[str, ...]:
     """Works out each seat's player from the names in a saved log."""
     given = (name.removesuffix(" (2)") for name in names)  # A person may have taken a bot's name first.

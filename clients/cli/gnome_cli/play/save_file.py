@@ -1,6 +1,7 @@
 """The file in which a match is saved."""
 
 import os
+import secrets
 import shlex
 from pathlib import Path
 from time import strftime
@@ -33,7 +34,7 @@ def new_file(name: str | Path | None) -> SaveFile:
     if name is None:
         folder = user_data_path("gnome-rules", False) / "saves"
         folder.mkdir(parents=True, exist_ok=True)
-        name = folder / f"{strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.jsonl"
+        name = folder / f"{strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(3)}.jsonl"
     path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser raises for an unknown ~user.)
     try:
         path.touch(exist_ok=False)

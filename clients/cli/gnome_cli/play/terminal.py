@@ -7,9 +7,11 @@ from collections.abc import Iterator, Sequence
 from textwrap import fill
 
 from prompt_toolkit import PromptSession
+from prompt_toolkit.application import get_app_session
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import InMemoryHistory
+from prompt_toolkit.input.typeahead import get_typeahead
 from rich.console import Console
 from rich.markdown import Markdown
 
@@ -48,6 +50,7 @@ class Terminal:
     def read(self, seat: Seat, name: str, completions: Sequence[str]) -> str:
         """Prompts for one line and returns it. Raises EOFError at the end of the input."""
         if self.interactive:
+            self._drop_typeahead()
             session: PromptSession[str] = PromptSession(
                 history=self._histories[seat],
                 completer=_WordCompleter(completions),
@@ -63,17 +66,37 @@ class Terminal:
             print(printable(line))
         return line.strip()
 
-    def hand_over(self, name: str) -> None:
-        """Clears the last player's cards from the screen, and waits until the next player is there."""
+    def confirm(self, question: str) -> bool:
+        """Asks a person at a terminal. Anything but a yes is a no."""
+        self._drop_typeahead()
+        try:
+            return PromptSession[str]().prompt(f"{question} [y/N] ").strip().lower() in ("y", "yes")
+        except EOFError:
+            return False
+
+    def hand_over(self, name: str, clear: bool) -> None:
+        """Waits until the next player is there. `clear` first takes the last one's cards off the screen."""
         if not self.interactive:
             print(f"\n--- {name} ---")
             return
-        self.clear()
+        self._drop_typeahead()
+        if clear:
+            self.clear()
         PromptSession[str]().prompt(f"Pass the keyboard to {name}, who presses Enter. ")
 
     def clear(self) -> None:
         if self.interactive:
             print(_CLEAR_SCREEN, end="", flush=True)
+
+    def _drop_typeahead(self) -> None:
+        """Keys that were pressed before a prompt was shown cannot have been meant for it."""
+        keyboard = get_app_session().input
+        pressed = get_typeahead(keyboard)
+        with keyboard.raw_mode():
+            while more := keyboard.read_keys():
+                pressed += more
+        if any(each.data.isalnum() for each in pressed):
+            self.say("What you typed ahead was ignored.")
 
 
 class _WordCompleter(Completer):
