@@ -43,3 +43,16 @@ def test_a_tap_on_a_road_zooms_in_and_the_wall_waits_to_be_confirmed(seated):
     expect(walls).to_have_count(0)
     button(page, "Play wall 1 here").tap()
     expect(walls).to_have_attribute("aria-label", "Wall 1 between b2 and b3")
+
+
+def test_the_list_of_armies_scrolls_to_the_unit_whose_card_is_up(seated):
+    page, _ = seated("wars", web.SMALL_PHONE, seed="alone", bots=["", "passive"])
+    shown = set()
+    for bar in web.prompts(page):
+        active = page.locator(".roster .unit.up")
+        expect(active).to_be_in_viewport(ratio=0.95)
+        shown.add(active.get_attribute("title"))
+        if len(shown) == 3:
+            break
+        button(bar, "Give the order").tap()
+    assert len(shown) == 3

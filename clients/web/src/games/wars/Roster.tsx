@@ -1,5 +1,6 @@
 /** Lists each side's score and commanders, and each commander's units with their strength and their cards. */
 
+import { useEffect, useRef } from "preact/hooks";
 import { Status, type Unit } from "gnome-rules-client/api/wars/v1/table";
 import type { View } from "gnome-rules-client/api/wars/v1/wars";
 import { Gnome } from "../../ui/Gnome";
@@ -50,8 +51,21 @@ function UnitButton({ view, unit, onClick }: { view: View; unit: Unit; onClick()
   const up =
     arm(phase?.kind, "deploying")?.unit ?? (phase?.kind.case === "finished" ? undefined : drawn.at(-1));
   const state = unit.id === up ? "up" : drawn.includes(unit.id) ? "drawn" : "";
+  const element = useRef<HTMLButtonElement>(null);
+  // On a phone each side is a row that scrolls. `scrollIntoView` would move the page as well.
+  useEffect(() => {
+    if (state !== "up") return;
+    const row = element.current!.parentElement!;
+    const [own, all] = [element.current!.getBoundingClientRect(), row.getBoundingClientRect()];
+    row.scrollLeft += Math.max(0, own.right - all.right) + Math.min(0, own.left - all.left);
+  }, [state]);
   return (
-    <button class={`bare unit ${state}`} title={`Unit ${unit.id}: ${unit.name}`} onClick={onClick}>
+    <button
+      ref={element}
+      class={`bare unit ${state}`}
+      title={`Unit ${unit.id}: ${unit.name}`}
+      onClick={onClick}
+    >
       <small>{unit.id}</small>
       <span class="name">{unit.name}</span>
       {unit.reserve ? <i>reserve</i> : `${standing}/${unit.figures.length}`}

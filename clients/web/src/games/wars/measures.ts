@@ -36,7 +36,7 @@ export function measures(preview: Preview, { selected, orders }: Planning): stri
   const movers = selected === undefined ? preview.figures.filter(({ path }) => path.length) : [];
   const inContact = movers.filter(({ contacts }) => contacts.length);
   return [
-    movers.length > 1 && `${movers.length} move`,
+    movers.length > 1 && `${movers.length} figures move`,
     inContact.length > 0 && `${inContact.length} in contact`,
     left !== undefined && (left < 0 ? `${inches(-left)} too far` : `${inches(left)} left`),
     range !== undefined && `range ${inches(range)}`,
