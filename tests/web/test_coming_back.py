@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from gnome_api.v1.tournament_service_pb2 import CreateTournamentRequest
 from tests.web import browser as web
 from tests.web.browser import button, region, your_move
 
@@ -62,3 +63,23 @@ def test_my_matches_lists_a_turn_before_a_result_and_a_clock_counts_days(visit, 
     rows.first.get_by_role("link").click()
     expect(your_move(page)).to_be_visible()
     assert page.url.startswith(waiting)
+
+
+def test_a_tournament_seat_on_a_second_device_leads_back_to_the_tournament(visit, served, client):
+    definition = """
+        game = "wars"
+        format = "swiss"
+        rounds = 2
+        entrants = [{ name = "Fern", person = true }, { name = "Moss", bot = "passive" }]
+    """
+    link = client.call(CreateTournamentRequest(definition=definition), web.operator(served)).tokens[0].link
+    first = visit(link)
+    expect(region(first, "You")).to_contain_text("Fern, you stand joint 1st of 2")
+    button(first, "Take my seat in match 1").click()
+    your_move(first).wait_for()
+    second = visit(first.get_by_label("Link to my seat").input_value())
+    your_move(second).wait_for()
+    second.goto(link)
+    second.get_by_role("link", name="Back to match 1").click()
+    resign(second)
+    expect(second.get_by_role("link", name="Back to the tournament")).to_be_visible()

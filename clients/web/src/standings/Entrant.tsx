@@ -11,7 +11,7 @@ import { justJoined } from "../match/MatchPage";
 import { SeatWarning } from "../match/Notices";
 import { useAction, useTask } from "../ui/hooks";
 import { Problem } from "../ui/Problem";
-import { brief, counted } from "../ui/words";
+import { brief, counted, ordinal } from "../ui/words";
 
 const INVALID = "This link is not valid. Check that you have all of it, or ask the host for a new one.";
 
@@ -44,10 +44,12 @@ export function Entrant(props: ReturnType<typeof useEntrant> & { tournament: Tou
     ({ number, status }) => number === assignment?.number && status !== "playing",
   );
   const isOver = tournament.status === TournamentStatus.FINISHED;
+  const isTied = tournament.standings.some((each) => each !== standing && each.rank === standing.rank);
+  const place = `${isTied ? "joint " : ""}${ordinal(standing.rank)}`;
   return (
     <section class="panel" aria-label="You">
       <h2>
-        <bdi>{name}</bdi>, you {isOver ? "finished" : "stand"} {standing.rank} of {tournament.entrants}, with{" "}
+        <bdi>{name}</bdi>, you {isOver ? "finished" : "stand"} {place} of {tournament.entrants}, with{" "}
         {counted(brief(standing.points), "point")}
       </h2>
       {standing.status !== "active" ? (
@@ -65,9 +67,11 @@ function Seat({ assignment: { matchId, number, seat, entrant, invite } }: { assi
   const { client } = useServer();
   const action = useAction();
   const place = link(["match", matchId], { seat });
+  // A seat that was carried from another device does not know its tournament until this is called.
+  const rememberLink = () => saveMatch(matchId, { tournamentLink: location.hash });
   if (savedMatch(matchId).tickets.some((ticket) => ticket.seat === seat)) {
     return (
-      <a class="button primary" href={place}>
+      <a class="button primary" href={place} onClick={rememberLink}>
         Back to match {number}
       </a>
     );
@@ -75,15 +79,15 @@ function Seat({ assignment: { matchId, number, seat, entrant, invite } }: { assi
   if (!invite) {
     return (
       <p class="notice">
-        You took your seat in match {number} on another device. To play here, open “This match” there and
-        carry your seat over.
+        You took your seat in match {number} on another device. To play here, choose “Carry my seat to another
+        device” there, under “This match” once play has started.
       </p>
     );
   }
   const join = async () => {
     await client.join(matchId, invite, { name: entrant, storage });
     justJoined.add(matchId);
-    saveMatch(matchId, { tournamentLink: location.hash });
+    rememberLink();
     location.assign(place);
   };
   return (

@@ -20,6 +20,11 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${count} ${count === 1 ? noun : plural}`;
 }
 
+export function ordinal(place: number): string {
+  const endings: Record<string, string> = { one: "st", two: "nd", few: "rd" };
+  return `${place}${endings[new Intl.PluralRules("en-GB", { type: "ordinal" }).select(place)] ?? "th"}`;
+}
+
 export function percent(share: number): string {
   return `${Math.round(share * 100)}%`;
 }
