@@ -13,7 +13,8 @@ NEWCOMER = {"click-guard": "off"}
 
 def test_the_form_and_the_invite_state_the_terms(visit, served):
     page = visit(served.web_url)
-    expect(button(page, "Start the match")).to_be_in_viewport()
+    expect(page.get_by_text("Deals: 3").first).to_be_visible()
+    expect(button(page, "Start the match")).to_be_in_viewport(ratio=1)
     page.get_by_label("Seats").select_option("4")
     page.get_by_label("Seat 1").select_option("A friend, by link")
     page.get_by_label("Clock").select_option("3 min + 2 s a move")
