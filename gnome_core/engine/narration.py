@@ -7,6 +7,7 @@ from typing import assert_never, cast
 from gnome_core.engine.position import Position
 from gnome_core.engine.terms import Terms
 from gnome_core.game import Stories
+from gnome_core.guide import Teams, guide_of
 from gnome_core.log import lifecycle
 from gnome_core.text.phrases import listed, printable
 from gnome_core.values import Event, Outcome
@@ -31,7 +32,8 @@ def narrate_event(terms: Terms, names: Sequence[str], shown: Event) -> str:
         case lifecycle.Aborted(reason):
             return _with_reason("The match is aborted", reason)
         case lifecycle.Ended(outcome):
-            return f"The match is over. {narrate_outcome(outcome, names)}"
+            teams = guide_of(terms.game).teams(terms.header.options, terms.header.seats)
+            return f"The match is over. {narrate_outcome(outcome, names, teams)}"
         case _:
             assert_never(shown)
 
@@ -50,10 +52,18 @@ def with_stories(position: Position, shown: Sequence[Event]) -> list[tuple[Event
     return list(zip(shown, told, strict=True))
 
 
-def narrate_outcome(outcome: Outcome, names: Sequence[str]) -> str:
+def narrate_outcome(outcome: Outcome, names: Sequence[str], teams: Teams = ()) -> str:
+    """Partners who have one score are given it once, so that it is not taken for each one's own."""
     winners = [names[seat] for seat in outcome.winners]
     who = f"{listed(winners)} {'wins' if len(winners) == 1 else 'win'}" if winners else "Nobody wins"
-    scores = ", ".join(f"{name} {score}" for name, score in zip(names, outcome.scores, strict=True))
+    shared = {
+        seat: team for team in teams if len({outcome.scores[each] for each in team}) == 1 for seat in team
+    }
+    sides = dict.fromkeys(shared.get(seat, (seat,)) for seat in range(len(names)))
+    scores = ", ".join(
+        f"{listed(names[seat] for seat in side)} {outcome.scores[side[0]]}{' together' if side[1:] else ''}"
+        for side in sides
+    )
     return f"{who}. Scores: {scores}."
 
 

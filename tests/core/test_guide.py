@@ -12,6 +12,7 @@ from gnome_core.guide import guide_of
 from gnome_core.log.records import Clock, OnTimeout, SeedSource
 from gnome_core.options.resolve import resolve
 from gnome_core.text.rulebook import headings_in, rules_in
+from tests.play import play_on
 
 
 def stated(game_id, seats, clock=None, **options):
@@ -70,3 +71,9 @@ def test_an_offer_to_lay_has_the_points_of_its_own_match():
 def test_a_number_out_of_bounds_is_refused_in_plain_words():
     with pytest.raises(gnomes.Refusal, match=r"^deals: must be at least 1\.$"):
         gnomes.new_match("sweet", 3, options=sweet.Options(deals=0))
+
+
+def test_the_last_line_gives_a_teams_score_once():
+    match = play_on(gnomes.new_match("sweet", 4, seed="teams", names=list("ABCD"), options={"teams": True}))
+    ours, theirs, *_ = match.outcome.scores
+    assert match.narrate()[-1].endswith(f"Scores: A and C {ours} together, B and D {theirs} together.")

@@ -1,5 +1,6 @@
 """Tells an entry's events in a few sentences, without their dice and coordinates."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from typing import TypeVar
@@ -186,9 +187,14 @@ class _Teller:
         return f"{opening}, which {drift_of(shell)} and catches {whom}{_saved(passage)}"
 
     def _fate(self, ids: Sequence[int], one: str, several: str) -> str:
-        names = [self._state.figures[id].name for id in sorted(ids)]
-        who = listed(names) if len(ids) <= _MAX_NAMED else f"{len(ids)} figures"
-        return f"{who[0].upper()}{who[1:]} of {self._units(ids)} {one if len(ids) == 1 else several}"
+        by_unit = defaultdict(list)
+        for figure in (self._state.figures[id] for id in sorted(ids)):
+            by_unit[figure.unit].append(figure.name)
+        who = listed(
+            f"{listed(names) if len(names) <= _MAX_NAMED else f'{len(names)} figures'} of {self._unit(unit)}"
+            for unit, names in by_unit.items()
+        )
+        return f"{who[0].upper()}{who[1:]} {one if len(ids) == 1 else several}"
 
     def _unit(self, id: int) -> str:
         return self._state.units[id].name

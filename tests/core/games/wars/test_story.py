@@ -6,6 +6,7 @@ import pytest
 
 import gnome_core as gnomes
 from gnome_core.games.wars import GAME, Charge, Hold
+from gnome_core.games.wars.events import FiguresDied
 from tests.core.games.wars.table import after, down, events_after, last_card, preview, table
 
 
@@ -101,3 +102,10 @@ def test_a_preview_is_put_into_words_and_a_shell_is_named_by_its_target():
     state = table("artilleryman 10,3; gun 10,5", "regular 10,44", foes=["regular 60,44"])
     captions = [GAME.caption(GAME.view(state, 0), each) for each in GAME.choices(state)]
     assert list(filter(None, captions)) == ["at Unit 1", "at Unit 2"]
+
+
+def test_the_dead_of_several_units_are_told_apart():
+    state = table("regular 10,5", "regular 10,20")
+    assert GAME.story([FiguresDied((0, 1))], state, ["Ada", "Bo"])[0].startswith(
+        "Regular 0 of Unit 0 and regular 1 of Unit 1 die"
+    )

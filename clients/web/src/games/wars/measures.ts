@@ -7,6 +7,13 @@ import { planOf } from "./draft";
 import { inches } from "./plane";
 import type { Planning } from "./planner";
 
+const OUTCOMES: Record<string, string> = {
+  free: "the bears obey",
+  halted: "they will not move",
+  honey: "they go for honey",
+  rage: "they charge in a rage",
+};
+
 /** Canister has an outcome for every number of hits, and the unlikely ones would fill the bar. */
 const NOTABLE_PER_MILLION = 50_000;
 
@@ -45,6 +52,8 @@ export function measures(preview: Preview, { selected, orders }: Planning): stri
     shot && `${chance(shot.odds)} to fell it`,
     aimed.length > 1 &&
       `${counted(aimed.length, "shot")} at ${chances[0]}${chances[1] ? ` to ${chances.at(-1)}` : ""}`,
-    ...notable.filter(({ exact }) => exact !== "1").map((odds) => `${odds.outcome}: ${chance(odds)}`),
+    ...notable
+      .filter(({ exact }) => exact !== "1")
+      .map((odds) => `${OUTCOMES[odds.outcome] ?? odds.outcome}: ${chance(odds)}`),
   ].filter((part) => typeof part === "string");
 }
