@@ -37,6 +37,8 @@ def test_a_ladder_has_its_history_and_pages_through_every_match(visit, served, c
     page = standings(visit, served, created)
     expect(page.get_by_text("finished", exact=True)).to_be_visible()
     expect(region(page, "History").locator("polyline")).to_have_count(3)
+    expect(region(page, "Standings")).not_to_contain_text("break ties")
+    expect(region(page, "How the ranking works")).to_contain_text("a new version, starts at 0 points")
     matches = region(page, "Matches")
     expect(matches.locator("small")).to_have_text([f"Match {number}" for number in range(23, 3, -1)])
     button(matches, "Older").click()

@@ -68,7 +68,10 @@ def _notes(state: TournamentState) -> Iterator[str]:
     yield f"Entrants are ranked by {format.ranked_by}."
     if format.scoring.by_score:
         yield "A match earns the game's own score as points, or none after a forfeit."
-    elif not format.rated:
+    elif format.rated:
+        yield "A rating rises after a good place and falls after a bad one. A surprise moves it most."
+        yield "The uncertainty shrinks with play. A newcomer, or a new version, starts at 0 points."
+    else:
         yield from _points_by_place(plan)
     if any(each.byes for each in state.rounds):
         yield f"A bye earns {'the points of first place' if format.scoring.bye_wins else 'nothing'}."

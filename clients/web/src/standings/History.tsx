@@ -1,23 +1,30 @@
 /** Plots the points of a ladder's leaders against the matches played. */
 
 import type { RatingPoint, Tournament } from "gnome-rules-client/api/v1/tournament";
+import { counted } from "../ui/words";
 
 const COLOURS = ["#2f7fc1", "#e08214", "#2e9e5b", "#d1495b", "#8e6cc9", "#a6761d", "#e377c2", "#7f8c8d"];
 
+/** More steps than this would crowd the axis. */
+const MAX_STEPS = 8;
+
 const pointsOf = ({ rating, ratingSigma }: RatingPoint) => rating - 3 * ratingSigma;
 
-export function History({ tournament: { standings, versions } }: { tournament: Tournament }) {
+export function History({ tournament: { standings, versions, entrants } }: { tournament: Tournament }) {
   const names = standings.slice(0, COLOURS.length).map(({ name }) => name);
   const plotted = versions.filter(({ name, history }) => names.includes(name) && history.length);
   const samples = plotted.flatMap(({ history }) => history);
   if (!samples.length) return null;
-  const low = 5 * Math.floor(Math.min(...samples.map(pointsOf)) / 5);
-  const high = Math.max(low + 5, 5 * Math.ceil(Math.max(...samples.map(pointsOf)) / 5));
+  const least = Math.min(...samples.map(pointsOf));
+  const greatest = Math.max(...samples.map(pointsOf));
+  const step = 5 * Math.max(1, Math.ceil((greatest - least) / (5 * MAX_STEPS)));
+  const low = step * Math.floor(least / step);
+  const high = Math.max(low + step, step * Math.ceil(greatest / step));
   const matches = Math.max(...samples.map((each) => each.matches));
   const latest = new Map(versions.map(({ name, version }) => [name, version]));
   const y = (points: number) => (100 * (high - points)) / (high - low);
   const at = (point: RatingPoint) => `${(100 * point.matches) / matches},${y(pointsOf(point))}`;
-  const ticks = Array.from({ length: (high - low) / 5 + 1 }, (_, index) => low + 5 * index);
+  const ticks = Array.from({ length: (high - low) / step + 1 }, (_, index) => low + step * index);
   return (
     <section class="panel" aria-label="History">
       <h2>History</h2>
@@ -31,7 +38,7 @@ export function History({ tournament: { standings, versions } }: { tournament: T
           </>
         ))}
         <text x="100%" y="100%" dy="18">
-          {matches} matches
+          {counted(matches, "match", "matches")}
         </text>
         <svg viewBox="0 0 100 100" preserveAspectRatio="none">
           {plotted.map(({ name, version, history }) => (
@@ -51,7 +58,10 @@ export function History({ tournament: { standings, versions } }: { tournament: T
           </span>
         ))}
       </div>
-      <small>Each line follows the points of one version. An earlier version is dotted.</small>
+      <small>
+        Each line follows the points of one version. An earlier version is dotted.
+        {entrants > names.length && ` The first ${names.length} entrants are shown.`}
+      </small>
     </section>
   );
 }

@@ -52,7 +52,7 @@ function Row({ match }: { match: TournamentMatch }) {
       <span class="name">
         {names.map((name, seat) => {
           const text = <bdi>{`${name}\u00a0${scores[seat] ?? ""}`.trim()}</bdi>;
-          return [seat > 0 && ", ", ranks[seat] === 1 ? <b>{text}</b> : text];
+          return [seat > 0 && "\u00a0· ", ranks[seat] === 1 ? <b>{text}</b> : text];
         })}
         <small>{[`Match ${number}`, ...notes].filter(Boolean).join(" · ")}</small>
       </span>

@@ -14,7 +14,9 @@ export function Ranking({ tournament, you }: { tournament: Tournament; you: stri
         <thead>
           <tr>
             {["Rank", "Entrant", ...points, "Won", "Win rate", "Rating", ...tiebreaks].map((heading) => (
-              <th scope="col">{heading}</th>
+              <th scope="col" class={heading === "Win rate" ? "bars" : undefined}>
+                {heading}
+              </th>
             ))}
           </tr>
         </thead>
@@ -71,7 +73,7 @@ function Row({ standing, mean, version, isYou }: RowProps) {
       <td>
         {brief(wins)} <small>of {played}</small>
       </td>
-      <td title={`${percent(low)} to ${percent(high)}`}>
+      <td class="bars" title={`${percent(low)} to ${percent(high)}`}>
         {percent(winRate)}
         <svg
           class="interval"

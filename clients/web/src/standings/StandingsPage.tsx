@@ -81,8 +81,8 @@ export function StandingsPage({ tournamentId, token }: { tournamentId: string; t
         <section class="panel" aria-label="Standings">
           <Ranking tournament={tournament} you={entrant.name} />
           <small>
-            <span class="bars">Bars are 95% intervals.</span> The columns after the rating break ties, in
-            order.
+            <span class="bars">Bars are 95% intervals.</span>
+            {tournament.tiebreaks.length > 0 && " The columns after the rating break ties, in order."}
           </small>
           {tournament.standings.length < tournament.entrants && (
             <button onClick={() => setTop(top * 5)}>Show more</button>
