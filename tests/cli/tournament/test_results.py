@@ -14,6 +14,8 @@ from msgspec.structs import replace
 import gnome_core as gnomes
 from gnome_cli.errors import UsageError
 from gnome_cli.tournament.definition_file import read_source
+from gnome_cli.tournament.formatting import number
+from gnome_cli.tournament.history_plot import axis_ticks
 from gnome_cli.tournament.results import prepare
 from gnome_cli.tournament.verification import verify_folder
 from gnome_core.tournament import events
@@ -225,6 +227,19 @@ def test_of_two_absent_seats_neither_wins_though_the_game_ends_at_the_first_forf
     summary = tournament(tmp_path, "run", "event.toml", "--out", "out")
     assert [(each["points"], each["forfeits"]) for each in summary["standings"]] == [(0, 1)] * 2
     assert problems(tmp_path) == []
+
+
+def test_a_gauntlets_page_has_points_per_match(tmp_path):
+    write(tmp_path, f'{SHORT}format = "gauntlet"\n', field(2))
+    first = tournament(tmp_path, "run", "event.toml", "--out", "out")["standings"][0]
+    page, mean = (tmp_path / "out/index.html").read_text(), number(first["points"] / first["played"])
+    assert "<th>Points per match</th><th>Points</th>" in page
+    assert f"<td>{mean}</td><td>{number(first['points'])}</td>" in page
+
+
+def test_an_axis_takes_longer_steps_over_a_wide_range():
+    assert list(axis_ticks(0, 0)) == [0, 5]
+    assert list(axis_ticks(-4.8, 60.6)) == [-10, 0, 10, 20, 30, 40, 50, 60, 70]
 
 
 def test_a_scenario_file_is_found_beside_the_tournament_file(tmp_path):

@@ -20,6 +20,8 @@ def win_rate(each: Standing) -> str:
 
 
 def mean_score(each: Standing) -> str:
+    if not each.played:
+        return "–"
     return f"{each.mean_score:.1f}" + ("" if each.score_margin is None else f" ± {each.score_margin:.1f}")
 
 

@@ -7,10 +7,12 @@ from gnome_core.values import Value
 
 MAX_PLOTTED = 8
 """More lines than this cannot be told apart by colour."""
+_MAX_STEPS = 8
+"""The labels of more steps than this run into each other on a phone."""
 
 
 class Line(Value):
-    """One version's history. An entrant's earlier versions have its colour, and are dashed."""
+    """One version's history. An entrant's earlier versions have its colour, and are dotted."""
 
     title: str
     colour: int
@@ -26,14 +28,21 @@ class HistoryPlot(Value):
     matches: int
 
 
+def axis_ticks(least: float, greatest: float) -> range:
+    """Returns at least two round numbers, evenly spaced, that enclose both values."""
+    step = 5 * max(1, ceil((greatest - least) / (5 * _MAX_STEPS)))
+    low = step * floor(least / step)
+    return range(low, max(low + step, step * ceil(greatest / step)) + 1, step)
+
+
 def history_plot(summary: Bulletin) -> HistoryPlot | None:
     """Returns None unless the tournament is a ladder in which a match has been played."""
     names = tuple(each.name for each in summary.standings[:MAX_PLOTTED])
     versions = [each for each in summary.versions if each.name in names and each.history]
     if not (samples := [point for each in versions for point in each.history]):
         return None
-    low = 5 * floor(min(map(_points, samples)) / 5)
-    high = max(low + 5, 5 * ceil(max(map(_points, samples)) / 5))
+    ticks = axis_ticks(min(map(_points, samples)), max(map(_points, samples)))
+    low, high = ticks[0], ticks[-1]
     matches, latest = max(each.matches for each in samples), {v.name: v.version for v in summary.versions}
 
     def y_of(points: float) -> float:
@@ -52,7 +61,7 @@ def history_plot(summary: Bulletin) -> HistoryPlot | None:
         )
         for v in versions
     )
-    return HistoryPlot(names, lines, tuple((tick, y_of(tick)) for tick in range(low, high + 1, 5)), matches)
+    return HistoryPlot(names, lines, tuple((tick, y_of(tick)) for tick in ticks), matches)
 
 
 def _points(point: RatingPoint) -> float:

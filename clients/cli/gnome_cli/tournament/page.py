@@ -3,12 +3,11 @@
 from collections.abc import Callable, Sequence
 from importlib.resources import files
 from itertools import groupby, islice
-from math import ceil, floor
 
 import jinja2
 
 from gnome_cli.tournament import formatting, usage
-from gnome_cli.tournament.history_plot import history_plot
+from gnome_cli.tournament.history_plot import axis_ticks, history_plot
 from gnome_core import find_game
 from gnome_core.tournament.draw import reason_for_doubt
 from gnome_core.tournament.formats import format_of
@@ -47,8 +46,10 @@ def page(
     numbers = {each.name: entrant for entrant, each in enumerate(state.plan.entrants)}
     order = [numbers[each.name] for each in leaders]
     format = format_of(state.plan)
-    low = 5 * floor(min(each.rating - 2 * each.rating_sigma for each in leaders) / 5)
-    high = 5 * ceil(max(each.rating + 2 * each.rating_sigma for each in leaders) / 5)
+    ticks = axis_ticks(
+        min(each.rating - 2 * each.rating_sigma for each in leaders),
+        max(each.rating + 2 * each.rating_sigma for each in leaders),
+    )
     by_round = sorted(summary.matches, key=lambda match: match.round)
     return template.render(
         summary=summary,
@@ -64,8 +65,8 @@ def page(
         cross=_by_seed(state, format.scoring, order)
         if format.cooperative
         else _by_opponent(state, format.scoring, order, leaders),
-        ticks=range(low, high + 1, 5),
-        x_of=lambda rating: f"{100 * (rating - low) / (high - low):.2f}%",
+        ticks=ticks,
+        x_of=lambda rating: f"{100 * (rating - ticks[0]) / (ticks[-1] - ticks[0]):.2f}%",
         rounds=[(round, list(matches)) for round, matches in groupby(by_round, lambda match: match.round)],
         match_link=link,
         program_headings=usage.HEADINGS,
