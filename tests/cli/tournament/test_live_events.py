@@ -10,6 +10,7 @@ from urllib.request import urlopen
 
 import pytest
 
+from gnome_cli.tournament.definition_file import read_source
 from gnome_cli.tournament.launch import Launch, program_hash
 from gnome_client import AsyncClient, attend, take_seat
 from gnome_core.tournament import stages
@@ -81,6 +82,16 @@ def test_a_ladder_takes_programs_and_versions_survives_a_kill_and_recounts(ladde
     assert results["matches"][0]["status"] == "replayed"
     ada = next(each for each in results["standings"] if each["name"] == "Ada")
     assert results["versions"][-1]["history"][-1]["rating"] == ada["rating"]
+    lines = re.findall(
+        r'<polyline class="c\d( earlier)?" points="(.*?)"><title>(.*?)<',
+        (ladder / "groups/index.html").read_text(),
+    )
+    assert [title for earlier, _, title in lines if not earlier] == [
+        "House, version 1",
+        "Guest, version 1",
+        "Ada, version 3",
+    ]
+    assert all(0 <= float(each) <= 100 for _, points, _ in lines for each in re.split("[ ,]", points))
 
 
 def test_a_final_is_seeded_with_the_latest_versions_and_verify_checks_the_link(ladder, here):
@@ -91,6 +102,8 @@ def test_a_final_is_seeded_with_the_latest_versions_and_verify_checks_the_link(l
     found = host("verify", "final", "--earlier", "groups")
     assert (found["verdict"], found["warnings"], has_played("two")()) == ("valid", [], True)
     assert final["entrants_from"]["seq"] == groups["seq"]
+    (problem,) = host("verify", "final", "--earlier", "final")["problems"]
+    assert Path(problem["file"]) == Path("final/tournament.jsonl")
     shutil.copy("final/tournament.jsonl", "final/earlier.jsonl")
     assert "not the finished log" in host("verify", "final")["problems"][0]["message"]
 
@@ -116,6 +129,13 @@ def test_a_final_that_cannot_be_seeded_says_why(ladder, here, old, new, words):
     shutil.copytree(ladder / "groups", "groups")
     Path("final.toml").write_text(FINAL.replace(old, new))
     assert words in host("check", "final.toml")["message"]
+
+
+def test_a_late_entrant_is_named_as_it_was_typed(here):
+    Path("club.toml").write_text(SWISS)
+    Path("club.csv").write_text("name,command\nMoss,sh\nFern,sh\nSage,sh\n")
+    checked = read_source("club.toml").with_programs({"fern": Launch(("sh",)), "McReed": Launch(("sh",))})
+    assert checked.origins.places == [f'entrant "{name}"' for name in ("Moss", "Fern", "Sage", "McReed")]
 
 
 def test_a_mistake_in_a_roster_is_named_by_its_line(here):

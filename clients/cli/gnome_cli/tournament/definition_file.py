@@ -90,16 +90,21 @@ class Source:
     def with_programs(self, entered: Mapping[str, Launch]) -> "Source":
         """Returns a source that serves only to check programs: the entered ones and the file's others."""
         launches = self.launches() | {name_key(name): launch for name, launch in entered.items()}
+        spellings = {
+            name_key(name): name
+            for name in (*entered, *(each.name for each in self.definition.plan.entrants))
+        }
+        names = [spellings[key] for key in launches]
         definition = structs.replace(
             self.definition,
             plan=structs.replace(
-                self.definition.plan, entrants=tuple(Entrant(each, Kind.PROGRAM) for each in launches)
+                self.definition.plan, entrants=tuple(Entrant(each, Kind.PROGRAM) for each in names)
             ),
             commands=tuple(each.command for each in launches.values()),
             folders=tuple(each.folder for each in launches.values()),
         )
         return replace(
-            self, definition=definition, origins=Origins([f"entrant {quoted(each)}" for each in launches])
+            self, definition=definition, origins=Origins([f"entrant {quoted(each)}" for each in names])
         )
 
     def bad(self, refusal: Refusal) -> BadFile:

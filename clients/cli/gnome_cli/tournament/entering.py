@@ -78,7 +78,7 @@ def _note_program(source: Source, id: str, args: Namespace) -> str:
         folder = os.path.relpath(args.folder.resolve(), source.folder.resolve())
     launch = Launch(tuple(args.command), folder)
     _check_runs(launch.command, source.folder / folder)
-    check_limits(checked := source.with_programs(latest | {key: launch}))
+    check_limits(checked := source.with_programs(latest | {args.name: launch}))
     check_places(checked, database(args, source), None)
     hash = program_hash(launch, source.folder)
     notes.add(EnteredProgram(id, key, hash, launch))

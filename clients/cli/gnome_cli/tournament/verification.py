@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from gnome_cli.arguments import read_file
 from gnome_cli.disputes.evidence_files import read_receipt_files
@@ -66,7 +66,13 @@ def verify_folder(folder: Path, known: Known | None, earlier: Path | None = None
     found = audit_results(read, logs, known, lambda each: with_progress(each, len(each), "Verifying"))
     if earlier and found.summary and not found.summary.entrants_from:
         raise UsageError(f"The entrants in {folder} came from no earlier stage, so --earlier checks nothing.")
-    return found
+    if not earlier:
+        return found
+    problems = tuple(
+        replace(each, file=str(earlier / results.LOG)) if each.file == results.EARLIER else each
+        for each in found.problems
+    )
+    return replace(found, problems=problems)
 
 
 def _read_commitment(typed: str) -> str:
