@@ -110,6 +110,10 @@ def test_a_replay_shows_where_a_program_now_answers_otherwise(competition, capsy
     assert (code, difference["logged"][:4], difference["answered"]) == (1, "pick", "dance")
     assert "is not a command" in difference["refusal"]
     assert replayed("exit(3)") == (1, {"answers": 0, "differences": [], "failure": "it exited with status 3"})
+    main([*replay[:-2], "--", sys.executable, "-c", "exit(3)"])
+    assert (
+        capsys.readouterr().out == f"Seat {seat} was python.\nThe program failed: it exited with status 3.\n"
+    )
 
 
 def test_a_killed_run_leaves_nothing_in_a_sandbox_not_even_a_stopped_program(tmp_path):

@@ -55,9 +55,15 @@ def run(command: tuple[str, ...], args: Namespace) -> int:
     if args.json:
         print_json({"answers": answers, "differences": differences, "failure": failure})
     else:
-        lines = [*map(_describe, differences), f"{counted(answers, 'answer')}, {_count(differences)}."]
+        assert verification.position
+        lines = [
+            f"Seat {args.seat} was {verification.position.names[args.seat]}.",
+            *map(_describe, differences),
+        ]
+        if answers or not failure:
+            lines.append(f"{counted(answers, 'answer')}, {_count(differences)}.")
         if failure:
-            lines += [f"Then {failure}.", *(f"  {line}" for line in stderr)]
+            lines += [f"The program failed: {failure}.", *(f"  {line}" for line in stderr)]
         print(*map(printable, lines), sep="\n")
     return 1 if differences or failure else 0
 
