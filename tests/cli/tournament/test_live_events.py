@@ -2,8 +2,11 @@
 
 import asyncio
 import json
+import os
+import pty
 import re
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from urllib.request import urlopen
@@ -14,9 +17,10 @@ from gnome_cli.tournament.definition_file import read_source
 from gnome_cli.tournament.launch import Launch, program_hash
 from gnome_client import AsyncClient, attend, take_seat
 from gnome_core.tournament import stages
-from tests.cli.tournament.hosts import EXAMPLES, SHORT, in_background
+from tests.cli.tournament.hosts import EXAMPLES, SHORT, field, in_background, write
 from tests.release.running import printed, run, scratch_folder
-from tests.servers import eventually
+from tests.server.endpoints import fetch
+from tests.servers import GNOMES, eventually
 
 PYTHON = [sys.executable, "-S"]
 SWISS = f'{SHORT}format = "swiss"\nrounds = 2\nentrants = "club.csv"\n'
@@ -199,3 +203,23 @@ def test_a_hash_covers_the_command_and_the_programs_own_files_and_nothing_else(h
     for path in ("own/__pycache__/bot.pyc", "own/.git/HEAD", "cup.db"):
         assert changed_by(path) == [False, False]
     assert program_hash(Launch(("python3", "bot.py", "--fast"), "own"), here) != program_hash(own, here)
+
+
+def test_at_a_terminal_the_page_outlasts_an_event_with_people(tmp_path):
+    write(tmp_path, f'{SHORT}format = "swiss"\nrounds = 1\njoin_timeout = 0.1\n', field(2))
+    with (tmp_path / "event.toml").open("a") as file:
+        file.write('[[entrants]]\nname = "Fern"\nperson = true\n')
+    ours, theirs = pty.openpty()
+    command = [*GNOMES, "tournament", "run", "event.toml", "--json"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=theirs) as run:
+        os.close(theirs)
+        try:
+            said = b""
+            while b"Ctrl-C stops it" not in said:
+                said += os.read(ours, 4096)
+            assert fetch(re.search(rb"page is at (\S+)", said)[1].decode()).status == 200
+            run.terminate()
+            assert (json.load(run.stdout)["status"], run.wait(30)) == ("finished", 0)
+        finally:
+            run.kill()
+            os.close(ours)

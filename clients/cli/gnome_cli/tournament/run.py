@@ -3,6 +3,7 @@
 import asyncio
 import re
 import signal
+import sys
 from argparse import Namespace
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager, closing, suppress
@@ -74,7 +75,18 @@ async def run(source: Source, args: Namespace) -> Bulletin:
             used = programs.used(source, summary)
             await results.write(args.out, log, summary, header, state, client, used, args.replays)
             programs.write_results(source, summary, state.plan, args.out)
+        if state.people(range(len(state.plan.entrants))) and not args.server and sys.stderr.isatty():
+            await _serve_until_stopped()
         return summary
+
+
+async def _serve_until_stopped() -> None:
+    say("It is over. The page stays up, so that people can see how they finished. Ctrl-C stops it.")
+    try:
+        await asyncio.Event().wait()
+    except asyncio.CancelledError:
+        if task := asyncio.current_task():
+            task.uncancel()
 
 
 async def _abort_reason(client: AsyncClient, match_id: str) -> str:
