@@ -1,8 +1,10 @@
 """Tunes the garbage collector and the open-file limit of a process that does nothing but serve."""
 
 import asyncio
+import ctypes
 import gc
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
 
@@ -27,7 +29,10 @@ class Collector:
     the time. With thousands of matches in memory, each traversal pauses every move for most of a second.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, is_idle: Callable[[], bool] = lambda: False) -> None:
+        """Each time that the process becomes idle, when a pause harms nobody, it gives memory back."""
+        self._is_idle = is_idle
+        self._was_idle = True
         self._min_heap_blocks = sys.getallocatedblocks()
         """The smallest that the heap has been since the last full collection."""
 
@@ -46,8 +51,17 @@ class Collector:
     def step(self) -> None:
         gc.collect(1)
         size = sys.getallocatedblocks()
-        if size > 2 * self._min_heap_blocks:
+        was_idle, self._was_idle = self._was_idle, self._is_idle()
+        if size > 2 * self._min_heap_blocks or (self._was_idle and not was_idle):
             gc.collect()
+            _trim()
             self._min_heap_blocks = sys.getallocatedblocks()
         else:
             self._min_heap_blocks = min(self._min_heap_blocks, size)
+
+
+def _trim() -> None:
+    """glibc keeps the free pages in the middle of its heap unless it is asked for them."""
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # Other C libraries lack the function.
+            ctypes.CDLL(None).malloc_trim(0)

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
-from gnome_core import game_ids
+from gnome_core import GAME_IDS, game_ids, new_match
 from gnome_core.games import PluginWarning
 from gnome_server.errors import log
 from gnome_server.hosting.housekeeping import housekeeping
@@ -21,6 +21,7 @@ from gnome_server.rpc.methods import Method, methods
 from gnome_server.settings import Settings
 from gnome_server.store.admin import open_store as open_store
 from gnome_server.store.interface import Store
+from gnome_server.wire.games import wire_for
 
 if TYPE_CHECKING:
     from gnome_server.rpc.endpoints.web import WebEndpoint
@@ -81,6 +82,12 @@ async def serving(
         stack.callback(log.info, "stopping")
         log.info("serving", address=address, web=web_url, host_key=match_host.signer.public_key)
         yield RunningServer(address, web_url, match_host, tournaments, metrics_url)
+
+
+def preload_games() -> None:
+    """Imports the built-in games and builds their converters, which would stall the loop on first use."""
+    for game_id in GAME_IDS:
+        wire_for(new_match(game_id).game)
 
 
 def _load_plugins() -> None:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from unittest.mock import AsyncMock, patch
 
 import gnome_core as gnomes
 from gnome_core.log.canonical import canon
@@ -73,6 +74,8 @@ def bench_rebuilding():
         match.header.match_id, "sweet", position.terms.header_bytes, position.terms.seed, ("",) * 3, b"", 0
     )
 
+    # The library's log names no host key, so the one look-up of that key is left out.
+    @patch("gnome_server.hosting.matches.cached_match.check_key", AsyncMock())
     async def rebuild():
         with TemporaryDirectory() as folder:
             store = await server.open_store(f"{folder}/db")

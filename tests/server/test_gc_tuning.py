@@ -1,10 +1,14 @@
 """A collection pauses the server for as long as it traverses objects, so these tests count those objects."""
 
+import gc
 import json
 import subprocess
 import sys
+import weakref
 
 import pytest
+
+from gnome_server.gc_tuning import Collector
 
 CACHED = 100_000
 
@@ -56,3 +60,19 @@ def test_pythons_own_policy_traverses_the_whole_cache_so_the_tuning_is_needed():
 
 def test_cycles_that_become_garbage_when_old_are_still_collected():
     assert steady_play("tuned", "cyclic")["growth"] < 2.5
+
+
+def test_old_cycles_are_collected_when_the_server_becomes_idle():
+    class Cycle:
+        pass
+
+    is_idle, cycle = False, Cycle()
+    cycle.itself, gone = cycle, weakref.ref(cycle)
+    gc.collect()
+    collector = Collector(lambda: is_idle)
+    del cycle
+    collector.step()
+    assert gone()
+    is_idle = True
+    collector.step()
+    assert not gone()

@@ -138,6 +138,7 @@ def run(args: Namespace) -> int:
     access.check_safe_on(args.host)
     configure_logging(args.log_level)
     gc_tuning.allow_many_connections()
+    server.preload_games()
     event_loop.run(_serve(args, access), args.db)
     return 0
 
@@ -199,6 +200,7 @@ async def _serve(args: Namespace, access: Access) -> None:
         if running.metrics_url:
             print(f"metrics at {running.metrics_url}")
         sys.stdout.flush()
-        collecting = asyncio.create_task(gc_tuning.Collector().run())
+        collector = gc_tuning.Collector(is_idle=lambda: not next(iter(running.host.cache), None))
+        collecting = asyncio.create_task(collector.run())
         await stop.wait()
         collecting.cancel()
