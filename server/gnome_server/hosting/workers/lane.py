@@ -6,7 +6,7 @@ worker costs more than a cheap move does.
 
 from collections import defaultdict
 from collections.abc import Callable
-from time import thread_time
+from time import perf_counter, thread_time
 from typing import TypeVar
 
 from gnome_server.hosting.workers.pool import Owner, WorkerPool
@@ -33,12 +33,16 @@ class Lane:
         return request_bytes <= MAX_SMALL_REQUEST_BYTES and self._excess_seconds <= _MAX_EXCESS_SECONDS
 
     def on_loop(self, function: Callable[..., T], *arguments: object) -> T:
-        """Calls the function now, and counts the CPU time by which calls exceed their allowance."""
-        began = thread_time()
+        """Calls the function now, and counts the CPU time by which calls exceed their allowance.
+
+        Reading the CPU time is a system call, so the elapsed time stands in for it until a call is slow.
+        """
+        clock = thread_time if self._excess_seconds else perf_counter
+        began = clock()
         try:
             return function(*arguments)
         finally:
-            excess = min(thread_time() - began - _ALLOWANCE_SECONDS, _MAX_EXCESS_PER_CALL_SECONDS)
+            excess = min(clock() - began - _ALLOWANCE_SECONDS, _MAX_EXCESS_PER_CALL_SECONDS)
             self._excess_seconds = max(0, self._excess_seconds + excess)
 
     async def in_pool(self, job: Callable[[], T], request_bytes: int = 0) -> T:
