@@ -110,7 +110,7 @@ for (const [protocol, port, reach, proxy] of [
         return answer;
       };
       const far = new Client(reach(line.port), { onConnection: (state) => states.push(state) });
-      const seat = await unheard(invites[0], 3, () => far.join(matchId, invites[0]));
+      const seat = await unheard("Unheard", 3, () => far.join(matchId, invites[0], { name: "Unheard" }));
       const { prompt } = await seat.snapshot();
       await unheard("pick fire", 4, () => seat.submit(prompt, "pick fire"));
       assert.deepEqual(
