@@ -2,6 +2,7 @@ import asyncio
 import os
 import time
 from functools import partial
+from itertools import count
 
 import pytest
 
@@ -92,11 +93,21 @@ def test_large_requests_that_wait_are_bounded_in_bytes_and_small_ones_are_still_
 )
 def test_work_leaves_the_loop_once_it_has_proved_slow(monkeypatch, milliseconds, cheap):
     readings = iter([reading for each in milliseconds for reading in (0, each / 1000)])
-    monkeypatch.setattr(lane, "thread_time", readings.__next__)
+    for clock in ("thread_time", "perf_counter"):
+        monkeypatch.setattr(lane, clock, readings.__next__)
     measured = lane.Lane(WorkerPool(Settings()))
     for _ in milliseconds:
         measured.on_loop(int)
     assert measured.is_cheap() == cheap
+
+
+def test_work_that_only_waits_for_a_busy_machine_stays_on_the_loop(monkeypatch):
+    monkeypatch.setattr(lane, "perf_counter", count().__next__)
+    monkeypatch.setattr(lane, "thread_time", lambda: 0)
+    measured = lane.Lane(WorkerPool(Settings()))
+    for _ in range(100):
+        measured.on_loop(int)
+        assert measured.is_cheap()
 
 
 def test_the_loop_turns_between_slices_and_a_failure_reaches_only_its_caller():
