@@ -174,7 +174,8 @@ def bench_start_up():
             db.executescript("""
                 WITH RECURSIVE copy (n) AS (SELECT 3 UNION ALL SELECT n + 1 FROM copy WHERE n < 100000)
                 INSERT INTO matches SELECT n, lower(hex(randomblob(16))), game, header, seed, bots,
-                    fingerprint, create_time, expire_time, status, wake_at, progress, revealed, runners
+                    fingerprint, create_time, expire_time, status, wake_at, progress, revealed, runners,
+                    private, held, removed
                 FROM copy JOIN matches ON number = 1 + (n % 20 = 0);
                 INSERT INTO entries SELECT copy.match_id, seq, line, request, entries.fingerprint
                 FROM matches AS copy, matches AS first JOIN entries ON entries.match_id = first.match_id
