@@ -6,7 +6,7 @@ from msgspec import structs
 
 from gnome_core.engine.terms import Terms
 from gnome_core.game import AnyGame
-from gnome_core.guide import Guide, guide_of
+from gnome_core.guide import Guide, Teams, guide_of
 from gnome_core.log.records import Clock, OnTimeout
 from gnome_core.text.phrases import counted, listed, printable
 from gnome_core.values import Value
@@ -37,10 +37,13 @@ def proposed_terms(
     return (*(partners if teams else ()), _clock(clock, guide), *_options(options, guide))
 
 
+def teams_of(terms: Terms) -> Teams:
+    return guide_of(terms.game).teams(terms.header.options, terms.header.seats)
+
+
 def team_numbers(terms: Terms) -> tuple[int | None, ...]:
     """Returns each seat's team, counted from 0, or None for a seat that plays for itself."""
-    teams = guide_of(terms.game).teams(terms.header.options, terms.header.seats)
-    numbers = {seat: number for number, team in enumerate(teams) for seat in team}
+    numbers = {seat: number for number, team in enumerate(teams_of(terms)) for seat in team}
     return tuple(map(numbers.get, range(terms.header.seats)))
 
 

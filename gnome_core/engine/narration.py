@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import assert_never, cast
 
+from gnome_core.engine.briefing import teams_of
 from gnome_core.engine.position import Position
 from gnome_core.engine.terms import Terms
 from gnome_core.game import Stories
-from gnome_core.guide import Teams, guide_of
+from gnome_core.guide import Teams
 from gnome_core.log import lifecycle
 from gnome_core.text.phrases import listed, printable
 from gnome_core.values import Event, Outcome
@@ -32,8 +33,7 @@ def narrate_event(terms: Terms, names: Sequence[str], shown: Event) -> str:
         case lifecycle.Aborted(reason):
             return _with_reason("The match is aborted", reason)
         case lifecycle.Ended(outcome):
-            teams = guide_of(terms.game).teams(terms.header.options, terms.header.seats)
-            return f"The match is over. {narrate_outcome(outcome, names, teams)}"
+            return f"The match is over. {narrate_outcome(outcome, names, teams_of(terms))}"
         case _:
             assert_never(shown)
 
