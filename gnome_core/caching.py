@@ -29,17 +29,14 @@ class CacheBudget:
         self._used_bytes = 0
         self._clears: list[Callable[[], None]] = []
 
-    def cache(self, function: F, size: Callable[[Any], int] = estimated_bytes) -> F:
-        """Caches a pure function whose result is not much larger than its arguments.
-
-        `size` estimates the bytes of a tuple of all the arguments.
-        """
+    def cache(self, function: F) -> F:
+        """Caches a pure function whose result is not much larger than its arguments."""
 
         @cache
         @wraps(function)
         def cached(*arguments: object, **named: object) -> object:
             result = function(*arguments, **named)
-            self._spend(_BYTES_PER_ITEM + size((*arguments, *named.values())))
+            self._spend(_BYTES_PER_ITEM + estimated_bytes((*arguments, *named.values())))
             return result
 
         self._clears.append(cached.cache_clear)

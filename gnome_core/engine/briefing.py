@@ -43,7 +43,9 @@ def teams_of(terms: Terms) -> Teams:
 
 def team_numbers(terms: Terms) -> tuple[int | None, ...]:
     """Returns each seat's team, counted from 0, or None for a seat that plays for itself."""
-    numbers = {seat: number for number, team in enumerate(teams_of(terms)) for seat in team}
+    if not (teams := teams_of(terms)):
+        return (None,) * terms.header.seats
+    numbers = {seat: number for number, team in enumerate(teams) for seat in team}
     return tuple(map(numbers.get, range(terms.header.seats)))
 
 

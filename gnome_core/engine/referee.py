@@ -8,12 +8,13 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
+from gnome_core.caching import CacheBudget
 from gnome_core.chance import Chance, SeededChance
 from gnome_core.engine.position import Position
 from gnome_core.engine.reducer import chance_key_with, evolve_all, with_entry
-from gnome_core.game import Previews
+from gnome_core.game import AnyGame, Previews
 from gnome_core.log import hashes, lifecycle, records, signatures
-from gnome_core.log.canonical import canon
+from gnome_core.log.canonical import canon, codec_for
 from gnome_core.log.lifecycle import Join
 from gnome_core.log.records import HOST, Actor, AnyEntry, Entry, OnTimeout, SeedSource, Signed
 from gnome_core.refusal import Code, Refusal, check_turn, malformed
@@ -40,14 +41,24 @@ def read_move(position: Position, seat: Seat, move: Command | str) -> Command:
 
 
 def read_command(position: Position, move: Command | str) -> Command:
-    terms = position.terms
+    game = position.terms.game
     if isinstance(move, str):
         if len(move) > records.MAX_TEXT_LENGTH:
             raise malformed(
                 f"The command is longer than the limit of {records.MAX_TEXT_LENGTH:,} characters."
             )
-        move = terms.game.parse(move)
-    command = terms.codec.well_formed(move)
+        return _parsed(game, move)
+    return _game_command(game, move)
+
+
+@CacheBudget(megabytes=2).cache
+def _parsed(game: AnyGame, text: str) -> Command:
+    """The same texts come up again and again, and a signed one is read twice."""
+    return _game_command(game, game.parse(text))
+
+
+def _game_command(game: AnyGame, move: Command) -> Command:
+    command = codec_for(game).well_formed(move)
     if type(command) in _SHARED_COMMANDS:
         raise malformed("This is not a move of the game.")
     return command

@@ -6,9 +6,9 @@ whose fields are named by the tags.
 
 import re
 from enum import Enum
-from typing import get_args, get_type_hints
+from typing import Any, get_args, get_type_hints
 
-from msgspec import inspect
+from msgspec import UNSET, inspect
 
 from gnome_core.values import Derived, OpenWord
 
@@ -39,6 +39,12 @@ def enum_names(cls: type[Enum]) -> dict[Enum, str]:
 def is_64_bit(kind: inspect.IntType) -> bool:
     """A number has 64 bits, and is a string in JSON, if its declared maximum does not fit in 32."""
     return kind.le is not None and kind.le >= 2**32
+
+
+def unset_fields(cls: Any) -> set[str]:
+    """Returns the names of a Struct's fields that may be UNSET."""
+    defaults = zip(cls.__struct_fields__[::-1], cls.__struct_defaults__[::-1], strict=False)
+    return {name for name, default in defaults if default is UNSET}
 
 
 def derived_fields(cls: type) -> list[inspect.Field]:

@@ -14,7 +14,14 @@ from typing import Any
 
 from msgspec import UNSET, inspect
 
-from gnome_core.json_shape.conventions import bare, camel_case, derived_fields, enum_names, is_64_bit
+from gnome_core.json_shape.conventions import (
+    bare,
+    camel_case,
+    derived_fields,
+    enum_names,
+    is_64_bit,
+    unset_fields,
+)
 
 Json = dict[str, Any]
 _Writer = Callable[[Any], Json]
@@ -58,11 +65,9 @@ def _compile(kind: inspect.StructType, tagged: bool = False) -> _Writer:
 
 def _fields(kind: inspect.StructType, source: str, scope: dict[str, Any]) -> tuple[str, list[str]]:
     """Returns a dict literal of the fields that are always there, and a statement for each of the others."""
-    cls: Any = kind.cls
-    defaults = zip(cls.__struct_fields__[::-1], cls.__struct_defaults__[::-1], strict=False)
-    unset = {name for name, default in defaults if default is UNSET}
+    unset = unset_fields(kind.cls)
     always, if_present = [], []
-    for field in (*kind.fields, *derived_fields(cls)):
+    for field in (*kind.fields, *derived_fields(kind.cls)):
         key, (field_type, nullable) = camel_case(field.name), bare(field.type)
         if not (nullable or field.name in unset):
             always.append(f"{key!r}: {_expression(field_type, f'{source}.{field.name}', scope)}")

@@ -7,6 +7,8 @@ from gnome_core.values import Seat, Value
 Verify = Callable[[str, bytes, str], bool]
 """Takes a public key, a message and a signature. It returns False for a malformed key or signature."""
 
+_SIGNATURE_BYTES = 64
+
 
 class Receipt(Value, forbid_unknown_fields=False, omit_defaults=True):
     """The host's signed statement that entry `seq` of a match has this hash."""
@@ -84,13 +86,14 @@ def is_public_key(public_key: str) -> bool:
 
 class Signer:
     def __init__(self, private_key: bytes) -> None:
-        from nacl.signing import SigningKey
+        from nacl.bindings import crypto_sign, crypto_sign_seed_keypair
 
-        self._key = SigningKey(private_key)
-        self.public_key = bytes(self._key.verify_key).hex()
+        public_key, self._key = crypto_sign_seed_keypair(private_key)
+        self._sign = crypto_sign
+        self.public_key = public_key.hex()
 
     def sign(self, message: bytes) -> str:
-        return self._key.sign(message).signature.hex()
+        return self._sign(message, self._key)[:_SIGNATURE_BYTES].hex()
 
     def receipt(self, match_id: str, seq: int, hash: str, statement: str = "", ends: bool = False) -> Receipt:
         """Also signs the statement of what was received, if there is one, and the ending if `ends` is set."""

@@ -1,7 +1,7 @@
 """Keeps track of tasks that outlive the call that started them."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Coroutine
 from typing import Any, TypeVar
 
 from gnome_core.refusal import Refusal
@@ -23,9 +23,12 @@ class BackgroundTasks:
         task.add_done_callback(self._on_done)
         return task
 
-    def shielded(self, work: Coroutine[Any, Any, T]) -> asyncio.Future[T]:
-        """Runs the work to its end, even if whoever awaits the result is cancelled."""
-        return asyncio.shield(self.spawn(work))
+    def shielded(self, work: Coroutine[Any, Any, T]) -> Awaitable[T]:
+        """Runs the work to its end, even if whoever awaits the result is cancelled.
+
+        A task that was spawned here is never cancelled, so it does the work itself.
+        """
+        return work if asyncio.current_task() in self._tasks else asyncio.shield(self.spawn(work))
 
     async def wait(self) -> None:
         if self._tasks:

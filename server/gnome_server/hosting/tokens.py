@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from hashlib import sha256
 
+from gnome_core.log.hashes import mac
 from gnome_core.refusal import Refusal, malformed
 from gnome_core.values import Seat, Viewer
 from gnome_server.errors import HostCode
@@ -130,7 +131,7 @@ def checked_request_id(request_id: str) -> str:
 
 
 def _digest(key: bytes, *parts: str) -> bytes:
-    return hmac.digest(key, "\0".join(parts).encode(), "sha256")
+    return mac(key, "\0".join(parts).encode())
 
 
 def wrong_token(message: str) -> Refusal:

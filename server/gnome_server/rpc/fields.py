@@ -16,7 +16,7 @@ from gnome_server.wire.games import wire_for
 WithMove = pb.SubmitCommandRequest | pb.ValidateCommandRequest | pb.PreviewCommandRequest
 
 _CHUNK_BYTES = 256 * 1024
-_HEX = re.compile(r"(?:[0-9a-f]{2})*")
+_HEX = re.compile(r"[0-9a-f]*")
 _SERVER_MADE_ID = re.compile(r"[0-9a-f]{32}")
 _ID = re.compile(r"[A-Za-z0-9._-]+")
 
@@ -56,7 +56,9 @@ def chunks(data: bytes) -> Iterator[bytes]:
 def hex_digits(value: str, field: str, size: int, exact: bool = True) -> str:
     """Checks a field of `size` bytes in hex. It may be empty, which is how an optional field is left out."""
     value = value.lower()
-    if value and (len(value) > 2 * size or (exact and len(value) < 2 * size) or not _HEX.fullmatch(value)):
+    digits = len(value)
+    fits = digits == 2 * size if exact else digits <= 2 * size and digits % 2 == 0
+    if value and not (fits and _HEX.fullmatch(value)):
         raise malformed(f"{field} must be {'' if exact else 'up to '}{size} bytes in hex.")
     return value
 

@@ -8,7 +8,6 @@ Where the schemas otherwise disagree, building the converter raises TypeError.
 
 from collections.abc import Callable
 from functools import cache
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 import msgspec
@@ -16,9 +15,10 @@ from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 from msgspec import UNSET, inspect
+from msgspec.structs import asdict
 
 from gnome_core.caching import CacheBudget
-from gnome_core.json_shape.conventions import bare, derived_fields, enum_names, is_64_bit
+from gnome_core.json_shape.conventions import bare, derived_fields, enum_names, is_64_bit, unset_fields
 from gnome_core.log.canonical import describe_error
 from gnome_core.refusal import malformed
 from gnome_core.values import OpenWord
@@ -34,7 +34,6 @@ _SCALARS: dict[type[inspect.Type], set[int]] = {
 # Most of a view is the same for every viewer and from move to move, and copying a message costs far less
 # than building it. Values are immutable, so a cached message never goes stale.
 _memoised = CacheBudget(megabytes=8).cache
-_BYTES_PER_LISTED_ITEM = 100
 
 
 class _Pair(NamedTuple):
@@ -84,18 +83,20 @@ def _struct(kind: inspect.StructType, descriptor: Descriptor) -> _Pair:
     _agree(sorted(names), sorted(descriptor.fields_by_name), descriptor.full_name)
     fields = [(each, descriptor.fields_by_name[each.name]) for each in kind.fields]
     pairs = [_field(ours, theirs) for ours, theirs in fields]
+    unset = unset_fields(kind.cls)
     packers = [
-        (each.name, attrgetter(each.name), pair.pack) for each, pair in zip(kind.fields, pairs, strict=True)
+        (each.name, pair.pack)
+        for each, pair in zip(kind.fields, pairs, strict=True)
+        if pair.pack or each.name in unset
     ]
-    for each in derived:
-        packers.append(
-            (each.name, attrgetter(each.name), _field(each, descriptor.fields_by_name[each.name]).pack)
-        )
+    packers += [(each.name, _field(each, descriptor.fields_by_name[each.name]).pack) for each in derived]
 
     def pack(value: Any) -> dict[str, Any]:
-        packed = {}
-        for name, get, pack_field in packers:
-            if (item := get(value)) is not None and item is not UNSET:
+        packed = asdict(value)
+        for name, pack_field in packers:
+            if (item := getattr(value, name)) is None or item is UNSET:
+                packed[name] = None  # A constructor skips it.
+            else:
                 packed[name] = pack_field(item) if pack_field else item
         return packed
 
@@ -146,14 +147,9 @@ def _field(ours: inspect.Field, theirs: FieldDescriptor) -> _Pair:
     _agree(nullable or holes, False, f"{theirs.full_name}, None in a repeated field")
     pack, unpack = _item(item, theirs)
     return _Pair(
-        _memoised(lambda items: list(map(pack, items)), _size_of_list) if pack else None,
+        (lambda items: list(map(pack, items))) if pack else None,
         lambda items: list(map(unpack, items)),
     )
-
-
-def _size_of_list(arguments: tuple[tuple[object, ...]]) -> int:
-    """The items' messages are cached, and so counted, one by one."""
-    return _BYTES_PER_LISTED_ITEM * len(arguments[0])
 
 
 def _item(kind: inspect.Type, theirs: FieldDescriptor) -> _Pair:

@@ -95,19 +95,21 @@ class CachedMatch(CachedLog[AnyEntry, Position]):
         await self._commit(steps, rows)
 
     async def _commit(self, steps: Sequence[Step], rows: list[EntryRow]) -> None:
-        after = steps[-1].position
-        new = project(after, self.bots, self.expire_time)
-        old = project(self.position, self.bots, self.expire_time)
+        before, after, projection = self.position, steps[-1].position, None
+        has_new_status = after.status is not before.status
+        # Only a seat that joins changes the names, and only a new status brings an outcome.
+        if has_new_status or not before.started or _wake_at(after, self.bots, None) != self.wake_at:
+            projection = project(after, self.bots, self.expire_time)
         began = perf_counter()
         try:
-            await self._append(steps, rows, None if new == old else new)
+            await self._append(steps, rows, projection)
         except Conflict:
             self._metrics.conflicts.inc()
             raise
         self._metrics.commit_seconds.observe(perf_counter() - began)
         self._metrics.entries.inc(len(steps))
-        if new.status != old.status:
-            log.info(f"match {new.status}", match=self.id, seq=after.seq)
+        if has_new_status:
+            log.info(f"match {after.status}", match=self.id, seq=after.seq)
 
     async def _read_header(self) -> Position:
         if (row := await self._store.match(self.id)) is None:

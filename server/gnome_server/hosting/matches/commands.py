@@ -29,18 +29,18 @@ from gnome_server.store.interface import Conflict, Outage, RequestKey, StoreUnav
 
 class Commands:
     def __init__(
-        self, cache: MatchCache, outages: OutageMonitor, reschedule: Callable[[CachedMatch], None]
+        self,
+        cache: MatchCache,
+        outages: OutageMonitor,
+        tasks: BackgroundTasks,
+        reschedule: Callable[[CachedMatch], None],
     ) -> None:
         """`reschedule` is called whenever the time at which a match is next due may have changed."""
         self._cache = cache
         self._outages = outages
         self._stalls = outages.stalls
         self._reschedule = reschedule
-        self._tasks = BackgroundTasks()
-
-    async def stop(self) -> None:
-        """Waits for the commits that are under way. Close the cache and stop the pool first."""
-        await self._tasks.wait()
+        self._tasks = tasks
 
     async def read(self, match_id: str) -> Position:
         """Returns the match as the store has it now."""
@@ -78,9 +78,10 @@ class Commands:
         request_bytes: int,
     ) -> AnyEntry:
         async def attempt() -> AnyEntry:
-            await self._log_due(match, arrived)
-            if refund := timeouts.refund_late_bot(match.position, match.bots, arrived):
-                await match.commit(refund)
+            if match.position.timers or not match.position.started:  # Otherwise nothing can fall due.
+                await self._log_due(match, arrived)
+                if refund := timeouts.refund_late_bot(match.position, match.bots, arrived):
+                    await match.commit(refund)
             steps = await self._run_rules(match, make_steps, arrived, request_bytes, for_caller=True)
             await self._commit_play(match, steps, request)
             return steps[0].entry

@@ -13,6 +13,7 @@ from gnome_core.log.signatures import Receipt, Signer, end_message
 from gnome_core.refusal import Code, Refusal
 from gnome_core.values import Command, Seat, Viewer
 from gnome_server.errors import HostCode, log, removed_match, shutting_down
+from gnome_server.hosting.background_tasks import BackgroundTasks
 from gnome_server.hosting.cached_log import PAGE_SIZE
 from gnome_server.hosting.host_keys import current_signer, signer_for
 from gnome_server.hosting.matches import step_makers
@@ -59,7 +60,12 @@ class MatchHost:
         self._outages = outages = OutageMonitor(store, time, settings)
         self.store = store
         self.cache = MatchCache(store, time, self.metrics, self.pool, settings.large_match_bytes)
-        self.commands = Commands(self.cache, outages, lambda match: self.scheduler.set_alarm(match))
+        self._tasks = BackgroundTasks()
+        self.spawn = self._tasks.spawn
+        """Starts a task that is never cancelled, and that `stop` waits for. It must not wait for a client."""
+        self.commands = Commands(
+            self.cache, outages, self._tasks, lambda match: self.scheduler.set_alarm(match)
+        )
         self.scheduler: Scheduler = Scheduler(store, time, settings, self.cache, outages, self.commands)
         self.metrics.store_up.set_function(lambda: outages.store_up)
 
@@ -75,7 +81,7 @@ class MatchHost:
         self.drain()
         await self.scheduler.stop()
         self.pool.stop()
-        await self.commands.stop()
+        await self._tasks.wait()
         await self._outages.stop()
 
     @property

@@ -1,6 +1,6 @@
 """Follows a match, and yields every entry once and in order, however far behind the watcher is."""
 
-from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, Sequence
 
 from gnome_core.engine.position import Position, first_position
 from gnome_core.log.records import AnyEntry
@@ -31,8 +31,9 @@ class Watched(Value):
 class _Watcher:
     """Holds back the entries that a watcher need not be told of yet."""
 
-    def __init__(self, seen: Position, prompts_for: Seat | None) -> None:
-        self.seen = seen
+    def __init__(self, newest: Position, after: int, prompts_for: Seat | None) -> None:
+        self.seen = newest if after == newest.seq else first_position(newest.terms)
+        self._after = after
         self._seat = prompts_for
         self._held: list[AnyEntry] = []
         self._had_conceded: bool | None = None
@@ -41,12 +42,20 @@ class _Watcher:
     def should_wake(self, newest: Position) -> bool:
         return self._is_concerned(newest) or newest.seq >= self.seen.seq + _MAX_SLEPT_ENTRIES
 
-    def hold(self, entry: AnyEntry, current: bool) -> bool:
-        """Takes the entry that led to `seen`, and returns whether to `tell` now."""
-        self._held.append(entry)
-        if self._seat is None or len(self._held) >= _MAX_HELD_ENTRIES:
-            return True
-        return self.seen.over or (current and self._is_concerned(self.seen))
+    def take(self, step: MatchStep, match: CachedMatch) -> Watched | None:
+        """Takes the next step, and returns what the watcher must be told now, if anything."""
+        self.seen = seen = step.position
+        if seen.seq <= self._after:
+            return None
+        self._held.append(step.entry)
+        current = seen.seq == match.position.seq
+        if (
+            self._seat is None
+            or len(self._held) >= _MAX_HELD_ENTRIES
+            or (current and self._is_concerned(seen))
+        ):
+            return self.tell(current, far_behind=seen.seq < match.recent[0].entry.seq)
+        return None
 
     def tell(self, current: bool, far_behind: bool = False) -> Watched:
         if current:
@@ -78,7 +87,7 @@ async def watch(
         newest = await commands.read(match_id)
         if after > newest.seq:
             raise malformed(f"after_seq is {after}, but the match has only {newest.seq} entries.")
-        watcher = _Watcher(newest if after == newest.seq else first_position(newest.terms), prompts_for)
+        watcher = _Watcher(newest, after, prompts_for)
         if after == newest.seq:
             yield watcher.tell(current=True)
         while not watcher.seen.over:
@@ -92,20 +101,15 @@ async def watch(
                     await commands.read(match_id)
                 if watcher.seen.seq == match.position.seq:
                     yield None
-                continue
-            async for step in _next_steps(match, watcher.seen, after):
-                watcher.seen, seq = step.position, step.entry.seq
-                if seq > after and watcher.hold(step.entry, current := seq == match.position.seq):
-                    yield watcher.tell(current, far_behind=seq < match.recent[0].entry.seq)
-
-
-async def _next_steps(match: CachedMatch, seen: Position, after: int) -> AsyncIterator[MatchStep]:
-    sent = max(seen.seq, after)
-    if (oldest := match.recent[0].entry.seq) <= sent + 1:
-        for step in list(match.recent)[sent + 1 - oldest :]:
-            yield step
-        return
-    async for step in match.steps_after(seen):
-        if step.entry.seq > match.position.seq:  # It has only just been committed, and will reach `recent`.
-            return
-        yield step
+            elif (index := max(watcher.seen.seq, after) + 1 - match.recent[0].entry.seq) >= 0:
+                for step in list(match.recent)[index:]:
+                    if watched := watcher.take(step, match):
+                        yield watched
+            else:
+                async for step in match.steps_after(watcher.seen):
+                    if (
+                        step.entry.seq > match.position.seq
+                    ):  # It was only just committed, and will reach `recent`.
+                        break
+                    if watched := watcher.take(step, match):
+                        yield watched

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from gnome_api.v1 import game_pb2, match_pb2
+from gnome_api.v1 import game_pb2
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_core import Refusal
 from gnome_core.engine import referee
@@ -14,6 +14,7 @@ from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.rpc import fields
 from gnome_server.wire import updates
 from gnome_server.wire.games import wire_for
+from gnome_server.wire.updates import Fields
 
 
 class SeatHandlers:
@@ -50,7 +51,7 @@ class SeatHandlers:
         return pb.ResignMatchResponse(receipt=updates.receipt(receipt))
 
 
-async def submit(host: MatchHost, seat: Seat, request: pb.SubmitCommandRequest) -> match_pb2.Receipt:
+async def submit(host: MatchHost, seat: Seat, request: pb.SubmitCommandRequest) -> Fields:
     """SubmitCommand, Play and PlayMany share this, so a command sent on one can be retried on another."""
     key = host.tokens.request_key(f"seat {seat}", request.request_id, fields.payload(request))
     fields.check_move(request)
@@ -68,7 +69,7 @@ async def submit(host: MatchHost, seat: Seat, request: pb.SubmitCommandRequest) 
         signed,
         request.ByteSize(),
     )
-    return updates.receipt(receipt)
+    return updates.receipts.pack(receipt)
 
 
 def _validate(

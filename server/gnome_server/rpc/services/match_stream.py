@@ -44,7 +44,9 @@ class StreamHandlers:
 
         async def read_commands() -> None:
             async for request in requests:
-                await session.commands.put(request.command if request.HasField("command") else None)
+                while session.is_full:
+                    await outbox.taken()
+                session.receive(request.command if request.HasField("command") else None)
 
         async def play_to_the_end() -> None:
             await session.run()
@@ -106,10 +108,10 @@ class _Seats:
             self._start(request.handle, request.open)
         elif session and kind == "close":
             session.end()
-        elif session and session.commands.full():
+        elif session and session.is_full:
             session.end(too_many(f"The seat has more than {MAX_WAITING} commands waiting."))
         elif session:
-            session.commands.put_nowait(request.command if kind == "command" else None)
+            session.receive(request.command if kind == "command" else None)
 
     def _start(self, handle: int, opening: pb.OpenSeat) -> None:
         if handle in self._open:

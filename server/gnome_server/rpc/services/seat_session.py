@@ -46,6 +46,7 @@ class Outbox:
         """Returns the oldest response, with its seat's handle."""
         session, response = self._responses.popleft()
         session.unsent -= 1
+        session.start_answering()
         self._taken.set()
         return session.handle, response
 
@@ -99,27 +100,41 @@ class SeatSession:
         """`handle` is None if the seat has the stream to itself."""
         self.handle = handle
         self.unsent = 0
-        self.commands: asyncio.Queue[pb.SubmitCommandRequest | None] = asyncio.Queue(MAX_WAITING)
-        """None stands for a request that should have been a command."""
+        self._commands: deque[pb.SubmitCommandRequest | None] = deque()
+        self._seat: Seat | None = None
+        """This is set once the seat's token has been checked."""
         self._host = host
         self._limits = limits
         self._outbox = outbox
         self._opening = opening
-        self._answering = asyncio.Lock()
+        self._answering: asyncio.Task[None] | None = None
         self._ended: asyncio.Future[BaseException | None] = asyncio.get_running_loop().create_future()
 
     async def run(self) -> None:
         """Returns when the match is over or `end` is called. Raises whatever ends the seat sooner."""
-        seat = self._host.tokens.seat(self._opening.token, fields.match_id(self._opening.match_id))
-        tasks = [asyncio.create_task(half(seat)) for half in (self._send_updates, self._answer_commands)]
+        self._seat = self._host.tokens.seat(self._opening.token, fields.match_id(self._opening.match_id))
+        updating = asyncio.create_task(self._send_updates(self._seat))
+        updating.add_done_callback(lambda done: self.end(None if done.cancelled() else done.exception()))
+        self.start_answering()
         try:
-            for task in tasks:
-                task.add_done_callback(lambda done: self.end(None if done.cancelled() else done.exception()))
             if error := await self._ended:
                 raise error
         finally:
-            for task in tasks:
-                task.cancel()
+            updating.cancel()
+
+    @property
+    def is_full(self) -> bool:
+        return len(self._commands) >= MAX_WAITING
+
+    def receive(self, command: pb.SubmitCommandRequest | None) -> None:
+        """None stands for a request that should have been a command."""
+        self._commands.append(command)
+        self.start_answering()
+
+    def start_answering(self) -> None:
+        """The task is the host's, so a client that disconnects cannot stop a commit half way."""
+        if self._can_answer() and self._answering is None and self._seat is not None:
+            self._answering = self._host.spawn(self._answer_commands(self._seat))
 
     def end(self, error: BaseException | None = None) -> None:
         if not self._ended.done():
@@ -129,16 +144,26 @@ class SeatSession:
         async with aclosing(update_feed(self._host, self._opening, seat)) as responses:
             async for response in responses:
                 if self.handle is None or "heartbeat" not in response:  # A shared stream has its own.
-                    await self._send(response)
-        async with self._answering:  # The command that ended the match still gets its receipt.
-            pass
+                    self._outbox.add(self, response)
+                    while self.unsent >= MAX_WAITING:
+                        await self._outbox.taken()
+        if self._answering:  # The command that ended the match still gets its receipt.
+            await asyncio.wait([self._answering])
+
+    def _can_answer(self) -> bool:
+        return bool(self._commands) and self.unsent < MAX_WAITING and not self._ended.done()
 
     async def _answer_commands(self, seat: Seat) -> None:
-        while True:
-            command = await self.commands.get()
-            async with self._answering:
+        try:
+            while self._can_answer():
                 await self._limits.check_rate(self._opening.match_id, self._opening.token)
-                await self._send(await self._answer(seat, command))
+                response = await self._answer(seat, self._commands.popleft())
+                if not self._ended.done():
+                    self._outbox.add(self, response)
+        except Exception as error:
+            self.end(error)
+        finally:
+            self._answering = None
 
     async def _answer(self, seat: Seat, command: pb.SubmitCommandRequest | None) -> Fields:
         try:
@@ -152,11 +177,6 @@ class SeatSession:
             if code_of(refusal) == code_pb2.UNAVAILABLE:
                 raise
             return refused(refusal)
-
-    async def _send(self, response: Fields) -> None:
-        self._outbox.add(self, response)
-        while self.unsent >= MAX_WAITING:
-            await self._outbox.taken()
 
 
 def refused(refusal: Refusal) -> Fields:
