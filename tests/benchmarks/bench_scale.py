@@ -18,6 +18,7 @@ from gnome_client.aio import AsyncClient
 from gnome_server.event_loop import run
 from gnome_server.hosting.tokens import Tokens
 from gnome_server.store.admin import read_secrets
+from tests.benchmarks.load import cpu_seconds
 from tests.benchmarks.measure import Figure
 from tests.server import cluster as postgres
 from tests.servers import ServerProcess, Table
@@ -29,13 +30,6 @@ SEED = "scale"
 def rss_mb(server):
     pages = int(Path(f"/proc/{server.process.pid}/statm").read_text().split()[1])
     return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
-
-
-def cpu_seconds(pid):
-    """With its children's, live or ended."""
-    ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]
-    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK") + sum(map(cpu_seconds, children))
 
 
 def script(moves):

@@ -23,12 +23,14 @@ KEY = SigningKey(b"k" * 32)
 class Load(NamedTuple):
     moves_per_second: float
     cpu_per_move: float
-    """The server's, in seconds."""
+    """The server's and its processes', in seconds."""
 
 
 def cpu_seconds(pid):
-    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+    """Counts the process and its children, whether they are running or have ended."""
+    ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]
+    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK") + sum(map(cpu_seconds, children))
 
 
 def play_load(address, pid, tables, seconds, players):
