@@ -1,12 +1,13 @@
 """Caches that are bounded in bytes, for functions whose arguments can be as large as a scenario."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cache, wraps
 from typing import Any, TypeVar, cast
 
 import msgspec
 
 F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
 
 _BYTES_PER_JSON_BYTE = 8
 _BYTES_PER_ITEM = 700
@@ -16,6 +17,17 @@ _as_json = msgspec.json.Encoder(enc_hook=lambda _: None).encode
 def estimated_bytes(value: object) -> int:
     """Estimates the memory that a value takes from the length of its JSON, which is quick to find."""
     return _BYTES_PER_JSON_BYTE * len(_as_json(value))
+
+
+class Table(dict[Hashable, Any]):
+    def __init__(self, spend: Callable[[int], None]) -> None:
+        self._spend = spend
+
+    def keep(self, key: Hashable, result: T) -> T:
+        """The result must not be much larger than the key."""
+        self._spend(_BYTES_PER_ITEM + estimated_bytes(key))
+        self[key] = result
+        return result
 
 
 class CacheBudget:
@@ -41,6 +53,11 @@ class CacheBudget:
 
         self._clears.append(cached.cache_clear)
         return cast(F, cached)
+
+    def table(self) -> Table:
+        """Returns a cache for results that are made from more than their keys."""
+        self._clears.append((table := Table(self._spend)).clear)
+        return table
 
     def _spend(self, size: int) -> None:
         self._used_bytes += size

@@ -1,6 +1,6 @@
 """A viewer's snapshots and updates. The server's `wire.updates` builds the same ones as messages."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 
 from gnome_core.caching import CacheBudget
 from gnome_core.engine.briefing import team_numbers
@@ -15,6 +15,8 @@ from gnome_core.json_shape.writer import Json, write, write_tagged
 from gnome_core.log.lifecycle import ShownSharedEvent
 from gnome_core.log.records import AnyEntry
 from gnome_core.values import Command, Event, Question, Viewer
+
+_ChoiceWriter = Callable[[AnyGame, Command], object]
 
 _STATUSES = enum_names(Status)
 _SHARED_EVENTS = frozenset(ShownSharedEvent.__args__)
@@ -31,7 +33,12 @@ def update(step: Step, viewer: Viewer, with_prompt: bool, include_text: bool) ->
 
 
 def events(position: Position, entry: AnyEntry, viewer: Viewer) -> list[Json]:
-    return [_event(position, *each) for each in with_stories(position, shown_events(position, entry, viewer))]
+    return [event(position, *each) for each in with_stories(position, shown_events(position, entry, viewer))]
+
+
+def choice(game: AnyGame, command: Command) -> Json:
+    text, group = _labels(game, command)
+    return {"text": text, "group": group, "command": write_for_game(game.id, command)}
 
 
 def snapshot(
@@ -40,6 +47,7 @@ def snapshot(
     with_prompt: bool = True,
     include_text: bool = True,
     now: int | None = None,
+    write_choice: _ChoiceWriter = choice,
 ) -> Json:
     """The library has no clock, so without `now` a timed match is shown as it stood at its latest entry."""
     game, now = position.terms.game, position.at if now is None else now
@@ -61,7 +69,7 @@ def snapshot(
     if position.outcome:
         fields["outcome"] = write(position.outcome)
     if with_prompt and position.question:
-        fields["prompt"] = _prompt(position, position.question, viewer)
+        fields["prompt"] = _prompt(position, position.question, viewer, write_choice)
     return fields
 
 
@@ -74,7 +82,7 @@ def _players(position: Position) -> list[Json]:
     ]
 
 
-def _prompt(position: Position, question: Question, viewer: Viewer) -> Json:
+def _prompt(position: Position, question: Question, viewer: Viewer, write_choice: _ChoiceWriter) -> Json:
     game, choices = position.terms.game, shown_choices(position, viewer)
     fields: Json = {
         "id": position.prompt_id,
@@ -82,21 +90,13 @@ def _prompt(position: Position, question: Question, viewer: Viewer) -> Json:
         "seat": question.seat,
         "kind": question.kind,
         "choicesComplete": game.choices_complete,
-        "choices": _choices(game, choices),
+        "choices": [write_choice(game, each) for each in choices],
     }
     if choices:
-        (fields["default"],) = _choices(game, [question.default])
+        fields["default"] = write_choice(game, question.default)
     if (deadline := position.deadline) is not None:
         fields["deadline"] = str(deadline)
     return fields
-
-
-def _choices(game: AnyGame, commands: Iterable[Command]) -> list[Json]:
-    found = []
-    for command in commands:
-        text, group = _labels(game, command)
-        found.append({"text": text, "group": group, "command": write_for_game(game.id, command)})
-    return found
 
 
 @CacheBudget(megabytes=12).cache
@@ -105,7 +105,7 @@ def _labels(game: AnyGame, command: Command) -> tuple[str, str]:
     return game.notation(command), game.group(command)
 
 
-def _event(position: Position, shown: Event, story: str) -> Json:
+def event(position: Position, shown: Event, story: str) -> Json:
     if type(shown) in _SHARED_EVENTS:
         fields: Json = {"common": write_tagged(shown)}
     else:

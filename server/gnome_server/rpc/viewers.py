@@ -29,7 +29,7 @@ async def snapshot(host: MatchHost, viewer: Viewer, position: Position) -> match
 
 
 def _snapshot(builder: UpdateBuilder, now: int, position: Position) -> Fields:
-    return {"update": builder.update(None, position, now, True)}
+    return {"update": builder.update((), position, now, True)}
 
 
 def _portable(build: Build, position: Position) -> Fields:

@@ -18,7 +18,7 @@ from gnome_core.text.phrases import quoted
 from gnome_core.values import Command, Event
 from gnome_server.wire.converter import converter
 
-_CHOICES, _EVENTS = CacheBudget(megabytes=12), CacheBudget(megabytes=4)
+_CHOICES = CacheBudget(megabytes=12)
 
 
 class TypedArm:
@@ -81,10 +81,8 @@ class Wire:
         self.preview = arm(game_pb2.Preview, game.id, schema.preview) if schema.preview else None
         self._own_event = arm(game_pb2.Event, game.id, schema.shown)
         self._common_event = TypedArm(game_pb2.Event, "common", ShownSharedEvent)
-        # The same choices and events come up again and again, and copying a message is far cheaper than
-        # building it.
+        # The same choices come up again and again, and copying a message is far cheaper than building it.
         self.choice = _CHOICES.cache(self._choice)
-        self.event = _EVENTS.cache(self._event)
 
     def bot_input(self, snapshot: match_pb2.Snapshot) -> BotInput:
         """Turns the snapshot that a prompted seat was sent back into the library's values."""
@@ -92,7 +90,7 @@ class Wire:
         choices = [self.command.unpack(choice.command) for choice in prompt.choices]
         return BotInput(self.view.unpack(snapshot.view), choices, self.command.unpack(prompt.default.command))
 
-    def _event(self, event: Event, text: str, story: str) -> game_pb2.Event:
+    def event(self, event: Event, text: str, story: str) -> game_pb2.Event:
         arm = self._common_event if isinstance(event, ShownSharedEvent) else self._own_event
         return game_pb2.Event(text=text, story=story, **arm.pack(event))
 

@@ -110,7 +110,7 @@ def _verify_with_steps(
 def _updates(steps: list[Step], builders: list[UpdateBuilder]) -> Iterator[Update]:
     for step in steps:
         for builder in builders:
-            yield Update(**builder.update(step.entry, step.position, step.position.at, True))
+            yield Update(**builder.update([step.entry], step.position, step.position.at, True))
 
 
 def _framed(message: Message) -> bytes:

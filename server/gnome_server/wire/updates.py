@@ -3,23 +3,29 @@
 The library's `json_shape.updates` builds the same ones as JSON, and a test holds the two equal.
 """
 
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from gnome_api.common.v1 import common_pb2
 from gnome_api.v1 import game_pb2, match_pb2
 from gnome_core import Outcome, Receipt, Refusal, Status, to_json
+from gnome_core.caching import CacheBudget
 from gnome_core.engine.briefing import team_numbers
 from gnome_core.engine.narration import narrate_event, with_stories
 from gnome_core.engine.position import Position
 from gnome_core.engine.visibility import shown_banks, shown_choices, shown_events
 from gnome_core.log.lifecycle import Join
 from gnome_core.log.records import AnyEntry, Clock
-from gnome_core.values import Seat, Viewer
+from gnome_core.values import Event, Seat, Viewer
 from gnome_server.wire.converter import converter
 from gnome_server.wire.games import wire_for
+
+T = TypeVar("T")
+
+_EVENTS = CacheBudget(megabytes=4).table()
 
 STATUSES = {status: match_pb2.Status.Value(f"STATUS_{status.name}") for status in Status}
 clocks = converter(Clock, match_pb2.Clock.DESCRIPTOR)
@@ -36,21 +42,14 @@ class UpdateBuilder(msgspec.Struct, frozen=True):
     viewer: Viewer
     include_text: bool
 
-    def update(self, entry: AnyEntry | None, position: Position, now: int, with_prompt: bool) -> Fields:
+    def update(self, entries: Sequence[AnyEntry], position: Position, now: int, with_prompt: bool) -> Fields:
+        """`position` is the one after the last of the entries."""
         return {
             "seq": position.seq,
             "hash": position.hash.hex(),
-            "events": self.events(entry, position) if entry else [],
+            "events": written_events(position, entries, self.viewer, _event),
             "snapshot": self.snapshot(position, now, with_prompt),
         }
-
-    def events(self, entry: AnyEntry, position: Position) -> list[game_pb2.Event]:
-        terms, shown = position.terms, shown_events(position, entry, self.viewer)
-        message = wire_for(terms.game).event
-        return [
-            message(event, narrate_event(terms, position.names, event), story)
-            for event, story in with_stories(position, shown)
-        ]
 
     def snapshot(self, position: Position, now: int, with_prompt: bool = True) -> Fields:
         game = position.terms.game
@@ -86,6 +85,31 @@ class UpdateBuilder(msgspec.Struct, frozen=True):
             prompt["choices"] = list(map(choice, choices))
             prompt["default"] = choice(question.default)
         return prompt
+
+
+def written_events(
+    position: Position,
+    entries: Sequence[AnyEntry],
+    viewer: Viewer,
+    write: Callable[[Position, Event, str], T],
+) -> list[T]:
+    """Most entries look the same from every seat, so each is narrated and written only once.
+
+    `write` is given a shown event and its story. Of the position, it may use only the terms and the names.
+    """
+    written: list[T] = []
+    for entry in entries:
+        shown = shown_events(position, entry, viewer)
+        key = (write, position.terms.header_hash, position.names, *shown)
+        if (found := _EVENTS.get(key)) is None:
+            found = _EVENTS.keep(key, [write(position, *each) for each in with_stories(position, shown)])
+        written += found
+    return written
+
+
+def _event(position: Position, shown: Event, story: str) -> game_pb2.Event:
+    text = narrate_event(position.terms, position.names, shown)
+    return wire_for(position.terms.game).event(shown, text, story)
 
 
 @lru_cache(maxsize=1024)

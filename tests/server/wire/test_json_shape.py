@@ -49,7 +49,7 @@ def check_moment(match):
         snapshot = match_pb2.Snapshot(**builder.snapshot(position, position.at))
         assert_same(ours := match.snapshot(viewer), snapshot)
         for update in match.updates(viewer, match.seq - 1, include_text=True):
-            assert_same(update, match_pb2.Update(**builder.update(*entry, position, position.at, True)))
+            assert_same(update, match_pb2.Update(**builder.update(entry, position, position.at, True)))
         assert gnomes.view_from_json(ours["view"]) == match.view(viewer)
         terse = MessageToDict(snapshot.view, preserving_proto_field_name=True)
         assert gnomes.view_from_json(terse) == match.view(viewer)
@@ -64,7 +64,7 @@ def check_backlog(match, viewer, after):
     builder = updates.UpdateBuilder(viewer, False)
     for entry, update in zip(match.entries(after), match.updates(viewer, after), strict=True):
         position = match.at(entry.seq)._position
-        fields = builder.update(entry, position, position.at, entry.seq == match.seq)
+        fields = builder.update([entry], position, position.at, entry.seq == match.seq)
         assert_same(update, match_pb2.Update(**fields))
 
 

@@ -40,6 +40,8 @@ from gnome_files import write_atomically
 from gnome_server import gc_tuning, server
 
 _PATIENCE_SECONDS = 30
+_SWITCH_SECONDS = 0.0002
+"""With Python's usual 5 ms, each commit waits for the busy event loop, which then runs out of moves."""
 
 
 class _Server(NamedTuple):
@@ -120,6 +122,7 @@ async def _server(source: Source, args: Namespace) -> AsyncIterator[_Server]:
             if (web_port := int(own.web_url.rpartition(":")[2])) != notes.web_port():
                 notes.add(WebPort(web_port))
         write_atomically(file, own.address.encode())
+        sys.setswitchinterval(_SWITCH_SECONDS)
         collecting = asyncio.create_task(gc_tuning.Collector().run())
         try:
             async with in_process_client(own.host, own.tournaments, _PATIENCE_SECONDS) as client:

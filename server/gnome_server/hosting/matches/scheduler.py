@@ -37,7 +37,7 @@ class Scheduler:
         self._cache = cache
         self._outages = outages
         self._commands = commands
-        self._alarms: dict[str, Alarm] = {}
+        self._alarms: dict[str, tuple[int, Alarm]] = {}
         self._active_elsewhere: set[str] = set()
         """The matches that other servers have appended to since the last sweep."""
 
@@ -57,15 +57,18 @@ class Scheduler:
             self._commands.run_due_soon(match_id, reload=True)
 
     def set_alarm(self, match: CachedMatch) -> None:
-        self._cancel_alarm(match.id)
-        if not match.loaded or self._cache.closed or (at := match.wake_at) is None:
-            return
+        """An alarm that is too early is kept, because most are put off again, and its ring sets the next."""
+        at = match.wake_at if match.loaded and not self._cache.closed else None
         # The server that logged the last entry plays the bots. If it has stopped, a sweep takes over.
-        if not (match.following and bot_to_move(match.position, match.bots)):
-            self._alarms[match.id] = self._time.call_at(at, lambda: self._on_alarm(match.id))
+        if at is None or (match.following and bot_to_move(match.position, match.bots)):
+            self._cancel_alarm(match.id)
+        elif match.id not in self._alarms or at < self._alarms[match.id][0]:
+            self._cancel_alarm(match.id)
+            self._alarms[match.id] = at, self._time.call_at(at, lambda: self._on_alarm(match.id))
 
     def _cancel_alarm(self, match_id: str) -> None:
-        if alarm := self._alarms.pop(match_id, None):
+        if match_id in self._alarms:
+            _, alarm = self._alarms.pop(match_id)
             alarm.cancel()
 
     def _on_alarm(self, match_id: str) -> None:

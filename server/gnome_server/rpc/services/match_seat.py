@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from gnome_api.v1 import game_pb2
+from gnome_api.v1 import game_pb2, match_pb2
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_core import Refusal
 from gnome_core.engine import referee
@@ -22,7 +22,7 @@ class SeatHandlers:
 
     async def submit_command(self, request: pb.SubmitCommandRequest, token: str) -> pb.SubmitCommandResponse:
         seat = self.host.tokens.seat(token, fields.match_id(request.match_id))
-        return pb.SubmitCommandResponse(receipt=await submit(self.host, seat, request))
+        return pb.SubmitCommandResponse(receipt=match_pb2.Receipt(**await submit(self.host, seat, request)))
 
     async def validate_command(
         self, request: pb.ValidateCommandRequest, token: str

@@ -71,5 +71,5 @@ def _verify(request: pb.VerifyLogRequest) -> pb.VerifyLogResponse:
 
 
 def _replayed(builder: UpdateBuilder, entry: AnyEntry, position: Position) -> pb.ReplayMatchResponse:
-    response: updates.Fields = {"update": builder.update(entry, position, position.at, True)}
+    response: updates.Fields = {"update": builder.update([entry], position, position.at, True)}
     return pb.ReplayMatchResponse(**response)

@@ -72,8 +72,7 @@ def _response(
 ) -> Fields:
     if as_json:
         return {"update_json": update_json(builder, entries, position, now, current, ending)}
-    update = builder.update(None, position, now, current)
-    update["events"] = [event for entry in entries for event in builder.events(entry, position)]
+    update = builder.update(entries, position, now, current)
     if ending:
         update["snapshot"]["ending"] = updates.receipt(ending)
     return {"update": update}
