@@ -28,6 +28,13 @@ def test_caches_that_share_a_budget_remember_until_it_is_used_up():
     assert calls == ["a", "a"]
 
 
+def test_a_table_is_emptied_when_its_budget_is_used_up():
+    table = CacheBudget(megabytes=1).table()
+    assert table.keep("a", 1) == table["a"] == 1
+    assert megabytes_kept(lambda: all(table.keep(f"{n} {'x' * 10_000}", True) for n in range(500))) < 1
+    assert "a" not in table
+
+
 def test_few_large_boards_are_kept():
     options = gnomes.new_match("wars", scenario=gnomes.read_toml(large_battle(in_a_unit=1))).header.options
     for turns in range(1, 11):

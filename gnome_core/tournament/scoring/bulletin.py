@@ -1,6 +1,7 @@
 """The results as they are published: the summary, its place in the log, its seal, rulings and versions."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import asdict
@@ -97,7 +98,15 @@ def _versions(state: TournamentState, names: set[str]) -> Iterator[VersionLine]:
 
 
 def _history(record: Record) -> tuple[RatingPoint, ...]:
-    samples = dict.fromkeys([*record.history, Sample(record.latest, record.skill)] if record.played else [])
+    if not record.played:
+        return ()
+    latest = Sample(record.latest, record.skill)
+    return _points(record.history) + (() if latest in record.history[-1:] else _points((latest,)))
+
+
+@lru_cache(maxsize=256)
+def _points(samples: tuple[Sample, ...]) -> tuple[RatingPoint, ...]:
+    """This is cached because a watched ladder is shown after every match, and is sampled far less often."""
     return tuple(
         RatingPoint(each.matches, round(each.skill.mu / UNIT, 4), round(each.skill.sigma / UNIT, 4))
         for each in samples

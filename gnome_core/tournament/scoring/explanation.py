@@ -73,7 +73,7 @@ def _notes(state: TournamentState) -> Iterator[str]:
         yield "The uncertainty shrinks with play. A newcomer, or a new version, starts at 0 points."
     else:
         yield from _points_by_place(plan)
-    if any(each.byes for each in state.rounds):
+    if not format.rated and any(each.byes for each in state.rounds):  # A ladder has many rounds, and no byes.
         yield f"A bye earns {'the points of first place' if format.scoring.bye_wins else 'nothing'}."
     if plan.tiebreaks:
         yield f"Ties are broken by {listed((each.title() for each in plan.tiebreaks), 'and then')}."

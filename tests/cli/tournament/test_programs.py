@@ -50,6 +50,10 @@ def test_each_misbehaviour_forfeits_with_its_reason_and_leaves_no_process(tmp_pa
     kept = {path.parts[-3]: path.read_text() for path in tmp_path.glob("event.entrants/*/*/stderr/*")}
     assert kept["exit"] == "I am exit, token None\n"
     assert (len(kept["loud"]) < 1_100_000, kept["loud"][-11:]) == (True, "last words\n")
+    told = {path.parent.name: path.read_text() for path in tmp_path.glob("event.entrants/*/*/forfeits.txt")}
+    assert told.keys() == forfeits(summary).keys() - {"absent"}
+    assert all(forfeits(summary)[name] in note for name, note in told.items())
+    assert "Its last illegal answer was" in told["illegal"]
     check_no_bot_is_left(tmp_path)
     decided = tournament(tmp_path, "verify", "out")["decided_by_host"]
     acts = [(match["names"], each) for match in decided for each in match["interventions"]]

@@ -24,6 +24,7 @@ from gnome_core.values import Value, Word
 from gnome_server.wire import updates
 from gnome_server.wire.converter import Converter, converter
 from gnome_server.wire.games import wire_for
+from gnome_server.wire.json_updates import update_json
 from tests.core.games.test_harness import TABLES_BY_REVISION, sample_of
 from tests.play import finished, play_on
 from tests.plugins import nim_module
@@ -66,6 +67,8 @@ def check_backlog(match, viewer, after):
         position = match.at(entry.seq)._position
         fields = builder.update([entry], position, position.at, entry.seq == match.seq)
         assert_same(update, match_pb2.Update(**fields))
+        line = update_json(builder, [entry], position, position.at, entry.seq == match.seq, None)
+        assert json.loads(line) == update
 
 
 @pytest.mark.parametrize(("id", "rules", "table"), TABLES_BY_REVISION)

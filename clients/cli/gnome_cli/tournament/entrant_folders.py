@@ -1,9 +1,11 @@
 """Keeps a private folder for each entrant, which the host can send to that entrant alone."""
 
 import re
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
+from gnome_core.text.phrases import printable
 from gnome_core.tournament.results import LOGS, log_path
 from gnome_core.tournament.scoring.summary import Summary
 from gnome_files import write_atomically
@@ -36,6 +38,13 @@ class EntrantFolders:
 
     def stderr(self, entrant: str, match: int, seat: int) -> Path:
         return self.of(entrant) / "stderr" / f"match-{match:05}-seat{seat}.txt"
+
+    def note_forfeit(self, entrant: str, note: str) -> None:
+        """A match's log cannot tell the author why, since it shows most forfeits as resignations."""
+        with suppress(OSError):  # A full disk must not stop the other matches.
+            self.of(entrant).mkdir(exist_ok=True)
+            with (self.of(entrant) / "forfeits.txt").open("a", encoding="utf-8") as file:
+                print(printable(note), file=file)
 
     def copy_logs(self, summary: Summary, entrants: set[str], results: Path) -> None:
         """Gives each of the entrants the logs of its own matches, from a results folder."""

@@ -59,10 +59,15 @@ class ProgramEntrants:
         )
 
     def explain_forfeit(self, seat: Assignment, report: PlayReport) -> None:
-        if report.forfeit and report.refused:
+        if not report.forfeit:
+            return
+        note = f"Match {seat.number}, seat {seat.seat}: {report.forfeit}."
+        if report.refused:
             answer, reason = report.refused[-1]
             say(f"Match {seat.number}: {seat.entrant} last answered {quoted(answer)}. {reason}")
-        if report.forfeit and (file := self._stderr(seat)).exists():
+            note += f" Its last illegal answer was {quoted(answer)}. {reason}"
+        self._folders.note_forfeit(seat.entrant, note)
+        if (file := self._stderr(seat)).exists():
             say(f"Match {seat.number}: the standard error of {seat.entrant} is in {file}")
 
     def _stderr(self, seat: Assignment) -> Path:

@@ -85,6 +85,19 @@ def test_a_clock_runs_out_once_with_nobody_connected_and_the_match_out_of_memory
         assert [entry.events[0] for entry in timeouts] == [lifecycle.TimedOut(prompt.seat)]
 
 
+def test_an_alarm_that_a_move_has_made_early_sets_the_next_one(db):
+    with ServerThread(db, ManualTime(), sweep_ms=3_600_000) as server:
+        table = Table(server.client, clock=CLOCK)
+        first = table.snapshot().prompt
+        server.time.set(first.deadline - 1000)
+        table.move()
+        second = table.snapshot().prompt
+        server.time.set(first.deadline + 1)
+        assert table.snapshot().seq == stored(server, table) == second.id
+        server.time.set(second.deadline + 1)
+        eventually(lambda: stored(server, table) > second.id)
+
+
 def test_time_with_no_server_up_is_refunded_and_the_clock_then_runs_on(db):
     time = ManualTime()
     with ServerThread(db, time) as server:
