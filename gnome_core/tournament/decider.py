@@ -143,7 +143,9 @@ def _check_amendment(state: TournamentState, amended: events.Amended) -> None:
 
 def _check_replay(state: TournamentState, fixture: Fixture) -> None:
     if not fixture.played:
-        raise Refusal(TournamentCode.NO_RESULT, "", f"Match {fixture.number:,} has no result to set aside.")
+        is_set_aside = fixture.ending and fixture.ending.outcome and not fixture.result
+        problem = "has already been set aside" if is_set_aside else "has no result to set aside"
+        raise Refusal(TournamentCode.NO_RESULT, "", f"Match {fixture.number:,} {problem}.")
     for entrant in fixture.entrants:
         _check_is_in(state, entrant, state.withdrawn)
     format_of(state.plan).check_amendment(state, fixture)

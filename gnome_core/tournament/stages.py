@@ -1,6 +1,6 @@
 """Links a tournament to the earlier stage that its entrants came from."""
 
-from collections import deque
+from collections.abc import Container
 
 from gnome_core.audit.report import FaultFound, FaultKind
 from gnome_core.refusal import malformed
@@ -17,13 +17,20 @@ def qualifiers(state: TournamentState) -> list[tuple[int, Entrant]]:
     return [(each.rank, entrants[each.name]) for each in standings(state) if each.status == "active"]
 
 
-def final_stage(log: bytes) -> tuple[Stage, TournamentState]:
-    """Returns the link to a log's last entry, and its state. Raises Refusal or FaultFound."""
+def seeding_stage(log: bytes, kept: Container[Stage] = ()) -> tuple[Stage, TournamentState, TournamentState]:
+    """Returns the link to seed from, the state there and the log's last state. Raises Refusal or FaultFound.
+
+    The link is one of `kept` if the log has it, and is otherwise to the last entry.
+    """
     header, steps = replay_steps(log)
-    ((hash, state),) = deque(steps, maxlen=1)
+    found = None
+    for hash, last in steps:
+        if (stage := Stage(header.tournament_id, last.seq, hash)) in kept:
+            found = stage, last
+    stage, state = found or (stage, last)
     if not state.finished:
         raise malformed("That tournament has not finished.")
-    return Stage(header.tournament_id, state.seq, hash), state
+    return stage, state, last
 
 
 def check_link(plan: Plan, stage: Stage, earlier_log: bytes) -> tuple[str, list[str]]:

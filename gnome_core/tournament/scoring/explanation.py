@@ -76,7 +76,8 @@ def _notes(state: TournamentState) -> Iterator[str]:
     if not format.rated and any(each.byes for each in state.rounds):  # A ladder has many rounds, and no byes.
         yield f"A bye earns {'the points of first place' if format.scoring.bye_wins else 'nothing'}."
     if plan.tiebreaks:
-        yield f"Ties are broken by {listed((each.title() for each in plan.tiebreaks), 'and then')}."
+        ties = "Ties between tables" if isinstance(format, Knockout) else "Ties"
+        yield f"{ties} are broken by {listed((each.title() for each in plan.tiebreaks), 'and then')}."
     yield from (_TIEBREAKS[each] for each in plan.tiebreaks)
     if dummied := [each for each in plan.tiebreaks if has_dummies(plan, each)]:
         dummy = "a bye or a walkover is a win over a dummy with the entrant's own points"

@@ -20,7 +20,7 @@ from gnome_core.tournament import stages
 from tests.cli.tournament.hosts import EXAMPLES, SHORT, field, in_background, write
 from tests.release.running import printed, run, scratch_folder
 from tests.server.endpoints import fetch
-from tests.servers import GNOMES, eventually
+from tests.servers import GNOMES, eventually, gnomes_command
 
 PYTHON = [sys.executable, "-S"]
 SWISS = f'{SHORT}format = "swiss"\nrounds = 2\nentrants = "club.csv"\n'
@@ -61,6 +61,7 @@ def ladder(tmp_path_factory):
         Path("ladder.toml").write_text(f'{SHORT}format = "ladder"\nentrants = "roster.csv"\nconcurrency = 1')
         with in_background(folder, "tournament", "run", "ladder.toml") as running:
             assert any("finish" in line for line in running.stderr)
+            assert "Another `run`" in gnomes_command("tournament", "run", "ladder.toml", cwd=folder).stderr
             for version in ("one", "two"):
                 add_program(version)
                 host("enter", "ladder.toml", "Ada", "--folder", version, "--", *PYTHON, "bot.py")
@@ -110,6 +111,22 @@ def test_a_final_is_seeded_with_the_latest_versions_and_verify_checks_the_link(l
     assert Path(problem["file"]) == Path("final/tournament.jsonl")
     shutil.copy("final/tournament.jsonl", "final/earlier.jsonl")
     assert "not the finished log" in host("verify", "final")["problems"][0]["message"]
+
+
+def test_a_final_keeps_its_entrants_after_a_ruling_in_the_earlier_stage(ladder, here, capsys):
+    shutil.copytree(ladder, here, dirs_exist_ok=True)
+    Path("final.toml").write_text(FINAL)
+    first = host("run", "final.toml", "--out", "final")
+    assert 'href="earlier.jsonl"' in Path("final/index.html").read_text()
+    host("disqualify", "ladder.toml", "House", "--reason", "copied")
+    host("run", "ladder.toml", "--out", "groups")
+    capsys.readouterr()
+    assert host("run", "final.toml", "--out", "final")["tournament_id"] == first["tournament_id"]
+    assert "keeps the entrants that it began with" in capsys.readouterr().err
+    found = host("verify", "final", "--earlier", "groups")
+    assert (found["verdict"], "changed its leaders" in str(found["warnings"])) == ("valid", True)
+    Path("final.toml").write_text(f'name = "again"\n{FINAL}')
+    assert "only 2 entrants are left" in host("check", "final.toml")["message"]
 
 
 def test_a_final_that_was_seeded_in_another_order_is_invalid(ladder, here, monkeypatch):

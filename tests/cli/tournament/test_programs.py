@@ -54,6 +54,10 @@ def test_each_misbehaviour_forfeits_with_its_reason_and_leaves_no_process(tmp_pa
     assert told.keys() == forfeits(summary).keys() - {"absent"}
     assert all(forfeits(summary)[name] in note for name, note in told.items())
     assert "Its last illegal answer was" in told["illegal"]
+    assert "after a #" in told["chatty"]
+    assert (
+        "forfeits:" not in gnomes_command("tournament", "run", "event.toml", cwd=tmp_path, check=True).stderr
+    )
     check_no_bot_is_left(tmp_path)
     decided = tournament(tmp_path, "verify", "out")["decided_by_host"]
     acts = [(match["names"], each) for match in decided for each in match["interventions"]]

@@ -92,6 +92,7 @@ def test_the_page_in_a_browser(finished):
         ]
         assert counts == [0, 7, 49, 4]
         assert page.evaluate("document.documentElement.scrollWidth") == 400
+        assert page.locator("#standings").bounding_box()["width"] < 400
         links = [each.get_attribute("href") for each in page.locator("a").all()]
         page.locator("#matches a").last.click()
         page.get_by_text("Valid").first.wait_for()

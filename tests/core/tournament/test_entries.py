@@ -88,7 +88,7 @@ def test_a_replayed_match_counts_for_nothing_and_comes_again_with_a_new_deal():
     state = play(plan("swiss", 2, rounds=2), until=after_round(1))
     state = checked_evolve(state, events.Replayed(1, "power cut"))
     assert (state.matches_played, by_name(state)["e0"].points) == (0, 0)
-    with pytest.raises(Refusal, match="no result"):
+    with pytest.raises(Refusal, match="already been set aside"):
         decider.check(state, events.Replayed(1, "twice"))
     first, again, _ = (state := play(state)).fixtures
     assert (again.round, again.entrants, again.seed_label) == (1, first.entrants, "again/2")

@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from gnome_cli import program_limits
+from gnome_cli.bots.advice import advice_for
 from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json
 from gnome_client import AsyncClient, AsyncSeat
@@ -29,14 +30,6 @@ from gnome_server.hosting.matches.service import MatchHost
 from gnome_server.logging_setup import configure_logging
 from gnome_server.store.interface import RequestKey
 
-_STDERR_LINES = 10
-_ONE_LINE = "Write one line for each line read. Anything else belongs on standard error, or after a #."
-_ADVICE = {
-    "it exited": "Keep reading lines until standard input ends.",
-    "it gave": "Answer with the `text` of one of snapshot.prompt.choices, and nothing else.",
-    "it wrote": _ONE_LINE,
-    "it flooded": _ONE_LINE,
-}
 _FLUSH = "End each answer with a newline and flush it: output to a pipe is held back until you do."
 _SLOW_START = (
     "It had not read its first line, so it is slow to start. "
@@ -125,7 +118,7 @@ async def _check_game(
         peak_memory_bytes=process.usage.peak_memory,
         resigned=report.resigned,
         problems=problems,
-        stderr="\n".join(process.stderr.tail.decode(errors="replace").splitlines()[-_STDERR_LINES:]),
+        stderr="\n".join(process.stderr.last_lines()),
     )
 
 
@@ -134,7 +127,7 @@ def _problems(report: PlayReport, seconds: int) -> tuple[str, ...]:
     if reason := report.forfeit:
         what = f"it gave no answer within {seconds} s" if report.timeouts else reason
         found.append(f"It forfeited after {counted(report.answers, 'answer')}: {what}.")
-        found += [advice for prefix, advice in _ADVICE.items() if reason.startswith(prefix)]
+        found += advice_for(reason)
     return tuple(dict.fromkeys(found))
 
 

@@ -23,8 +23,6 @@ from gnome_core.refusal import Refusal
 from gnome_core.text.phrases import counted, printable
 from gnome_core.values import Seat, Value
 
-_STDERR_LINES = 10
-
 
 class Difference(Value):
     """The fields are keys of the --json output."""
@@ -51,7 +49,7 @@ def run(command: tuple[str, ...], args: Namespace) -> int:
     if report_fault(args.log, verification):
         return 2
     answers = process.usage.answers
-    stderr = process.stderr.tail.decode(errors="replace").splitlines()[-_STDERR_LINES:]
+    stderr = process.stderr.last_lines()
     if args.json:
         print_json({"answers": answers, "differences": differences, "failure": failure})
     else:

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Meta
 
 from gnome_cli.arguments import read_file
-from gnome_cli.tournament.notes import Notes
+from gnome_cli.tournament.notes import Notes, Seeded
 from gnome_core import Refusal, read_toml
 from gnome_core.audit.report import FaultFound, as_refusal
 from gnome_core.options import from_table, toml
@@ -37,6 +37,7 @@ class Origins:
     """Each entrant has one, such as "roster.csv, line 4"."""
     warnings: list[str] = field(default_factory=list)
     earlier_log: bytes = b""
+    seeded: Seeded | None = None
 
     def located(self, message: str) -> str:
         """Replaces each key such as `entrants[2].bot` with the place where the user will find it."""
@@ -89,14 +90,16 @@ def _from_roster(home: Path, name: str, origins: Origins) -> list[Table]:
 
 def _from_earlier_stage(path: Path, table: Table, origins: Origins, stages: tuple[Path, ...]) -> None:
     """An entrant that this file lists is entered as listed. Any other goes on as it ended that stage."""
-    from gnome_core.tournament.stages import final_stage, qualifiers
+    from gnome_core.tournament.stages import qualifiers, seeding_stage
 
     given = from_table.read(table["entrants_from"], _EntrantsFrom, "entrants_from")
     if not (log := path.parent / given.results / results.LOG).is_file():
         raise bad_option("entrants_from.results", f"there is no {log}. Run that stage with --out first.")
     origins.earlier_log = read_file(log)
+    name = str(table.get("name", ""))
+    kept = {each.stage for each in Notes(path).read(Seeded) if each.name == name}
     try:
-        stage, state = final_stage(origins.earlier_log)
+        stage, state, latest = seeding_stage(origins.earlier_log, kept)
     except (FaultFound, Refusal) as error:
         reason = as_refusal(error.fault) if isinstance(error, FaultFound) else error
         raise bad_option("entrants_from.results", f"{log}: {reason}") from None
@@ -109,6 +112,12 @@ def _from_earlier_stage(path: Path, table: Table, origins: Origins, stages: tupl
             f"entrants_from: {tied} tied for the last place, which goes to the first listed."
         )
     own, leaders = _by_name(table), [entrant for _, entrant in ranked[: given.top]]
+    if [each.name for each in leaders] != [each.name for _, each in qualifiers(latest)[: given.top]]:
+        origins.warnings.append(
+            f"entrants_from: a later ruling has changed the leaders in {given.results}, but this tournament "
+            "keeps the entrants that it began with. To seed it afresh, give it another `name`."
+        )
+    origins.seeded = Seeded(name, stage)
     earlier = _earlier_entrants(path.parent, state.plan.name, stage, leaders, stages)
     table["entrants"] = [own.get(name_key(each.name)) or _carried_over(each, earlier) for each in leaders]
     table["entrants_from"] = msgspec.to_builtins(stage)

@@ -11,6 +11,7 @@ from typing import TypeVar
 import msgspec
 
 from gnome_cli.tournament.launch import Launch
+from gnome_core.tournament.plan import Stage
 from gnome_core.values import Value
 
 
@@ -34,7 +35,15 @@ class WebPort(Value, tag="web_port"):
     port: int
 
 
-Note = EnteredProgram | Invited | WebPort
+class Seeded(Value, tag="seeded"):
+    """The tournament began with this stage's leaders, and keeps them after a later ruling there."""
+
+    name: str
+    """This is the file's `name`, or is empty."""
+    stage: Stage
+
+
+Note = EnteredProgram | Invited | Seeded | WebPort
 N = TypeVar("N", bound=Note)
 
 
@@ -47,6 +56,11 @@ class Notes:
         with self.path.open("ab", buffering=0) as file:
             file.write(b"\n" + msgspec.json.encode(note))
             os.fsync(file.fileno())
+
+    def keep_seeding(self, seeded: Seeded | None) -> None:
+        if seeded and seeded not in self.read(Seeded):
+            with suppress(OSError):  # The file's folder may be read-only.
+                self.add(seeded)
 
     def read(self, kind: type[N]) -> list[N]:
         """Returns the notes of one kind, oldest first."""

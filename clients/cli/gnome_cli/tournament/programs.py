@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from gnome_api.v1.tournament_pb2 import Assignment
+from gnome_cli.bots.advice import advice_for
 from gnome_cli.tournament import usage
 from gnome_cli.tournament.definition_file import Source
 from gnome_cli.tournament.entrant_folders import EntrantFolders, root_for
@@ -66,7 +67,7 @@ class ProgramEntrants:
             answer, reason = report.refused[-1]
             say(f"Match {seat.number}: {seat.entrant} last answered {quoted(answer)}. {reason}")
             note += f" Its last illegal answer was {quoted(answer)}. {reason}"
-        self._folders.note_forfeit(seat.entrant, note)
+        self._folders.note_forfeit(seat.entrant, " ".join([note, *advice_for(report.forfeit)]))
         if (file := self._stderr(seat)).exists():
             say(f"Match {seat.number}: the standard error of {seat.entrant} is in {file}")
 

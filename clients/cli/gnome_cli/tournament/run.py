@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from gnome_api.v1 import tournament_pb2
 from gnome_api.v1 import tournament_service_pb2 as pb
+from gnome_cli.errors import UsageError
 from gnome_cli.in_process import in_process_client
 from gnome_cli.server_flags import connect_async
 from gnome_cli.tournament import invites, programs, results
@@ -38,6 +39,7 @@ from gnome_core.tournament.scoring.bulletin import Bulletin, aborted_matches, bu
 from gnome_core.tournament.scoring.summary import summarize
 from gnome_files import write_atomically
 from gnome_server import gc_tuning, server
+from gnome_server.store.interface import InUse
 
 _PATIENCE_SECONDS = 30
 _SWITCH_SECONDS = 0.0002
@@ -61,11 +63,12 @@ async def run(source: Source, args: Namespace) -> Bulletin:
     async with _server(source, args) as (client, address, token, link_for):
         connection = Connection(client, token)
         id, versions = await _create_or_resume(connection, source, args, address)
+        progress = Progress(await connection.find(id))
         async with asyncio.TaskGroup() as tasks:
             warning = tasks.create_task(versions.warn_of_edits())
             entrants = programs.ProgramEntrants(source, id, versions, check_places)
             tasks.create_task(_play_programs(client, token, id, entrants, link_for))
-            await _show_progress(client, id)
+            await _show_progress(client, id, progress)
             warning.cancel()
         log = await connection.export(id)
         header, state = await asyncio.to_thread(replay, log, rerun=False)
@@ -116,7 +119,15 @@ async def _server(source: Source, args: Namespace) -> AsyncIterator[_Server]:
     web_port = notes.web_port() if args.web_port is None else args.web_port
     if web_port is None and any(each.kind is Kind.PERSON for each in plan.entrants):
         web_port = 0
-    async with server.serving(await server.open_store(db), port=port or 0, web_port=web_port) as own:
+    try:
+        store = await server.open_store(db)
+    except InUse:
+        if not file.is_file():
+            raise
+        raise UsageError(
+            f"Another `run` is using {db}. `gnomes tournament status` shows its progress."
+        ) from None
+    async with server.serving(store, port=port or 0, web_port=web_port) as own:
         if own.web_url:
             say(f"The web page is at {own.web_url}")
             if (web_port := int(own.web_url.rpartition(":")[2])) != notes.web_port():
@@ -148,6 +159,7 @@ async def _create_or_resume(
         await invites.warn_if_tokens_changed(connection, source, id)
         source = source.with_hashes()
     await connection.create(source)
+    Notes(source.path).keep_seeding(source.origins.seeded)
     versions = Versions(source, id)
     await versions.log_changes(connection)
     if args.beacon:
@@ -172,9 +184,9 @@ async def _announce(connection: Connection, source: Source, id: str, args: Names
         say("The ladder goes on until `gnomes tournament finish`.")
 
 
-async def _show_progress(client: AsyncClient, id: str) -> None:
+async def _show_progress(client: AsyncClient, id: str, progress: Progress) -> None:
     request = pb.WatchStandingsRequest(tournament_id=id, top=10)
-    with closing(Progress()) as progress:
+    with closing(progress):
         async with aclosing(follow_stream(client, request)) as responses:
             async for response in responses:
                 if response.HasField("tournament"):

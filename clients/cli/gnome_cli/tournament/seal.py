@@ -7,6 +7,7 @@ from gnome_cli.errors import UsageError
 from gnome_cli.output import print_json
 from gnome_cli.tournament.definition_file import Source
 from gnome_cli.tournament.location import Connection, connect
+from gnome_cli.tournament.notes import Notes
 from gnome_cli.tournament.progress import say
 from gnome_core.text.phrases import quoted
 
@@ -18,6 +19,7 @@ async def seal(source: Source, args: Namespace) -> None:
         earlier = await connection.namesakes(source, id)
         _check_unchanged(source, [each for each in earlier if each.status != TOURNAMENT_STATUS_SEALED])
         sealed = await connection.seal(source.with_hashes())
+        Notes(source.path).keep_seeding(source.origins.seeded)
         found = await connection.find(id)
     if args.json:
         print_json({"tournament_id": sealed.tournament_id, "commitment": sealed.commitment})
@@ -50,9 +52,9 @@ async def check_may_run(connection: Connection, source: Source, id: str, beacon:
 def _check_unchanged(source: Source, namesakes: list[Tournament]) -> None:
     if any(each.status != TOURNAMENT_STATUS_SEALED for each in namesakes):
         raise UsageError(
-            f"{source.path} has changed since the unfinished tournament {quoted(namesakes[0].name)} began. "
-            "Change it back to resume, and add entrants with `gnomes tournament enter`. "
-            "To start anew, use another `name` or another --db."
+            f"{source.path} has changed since the unfinished tournament {quoted(namesakes[0].name)} began, "
+            "or a file that it names has. Change it back to resume, and add entrants with "
+            "`gnomes tournament enter`. To start anew, use another `name` or another --db."
         )
     if namesakes:
         raise UsageError(

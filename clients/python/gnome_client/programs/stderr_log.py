@@ -5,6 +5,7 @@ from pathlib import Path
 
 _HEAD_BYTES = 1024 * 1024
 _TAIL_BYTES = 16 * 1024
+_LAST_LINES = 10
 
 
 class StderrLog:
@@ -18,6 +19,9 @@ class StderrLog:
         self.tail = (self.tail + data[-_TAIL_BYTES:])[-_TAIL_BYTES:]
         self._write(data[: max(0, _HEAD_BYTES - self._size)])
         self._size += len(data)
+
+    def last_lines(self) -> list[str]:
+        return self.tail.decode(errors="replace").expandtabs().splitlines()[-_LAST_LINES:]
 
     def close(self) -> None:
         """Appends the end of an output that was cut short, since it often says why the program failed."""

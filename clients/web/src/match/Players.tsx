@@ -30,7 +30,7 @@ export function Players({ snapshot, you, live }: Props) {
           {seat === you && <small>you</small>}
           {hasSides && <small>team {String.fromCharCode(65 + team!)}</small>}
           {!joined && <span class="tag">not here yet</span>}
-          {conceded && <span class="tag">gave up</span>}
+          {conceded && <span class="tag">out of play</span>}
           {prompt?.seat === seat && <span class="tag lit">to move</span>}
           {outcome?.winners.includes(seat) && <span class="tag lit">winner</span>}
           <span class="figure">

@@ -29,7 +29,7 @@ export function Roster({ view, names, onUnit }: Props) {
                 <p class="commander">
                   <Gnome seat={seat} />
                   <b class="name">{names[seat]}</b>
-                  {view.conceded.includes(seat) && <small>gave up</small>}
+                  {view.conceded.includes(seat) && <small>out of play</small>}
                 </p>
                 {view.units
                   .filter((unit) => unit.seat === seat)
