@@ -5,6 +5,7 @@ import gc
 import os
 import random
 import sqlite3
+import sys
 import tempfile
 import time
 import uuid
@@ -15,7 +16,7 @@ from statistics import median, quantiles
 import gnome_core as gnomes
 from gnome_api.v1 import match_service_pb2 as pb
 from gnome_client.aio import AsyncClient
-from gnome_server.event_loop import run
+from gnome_server.event_loop import loop_factory
 from gnome_server.hosting.tokens import Tokens
 from gnome_server.store.admin import read_secrets
 from tests.benchmarks.load import cpu_seconds
@@ -25,6 +26,8 @@ from tests.servers import ServerProcess, Table
 
 QUIET = ("--log-level", "warning")
 SEED = "scale"
+# grpc.aio finishes a cancelled stream on the loop that opened it, so every run shares one that stays open.
+run = asyncio.Runner(loop_factory=loop_factory(sys.platform, "")).run
 
 
 def rss_mb(server):
