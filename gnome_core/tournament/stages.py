@@ -17,6 +17,14 @@ def qualifiers(state: TournamentState) -> list[tuple[int, Entrant]]:
     return [(each.rank, entrants[each.name]) for each in standings(state) if each.status == "active"]
 
 
+def has_other_leaders(later: TournamentState, linked: TournamentState, top: int) -> bool:
+    """Returns whether a ruling since the linked state has changed the first qualifiers, or their order."""
+    if later is linked:
+        return False
+    now, then = ([each.name for _, each in qualifiers(state)[:top]] for state in (later, linked))
+    return now != then
+
+
 def seeding_stage(log: bytes, kept: Container[Stage] = ()) -> tuple[Stage, TournamentState, TournamentState]:
     """Returns the link to seed from, the state there and the log's last state. Raises Refusal or FaultFound.
 
@@ -54,7 +62,7 @@ def check_link(plan: Plan, stage: Stage, earlier_log: bytes) -> tuple[str, list[
         for then, now in zip(leaders, plan.entrants, strict=True)
         if (then.kind, then.bot, then.hash or now.hash) != (now.kind, now.bot, now.hash)
     ]
-    if last is not linked and seeded != [each.name for _, each in qualifiers(last)[: len(seeded)]]:
+    if has_other_leaders(last, linked, len(seeded)):
         warnings.append(f"A later ruling in {name} has changed its leaders.")
     found = f"The entrants are the top {len(seeded):,} of {name} ({stage.tournament_id})"
     return f"{found} at entry {stage.seq:,}, signed by the host key {header.host_key}.", warnings

@@ -90,7 +90,7 @@ def _from_roster(home: Path, name: str, origins: Origins) -> list[Table]:
 
 def _from_earlier_stage(path: Path, table: Table, origins: Origins, stages: tuple[Path, ...]) -> None:
     """An entrant that this file lists is entered as listed. Any other goes on as it ended that stage."""
-    from gnome_core.tournament.stages import qualifiers, seeding_stage
+    from gnome_core.tournament.stages import has_other_leaders, qualifiers, seeding_stage
 
     given = from_table.read(table["entrants_from"], _EntrantsFrom, "entrants_from")
     if not (log := path.parent / given.results / results.LOG).is_file():
@@ -111,13 +111,13 @@ def _from_earlier_stage(path: Path, table: Table, origins: Origins, stages: tupl
         origins.warnings.append(
             f"entrants_from: {tied} tied for the last place, which goes to the first listed."
         )
-    own, leaders = _by_name(table), [entrant for _, entrant in ranked[: given.top]]
-    if [each.name for each in leaders] != [each.name for _, each in qualifiers(latest)[: given.top]]:
+    if has_other_leaders(latest, state, given.top):
         origins.warnings.append(
             f"entrants_from: a later ruling has changed the leaders in {given.results}, but this tournament "
             "keeps the entrants that it began with. To seed it afresh, give it another `name`."
         )
     origins.seeded = Seeded(name, stage)
+    own, leaders = _by_name(table), [entrant for _, entrant in ranked[: given.top]]
     earlier = _earlier_entrants(path.parent, state.plan.name, stage, leaders, stages)
     table["entrants"] = [own.get(name_key(each.name)) or _carried_over(each, earlier) for each in leaders]
     table["entrants_from"] = msgspec.to_builtins(stage)

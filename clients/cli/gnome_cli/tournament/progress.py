@@ -18,14 +18,12 @@ def say(line: str) -> None:
 
 
 class Progress:
-    def __init__(self, before: Tournament | None) -> None:
+    def __init__(self, before: Tournament) -> None:
         """`before` is the tournament as this run found it. Its forfeits are not news."""
         self._live: Live | None = None
         self._printed_stage: tuple[int, int] | None = None
         self._printed_at = 0.0
-        self._reported_forfeits = (
-            {each.number for each in before.matches if each.forfeits} if before else set()
-        )
+        self._reported_forfeits = {each.number for each in before.matches if each.forfeits}
 
     def show(self, tournament: Tournament) -> None:
         for match in tournament.matches:

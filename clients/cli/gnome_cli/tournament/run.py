@@ -62,13 +62,14 @@ async def run(source: Source, args: Namespace) -> Bulletin:
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
     async with _server(source, args) as (client, address, token, link_for):
         connection = Connection(client, token)
-        id, versions = await _create_or_resume(connection, source, args, address)
-        progress = Progress(await connection.find(id))
+        id, versions = await _create_or_resume(connection, source, args)
+        found = (await connection.call(pb.GetTournamentRequest(tournament_id=id, top=1))).tournament
+        await _announce(connection, source, found, args, address)
         async with asyncio.TaskGroup() as tasks:
             warning = tasks.create_task(versions.warn_of_edits())
             entrants = programs.ProgramEntrants(source, id, versions, check_places)
             tasks.create_task(_play_programs(client, token, id, entrants, link_for))
-            await _show_progress(client, id, progress)
+            await _show_progress(client, found)
             warning.cancel()
         log = await connection.export(id)
         header, state = await asyncio.to_thread(replay, log, rerun=False)
@@ -147,9 +148,7 @@ async def _server(source: Source, args: Namespace) -> AsyncIterator[_Server]:
         file.unlink(missing_ok=True)
 
 
-async def _create_or_resume(
-    connection: Connection, source: Source, args: Namespace, address: str
-) -> tuple[str, Versions]:
+async def _create_or_resume(connection: Connection, source: Source, args: Namespace) -> tuple[str, Versions]:
     """The file and the --out folder are checked before anything is created."""
     id = (await connection.create(source, validate_only=True)).tournament_id
     await check_may_run(connection, source, id, args.beacon)
@@ -164,12 +163,13 @@ async def _create_or_resume(
     await versions.log_changes(connection)
     if args.beacon:
         await connection.call(pb.MixBeaconRequest(tournament_id=id, beacon=args.beacon))
-    await _announce(connection, source, id, args, address)
     return id, versions
 
 
-async def _announce(connection: Connection, source: Source, id: str, args: Namespace, address: str) -> None:
-    found = (await connection.call(pb.GetTournamentRequest(tournament_id=id, top=1))).tournament
+async def _announce(
+    connection: Connection, source: Source, found: tournament_pb2.Tournament, args: Namespace, address: str
+) -> None:
+    id = found.tournament_id
     say(f"{found.name}: {found.game}, {found.format}, {counted(found.entrants, 'entrant')}, id {id}")
     if found.status == tournament_pb2.TOURNAMENT_STATUS_FINISHED:
         say("It has already been played. To play it again, use another `name` or another --db.")
@@ -184,9 +184,9 @@ async def _announce(connection: Connection, source: Source, id: str, args: Names
         say("The ladder goes on until `gnomes tournament finish`.")
 
 
-async def _show_progress(client: AsyncClient, id: str, progress: Progress) -> None:
-    request = pb.WatchStandingsRequest(tournament_id=id, top=10)
-    with closing(progress):
+async def _show_progress(client: AsyncClient, before: tournament_pb2.Tournament) -> None:
+    request = pb.WatchStandingsRequest(tournament_id=before.tournament_id, top=10)
+    with closing(Progress(before)) as progress:
         async with aclosing(follow_stream(client, request)) as responses:
             async for response in responses:
                 if response.HasField("tournament"):

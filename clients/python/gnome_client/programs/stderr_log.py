@@ -11,23 +11,23 @@ _LAST_LINES = 10
 class StderrLog:
     def __init__(self, path: Path | None) -> None:
         """The file is appended to, and is created only if there is some output."""
-        self.tail = b""
+        self._tail = b""
         self._path = path
         self._size = 0
 
     def add(self, data: bytes) -> None:
-        self.tail = (self.tail + data[-_TAIL_BYTES:])[-_TAIL_BYTES:]
+        self._tail = (self._tail + data[-_TAIL_BYTES:])[-_TAIL_BYTES:]
         self._write(data[: max(0, _HEAD_BYTES - self._size)])
         self._size += len(data)
 
     def last_lines(self) -> list[str]:
-        return self.tail.decode(errors="replace").expandtabs().splitlines()[-_LAST_LINES:]
+        return self._tail.decode(errors="replace").expandtabs().splitlines()[-_LAST_LINES:]
 
     def close(self) -> None:
         """Appends the end of an output that was cut short, since it often says why the program failed."""
         if (unwritten := self._size - _HEAD_BYTES) > 0:
             gap = b"\n[%d bytes left out]\n" % (unwritten - _TAIL_BYTES) if unwritten > _TAIL_BYTES else b""
-            self._write(gap + self.tail[-unwritten:])
+            self._write(gap + self._tail[-unwritten:])
 
     def _write(self, data: bytes) -> None:
         if data and self._path:
